@@ -1,0 +1,30 @@
+package result
+
+// Schema is the version of the JSON format.
+const Schema = 1
+
+// A Report is the outcome of a run, or, without Summary and verdicts, a list of mutants.
+type Report struct {
+	Schema  int      `json:"schema"`
+	Version string   `json:"gomut_version,omitempty"`
+	Summary *Summary `json:"summary,omitempty"`
+	Shard   *Shard   `json:"shard,omitempty"`
+	// Quick is set when survivors were not confirmed on the whole suite.
+	Quick bool `json:"quick,omitempty"`
+	// Notices are what the reader must know to trust the verdicts: flaky tests, skipped tests, fallbacks.
+	Notices []string `json:"notices,omitempty"`
+	// GeneratedFiles counts the files left out for their "Code generated" header.
+	GeneratedFiles int      `json:"generated_files,omitempty"`
+	Mutants        []Mutant `json:"mutants"`
+}
+
+// A Shard says which part of a run a report holds.
+type Shard struct {
+	Index int `json:"index"` // from 1
+	Count int `json:"count"`
+	// Run identifies the mutants, sources and settings of the whole run; all its shards agree on it.
+	Run string `json:"run"`
+}
+
+// Roots maps a module's path to its directory on this machine.
+type Roots map[string]string

@@ -1,0 +1,89 @@
+package result
+
+// Status is what became of a mutant.
+type Status string
+
+// The statuses.
+const (
+	Killed     Status = "killed"
+	Timeout    Status = "timeout"
+	Survived   Status = "survived"
+	NotCovered Status = "not-covered"
+	Equivalent Status = "equivalent"
+	NotViable  Status = "not-viable"
+	Ignored    Status = "ignored"
+	Undecided  Status = "undecided"
+)
+
+// Detected reports whether the tests noticed the mutant.
+func (s Status) Detected() bool { return s == Killed || s == Timeout }
+
+// Undetected reports whether the mutant shows a gap in the tests.
+func (s Status) Undetected() bool { return s == Survived || s == NotCovered }
+
+// Reason refines a Status.
+type Reason string
+
+// Reasons for Killed.
+const (
+	TestFailed Reason = "test-failed"
+	Panic      Reason = "panic"
+	Exit       Reason = "exit"
+	Deadlock   Reason = "deadlock"
+	Memory     Reason = "memory"
+	Disk       Reason = "disk"
+	Race       Reason = "race"
+)
+
+// Reasons for Timeout.
+const (
+	Steps Reason = "steps"
+	Clock Reason = "clock"
+)
+
+// Reasons for Survived, NotCovered and Equivalent.
+const (
+	NotInfected Reason = "not-infected"
+	NotCaught   Reason = "not-caught"
+	Profile     Reason = "profile"
+	SameCode    Reason = "same-code"
+)
+
+// Reasons for Ignored.
+const (
+	Comment     Reason = "comment"
+	Logging     Reason = "logging"
+	TestSupport Reason = "test-support"
+)
+
+// Reasons for Undecided.
+const (
+	Flaky       Reason = "flaky"
+	Interrupted Reason = "interrupted"
+	Error       Reason = "error"
+	Sandbox     Reason = "sandbox"
+	SharedState Reason = "shared-state"
+)
+
+// A Verdict is a Status with its evidence. Tests are named "import/path.TestName".
+type Verdict struct {
+	Status   Status `json:"status,omitempty"`
+	Reason   Reason `json:"reason,omitempty"`
+	KilledBy string `json:"killed_by,omitempty"`
+	// Tests names the few tests that came closest to a survivor, the closest first.
+	Tests []string `json:"tests,omitempty"`
+	// Output is an excerpt of what the failing test printed.
+	Output string `json:"output,omitempty"`
+	// Note says why a mutant is undecided, or why it had to be rebuilt.
+	Note    string `json:"note,omitempty"`
+	Rebuilt bool   `json:"rebuilt,omitempty"`
+	Reused  bool   `json:"reused,omitempty"`
+}
+
+// Label returns "status/reason", or the status alone where there is no reason.
+func (v Verdict) Label() string {
+	if v.Reason == "" {
+		return string(v.Status)
+	}
+	return string(v.Status) + "/" + string(v.Reason)
+}
