@@ -1,0 +1,87 @@
+package finding
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/gomut/gomut/internal/result"
+)
+
+// Warnings explains why the score cannot be taken at face value. A run without mutants has no score to warn of.
+func Warnings(rep *result.Report) []string {
+	if len(rep.Mutants) == 0 {
+		return nil
+	}
+	var warnings []string
+	for _, w := range rep.Summary.Warnings {
+		warnings = append(warnings, w.Explain())
+	}
+	return warnings
+}
+
+// Notes says what the run left out and where its verdicts came from.
+func Notes(rep *result.Report) []string {
+	var notes []string
+	add := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+	if shard := rep.Shard; shard != nil {
+		add("this is shard %d of %d; gomut merge joins the shards' JSON reports", shard.Index, shard.Count)
+	}
+	if s := rep.Summary.Sample; s != nil {
+		note := fmt.Sprintf("this is a sample of %s out of %s (seed %d), of which tests reach %s",
+			Number(s.Sampled), Count(s.Generated, "mutant"), s.Seed, Number(s.Covered))
+		if s.Low != nil && s.High != nil {
+			note += fmt.Sprintf("; the score of all is %s to %s, with 95%% confidence", Percent(s.Low), Percent(s.High))
+		}
+		notes = append(notes, note)
+	}
+	if rep.Quick {
+		add("--quick: survivors were not confirmed on the whole suite, which may detect some of them")
+	}
+	if n := rep.GeneratedFiles; n > 0 {
+		add("%s left out", Count(n, "generated file"))
+	}
+	if n := rep.Summary.Reused; n > 0 {
+		add("%s reused from earlier runs (--fresh judges all again)", Count(n, "verdict"))
+	}
+	if n := rep.Summary.Rebuilt; n > 0 {
+		add("%s judged by rebuilding", Count(n, "mutant"))
+	}
+	return append(notes, rep.Notices...)
+}
+
+// An Undecided is the mutants that have no verdict for one and the same cause.
+type Undecided struct {
+	Reason  result.Reason
+	Cause   string
+	Mutants []*result.Mutant
+}
+
+// String returns a line such as "3 mutants undecided (flaky): TestRetry fails at random".
+func (u Undecided) String() string {
+	line := Count(len(u.Mutants), "mutant") + " undecided"
+	if u.Reason != "" {
+		line += " (" + string(u.Reason) + ")"
+	}
+	return line + ": " + u.Cause
+}
+
+// GroupUndecided groups the undecided mutants by their note, the largest group first.
+func GroupUndecided(mutants []result.Mutant) []Undecided {
+	var groups []Undecided
+	index := map[[2]string]int{}
+	for i := range mutants {
+		m := &mutants[i]
+		if m.Status != result.Undecided {
+			continue
+		}
+		key := [2]string{string(m.Reason), m.Note}
+		if _, ok := index[key]; !ok {
+			index[key] = len(groups)
+			groups = append(groups, Undecided{Reason: m.Reason, Cause: cmp.Or(m.Note, Meaning(m.Verdict), "no cause recorded")})
+		}
+		groups[index[key]].Mutants = append(groups[index[key]].Mutants, m)
+	}
+	slices.SortStableFunc(groups, func(a, b Undecided) int { return cmp.Compare(len(b.Mutants), len(a.Mutants)) })
+	return groups
+}

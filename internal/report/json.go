@@ -1,0 +1,109 @@
+package report
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/gomut/gomut/internal/report/source"
+	"github.com/gomut/gomut/internal/result"
+)
+
+// WriteJSON writes a report or a list, one mutant a line. It holds only one mutant's JSON at a time.
+func WriteJSON(w io.Writer, rep *result.Report) error {
+	out := bufio.NewWriter(w)
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	emit := func(before string, value any, drop string) error {
+		buf.Reset()
+		buf.WriteString(before)
+		if err := enc.Encode(value); err != nil {
+			return err
+		}
+		_, err := out.Write(bytes.TrimSuffix(buf.Bytes(), []byte(drop)))
+		return err
+	}
+
+	// The outer field hides the report's own, so fields added to Report need no change here.
+	head := struct {
+		*result.Report
+		Mutants []struct{} `json:"mutants"`
+	}{rep, []struct{}{}}
+	if err := emit("", head, "]}\n"); err != nil {
+		return err
+	}
+	separator := "\n"
+	for i := range rep.Mutants {
+		if err := emit(separator, &rep.Mutants[i], "\n"); err != nil {
+			return err
+		}
+		separator = ",\n"
+	}
+	fmt.Fprint(out, "\n]}\n")
+	return out.Flush()
+}
+
+// ReadFile reads the JSON report of a run. Its errors name the file.
+func ReadFile(path string) (*result.Report, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	rep, err := parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s %w", path, err)
+	}
+	return rep, nil
+}
+
+const howToWrite = "write one with gomut run --report json=FILE"
+
+// parse returns errors that read on from the file's name.
+func parse(data []byte) (*result.Report, error) {
+	data = bytes.TrimPrefix(data, []byte(source.BOM))
+	switch {
+	case len(bytes.TrimSpace(data)) == 0:
+		return nil, errors.New("is empty, so it is no gomut report; " + howToWrite)
+	case isUTF16(data):
+		return nil, errors.New("is in UTF-16, which PowerShell's > writes; convert it to UTF-8, or " + howToWrite)
+	}
+	var rep result.Report
+	err := json.Unmarshal(data, &rep)
+	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
+	switch {
+	case isSyntax && syntax.Offset == int64(len(data)) && data[0] == '{':
+		return nil, errors.New("is cut short, so it is no whole gomut report; " + howToWrite)
+	case isSyntax:
+		line := 1 + bytes.Count(data[:syntax.Offset], []byte("\n"))
+		return nil, fmt.Errorf("is not a gomut JSON report (line %d: %w); %s", line, err, howToWrite)
+	// Unmarshal reads on past a field of another type, so the schema is known even where the rest has changed.
+	case rep.Schema > result.Schema:
+		return nil, fmt.Errorf("has schema %d, and this gomut reads up to %d; upgrade gomut", rep.Schema, result.Schema)
+	case rep.Schema < 1 || err == nil && rep.Mutants == nil:
+		return nil, errors.New("is JSON, but not a gomut report; " + howToWrite)
+	case err != nil:
+		return nil, fmt.Errorf("is a damaged gomut report (%w); %s", err, howToWrite)
+	case rep.Summary == nil:
+		return nil, errors.New("is a list of mutants without verdicts, not a report; " + howToWrite)
+	}
+	for i := range rep.Mutants {
+		if m := &rep.Mutants[i]; m.ID == "" || m.Status == "" {
+			return nil, fmt.Errorf("is a damaged gomut report (mutant number %d lacks its id or status); %s", i+1, howToWrite)
+		}
+	}
+	return &rep, nil
+}
+
+func isUTF16(data []byte) bool {
+	for _, start := range []string{"\xff\xfe", "\xfe\xff", "{\x00", "\x00{"} {
+		if bytes.HasPrefix(data, []byte(start)) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,89 @@
+// Package report writes the outcome of a run in each format, and reads the JSON one back.
+package report
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/gomut/gomut/internal/report/source"
+	"github.com/gomut/gomut/internal/report/terminal"
+	"github.com/gomut/gomut/internal/report/text"
+	"github.com/gomut/gomut/internal/result"
+)
+
+// A Writer writes reports from one place.
+type Writer struct {
+	// Roots says where the sources are. Reports do without those that are missing or have changed.
+	Roots result.Roots
+	// Dir is the working directory.
+	Dir string
+	// Stdout gets colour if it is a terminal and NO_COLOR is not set.
+	Stdout io.Writer
+}
+
+// Write writes rep to each target. One that fails does not keep the others from being written.
+func (w Writer) Write(rep *result.Report, targets []Target) error {
+	tree := w.tree()
+	var errs []error
+	for _, t := range targets {
+		if err := w.writeTarget(rep, t, tree); err != nil {
+			errs = append(errs, fmt.Errorf("writing --report %s: %w", t, err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// List writes one line for each mutant: position, ID, operator and description.
+func (w Writer) List(mutants []result.Mutant) error { return w.printer(w.tree()).List(mutants) }
+
+// Show writes one mutant in full: diff, verdict, tests, failure output and the command that reproduces it.
+func (w Writer) Show(m *result.Mutant) error { return w.printer(w.tree()).Show(m) }
+
+func (w Writer) tree() *source.Tree { return source.NewTree(w.Roots, w.Dir) }
+
+func (w Writer) printer(tree *source.Tree) *text.Printer {
+	return text.NewPrinter(w.Stdout, tree, terminal.StyleFor(w.Stdout))
+}
+
+func (w Writer) writeTarget(rep *result.Report, t Target, tree *source.Tree) error {
+	switch {
+	case rep.Summary == nil && t.Format != JSON:
+		return errors.New("there are no verdicts to report; run gomut run first")
+	case t.Path == "" && t.Format == Text:
+		return w.printer(tree).Report(rep, text.Limits{Findings: 25, UndecidedGroups: 10, UndecidedMutants: 3})
+	case t.Path == "":
+		return render(w.Stdout, t.Format, rep, tree)
+	}
+	path := t.file(w.Dir)
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
+	if err != nil {
+		return err
+	}
+	return errors.Join(render(f, t.Format, rep, tree), f.Close())
+}
+
+func render(w io.Writer, format Format, rep *result.Report, tree *source.Tree) error {
+	out := bufio.NewWriterSize(w, 64<<10)
+	var err error
+	switch format {
+	case Text:
+		all := text.Limits{Findings: math.MaxInt, UndecidedGroups: math.MaxInt, UndecidedMutants: math.MaxInt}
+		err = text.NewPrinter(out, tree, terminal.Style{}).Report(rep, all)
+	case JSON:
+		err = WriteJSON(out, rep)
+	default:
+		err = unknownFormat(format)
+	}
+	if err != nil {
+		return err
+	}
+	return out.Flush()
+}

@@ -1,0 +1,134 @@
+// Package source finds the files that mutants lie in, names them for each kind of reader, and cuts diffs from them.
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/gomut/gomut/internal/result"
+)
+
+// A Tree is the modules of a run as seen from a working directory. It is not safe for concurrent use.
+type Tree struct {
+	roots     result.Roots
+	dir       string
+	repo      string // the git root, or dir where there is none
+	files     map[fileKey]*File
+	repoPaths map[string]bool
+}
+
+type fileKey struct{ module, file string }
+
+// NewTree returns the tree of roots seen from dir.
+func NewTree(roots result.Roots, dir string) *Tree {
+	if abs, err := filepath.Abs(dir); err == nil {
+		dir = abs
+	}
+	return &Tree{
+		roots:     roots,
+		dir:       dir,
+		repo:      cmp.Or(gitRoot(dir), gitRoot(resolved(dir)), dir),
+		files:     map[fileKey]*File{},
+		repoPaths: map[string]bool{},
+	}
+}
+
+// File returns the file that m lies in, whether or not it can be read.
+func (t *Tree) File(m *result.Mutant) *File {
+	key := fileKey{m.Module, m.File}
+	f := t.files[key]
+	if f == nil {
+		f = t.locate(m)
+		t.files[key] = f
+		t.repoPaths[f.RepoPath] = true
+	}
+	return f
+}
+
+// Position returns "file:line:column", which terminals and editors make a link of.
+func (t *Tree) Position(m *result.Mutant) string {
+	return fmt.Sprintf("%s:%d:%d", t.File(m).Path, m.Line, m.Column)
+}
+
+func (t *Tree) locate(m *result.Mutant) *File {
+	local := filepath.FromSlash(m.File)
+	f := &File{Path: local, RepoPath: m.File}
+	// A report may come from elsewhere, and must not pull in files from outside its modules.
+	if root := t.roots[m.Module]; root != "" && filepath.IsLocal(local) {
+		f.abs = filepath.Join(root, local)
+		f.Path = cmp.Or(below(t.dir, f.abs), f.abs)
+		f.RepoPath = cmp.Or(filepath.ToSlash(below(t.repo, f.abs)), m.File)
+	}
+	if t.repoPaths[f.RepoPath] {
+		f.RepoPath = path.Join(m.Module, m.File)
+	}
+	return f
+}
+
+// A Group is the mutants of one file.
+type Group struct {
+	File    *File
+	Mutants []*result.Mutant
+}
+
+// ByFile groups mutants by their file, keeping their order.
+func (t *Tree) ByFile(mutants []result.Mutant) []Group {
+	var groups []Group
+	index := map[*File]int{}
+	for i := range mutants {
+		f := t.File(&mutants[i])
+		at, ok := index[f]
+		if !ok {
+			at, index[f] = len(groups), len(groups)
+			groups = append(groups, Group{File: f})
+		}
+		groups[at].Mutants = append(groups[at].Mutants, &mutants[i])
+	}
+	return groups
+}
+
+// Intact reports whether the file still holds every mutant of the group.
+func (g Group) Intact() bool {
+	for _, m := range g.Mutants {
+		if !g.File.Holds(m) {
+			return false
+		}
+	}
+	return true
+}
+
+// below returns file relative to dir, or "" if it lies outside.
+func below(dir, file string) string {
+	if rel, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	file = filepath.Join(resolved(filepath.Dir(file)), filepath.Base(file))
+	if rel, err := filepath.Rel(resolved(dir), file); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return ""
+}
+
+func resolved(dir string) string {
+	if target, err := filepath.EvalSymlinks(dir); err == nil {
+		return target
+	}
+	return dir
+}
+
+// gitRoot accepts a .git file too, which is what work trees and submodules have.
+func gitRoot(dir string) string {
+	for {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return ""
+		}
+		dir = parent
+	}
+}

@@ -1,0 +1,130 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Format is a kind of report.
+type Format string
+
+// The formats.
+const (
+	Text     Format = "text"
+	JSON     Format = "json"
+	HTML     Format = "html"
+	Stryker  Format = "stryker"
+	SARIF    Format = "sarif"
+	JUnit    Format = "junit"
+	Markdown Format = "markdown"
+	GitHub   Format = "github"
+)
+
+// Formats returns the names of all formats.
+func Formats() []string {
+	return []string{string(Text), string(JSON), string(HTML), string(Stryker), string(SARIF), string(JUnit), string(Markdown), string(GitHub)}
+}
+
+// DefaultHTMLPath is where the HTML report goes when no path is given.
+const DefaultHTMLPath = "gomut-report.html"
+
+// A Target is one --report FORMAT[=PATH].
+type Target struct {
+	Format Format
+	Path   string // "" for standard output
+}
+
+// UnmarshalText reads FORMAT[=PATH]. The PATH "-" is standard output.
+func (t *Target) UnmarshalText(text []byte) error {
+	name, path, hasPath := strings.Cut(string(text), "=")
+	switch {
+	case !slices.Contains(Formats(), name):
+		return unknownFormat(Format(name))
+	case hasPath && path == "":
+		return fmt.Errorf("%q has no path after the =: name a file, or leave the = out", text)
+	case path == "-":
+		path = ""
+	case !hasPath && Format(name) == HTML:
+		path = DefaultHTMLPath
+	}
+	*t = Target{Format(name), path}
+	return nil
+}
+
+func unknownFormat(f Format) error {
+	return fmt.Errorf("unknown report format %q: use FORMAT or FORMAT=PATH, where FORMAT is one of %s", f, strings.Join(Formats(), ", "))
+}
+
+// String returns the target as it is written on the command line.
+func (t Target) String() string {
+	switch {
+	case t.Path != "":
+		return string(t.Format) + "=" + t.Path
+	case t.Format == HTML:
+		return "html=-"
+	}
+	return string(t.Format)
+}
+
+func (t Target) file(dir string) string {
+	if filepath.IsAbs(t.Path) {
+		return filepath.Clean(t.Path)
+	}
+	return filepath.Join(dir, t.Path)
+}
+
+// Validate finds, before a long run, what would keep its reports from being written. It leaves no file behind.
+// Relative paths start at dir.
+func Validate(targets []Target, dir string) error {
+	taken := map[string]Target{}
+	for _, t := range targets {
+		place := "standard output"
+		if t.Path != "" {
+			place = t.file(dir)
+			if err := writable(place, os.IsPathSeparator(t.Path[len(t.Path)-1])); err != nil {
+				return fmt.Errorf("--report %s: %w; choose another path", t, err)
+			}
+		}
+		if other, ok := taken[place]; ok {
+			return fmt.Errorf("--report %s and --report %s both write to %s: give one a file of its own, as in --report %s=FILE", other, t, place, t.Format)
+		}
+		taken[place] = t
+	}
+	return nil
+}
+
+func writable(path string, endsInSlash bool) error {
+	info, err := os.Stat(path)
+	switch {
+	case endsInSlash || err == nil && info.IsDir():
+		return fmt.Errorf("%s names a directory", path)
+	case errors.Is(err, fs.ErrNotExist):
+		return creatable(filepath.Dir(path))
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return nil // opening and closing a pipe would end its reader
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return f.Close()
+}
+
+// creatable tries the nearest directory that exists, as Write makes the others.
+func creatable(dir string) error {
+	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) && dir != filepath.Dir(dir) {
+		return creatable(filepath.Dir(dir))
+	}
+	f, err := os.CreateTemp(dir, ".gomut-")
+	if err != nil {
+		return fmt.Errorf("cannot create a file in %s: %w", dir, errors.Unwrap(err))
+	}
+	return errors.Join(f.Close(), os.Remove(f.Name()))
+}
