@@ -10,7 +10,12 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gomut/gomut/internal/report/github"
+	"github.com/gomut/gomut/internal/report/html"
+	"github.com/gomut/gomut/internal/report/junit"
+	"github.com/gomut/gomut/internal/report/sarif"
 	"github.com/gomut/gomut/internal/report/source"
+	"github.com/gomut/gomut/internal/report/stryker"
 	"github.com/gomut/gomut/internal/report/terminal"
 	"github.com/gomut/gomut/internal/report/text"
 	"github.com/gomut/gomut/internal/result"
@@ -79,6 +84,18 @@ func render(w io.Writer, format Format, rep *result.Report, tree *source.Tree) e
 		err = text.NewPrinter(out, tree, terminal.Style{}).Report(rep, all)
 	case JSON:
 		err = WriteJSON(out, rep)
+	case HTML:
+		err = html.Write(out, rep, tree)
+	case Stryker:
+		err = stryker.Write(out, rep, tree)
+	case SARIF:
+		err = sarif.Write(out, rep, tree)
+	case JUnit:
+		err = junit.Write(out, rep, tree)
+	case Markdown:
+		err = github.WriteSummary(out, rep, tree)
+	case GitHub:
+		err = github.WriteAnnotations(out, rep, tree)
 	default:
 		err = unknownFormat(format)
 	}

@@ -22,8 +22,11 @@ func (f Finding) Title() string {
 	case Unreached:
 		return fmt.Sprintf("no test reaches %s of %s (%s)", f.lines(), name, size)
 	}
-	return m.Description + " in " + name
+	return Change(m)
 }
+
+// Change says what a mutant changes, and in which function.
+func Change(m *result.Mutant) string { return m.Description + " in " + functionName(m) }
 
 // Advice says in one line which test to write.
 func (f Finding) Advice() string {

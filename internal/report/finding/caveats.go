@@ -85,3 +85,17 @@ func GroupUndecided(mutants []result.Mutant) []Undecided {
 	slices.SortStableFunc(groups, func(a, b Undecided) int { return cmp.Compare(len(b.Mutants), len(a.Mutants)) })
 	return groups
 }
+
+// Caveats returns the notes and the causes of undecided mutants, for formats that keep them in one list.
+func Caveats(rep *result.Report) []string {
+	const shown = 10
+	caveats := Notes(rep)
+	groups := GroupUndecided(rep.Mutants)
+	for _, group := range groups[:min(len(groups), shown)] {
+		caveats = append(caveats, group.String())
+	}
+	if len(groups) > shown {
+		caveats = append(caveats, "mutants are undecided for "+Count(len(groups)-shown, "other cause"))
+	}
+	return caveats
+}

@@ -1,6 +1,10 @@
 package finding
 
-import "github.com/gomut/gomut/internal/result"
+import (
+	"strings"
+
+	"github.com/gomut/gomut/internal/result"
+)
 
 // Meaning explains a verdict in a clause, or returns "" for one it does not know.
 func Meaning(v result.Verdict) string {
@@ -74,3 +78,6 @@ func Verdict(v result.Verdict) string {
 	}
 	return line
 }
+
+// StatusName returns a status as it reads in a sentence.
+func StatusName(s result.Status) string { return strings.ReplaceAll(string(s), "-", " ") }

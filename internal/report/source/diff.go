@@ -36,7 +36,7 @@ type Diff []Line
 // Where the file no longer holds m, it falls back on the fragments that m itself carries.
 func (f *File) Diff(m *result.Mutant, context int) Diff {
 	if !f.Holds(m) {
-		return fragments(m)
+		return compare(m.Original, ForOriginal(m), m.Line, 0)
 	}
 	first := max(f.lineAt(m.Plain.Start)-context, 1)
 	last := f.lineAt(m.Plain.End)
@@ -51,12 +51,13 @@ func (f *File) Diff(m *result.Mutant, context int) Diff {
 	return compare(string(f.content[from:to]), after, first, context).dedent()
 }
 
-func fragments(m *result.Mutant) Diff {
-	after := m.Replacement
-	if m.Plain.Start == m.Start && m.Plain.End == m.End {
-		after = m.Plain.Text
+// ForOriginal returns the plainest text that is known, without the source, to take the place of m.Original.
+func ForOriginal(m *result.Mutant) string {
+	from, to := m.Plain.Start-m.Start, m.Plain.End-m.Start
+	if from < 0 || from > to || to > len(m.Original) {
+		return m.Replacement
 	}
-	return compare(m.Original, after, m.Line, 0)
+	return m.Original[:from] + m.Plain.Text + m.Original[to:]
 }
 
 func compare(before, after string, firstLine, context int) Diff {

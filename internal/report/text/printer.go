@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/report/source"
 	"github.com/gomut/gomut/internal/report/terminal"
 	"github.com/gomut/gomut/internal/result"
@@ -44,7 +45,7 @@ func (p *Printer) paragraph(prefix, text string) {
 
 func (p *Printer) heading(m *result.Mutant, title string) {
 	p.line(p.paint(terminal.Bold, p.tree.Position(m)+":"), " ",
-		p.paint(statusInk(m.Status), strings.ReplaceAll(string(m.Status), "-", " ")+":"), " ", terminal.Line(title))
+		p.paint(statusInk(m.Status), finding.StatusName(m.Status)+":"), " ", terminal.Line(title))
 }
 
 func statusInk(s result.Status) terminal.Ink {

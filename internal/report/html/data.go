@@ -1,0 +1,103 @@
+package html
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/gomut/gomut/internal/report/finding"
+	"github.com/gomut/gomut/internal/report/source"
+	"github.com/gomut/gomut/internal/report/terminal"
+	"github.com/gomut/gomut/internal/result"
+)
+
+// An index is all that the page reads when it opens. Sources and details wait until their file is shown.
+type index struct {
+	Modules  []string        `json:"modules"`
+	Summary  *result.Summary `json:"summary"`
+	Warnings []string        `json:"warnings,omitempty"`
+	Notes    []string        `json:"notes,omitempty"`
+	Files    []fileIndex     `json:"files,omitempty"`
+	Findings []findingIndex  `json:"findings,omitempty"`
+}
+
+type fileIndex struct {
+	Path    string      `json:"path"`
+	Package string      `json:"package"`
+	Mutants [][3]string `json:"mutants"` // ID, status, operator
+}
+
+type findingIndex struct {
+	Mutants []string `json:"mutants"`
+	Line    int      `json:"line"`
+	Title   string   `json:"title"`
+	Advice  string   `json:"advice"`
+}
+
+type fileDetail struct {
+	// Source is empty if the file is missing or has changed.
+	Source  string         `json:"source,omitempty"`
+	Runs    []int          `json:"runs,omitempty"`
+	Mutants []mutantDetail `json:"mutants"` // in the order of the index
+}
+
+type mutantDetail struct {
+	Start     source.Point `json:"start"`
+	End       source.Point `json:"end"`
+	Title     string       `json:"title"`
+	Verdict   string       `json:"verdict"`
+	Diff      [][2]string  `json:"diff,omitempty"` // sign, text
+	Advice    string       `json:"advice,omitempty"`
+	KilledBy  string       `json:"killedBy,omitempty"`
+	Tests     string       `json:"tests,omitempty"`
+	Note      string       `json:"note,omitempty"`
+	Output    string       `json:"output,omitempty"`
+	Reproduce string       `json:"reproduce"`
+}
+
+func newIndex(rep *result.Report, groups []source.Group) index {
+	idx := index{Modules: []string{}, Summary: rep.Summary, Warnings: finding.Warnings(rep), Notes: finding.Caveats(rep)}
+	for _, group := range groups {
+		first := group.Mutants[0]
+		if !slices.Contains(idx.Modules, first.Module) {
+			idx.Modules = append(idx.Modules, first.Module)
+		}
+		file := fileIndex{Path: group.File.RepoPath, Package: first.Package}
+		for _, m := range group.Mutants {
+			file.Mutants = append(file.Mutants, [3]string{m.ID, string(m.Status), m.Operator})
+		}
+		idx.Files = append(idx.Files, file)
+	}
+	for _, f := range finding.Collect(rep.Mutants) {
+		entry := findingIndex{Line: f.Lead().Line, Title: f.Title(), Advice: f.Advice()}
+		for _, m := range f.Mutants {
+			entry.Mutants = append(entry.Mutants, m.ID)
+		}
+		idx.Findings = append(idx.Findings, entry)
+	}
+	return idx
+}
+
+func newFileDetail(group source.Group) fileDetail {
+	var detail fileDetail
+	intact := group.Intact()
+	if intact {
+		src := bytes.TrimPrefix(group.File.Content(), []byte(source.BOM))
+		detail.Source, detail.Runs = string(src), highlight(src)
+	}
+	for _, m := range group.Mutants {
+		d := mutantDetail{
+			Start: source.Point{Line: m.Line, Column: m.Column},
+			Title: finding.Change(m), Verdict: finding.Verdict(m.Verdict), Advice: finding.Advice(m),
+			KilledBy: m.KilledBy, Tests: finding.Tests(m), Note: m.Note, Output: terminal.Block(m.Output),
+			Reproduce: finding.Reproduce(m),
+		}
+		if intact {
+			d.Start, d.End = group.File.Span(m)
+		}
+		for _, line := range group.File.Diff(m, 0).Short() {
+			d.Diff = append(d.Diff, [2]string{string(line.Sign), line.Text})
+		}
+		detail.Mutants = append(detail.Mutants, d)
+	}
+	return detail
+}

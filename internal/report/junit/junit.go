@@ -1,0 +1,118 @@
+// Package junit writes JUnit XML: a suite for each package, and a case for each mutant, which fails if it went undetected.
+package junit
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/gomut/gomut/internal/report/finding"
+	"github.com/gomut/gomut/internal/report/source"
+	"github.com/gomut/gomut/internal/report/terminal"
+	"github.com/gomut/gomut/internal/result"
+)
+
+type document struct {
+	XMLName xml.Name `xml:"testsuites"`
+	totals
+	Suites []*suite `xml:"testsuite"`
+}
+
+type suite struct {
+	totals
+	Cases []testCase `xml:"testcase"`
+}
+
+type totals struct {
+	Name     string `xml:"name,attr"`
+	Tests    int    `xml:"tests,attr"`
+	Failures int    `xml:"failures,attr"`
+	Errors   int    `xml:"errors,attr"`
+	Skipped  int    `xml:"skipped,attr"`
+}
+
+type testCase struct {
+	Name    string   `xml:"name,attr"`
+	Class   string   `xml:"classname,attr"`
+	File    string   `xml:"file,attr"`
+	Line    int      `xml:"line,attr"`
+	Failure *outcome `xml:"failure"`
+	Error   *outcome `xml:"error"`
+	Skipped *outcome `xml:"skipped"`
+}
+
+type outcome struct {
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr,omitempty"`
+	Text    string `xml:",chardata"`
+}
+
+// Write writes rep.
+func Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
+	doc := document{totals: totals{Name: "gomut"}}
+	suites := map[string]*suite{}
+	for i := range rep.Mutants {
+		m := &rep.Mutants[i]
+		s := suites[m.Package]
+		if s == nil {
+			s = &suite{totals: totals{Name: m.Package}}
+			suites[m.Package], doc.Suites = s, append(doc.Suites, s)
+		}
+		c := convert(m, tree.File(m))
+		s.Cases = append(s.Cases, c)
+		s.add(c)
+		doc.add(c)
+	}
+	if _, err := io.WriteString(w, xml.Header); err != nil {
+		return err
+	}
+	enc := xml.NewEncoder(w)
+	enc.Indent("", "  ")
+	if err := enc.Encode(doc); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(w)
+	return err
+}
+
+func (t *totals) add(c testCase) {
+	t.Tests++
+	switch {
+	case c.Failure != nil:
+		t.Failures++
+	case c.Error != nil:
+		t.Errors++
+	case c.Skipped != nil:
+		t.Skipped++
+	}
+}
+
+// convert keeps the line out of the name, by which CI services follow a case from run to run.
+func convert(m *result.Mutant, file *source.File) testCase {
+	c := testCase{Name: terminal.Line(finding.Change(m) + " [" + m.ID + "]"), Class: m.Package, File: file.RepoPath, Line: m.Line}
+	verdict := finding.Verdict(result.Verdict{Status: m.Status, Reason: m.Reason})
+	switch {
+	case m.Status.Detected():
+	case m.Status.Undetected():
+		c.Failure = &outcome{terminal.Line(finding.Advice(m)), m.Label(), details(m, file)}
+	case m.Status == result.Undecided && m.Reason != result.Interrupted:
+		c.Error = &outcome{verdict, m.Label(), details(m, file)}
+	default:
+		c.Skipped = &outcome{Message: verdict}
+	}
+	return c
+}
+
+func details(m *result.Mutant, file *source.File) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s:%d:%d\n%s", file.RepoPath, m.Line, m.Column, file.Diff(m, 0).Short())
+	if len(m.Tests) > 0 {
+		fmt.Fprintln(&b, "Closest:", finding.Tests(m))
+	}
+	if m.Note != "" {
+		fmt.Fprintln(&b, "Note:", m.Note)
+	}
+	fmt.Fprintln(&b, "Reproduce:", finding.Reproduce(m))
+	return terminal.Block(b.String())
+}

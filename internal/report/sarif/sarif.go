@@ -1,0 +1,115 @@
+// Package sarif writes SARIF 2.1.0 for code scanning: one result for each undetected mutant.
+package sarif
+
+import (
+	"fmt"
+	"io"
+	"net/url"
+	"strings"
+
+	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+
+	"github.com/gomut/gomut/internal/report/finding"
+	"github.com/gomut/gomut/internal/report/source"
+	"github.com/gomut/gomut/internal/report/terminal"
+	"github.com/gomut/gomut/internal/result"
+)
+
+// maxResults is the most that GitHub accepts in a run.
+const maxResults = 25_000
+
+type rule struct{ id, level, summary, help string }
+
+// rules is indexed by ruleIndex.
+func rules() []rule {
+	return []rule{
+		{"survived", sarif.LevelWarning, "A change to the code that no test notices",
+			"Tests run this code and still pass when it is changed. Add the input or the assertion that the message names."},
+		{"not-covered", sarif.LevelNote, "Code that no test reaches",
+			"No test runs this code, so any change to it goes unnoticed. Add a test that runs it and checks the outcome."},
+	}
+}
+
+func ruleIndex(m *result.Mutant) int {
+	if m.Status == result.Survived {
+		return 0
+	}
+	return 1
+}
+
+// Write writes rep, the most useful results first.
+func Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
+	run := sarif.NewRunWithInformationURI("gomut", "https://github.com/gomut/gomut").WithColumnKind("utf16CodeUnits")
+	if rep.Version != "" {
+		run.Tool.Driver.WithVersion(rep.Version)
+	}
+	for _, r := range rules() {
+		run.Tool.Driver.AddRule(sarif.NewReportingDescriptor().WithID(r.id).
+			WithShortDescription(sarif.NewMultiformatMessageString().WithText(r.summary)).
+			WithFullDescription(sarif.NewMultiformatMessageString().WithText(r.help)).
+			WithHelp(sarif.NewMultiformatMessageString().WithText(r.help)).
+			WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(r.level)))
+	}
+
+	undetected := byUsefulness(finding.Collect(rep.Mutants))
+	warnings := finding.Warnings(rep)
+	if len(undetected) > maxResults {
+		warnings = append(warnings, fmt.Sprintf("only the first %s of %s undetected mutants are listed", finding.Number(maxResults), finding.Number(len(undetected))))
+		undetected = undetected[:maxResults]
+	}
+	for _, m := range undetected {
+		run.Results = append(run.Results, convert(m, tree.File(m)))
+	}
+
+	invocation := sarif.NewInvocation().WithExecutionSuccessful(true)
+	notify := func(level, text string) {
+		invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel(level).WithMessage(message(text)))
+	}
+	for _, warning := range warnings {
+		notify(sarif.LevelWarning, warning)
+	}
+	for _, note := range finding.Caveats(rep) {
+		notify(sarif.LevelNote, note)
+	}
+	run.Invocations = append(run.Invocations, invocation)
+	if err := sarif.NewReport().AddRun(run).Write(w); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(w)
+	return err
+}
+
+// byUsefulness puts each finding's lead before the mutants that are folded into it, so a cut loses those first.
+func byUsefulness(findings []finding.Finding) []*result.Mutant {
+	var leads, folded []*result.Mutant
+	for _, f := range findings {
+		leads, folded = append(leads, f.Lead()), append(folded, f.Mutants[1:]...)
+	}
+	return append(leads, folded...)
+}
+
+func convert(m *result.Mutant, file *source.File) *sarif.Result {
+	region := sarif.NewRegion().WithStartLine(max(m.Line, 1))
+	if file.Holds(m) {
+		start, end := file.Span(m)
+		region.WithStartLine(start.Line).WithStartColumn(start.Column).WithEndLine(end.Line).WithEndColumn(end.Column)
+	}
+	uri := (&url.URL{Path: file.RepoPath}).String()
+	rule := rules()[ruleIndex(m)]
+	return sarif.NewResult().WithRuleID(rule.id).WithRuleIndex(ruleIndex(m)).WithLevel(rule.level).
+		WithMessage(message(fmt.Sprintf("%s: %s.\nReproduce: %s", finding.Change(m), finding.Advice(m), finding.Reproduce(m)))).
+		// GitHub reads only the first key. An ID outlasts edits that a hash of the line would not.
+		WithPartialFingerprints(map[string]string{"primaryLocationLineHash": m.ID, "gomutMutantId/v1": m.ID}).
+		AddLocation(sarif.NewLocation().WithPhysicalLocation(sarif.NewPhysicalLocation().
+			WithArtifactLocation(sarif.NewArtifactLocation().WithURI(uri).WithURIBaseID("%SRCROOT%")).
+			WithRegion(region)))
+}
+
+// message escapes what SARIF reads as placeholders and links, which Go's literals and generic calls resemble.
+func message(text string) *sarif.Message {
+	text = strings.ReplaceAll(strings.ReplaceAll(terminal.Block(text), "{", "{{"), "}", "}}")
+	if strings.Contains(text, "](") {
+		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
+	}
+	return sarif.NewTextMessage(text)
+}
