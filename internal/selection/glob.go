@@ -1,0 +1,75 @@
+package selection
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/result"
+)
+
+// globs are valid patterns. One that ends in the plain name of a directory matches all the files below it.
+type globs []string
+
+func parseGlobs(flag string, patterns []string) (globs, error) {
+	var parsed globs
+	for _, pattern := range patterns {
+		clean := path.Clean(filepath.ToSlash(pattern))
+		switch {
+		case pattern == "":
+			return nil, fault.Usage("%s: the glob is empty", flag)
+		case !doublestar.ValidatePattern(clean):
+			return nil, fault.Usage("%s %q is not a valid glob; close every [ and {", flag, pattern)
+		case path.Base(clean) == "...":
+			return nil, fault.Usage("%s %q takes files, not packages; write ** in place of the dots", flag, pattern)
+		case filepath.IsAbs(pattern) || !fs.ValidPath(clean):
+			return nil, fault.Usage("%s %q must be relative to the module's root and stay inside it, like internal/**/*.go", flag, pattern)
+		case clean == ".":
+			clean = "**"
+		}
+		parsed = append(parsed, clean)
+	}
+	return parsed, nil
+}
+
+func (g globs) match(name string) bool {
+	return slices.ContainsFunc(g, func(glob string) bool {
+		endsInName := !strings.ContainsAny(path.Base(glob), "*?")
+		return doublestar.MatchUnvalidated(glob, name) || endsInName && doublestar.MatchUnvalidated(glob+"/**", name)
+	})
+}
+
+// idleNotices names the --include globs that match nothing on disk: a typo would otherwise pass every gate in silence.
+func (g globs) idleNotices(roots result.Roots) []string {
+	var notices []string
+	for _, glob := range g {
+		if len(roots) == 0 || matchesOnDisk(glob, roots) {
+			continue
+		}
+		notice := fmt.Sprintf("--include %q matches no file; globs start at the module's root", glob)
+		if !strings.Contains(glob, "/") {
+			notice += fmt.Sprintf(", and %q would match at any depth", "**/"+glob)
+		}
+		notices = append(notices, notice)
+	}
+	return notices
+}
+
+func matchesOnDisk(glob string, roots result.Roots) bool {
+	found := errors.New("found")
+	for _, dir := range roots {
+		err := doublestar.GlobWalk(os.DirFS(dir), glob, func(string, fs.DirEntry) error { return found }, doublestar.WithNoFollow())
+		if errors.Is(err, found) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,177 @@
+// Package selection decides which mutants a run judges, and joins the reports of its shards.
+package selection
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/coverprofile"
+	"github.com/gomut/gomut/internal/diff"
+	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/result"
+)
+
+// Options are the selection flags. The zero value selects every mutant.
+// The filters all apply; the sample is drawn from what they leave, and the shard is cut from the sample.
+type Options struct {
+	Include, Exclude []string // globs, relative to a module's root
+	IDs              []string
+	Diff             string // a git ref
+	DiffFile         string // "-" is stdin
+	CoverageFrom     string
+	Sample           SampleSize
+	Seed             uint64
+	Shard            Shard
+}
+
+// A Selector applies Options. It is safe for concurrent use.
+type Selector struct {
+	options          Options
+	include, exclude globs
+	changes          *diff.Changes         // nil without a diff
+	profile          *coverprofile.Profile // nil without a profile
+}
+
+// New checks the options and reads the diff and the profile. Dir is the absolute working directory.
+func New(ctx context.Context, options Options, dir string, stdin io.Reader) (*Selector, error) {
+	s := &Selector{options: options}
+	var err error
+	if s.include, err = parseGlobs("--include", options.Include); err != nil {
+		return nil, err
+	}
+	if s.exclude, err = parseGlobs("--exclude", options.Exclude); err != nil {
+		return nil, err
+	}
+	if s.changes, err = readChanges(ctx, options, dir, stdin); err != nil {
+		return nil, err
+	}
+	if options.CoverageFrom != "" {
+		if s.profile, err = coverprofile.Read(absolute(dir, options.CoverageFrom)); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func readChanges(ctx context.Context, options Options, dir string, stdin io.Reader) (*diff.Changes, error) {
+	switch {
+	case options.Diff != "" && options.DiffFile != "":
+		return nil, fault.Usage("--diff and --diff-file both name the changed lines; keep one")
+	case options.Diff != "":
+		return diff.Since(ctx, dir, options.Diff)
+	case options.DiffFile == "-":
+		return diff.Read(stdin, "stdin", dir)
+	case options.DiffFile != "":
+		f, err := os.Open(absolute(dir, options.DiffFile))
+		if err != nil {
+			return nil, fault.Usage("--diff-file: %w", err)
+		}
+		defer f.Close()
+		return diff.Read(f, options.DiffFile, dir)
+	}
+	return nil, nil
+}
+
+func absolute(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(dir, filepath.FromSlash(name))
+}
+
+// WantsFile reports whether a file can hold a selected mutant, without reading it.
+// Name is relative to moduleDir, with forward slashes.
+func (s *Selector) WantsFile(moduleDir, name string) bool {
+	return s.passesGlobs(name) && (s.changes == nil || len(s.changes.In(absolute(moduleDir, name))) > 0)
+}
+
+func (s *Selector) passesGlobs(name string) bool {
+	return (len(s.include) == 0 || s.include.match(name)) && !s.exclude.match(name)
+}
+
+// A Selection is the mutants for this process to report on.
+type Selection struct {
+	// Mutants are sorted copies. Those that have a Status, ignored or not covered by the profile, need no judging.
+	Mutants []result.Mutant
+	Shard   *result.Shard // nil without --shard
+	Notices []string      // for the report
+
+	sample *result.Sample // nil without --sample; only the seed and the population are set
+}
+
+// Select picks from mutants, which must hold those of every wanted file and have no verdict but "ignored".
+// Fingerprint stands for the sources and settings that all shards of a run must share.
+func (s *Selector) Select(mutants []result.Mutant, roots result.Roots, fingerprint string) (*Selection, error) {
+	picked := s.filter(mutants, roots)
+	if err := checkFound(s.options.IDs, picked); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(picked, result.Compare)
+	selection := &Selection{Notices: s.include.idleNotices(roots)}
+	if s.options.Sample != (SampleSize{}) {
+		picked, selection.sample = draw(picked, s.options.Sample, s.options.Seed)
+	}
+	if shard := s.options.Shard; shard != (Shard{}) {
+		selection.Shard = &result.Shard{Index: shard.Index, Count: shard.Count, Run: runID(picked, selection.sample, fingerprint)}
+		picked = shard.cut(picked)
+	}
+	// The profile comes last: shards that each wrote their own must still agree on the split.
+	if s.profile != nil {
+		if err := s.profile.Mark(picked, roots); err != nil {
+			return nil, err
+		}
+	}
+	selection.Mutants = picked
+	return selection, nil
+}
+
+// Summarize is [result.Summarize] of the judged mutants, with the figures of a sample.
+func (s *Selection) Summarize(judged []result.Mutant) result.Summary {
+	return summarize(judged, s.sample)
+}
+
+func (s *Selector) filter(mutants []result.Mutant, roots result.Roots) []result.Mutant {
+	type file struct{ module, name string }
+	byFile := map[file][]*result.Mutant{}
+	for i := range mutants {
+		if m := &mutants[i]; len(s.options.IDs) == 0 || slices.Contains(s.options.IDs, m.ID) {
+			key := file{m.Module, m.File}
+			byFile[key] = append(byFile[key], m)
+		}
+	}
+	kept := []result.Mutant{}
+	for f, inFile := range byFile {
+		if !s.passesGlobs(f.name) {
+			continue
+		}
+		var changed diff.Lines
+		if s.changes != nil {
+			changed = s.changes.In(absolute(roots[f.module], f.name))
+		}
+		for _, m := range inFile {
+			// The plain edit counts, since the patch may reach over lines that it leaves as they are.
+			if s.changes == nil || changed.Touch(m.Plain.Line, m.Plain.EndLine) {
+				kept = append(kept, *m)
+			}
+		}
+	}
+	return kept
+}
+
+func checkFound(ids []string, mutants []result.Mutant) error {
+	var missing []string
+	for _, id := range ids {
+		if !slices.ContainsFunc(mutants, func(m result.Mutant) bool { return m.ID == id }) {
+			missing = append(missing, id)
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	return fault.Usage("--mutant: no mutant %s in the selected packages, files, lines and operators; its code may have changed, and `gomut list` prints the present IDs",
+		strings.Join(missing, ", "))
+}

@@ -1,0 +1,69 @@
+package selection
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/result"
+)
+
+// A Shard is part Index, from 1, of Count. The zero value means no sharding.
+type Shard struct {
+	Index, Count int
+}
+
+// UnmarshalText reads "K/N".
+func (s *Shard) UnmarshalText(text []byte) error {
+	k, n, _ := strings.Cut(string(text), "/")
+	index, indexErr := strconv.Atoi(k)
+	count, countErr := strconv.Atoi(n)
+	if indexErr != nil || countErr != nil || index < 1 || index > count {
+		return fault.Usage("%q is no shard; give K/N with K from 1 to N, such as 1/4", text)
+	}
+	*s = Shard{index, count}
+	return nil
+}
+
+// cut deals the sorted mutants out like cards, because neighbours cost about the same.
+// Each round starts at a hashed seat, or regular code would hand one shard every runaway loop.
+// Each package is dealt afresh, so an edit elsewhere leaves its mutants with the shard that stored their verdicts.
+// Ignored mutants cost nothing, so they stay out of the rounds.
+func (s Shard) cut(mutants []result.Mutant) []result.Mutant {
+	hand := []result.Mutant{}
+	count := uint64(s.Count)
+	var dealt, firstSeat uint64
+	for i, m := range mutants {
+		if i > 0 && m.Package != mutants[i-1].Package {
+			dealt = 0
+		}
+		seat := xxhash.Sum64String(m.ID) % count
+		if m.Status != result.Ignored {
+			if dealt%count == 0 {
+				firstSeat = seat
+			}
+			seat = (firstSeat + dealt) % count
+			dealt++
+		}
+		if seat == uint64(s.Index-1) {
+			hand = append(hand, m)
+		}
+	}
+	return hand
+}
+
+// runID covers all that the split depends on, so shards that share it neither overlap nor leave a gap.
+func runID(mutants []result.Mutant, sample *result.Sample, fingerprint string) string {
+	hash := xxhash.New()
+	fmt.Fprintf(hash, "%q\n", fingerprint)
+	if sample != nil {
+		fmt.Fprintln(hash, sample.Seed, sample.Generated)
+	}
+	for i := range mutants {
+		fmt.Fprintln(hash, mutants[i].ID, mutants[i].Line, mutants[i].Status == result.Ignored)
+	}
+	return fmt.Sprintf("%016x", hash.Sum64())
+}
