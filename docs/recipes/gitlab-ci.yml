@@ -1,0 +1,54 @@
+# Copy into .gitlab-ci.yml, or include it from there.
+.gomut:
+  image: golang:1.27
+  before_script:
+    - go install github.com/gomut/gomut/cmd/...@latest
+    - mkdir -p .gomut # GitLab caches only what is inside the project
+
+mutation-changed-lines:
+  extends: .gomut
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  variables:
+    GIT_DEPTH: "0" # --diff needs the merge base
+  cache:
+    key: gomut-mr-$CI_MERGE_REQUEST_IID
+    paths: [.gomut/]
+    when: always
+  script:
+    - >
+      gomut run --diff "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --store .gomut/store.db
+      --fail-under 80 --report text --report junit=mutation.xml
+  artifacts:
+    when: always
+    reports:
+      junit: mutation.xml
+
+mutation-shard:
+  extends: .gomut
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  parallel: 4
+  cache:
+    key: gomut-shard-$CI_NODE_INDEX
+    paths: [.gomut/]
+    when: always
+  script:
+    - >
+      gomut run --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --store .gomut/store.db
+      --report "json=shards/$CI_NODE_INDEX.json"
+  artifacts:
+    paths: [shards/]
+
+mutation-merge:
+  extends: .gomut
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  needs: [mutation-shard] # waits for all four, and fetches their reports
+  script:
+    - >
+      gomut merge shards/*.json --fail-under 80
+      --report text --report json=mutation.json --report html=mutation.html
+  artifacts:
+    when: always
+    paths: [mutation.json, mutation.html]
