@@ -7,10 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
-	"github.com/gomut/gomut/internal/report/source"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/textfile"
 )
 
 // WriteJSON writes a report or a list, one mutant a line. It holds only one mutant's JSON at a time.
@@ -50,7 +49,7 @@ func WriteJSON(w io.Writer, rep *result.Report) error {
 
 // ReadFile reads the JSON report of a run. Its errors name the file.
 func ReadFile(path string) (*result.Report, error) {
-	data, err := os.ReadFile(path)
+	data, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
@@ -65,12 +64,11 @@ const howToWrite = "write one with gomut run --report json=FILE"
 
 // parse returns errors that read on from the file's name.
 func parse(data []byte) (*result.Report, error) {
-	data = bytes.TrimPrefix(data, []byte(source.BOM))
 	switch {
 	case len(bytes.TrimSpace(data)) == 0:
 		return nil, errors.New("is empty, so it is no gomut report; " + howToWrite)
-	case isUTF16(data):
-		return nil, errors.New("is in UTF-16, which PowerShell's > writes; convert it to UTF-8, or " + howToWrite)
+	case bytes.HasPrefix(data, []byte("{\x00")), bytes.HasPrefix(data, []byte("\x00{")):
+		return nil, errors.New("is in UTF-16 without a byte order mark; convert it to UTF-8, or " + howToWrite)
 	}
 	var rep result.Report
 	err := json.Unmarshal(data, &rep)
@@ -97,13 +95,4 @@ func parse(data []byte) (*result.Report, error) {
 		}
 	}
 	return &rep, nil
-}
-
-func isUTF16(data []byte) bool {
-	for _, start := range []string{"\xff\xfe", "\xfe\xff", "{\x00", "\x00{"} {
-		if bytes.HasPrefix(data, []byte(start)) {
-			return true
-		}
-	}
-	return false
 }

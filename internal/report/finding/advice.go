@@ -56,13 +56,11 @@ func Advice(m *result.Mutant) string {
 	}
 	switch {
 	case isBody(m):
-		return fmt.Sprintf("%s runs %s and passes without its body: check what it returns or changes, in a case where that matters", test, functionName(m))
+		return fmt.Sprintf("%s runs %s and passes without its body: assert on what it returns or changes", test, functionName(m))
 	case missingInput(m) != "":
 		return fmt.Sprintf("no test has %s here: add a case that does", missingInput(m))
 	case m.Reason == result.NotInfected:
 		return test + " gets here, but only with values for which the change makes no difference: add a case where it does"
-	case m.DiffersWhen != "":
-		return fmt.Sprintf("%s has %s here and checks nothing that depends on it: %s", test, m.DiffersWhen, missingCheck(m))
 	}
 	return fmt.Sprintf("%s runs this and checks nothing that depends on it: %s", test, missingCheck(m))
 }
@@ -75,30 +73,33 @@ func missingInput(m *result.Mutant) string {
 }
 
 func missingCheck(m *result.Mutant) string {
+	if m.DiffersWhen != "" {
+		return "assert on the outcome where " + m.DiffersWhen
+	}
 	switch m.Operator {
 	case "error":
 		if strings.Contains(m.Description, "%w") {
-			return "check the cause with errors.Is or errors.As"
+			return "assert on the cause with errors.Is or errors.As"
 		}
-		return "check that this case fails, and how"
+		return "assert that this case fails, and how"
 	case "return":
-		return "check this result"
+		return "assert on this result"
 	case "statement":
-		return "check the statement's effect"
+		return "assert on the statement's effect"
 	case "defer":
-		return "check what the deferred call leaves behind"
+		return "assert on what the deferred call leaves behind"
 	case "field":
-		return "check the field's value"
+		return "assert on the field's value"
 	case "loop", "branch":
-		return "check a case that needs several rounds of the loop"
+		return "add a case that needs several rounds of the loop"
 	case "boundary":
-		return "check the outcome at the boundary, unless both sides agree there"
+		return "assert on the outcome at the boundary, unless both sides agree there"
 	case "condition", "negate", "logical", "operand":
-		return "check an outcome that differs between the branches"
+		return "assert on an outcome that differs between the branches"
 	case "concurrency":
 		return "test it from several goroutines under -race, or with a cancelled context"
 	}
-	return "check a value that it feeds into"
+	return "assert on a value that it feeds into"
 }
 
 // TestName returns a test's name, without the package where that is m's own.

@@ -79,8 +79,9 @@ func (f *File) Span(m *result.Mutant) (start, end Point) {
 }
 
 func (f *File) point(offset int) Point {
+	src := f.Content()
 	line := f.lineAt(offset)
-	before := f.content[f.lineStart(line):offset]
+	before := src[f.lineStart(line):offset]
 	if line == 1 {
 		before = bytes.TrimPrefix(before, []byte(BOM))
 	}

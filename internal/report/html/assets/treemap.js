@@ -35,7 +35,7 @@ function treemap(packages) {
   const noun = byFile ? "file" : "package";
   const cutShort = all.length > rows.length ? ` These are the ${rows.length} largest of ${number(all.length)}.` : "";
   return h("section", null, h("h2", null, "Where the tests are weak"), map,
-    h("p", { class: "quiet" }, `A larger ${noun} has more undetected mutants; a stronger shade has a lower score.${cutShort}`));
+    h("p", { class: "quiet" }, `Each tile is a ${noun}: the larger, the more undetected mutants; the stronger its shade, the lower its score.${cutShort}`));
 }
 
 function tile(row, file, box) {
@@ -43,6 +43,6 @@ function tile(row, file, box) {
   const shade = score < 40 ? 3 : score < 60 ? 2 : score < 80 ? 1 : 0;
   const figures = `${number(undetected)} undetected · ${percent(score)}`;
   return h("a", { class: `tile shade${shade}`, style: box, href: fileLink(file), title: `${row.file?.path ?? row.name}: ${figures}` },
-    h("b", null, row.name.split("/").slice(-2).join("/")), h("span", null, figures));
+    h("b", null, row.name.split("/").slice(-2).join("/")), h("span", null, `${number(undetected)} undetected`), h("span", null, percent(score)));
 }
 

@@ -1,0 +1,106 @@
+package html
+
+import (
+	"context"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/gomut/gomut/internal/report/reporttest"
+)
+
+type browser struct {
+	t   testing.TB
+	ctx context.Context
+}
+
+func newBrowser(t testing.TB) browser {
+	path, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Skip("the page is tested in a browser, and chromium is not on PATH")
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], // they turn background networking off
+		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	ctx, stopBrowser := chromedp.NewExecAllocator(context.Background(), options...)
+	t.Cleanup(stopBrowser)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	t.Cleanup(closeTab)
+	b := browser{t, ctx}
+	b.do(chromedp.Navigate("about:blank"))
+
+	// The page writes nothing to the console, so any message is an exception or a refused request.
+	listening, stop := context.WithCancel(ctx)
+	messages, done := chromedp.Console(listening), make(chan struct{})
+	go func() {
+		defer close(done)
+		for message, err := range messages {
+			if err != nil {
+				return
+			}
+			t.Errorf("console: %v", message)
+		}
+	}()
+	t.Cleanup(func() { stop(); <-done })
+	return b
+}
+
+// save writes the run's page and returns its address.
+func save(t testing.TB, run *reporttest.Run) string {
+	path := filepath.Join(run.Repo, "report.html")
+	if err := os.WriteFile(path, []byte(run.Render(Write)), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+}
+
+func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	if err := chromedp.Do(b.ctx, steps...); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+func (b browser) open(address string) {
+	b.t.Helper()
+	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(address))
+}
+
+func (b browser) press(keys string) {
+	b.t.Helper()
+	b.do(chromedp.KeyEvent(keys))
+}
+
+func (b browser) click(selector string) {
+	b.t.Helper()
+	b.expect("document.querySelector(`"+selector+"`) !== null", "true")
+	b.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+// expect waits until a JavaScript expression, as a string, is want.
+func (b browser) expect(expression, want string) {
+	b.t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(10 * time.Millisecond) {
+		got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String(("+expression+"))"))
+		if err == nil && got == want {
+			return
+		}
+		if time.Now().After(deadline) {
+			b.t.Fatalf("%s\n got %q (error: %v)\nwant %q", expression, got, err, want)
+		}
+	}
+}
+
+// shows waits until the texts of the elements that match a selector, joined by "|", are want.
+func (b browser) shows(selector, want string) {
+	b.t.Helper()
+	b.expect("[...document.querySelectorAll(`"+selector+"`)].map(e => e.textContent).join('|')", want)
+}

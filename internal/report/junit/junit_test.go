@@ -1,0 +1,25 @@
+package junit
+
+import (
+	"encoding/xml"
+	"testing"
+
+	"github.com/gomut/gomut/internal/report/reporttest"
+)
+
+func TestWrite(t *testing.T) {
+	reporttest.Contains(t, reporttest.Shop(t).Render(Write),
+		`<testsuites name="gomut" tests="13" failures="7" errors="1" skipped="3">`,
+		`<testsuite name="example.com/shop/cart" tests="6" failures="5" errors="0" skipped="0">`,
+		`<testcase name="&lt; becomes &lt;= in Total [m1]" classname="example.com/shop/cart" file="shop/cart/total.go" line="5">`,
+		`<failure message="no test has age == 18 here: add a case that does" type="survived/not-infected">`,
+		`+ if age &lt;= 18 {`, `Note: TestRetry fails at random`, `<skipped message="ignored/logging: it only changes logging">`)
+}
+
+func TestTextSurvivesParsing(t *testing.T) {
+	var doc document
+	if err := xml.Unmarshal([]byte(reporttest.Awkward(t).Render(Write)), &doc); err != nil {
+		t.Fatal(err)
+	}
+	reporttest.Contains(t, doc.Suites[0].Cases[1].Failure.Text, "</script><img src=x> ]]>", `\x1b[2J \u202e`)
+}

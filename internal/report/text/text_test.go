@@ -1,0 +1,125 @@
+package text
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gomut/gomut/internal/report/reporttest"
+	"github.com/gomut/gomut/internal/report/terminal"
+	"github.com/gomut/gomut/internal/result"
+)
+
+func printed(t *testing.T, run *reporttest.Run, style terminal.Style, write func(*Printer) error) string {
+	t.Helper()
+	var b strings.Builder
+	if err := write(NewPrinter(&b, run.Tree(), style)); err != nil {
+		t.Fatal(err)
+	}
+	return filepath.ToSlash(b.String())
+}
+
+func report(t *testing.T, run *reporttest.Run, findings int) string {
+	t.Helper()
+	return printed(t, run, terminal.Style{}, func(p *Printer) error { return p.Report(run.Report, Limits{findings, 2, 1}) })
+}
+
+func TestReport(t *testing.T) {
+	reporttest.Equal(t, report(t, reporttest.Shop(t), 5), `cart/total.go:15:24: survived: the whole body of record can go unnoticed (2 mutants)
+    15 - func record(price int) {
+    16 -     sales++
+    17 -     revenue += price
+    18 - }
+       + func record(price int) {}
+  TestTotal runs record and passes without its body: assert on what it returns or changes
+  closest: TestTotal · gomut show m5
+
+cart/total.go:5:9: survived: < becomes <= in Total
+     5 - if age < 18 {
+       + if age <= 18 {
+  no test has age == 18 here: add a case that does
+  closest: TestTotal · gomut show m1
+
+cart/total.go:8:2: survived: record(price) is deleted in Total
+     8 - record(price)
+  TestTotal runs this and checks nothing that depends on it: assert on the statement's effect
+  closest: TestTotal · gomut show m3
+
+pay/refund.go:3:32: not covered: no test calls Refund (2 mutants)
+  add a test that calls Refund and checks the outcome
+
+cart/total.go:10:16: not covered: no test reaches line 10 of Total (1 mutant)
+  add a case that takes this path and checks the outcome
+
+1 mutant undecided (flaky): TestRetry fails at random
+  pay/refund.go:8:16  m9  != becomes ==
+
+package                mutants  detected  survived  not covered  other  score
+example.com/shop/cart        6         1         4            1      0  16.6%
+example.com/shop/pay         7         1         0            2      4  33.3%
+total                       13         2         4            3      4  22.2%
+
+13 mutants: 1 killed, 1 timed out, 4 survived, 3 not covered, 1 equivalent, 1 not viable, 1 ignored, 1 undecided
+Score 22.2%: 2 of 9 detected (efficacy 20.0%, coverage 66.6%)
+`)
+}
+
+func TestReportCountsWhatItLeavesOut(t *testing.T) {
+	run := reporttest.Shop(t)
+	for i, note := range []string{"a", "b", "b"} {
+		run.Mutants[10+i].Verdict = result.Verdict{Status: result.Undecided, Reason: result.Error, Note: note}
+	}
+	reporttest.Contains(t, report(t, run.Summarized(), 2), "3 more findings (4 mutants). See all with:\n  gomut report --report html",
+		"2 mutants undecided (error): b\n", "  and 1 more\n", "Undecided for 1 other cause:")
+}
+
+func TestReportSaysHowFarToTrustIt(t *testing.T) {
+	run := reporttest.Shop(t)
+	run.Mutants = run.Mutants[6:8]
+	run.Mutants[0].Reused, run.Mutants[1].Rebuilt = true, true
+	run.Quick, run.GeneratedFiles, run.Notices, run.Shard = true, 3, []string{"TestX is skipped"}, &result.Shard{Index: 2, Count: 4}
+	run.Summarized().Summary.Sample = &result.Sample{Seed: 7, Generated: 1200, Sampled: 2, Low: new(0.0), High: new(65.8)}
+	reporttest.Contains(t, report(t, run, 5), "note: this is shard 2 of 4", "sample of 2 out of 1,200 mutants (seed 7)", "0.0% to 65.8%",
+		"note: --quick:", "3 generated files left out", "1 verdict reused", "1 mutant judged by rebuilding", "note: TestX is skipped",
+		"\nWARNING: no mutant was killed or survived")
+}
+
+func TestReportWithoutMutants(t *testing.T) {
+	reporttest.Equal(t, report(t, reporttest.New(t), 5), "No mutants to judge.\n")
+}
+
+func TestShow(t *testing.T) {
+	run := reporttest.Shop(t)
+	show := func(p *Printer) error { return p.Show(&run.Mutants[1]) }
+	reporttest.Equal(t, printed(t, run, terminal.Style{}, show), `cart/total.go:6:11: price / 2 becomes price * 2
+
+     3   // Total is the price after the discount for minors.
+     4   func Total(price, age int) int {
+     5       if age < 18 {
+     6 -         price = price / 2
+       +         price = price * 2
+     7       }
+     8       record(price)
+     9       if price > 1000 {
+
+Mutant:    m2 (arithmetic)
+Package:   example.com/shop/cart
+Function:  Total
+Verdict:   killed/test-failed: a test failed
+Killed by: example.com/shop/cart.TestTotal
+Reproduce: gomut run --fresh --mutant m2
+
+  | total_test.go:9: got 200, want 50
+`)
+	reporttest.Contains(t, printed(t, run, terminal.Style{Color: true}, show), "\x1b[31;7m/\x1b[0m", "\x1b[32;7m*\x1b[0m")
+	run.Remove("cart/total.go")
+	reporttest.Contains(t, printed(t, run, terminal.Style{}, show), "6 - price / 2\n", "cart/total.go cannot be read")
+}
+
+func TestList(t *testing.T) {
+	run := reporttest.Shop(t)
+	reporttest.Equal(t, printed(t, run, terminal.Style{}, func(p *Printer) error { return p.List(run.Mutants[10:12]) }),
+		`pay/refund.go:9:10  m11  arithmetic  * becomes /
+pay/refund.go:10:7  m12  literal     "try " becomes "" (ignored/logging)
+`)
+}
