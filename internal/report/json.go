@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/textfile"
@@ -90,7 +91,11 @@ func parse(data []byte) (*result.Report, error) {
 		return nil, errors.New("is a list of mutants without verdicts, not a report; " + howToWrite)
 	}
 	for i := range rep.Mutants {
-		if m := &rep.Mutants[i]; m.ID == "" || m.Status == "" {
+		m := &rep.Mutants[i]
+		if m.Plain == (result.Edit{}) { // a script that rewrote the report may have kept only the patch
+			m.Plain = result.Edit{Start: m.Start, End: m.End, Line: m.Line, EndLine: m.Line + strings.Count(m.Original, "\n"), Text: m.Replacement}
+		}
+		if m.ID == "" || m.Status == "" {
 			return nil, fmt.Errorf("is a damaged gomut report (mutant number %d lacks its id or status); %s", i+1, howToWrite)
 		}
 	}

@@ -42,6 +42,12 @@ func TestJSONReadsBack(t *testing.T) {
 	}
 }
 
+func TestPatchStandsInForAMissingPlainForm(t *testing.T) {
+	rep, err := read(t, `{"schema":1,"summary":{},"mutants":[{"id":"a","status":"killed","line":2,"start":8,"end":9,"original":"<","replacement":"<="}]}`)
+	must(t, err)
+	reporttest.Equal(t, rep.Mutants[0].Plain, result.Edit{Start: 8, End: 9, Line: 2, EndLine: 2, Text: "<="})
+}
+
 func TestJSONLayout(t *testing.T) {
 	reporttest.Equal(t, encode(t, &result.Report{Schema: 1}), "{\"schema\":1,\"mutants\":[\n]}\n")
 	reporttest.Contains(t, encode(t, reporttest.Shop(t).Report), `"original":"<","replacement":"<="`, "},\n{\"id\":\"m2\",")

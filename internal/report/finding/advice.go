@@ -74,7 +74,7 @@ func missingInput(m *result.Mutant) string {
 
 func missingCheck(m *result.Mutant) string {
 	if m.DiffersWhen != "" {
-		return "assert on the outcome where " + m.DiffersWhen
+		return "assert on the outcome of a case with " + m.DiffersWhen
 	}
 	switch m.Operator {
 	case "error":

@@ -56,7 +56,7 @@ func TestAdvice(t *testing.T) {
 	for want, m := range map[string]result.Mutant{
 		"no test has n == 0 here: add a case that does":                                                                {DiffersWhen: "n == 0", Verdict: uninfected},
 		"TestTotal gets here, but only with values for which the change makes no difference: add a case where it does": {Verdict: uninfected},
-		unchecked + "assert on the outcome where n == 0":                                                               {DiffersWhen: "n == 0", Verdict: caught},
+		unchecked + "assert on the outcome of a case with n == 0":                                                      {DiffersWhen: "n == 0", Verdict: caught},
 		unchecked + "assert on the cause with errors.Is or errors.As":                                                  {Operator: "error", Description: "%w becomes %v", Verdict: caught},
 		"a test runs this and checks nothing that depends on it: assert on this result":                                {Operator: "return", Verdict: result.Verdict{Status: result.Survived}},
 		"": {Verdict: reporttest.Caught("TestTotal")},

@@ -36,7 +36,11 @@ type Diff []Line
 // Where the file no longer holds m, it falls back on the fragments that m itself carries.
 func (f *File) Diff(m *result.Mutant, context int) Diff {
 	if !f.Holds(m) {
-		return compare(m.Original, ForOriginal(m), m.Line, 0)
+		before := m.Original
+		if m.Plain.End > m.End {
+			before += " …"
+		}
+		return compare(before, ForOriginal(m), m.Line, 0)
 	}
 	first := max(f.lineAt(m.Plain.Start)-context, 1)
 	last := f.lineAt(m.Plain.End)
@@ -55,7 +59,7 @@ func (f *File) Diff(m *result.Mutant, context int) Diff {
 func ForOriginal(m *result.Mutant) string {
 	from, to := m.Plain.Start-m.Start, m.Plain.End-m.Start
 	if from < 0 || from > to || to > len(m.Original) {
-		return m.Replacement
+		return m.Plain.Text // it replaces more than the patch does, as a body's does
 	}
 	return m.Original[:from] + m.Plain.Text + m.Original[to:]
 }

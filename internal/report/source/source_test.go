@@ -83,3 +83,8 @@ func TestChangedAndMissingFiles(t *testing.T) {
 	reporttest.Equal(t, fmt.Sprint(run.Tree().File(m).Check(m)), "a.go cannot be read")
 	reporttest.Equal(t, run.Tree().File(m).Diff(m, 3).String(), "- <\n+ <=\n")
 }
+
+func TestBodyWithoutItsSource(t *testing.T) {
+	m := &result.Mutant{Start: 9, End: 10, Original: "{", Replacement: "{ return 0;", Plain: result.Edit{Start: 9, End: 50, Text: "{ return 0 }"}}
+	reporttest.Equal(t, source.NewTree(nil, "").File(m).Diff(m, 0).String(), "- { …\n+ { return 0 }\n")
+}
