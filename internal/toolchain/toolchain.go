@@ -1,0 +1,34 @@
+// Package toolchain says which Go versions this build of gomut can work with.
+package toolchain
+
+import (
+	"fmt"
+	"go/version"
+	"runtime"
+	"strings"
+)
+
+const oldest = "go1.26"
+
+// CheckReadable returns an error if this build cannot read the source and export data of a Go version.
+// An unknown version, such as that of a development toolchain, is given a try.
+func CheckReadable(goVersion string) error { return check(goVersion, runtime.Version()) }
+
+func check(goVersion, builtWith string) error {
+	theirs, ours := language(goVersion), language(builtWith)
+	switch {
+	case theirs == "" || ours == "":
+	case version.Compare(theirs, oldest) < 0:
+		return fmt.Errorf("gomut needs %s or later, and the go command is %s; upgrade Go, or set GOTOOLCHAIN", oldest, goVersion)
+	case version.Compare(theirs, ours) > 0:
+		return fmt.Errorf("this gomut was built with %s and cannot read code compiled by %s; reinstall it with that version:\n"+
+			"\tGOTOOLCHAIN=%[2]s go install github.com/gomut/gomut/cmd/...@latest", builtWith, goVersion)
+	}
+	return nil
+}
+
+// language ignores what follows the version in "go1.26.1 X:experiment".
+func language(goVersion string) string {
+	goVersion, _, _ = strings.Cut(goVersion, " ")
+	return version.Lang(goVersion)
+}

@@ -1,0 +1,123 @@
+// Package wire lays out the memory that the driver shares with a test process and its children.
+// Shared memory, unlike a pipe or a file written at exit, holds what happened however the process ends.
+//
+// This file is also compiled into test binaries, so it imports nothing.
+package wire
+
+// Magic starts every Block.
+const Magic = 0x01_74_75_6d_6f_67
+
+// A process finds its Block at this descriptor on Unix, which even a child with a replaced
+// environment inherits, and by the name in this variable on Windows.
+const (
+	Descriptor = 61
+	NameVar    = "GOMUT_BLOCK"
+)
+
+// MutantVar names the variable that activates a mutant.
+const MutantVar = "GOMUT_MUTANT"
+
+// SubtestPattern, as -test.run, matches everything and makes package testing ask about each subtest before it starts.
+const SubtestPattern = ".*/(?:gomut)?"
+
+// A mutant's ID is a hash of its package, a hyphen, and a hash of its site.
+const (
+	PackageHashLen = 8
+	SiteHashLen    = 11
+	IDLen          = PackageHashLen + 1 + SiteHashLen
+)
+
+// Limits of one test binary. Pages that are never touched cost nothing.
+const (
+	MaxSites      = 4 << 20
+	MaxPlanBytes  = 4 << 20
+	MaxEventBytes = 128 << 20
+	MaxInputBytes = 4 << 20
+)
+
+// A Block is the whole shared memory.
+type Block struct {
+	Header
+	Plan   [MaxPlanBytes]byte // names of the tests to run, in order, one a line
+	Cells  [MaxSites]Cell
+	Events [MaxEventBytes]byte
+	Inputs [MaxInputBytes]byte
+}
+
+// A Header holds the driver's request and the progress of the process.
+type Header struct {
+	Magic uint64
+	Steps uint64 // loop rounds, backward jumps and calls since Counting was set
+
+	Mutant   [IDLen]byte // all zero for none
+	PlanLen  uint32      // zero runs every test
+	Probe    bool        // record marks in Cells
+	Trace    bool        // also report the binary's sites, and the marks of each test
+	Subtests bool        // treat subtests as units in Plan and Events
+	Watch    bool        // notice a failure even in a test that never returns
+	FailFast bool        // run nothing more after a failure
+	Counting bool
+
+	Activated bool   // the binary holds Mutant
+	Failed    bool   // a test has failed
+	Ended     bool   // package testing ran to its end
+	Owner     int32  // the process that the driver started, as opposed to its children
+	Started   uint32 // tests begun
+	Sites     uint32 // cells in use
+	EventsLen uint32
+	InputsLen uint32
+}
+
+// Marks say what an unmutated run did at a mutant's site.
+type Marks uint8
+
+// The marks.
+const (
+	Reached  Marks = 1 << iota
+	Infected       // the mutant would have computed something else
+)
+
+// A Cell holds the marks of one site. Each fact has a byte to itself, so racing writers lose nothing.
+type Cell struct {
+	Reached, Infected bool
+	Recent            Marks // since the last MarksRecord
+	Open              int32 // evaluations begun and not ended: they panicked, which the mutant may not
+}
+
+// Marks returns all that the cell has recorded.
+func (c *Cell) Marks() Marks {
+	switch {
+	case c.Infected || c.Open != 0:
+		return Reached | Infected
+	case c.Reached:
+		return Reached
+	}
+	return 0
+}
+
+// A Kind tells the records in Events and Inputs apart. A record is the length of its text in
+// four bytes, its Kind in one, a number in eight, and the text. The Kind is written last.
+type Kind uint8
+
+// RecordHeaderLen is the length of a record without its text.
+const RecordHeaderLen = 4 + 1 + 8
+
+// Records in Events.
+const (
+	PackageRecord Kind = iota + 1 // text: the package's hash and its sites' hashes; number: the first cell
+	StartRecord                   // text: a test's name; number: nanoseconds
+	PassRecord
+	FailRecord
+	SkipRecord
+	SubtestRecord // text: "Test/subtest", which starts now; number: nanoseconds
+	MarksRecord   // text: four bytes a site, cell<<2 | Marks; number: Steps
+)
+
+// Records in Inputs.
+const (
+	GetenvRecord Kind = iota + 16
+	StatRecord
+	OpenRecord
+	ChdirRecord
+	ChildRecord // the binary was started again by a test
+)

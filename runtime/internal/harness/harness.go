@@ -1,0 +1,183 @@
+// Package harness lets the driver choose, order and observe the tests of a binary.
+// The wrapper compiles it as part of the generated test main, which has no access to strings, sync or time.
+package harness
+
+import (
+	"testing"
+
+	"github.com/gomut/gomut/internal/wire"
+	"github.com/gomut/gomut/runtime/internal/live"
+)
+
+// A Harness carries out the driver's request. A nil Harness leaves the tests alone.
+type Harness struct {
+	block    *wire.Block
+	start    int64
+	examples []testing.InternalExample
+	subtests map[string]map[string]bool // for tests that run only some of theirs
+
+	lock          chan struct{}
+	test, subtest string // the latest to start
+}
+
+// Install narrows, orders and wraps the lists that the test main hands to package testing.
+func Install(block *wire.Block, tests *[]testing.InternalTest, fuzz *[]testing.InternalFuzzTarget, examples *[]testing.InternalExample) *Harness {
+	if block == nil {
+		return nil
+	}
+	h := &Harness{block: block, start: live.Now(), subtests: map[string]map[string]bool{}, lock: make(chan struct{}, 1)}
+	if block.PlanLen > 0 {
+		names := h.readPlan(string(block.Plan[:block.PlanLen]))
+		*tests = planned(names, *tests, func(t testing.InternalTest) string { return t.Name })
+		*fuzz = planned(names, *fuzz, func(f testing.InternalFuzzTarget) string { return f.Name })
+		*examples = planned(names, *examples, func(e testing.InternalExample) string { return e.Name })
+	}
+	for i, test := range *tests {
+		(*tests)[i].F = func(t *testing.T) { h.observe(t); test.F(t) }
+	}
+	for i, target := range *fuzz {
+		(*fuzz)[i].Fn = func(f *testing.F) { h.observe(f); target.Fn(f) }
+	}
+	h.examples = *examples
+	for i, example := range h.examples {
+		// Package testing compares the output later, and only says so in its own.
+		h.examples[i].F = func() { h.begin(example.Name); example.F(); h.event(wire.PassRecord, example.Name) }
+	}
+	return h
+}
+
+func (h *Harness) readPlan(plan string) (tests []string) {
+	for plan != "" {
+		var unit string
+		unit, plan = cut(plan, '\n')
+		test, subtest := cut(unit, '/')
+		if h.subtests[test] == nil {
+			tests = append(tests, test)
+		}
+		if subtest != "" {
+			if h.subtests[test] == nil {
+				h.subtests[test] = map[string]bool{}
+			}
+			h.subtests[test][subtest] = true
+		}
+	}
+	return tests
+}
+
+// planned returns the items with the given names, in their order. An external test may share a name with an internal one.
+func planned[T any](names []string, items []T, name func(T) string) (chosen []T) {
+	byName := make(map[string][]T, len(items))
+	for _, item := range items {
+		byName[name(item)] = append(byName[name(item)], item)
+	}
+	for _, name := range names {
+		chosen = append(chosen, byName[name]...)
+		delete(byName, name)
+	}
+	return chosen
+}
+
+func (h *Harness) observe(t testing.TB) {
+	h.begin(t.Name())
+	// The first clean-up runs last, after parallel subtests.
+	t.Cleanup(func() {
+		switch {
+		case t.Failed():
+			h.fail(t.Name())
+		case t.Skipped():
+			h.event(wire.SkipRecord, t.Name())
+		default:
+			h.event(wire.PassRecord, t.Name())
+		}
+	})
+	if h.block.Watch {
+		h.watch(t)
+	}
+}
+
+// watch uses a timer and not a goroutine, which leak checkers would report. A pending timer keeps
+// the runtime from seeing a deadlock, so the driver asks for this only after a timeout.
+func (h *Harness) watch(t testing.TB) {
+	const twentyMilliseconds = 20e6
+	live.After(twentyMilliseconds, func() {
+		if t.Failed() {
+			h.fail(t.Name())
+		} else if t.Context().Err() == nil {
+			h.watch(t)
+		}
+	})
+}
+
+func (h *Harness) begin(test string) {
+	live.Begin()
+	h.event(wire.StartRecord, test)
+	if h.block.Subtests {
+		defer h.locked()()
+		h.test, h.subtest = test, ""
+	}
+}
+
+func (h *Harness) fail(test string) {
+	h.event(wire.FailRecord, test)
+	live.Note(&h.block.Failed)
+	if h.block.FailFast {
+		h.skipExamples()
+	}
+}
+
+// skipExamples extends -test.failfast to the examples, which it does not cover.
+func (h *Harness) skipExamples() {
+	defer h.locked()()
+	for i := range h.examples {
+		h.examples[i].F, h.examples[i].Output = func() {}, ""
+	}
+}
+
+func (h *Harness) event(kind wire.Kind, name string) {
+	live.ReportMarks()
+	live.Event(kind, live.Now()-h.start, name)
+}
+
+// Match answers package testing's question whether a name matches a part of -test.run.
+// It reports false for handled if the part is not one of wire.SubtestPattern's.
+func (h *Harness) Match(part, name string) (matches, handled bool) {
+	if h == nil || !h.block.Subtests {
+		return false, false
+	}
+	if top, sub := cut(wire.SubtestPattern, '/'); part != sub {
+		return true, part == top
+	}
+	defer h.locked()()
+	if h.test == "" { // package testing checks its patterns with a made-up name
+		return true, true
+	}
+	if chosen := h.subtests[h.test]; chosen != nil && !chosen[name] {
+		return false, true
+	}
+	if name != h.subtest {
+		h.subtest = name
+		h.event(wire.SubtestRecord, h.test+"/"+name)
+	}
+	return true, true
+}
+
+// Finish records that package testing has run every test it was going to.
+func (h *Harness) Finish() {
+	if h != nil {
+		live.Note(&h.block.Ended)
+	}
+}
+
+func (h *Harness) locked() (unlock func()) {
+	h.lock <- struct{}{}
+	return func() { <-h.lock }
+}
+
+func cut(s string, separator byte) (before, after string) {
+	for i := range len(s) {
+		if s[i] == separator {
+			return s[:i], s[i+1:]
+		}
+	}
+	return s, ""
+}

@@ -1,0 +1,23 @@
+//go:build ignore
+
+// This file can only be compiled as part of a test main, which alone may import testdeps.
+// There, gomutDeps takes the place of testdeps.TestDeps.
+
+package harness
+
+import (
+	"os"
+	"testing/internal/testdeps"
+
+	"github.com/gomut/gomut/internal/wire"
+	_ "github.com/gomut/gomut/runtime/internal/live"
+)
+
+type gomutDeps struct{ testdeps.TestDeps }
+
+// StopTestLog makes the mutant part of the key of the go command's test cache,
+// which sees no variable that is read during initialisation.
+func (d gomutDeps) StopTestLog() error {
+	os.Getenv(wire.MutantVar)
+	return d.TestDeps.StopTestLog()
+}

@@ -1,0 +1,100 @@
+package live
+
+import "github.com/gomut/gomut/internal/wire"
+
+// These are set when the driver is found.
+var (
+	// atomicAdd adds to a counter that other processes share, and returns the sum.
+	atomicAdd func(counter *uint32, delta int32) uint32
+	// Now reads a monotonic clock, in nanoseconds.
+	Now func() int64
+	// After calls f in its own goroutine after some nanoseconds.
+	After func(delay int64, f func())
+)
+
+// Driver returns the driver's request if the driver started this very process, else nil.
+func Driver() *wire.Block {
+	if isOwner {
+		return block
+	}
+	return nil
+}
+
+// Event reports to the driver.
+func Event(kind wire.Kind, number int64, text string) {
+	record(block.Events[:], &block.EventsLen, kind, number, text)
+}
+
+// Note sets one of the header's flags, out of sight of the race detector.
+//
+//go:noinline
+func Note(flag *bool) { *flag = true }
+
+// Begin counts a test as begun.
+func Begin() { atomicAdd(&block.Started, 1) }
+
+// ReportMarks reports the marks made since it was last called, and makes those sites record again.
+func ReportMarks() {
+	if !block.Trace {
+		return
+	}
+	var text []byte
+	for _, sites := range probed {
+		for i := range sites {
+			s := &sites[i]
+			if cell := &block.Cells[s.cell]; cell.Recent != 0 {
+				n := s.cell<<2 | uint32(cell.Recent)
+				text = append(text, byte(n), byte(n>>8), byte(n>>16), byte(n>>24))
+				cell.Recent = 0
+				s.state = probing
+			}
+		}
+	}
+	Event(wire.MarksRecord, int64(block.Steps), string(text))
+}
+
+// record appends to a log. A length past the log's capacity tells the driver that records were lost.
+func record(log []byte, length *uint32, kind wire.Kind, number int64, text string) {
+	if *length > uint32(len(log)) {
+		return
+	}
+	size := uint32(wire.RecordHeaderLen + len(text))
+	end := atomicAdd(length, int32(size))
+	if end > uint32(len(log)) {
+		return
+	}
+	r := log[end-size : end]
+	putLittleEndian(r[:4], uint64(len(text)))
+	putLittleEndian(r[5:wire.RecordHeaderLen], uint64(number))
+	copy(r[wire.RecordHeaderLen:], text)
+	r[4] = byte(kind)
+}
+
+func putLittleEndian(b []byte, n uint64) {
+	for i := range b {
+		b[i] = byte(n >> (8 * i))
+	}
+}
+
+// An inputLogger is told by package os of each file and variable that the process reads.
+type inputLogger struct{}
+
+func (inputLogger) Getenv(name string) { input(wire.GetenvRecord, name) }
+func (inputLogger) Stat(name string)   { input(wire.StatRecord, name) }
+func (inputLogger) Open(name string)   { input(wire.OpenRecord, name) }
+func (inputLogger) Chdir(name string)  { input(wire.ChdirRecord, name) }
+
+func input(kind wire.Kind, name string) {
+	record(block.Inputs[:], &block.InputsLen, kind, 0, name)
+}
+
+// attach joins the driver. The first process to do so is the one that the driver started.
+func attach(b *wire.Block, pid int) {
+	block, header = b, &b.Header
+	if b.Owner == 0 {
+		b.Owner = int32(pid)
+	}
+	if isOwner = b.Owner == int32(pid); !isOwner {
+		input(wire.ChildRecord, "")
+	}
+}

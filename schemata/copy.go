@@ -1,0 +1,129 @@
+package schemata
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+// maxCopyBytes bounds the code that one mutant adds, which keeps schemata linear in size.
+const maxCopyBytes = 8 << 10
+
+// copies collects, for each evaluation root, the mutants that run a patched copy of it.
+// A copy is the most general schema: it keeps the types and the order of evaluation of the patch.
+type copies map[inspector.Cursor][]patchedCopy
+
+type patchedCopy struct{ condition, text string }
+
+// A copySite says how copies of an evaluation root take its place.
+type copySite struct {
+	code ast.Node
+	// Where only an expression or a simple statement may stand, the choice is made in a closure.
+	inClosure bool
+	results   []string // the closure's result types
+}
+
+// add arranges that the mutant runs a patched copy whenever condition holds. It reports false where none can be made.
+func (cs copies) add(m *mutant, condition string) bool {
+	root := m.evaluationRoot()
+	at, ok := m.copySite(root)
+	edits := m.edits
+	if m.plainCompiles {
+		edits = []edit{*m.plain}
+	}
+	changed := extent(edits)
+	if !ok || !contains(at.code, changed) || at.code.End()-at.code.Pos()-(changed.end-changed.start) > maxCopyBytes {
+		return false
+	}
+	cs[root] = append(cs[root], patchedCopy{condition, m.resync(at.code.Pos()) + m.edited(at.code, edits)})
+	return true
+}
+
+func (f *file) copySite(root inspector.Cursor) (copySite, bool) {
+	at := copySite{code: root.Node(), inClosure: !isInList(root)}
+	var results []types.Type
+	switch n := root.Node().(type) {
+	case ast.Expr:
+		isTarget := root.ParentEdgeKind() == edge.RangeStmt_Key || root.ParentEdgeKind() == edge.RangeStmt_Value
+		if isTarget {
+			return at, false
+		}
+		results = []types.Type{f.typeOf(n)}
+	case *ast.ValueSpec:
+		names := make([]ast.Expr, len(n.Names))
+		for i, name := range n.Names {
+			names[i] = name
+		}
+		at.code, results = f.declaredValues(names, n.Values)
+	case *ast.AssignStmt:
+		if n.Tok == token.DEFINE {
+			at.code, results = f.declaredValues(n.Lhs, n.Rhs)
+			at.inClosure = true
+		}
+	}
+	for _, t := range results {
+		name, ok := f.typeName(t, at.code.Pos())
+		if !ok {
+			return at, false
+		}
+		at.results = append(at.results, name)
+	}
+	return at, root.ParentEdgeKind() != edge.CommClause_Comm && (!at.inClosure || !f.callsRecover(root.Node()))
+}
+
+// declaredValues returns the right side of a declaration, and the types that it is assigned to.
+func (f *file) declaredValues(names, values []ast.Expr) (span, []types.Type) {
+	assigned := make([]types.Type, len(names))
+	for i, name := range names {
+		assigned[i] = f.typeOf(name)
+		if tuple, ok := f.typeOf(values[0]).(*types.Tuple); ok && name.(*ast.Ident).Name == "_" {
+			assigned[i] = types.Default(tuple.At(i).Type())
+		}
+	}
+	return span{values[0].Pos(), values[len(values)-1].End()}, assigned
+}
+
+// callsRecover reports whether n would work differently inside a closure.
+func (f *file) callsRecover(n ast.Node) (calls bool) {
+	ast.Inspect(n, func(n ast.Node) bool {
+		if call, ok := n.(*ast.CallExpr); ok && f.builtinName(call) == "recover" {
+			calls = true
+		}
+		_, isFunc := n.(*ast.FuncLit)
+		return !calls && !isFunc
+	})
+	return calls
+}
+
+func (cs copies) weave(l *loom) {
+	roots := slices.SortedFunc(maps.Keys(cs), func(a, b inspector.Cursor) int { return int(b.Index() - a.Index()) })
+	for _, root := range roots {
+		at, _ := l.file.copySite(root)
+		var names, params []string
+		for i, t := range at.results {
+			names = append(names, fmt.Sprintf("_gomut_%d", i))
+			params = append(params, names[i]+" "+t)
+		}
+		assign := ""
+		if len(names) > 0 {
+			assign = strings.Join(names, ", ") + " = "
+		}
+		var before strings.Builder
+		after := " }"
+		if at.inClosure {
+			fmt.Fprintf(&before, "func() (%s) { ", strings.Join(params, ", "))
+			after += "; return }()"
+		}
+		for _, c := range cs[root] {
+			fmt.Fprintf(&before, "if %s { %s%s } else ", c.condition, assign, c.text)
+		}
+		l.wrap(at.code, copyLayer, before.String()+"{ "+assign, after)
+	}
+}

@@ -1,0 +1,163 @@
+package schemata
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// The compiler evaluates a statement's calls, receives and logical operators first, left to right,
+// and reads its variables last; much real code relies on it: return v, fill(&v). A schema that
+// hands an operand to a helper reads it earlier. These functions say when that cannot be seen.
+
+// isOrdered reports whether the compiler evaluates n, with its operands, in written order.
+func (p *Package) isOrdered(n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.CallExpr:
+		return !p.isConversion(n) && p.builtinName(n) == ""
+	case *ast.UnaryExpr:
+		return n.Op == token.ARROW
+	case *ast.BinaryExpr:
+		return isLogical(n.Op)
+	}
+	return false
+}
+
+func isLogical(op token.Token) bool { return op == token.LAND || op == token.LOR }
+
+// isEffect reports whether n itself, leaving aside its operands, can do more than yield a value or panic.
+func (p *Package) isEffect(n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.UnaryExpr:
+		return n.Op == token.ARROW
+	case *ast.CallExpr:
+		switch p.builtinName(n) {
+		case "":
+			return !p.isConversion(n) && !p.isPureCall(n)
+		case "append", "clear", "close", "copy", "delete", "panic", "print", "println", "recover":
+			return true
+		}
+	}
+	return false
+}
+
+// isPureCall recognises standard functions that compute a value from numbers and strings.
+func (p *Package) isPureCall(call *ast.CallExpr) bool {
+	fn := typeutil.StaticCallee(p.info, call)
+	if fn == nil || fn.Pkg() == nil || fn.Pkg() == p.types || fn.Signature().Recv() != nil {
+		return false
+	}
+	switch fn.Pkg().Path() {
+	case "errors", "math", "math/bits", "path", "strconv", "strings", "unicode", "unicode/utf8":
+		return !slices.ContainsFunc(slices.Collect(fn.Signature().Params().Variables()), func(param *types.Var) bool {
+			return !isBasic(param.Type(), types.IsConstType)
+		})
+	}
+	return false
+}
+
+// lastEffect returns where the last effect in n starts, or NoPos.
+func (f *file) lastEffect(n ast.Node) token.Pos {
+	last, known := f.effects[n]
+	if known {
+		return last
+	}
+	if _, ok := n.(*ast.FuncLit); ok {
+		return token.NoPos
+	}
+	if f.isEffect(n) {
+		last = n.Pos()
+	}
+	ast.Inspect(n, func(child ast.Node) bool {
+		if child != nil && child != n {
+			last = max(last, f.lastEffect(child))
+		}
+		return child == n
+	})
+	f.effects[n] = last
+	return last
+}
+
+func (f *file) hasEffect(n ast.Node) bool { return f.lastEffect(n).IsValid() }
+
+// isInert reports whether e can be evaluated at any moment of its statement, or in addition:
+// it has no effect, cannot panic, and reads nothing that can change meanwhile.
+func (f *file) isInert(e ast.Expr) bool {
+	return f.isInertBut(e, func(ast.Node) bool { return false })
+}
+
+// maxInertNodes keeps the analysis of deeply nested expressions linear.
+const maxInertNodes = 200
+
+func (f *file) isInertBut(e ast.Expr, skip func(ast.Node) bool) bool {
+	inert, budget := true, maxInertNodes
+	ast.Inspect(e, func(n ast.Node) bool {
+		e, ok := n.(ast.Expr)
+		if _, isFunc := n.(*ast.FuncLit); !ok || isFunc || !inert || skip(n) || f.isConstant(e) || f.info.Types[e].IsType() {
+			return false
+		}
+		budget--
+		inert = budget > 0 && f.isInertNode(e)
+		return inert
+	})
+	return inert
+}
+
+func (f *file) isInertNode(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.Ident:
+		v, ok := f.info.Uses[e].(*types.Var)
+		return !ok || v.IsField() || f.isSteady(v)
+	case *ast.ParenExpr, *ast.KeyValueExpr:
+		return true
+	case *ast.CompositeLit:
+		m, isMap := coreType(f.literalType(e)).(*types.Map)
+		return !isMap || isBasic(m.Key(), types.IsConstType)
+	case *ast.SelectorExpr:
+		sel := f.info.Selections[e]
+		return sel == nil || sel.Kind() == types.FieldVal && !sel.Indirect()
+	case *ast.UnaryExpr:
+		return e.Op != token.ARROW
+	case *ast.BinaryExpr:
+		switch e.Op {
+		case token.QUO, token.REM, token.SHL, token.SHR:
+			return f.isConstant(e.Y)
+		case token.EQL, token.NEQ: // an interface may hold what cannot be compared
+			return f.isNil(e.X) || f.isNil(e.Y) || isBasic(f.typeOf(e.X), types.IsConstType) && isBasic(f.typeOf(e.Y), types.IsConstType)
+		}
+		return !isLogical(e.Op)
+	case *ast.CallExpr:
+		if f.isConversion(e) {
+			return isBasic(f.typeOf(e), types.IsConstType) && isBasic(f.typeOf(e.Args[0]), types.IsConstType)
+		}
+		if f.builtinName(e) == "len" {
+			_, isSlice := f.typeOf(e.Args[0]).Underlying().(*types.Slice)
+			return isSlice || isBasic(f.typeOf(e.Args[0]), types.IsString)
+		}
+	}
+	return false
+}
+
+// canHoist reports whether the site, an expression, may be passed to a helper.
+func (s site) canHoist() bool {
+	e := s.node().(ast.Expr)
+	root := s.evaluationRoot()
+	consumer := s.cursor
+	for consumer != root {
+		consumer = consumer.Parent()
+		if call, ok := consumer.Node().(*ast.CallExpr); ok && s.isConversion(call) && isUnsafePointer(s.typeOf(call)) {
+			return false // pointer arithmetic is only valid within one expression
+		}
+		if s.isOrdered(consumer.Node()) {
+			break
+		}
+	}
+	return s.lastEffect(consumer.Node()) < e.End() || s.isInertBut(e, s.isOrdered)
+}
+
+func isUnsafePointer(t types.Type) bool {
+	return types.Identical(t.Underlying(), types.Typ[types.UnsafePointer])
+}

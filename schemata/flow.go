@@ -1,0 +1,163 @@
+package schemata
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+// evaluationRoot returns the largest piece of code around the site that is evaluated as one:
+// a simple statement, a variable declaration, a logical operand, or an expression in a header.
+func (s site) evaluationRoot() inspector.Cursor {
+	c := s.cursor
+	for isExpr(c) {
+		switch parent := c.Parent().Node().(type) {
+		case *ast.BinaryExpr:
+			if isLogical(parent.Op) {
+				return c
+			}
+		case *ast.TypeAssertExpr:
+			if parent.Type == nil { // x.(type)
+				return c
+			}
+		case *ast.UnaryExpr:
+			if c.Parent().Parent().ParentEdgeKind() == edge.CommClause_Comm {
+				return c
+			}
+		case *ast.SendStmt:
+			if c.Parent().ParentEdgeKind() == edge.CommClause_Comm {
+				return c
+			}
+		case *ast.ValueSpec:
+			isGlobal := c.Parent().Parent().ParentEdgeKind() == edge.File_Decls
+			if isGlobal && len(parent.Values) > 1 { // each is initialised by itself
+				return c
+			}
+		case *ast.IfStmt, *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.CaseClause:
+			return c
+		}
+		c = c.Parent()
+	}
+	return c
+}
+
+func isExpr(c inspector.Cursor) bool {
+	_, ok := c.Node().(ast.Expr)
+	return ok
+}
+
+// isInList reports whether the statement at c stands where any statement may, and not in a header.
+func isInList(c inspector.Cursor) bool {
+	switch c.ParentEdgeKind() {
+	case edge.BlockStmt_List, edge.CaseClause_Body, edge.CommClause_Body, edge.LabeledStmt_Stmt:
+		return true
+	}
+	return false
+}
+
+// withLabels returns the statement at c with the labels before it.
+func withLabels(c inspector.Cursor) inspector.Cursor {
+	for c.ParentEdgeKind() == edge.LabeledStmt_Stmt {
+		c = c.Parent()
+	}
+	return c
+}
+
+func isLast(c inspector.Cursor) bool {
+	for next, ok := c.NextSibling(); ok; next, ok = next.NextSibling() {
+		if _, empty := next.Node().(*ast.EmptyStmt); !empty {
+			return false
+		}
+	}
+	return true
+}
+
+func isFunctionBody(c inspector.Cursor) bool {
+	return c.ParentEdgeKind() == edge.FuncDecl_Body || c.ParentEdgeKind() == edge.FuncLit_Body
+}
+
+// functionBody returns the body of the innermost function around c, if there is one.
+func functionBody(c inspector.Cursor) (inspector.Cursor, bool) {
+	for block := range c.Enclosing((*ast.BlockStmt)(nil)) {
+		if isFunctionBody(block) {
+			return block, true
+		}
+	}
+	return c, false
+}
+
+// signature returns that of the innermost function around c.
+func (p *Package) signature(c inspector.Cursor) *types.Signature {
+	body, _ := functionBody(c)
+	if decl, ok := body.Parent().Node().(*ast.FuncDecl); ok {
+		return p.info.Defs[decl.Name].(*types.Func).Signature()
+	}
+	return p.typeOf(body.Parent().Node().(*ast.FuncLit)).Underlying().(*types.Signature)
+}
+
+// mustTerminate reports whether the function would be missing a return if control could get past the statement at c.
+func (p *Package) mustTerminate(c inspector.Cursor) bool {
+	for ; !isFunctionBody(c); c = c.Parent() {
+		switch c.Node().(type) {
+		case *ast.CaseClause, *ast.CommClause:
+			continue
+		}
+		switch c.ParentEdgeKind() {
+		case edge.ForStmt_Body, edge.RangeStmt_Body:
+			return false
+		case edge.BlockStmt_List, edge.CaseClause_Body, edge.CommClause_Body:
+			if !isLast(c) {
+				return false
+			}
+		}
+	}
+	return p.signature(c).Results().Len() > 0
+}
+
+func isLoop(n ast.Node) bool {
+	switch n.(type) {
+	case *ast.ForStmt, *ast.RangeStmt:
+		return true
+	}
+	return false
+}
+
+// branchTarget returns the statement that tok, break or continue, would leave or repeat at c.
+func (p *Package) branchTarget(c inspector.Cursor, tok token.Token, label *ast.Ident) (inspector.Cursor, bool) {
+	for ; !isFunctionBody(c); c = c.Parent() {
+		switch c.Node().(type) {
+		case *ast.ForStmt, *ast.RangeStmt:
+		case *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
+			if tok == token.CONTINUE {
+				continue
+			}
+		default:
+			continue
+		}
+		if labeled, ok := c.Parent().Node().(*ast.LabeledStmt); label == nil || ok && labeled.Label.Name == label.Name {
+			return c, true
+		}
+	}
+	return c, false
+}
+
+// branches returns the statements at or below c that jump with tok.
+func branches(c inspector.Cursor, tok token.Token) []inspector.Cursor {
+	return slices.DeleteFunc(slices.Collect(c.Preorder((*ast.BranchStmt)(nil))), func(b inspector.Cursor) bool {
+		return b.Node().(*ast.BranchStmt).Tok != tok
+	})
+}
+
+// callsBuiltin reports whether n is a statement that calls the named built-in function.
+func (p *Package) callsBuiltin(n ast.Node, name string) bool {
+	stmt, ok := n.(*ast.ExprStmt)
+	if !ok {
+		return false
+	}
+	call, ok := ast.Unparen(stmt.X).(*ast.CallExpr)
+	return ok && p.builtinName(call) == name
+}

@@ -1,0 +1,182 @@
+package schemata
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"math"
+	"strconv"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+// addToExpr adds a change to the site, an expression. Within a constant expression the compiler
+// folds the change, and may refuse the result: such a change is checked, and made to the whole constant.
+func (s site) addToExpr(c change) {
+	if !s.isConstant(s.node().(ast.Expr)) {
+		s.add(c)
+		return
+	}
+	whole := s
+	for parent := s.cursor.Parent(); isExpr(parent) && s.isConstant(parent.Node().(ast.Expr)); parent = parent.Parent() {
+		whole.cursor = parent
+	}
+	e := whole.node().(ast.Expr)
+	tv, err := types.Eval(s.fset, s.types, e.Pos(), s.edited(e, c.edits))
+	if err != nil || tv.Value == nil {
+		return
+	}
+	value, ok := s.represent(tv.Value, whole.constantType())
+	if !ok || !whole.accepts(value, c.edits) || s.isDuplicate(e, value, []ast.Expr{e}) {
+		return
+	}
+	s.constants[e][constantKey(value)] = true
+	c.form = func(w weaver) bool { return whole.weaveConstant(w, value, c.edits) }
+	s.add(c)
+}
+
+// constantType is the type that the site, a constant, must fit.
+func (s site) constantType() types.Type {
+	if call, ok := s.cursor.Parent().Node().(*ast.CallExpr); ok && s.isConversion(call) && isBasic(s.typeOf(call), types.IsNumeric) {
+		return s.typeOf(call) // a type parameter, or the conversion would be constant itself
+	}
+	return s.typeOf(s.node().(ast.Expr))
+}
+
+// represent rounds v to type t, and reports whether it fits.
+func (p *Package) represent(v constant.Value, t types.Type) (constant.Value, bool) {
+	for _, term := range terms(t) {
+		basic, ok := term.(*types.Basic)
+		switch {
+		case !ok:
+		case basic.Info()&types.IsInteger != 0:
+			if v = constant.ToInt(v); v.Kind() != constant.Int {
+				return v, false
+			}
+			bits, magnitude := int(8*p.sizes.Sizeof(basic)), v
+			if basic.Info()&types.IsUnsigned == 0 {
+				bits--
+				if constant.Sign(v) < 0 {
+					magnitude = constant.UnaryOp(token.XOR, v, 0)
+				}
+			}
+			if constant.Sign(magnitude) < 0 || constant.BitLen(magnitude) > bits {
+				return v, false
+			}
+		case basic.Info()&types.IsFloat != 0:
+			f, _ := constant.Float64Val(v)
+			if basic.Kind() == types.Float32 {
+				f32, _ := constant.Float32Val(v)
+				f = float64(f32)
+			}
+			if math.IsInf(f, 0) {
+				return v, false
+			}
+			v = constant.MakeFloat64(f)
+		}
+	}
+	return v, true
+}
+
+// accepts reports whether the code around the site, a constant, still compiles when edits give it that value.
+func (s site) accepts(value constant.Value, edits []edit) bool {
+	switch parent := s.cursor.Parent().Node().(type) {
+	case *ast.AssignStmt:
+		switch parent.Tok {
+		case token.QUO_ASSIGN, token.REM_ASSIGN:
+			return constant.Sign(value) != 0
+		case token.SHL_ASSIGN, token.SHR_ASSIGN:
+			return constant.Sign(value) >= 0
+		}
+	case *ast.BinaryExpr:
+		if s.node() == parent.Y && (parent.Op == token.QUO || parent.Op == token.REM) {
+			return constant.Sign(value) != 0
+		}
+		if s.node() == parent.Y && (parent.Op == token.SHL || parent.Op == token.SHR) {
+			return constant.Sign(value) >= 0
+		}
+	case *ast.CallExpr:
+		if _, isMap := coreType(s.typeOf(parent)).(*types.Map); isMap && s.builtinName(parent) == "make" {
+			return false // a map's size is only a hint
+		}
+		return s.builtinName(parent) == "" || s.compiles(parent, edits)
+	case *ast.IndexExpr, *ast.SliceExpr:
+		return s.compiles(parent, edits)
+	case *ast.CaseClause:
+		return !s.isDuplicate(s.cursor.Parent().Parent().Node(), value, s.caseValues(s.cursor.Parent().Parent()))
+	case *ast.KeyValueExpr:
+		lit := s.cursor.Parent().Parent().Node().(*ast.CompositeLit)
+		return s.cursor.ParentEdgeKind() == edge.KeyValueExpr_Value || !s.isDuplicate(lit, value, lit.Elts)
+	}
+	return true
+}
+
+func (f *file) compiles(e ast.Node, edits []edit) bool {
+	_, err := types.Eval(f.fset, f.types, e.Pos(), f.edited(e, edits))
+	return err == nil
+}
+
+// caseValues returns the values in a switch that must differ, the first time that it is asked.
+func (f *file) caseValues(body inspector.Cursor) (values []ast.Expr) {
+	if stmt, ok := body.Parent().Node().(*ast.SwitchStmt); ok && stmt.Tag != nil && f.constants[stmt.Body] == nil {
+		for _, clause := range stmt.Body.List {
+			values = append(values, clause.(*ast.CaseClause).List...)
+		}
+	}
+	return values
+}
+
+// isDuplicate reports whether value is among the constants of owner, which start as those in members.
+func (f *file) isDuplicate(owner ast.Node, value constant.Value, members []ast.Expr) bool {
+	if f.constants[owner] == nil {
+		f.constants[owner] = map[string]bool{}
+		for _, e := range members {
+			if pair, ok := e.(*ast.KeyValueExpr); ok {
+				e = pair.Key
+			}
+			if f.isConstant(e) {
+				v, _ := f.represent(f.info.Types[e].Value, f.typeOf(e))
+				f.constants[owner][constantKey(v)] = true
+			}
+		}
+	}
+	return f.constants[owner][constantKey(value)]
+}
+
+func constantKey(v constant.Value) string {
+	if n := constant.ToInt(v); n.Kind() == constant.Int {
+		return n.ExactString()
+	}
+	return v.ExactString()
+}
+
+// weaveConstant makes the site, a constant expression, choose between its value and the mutant's.
+func (s site) weaveConstant(w weaver, value constant.Value, edits []edit) bool {
+	e := s.node().(ast.Expr)
+	if spec, ok := s.cursor.Parent().Node().(*ast.ValueSpec); ok {
+		v := s.info.Defs[spec.Names[s.cursor.ParentEdgeIndex()]].(*types.Var)
+		if v.Kind() == types.PackageVar && v.Name() != "_" && types.Identical(v.Type(), types.Typ[types.String]) {
+			original := constant.StringVal(s.info.Types[e].Value)
+			w.declare("var _ = " + w.call("Restate") + "&" + v.Name() + ", " + strconv.Quote(original) + ", " + strconv.Quote(constant.StringVal(value)) + ")")
+			return true
+		}
+	}
+	name, ok := s.typeName(s.typeOf(e), e.Pos())
+	if !ok {
+		return false
+	}
+	text := value.ExactString()
+	switch value.Kind() {
+	case constant.Bool:
+		text = liveBool(constant.BoolVal(value))
+	case constant.Float:
+		f, _ := constant.Float64Val(value)
+		text = strconv.FormatFloat(f, 'g', -1, 64)
+	case constant.Complex:
+		text = s.edited(e, edits)
+	}
+	w.wrap(e, operatorLayer, w.call("Pick["+name+"]"), ", "+text+")")
+	return true
+}

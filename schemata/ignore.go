@@ -1,0 +1,164 @@
+package schemata
+
+import (
+	"bytes"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// An IgnoreReason says why a mutant is left out on purpose. It is empty for one that is not.
+type IgnoreReason string
+
+const (
+	ignoredByComment   IgnoreReason = "comment"
+	ignoredLogging     IgnoreReason = "logging"
+	ignoredTestSupport IgnoreReason = "test-support"
+)
+
+const ignoreDirective = "//gomut:ignore"
+
+// An ignoreRule covers the mutants that start on the lines first to last.
+type ignoreRule struct {
+	first, last int
+	operators   []Operator // nil for all
+}
+
+func (f *file) markIgnored() error {
+	rules, err := f.ignoreRules()
+	if err != nil {
+		return err
+	}
+	isTestSupport := f.imports("testing")
+	for _, m := range f.mutants {
+		line := f.line(m.shown())
+		covers := func(r ignoreRule) bool {
+			return r.first <= line && line <= r.last && (r.operators == nil || slices.Contains(r.operators, m.operator))
+		}
+		switch {
+		case slices.ContainsFunc(rules, covers):
+			m.ignored = ignoredByComment
+		case isTestSupport:
+			m.ignored = ignoredTestSupport
+		case m.isInLogging():
+			m.ignored = ignoredLogging
+		}
+	}
+	return nil
+}
+
+func (f *file) line(n ast.Node) int { return f.tokens.PositionFor(n.Pos(), false).Line }
+
+func (f *file) ignoreRules() ([]ignoreRule, error) {
+	var rules []ignoreRule
+	for _, group := range f.syntax.Comments {
+		for _, comment := range group.List {
+			args, ok := strings.CutPrefix(comment.Text, ignoreDirective)
+			if !ok || args != "" && args[0] != ' ' && args[0] != '\t' {
+				continue
+			}
+			rule := f.coveredBy(comment, group)
+			names, _, _ := strings.Cut(args, "--")
+			if names = strings.Join(strings.Fields(names), ","); names != "" {
+				var err error
+				if rule.operators, err = ParseOperators(names); err != nil {
+					return nil, fmt.Errorf("%s: %s: %w (a reason goes after --)", f.fset.Position(comment.Pos()), ignoreDirective, err)
+				}
+			}
+			rules = append(rules, rule)
+		}
+	}
+	return rules, nil
+}
+
+func (f *file) coveredBy(comment *ast.Comment, group *ast.CommentGroup) ignoreRule {
+	if comment.Pos() < f.syntax.Package {
+		return ignoreRule{first: 1, last: f.tokens.LineCount()}
+	}
+	line := f.line(comment)
+	rule := ignoreRule{first: line, last: line}
+	if before := f.text[f.offset(f.tokens.LineStart(line)):f.offset(comment.Pos())]; len(bytes.TrimSpace(before)) > 0 {
+		return rule
+	}
+	// The outermost node that starts next, within the node that holds the comment.
+	ast.Inspect(f.syntax, func(n ast.Node) bool {
+		if _, isComment := n.(*ast.CommentGroup); n == nil || isComment || rule.last > line || n.End() <= group.End() {
+			return false
+		}
+		if n.Pos() >= group.End() {
+			rule.last = f.line(span{n.End(), n.End()})
+		}
+		return true
+	})
+	return rule
+}
+
+// isInLogging reports whether the mutant changes nothing but a call that only logs.
+func (m *mutant) isInLogging() bool {
+	var body []ast.Stmt
+	switch n := m.node().(type) {
+	case *ast.BlockStmt:
+		body = n.List
+	case *ast.CaseClause:
+		body = n.Body
+	}
+	if len(body) > 0 {
+		return !slices.ContainsFunc(body, func(stmt ast.Stmt) bool { return !m.onlyLogs(stmt) })
+	}
+	stmt := m.cursor
+	for stmt.Node() != m.syntax {
+		if stmt, ok := stmt.Node().(ast.Stmt); ok {
+			return m.onlyLogs(stmt)
+		}
+		stmt = stmt.Parent()
+	}
+	return false
+}
+
+func (f *file) onlyLogs(stmt ast.Stmt) bool {
+	var call *ast.CallExpr
+	switch stmt := stmt.(type) {
+	case *ast.ExprStmt:
+		call, _ = ast.Unparen(stmt.X).(*ast.CallExpr)
+	case *ast.DeferStmt:
+		call = stmt.Call
+	}
+	name := f.calleeName(call)
+	matches := func(pattern string) bool {
+		ok, _ := path.Match(pattern, name)
+		return ok
+	}
+	return name != "" && (isStandardLogging(name) || slices.ContainsFunc(f.loggingCalls, matches))
+}
+
+// isStandardLogging leaves out Fatal and Panic, which do more than log.
+func isStandardLogging(name string) bool {
+	dot := strings.LastIndexByte(name, '.')
+	switch owner, method := name[:dot], name[dot+1:]; owner {
+	case "log", "log.Logger":
+		return strings.HasPrefix(method, "Print")
+	case "log/slog", "log/slog.Logger":
+		return slices.Contains([]string{"Debug", "Info", "Warn", "Error", "Log", "LogAttrs"}, strings.TrimSuffix(method, "Context"))
+	}
+	return false
+}
+
+// calleeName returns "import/path.Func" or "import/path.Type.Method", or "" if call is neither.
+func (p *Package) calleeName(call *ast.CallExpr) string {
+	if call == nil {
+		return ""
+	}
+	fn, ok := typeutil.Callee(p.info, call).(*types.Func)
+	if !ok || fn.Pkg() == nil {
+		return ""
+	}
+	if recv := receiverName(fn); recv != "" {
+		return fn.Pkg().Path() + "." + recv + "." + fn.Name()
+	}
+	return fn.Pkg().Path() + "." + fn.Name()
+}

@@ -1,0 +1,124 @@
+package schemata
+
+import (
+	"bytes"
+	"fmt"
+	"go/token"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A Mutant is a small fault, as a patch to one of the user's files.
+type Mutant struct {
+	ID          string
+	File        string // the path of the user's file
+	Function    string // "F" or "T.M"; outside functions, the name being declared
+	Operator    Operator
+	Description string
+	DiffersWhen string // a condition under which the mutant computes something else, if a simple one is known
+	Ignored     IgnoreReason
+
+	// Patch gives Go that compiles, unless Operator is "constant". It defines the mutant.
+	Patch Patch
+	// Plain is the change without what only keeps Patch compiling.
+	Plain Patch
+}
+
+// A Patch puts Replacement in place of Original, the bytes [Start, End) of a file.
+type Patch struct {
+	Start, End            int
+	Line, Column, EndLine int // from 1, whatever line directives say; the column is in bytes
+	Original, Replacement string
+}
+
+// Mutants returns the package's mutants, by file and position. For a file that went through cgo
+// it calls read for the user's text. The sources must not have gone through cover.
+func (p *Package) Mutants(read func(path string) ([]byte, error)) ([]Mutant, error) {
+	var all []Mutant
+	for _, f := range p.files {
+		user := userText{file: f, text: f.text}
+		if f.fromCgo {
+			var err error
+			if user.text, err = read(f.origin); err != nil {
+				return nil, err
+			}
+		}
+		user.lines = lineStarts(user.text)
+		for _, m := range f.mutants {
+			patch, ok := user.patch(m.edits)
+			plain := patch
+			if ok && m.plain != nil {
+				plain, ok = user.patch([]edit{*m.plain})
+			}
+			if !ok {
+				return nil, fmt.Errorf("%s: cannot trace cgo's output back to this file; remove its line directives, or exclude it", f.origin)
+			}
+			all = append(all, Mutant{
+				ID: m.id, File: f.origin, Function: m.function, Operator: m.operator, Description: m.description,
+				DiffersWhen: m.differsWhen, Ignored: m.ignored, Patch: patch, Plain: plain,
+			})
+		}
+	}
+	return all, nil
+}
+
+// A userText is a file as the user wrote it.
+type userText struct {
+	file  *file
+	text  []byte
+	lines []int
+}
+
+func lineStarts(text []byte) []int {
+	starts := []int{0}
+	for line := range bytes.Lines(text) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
+	}
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		starts[len(starts)-1]++ // the end of the file is still on its last line
+	}
+	return starts
+}
+
+// offset locates pos in the user's text, or returns -1. cgo keeps lines and columns true by directives.
+func (u userText) offset(pos token.Pos) int {
+	if !u.file.fromCgo {
+		return u.file.offset(pos)
+	}
+	at := u.file.fset.Position(pos)
+	if at.Line > len(u.lines) || at.Column == 0 || u.lines[at.Line-1]+at.Column-1 > len(u.text) {
+		return -1
+	}
+	return u.lines[at.Line-1] + at.Column - 1
+}
+
+func (u userText) patch(edits []edit) (Patch, bool) {
+	if u.file.fromCgo {
+		edits = slices.Clone(inOrder(edits))
+		last := 0
+		for i, e := range edits {
+			if u.offset(e.start) < last || u.offset(e.end) < u.offset(e.start) {
+				return Patch{}, false
+			}
+			last, edits[i].text = u.offset(e.end), undoCgo(e.text)
+		}
+	}
+	all := extent(edits)
+	p := Patch{Start: u.offset(all.start), End: u.offset(all.end), Replacement: splice(u.text, u.offset, all, edits)}
+	p.Original = string(u.text[p.Start:p.End])
+	p.Line, _ = slices.BinarySearch(u.lines, p.Start+1)
+	p.Column = p.Start - u.lines[p.Line-1] + 1
+	p.EndLine = p.Line + strings.Count(p.Original, "\n")
+	return p, true
+}
+
+var (
+	lineDirective = regexp.MustCompile(` ?/\*line :\d+:\d+\*/`)
+	cgoName       = regexp.MustCompile(`\(_C(?:2?func|[ifs]const|macro)_(\w+)\)|\(\*_Cvar_(\w+)\)|_Ctype_(\w+)`)
+)
+
+// undoCgo turns a piece of cgo's output back into what the user may write.
+func undoCgo(text string) string {
+	return cgoName.ReplaceAllString(lineDirective.ReplaceAllString(text, ""), "C.$1$2$3")
+}

@@ -1,0 +1,128 @@
+package schemata
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+)
+
+// Any name, even true or int, may mean something else where a mutant lies. These functions
+// write values and types in words that are right at a given position.
+
+func (f *file) lookup(name string, pos token.Pos) types.Object {
+	scope := f.info.Scopes[f.syntax]
+	if inner := scope.Innermost(pos); inner != nil {
+		scope = inner
+	}
+	_, obj := scope.LookupParent(name, pos)
+	return obj
+}
+
+func (f *file) isPredeclared(name string, pos token.Pos) bool {
+	return f.lookup(name, pos) == types.Universe.Lookup(name)
+}
+
+func (f *file) boolText(value bool, pos token.Pos) string {
+	name, comparison := "false", "(0 != 0)"
+	if value {
+		name, comparison = "true", "(0 == 0)"
+	}
+	if f.isPredeclared(name, pos) {
+		return name
+	}
+	return comparison
+}
+
+// qualified returns how a name of an imported package is written at pos, if it can be.
+func (f *file) qualified(path, name string, pos token.Pos) (string, bool) {
+	for _, spec := range f.syntax.Imports {
+		if imported := f.info.PkgNameOf(spec); imported != nil && imported.Imported().Path() == path && f.lookup(imported.Name(), pos) == imported {
+			return imported.Name() + "." + name, true
+		}
+	}
+	return "", false
+}
+
+func (f *file) qualifier(pkg *types.Package) string {
+	for _, spec := range f.syntax.Imports {
+		if imported := f.info.PkgNameOf(spec); imported != nil && imported.Imported() == pkg && imported.Name() != "_" {
+			return strings.TrimPrefix(imported.Name(), ".")
+		}
+	}
+	if pkg == f.types {
+		return ""
+	}
+	return pkg.Name()
+}
+
+// typeName returns how t is written at pos, if it can be.
+func (f *file) typeName(t types.Type, pos token.Pos) (string, bool) {
+	if basic, ok := t.(*types.Basic); ok && basic.Kind() != types.UnsafePointer {
+		return basic.Name(), basic.Info()&types.IsUntyped == 0 && basic.Kind() != types.Invalid && f.isPredeclared(basic.Name(), pos)
+	}
+	for _, t := range []types.Type{t, types.Unalias(t)} {
+		name := types.TypeString(t, f.qualifier)
+		if tv, err := types.Eval(f.fset, f.types, pos, name); err == nil && tv.IsType() && types.Identical(tv.Type, t) {
+			return name, true
+		}
+	}
+	return "", false
+}
+
+// zeroText returns an expression for the zero value of t at pos, if there is one.
+func (f *file) zeroText(t types.Type, pos token.Pos) (string, bool) {
+	if !isTypeParam(t) {
+		switch t.Underlying().(type) {
+		case *types.Struct, *types.Array:
+			name, ok := f.typeName(t, pos)
+			return name + "{}", ok
+		}
+		switch {
+		case isBasic(t, types.IsBoolean):
+			return f.boolText(false, pos), true
+		case isBasic(t, types.IsNumeric):
+			return "0", true
+		case isBasic(t, types.IsString):
+			return `""`, true
+		case f.isPredeclared("nil", pos):
+			return "nil", true
+		}
+	}
+	name, ok := f.typeName(t, pos)
+	return "*new(" + name + ")", ok && f.isPredeclared("new", pos)
+}
+
+// returnZeros returns a statement that returns the zero values of results at pos, if there is one.
+func (f *file) returnZeros(results *types.Tuple, pos token.Pos) (string, bool) {
+	var zeros []string
+	for result := range results.Variables() {
+		zero, ok := f.zeroText(result.Type(), pos)
+		if !ok {
+			return "", false
+		}
+		zeros = append(zeros, zero)
+	}
+	return strings.TrimSpace("return " + strings.Join(zeros, ", ")), true
+}
+
+// substitute returns the change that puts value in place of e, which is assigned to type t.
+// Where that would leave a variable or import unused, or move lines, e stays as dead code.
+func (f *file) substitute(e ast.Expr, t types.Type, value string) (change, bool) {
+	plain := replace(e, value)
+	if before := f.text[f.offset(e.Pos())-1]; before >= 'a' && before <= 'z' { // return(x)
+		plain.text = " " + value
+	}
+	c := change{description: f.brief(e) + " becomes " + value, edits: []edit{plain}}
+	if f.canRemove(e) {
+		return c, true
+	}
+	name, ok := f.typeName(t, e.Pos())
+	c.edits = surround(e, strings.TrimSuffix(plain.text, value)+"func() "+name+" { if "+f.boolText(false, e.Pos())+" { return ", " }; return "+value+" }()")
+	c.plain, c.plainCompiles = &plain, true
+	return c, ok
+}
+
+func (f *file) canRemove(n ast.Node) bool {
+	return f.line(n) == f.line(span{n.End(), n.End()}) && !f.holdsLastUse(n)
+}

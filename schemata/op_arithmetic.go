@@ -1,0 +1,47 @@
+package schemata
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+)
+
+func arithmeticOperator() operator {
+	return operator{
+		OperatorInfo{Name: "arithmetic", Summary: "swap + and -, * and /; % becomes *", Before: "price + tax", After: "price - tax"},
+		func(s site) {
+			e, ok := s.node().(*ast.BinaryExpr)
+			if !ok {
+				return
+			}
+			to, ok := s.arithmeticSwap(e.Op, e.X, e.Y)
+			if !ok {
+				return
+			}
+			c := s.swapOperator(to)
+			if to.Precedence() == token.ADD.Precedence() && !s.isConstant(e.Y) {
+				c.differsWhen = s.brief(e.Y) + " != 0"
+			}
+			c.form = s.weaveBinary
+			s.addToExpr(c)
+		},
+	}
+}
+
+// arithmeticSwap returns the counterpart of an arithmetic operator, unless that would change nothing or not compile.
+func (p *Package) arithmeticSwap(op token.Token, x, y ast.Expr) (token.Token, bool) {
+	to, differs := token.ILLEGAL, false
+	switch op {
+	case token.ADD:
+		to, differs = token.SUB, !p.equals(y, 0)
+	case token.SUB:
+		to, differs = token.ADD, !p.equals(y, 0)
+	case token.MUL:
+		to, differs = token.QUO, !p.equals(y, 0, 1, -1)
+	case token.QUO:
+		to, differs = token.MUL, !p.equals(y, 1, -1)
+	case token.REM:
+		to, differs = token.MUL, true
+	}
+	return to, differs && p.info.Types[y].IsValue() && isBasic(p.typeOf(x), types.IsNumeric)
+}

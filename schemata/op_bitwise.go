@@ -1,0 +1,38 @@
+package schemata
+
+import (
+	"go/ast"
+	"go/token"
+)
+
+func bitwiseOperator() operator {
+	return operator{
+		OperatorInfo{Name: "bitwise", Summary: "swap & and |, << and >>; ^ and &^ become &", Before: "flags & mask", After: "flags | mask"},
+		func(s site) {
+			if e, ok := s.node().(*ast.BinaryExpr); ok {
+				if to, ok := s.bitwiseSwap(e.Op, e.Y); ok {
+					c := s.swapOperator(to)
+					c.form = s.weaveBinary
+					s.addToExpr(c)
+				}
+			}
+		},
+	}
+}
+
+// bitwiseSwap returns the counterpart of a bitwise operator, unless that would change nothing.
+func (p *Package) bitwiseSwap(op token.Token, y ast.Expr) (token.Token, bool) {
+	switch op {
+	case token.AND:
+		return token.OR, true
+	case token.OR:
+		return token.AND, p.info.Types[y].IsValue() // and not a union of types
+	case token.XOR, token.AND_NOT:
+		return token.AND, true
+	case token.SHL:
+		return token.SHR, !p.equals(y, 0)
+	case token.SHR:
+		return token.SHL, !p.equals(y, 0)
+	}
+	return token.ILLEGAL, false
+}

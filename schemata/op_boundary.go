@@ -1,0 +1,23 @@
+package schemata
+
+import (
+	"go/ast"
+	"go/token"
+)
+
+func boundaryOperator() operator {
+	swaps := map[token.Token]token.Token{token.LSS: token.LEQ, token.LEQ: token.LSS, token.GTR: token.GEQ, token.GEQ: token.GTR}
+	return operator{
+		OperatorInfo{Name: "boundary", Summary: "swap < and <=, > and >=", Before: "age >= 18", After: "age > 18"},
+		func(s site) {
+			e, ok := s.node().(*ast.BinaryExpr)
+			if !ok || swaps[e.Op] == token.ILLEGAL {
+				return
+			}
+			c := s.swapOperator(swaps[e.Op])
+			c.differsWhen = s.brief(e.X) + " == " + s.brief(e.Y)
+			c.form = func(w weaver) bool { return s.isPlainBool(e) && s.weaveBinary(w) }
+			s.addToExpr(c)
+		},
+	}
+}

@@ -1,0 +1,53 @@
+package schemata
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+
+	"golang.org/x/tools/go/ast/edge"
+)
+
+func conditionOperator() operator {
+	return operator{
+		OperatorInfo{Name: "condition", Summary: "force an if or tagless case condition true, and false", Before: "if n > limit {", After: "if true {"},
+		func(s site) {
+			if !s.isCondition() {
+				return
+			}
+			for _, value := range []bool{true, false} {
+				if !s.isCoveredOtherwise(s.node().(ast.Expr), value) {
+					s.add(s.force(value))
+				}
+			}
+		},
+	}
+}
+
+func (s site) isCondition() bool {
+	switch s.cursor.ParentEdgeKind() {
+	case edge.IfStmt_Cond:
+		return true
+	case edge.CaseClause_List:
+		stmt, ok := s.cursor.Parent().Parent().Parent().Node().(*ast.SwitchStmt)
+		return ok && stmt.Tag == nil && !isInterface(s.typeOf(s.node().(ast.Expr)))
+	}
+	return false
+}
+
+// isCoveredOtherwise reports whether forcing cond to value changes nothing, or is another operator's mutant.
+func (f *file) isCoveredOtherwise(cond ast.Expr, value bool) bool {
+	cond = ast.Unparen(cond)
+	if v := f.info.Types[cond].Value; v != nil {
+		_, isName := cond.(*ast.Ident)
+		_, isImported := cond.(*ast.SelectorExpr)
+		return constant.BoolVal(v) == value || !isName && !isImported || f.isLiteral(cond)
+	}
+	// The boundary mutant of len(x) > 0 is always true.
+	e, ok := cond.(*ast.BinaryExpr)
+	if !ok || !f.equals(e.Y, 0) || f.hasEffect(e) {
+		return false
+	}
+	call, ok := e.X.(*ast.CallExpr)
+	return ok && f.builtinName(call) == "len" && (value && e.Op == token.GTR || !value && e.Op == token.LEQ)
+}

@@ -1,0 +1,61 @@
+package schemata
+
+import (
+	"go/ast"
+	"go/token"
+	"regexp"
+	"strconv"
+)
+
+func errorOperator() operator {
+	return operator{
+		OperatorInfo{Name: "error", Summary: "return nil for an error, turn %w into %v, remove a panic", Before: "return err", After: "return nil"},
+		func(s site) {
+			if t, ok := s.resultType(); ok && isError(t) && !s.isNil(s.node().(ast.Expr)) {
+				if zero, ok := s.zeroText(t, s.node().Pos()); ok {
+					s.replaceResult(t, zero, true)
+				}
+			}
+			if lit, ok := s.node().(*ast.BasicLit); ok && lit.Kind == token.STRING {
+				s.stopWrapping(lit)
+			}
+			if s.callsBuiltin(s.node(), "panic") && isInList(s.cursor) {
+				s.removePanic()
+			}
+		},
+	}
+}
+
+var formatVerb = regexp.MustCompile(`%[-+# 0-9.*\[\]]*.`)
+
+func (s site) stopWrapping(format *ast.BasicLit) {
+	call, _ := s.cursor.Parent().Node().(*ast.CallExpr)
+	if s.calleeName(call) != "fmt.Errorf" || call.Args[0] != format {
+		return
+	}
+	source := s.source(format)
+	for i, verb := range formatVerb.FindAllStringIndex(source, -1) {
+		if source[verb[1]-1] == 'w' {
+			at := span{format.Pos() + token.Pos(verb[0]), format.Pos() + token.Pos(verb[1])}
+			s.addToExpr(change{
+				description: "%w becomes %v",
+				variant:     strconv.Itoa(i),
+				edits:       []edit{replace(at, source[verb[0]:verb[1]-1]+"v")},
+			})
+		}
+	}
+}
+
+func (s site) removePanic() {
+	stmt := s.node()
+	c := s.skip(stmt, "the panic is removed")
+	if s.mustTerminate(s.cursor) {
+		leave, ok := s.returnZeros(s.signature(s.cursor).Results(), stmt.Pos())
+		if !ok {
+			return
+		}
+		c.edits[1].text += "; " + leave
+		c.plain.text, c.plainCompiles, c.form = leave, true, nil
+	}
+	s.add(c)
+}

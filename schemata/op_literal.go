@@ -1,0 +1,103 @@
+package schemata
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// nonEmptyString is what an empty string becomes.
+const nonEmptyString = `"gomut"`
+
+func literalOperator() operator {
+	return operator{
+		OperatorInfo{Name: "literal", Summary: `swap true and false, "s" and ""; n becomes n+1`, Before: "retries := 3", After: "retries := 4"},
+		func(s site) {
+			if c, ok := s.otherLiteral(); ok {
+				s.addToExpr(c)
+			}
+		},
+	}
+}
+
+func (p *Package) isLiteral(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.BasicLit:
+		return true
+	case *ast.Ident:
+		return (e.Name == "true" || e.Name == "false") && p.info.Uses[e] == types.Universe.Lookup(e.Name)
+	}
+	return false
+}
+
+// otherLiteral returns the change that gives the site another value, if it is a literal.
+func (s site) otherLiteral() (change, bool) {
+	var text, suffix string
+	switch n := s.node().(type) {
+	case *ast.Ident:
+		if !s.isLiteral(n) {
+			return change{}, false
+		}
+		text = s.boolText(n.Name == "false", n.Pos())
+	case *ast.BasicLit:
+		text = nextLiteral(n)
+		if lines := strings.Count(n.Value, "\n"); lines > 0 { // later lines keep their numbers
+			text, suffix = `""`, " +"+strings.Repeat("\n", lines)+`""`
+		}
+	default:
+		return change{}, false
+	}
+	c := change{description: s.brief(s.node()) + " becomes " + text, edits: []edit{replace(s.node(), text)}}
+	if suffix != "" {
+		c.plain, c.edits = &c.edits[0], []edit{replace(s.node(), "("+text+suffix+")")}
+	}
+	// A 0 is told from the function's other zeros by its surroundings more lastingly than by its rank.
+	switch parent := s.cursor.Parent().Node(); parent.(type) {
+	case *ast.CompositeLit, *ast.CaseClause, *ast.ForStmt, *ast.IfStmt, *ast.SwitchStmt, *ast.RangeStmt:
+	default:
+		c.identity = []ast.Node{s.node(), parent}
+	}
+	return c, true
+}
+
+// nextLiteral returns a literal of the same kind, and as far as possible the same style.
+func nextLiteral(lit *ast.BasicLit) string {
+	value := constant.MakeFromLiteral(lit.Value, lit.Kind, 0)
+	if lit.Kind == token.STRING {
+		if constant.StringVal(value) == "" {
+			return nonEmptyString
+		}
+		return `""`
+	}
+	next := constant.BinaryOp(value, token.ADD, constant.MakeInt64(1))
+	switch lit.Kind {
+	case token.INT:
+		format := map[string]string{"0x": "%#x", "0b": "%#b", "0o": "%O"}[strings.ToLower(lit.Value[:min(2, len(lit.Value))])]
+		if format == "" && len(lit.Value) > 1 && lit.Value[0] == '0' {
+			format = "%#o"
+		}
+		if format != "" {
+			return fmt.Sprintf(format, constant.Val(next))
+		}
+		return next.ExactString()
+	case token.CHAR:
+		if r, _ := constant.Int64Val(next); r <= unicode.MaxASCII {
+			return strconv.QuoteRune(rune(r))
+		}
+	case token.FLOAT:
+		f, _ := constant.Float64Val(next)
+		text := strconv.FormatFloat(f, 'f', -1, 64)
+		if !strings.Contains(text, ".") {
+			text += ".0"
+		}
+		if exact := constant.MakeFromLiteral(text, token.FLOAT, 0); exact.Kind() != constant.Unknown && constant.Compare(exact, token.EQL, next) && len(text) < 20 {
+			return text
+		}
+	}
+	return "(" + lit.Value + " + 1)"
+}

@@ -1,0 +1,85 @@
+package schemata
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+)
+
+func statementOperator() operator {
+	return operator{
+		OperatorInfo{Name: "statement", Summary: "delete a call, assignment, ++, -- or send; empty a case", Before: "flush()", After: "(nothing)"},
+		func(s site) {
+			switch n := s.node().(type) {
+			case *ast.CaseClause:
+				identity := []ast.Node{}
+				for _, e := range n.List {
+					identity = append(identity, e)
+				}
+				s.emptyCase(n.Body, identity)
+			case *ast.CommClause:
+				s.emptyCase(n.Body, []ast.Node{n.Comm})
+			case ast.Stmt:
+				if isInList(s.cursor) && s.isDeletable(n) {
+					s.deleteStatement(n)
+				}
+			}
+		},
+	}
+}
+
+func (f *file) isDeletable(stmt ast.Stmt) bool {
+	switch stmt := stmt.(type) {
+	case *ast.ExprStmt:
+		_, isCall := ast.Unparen(stmt.X).(*ast.CallExpr)
+		return isCall && !f.callsBuiltin(stmt, "panic")
+	case *ast.AssignStmt:
+		return stmt.Tok != token.DEFINE && (f.hasEffect(stmt) || slices.ContainsFunc(stmt.Lhs, func(e ast.Expr) bool { return f.source(e) != "_" }))
+	case *ast.IncDecStmt, *ast.SendStmt:
+		return true
+	}
+	return false
+}
+
+func (s site) deleteStatement(stmt ast.Stmt) {
+	c := s.skip(stmt, s.brief(stmt)+" is deleted")
+	if assign, ok := stmt.(*ast.AssignStmt); ok && assign.Tok == token.ASSIGN && len(assign.Lhs) == 1 {
+		// Storing the value that is there already changes nothing.
+		if x, y := assign.Lhs[0], assign.Rhs[0]; isFieldPath(x) && s.isComparableWith(y, s.typeOf(x)) {
+			c.differsWhen = s.brief(x) + " != " + s.brief(y) + " beforehand"
+			c.form = func(w weaver) bool {
+				w.wrap(stmt, guardLayer, "if !"+w.site()+".Try() { ", " }")
+				w.wrap(y, operandLayer, w.call("Differs"), ", "+s.source(x)+")")
+				return true
+			}
+		}
+	}
+	s.add(c)
+}
+
+// isFieldPath reports whether e is like a.b.c, which holds no mutant and can be read once more.
+func isFieldPath(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.Ident:
+		return e.Name != "_"
+	case *ast.SelectorExpr:
+		return isFieldPath(e.X)
+	}
+	return false
+}
+
+func (s site) emptyCase(body []ast.Stmt, identity []ast.Node) {
+	if len(body) == 0 || s.mustTerminate(s.cursor) {
+		return
+	}
+	last := body[len(body)-1]
+	if branch, ok := last.(*ast.BranchStmt); ok && (branch.Tok == token.FALLTHROUGH || len(body) == 1 && branch.Tok == token.BREAK && branch.Label == nil) {
+		return
+	}
+	if _, isDefer := last.(*ast.DeferStmt); len(body) == 1 && (isDefer || s.isDeletable(last) || s.callsBuiltin(last, "panic")) {
+		return // deleting that one statement is the same
+	}
+	c := s.skip(span{body[0].Pos(), last.End()}, "the case is emptied")
+	c.variant, c.identity = "case", identity
+	s.add(c)
+}

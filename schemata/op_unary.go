@@ -1,0 +1,53 @@
+package schemata
+
+import (
+	"go/ast"
+	"go/token"
+)
+
+func unaryOperator() operator {
+	return operator{
+		OperatorInfo{Name: "unary", Summary: "drop !, - or ^", Before: "!done", After: "done"},
+		func(s site) {
+			e, ok := s.node().(*ast.UnaryExpr)
+			if !ok || e.Op != token.NOT && e.Op != token.SUB && e.Op != token.XOR {
+				return
+			}
+			drop := replace(tokenSpan(e.OpPos, e.Op), "")
+			if before := s.text[s.offset(e.Pos())-1]; before >= 'a' && before <= 'z' || e.X.Pos() == drop.end && !isPrimary(e.X) {
+				drop.text = " " // the neighbours must not join into one token
+			}
+			c := change{description: s.brief(e) + " becomes " + s.brief(e.X), edits: []edit{drop}, form: s.weaveFlip}
+			if e.Op != token.NOT {
+				c.form = s.weaveUndo
+			}
+			if e.Op == token.SUB && !s.isConstant(e) {
+				c.differsWhen = s.brief(e.X) + " != 0"
+			}
+			s.addToExpr(c)
+		},
+	}
+}
+
+func isPrimary(e ast.Expr) bool {
+	switch e.(type) {
+	case *ast.UnaryExpr, *ast.StarExpr:
+		return false
+	}
+	return true
+}
+
+// weaveUndo applies the operator a second time for the mutant.
+func (s site) weaveUndo(w weaver) bool {
+	e := s.node().(*ast.UnaryExpr)
+	helper := "Neg"
+	if e.Op == token.XOR {
+		helper = "Not"
+	}
+	helper, ok := s.instantiate(helper, e)
+	if !ok || !s.canHoist() {
+		return false
+	}
+	w.wrap(e, operatorLayer, w.call(helper), ")")
+	return true
+}

@@ -1,0 +1,164 @@
+package schemata
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+// A site is a node that an operator looks at.
+type site struct {
+	*file
+	cursor   inspector.Cursor
+	operator Operator
+}
+
+// A change is what an operator makes of a site.
+type change struct {
+	description string
+	differsWhen string
+	// variant tells apart the changes that one operator makes at one site.
+	variant string
+	// identity is the code whose tokens go into the ID. It defaults to the site's node.
+	identity []ast.Node
+
+	edits []edit
+	// plain, if set, is the change without what only keeps edits compiling.
+	plain *edit
+	// plainCompiles says that plain may stand in for edits as long as the original stays beside it.
+	plainCompiles bool
+
+	// form weaves the schema. Where it is nil or reports false, the mutant runs a patched copy of the code around it.
+	form func(weaver) bool
+}
+
+// A mutant is a change with its place and name.
+type mutant struct {
+	change
+	site
+	id       string
+	function string
+	ignored  IgnoreReason
+}
+
+func (f *file) findMutants(chosen []Operator, ids *namer) error {
+	f.hideCoverCounters()
+	f.root, _ = inspector.New([]*ast.File{f.syntax}).Root().FirstChild()
+
+	// The default operators always run, so that which of two equal changes is kept does not depend on the choice.
+	running := slices.DeleteFunc(operators(), func(op operator) bool { return op.Optional && !slices.Contains(chosen, op.Name) })
+	f.visit(f.root, false, running)
+	f.mutants = slices.DeleteFunc(f.mutants, func(m *mutant) bool { return !slices.Contains(chosen, m.operator) })
+	slices.SortStableFunc(f.mutants, func(a, b *mutant) int { return cmp.Compare(a.shown().start, b.shown().start) })
+
+	for _, m := range f.mutants {
+		m.function = m.declarationName()
+		m.id = ids.name(m)
+	}
+	return f.markIgnored()
+}
+
+func (f *file) visit(c inspector.Cursor, mustBeConstant bool, running []operator) {
+	if f.isOffLimits(c) {
+		return
+	}
+	mustBeConstant = mustBeConstant || f.requiresConstant(c)
+	for _, op := range running {
+		if mustBeConstant == (op.Name == constantName) {
+			op.visit(site{f, c, op.Name})
+		}
+	}
+	for child := range c.Children() {
+		f.visit(child, mustBeConstant, running)
+	}
+}
+
+// isOffLimits reports whether nothing at or below c is the user's running code.
+func (f *file) isOffLimits(c inspector.Cursor) bool {
+	switch n := c.Node().(type) {
+	case *ast.ImportSpec, *ast.CommentGroup:
+		return true
+	case *ast.FuncDecl:
+		return n.Name.Name == "_"
+	case *ast.FuncLit:
+		if f.isCgoCall(n) {
+			return true
+		}
+	}
+	if e, ok := c.Node().(ast.Expr); ok && !f.isConstant(e) {
+		// The operand of a constant len or Sizeof is never evaluated.
+		parent, _ := c.Parent().Node().(ast.Expr)
+		return parent != nil && f.isConstant(parent)
+	}
+	return c.ParentEdgeKind() == edge.Field_Tag
+}
+
+func (f *file) requiresConstant(c inspector.Cursor) bool {
+	switch c.ParentEdgeKind() {
+	case edge.GenDecl_Specs:
+		return c.Parent().Node().(*ast.GenDecl).Tok == token.CONST
+	case edge.ArrayType_Len:
+		return true
+	case edge.KeyValueExpr_Key:
+		switch coreType(f.literalType(c.Parent().Parent().Node().(*ast.CompositeLit))).(type) {
+		case *types.Array, *types.Slice:
+			return true
+		}
+	}
+	return false
+}
+
+func (s site) node() ast.Node { return s.cursor.Node() }
+
+// at returns the site of n, a node at or below s.
+func (s site) at(n ast.Node) site {
+	s.cursor, _ = s.cursor.FindNode(n)
+	return s
+}
+
+func (s site) add(c change) {
+	s.mutants = append(s.mutants, &mutant{change: c, site: s})
+}
+
+// shown returns the change as people see it.
+func (m *mutant) shown() edit {
+	if m.plain != nil {
+		return *m.plain
+	}
+	return m.merge(m.edits)
+}
+
+// declarationName names the top-level declaration around the site.
+func (s site) declarationName() string {
+	name := "_"
+	for c := range s.cursor.Enclosing((*ast.FuncDecl)(nil), (*ast.ValueSpec)(nil), (*ast.TypeSpec)(nil)) {
+		switch n := c.Node().(type) {
+		case *ast.ValueSpec:
+			name = n.Names[0].Name
+		case *ast.TypeSpec:
+			name = n.Name.Name
+		case *ast.FuncDecl:
+			name = n.Name.Name
+			if recv := receiverName(s.info.Defs[n.Name].(*types.Func)); recv != "" {
+				name = recv + "." + name
+			}
+		}
+	}
+	return name
+}
+
+func receiverName(fn *types.Func) string {
+	recv := fn.Signature().Recv()
+	if recv == nil {
+		return ""
+	}
+	if named, ok := types.Unalias(deref(recv.Type())).(*types.Named); ok {
+		return named.Obj().Name()
+	}
+	return ""
+}

@@ -1,0 +1,105 @@
+package toolexec
+
+import (
+	"cmp"
+	"fmt"
+	"go/build"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/wire"
+	"github.com/gomut/gomut/runtime"
+)
+
+// The injected packages have paths of their own, so that gomut's source can be mutated too.
+const (
+	wirePath = "gomut.invalid/wire"
+	livePath = "gomut.invalid/live"
+)
+
+// injectedSource returns an embedded file as it is compiled into the user's build.
+func injectedSource(name string) (string, error) {
+	const module = "github.com/gomut/gomut"
+	text, err := fs.ReadFile(runtime.Sources(), name)
+	return strings.NewReplacer(module+"/internal/wire", wirePath, module+"/runtime/internal/live", livePath).Replace(string(text)), err
+}
+
+// An injection is one way to build the run-time support. Nothing in it depends on the package
+// at hand, so every compile and link, cached or not, agrees on the result.
+type injection struct {
+	compiler  string
+	workDir   string // the go command's, which it removes
+	forDriver bool
+	// instrumented keeps the support from being inlined into code that the race detector watches.
+	instrumented bool
+	codegen      string // -shared or -dynlink, for the linker
+}
+
+// importcfg builds the support, once for each run of the go command, and returns the lines that make it importable.
+func (in injection) importcfg() (string, error) {
+	dir := filepath.Join(in.workDir, "gomut"+in.codegen)
+	lines := fmt.Sprintf("packagefile %s=%s\npackagefile %s=%s\n", wirePath, filepath.Join(dir, "wire.a"), livePath, filepath.Join(dir, "live.a"))
+	if _, err := os.Stat(dir); err == nil {
+		return lines, nil
+	}
+	draft, err := os.MkdirTemp(in.workDir, "gomut-draft")
+	if err != nil {
+		return "", err
+	}
+	if err := in.build(draft); err != nil {
+		return "", fmt.Errorf("building gomut's run-time support: %w", err)
+	}
+	if err := os.Rename(draft, dir); err != nil {
+		if _, statErr := os.Stat(dir); statErr != nil { // else another compile was faster
+			return "", err
+		}
+	}
+	return lines, nil
+}
+
+func (in injection) build(dir string) error {
+	sources := map[string]string{"block.go": wire.Source, "importcfg": "packagefile " + wirePath + "=wire.a\n"}
+	live := []string{"site.go", "values.go", "operators.go", "register.go", "report.go", "start.go"}
+	switch {
+	case in.forDriver && cmp.Or(os.Getenv("GOOS"), build.Default.GOOS) == "windows":
+		live = append(live, "driver.go", "driver_windows.go")
+	case in.forDriver:
+		live = append(live, "driver.go", "driver_unix.go")
+	}
+	for _, name := range live {
+		var err error
+		if sources[name], err = injectedSource("internal/live/" + name); err != nil {
+			return err
+		}
+	}
+	for name, text := range sources {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+			return err
+		}
+	}
+	if err := in.compile(dir, "-p", wirePath, "-o", "wire.a", "block.go"); err != nil {
+		return err
+	}
+	return in.compile(dir, slices.Concat([]string{"-p", livePath, "-o", "live.a", "-importcfg", "importcfg"}, live)...)
+}
+
+func (in injection) compile(dir string, args ...string) error {
+	flags := []string{"-pack", "-dwarf=false", "-trimpath", dir + "=>gomut"}
+	if in.instrumented {
+		flags = append(flags, "-l")
+	}
+	if in.codegen != "" {
+		flags = append(flags, in.codegen)
+	}
+	cmd := exec.Command(in.compiler, append(flags, args...)...)
+	cmd.Dir = dir
+	cmd.Env = cmd.Environ() // with PWD, which must agree with -trimpath
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s%s", out, err.Error())
+	}
+	return nil
+}

@@ -1,0 +1,145 @@
+package toolexec
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"go/build"
+	"go/types"
+	"go/version"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gomut/gomut/internal/toolchain"
+	"github.com/gomut/gomut/schemata"
+)
+
+// maxAttempts bounds the compiles of a package whose schemata the compiler refuses.
+const maxAttempts = 5
+
+// compileSchemata compiles the package with its mutants. Any whose schema does not compile are
+// left out; the binary lists those that it holds, and the driver rebuilds for the others.
+func (c *compilation) compileSchemata() error {
+	if err := toolchain.CheckReadable(c.flags.value("-goversion")); err != nil {
+		return err
+	}
+	injected := c.startInjection()
+	pkg, analyzeErr := c.analyze()
+	flags, err := injected()
+	switch {
+	case errors.Is(analyzeErr, schemata.ErrDoesNotCompile):
+		// The compiler explains it best. If it has no objection, the mutants must not go missing unnoticed.
+		return cmp.Or(c.runCompiler(c.Command, c.flags, c.files), fmt.Errorf("cannot type-check %s: %w", c.importPath, analyzeErr))
+	case analyzeErr != nil || err != nil:
+		return cmp.Or(analyzeErr, err)
+	case pkg == nil:
+		return c.runCompiler(c.Command, c.flags, c.files)
+	}
+	// The helpers are generic. Go 1.21 is the last version in which a loop shares its variables, as older ones do.
+	if lang := flags.value("-lang"); lang != "" && version.Compare(lang, "go1.21") < 0 {
+		flags = append(flags, "-lang=go1.21")
+	}
+
+	leaveOut := map[string]bool{}
+	for attempt := 1; ; attempt++ {
+		rewritten := pkg.Rewrite(livePath, leaveOut)
+		files, err := c.writeSchemata(rewritten)
+		if err != nil {
+			return err
+		}
+		var output bytes.Buffer
+		err = c.runCompiler(Command{Stdout: &output, Stderr: &output}, append(flags, "-e"), files)
+		if err == nil {
+			_, err = c.Stdout.Write(output.Bytes())
+			return err
+		}
+		if attempt == 1 {
+			if err := c.runCompiler(c.Command, c.flags, c.files); err != nil {
+				return err // the user's code is at fault
+			}
+		}
+		if len(rewritten.Sites) == 0 {
+			return fmt.Errorf("the compiler refuses gomut's version of %s; please report this:\n%s", c.importPath, &output)
+		}
+		if os.Getenv("GOMUT_DEBUG") != "" {
+			fmt.Fprintf(c.Stderr, "gomut: leaving out schemata of %s:\n%s", c.importPath, &output)
+		}
+		maps.Copy(leaveOut, suspects(rewritten.Sites, output.String(), attempt))
+	}
+}
+
+// analyze returns nil for an external test package, which holds no mutants.
+func (c *compilation) analyze() (*schemata.Package, error) {
+	in := schemata.Input{
+		ImportPath: c.importPath,
+		GoVersion:  c.flags.value("-lang"),
+		Sizes:      types.SizesFor("gc", cmp.Or(os.Getenv("GOARCH"), build.Default.GOARCH)),
+		Operators:  c.operators,
+	}
+	for _, file := range c.files {
+		src, err := c.source(file)
+		if err != nil {
+			return nil, err
+		}
+		in.Sources = append(in.Sources, src)
+	}
+	if !slices.ContainsFunc(in.Sources, func(s schemata.Source) bool { return !strings.HasSuffix(s.Origin(), "_test.go") }) {
+		return nil, nil
+	}
+	var err error
+	if in.Importer, err = newImporter(c.flags.value("-importcfg")); err != nil {
+		return nil, err
+	}
+	return schemata.Analyze(in)
+}
+
+func (c *compilation) writeSchemata(s schemata.Schemata) ([]string, error) {
+	registry, err := c.writeFile("registry.go", string(s.Registry))
+	files := append([]string{registry}, c.files...)
+	for i, text := range s.Files {
+		if text != nil && err == nil {
+			files[i+1], err = c.replaceFile(i, string(text))
+		}
+	}
+	return files, err
+}
+
+var errorPosition = regexp.MustCompile(`(?m)([^/\\\s:]+):(\d+)(?::\d+)?[:\[]`)
+
+// suspects returns the mutants to blame for the compiler's output: at first those on the lines
+// that it names, then those in the same functions, and in the end all.
+func suspects(sites []schemata.Site, output string, attempt int) map[string]bool {
+	ids, functions := map[string]bool{}, map[string]bool{}
+	for _, position := range errorPosition.FindAllStringSubmatch(output, -1) {
+		line, _ := strconv.Atoi(position[2])
+		var nearest schemata.Site
+		for _, s := range sites {
+			if filepath.Base(s.File) != position[1] || s.Line > line {
+				continue
+			}
+			if nearest = s; line <= s.EndLine {
+				ids[s.ID] = true
+			}
+		}
+		functions[nearest.Function] = true
+	}
+	if len(ids) == 0 || attempt >= maxAttempts-2 {
+		for _, s := range sites {
+			if functions[s.Function] {
+				ids[s.ID] = true
+			}
+		}
+	}
+	if len(ids) == 0 || attempt >= maxAttempts-1 {
+		for _, s := range sites {
+			ids[s.ID] = true
+		}
+	}
+	return ids
+}

@@ -1,0 +1,127 @@
+package toolexec
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/gomut/gomut/internal/pattern"
+)
+
+// A scope says which packages the bare wrapper mutates.
+//
+// Each distinct scope rebuilds the standard library once. So in the usual case, where the main
+// modules are all the code that is not standard, downloaded or vendored, it does not name them.
+type scope struct {
+	patterns []string
+	roots    []string // directories of the main modules, if they must be named
+}
+
+// findScope looks from the working directory, which is the go command's.
+func findScope(patterns []string) (scope, error) {
+	if len(patterns) > 0 {
+		return scope{patterns: patterns}, nil
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return scope{}, err
+	}
+	roots, replacements, err := mainModules(dir)
+	if err != nil {
+		return scope{}, err
+	}
+	for _, root := range roots {
+		file, err := parseFile(filepath.Join(root, "go.mod"), modfile.Parse)
+		if err != nil {
+			return scope{}, err
+		}
+		replacements = append(replacements, file.Replace...)
+		if isDownloaded(root) || file.Module != nil && (file.Module.Mod.Path == "std" || file.Module.Mod.Path == "cmd") {
+			return scope{roots: roots}, nil
+		}
+	}
+	if slices.ContainsFunc(replacements, func(r *modfile.Replace) bool { return r.New.Version == "" }) {
+		return scope{roots: roots}, nil
+	}
+	return scope{}, nil
+}
+
+func mainModules(dir string) (roots []string, replacements []*modfile.Replace, err error) {
+	workFile := os.Getenv("GOWORK")
+	if root := findUp(dir, "go.work"); root != "" && cmp.Or(workFile, "auto") == "auto" {
+		workFile = filepath.Join(root, "go.work")
+	}
+	if !filepath.IsAbs(workFile) {
+		if root := findUp(dir, "go.mod"); root != "" {
+			roots = append(roots, root)
+		}
+		return roots, nil, nil
+	}
+	work, err := parseFile(workFile, modfile.ParseWork)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, use := range work.Use {
+		root := filepath.Clean(use.Path)
+		if !filepath.IsAbs(root) {
+			root = filepath.Join(filepath.Dir(workFile), root)
+		}
+		roots = append(roots, root)
+	}
+	return roots, work.Replace, nil
+}
+
+func parseFile[F any](path string, parse func(string, []byte, modfile.VersionFixer) (F, error)) (F, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return *new(F), err
+	}
+	return parse(path, text, func(_, version string) (string, error) { return version, nil })
+}
+
+// findUp returns the nearest directory, from dir upwards, that has the named file.
+func findUp(dir, name string) string {
+	for {
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && !info.IsDir() {
+			return dir
+		}
+		if filepath.Dir(dir) == dir {
+			return ""
+		}
+		dir = filepath.Dir(dir)
+	}
+}
+
+// isDownloaded recognises the module cache by the version in its directories' names.
+func isDownloaded(dir string) bool {
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(dir), "/"), func(name string) bool {
+		_, version, _ := strings.Cut(name, "@v")
+		return version != "" && version[0] >= '0' && version[0] <= '9' && strings.Contains(version, ".")
+	})
+}
+
+// includes reports whether a package is mutated. It calls dir only if the answer depends on it.
+func (s scope) includes(importPath string, isStandard bool, dir func() string) bool {
+	switch {
+	case isStandard && pattern.IsRuntime(importPath):
+		return false
+	case s.patterns != nil:
+		return slices.ContainsFunc(s.patterns, func(p string) bool {
+			return p == "all" || p == "std" && isStandard || pattern.Match(p, importPath)
+		})
+	case isStandard && s.roots == nil:
+		return false
+	}
+	path := dir()
+	if strings.HasSuffix(filepath.ToSlash(path), "/vendor/"+strings.TrimPrefix(importPath, "vendor/")) {
+		return false
+	}
+	if s.roots == nil {
+		return !isDownloaded(path)
+	}
+	return slices.Contains(s.roots, findUp(path, "go.mod"))
+}
