@@ -142,8 +142,10 @@ func (f *file) isInertNode(e ast.Expr) bool {
 }
 
 // canHoist reports whether the site, an expression, may be passed to a helper.
-func (s site) canHoist() bool {
-	e := s.node().(ast.Expr)
+func (s site) canHoist() bool { return s.canHoistIf(s.isInertBut(s.node().(ast.Expr), s.isOrdered)) }
+
+// canHoistIf is canHoist where the caller knows whether the site, and its mutant, are inert.
+func (s site) canHoistIf(inert bool) bool {
 	root := s.evaluationRoot()
 	consumer := s.cursor
 	for consumer != root {
@@ -155,7 +157,7 @@ func (s site) canHoist() bool {
 			break
 		}
 	}
-	return s.lastEffect(consumer.Node()) < e.End() || s.isInertBut(e, s.isOrdered)
+	return inert || s.lastEffect(consumer.Node()) < s.node().End()
 }
 
 func isUnsafePointer(t types.Type) bool {

@@ -3,6 +3,7 @@ package schemata
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"strconv"
 )
 
@@ -25,7 +26,8 @@ func (s site) weaveBinary(w weaver) bool {
 		typed = typed[:1]
 	}
 	helper, ok := s.instantiate(binaryHelper(e.Op), typed...)
-	if !ok || !s.canHoist() {
+	mutantMayPanic := e.Op == token.MUL && !s.isConstant(e.Y) && mayBeBasic(s.typeOf(e), types.IsInteger)
+	if !ok || !s.canHoistIf(!mutantMayPanic && s.isInertBut(e, s.isOrdered)) {
 		return false
 	}
 	w.wrap(e, operatorLayer, w.call(helper), ")")

@@ -96,6 +96,7 @@ func (s site) replaceResult(t types.Type, value string, isZero bool) {
 // isComparableWith reports whether a probe can tell, from the value of e alone, that another value of type t would do as well.
 func (f *file) isComparableWith(e ast.Expr, t types.Type) bool {
 	_, isFunc := t.Underlying().(*types.Signature) // a generic function has no type until it is assigned
-	isShift := f.isUntyped(e) && !f.isConstant(e) && isBasic(t, types.IsNumeric)
-	return f.isNil(e) || !f.hasEffect(e) && !isFunc && !isShift && types.Identical(f.typeOf(e), t)
+	// As a helper's argument, 1<<n would be an int and a < b a plain bool, whatever t is.
+	losesType := f.isUntyped(e) && !f.isConstant(e) && !f.isPlainBool(e)
+	return f.isNil(e) || !f.hasEffect(e) && !isFunc && !losesType && types.Identical(f.typeOf(e), t)
 }

@@ -90,12 +90,24 @@ func (f *file) isOffLimits(c inspector.Cursor) bool {
 			return true
 		}
 	}
-	if e, ok := c.Node().(ast.Expr); ok && !f.isConstant(e) {
-		// The operand of a constant len or Sizeof is never evaluated.
-		parent, _ := c.Parent().Node().(ast.Expr)
-		return parent != nil && f.isConstant(parent)
+	if c.ParentEdgeKind() == edge.Field_Tag || c.ParentEdgeKind() == edge.RangeStmt_X && f.rangesOverLength(c) {
+		return true
 	}
-	return c.ParentEdgeKind() == edge.Field_Tag
+	// The operand of a constant len or Sizeof is never evaluated.
+	e, _ := c.Node().(ast.Expr)
+	parent, _ := c.Parent().Node().(ast.Expr)
+	return e != nil && parent != nil && !f.isConstant(e) && f.isConstant(parent)
+}
+
+// rangesOverLength reports whether the range expression at c is an array of which only the constant length
+// is used. Such an expression is not evaluated, and a helper's call in it would change that.
+func (f *file) rangesOverLength(c inspector.Cursor) bool {
+	loop := c.Parent().Node().(*ast.RangeStmt)
+	if _, isArray := deref(f.typeOf(loop.X)).Underlying().(*types.Array); !isArray || loop.Value != nil {
+		return false
+	}
+	tv, err := types.Eval(f.fset, f.types, loop.X.Pos(), "len("+f.source(loop.X)+")")
+	return err == nil && tv.Value != nil
 }
 
 func (f *file) requiresConstant(c inspector.Cursor) bool {

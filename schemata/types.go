@@ -36,7 +36,7 @@ func (p *Package) equals(e ast.Expr, values ...int64) bool {
 		slices.ContainsFunc(values, func(n int64) bool { return constant.Compare(v, token.EQL, constant.MakeInt64(n)) })
 }
 
-// isUntyped reports whether e takes its type from its context, as 1 and 1<<n do.
+// isUntyped reports whether e takes its type from its context, as 1, 1<<n and a < b do.
 func (p *Package) isUntyped(e ast.Expr) bool {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.BasicLit:
@@ -49,7 +49,8 @@ func (p *Package) isUntyped(e ast.Expr) bool {
 	case *ast.UnaryExpr:
 		return p.isUntyped(e.X)
 	case *ast.BinaryExpr:
-		return p.isUntyped(e.X) && (e.Op == token.SHL || e.Op == token.SHR || p.isUntyped(e.Y))
+		isComparison := e.Op.Precedence() == token.EQL.Precedence()
+		return isComparison || p.isUntyped(e.X) && (e.Op == token.SHL || e.Op == token.SHR || p.isUntyped(e.Y))
 	case *ast.CallExpr: // min, max, real, imag and complex
 		return p.isConstant(e) && p.builtinName(e) != "len" && p.builtinName(e) != "" &&
 			!slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return !p.isUntyped(arg) })
