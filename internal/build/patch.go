@@ -1,0 +1,60 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/gomut/gomut/internal/buildcache"
+	"github.com/gomut/gomut/internal/gocmd"
+	"github.com/gomut/gomut/internal/mark"
+	"github.com/gomut/gomut/internal/project"
+)
+
+// A Patch is the new text of one of a package's files.
+type Patch struct {
+	Package *project.Package
+	File    string // absolute
+	Text    []byte
+}
+
+// ErrCannotPatch is the error for a file that neither an overlay nor the wrapper can replace.
+var ErrCannotPatch = errors.New("the go command cannot replace a file of a cgo package in the module cache; copy the module and run gomut there")
+
+// Patched builds a suite with a patch and no schemata, calls use with the binary, and then removes all that it built.
+// If the patch does not compile, the error is a [gocmd.Failure].
+func (b *Builder) Patched(ctx context.Context, suite *project.Suite, patch Patch, use func(binary string) error) error {
+	dir, err := os.MkdirTemp(b.Dir, "patch")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	replacement := filepath.Join(dir, filepath.Base(patch.File))
+	if err := os.WriteFile(replacement, patch.Text, 0o666); err != nil {
+		return err
+	}
+	env := b.Project.Go.Env
+	o := order{suites: []*project.Suite{suite}}
+	if env["GOCACHEPROG"] == "" {
+		o.env = []string{"GOCACHEPROG=" + gocmd.Quote(b.Self, buildcache.Command, env["GOCACHE"], dir)}
+	}
+	switch {
+	case !strings.HasPrefix(patch.File, env["GOMODCACHE"]+string(filepath.Separator)):
+		o.overlay = gocmd.Overlay{patch.File: replacement}
+	case b.Project.UsesCgo(patch.Package):
+		return ErrCannotPatch
+	default: // the go command refuses overlays there
+		id := strconv.FormatUint(xxhash.Sum64(patch.Text), 36)
+		o.marks = map[string]mark.Mark{patch.Package.Path: {Build: id, PatchFrom: patch.File, PatchTo: replacement}}
+	}
+	binaries, err := b.run(ctx, dir, o)
+	if err != nil {
+		return err
+	}
+	return use(binaries[suite])
+}

@@ -1,0 +1,106 @@
+package trial
+
+import (
+	"io/fs"
+	"path/filepath"
+	"time"
+
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sandbox"
+	"github.com/gomut/gomut/internal/wire"
+)
+
+// Limits say when to stop a process. A zero limit is none.
+type Limits struct {
+	Clock  time.Duration // not counting the wait for a processor
+	Grace  time.Duration // to clean up after a test has failed
+	Memory uint64
+	Disk   uint64 // growth of the worker's directory
+	// Work[i] holds while i tests have begun, and the last from then on.
+	Work []Work
+}
+
+// Work is an amount of computing. As a limit, it is passed when both parts are.
+type Work struct {
+	Steps uint64
+	CPU   time.Duration
+}
+
+// A watchdog holds one process to its Limits.
+type watchdog struct {
+	limits Limits
+	block  *wire.Block
+	dir    string
+
+	reason       result.Reason // why it stopped the process
+	failedAt     time.Duration
+	diskAt       time.Duration
+	diskBefore   uint64
+	diskGrowth   uint64
+	diskMeasured bool
+}
+
+func (d *watchdog) mayGoOn(usage sandbox.Usage) bool {
+	d.reason = d.breach(usage)
+	return d.reason == ""
+}
+
+func (d *watchdog) breach(usage sandbox.Usage) result.Reason {
+	limits := d.limits
+	// A process that starves forever, as it may among its own threads, must still end.
+	elapsed := max(usage.Wall-usage.Starved, usage.Wall/8)
+	if d.block.Failed && d.failedAt == 0 {
+		d.failedAt = elapsed
+	}
+	d.measureDisk(usage.Wall)
+	switch {
+	case limits.Memory > 0 && usage.Memory > limits.Memory:
+		return result.Memory
+	case limits.Disk > 0 && d.diskGrowth > limits.Disk:
+		return result.Disk
+	case d.isOverworked(usage):
+		return result.Steps
+	case d.failedAt > 0 && limits.Grace > 0:
+		if elapsed > d.failedAt+limits.Grace {
+			return result.TestFailed
+		}
+	case limits.Clock > 0 && elapsed > limits.Clock:
+		return result.Clock
+	}
+	return ""
+}
+
+func (d *watchdog) isOverworked(usage sandbox.Usage) bool {
+	if len(d.limits.Work) == 0 {
+		return false
+	}
+	limit := d.limits.Work[min(int(d.block.Started), len(d.limits.Work)-1)]
+	// Counting slows a process, so it starts late. That can only make the count too low.
+	if usage.CPU >= limit.CPU/2 {
+		d.block.Counting = true
+	}
+	return usage.CPU >= limit.CPU && d.block.Steps > limit.Steps
+}
+
+// measureDisk takes its first measure, after a fifth of a second, for what was there before.
+func (d *watchdog) measureDisk(now time.Duration) {
+	const pause = 200 * time.Millisecond
+	if now < d.diskAt+pause {
+		return
+	}
+	began := time.Now()
+	var size uint64
+	_ = filepath.WalkDir(d.dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil {
+			if info, err := entry.Info(); err == nil {
+				size += max(uint64(info.Size()), 4<<10)
+			}
+		}
+		return nil
+	})
+	if !d.diskMeasured {
+		d.diskBefore, d.diskMeasured = size, true
+	}
+	d.diskGrowth = max(d.diskGrowth, size-min(size, d.diskBefore))
+	d.diskAt = now + 10*time.Since(began) // a large tree is measured less often
+}

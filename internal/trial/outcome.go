@@ -1,0 +1,183 @@
+package trial
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sandbox"
+	"github.com/gomut/gomut/internal/wire"
+)
+
+// An Outcome is what came of a trial.
+type Outcome struct {
+	sandbox.Usage
+	Progress
+	Disk      uint64 // growth of the worker's directory
+	Activated bool   // the binary holds the mutant
+	Inputs    Inputs
+
+	// Failure is empty for a pass. The rest is set only with it.
+	Failure result.Reason
+	Failed  []string // tests that failed or, if none did, the one that was running
+	Output  string   // an excerpt
+	Denied  string   // a path that the output says was not writable, and that only the sandbox protects
+}
+
+// Passed reports whether go test would say "ok".
+func (o *Outcome) Passed() bool { return o.Failure == "" }
+
+// Culprit returns the first test that did not pass, or "" if the failure lay outside the tests.
+func (o *Outcome) Culprit() string {
+	if len(o.Failed) == 0 {
+		return ""
+	}
+	return o.Failed[0]
+}
+
+// Status returns what the failure makes of a mutant.
+func (o *Outcome) Status() result.Status {
+	if o.Failure == result.Steps || o.Failure == result.Clock {
+		return result.Timeout
+	}
+	return result.Killed
+}
+
+var (
+	failLine = regexp.MustCompile(`(?m)--- FAIL: ([^\s/]+) \(`)
+	passLine = regexp.MustCompile(`(?m)PASS\r?$`)
+	denial   = regexp.MustCompile(`(?i)\b(?:open|openat|mkdir|mkdirat|remove|unlinkat|RemoveAll|rename|link|symlink|truncate|unix|create|touch) '?([^:']+)'?: (?:bind: )?permission denied`)
+)
+
+func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog) *Outcome {
+	b := w.Block()
+	o := &Outcome{Usage: exit.Usage, Progress: Progress{int(b.Started), b.Ended}, Disk: watch.diskGrowth, Activated: b.Activated}
+	if o.Inputs = w.inputs(r); !r.Harness {
+		o.Ended = passLine.MatchString(w.Output())
+	}
+	// A TestMain may ignore a failure, after which no more tests start.
+	isComplete := (o.Ended || !r.Expect.Ended) && (o.Started >= r.Expect.Started || b.Failed || !r.Harness)
+	if exit.Code == 0 && isComplete {
+		return o
+	}
+	output := w.Output()
+	failed, running := readEvents(b)
+	for _, match := range failLine.FindAllStringSubmatch(output, -1) {
+		// The harness sees every failure but an example's, and is not fooled by a test that prints such lines.
+		if name := match[1]; !slices.Contains(failed, name) && (!r.Harness || strings.HasPrefix(name, "Example")) {
+			failed = append(failed, name)
+		}
+	}
+	o.Failure = classify(watch.reason, len(failed) > 0, exit.Code, output)
+	if o.Failed = failed; len(failed) == 0 && running != "" {
+		o.Failed = []string{running}
+	}
+	o.Denied = w.deniedPath(r, output)
+	o.Output = excerpt(strings.ReplaceAll(output, w.tree.Path(r.Suite.Dir), r.Suite.Dir), ending(watch, exit))
+	return o
+}
+
+func readEvents(b *wire.Block) (failed []string, running string) {
+	var open []string
+	for record := range wire.Records(b.EventLog()) {
+		switch record.Kind {
+		case wire.StartRecord:
+			open = append(open, string(record.Text))
+		case wire.PassRecord, wire.SkipRecord, wire.FailRecord:
+			open = slices.DeleteFunc(open, func(name string) bool { return name == string(record.Text) })
+			if record.Kind == wire.FailRecord && !slices.Contains(failed, string(record.Text)) {
+				failed = append(failed, string(record.Text))
+			}
+		}
+	}
+	if len(open) > 0 {
+		running = open[len(open)-1]
+	}
+	return failed, running
+}
+
+func classify(stoppedFor result.Reason, testFailed bool, code int, output string) result.Reason {
+	says := func(lineStart string) bool {
+		return strings.HasPrefix(output, lineStart) || strings.Contains(output, "\n"+lineStart)
+	}
+	switch {
+	case stoppedFor != "" && testFailed:
+		return result.TestFailed
+	case stoppedFor != "":
+		return stoppedFor
+	case says("WARNING: DATA RACE"):
+		return result.Race
+	case says("fatal error: all goroutines are asleep"):
+		return result.Deadlock
+	case says("fatal error: runtime: out of memory") || says("fatal error: out of memory") || says("fatal error: stack overflow"):
+		return result.Memory
+	case says("panic: unexpected call to os.Exit(0)"):
+		return result.Exit
+	case code != 1 && (says("panic: ") || says("fatal error: ")):
+		return result.Panic
+	case testFailed:
+		return result.TestFailed
+	}
+	return result.Exit
+}
+
+// ending says what the output cannot.
+func ending(watch *watchdog, exit sandbox.Exit) string {
+	switch limits := watch.limits; {
+	case watch.reason == result.Memory:
+		return fmt.Sprintf("stopped at %d MiB of memory", limits.Memory>>20)
+	case watch.reason == result.Disk:
+		return fmt.Sprintf("stopped after writing %d MiB", limits.Disk>>20)
+	case watch.reason == result.Clock:
+		return fmt.Sprintf("stopped after %.1f s", limits.Clock.Seconds())
+	case watch.reason == result.Steps:
+		return fmt.Sprintf("stopped after %d steps", watch.block.Steps)
+	case watch.reason != "":
+		return "stopped while cleaning up"
+	case exit.Code == 0:
+		return "exit status 0 before the tests were over"
+	case exit.Code < 0:
+		return "ended by a signal"
+	}
+	return ""
+}
+
+func excerpt(output, ending string) string {
+	const maxLines, maxBytes = 20, 1500
+	if at := failLine.FindStringIndex(output); at != nil && at[0] > maxBytes/2 && !strings.Contains(output[:at[0]], "=== RUN") {
+		output = output[at[0]:]
+	}
+	lines := strings.SplitN(output[:min(len(output), maxBytes)], "\n", maxLines+1)
+	text := strings.TrimSpace(strings.ToValidUTF8(strings.Join(lines[:min(len(lines), maxLines)], "\n"), "\ufffd"))
+	if len(lines) > maxLines || len(output) > maxBytes {
+		text += "\n..."
+	}
+	if ending != "" {
+		text = strings.TrimSpace(text + "\n[" + ending + "]")
+	}
+	return text
+}
+
+func (w *Worker) deniedPath(r Request, output string) string {
+	if !strings.Contains(output, "ermission denied") || !sandbox.CanConfine() {
+		return ""
+	}
+	writable := append([]string{w.runner.Dir}, w.pool.writableIn(r.Room)...)
+	for _, match := range denial.FindAllStringSubmatch(output, -1) {
+		path := match[1]
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(w.dir(r), path)
+		}
+		real := resolve(path)
+		if !slices.ContainsFunc(writable, func(dir string) bool { return Within(filepath.Clean(dir), real) }) && sandbox.MayWrite(real) {
+			if original, inCopy := w.tree.Original(path); inCopy {
+				return original
+			}
+			return path
+		}
+	}
+	return ""
+}

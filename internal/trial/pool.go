@@ -1,0 +1,106 @@
+// Package trial runs one test binary once, in a worker's scratch copy, and says how that went.
+package trial
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gomut/gomut/internal/project"
+	"github.com/gomut/gomut/internal/sandbox"
+	"github.com/gomut/gomut/internal/scratch"
+)
+
+// A Pool is a set of workers, each with its own copy of the project.
+type Pool struct {
+	// Layout says what the copies hold.
+	Layout *scratch.Layout
+
+	project    *project.Project
+	sandbox    *sandbox.Sandbox
+	allowWrite []string
+	workers    []*Worker
+
+	mu       sync.Mutex
+	writable map[Room][]string
+}
+
+// NewPool prepares workers to run the given suites. AllowWrite lists more places where those may write.
+func NewPool(box *sandbox.Sandbox, p *project.Project, suites []*project.Suite, workers int, allowWrite []string) (*Pool, error) {
+	pool := &Pool{Layout: scratch.NewLayout(), project: p, sandbox: box, allowWrite: allowWrite, writable: map[Room][]string{}}
+	isCopied := map[string]bool{}
+	for _, suite := range suites {
+		root := suite.Module.Dir
+		if _, seen := isCopied[root]; !seen {
+			if isCopied[root] = !suite.Standard && scratch.IsSmall(root); isCopied[root] {
+				pool.Layout.Add(root, scratch.Usual())
+			}
+		}
+		if !isCopied[root] {
+			pool.Layout.Add(suite.Dir, scratch.Usual())
+		}
+	}
+	for number := range workers {
+		runner, err := box.NewRunner(number)
+		if err != nil {
+			return nil, errors.Join(err, pool.Close())
+		}
+		pool.workers = append(pool.workers, &Worker{
+			pool: pool, number: number, runner: runner,
+			tree: pool.Layout.NewCopy(filepath.Join(runner.Dir, "tree")),
+		})
+	}
+	return pool, nil
+}
+
+// Size returns the number of workers.
+func (p *Pool) Size() int { return len(p.workers) }
+
+// Close releases the workers.
+func (p *Pool) Close() (err error) {
+	for _, w := range p.workers {
+		w.tree.Close()
+		err = errors.Join(err, w.runner.Close())
+	}
+	return err
+}
+
+// Each calls do for every item, in order, on whichever worker is free. It stops at the first error.
+func Each[T any](ctx context.Context, p *Pool, items []T, do func(context.Context, *Worker, T) error) error {
+	queue := make(chan T, len(items))
+	for _, item := range items {
+		queue <- item
+	}
+	close(queue)
+	group, ctx := errgroup.WithContext(ctx)
+	for _, w := range p.workers[:min(len(p.workers), len(items))] {
+		group.Go(func() error {
+			for item := range queue {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				if err := do(ctx, w, item); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// trees returns the directories that hold the user's code.
+func (p *Pool) trees() (dirs []string) {
+	for _, dir := range p.project.Roots {
+		dirs = append(dirs, resolve(dir))
+	}
+	for _, suite := range p.project.Suites {
+		dirs = append(dirs, resolve(suite.Module.Dir))
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}

@@ -1,0 +1,101 @@
+package trial
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Room is what a suite needs beyond the usual: its scratch copy, a temporary directory and Go's caches.
+type Room struct {
+	Home    bool // an empty, writable home directory
+	Temp    TempAccess
+	InPlace bool // to run in the user's directory, which only a confined process may
+}
+
+// TempAccess says how much of the system's temporary directory is writable.
+type TempAccess int
+
+// The kinds of TempAccess. They differ only where the user's code lies in that directory.
+const (
+	NoTemp     TempAccess = iota
+	BesideCode            // what is there already, but for the user's code
+	WholeTemp
+)
+
+// SystemTemp returns the temporary directories that all programs share.
+func SystemTemp() []string {
+	return slices.Compact([]string{resolve(os.TempDir()), resolve("/tmp"), resolve("/var/tmp")})
+}
+
+// CodeIsInTemp reports whether WholeTemp would expose the user's code.
+func (p *Pool) CodeIsInTemp() bool {
+	return slices.ContainsFunc(SystemTemp(), func(temp string) bool { return holdsAny(temp, p.trees()) })
+}
+
+func (p *Pool) writableIn(room Room) []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.writable[room] == nil {
+		env, trees := p.project.Go.Env, p.trees()
+		// Not all of /dev: root could write to a disk.
+		paths := []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/ptmx", "/dev/pts"}
+		for _, dir := range []string{"/dev/shm", env["GOCACHE"], env["GOMODCACHE"], filepath.Join(env["GOMODCACHE"], "cache")} {
+			if !holdsAny(resolve(dir), trees) {
+				paths = append(paths, dir)
+			}
+		}
+		for _, temp := range SystemTemp() {
+			switch room.Temp {
+			case BesideCode:
+				paths = append(paths, beside(temp, trees)...)
+			case WholeTemp:
+				paths = append(paths, temp)
+			case NoTemp:
+			}
+		}
+		p.writable[room] = append(paths, p.allowWrite...)
+	}
+	return p.writable[room]
+}
+
+// beside returns the fewest paths that cover all there is in dir, less trees.
+func beside(dir string, trees []string) (paths []string) {
+	if !holdsAny(dir, trees) {
+		return []string{dir}
+	}
+	if slices.Contains(trees, dir) {
+		return nil
+	}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if entry.IsDir() || entry.Type().IsRegular() {
+			paths = append(paths, beside(filepath.Join(dir, entry.Name()), trees)...)
+		}
+	}
+	return paths
+}
+
+func holdsAny(dir string, paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return Within(dir, path) })
+}
+
+// Within reports whether path is dir or lies below it. Both must be clean.
+func Within(dir, path string) bool {
+	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator)))
+	return ok && (rest == "" || rest[0] == filepath.Separator)
+}
+
+// resolve follows the symbolic links in as much of a path as exists, and returns that part.
+func resolve(path string) string {
+	for {
+		if real, err := filepath.EvalSymlinks(path); err == nil {
+			return real
+		}
+		if filepath.Dir(path) == path {
+			return path
+		}
+		path = filepath.Dir(path)
+	}
+}

@@ -1,0 +1,176 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gomut/gomut/internal/build"
+	"github.com/gomut/gomut/internal/gocmd"
+	"github.com/gomut/gomut/internal/project"
+	"github.com/gomut/gomut/internal/sandbox"
+	"github.com/gomut/gomut/internal/scratch"
+	"github.com/gomut/gomut/internal/wire"
+)
+
+// A Worker runs one trial at a time.
+type Worker struct {
+	pool   *Pool
+	number int
+	runner *sandbox.Runner
+	tree   *scratch.Copy
+	envs   map[envKey][]string
+}
+
+// A Request describes a trial.
+type Request struct {
+	Suite  *project.Suite
+	Binary string
+	Room   Room
+	Limits Limits
+
+	Skip     []string     // tests to leave out
+	FailFast bool         // stop at the first failure
+	Patch    *build.Patch // to put into the scratch copy, for tests that build or read the source
+	Args     []string     // more flags for the binary
+	// Expect says what the unmutated run did, without which an exit status of zero is no pass.
+	Expect Progress
+
+	// The rest needs a binary with gomut's harness.
+	Harness bool
+	Mutant  string
+	Plan    []string // "Test" or "Test/subtest", in the order to run; none for all
+	Probe   bool     // record marks
+	Trace   bool     // and those of each test
+	Watch   bool     // notice a failure in a test that never returns
+}
+
+// Progress is how far a process came.
+type Progress struct {
+	Started int  // tests; known only with the harness
+	Ended   bool // package testing ran to its end
+}
+
+// Block returns what the last trial has recorded. The next one overwrites it.
+func (w *Worker) Block() *wire.Block { return w.runner.Block }
+
+// Output returns the start and the end of what the last trial printed.
+func (w *Worker) Output() string { return w.runner.Output() }
+
+// Run carries out a trial. Whatever earlier ones did to the scratch copy is undone first.
+func (w *Worker) Run(ctx context.Context, r Request) (*Outcome, error) {
+	if err := w.tidy(r); err != nil {
+		return nil, fmt.Errorf("preparing the scratch copy of %s: %w", r.Suite.Dir, err)
+	}
+	subtests := w.fillBlock(r)
+	command := sandbox.Command{Path: r.Binary, Args: w.args(r, subtests), Dir: w.dir(r), Env: w.env(r), Writable: w.pool.writableIn(r.Room)}
+	watch := watchdog{limits: r.Limits, block: w.Block(), dir: w.runner.Dir}
+	exit, err := w.runner.Run(ctx, command, watch.mayGoOn)
+	if err != nil {
+		return nil, err
+	}
+	return w.outcome(r, exit, &watch), nil
+}
+
+func (w *Worker) tempDir() string { return filepath.Join(w.runner.Dir, "tmp") }
+func (w *Worker) homeDir() string { return filepath.Join(w.runner.Dir, "home") }
+
+func (w *Worker) dir(r Request) string {
+	if r.Room.InPlace {
+		return r.Suite.Dir
+	}
+	return w.tree.Path(r.Suite.Dir)
+}
+
+func (w *Worker) tidy(r Request) error {
+	err := errors.Join(w.tree.Restore(), makeEmpty(w.tempDir()))
+	if r.Room.Home {
+		err = errors.Join(err, makeEmpty(w.homeDir()))
+	}
+	if r.Patch != nil && err == nil {
+		err = w.tree.Replace(r.Patch.File, r.Patch.Text)
+	}
+	return err
+}
+
+func makeEmpty(dir string) error {
+	if info, err := os.Lstat(dir); err == nil && info.IsDir() && info.Mode()&0o700 == 0o700 {
+		if entries, err := os.ReadDir(dir); err == nil && len(entries) == 0 {
+			return nil
+		}
+	}
+	return errors.Join(scratch.Remove(dir), os.Mkdir(dir, 0o700))
+}
+
+// fillBlock writes the request for the harness, and reports whether subtests are units.
+func (w *Worker) fillBlock(r Request) bool {
+	b := w.Block()
+	b.Reset()
+	copy(b.Mutant[:], r.Mutant)
+	plan := strings.Join(r.Plan, "\n")
+	b.PlanLen = uint32(copy(b.Plan[:], plan))
+	b.Probe, b.Trace, b.Counting = r.Probe, r.Trace, r.Probe
+	b.Watch, b.FailFast = r.Watch, r.FailFast
+	// The harness learns of subtests through -test.run, so it cannot where the user has set that.
+	b.Subtests = r.Harness && w.pool.project.Go.Flags.Run == "" && (r.Trace || strings.Contains(plan, "/"))
+	return b.Subtests
+}
+
+func (w *Worker) args(r Request, subtests bool) []string {
+	flags := &w.pool.project.Go.Flags
+	args := []string{"-test.paniconexit0"}
+	if r.FailFast {
+		args = append(args, "-test.failfast")
+	}
+	if subtests {
+		args = append(args, "-test.run="+wire.SubtestPattern)
+	} else if flags.Run != "" {
+		args = append(args, "-test.run="+flags.Run)
+	}
+	var skip []string
+	if flags.Skip != "" {
+		skip = append(skip, flags.Skip)
+	}
+	for _, test := range r.Skip {
+		skip = append(skip, "^"+regexp.QuoteMeta(test)+"$")
+	}
+	if len(skip) > 0 {
+		args = append(args, "-test.skip="+strings.Join(skip, "|"))
+	}
+	return slices.Concat(args, r.Args, flags.Test)
+}
+
+type envKey struct {
+	dir  string
+	home bool
+}
+
+// env is what go test would set, with the worker's own places.
+func (w *Worker) env(r Request) []string {
+	key := envKey{w.dir(r), r.Room.Home}
+	if w.envs[key] == nil {
+		goEnv, temp := w.pool.project.Go.Env, w.tempDir()
+		env := append(gocmd.Environ(), "PWD="+key.dir, "GOMUT_WORKER="+strconv.Itoa(w.number),
+			"TMPDIR="+temp, "TMP="+temp, "TEMP="+temp, "GOTMPDIR=",
+			"PATH="+filepath.Join(goEnv["GOROOT"], "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
+		if key.home {
+			env = append(env, "HOME="+w.homeDir(), "XDG_CACHE_HOME=", "XDG_CONFIG_HOME=", "XDG_DATA_HOME=", "XDG_STATE_HOME=")
+			for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOPATH", "GOENV"} {
+				env = append(env, name+"="+cmp.Or(goEnv[name], "off"))
+			}
+		}
+		w.envs = map[envKey][]string{key: (&exec.Cmd{Env: env}).Environ()} // which drops duplicates
+	}
+	if r.Mutant == "" {
+		return w.envs[key]
+	}
+	return append(slices.Clip(w.envs[key]), wire.MutantVar+"="+r.Mutant)
+}
