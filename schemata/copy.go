@@ -26,8 +26,9 @@ type patchedCopy struct{ condition, text string }
 type copySite struct {
 	code ast.Node
 	// Where only an expression or a simple statement may stand, the choice is made in a closure.
+	// That is a last resort, since runtime.Caller sees it.
 	inClosure bool
-	results   []string // the closure's result types
+	results   []string // the types of the code's values
 }
 
 // add arranges that the mutant runs a patched copy whenever condition holds. It reports false where none can be made.
@@ -65,7 +66,6 @@ func (f *file) copySite(root inspector.Cursor) (copySite, bool) {
 	case *ast.AssignStmt:
 		if n.Tok == token.DEFINE {
 			at.code, results = f.declaredValues(n.Lhs, n.Rhs)
-			at.inClosure = true
 		}
 	}
 	for _, t := range results {
@@ -106,24 +106,28 @@ func (cs copies) weave(l *loom) {
 	roots := slices.SortedFunc(maps.Keys(cs), func(a, b inspector.Cursor) int { return int(b.Index() - a.Index()) })
 	for _, root := range roots {
 		at, _ := l.file.copySite(root)
-		var names, params []string
+		var names, declared []string
 		for i, t := range at.results {
-			names = append(names, fmt.Sprintf("_gomut_%d", i))
-			params = append(params, names[i]+" "+t)
+			names = append(names, fmt.Sprintf("_gomut_%d_%d", root.Index(), i))
+			declared = append(declared, names[i]+" "+t)
 		}
-		assign := ""
-		if len(names) > 0 {
-			assign = strings.Join(names, ", ") + " = "
+		values, assign := strings.Join(names, ", "), ""
+		if values != "" {
+			assign = values + " = "
 		}
-		var before strings.Builder
-		after := " }"
-		if at.inClosure {
-			fmt.Fprintf(&before, "func() (%s) { ", strings.Join(params, ", "))
-			after += "; return }()"
-		}
+		var choice strings.Builder
 		for _, c := range cs[root] {
-			fmt.Fprintf(&before, "if %s { %s%s } else ", c.condition, assign, c.text)
+			fmt.Fprintf(&choice, "if %s { %s%s } else ", c.condition, assign, c.text)
 		}
-		l.wrap(at.code, copyLayer, before.String()+"{ "+assign, after)
+		before, after := choice.String()+"{ "+assign, " }"
+		switch {
+		case at.inClosure:
+			before, after = "func() ("+strings.Join(declared, ", ")+") { "+before, after+"; return }()"
+		case values != "": // the names of a := come into scope only after its values
+			left := span{root.Node().Pos(), at.code.Pos()}
+			l.replace(left, "var ("+strings.Join(declared, "; ")+");"+l.file.resync(left.end))
+			after += "; " + l.file.source(left) + values
+		}
+		l.wrap(at.code, copyLayer, before, after)
 	}
 }

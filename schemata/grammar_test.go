@@ -42,7 +42,7 @@ func grammar() map[string]rule {
 			$simple ¦ if $bool { $stmt } ¦ if $bool { $stmt } else { $stmt } ¦ if $bool { return $results }
 			c@, d@ := $int, $bool; if d@ { $place = c@ } ¦ var c@ = $int; e.int(c@) ¦ if $simple; $flag { $stmt }
 			for i := 0; i < 3; i++ { e.tick(); $round; $stmt } ¦ for i, w := range xs { $round; e.add(i, w) }
-			for range $int & 3 { $stmt; $round } ¦ for w := range upTo($int) { $round; a += w }
+			for range uint8($int) & 3 { $stmt; $round } ¦ for w := range upTo($int) { $round; a += w }
 			L@: for range 2 { for range 2 { if $bool { continue L@ }; $stmt; if $bool { break L@ } }; $simple }
 			{ n := 0; L@: e.tick(); $simple; if n++; n < 2 { goto L@ } }
 			switch $int { case 0, 2: $stmt; $simple; case $int: $simple; fallthrough; default: $stmt }

@@ -86,11 +86,14 @@ func (f *file) coveredBy(comment *ast.Comment, group *ast.CommentGroup) ignoreRu
 		return rule
 	}
 	// The outermost node that starts next, within the node that holds the comment.
+	var holder ast.Node = f.syntax
 	ast.Inspect(f.syntax, func(n ast.Node) bool {
 		if _, isComment := n.(*ast.CommentGroup); n == nil || isComment || rule.last > line || n.End() <= group.End() {
 			return false
 		}
-		if n.Pos() >= group.End() {
+		if n.Pos() < group.End() {
+			holder = n
+		} else if contains(holder, n) {
 			rule.last = f.line(span{n.End(), n.End()})
 		}
 		return true

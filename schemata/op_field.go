@@ -57,6 +57,8 @@ func (s site) weaveZero(w weaver, t types.Type) bool {
 		w.wrap(e, operandLayer, w.call("Zero["+name+"]"), ")")
 	case s.isInert(e) && inferred:
 		w.wrap(e, operandLayer, w.call("Zero"), ")")
+	case s.hasEffect(e) && isInList(s.evaluationRoot()) && w.copies.add(w.mutant, w.on()):
+		// A call keeps its caller, which matters to one that records the stack.
 	case !hasName || !s.canHoist() || s.callsRecover(e):
 		return false
 	case s.hasEffect(e):

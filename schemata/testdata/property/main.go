@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"runtime"
+	"time"
 
 	"github.com/gomut/gomut/runtime/internal/live"
 )
@@ -51,6 +52,7 @@ func observe(fn function, n uint64) (seen string) {
 
 func main() {
 	const inputs = 24
+	time.AfterFunc(time.Minute, func() { panic("a generated function does not end") })
 	var failures, spared, changed int
 	for _, s := range subjects {
 		reported := false
