@@ -71,6 +71,12 @@ func (f *file) swapToken(pos token.Pos, from, to token.Token) edit {
 	return replace(old, text)
 }
 
+// followsKeyword reports whether n touches the word before it, as in return(x), so that new text needs a space.
+func (f *file) followsKeyword(n ast.Node) bool {
+	before := f.text[f.offset(n.Pos())-1]
+	return before >= 'a' && before <= 'z'
+}
+
 // swapOperator changes the operator of the site, a binary expression, and keeps its operands and its parent.
 func (s site) swapOperator(to token.Token) change {
 	e := s.node().(*ast.BinaryExpr)

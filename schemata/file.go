@@ -112,16 +112,6 @@ func (f *file) hideCoverCounters() {
 	})
 }
 
-// isCgoCall reports whether lit is the closure in which cgo wraps a call that passes pointers.
-// The user's arguments are reprinted there, so no patch can be located in them.
-func (f *file) isCgoCall(lit *ast.FuncLit) bool {
-	if !f.fromCgo || len(lit.Body.List) == 0 {
-		return false
-	}
-	first := strings.TrimPrefix(f.source(lit.Body.List[0]), "var ")
-	return strings.HasPrefix(first, "_cgo")
-}
-
 func (f *file) offset(pos token.Pos) int { return f.tokens.Offset(pos) }
 
 func (f *file) source(n ast.Node) string {

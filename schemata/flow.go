@@ -67,6 +67,13 @@ func withLabels(c inspector.Cursor) inspector.Cursor {
 	return c
 }
 
+func withoutLabels(stmt ast.Stmt) ast.Stmt {
+	if labeled, ok := stmt.(*ast.LabeledStmt); ok {
+		return withoutLabels(labeled.Stmt)
+	}
+	return stmt
+}
+
 func isLast(c inspector.Cursor) bool {
 	for next, ok := c.NextSibling(); ok; next, ok = next.NextSibling() {
 		if _, empty := next.Node().(*ast.EmptyStmt); !empty {

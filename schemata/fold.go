@@ -82,21 +82,13 @@ func (p *Package) represent(v constant.Value, t types.Type) (constant.Value, boo
 
 // accepts reports whether the code around the site, a constant, still compiles when edits give it that value.
 func (s site) accepts(value constant.Value, edits []edit) bool {
+	switch op := s.rightOperandOf(); {
+	case op == token.QUO || op == token.REM:
+		return constant.Sign(value) != 0
+	case s.isShiftCount():
+		return constant.Sign(value) >= 0 && constant.ToInt(value).Kind() == constant.Int
+	}
 	switch parent := s.cursor.Parent().Node().(type) {
-	case *ast.AssignStmt:
-		switch parent.Tok {
-		case token.QUO_ASSIGN, token.REM_ASSIGN:
-			return constant.Sign(value) != 0
-		case token.SHL_ASSIGN, token.SHR_ASSIGN:
-			return constant.Sign(value) >= 0
-		}
-	case *ast.BinaryExpr:
-		if s.node() == parent.Y && (parent.Op == token.QUO || parent.Op == token.REM) {
-			return constant.Sign(value) != 0
-		}
-		if s.node() == parent.Y && (parent.Op == token.SHL || parent.Op == token.SHR) {
-			return constant.Sign(value) >= 0
-		}
 	case *ast.CallExpr:
 		if _, isMap := coreType(s.typeOf(parent)).(*types.Map); isMap && s.builtinName(parent) == "make" {
 			return false // a map's size is only a hint
@@ -111,6 +103,25 @@ func (s site) accepts(value constant.Value, edits []edit) bool {
 		return s.cursor.ParentEdgeKind() == edge.KeyValueExpr_Value || !s.isDuplicate(lit, value, lit.Elts)
 	}
 	return true
+}
+
+// rightOperandOf returns the binary operator, alone or in an assignment, to the right of which the site stands.
+func (s site) rightOperandOf() token.Token {
+	switch parent := s.cursor.Parent().Node().(type) {
+	case *ast.AssignStmt:
+		if parent.Tok != token.ASSIGN && parent.Tok != token.DEFINE {
+			return parent.Tok - assignOffset
+		}
+	case *ast.BinaryExpr:
+		if s.node() == parent.Y {
+			return parent.Op
+		}
+	}
+	return token.ILLEGAL
+}
+
+func (s site) isShiftCount() bool {
+	return s.rightOperandOf() == token.SHL || s.rightOperandOf() == token.SHR
 }
 
 func (f *file) compiles(e ast.Node, edits []edit) bool {
@@ -163,7 +174,11 @@ func (s site) weaveConstant(w weaver, value constant.Value, edits []edit) bool {
 			return true
 		}
 	}
-	name, ok := s.typeName(s.typeOf(e), e.Pos())
+	t := s.typeOf(e)
+	if s.isShiftCount() && !isBasic(t, types.IsInteger) { // x << 2.0
+		t = types.Typ[types.Int]
+	}
+	name, ok := s.typeName(t, e.Pos())
 	if !ok {
 		return false
 	}

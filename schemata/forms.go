@@ -66,7 +66,7 @@ func (s site) force(value bool) change {
 	if _, nested := s.cursor.Parent().Node().(ast.Expr); nested {
 		before, after = "("+before, "))"
 	}
-	if previous := s.text[s.offset(e.Pos())-1]; previous >= 'a' && previous <= 'z' { // if(x)
+	if s.followsKeyword(e) {
 		before = " " + before
 	}
 	c := change{

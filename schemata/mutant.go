@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"go/token"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -87,7 +86,8 @@ func (u userText) offset(pos token.Pos) int {
 		return u.file.offset(pos)
 	}
 	at := u.file.fset.Position(pos)
-	if at.Line > len(u.lines) || at.Column == 0 || u.lines[at.Line-1]+at.Column-1 > len(u.text) {
+	at.Column -= cgoOvershoot(u.file.text[:u.file.offset(pos)])
+	if at.Line > len(u.lines) || at.Column <= 0 || u.lines[at.Line-1]+at.Column-1 > len(u.text) {
 		return -1
 	}
 	return u.lines[at.Line-1] + at.Column - 1
@@ -111,14 +111,4 @@ func (u userText) patch(edits []edit) (Patch, bool) {
 	p.Column = p.Start - u.lines[p.Line-1] + 1
 	p.EndLine = p.Line + strings.Count(p.Original, "\n")
 	return p, true
-}
-
-var (
-	lineDirective = regexp.MustCompile(` ?/\*line :\d+:\d+\*/`)
-	cgoName       = regexp.MustCompile(`\(_C(?:2?func|[ifs]const|macro)_(\w+)\)|\(\*_Cvar_(\w+)\)|_Ctype_(\w+)`)
-)
-
-// undoCgo turns a piece of cgo's output back into what the user may write.
-func undoCgo(text string) string {
-	return cgoName.ReplaceAllString(lineDirective.ReplaceAllString(text, ""), "C.$1$2$3")
 }

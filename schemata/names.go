@@ -110,7 +110,7 @@ func (f *file) returnZeros(results *types.Tuple, pos token.Pos) (string, bool) {
 // Where that would leave a variable or import unused, or move lines, e stays as dead code.
 func (f *file) substitute(e ast.Expr, t types.Type, value string) (change, bool) {
 	plain := replace(e, value)
-	if before := f.text[f.offset(e.Pos())-1]; before >= 'a' && before <= 'z' { // return(x)
+	if f.followsKeyword(e) {
 		plain.text = " " + value
 	}
 	c := change{description: f.brief(e) + " becomes " + value, edits: []edit{plain}}

@@ -53,6 +53,9 @@ func (s site) otherLiteral() (change, bool) {
 		return change{}, false
 	}
 	c := change{description: s.brief(s.node()) + " becomes " + text, edits: []edit{replace(s.node(), text)}}
+	if s.followsKeyword(s.node()) {
+		c.edits[0].text = " " + text
+	}
 	if suffix != "" {
 		c.plain, c.edits = &c.edits[0], []edit{replace(s.node(), "("+text+suffix+")")}
 	}

@@ -73,7 +73,7 @@ func (s site) emptyCase(body []ast.Stmt, identity []ast.Node) {
 		return
 	}
 	last := body[len(body)-1]
-	if branch, ok := last.(*ast.BranchStmt); ok && (branch.Tok == token.FALLTHROUGH || len(body) == 1 && branch.Tok == token.BREAK && branch.Label == nil) {
+	if branch, ok := withoutLabels(last).(*ast.BranchStmt); ok && (branch.Tok == token.FALLTHROUGH || len(body) == 1 && branch.Tok == token.BREAK && branch.Label == nil) {
 		return
 	}
 	if _, isDefer := last.(*ast.DeferStmt); len(body) == 1 && (isDefer || s.isDeletable(last) || s.callsBuiltin(last, "panic")) {

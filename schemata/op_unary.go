@@ -14,7 +14,7 @@ func unaryOperator() operator {
 				return
 			}
 			drop := replace(tokenSpan(e.OpPos, e.Op), "")
-			if before := s.text[s.offset(e.Pos())-1]; before >= 'a' && before <= 'z' || e.X.Pos() == drop.end && !isPrimary(e.X) {
+			if s.followsKeyword(e) || e.X.Pos() == drop.end && !isPrimary(e.X) {
 				drop.text = " " // the neighbours must not join into one token
 			}
 			c := change{description: s.brief(e) + " becomes " + s.brief(e.X), edits: []edit{drop}, form: s.weaveFlip}

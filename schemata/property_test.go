@@ -38,7 +38,7 @@ func TestGeneratedPrograms(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			cmd := exec.Command("go", "run", "-trimpath", "-gcflags=-dwarf=false", "./runtime/check")
+			cmd := exec.Command("go", "run", "-gcflags=-dwarf=false", "./runtime/check")
 			cmd.Dir = dir
 			cmd.Env = append(cmd.Environ(), "GOFLAGS=", "GOWORK=off")
 			out, err := cmd.CombinedOutput()

@@ -37,7 +37,8 @@ func stubs() map[string]string {
 		"strings": "func HasPrefix(s, prefix string) bool; func Map(func(rune) rune, string) string",
 		"sync": `type RWMutex struct{}
 			func (*RWMutex) Lock(); func (*RWMutex) Unlock(); func (*RWMutex) RLock(); func (*RWMutex) RUnlock()`,
-		"testing": "type T struct{}",
+		"sync/atomic": "func AddUint32(*uint32, uint32) uint32; func LoadUint32(*uint32) uint32",
+		"testing":     "type T struct{}",
 		"example.com/other": `type level int; func Level() level; func Raise(level) int; var Count int; const Limit = 3; const Debug = false
 			type Options struct{ Level level; Point point }; type point struct{ x int }; func Point() point
 			type Tracer struct{}; func (Tracer) Trace(int); func (Tracer) Flush()`,
