@@ -2,16 +2,17 @@ package sandbox
 
 import (
 	"os"
+	"unsafe"
 
-	landlock "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
 )
+
+// This file follows landlock(7). The go-landlock library would confine all of gomut's threads, and brings in cgo.
 
 // CanConfine reports whether this system can keep a process from writing outside its Writable paths.
 func CanConfine() bool {
 	// The first version denies every rename between directories, which ordinary tests need.
-	abi, err := landlock.LandlockGetABIVersion()
-	return err == nil && abi >= 2
+	return askLandlock(unix.LANDLOCK_CREATE_RULESET_VERSION) >= 2
 }
 
 // MayWrite reports whether this user could write to path outside a sandbox.
@@ -19,48 +20,62 @@ func MayWrite(path string) bool { return unix.Access(path, unix.W_OK) == nil }
 
 func onMainThread() bool { return unix.Gettid() == os.Getpid() }
 
-// confineThread uses Landlock's calls directly, since the library's own would confine all of gomut.
+func askLandlock(question uintptr) uintptr {
+	answer, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, question)
+	if errno != 0 {
+		return 0
+	}
+	return answer
+}
+
+const dirAccess = unix.LANDLOCK_ACCESS_FS_REMOVE_DIR | unix.LANDLOCK_ACCESS_FS_REMOVE_FILE | unix.LANDLOCK_ACCESS_FS_MAKE_DIR |
+	unix.LANDLOCK_ACCESS_FS_MAKE_REG | unix.LANDLOCK_ACCESS_FS_MAKE_SOCK | unix.LANDLOCK_ACCESS_FS_MAKE_FIFO |
+	unix.LANDLOCK_ACCESS_FS_MAKE_SYM | unix.LANDLOCK_ACCESS_FS_MAKE_CHAR | unix.LANDLOCK_ACCESS_FS_MAKE_BLOCK | unix.LANDLOCK_ACCESS_FS_REFER
+
 func confineThread(writable []string) error {
 	if !CanConfine() {
 		return nil
 	}
-	const (
-		signalErratum = 1 << 1 // without its fix, the thread could not signal the others, as the Go runtime must
-		dirAccess     = landlock.AccessFSRemoveDir | landlock.AccessFSRemoveFile | landlock.AccessFSMakeDir |
-			landlock.AccessFSMakeReg | landlock.AccessFSMakeSock | landlock.AccessFSMakeFifo | landlock.AccessFSMakeSym |
-			landlock.AccessFSMakeChar | landlock.AccessFSMakeBlock | landlock.AccessFSRefer
-	)
-	abi, _ := landlock.LandlockGetABIVersion()
-	fileAccess := uint64(landlock.AccessFSWriteFile)
-	if abi >= 3 {
-		fileAccess |= landlock.AccessFSTruncate
+	attr := unix.LandlockRulesetAttr{Handled_access_fs: dirAccess | unix.LANDLOCK_ACCESS_FS_WRITE_FILE}
+	if askLandlock(unix.LANDLOCK_CREATE_RULESET_VERSION) >= 3 {
+		attr.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_TRUNCATE
 	}
-	attr := landlock.RulesetAttr{HandledAccessFS: fileAccess | dirAccess}
-	if errata, _ := landlock.LandlockGetErrata(); abi >= 6 && errata&signalErratum != 0 {
-		attr.Scoped = landlock.ScopeSignal
+	// Without this fix the thread could not signal the others, as the Go runtime must.
+	const threadSignalsFixed = 1 << 1
+	if askLandlock(unix.LANDLOCK_CREATE_RULESET_ERRATA)&threadSignalsFixed != 0 {
+		attr.Scoped = unix.LANDLOCK_SCOPE_SIGNAL
 	}
-	ruleset, err := landlock.LandlockCreateRuleset(&attr, 0)
-	if err != nil {
-		return err
+	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0)
+	if errno != 0 {
+		return os.NewSyscallError("landlock_create_ruleset", errno)
 	}
-	defer unix.Close(ruleset)
+	defer unix.Close(int(ruleset))
 	for _, path := range writable {
-		fd, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
-		if err != nil {
-			continue // not on this machine
-		}
-		rule := landlock.PathBeneathAttr{AllowedAccess: fileAccess, ParentFd: fd}
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			rule.AllowedAccess |= dirAccess
-		}
-		err = landlock.LandlockAddPathBeneathRule(ruleset, &rule, 0)
-		_ = unix.Close(fd)
-		if err != nil {
-			return &os.PathError{Op: "allow writes to", Path: path, Err: err}
+		if err := allow(ruleset, path, attr.Handled_access_fs); err != nil {
+			return err
 		}
 	}
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
-		return err
+		return os.NewSyscallError("prctl", err)
 	}
-	return landlock.LandlockRestrictSelf(ruleset, 0)
+	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, ruleset, 0, 0); errno != 0 {
+		return os.NewSyscallError("landlock_restrict_self", errno)
+	}
+	return nil
+}
+
+func allow(ruleset uintptr, path string, access uint64) error {
+	fd, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil //nolint:nilerr // not every machine has every path
+	}
+	defer unix.Close(fd)
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		access &^= dirAccess
+	}
+	rule := unix.LandlockPathBeneathAttr{Allowed_access: access, Parent_fd: int32(fd)}
+	if _, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0); errno != 0 {
+		return &os.PathError{Op: "allow writes to", Path: path, Err: errno}
+	}
+	return nil
 }
