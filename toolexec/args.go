@@ -7,7 +7,8 @@ import (
 )
 
 // toolArgs are the arguments of the compiler or the linker, as the go command writes them.
-// The go command passes them to a -toolexec program in full; response files are for its own tools.
+// The go command passes them to a -toolexec program in full: useResponseFile in cmd/go goes by the name
+// of the program that it starts, and knows only its own tools.
 type toolArgs []string
 
 // value returns the value of a flag's last use, whether written -name=value or -name value.
@@ -30,11 +31,14 @@ func (a toolArgs) has(names ...string) bool {
 // instrumented reports whether the build has a sanitiser.
 func (a toolArgs) instrumented() bool { return a.has("-race", "-msan", "-asan") }
 
-// splitFiles separates the compiler's flags from the Go files at their end.
+// splitFiles separates the compiler's flags from the files at their end. A file from an overlay may have any name.
 func (a toolArgs) splitFiles() (flags toolArgs, files []string) {
 	i := len(a)
-	for i > 0 && strings.HasSuffix(a[i-1], ".go") && !strings.HasPrefix(a[i-1], "-") {
+	for i > 0 && !strings.HasPrefix(a[i-1], "-") {
 		i--
+	}
+	if i > 0 && i < len(a) && a[i-1] != "-pack" && !strings.HasSuffix(a[i], ".go") { // the last flag's value
+		i++
 	}
 	return slices.Clone(a[:i]), slices.Clone(a[i:])
 }

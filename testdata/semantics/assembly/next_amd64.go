@@ -1,0 +1,3 @@
+package assembly
+
+func next(n int64) int64
