@@ -1,0 +1,94 @@
+package emi
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+)
+
+// An Aspect is a way in which a variant can differ from the original.
+type Aspect string
+
+// The aspects.
+const (
+	Crash   Aspect = "crash"   // of the build
+	Outcome Aspect = "outcome" // of a test, or of the whole binary
+	Output  Aspect = "output"
+)
+
+// A Difference is one thing that a variant does otherwise than the original.
+type Difference struct {
+	Aspect            Aspect
+	Test              string // empty for the binary as a whole
+	Original, Variant string
+}
+
+func (d Difference) isLike(other Difference) bool {
+	return d.Aspect == other.Aspect && d.Test == other.Test
+}
+
+// An expectation is what all passing runs of the original have had in common. It is safe for concurrent use.
+type expectation struct {
+	mu       sync.Mutex
+	outcomes map[string]string
+	outputs  map[string]string
+}
+
+// narrow forgets whatever a passing run of the original does not bear out.
+func (e *expectation) narrow(o observation) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.outcomes == nil {
+		e.outcomes, e.outputs = map[string]string{}, map[string]string{}
+		for name, r := range o.tests {
+			e.outcomes[name], e.outputs[name] = r.outcome, r.output
+		}
+	}
+	maps.DeleteFunc(e.outcomes, func(name, outcome string) bool { return o.tests[name].outcome != outcome })
+	maps.DeleteFunc(e.outputs, func(name, output string) bool {
+		_, isSteady := e.outcomes[name]
+		return !isSteady || o.tests[name].output != output
+	})
+}
+
+// steady counts the tests whose outcome is compared, and those whose output is too.
+func (e *expectation) steady() (outcomes, outputs int) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for name := range e.outcomes {
+		if name != "" {
+			outcomes++
+			if _, ok := e.outputs[name]; ok {
+				outputs++
+			}
+		}
+	}
+	return outcomes, outputs
+}
+
+// compare returns how a run differs, the most telling first.
+func (e *expectation) compare(o observation) (differences []Difference) {
+	if o.failure != "" {
+		// All else follows from that: the tests after a panic never start.
+		variant := o.failure + "\n" + o.excerpt
+		for _, name := range o.failed {
+			differences = append(differences, Difference{Outcome, name, "pass", variant})
+		}
+		return append(differences, Difference{Outcome, "", "pass", variant})
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, name := range slices.Sorted(maps.Keys(e.outcomes)) {
+		r, ran := o.tests[name]
+		output, isSteady := e.outputs[name]
+		switch {
+		case !ran && o.clipped:
+		case r.outcome != e.outcomes[name]:
+			differences = append(differences, Difference{Outcome, name, e.outcomes[name], cmp.Or(r.outcome, "not run")})
+		case isSteady && r.output != output:
+			differences = append(differences, Difference{Output, name, output, r.output})
+		}
+	}
+	return differences
+}

@@ -1,0 +1,66 @@
+package emi
+
+import (
+	"regexp"
+	"strings"
+)
+
+// An observation is what one run of a suite showed.
+type observation struct {
+	failure string // empty for a pass
+	excerpt string // of the output, after a failure
+	failed  []string
+	tests   map[string]record // by name, subtests too; "" for what was printed outside them
+	clipped bool              // the middle of the output is lost, and the tests there
+}
+
+// A record is what one test did.
+type record struct{ outcome, output string }
+
+// keptOutput is how much the sandbox returns of each end of a long output.
+const keptOutput = 32 << 10
+
+// frame matches the lines by which package testing says whose output follows, and how a test ended.
+var frame = regexp.MustCompile(`^\s*(?:=== (RUN|CONT|NAME|PAUSE) *(\S*)|--- (PASS|FAIL|SKIP): (\S+) \([^)]*\))\s*$`)
+
+// readOutput fills in the tests from what a binary printed with -test.v=test2json.
+func (o *observation) readOutput(output string) {
+	o.tests = map[string]record{}
+	if o.clipped = len(output) >= 2*keptOutput; o.clipped {
+		o.readPart(output[:keptOutput])
+		o.readPart(output[keptOutput:])
+		delete(o.tests, "")
+		return
+	}
+	o.readPart(output)
+}
+
+// readPart adds the tests that both begin and end in text.
+func (o *observation) readPart(text string) {
+	const frameMark = "\x16" // it also ends a line that a test has left open
+	outside := &strings.Builder{}
+	printed, current := map[string]*strings.Builder{"": outside}, ""
+	for piece := range strings.SplitSeq(text, frameMark) {
+		for line := range strings.Lines(piece) {
+			match := frame.FindStringSubmatch(line)
+			switch {
+			case match == nil:
+				if to := printed[current]; to != nil {
+					to.WriteString(line)
+				}
+			case match[1] == "RUN":
+				current = match[2]
+				printed[current] = &strings.Builder{}
+			case match[1] != "":
+				current = match[2]
+			default:
+				name := match[4]
+				if from := printed[name]; from != nil {
+					o.tests[name] = record{strings.ToLower(match[3]), from.String()}
+				}
+				current = name[:max(0, strings.LastIndex(name, "/"))]
+			}
+		}
+	}
+	o.tests[""] = record{output: outside.String()}
+}

@@ -1,0 +1,160 @@
+package prune
+
+import (
+	"bytes"
+	"errors"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// ErrNotEquivalent is the error for deletions that change the program even if they never run.
+// The order in which a package's variables are initialised follows what functions mention, not what they do.
+var ErrNotEquivalent = errors.New("the deletions change the order in which variables are initialised")
+
+// Settle returns the deletions that remain of wanted once declarations that are still in use are kept,
+// and statements inside deleted ones are not named again.
+func (p *Program) Settle(wanted Set) (settled Set) {
+	// Backwards, since a name's uses come after its declaration.
+	for _, i := range slices.Backward(wanted) {
+		s := p.Statements[i]
+		isNeeded := slices.ContainsFunc(s.declares, func(name place) bool {
+			return slices.ContainsFunc(p.uses[name], func(u use) bool { return !s.holds(u.place) && p.holder(settled, u.place) < 0 })
+		})
+		if !isNeeded {
+			settled = append(slices.DeleteFunc(settled, func(j int) bool { return p.Contains(i, j) }), i)
+		}
+	}
+	slices.Reverse(settled)
+	return settled
+}
+
+// Count returns the number of statements that go with a settled set, inner ones included.
+func (p *Program) Count(set Set) (n int) {
+	for _, i := range set {
+		n += 1 + p.Count(p.Inside(i))
+	}
+	return n
+}
+
+// holder returns the statement of set that holds a place, or -1.
+func (p *Program) holder(set Set, at place) int {
+	for _, i := range set {
+		if p.Statements[i].holds(at) {
+			return i
+		}
+	}
+	return -1
+}
+
+// Delete returns the files that change when a settled set is deleted.
+func (p *Program) Delete(set Set) (Files, error) {
+	// With blanks in place of the statements, the type checker's complaints point into the original.
+	var blanks []edit
+	for _, i := range set {
+		s := p.Statements[i]
+		blanks = append(blanks, edit{s.span, blank(s.Text)})
+	}
+	c, err := p.check(p.apply(blanks))
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Equal(c.initOrder(), p.initOrder) {
+		return nil, ErrNotEquivalent
+	}
+	var edits []edit
+	unused := map[int][]string{} // variables, by the deleted statement that used them
+	for _, complaint := range c.errors {
+		at := c.place(complaint.Pos)
+		if repair, ok := p.repairs[at]; ok {
+			edits = append(edits, repair)
+			continue
+		}
+		for _, u := range p.uses[at] {
+			if i := p.holder(set, u.place); i >= 0 {
+				unused[i] = append(unused[i], "_ = "+u.name)
+				break
+			}
+		}
+	}
+	for _, i := range set {
+		edits = append(edits, p.removal(p.Statements[i], strings.Join(unused[i], "; ")))
+	}
+	return p.apply(edits), nil
+}
+
+// removal puts text in place of a statement, and keeps its line ends.
+func (p *Program) removal(s Statement, text string) edit {
+	source, e := p.in.Sources[s.file].Text, edit{s.span, text}
+	if text == "" {
+		e.start = len(bytes.TrimRight(source[:s.start], " \t"))
+	}
+	for line := range strings.Lines(s.Text) {
+		e.text += line[len(strings.TrimRight(line, "\r\n")):]
+	}
+	return e
+}
+
+func blank(text string) string {
+	blanks := []byte(text)
+	for i, b := range blanks {
+		if b != '\n' {
+			blanks[i] = ' '
+		}
+	}
+	return string(blanks)
+}
+
+// prepareRepairs notes what to do about each import or label that may become unused, and each function that may lose its return.
+func (p *Program) prepareRepairs(c *checked, file *ast.File) {
+	note := func(complaint, from, to token.Pos, text string) {
+		p.repairs[c.place(complaint)] = edit{c.span(from, to), text}
+	}
+	noteEnd := func(body *ast.BlockStmt) {
+		if body == nil || len(body.List) == 0 {
+			return
+		}
+		text := `panic("unreachable")`
+		if _, found := c.pkg.Scope().Innermost(body.Rbrace-1).LookupParent("panic", body.Rbrace); found != types.Universe.Lookup("panic") {
+			text = "select {}"
+		}
+		if last := body.List[len(body.List)-1]; c.fset.PositionFor(last.End(), false).Line == c.fset.PositionFor(body.Rbrace, false).Line {
+			text = "; " + text
+		}
+		note(body.Rbrace, body.Rbrace, body.Rbrace, text+" ")
+	}
+	for n := range ast.Preorder(file) {
+		switch n := n.(type) {
+		case *ast.ImportSpec: // the package must still be initialised
+			note(n.Pos(), n.Pos(), n.Path.Pos(), "_ ")
+		case *ast.LabeledStmt:
+			note(n.Pos(), n.Pos(), n.Colon+1, "")
+		case *ast.FuncDecl:
+			noteEnd(n.Body)
+		case *ast.FuncLit:
+			noteEnd(n.Body)
+		}
+	}
+}
+
+// An edit puts text in place of a span.
+type edit struct {
+	span
+	text string
+}
+
+// apply carries out edits that do not overlap.
+func (p *Program) apply(edits []edit) Files {
+	slices.SortStableFunc(edits, func(a, b edit) int { return b.start - a.start })
+	files := Files{}
+	for _, e := range edits {
+		source := p.in.Sources[e.file]
+		if files[source.Path] == nil {
+			files[source.Path] = slices.Clone(source.Text)
+		}
+		files[source.Path] = slices.Replace(files[source.Path], e.start, e.end, []byte(e.text)...)
+	}
+	return files
+}

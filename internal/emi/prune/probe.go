@@ -1,0 +1,62 @@
+package prune
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+)
+
+// probeSource records a statement by making a directory. Unlike a cover profile, that also works in a test's child
+// processes, after the tests, and however the process ends. It needs no descriptor and no import but syscall.
+const probeSource = `package %s
+
+import gomutSyscall "syscall"
+
+var gomutReached [%d]bool
+
+//go:norace
+//go:noinline
+func gomutReach(i int32, name string) {
+	if !gomutReached[i] {
+		gomutSyscall.Mkdir(%q+name, 0777)
+		gomutReached[i] = true
+	}
+}
+`
+
+// All returns the set of all statements.
+func (p *Program) All() Set {
+	all := make(Set, len(p.Statements))
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// Probe returns the files of a program that notes in dir, for [Reached], which statements of set it runs.
+func (p *Program) Probe(set Set, dir string) Files {
+	edits := make([]edit, len(set))
+	for n, i := range set {
+		s := p.Statements[i]
+		edits[n] = edit{span{s.file, s.start, s.start}, fmt.Sprintf(`gomutReach(%d, "%d"); `, i, i)}
+	}
+	files := p.apply(edits)
+	path := filepath.Join(filepath.Dir(p.in.Sources[0].Path), "gomut_probe.go")
+	files[path] = fmt.Appendf(nil, probeSource, p.name, len(p.Statements), dir+string(filepath.Separator))
+	return files
+}
+
+// Reached returns the statements that probes have noted in dir.
+func Reached(dir string) (Set, error) {
+	entries, err := os.ReadDir(dir)
+	var reached Set
+	for _, entry := range entries {
+		if i, err := strconv.Atoi(entry.Name()); err == nil {
+			reached = append(reached, i)
+		}
+	}
+	slices.Sort(reached)
+	return reached, err
+}
