@@ -159,12 +159,12 @@ func branches(c inspector.Cursor, tok token.Token) []inspector.Cursor {
 	})
 }
 
-// callsBuiltin reports whether n is a statement that calls the named built-in function.
-func (p *Package) callsBuiltin(n ast.Node, name string) bool {
+// isPanic reports whether n is a statement that calls the built-in panic.
+func (p *Package) isPanic(n ast.Node) bool {
 	stmt, ok := n.(*ast.ExprStmt)
 	if !ok {
 		return false
 	}
 	call, ok := ast.Unparen(stmt.X).(*ast.CallExpr)
-	return ok && p.builtinName(call) == name
+	return ok && p.builtinName(call) == "panic"
 }

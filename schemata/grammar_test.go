@@ -12,16 +12,17 @@ import (
 // The names are those of testdata/property/kit.go and of the parameters below.
 type rule struct{ leaves, branches string }
 
-const parameters = "(e *Env, a, b int, u uint8, x float64, s string, ok bool, f Flag, p *Pair, xs []int)"
+const parameters = "(e *Env, a, b int, u uint8, x float64, s string, ok bool, f Flag, p *Pair, q Pair, xs []int)"
 
-// Alternatives are separated by " ¦ " or a new line. Calls on e leave a trace; bump also changes v or e.n.
+// Alternatives are separated by " ¦ " or a new line. Calls on e leave a trace; bump and inc also change a variable.
 func grammar() map[string]rule {
 	return map[string]rule{
-		"int": {"a ¦ b ¦ v ¦ e.n ¦ 0 ¦ 1 ¦ 2 ¦ p.a ¦ len(xs) ¦ e.bump(&v) ¦ e.bump(&e.n) ¦ limit", `
+		"int": {"a ¦ b ¦ v ¦ e.n ¦ 0 ¦ 1 ¦ 2 ¦ p.a ¦ len(xs) ¦ e.bump(&v) ¦ e.bump(&e.n) ¦ limit ¦ q.a ¦ q.inc() ¦ global ¦ e.bump(&global)", `
 			$int + $int ¦ e.int($int) ¦ $int - $int ¦ ($int) * ($int) ¦ $int / $int ¦ ($int) % ($int) ¦ -($int) ¦ ^($int)
 			$int & $int ¦ $int | $int ¦ $int ^ $int ¦ $int &^ $int ¦ ($int) << ($int) ¦ $int >> u
 			xs[$int] ¦ e.m[$string] ¦ int($uint8) ¦ len($string) ¦ min($int, $int) ¦ e.add($int, $int) ¦ $pair.b
-			twice($int) ¦ func() int { return $int }() ¦ e.boxed($int).(int) ¦ <-e.ready($int) ¦ len(xs[$int:])`},
+			twice($int) ¦ func() int { return $int }() ¦ e.boxed($int).(int) ¦ <-e.ready($int) ¦ len(xs[$int:])
+			func() int { b++; return $int }() ¦ [2]int{$int, $int}[u&1] ¦ copy(xs, []int{$int}) ¦ len(append(xs[:0], $int))`},
 		"uint8":  {"u ¦ 1 ¦ 255 ¦ uint8(a)", "$uint8 + $uint8 ¦ $uint8 * $uint8 ¦ 1<<u ¦ -($uint8) ¦ $uint8 >> 1 ¦ uint8($int) ¦ s[$int]"},
 		"float":  {"x ¦ e.x ¦ 0.0 ¦ 1.5 ¦ float64(b)", "$float + $float ¦ $float - $float ¦ float64($float * $float) ¦ $float / $float ¦ -($float) ¦ e.float($float)"},
 		"string": {`s ¦ "" ¦ "k" ¦ e.s`, "$string + $string ¦ e.string($string) ¦ s[:$int] ¦ string(rune($int))"},
@@ -30,9 +31,9 @@ func grammar() map[string]rule {
 			$int >= $int ¦ $float < $float ¦ $float >= $float ¦ $float != $float ¦ $string <= $string ¦ $uint8 > $uint8
 			($bool) == ($bool) ¦ bool($flag) ¦ $pair == $pair ¦ e.boxed($int) == e.any ¦ $error != nil ¦ p != nil && p.a > $int`},
 		"flag":  {"f ¦ a <= b ¦ false", "$int > $int ¦ $flag && $flag ¦ $flag || $flag ¦ !($flag) ¦ Flag($bool)"},
-		"pair":  {"(*p) ¦ (Pair{}) ¦ e.pair", "(Pair{a: $int, b: $int}) ¦ (Pair{b: $int, f: $flag}) ¦ (Pair{$int, $int, $flag})"},
+		"pair":  {"(*p) ¦ (Pair{}) ¦ e.pair ¦ q", "(Pair{a: $int, b: $int}) ¦ (Pair{b: $int, f: $flag}) ¦ (Pair{$int, $int, $flag})"},
 		"error": {"e.err ¦ error(nil) ¦ errBad", "e.fail($bool)"},
-		"place": {"a ¦ v ¦ e.n ¦ p.a ¦ b", "xs[$int] ¦ e.m[$string] ¦ *e.at($int)"},
+		"place": {"a ¦ v ¦ e.n ¦ p.a ¦ b ¦ q.a ¦ global", "xs[$int] ¦ e.m[$string] ¦ *e.at($int)"},
 		"simple": {"a++ ¦ v-- ¦ e.int(a) ¦ a = b", `
 			$place = $int ¦ $place += $int ¦ e.int($int) ¦ $place++ ¦ $place -= $int ¦ $place *= $int ¦ $place /= $int ¦ $place |= $int
 			$place <<= $uint8 ¦ $place, $place = $int, $int ¦ ok = $bool ¦ f = $flag ¦ x = $float ¦ e.x -= $float ¦ u += $uint8
@@ -54,7 +55,7 @@ func grammar() map[string]rule {
 		"round":   {"$simple", "if $bool { continue } ¦ if $bool { break } ¦ switch { case $bool: continue; case $bool: break; default: $simple }"},
 		"results": {"$int, $flag, $error", "$int, $flag, $error ¦ $int, $flag, nil ¦ e.three($int)"},
 		"func": {"", `
-			(int, Flag, error) { v := a; $stmt; $stmt; e.see(a, b, v, u, x, s, ok, f, xs); return $results }
+			(int, Flag, error) { v := a; $stmt; $stmt; e.see(a, b, v, u, x, s, ok, f, q, xs); return $results }
 			(n int, _ Flag, err error) { v := b; n, g, err := e.three($int); $stmt; if g { return }; return v + $int, $flag, err }
 			(int, Flag, error) { v := 1; _ = v; return $results }`},
 	}

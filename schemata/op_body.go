@@ -48,7 +48,7 @@ func (s site) isBodyCoveredOtherwise() bool {
 	stmt, ok := list[0].(*ast.ReturnStmt)
 	if !ok {
 		_, isDefer := list[0].(*ast.DeferStmt)
-		return isDefer || s.isDeletable(list[0]) || s.callsBuiltin(list[0], "panic")
+		return isDefer || s.isDeletable(list[0]) || s.isPanic(list[0])
 	}
 	results := s.signature(s.cursor).Results()
 	if len(stmt.Results) != results.Len() {

@@ -19,7 +19,7 @@ func errorOperator() operator {
 			if lit, ok := s.node().(*ast.BasicLit); ok && lit.Kind == token.STRING {
 				s.stopWrapping(lit)
 			}
-			if s.callsBuiltin(s.node(), "panic") && isInList(s.cursor) {
+			if s.isPanic(s.node()) && isInList(s.cursor) {
 				s.removePanic()
 			}
 		},

@@ -32,7 +32,7 @@ func (f *file) isDeletable(stmt ast.Stmt) bool {
 	switch stmt := stmt.(type) {
 	case *ast.ExprStmt:
 		_, isCall := ast.Unparen(stmt.X).(*ast.CallExpr)
-		return isCall && !f.callsBuiltin(stmt, "panic")
+		return isCall && !f.isPanic(stmt)
 	case *ast.AssignStmt:
 		return stmt.Tok != token.DEFINE && (f.hasEffect(stmt) || slices.ContainsFunc(stmt.Lhs, func(e ast.Expr) bool { return f.source(e) != "_" }))
 	case *ast.IncDecStmt, *ast.SendStmt:
@@ -76,7 +76,7 @@ func (s site) emptyCase(body []ast.Stmt, identity []ast.Node) {
 	if branch, ok := withoutLabels(last).(*ast.BranchStmt); ok && (branch.Tok == token.FALLTHROUGH || len(body) == 1 && branch.Tok == token.BREAK && branch.Label == nil) {
 		return
 	}
-	if _, isDefer := last.(*ast.DeferStmt); len(body) == 1 && (isDefer || s.isDeletable(last) || s.callsBuiltin(last, "panic")) {
+	if _, isDefer := last.(*ast.DeferStmt); len(body) == 1 && (isDefer || s.isDeletable(last) || s.isPanic(last)) {
 		return // deleting that one statement is the same
 	}
 	c := s.skip(span{body[0].Pos(), last.End()}, "the case is emptied")

@@ -4,12 +4,16 @@ package main
 
 const limit = 3
 
+var global int
+
 type Flag bool
 
 type Pair struct {
 	a, b int
 	f    Flag
 }
+
+func (p *Pair) inc() int { p.a++; return p.a }
 
 type failure string
 

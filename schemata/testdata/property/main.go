@@ -12,7 +12,7 @@ import (
 	"github.com/gomut/gomut/runtime/internal/live"
 )
 
-type function = func(e *Env, a, b int, u uint8, x float64, s string, ok bool, f Flag, p *Pair, xs []int) (int, Flag, error)
+type function = func(e *Env, a, b int, u uint8, x float64, s string, ok bool, f Flag, p *Pair, q Pair, xs []int) (int, Flag, error)
 
 type subject struct {
 	source          string
@@ -35,6 +35,7 @@ func observe(fn function, n uint64) (seen string) {
 	float := func() float64 { return pick(r, 0, math.Copysign(0, -1), 1.5, -2, math.NaN(), math.Inf(1)) }
 	e := &Env{n: number(), x: float(), m: map[string]int{"k": 1}, any: pick[any](r, nil, 1), err: pick(r, nil, errBad), out: make(chan int, 1000)}
 	pair, xs := Pair{a: number()}, []int{number(), 2, 0, 1}[:pick(r, 0, 1, 4, 4, 4)]
+	global = number()
 	defer func() {
 		problem := recover()
 		if _, ok := problem.(runtime.Error); ok {
@@ -44,10 +45,10 @@ func observe(fn function, n uint64) (seen string) {
 			note(e, <-e.out)
 		}
 		e.out = nil
-		seen += fmt.Sprint(" panic:", problem, *e, pair, xs)
+		seen += fmt.Sprint(" panic:", problem, *e, pair, xs, global)
 	}()
 	return fmt.Sprint(fn(e, number(), number(), pick[uint8](r, 0, 1, 7, 255), float(), pick(r, "", "k", "word"),
-		pick(r, false, true), pick[Flag](r, false, true), pick(r, nil, &pair, &pair, &pair), xs))
+		pick(r, false, true), pick[Flag](r, false, true), pick(r, nil, &pair, &pair, &pair), pair, xs))
 }
 
 func main() {
