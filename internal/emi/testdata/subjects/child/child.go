@@ -1,0 +1,5 @@
+package child
+
+import "os"
+
+func Quit() { os.Exit(3) }
