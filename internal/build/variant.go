@@ -36,9 +36,9 @@ func (s Setup) GC(p *project.Project, suite *project.Suite) []string {
 // the user's, by absolute path; with any, the build reads the cache and adds nothing to it.
 // If the build fails, the error is a [gocmd.Failure].
 func (b *Builder) Variant(ctx context.Context, dir string, suite *project.Suite, setup Setup, files map[string][]byte) (string, error) {
-	g, p, set := *b.Project.Go, *b.Project, *b
+	g, set := *b.Project.Go, *b
 	g.Flags.GC = setup.GC(b.Project, suite)
-	p.Go, set.Project = &g, &p
+	set.Project = &project.Project{Go: &g} // all that run needs of it
 
 	o := order{suites: []*project.Suite{suite}, overlay: gocmd.Overlay{}, env: slices.Clone(setup.Env)}
 	cache, server := g.Env["GOCACHE"], g.Env["GOCACHEPROG"]

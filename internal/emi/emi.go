@@ -145,7 +145,7 @@ func newSession(ctx context.Context, o Options, dir string, configurations []con
 	s := &session{
 		builder: &build.Builder{Project: p, Self: o.Self, Dir: dir}, progress: o.Progress,
 		out: o.absolute(o.Out), notes: filepath.Join(dir, "probes"),
-		scratchPath: regexp.MustCompile(regexp.QuoteMeta(dir) + `\S*`),
+		scratchPath: regexp.MustCompile(regexp.QuoteMeta(dir) + `[^\s\x16]*`),
 	}
 	return s, os.Mkdir(s.notes, 0o777)
 }

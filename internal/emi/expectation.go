@@ -80,10 +80,9 @@ func (e *expectation) compare(o observation) (differences []Difference) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for _, name := range slices.Sorted(maps.Keys(e.outcomes)) {
-		r, ran := o.tests[name]
+		r := o.tests[name]
 		output, isSteady := e.outputs[name]
 		switch {
-		case !ran && o.clipped:
 		case r.outcome != e.outcomes[name]:
 			differences = append(differences, Difference{Outcome, name, e.outcomes[name], cmp.Or(r.outcome, "not run")})
 		case isSteady && r.output != output:

@@ -42,14 +42,3 @@ func TestOnlyWhatIsSteadyIsCompared(t *testing.T) {
 		}
 	}
 }
-
-func TestTestsAtTheCutOfALongOutputAreNotCompared(t *testing.T) {
-	long := func(fill string) observation {
-		return observe(passes("TestFirst", "1") + passes("TestLong", strings.Repeat(fill, 2*keptOutput)) + passes("TestLast", fill))
-	}
-	var e expectation
-	e.narrow(long("a"))
-	if got, want := e.compare(long("b")), []Difference{{Output, "TestLast", "a\n", "b\n"}}; !slices.Equal(got, want) {
-		t.Errorf("got %.40q, want %q", got, want)
-	}
-}

@@ -41,6 +41,7 @@ const (
 	patchFile   = "variant.patch"
 	commandFile = "reproduce.sh"
 	accountFile = "finding.txt"
+	sourceDir   = "_variant" // which ./... does not take for a package
 )
 
 func (r *rig) writeFinding(set prune.Set, d Difference) (Finding, error) {
@@ -59,7 +60,7 @@ func (r *rig) writeFinding(set prune.Set, d Difference) (Finding, error) {
 
 func (r *rig) writeFiles(f Finding) error {
 	files, err := r.program.Delete(f.set)
-	if err = errors.Join(err, os.MkdirAll(f.Dir, 0o777)); err != nil {
+	if err = errors.Join(err, os.MkdirAll(filepath.Join(f.Dir, sourceDir), 0o777)); err != nil {
 		return err
 	}
 	write := func(name, text string) {
@@ -69,7 +70,7 @@ func (r *rig) writeFiles(f Finding) error {
 	maps.Copy(overlay, r.builder.Project.Go.Flags.Overlay)
 	var patch strings.Builder
 	for _, file := range slices.Sorted(maps.Keys(files)) {
-		name := filepath.Base(file) + ".txt" // or ./... would take the directory for a package
+		name := filepath.Join(sourceDir, filepath.Base(file))
 		write(name, string(files[file]))
 		overlay[file] = filepath.Join(f.Dir, name)
 		rel := r.suite.Rel(file)

@@ -74,9 +74,6 @@ func (r *rig) learnRound(ctx context.Context, w *trial.Worker, probe binary, mus
 	for _, o := range runs {
 		r.expected.narrow(o)
 	}
-	if runs[0].clipped {
-		r.note(fmt.Sprintf("%s prints over %d KiB; of the tests in the middle, only failures are seen", r.suite.Path, 2*keptOutput>>10))
-	}
 	r.request.Limits, r.request.Expect.Ended = limits, hasEnded
 	return true, nil
 }

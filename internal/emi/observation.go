@@ -11,32 +11,17 @@ type observation struct {
 	excerpt string // of the output, after a failure
 	failed  []string
 	tests   map[string]record // by name, subtests too; "" for what was printed outside them
-	clipped bool              // the middle of the output is lost, and the tests there
 }
 
 // A record is what one test did.
 type record struct{ outcome, output string }
 
-// keptOutput is how much the sandbox returns of each end of a long output.
-const keptOutput = 32 << 10
-
 // frame matches the lines by which package testing says whose output follows, and how a test ended.
 var frame = regexp.MustCompile(`^\s*(?:=== (RUN|CONT|NAME|PAUSE) *(\S*)|--- (PASS|FAIL|SKIP): (\S+) \([^)]*\))\s*$`)
 
 // readOutput fills in the tests from what a binary printed with -test.v=test2json.
-func (o *observation) readOutput(output string) {
+func (o *observation) readOutput(text string) {
 	o.tests = map[string]record{}
-	if o.clipped = len(output) >= 2*keptOutput; o.clipped {
-		o.readPart(output[:keptOutput])
-		o.readPart(output[keptOutput:])
-		delete(o.tests, "")
-		return
-	}
-	o.readPart(output)
-}
-
-// readPart adds the tests that both begin and end in text.
-func (o *observation) readPart(text string) {
 	const frameMark = "\x16" // it also ends a line that a test has left open
 	outside := &strings.Builder{}
 	printed, current := map[string]*strings.Builder{"": outside}, ""

@@ -63,24 +63,39 @@ func (r *rig) run(ctx context.Context, w *trial.Worker, b binary) (observation, 
 	if err != nil {
 		return observation{}, nil, err
 	}
-	o := observation{failure: string(outcome.Failure), excerpt: failureLines(w.Output(), outcome), failed: outcome.Failed}
-	o.readOutput(w.Output())
-	for name, test := range o.tests {
-		o.tests[name] = record{test.outcome, r.scratchPath.ReplaceAllString(test.output, "<scratch>")}
+	// Worker.Output would leave out the middle of a long output.
+	printed, err := os.ReadFile(w.File("output"))
+	if err != nil {
+		return observation{}, nil, fmt.Errorf("reading what the tests printed: %w", err)
 	}
+	output := r.scratchPath.ReplaceAllString(string(printed), "<scratch>")
+	o := observation{failure: string(outcome.Failure), excerpt: failureLines(output, outcome), failed: outcome.Failed}
+	o.readOutput(output)
 	return o, outcome, nil
 }
 
-// failureLines returns the output without that of the tests which began before the one that failed.
+// failureLines returns the output from the start of the test that failed to that of the next.
 func failureLines(output string, outcome *trial.Outcome) string {
 	if outcome.Passed() {
 		return ""
 	}
-	start := strings.LastIndex(output, "=== RUN ")
-	if at := strings.Index(output, "=== RUN   "+outcome.Culprit()+"\n"); at >= 0 {
-		start = at
+	const run = "=== RUN   "
+	culprit := run + outcome.Culprit()
+	start := strings.Index(output, culprit+"\n")
+	if start < 0 {
+		start = max(0, strings.LastIndex(output, run))
 	}
-	return clip(strings.NewReplacer("\x16", "", "\x0e", "", "\x0f", "").Replace(output[max(0, start):]))
+	var kept strings.Builder
+	// The control characters are the marks of -test.v=test2json.
+	for line := range strings.Lines(strings.NewReplacer("\x16", "", "\x0e", "", "\x0f", "").Replace(output[start:])) {
+		if strings.HasPrefix(line, run) && !strings.HasPrefix(line, culprit) && kept.Len() > 0 {
+			break
+		}
+		if !strings.HasPrefix(line, "=== ") && !strings.Contains(line, "--- PASS: ") {
+			kept.WriteString(line)
+		}
+	}
+	return clip(kept.String())
 }
 
 // A rejection is a build that failed in an orderly way, which says nothing about the compiler.
@@ -88,10 +103,7 @@ type rejection struct{ output string }
 
 func (r *rejection) Error() string { return r.output }
 
-var (
-	crashSign  = regexp.MustCompile(`(?m)internal compiler error|^goroutine \d+ .*\[|: signal: `)
-	diagnostic = regexp.MustCompile(`\.go:\d+(:\d+)?: `)
-)
+var crashSign = regexp.MustCompile(`(?m)internal compiler error|^goroutine \d+ .*\[|: signal: `)
 
 // buildVariant returns a binary, or the crash that prevented it, or a [rejection].
 func (r *rig) buildVariant(ctx context.Context, set prune.Set) (binary, []Difference, error) {
@@ -110,7 +122,7 @@ func (r *rig) buildVariant(ctx context.Context, set prune.Set) (binary, []Differ
 		return b, nil, err
 	case strings.Contains(failure.Output, "no space left on device"):
 		return b, nil, fmt.Errorf("the disk is full; make room, or point TMPDIR elsewhere:\n%w", err)
-	case diagnostic.MatchString(failure.Output) && !crashSign.MatchString(failure.Output):
+	case failure.IsCompileError() && !crashSign.MatchString(failure.Output):
 		return b, nil, &rejection{failure.Output}
 	}
 	return b, []Difference{{Crash, "", "builds", failure.Output}}, nil
