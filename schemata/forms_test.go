@@ -58,7 +58,7 @@ func TestWhatAHelperMayReadEarly(t *testing.T) {
 			len(m); cap(xs); v.(int); (*p).a; len([]any{[2]int(xs)}); len([]any{p.look}); len([]bool{v == n}); len([]bool{n != v}); len([]any{map[any]int{v: 1}})`,
 	} {
 		for operand := range strings.SplitSeq(strings.ReplaceAll(operands, "\n\t\t\t", "; "), "; ") {
-			if got := schemaOf("_, _ = ^("+operand+"), call()"); strings.Contains(got, "Not(") != want {
+			if got := schemaOf("_, _ = ^(" + operand + "), call()"); strings.Contains(got, "Not(") != want {
 				t.Errorf("%s before a call: %s", operand, got)
 			}
 		}
@@ -77,7 +77,7 @@ func TestWhatCountsAsAnEffect(t *testing.T) {
 			strings.Map(nil, s) > s; fmt.Sprintf(s) > s; errors.New(s).Error() > s`,
 	} {
 		for condition := range strings.SplitSeq(strings.ReplaceAll(conditions, "\n\t\t\t", "; "), "; ") {
-			if got := schemaOf("for ("+condition+") {}"); strings.Contains(got, "Saw(") == want {
+			if got := schemaOf("for (" + condition + ") {}"); strings.Contains(got, "Saw(") == want {
 				t.Errorf("%s: %s", condition, got)
 			}
 		}
@@ -113,6 +113,21 @@ func TestWhereCopiesGo(t *testing.T) {
 		got := schemaOf(stmt)
 		if !strings.Contains(got, want) || want == rebuild && strings.Contains(got, "On()") || want == choice && strings.Contains(got, closure) {
 			t.Errorf("%.60s: want %q in %.300s", stmt, want, got)
+		}
+	}
+}
+
+func TestAPatchKeepsTheLastUseOfAName(t *testing.T) {
+	for body, want := range map[string]bool{
+		"v := T{}; _ = v; return v.n":               false,
+		"v := T{}; v = T{}; return v.n":             true,
+		"v, w := 1, 2; _ = w; return v + w":         true,
+		"v := 1; return []T{{n: v}}[0].n":           true,
+		"return func() int { v := 1; return v }() ": false,
+	} {
+		mutants := mutantsOf(t, "return", "package p\ntype T struct{ n int }\nfunc F() int { "+body+" }")
+		if got := mutants[0].Patch.Replacement; strings.Contains(got, "if false") != want {
+			t.Errorf("%s: %s", body, got)
 		}
 	}
 }
