@@ -21,6 +21,7 @@ type compilation struct {
 	files      []string
 	importPath string
 	objDir     string // the go command's directory for this call
+	only       string // see mark.Mark
 }
 
 func (w wrapper) compile(tool string, args toolArgs) error {
@@ -41,6 +42,7 @@ func (w wrapper) compile(tool string, args toolArgs) error {
 		return c.compileTestMain()
 	case marked && order.Operators != "":
 		var err error
+		c.only = order.Only
 		if c.operators, err = schemata.ParseOperators(order.Operators); err != nil {
 			return err
 		}

@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/gomut/gomut/internal/toolchain"
+	"github.com/gomut/gomut/internal/wire"
 	"github.com/gomut/gomut/schemata"
 )
 
@@ -46,7 +47,7 @@ func (c *compilation) compileSchemata() error {
 		flags = append(flags, "-lang=go1.21")
 	}
 
-	leaveOut := map[string]bool{}
+	leaveOut := c.unwanted(pkg)
 	for attempt := 1; ; attempt++ {
 		rewritten := pkg.Rewrite(livePath, leaveOut)
 		files, err := c.writeSchemata(rewritten)
@@ -72,6 +73,17 @@ func (c *compilation) compileSchemata() error {
 		}
 		maps.Copy(leaveOut, suspects(rewritten.Sites, output.String(), attempt))
 	}
+}
+
+// unwanted returns the mutants that the driver has no use for.
+func (c *compilation) unwanted(pkg *schemata.Package) map[string]bool {
+	ids := map[string]bool{}
+	if c.only != "" {
+		for _, site := range pkg.Rewrite(livePath, nil).Sites {
+			ids[site.ID] = !strings.Contains(c.only, site.ID[wire.PackageHashLen:])
+		}
+	}
+	return ids
 }
 
 // analyze returns nil for an external test package, which holds no mutants.

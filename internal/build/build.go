@@ -30,6 +30,7 @@ type order struct {
 	marks   map[string]mark.Mark // by import path; with any, gomut is the -toolexec program
 	overlay gocmd.Overlay        // on top of the user's
 	env     []string
+	flags   []string
 }
 
 // run builds into dir, and returns each suite's binary. A compile error is a [gocmd.Failure].
@@ -48,7 +49,7 @@ func (b *Builder) run(ctx context.Context, dir string, o order) (map[*project.Su
 	}
 	// As go test does for a binary that it runs, leave out debug information, unless the user has other wishes.
 	args := []string{"test", "-c", "-o", dir + string(filepath.Separator), "-vet=off", "-json=false", "-a=false", "-work=false", "-ldflags=-s -w"}
-	args = slices.Concat(args, g.Flags.Build, []string{overlayFlag, "-toolexec=" + toolexec}, b.gcflags(o))
+	args = slices.Concat(args, g.Flags.Build, o.flags, []string{overlayFlag, "-toolexec=" + toolexec}, b.gcflags(o))
 	binaries := map[*project.Suite]string{}
 	for _, suite := range o.suites {
 		args = append(args, suite.Path)
@@ -109,6 +110,12 @@ func (b *Builder) Plain(ctx context.Context, suite *project.Suite) (string, erro
 	if isCompileError(err) {
 		err = project.DoesNotBuild(err)
 	}
+	return binaries[suite], err
+}
+
+// Covered builds a suite plain, with statement counters in the given packages.
+func (b *Builder) Covered(ctx context.Context, suite *project.Suite, packages []string) (string, error) {
+	binaries, err := b.keep(ctx, order{suites: []*project.Suite{suite}, flags: []string{"-coverpkg=" + strings.Join(packages, ",")}})
 	return binaries[suite], err
 }
 

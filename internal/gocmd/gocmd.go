@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -79,6 +80,11 @@ type Failure struct{ Output string }
 
 func (f *Failure) Error() string { return f.Output }
 
+var sourcePosition = regexp.MustCompile(`(?m)\.go:\d+(:\d+)?: `)
+
+// IsCompileError tells a fault in the source from one of the machine, such as a full disk.
+func (f *Failure) IsCompileError() bool { return sourcePosition.MatchString(f.Output) }
+
 // Run runs the go command with more environment variables, and returns its standard output.
 func (g *Go) Run(ctx context.Context, env []string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "go", args...)
@@ -109,4 +115,15 @@ func Quote(words ...string) string {
 		quoted[i] = quote + word + quote
 	}
 	return strings.Join(quoted, " ")
+}
+
+// MainModules returns the directories of the modules around dir by their paths, or none if there are none.
+func MainModules(ctx context.Context, dir string) map[string]string {
+	out, _ := (&Go{Dir: dir}).Run(ctx, nil, "list", "-m", "-f", "{{.Path}} {{.Dir}}")
+	roots := map[string]string{}
+	for line := range strings.Lines(string(out)) {
+		path, root, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
+		roots[path] = root
+	}
+	return roots
 }

@@ -11,6 +11,9 @@ import (
 // An Overlay maps a file's absolute path to that of the file which the go command reads in its place.
 type Overlay map[string]string
 
+// OverlayName is the name of the file that Flag writes.
+const OverlayName = "overlay.json"
+
 type overlayFile struct{ Replace Overlay }
 
 func readOverlay(dir, name string) (Overlay, error) {
@@ -55,6 +58,6 @@ func (o Overlay) Flag(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(dir, "overlay.json")
+	path := filepath.Join(dir, OverlayName)
 	return "-overlay=" + path, os.WriteFile(path, text, 0o666)
 }

@@ -24,13 +24,14 @@ const prefix = "-gomut="
 type Mark struct {
 	Build     string // identifies the wrapper, or the patch, so that another one builds anew
 	Operators string // empty for a package that is only tested
+	Only      string // if set, the mutants to compile in: the part of each ID from its hyphen on
 	// PatchFrom and PatchTo, if set, ask for no schemata but for one file in place of another.
 	PatchFrom, PatchTo string
 }
 
 // Flag returns the mark as a compiler flag that needs no quoting.
 func (m Mark) Flag() string {
-	fields := []string{m.Build, m.Operators, m.PatchFrom, m.PatchTo}
+	fields := []string{m.Build, m.Operators, m.Only, m.PatchFrom, m.PatchTo}
 	return prefix + base64.RawURLEncoding.EncodeToString([]byte(strings.Join(fields, "\x00")))
 }
 
@@ -42,10 +43,10 @@ func Parse(flag string) (Mark, bool) {
 	}
 	text, err := base64.RawURLEncoding.DecodeString(encoded)
 	fields := strings.Split(string(text), "\x00")
-	if err != nil || len(fields) != 4 {
+	if err != nil || len(fields) != 5 {
 		return Mark{}, false
 	}
-	return Mark{fields[0], fields[1], fields[2], fields[3]}, true
+	return Mark{fields[0], fields[1], fields[2], fields[3], fields[4]}, true
 }
 
 // ThisBuild returns a hash of the running executable.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/packages"
 
@@ -24,7 +25,9 @@ type Project struct {
 	Suites   []*Suite   // by import path
 	Roots    result.Roots
 
-	loadFlags []string
+	loadFlags    []string
+	programsOnce sync.Once
+	inPrograms   map[string]*Package
 }
 
 // A Module is a tree of packages. The standard library is the module "std".

@@ -60,6 +60,9 @@ func NewPool(box *sandbox.Sandbox, p *project.Project, suites []*project.Suite, 
 // Size returns the number of workers.
 func (p *Pool) Size() int { return len(p.workers) }
 
+// AllowsMore reports whether the user lets tests write to places that all workers share.
+func (p *Pool) AllowsMore() bool { return len(p.allowWrite) > 0 }
+
 // Close releases the workers.
 func (p *Pool) Close() (err error) {
 	for _, w := range p.workers {

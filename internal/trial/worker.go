@@ -80,6 +80,9 @@ func (w *Worker) Run(ctx context.Context, r Request) (*Outcome, error) {
 	return w.outcome(r, exit, &watch), nil
 }
 
+// File returns a path that a trial may write to, and that outlasts it.
+func (w *Worker) File(name string) string { return filepath.Join(w.runner.Dir, name) }
+
 func (w *Worker) tempDir() string { return filepath.Join(w.runner.Dir, "tmp") }
 func (w *Worker) homeDir() string { return filepath.Join(w.runner.Dir, "home") }
 
@@ -96,9 +99,16 @@ func (w *Worker) tidy(r Request) error {
 		err = errors.Join(err, makeEmpty(w.homeDir()))
 	}
 	if r.Patch != nil && err == nil {
-		err = w.tree.Replace(r.Patch.File, r.Patch.Text)
+		err = w.applyPatch(r.Patch)
 	}
 	return err
+}
+
+// applyPatch serves tests that build a program, from the scratch copy or from the user's own directory.
+func (w *Worker) applyPatch(patch *build.Patch) error {
+	patched := w.File("patched.go")
+	_, err := gocmd.Overlay{patch.File: patched}.Flag(w.runner.Dir)
+	return errors.Join(err, scratch.Remove(patched), os.WriteFile(patched, patch.Text, 0o644), w.tree.Replace(patch.File, patch.Text))
 }
 
 func makeEmpty(dir string) error {
@@ -139,13 +149,22 @@ func (w *Worker) args(r Request, subtests bool) []string {
 	if flags.Skip != "" {
 		skip = append(skip, flags.Skip)
 	}
-	for _, test := range r.Skip {
-		skip = append(skip, "^"+regexp.QuoteMeta(test)+"$")
+	if len(r.Skip) > 0 {
+		skip = append(skip, Exactly(r.Skip))
 	}
 	if len(skip) > 0 {
 		args = append(args, "-test.skip="+strings.Join(skip, "|"))
 	}
 	return slices.Concat(args, r.Args, flags.Test)
+}
+
+// Exactly returns the pattern for -test.run or -test.skip that matches the given tests and no others.
+func Exactly(tests []string) string {
+	patterns := make([]string, len(tests))
+	for i, test := range tests {
+		patterns[i] = "^" + regexp.QuoteMeta(test) + "$"
+	}
+	return strings.Join(patterns, "|")
 }
 
 type envKey struct {
@@ -169,8 +188,13 @@ func (w *Worker) env(r Request) []string {
 		}
 		w.envs = map[envKey][]string{key: (&exec.Cmd{Env: env}).Environ()} // which drops duplicates
 	}
-	if r.Mutant == "" {
-		return w.envs[key]
+	env := slices.Clip(w.envs[key])
+	switch goEnv := w.pool.project.Go.Env; {
+	case r.Mutant != "":
+		return append(env, wire.MutantVar+"="+r.Mutant)
+	case r.Patch != nil && !Within(goEnv["GOMODCACHE"], r.Patch.File):
+		overlay := gocmd.Quote("-overlay=" + w.File(gocmd.OverlayName))
+		return (&exec.Cmd{Env: append(env, "GOFLAGS="+goEnv["GOFLAGS"]+" "+overlay)}).Environ()
 	}
-	return append(slices.Clip(w.envs[key]), wire.MutantVar+"="+r.Mutant)
+	return env
 }

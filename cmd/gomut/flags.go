@@ -1,0 +1,153 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/gomut/gomut/internal/compare"
+	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/gate"
+	"github.com/gomut/gomut/internal/progress"
+	"github.com/gomut/gomut/internal/report"
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/run"
+	"github.com/gomut/gomut/internal/selection"
+	"github.com/gomut/gomut/internal/store"
+)
+
+func flagGroups() []kong.Group {
+	return []kong.Group{{Key: "select", Title: "Which mutants:"}, {Key: "judge", Title: "How to judge them:"}, {Key: "report", Title: "Reports and gates:"}}
+}
+
+type selectFlags struct {
+	Packages []string `arg:"" optional:"" help:"Package patterns, as for go test (default ./...)."`
+
+	Operators    string               `group:"select" sep:"," placeholder:"LIST" help:"Names, 'default' or 'all'; -name takes one out."`
+	Include      []string             `group:"select" sep:"none" placeholder:"GLOB" help:"Only files that match, from the module's root; ** spans directories. Repeatable."`
+	Exclude      []string             `group:"select" sep:"none" placeholder:"GLOB" help:"No files that match. Repeatable."`
+	Mutant       []string             `group:"select" placeholder:"ID" help:"Only this mutant. Repeatable."`
+	Diff         string               `group:"select" xor:"diff" placeholder:"REF" help:"Only lines changed since the merge base with REF."`
+	DiffFile     string               `group:"select" xor:"diff" type:"path" placeholder:"FILE" help:"Only lines changed in a unified diff; - is stdin."`
+	Sample       selection.SampleSize `group:"select" placeholder:"N|N%" help:"A random sample."`
+	Seed         uint64               `group:"select" placeholder:"N" help:"Draws another sample."`
+	Shard        selection.Shard      `group:"select" placeholder:"K/N" help:"Part K of N, from 1."`
+	CoverageFrom string               `group:"select" type:"path" placeholder:"FILE" help:"Take a cover profile's word for what never runs."`
+	LoggingCalls []string             `group:"select" placeholder:"PATTERN" help:"More calls that only log, such as go.uber.org/zap.Logger.*; their mutants are ignored."`
+}
+
+func (f *selectFlags) options(env *environment) run.Options {
+	o := run.Options{
+		Dir: env.dir, Patterns: f.Packages, TestFlags: env.testFlags, Stdin: env.stdin, Version: version(),
+		Operators: f.Operators, LoggingCalls: f.LoggingCalls,
+		Selection: selection.Options{
+			Include: f.Include, Exclude: f.Exclude, IDs: f.Mutant, Diff: f.Diff, DiffFile: f.DiffFile,
+			CoverageFrom: f.CoverageFrom, Sample: f.Sample, Seed: f.Seed, Shard: f.Shard,
+		},
+	}
+	if len(f.Mutant) > 0 { // an ID names its operator
+		o.Operators = "all"
+	}
+	return o
+}
+
+type judgeFlags struct {
+	OwnTests     bool          `group:"judge" help:"Only the tests of a mutant's own package judge it."`
+	TestPackages []string      `group:"judge" placeholder:"PATTERN" help:"The packages whose tests judge (default: the named ones). Repeatable."`
+	Workers      int           `group:"judge" placeholder:"N" help:"Test processes at a time (default: all cores)."`
+	Timeout      time.Duration `group:"judge" placeholder:"DUR" help:"Time limit of a mutant's first try (default: from the unmutated run)."`
+	Memory       compare.Size  `group:"judge" placeholder:"SIZE" help:"Memory limit of a mutant, such as 2GiB (default: from the unmutated run)."`
+	AllowWrite   []string      `group:"judge" type:"path" sep:"none" placeholder:"PATH" help:"A place outside the sandbox where tests, and so mutants, may write. Repeatable."`
+	Progress     progress.Mode `group:"report" placeholder:"MODE" help:"On stderr: auto, fancy, plain, verbose or quiet."`
+}
+
+func (f *judgeFlags) Validate() error {
+	if f.Workers < 0 || f.Timeout < 0 {
+		return errors.New("--workers and --timeout cannot be negative")
+	}
+	return nil
+}
+
+func (f *judgeFlags) apply(o *run.Options) {
+	o.OwnTests, o.TestPatterns, o.Workers = f.OwnTests, f.TestPackages, f.Workers
+	o.Timeout, o.Memory, o.AllowWrite = f.Timeout, f.Memory.Bytes, f.AllowWrite
+}
+
+type storeFlag struct {
+	Store string `type:"path" placeholder:"PATH" help:"The result store (default: under the user's cache directory)."`
+}
+
+func (f *storeFlag) path() (string, error) {
+	if f.Store != "" {
+		return f.Store, nil
+	}
+	return store.DefaultPath()
+}
+
+// withStore calls use with the open store and its files.
+func (f *storeFlag) withStore(use func(db *store.Store, files []string) error) error {
+	path, err := f.path()
+	if err != nil {
+		return err
+	}
+	db, err := store.Open(path)
+	if err != nil {
+		return err
+	}
+	err = use(db, store.Files(path))
+	return cmp.Or(err, db.Close())
+}
+
+type reportFlags struct {
+	Report    []report.Target `group:"report" sep:"none" placeholder:"FORMAT[=PATH]" help:"text (default), json, html, stryker, sarif, junit, markdown or github. Repeatable."`
+	FailUnder *gate.Percent   `group:"report" placeholder:"PCT" help:"Exit 1 if the score is lower."`
+	Baseline  string          `group:"report" type:"path" placeholder:"FILE" help:"Exit 1 if a mutant is undetected that FILE, an earlier JSON report, does not list so."`
+}
+
+// A publisher writes the reports of a run, and applies the gates.
+type publisher struct {
+	*environment
+	targets []report.Target
+	gates   gate.Gates
+}
+
+// publisher finds what is wrong with the flags before a long run does.
+func (f *reportFlags) publisher(env *environment) (p publisher, err error) {
+	p = publisher{env, f.Report, gate.Gates{FailUnder: f.FailUnder}}
+	if len(p.targets) == 0 {
+		p.targets = []report.Target{{Format: report.Text}}
+	}
+	if err := report.Validate(p.targets, env.dir); err != nil {
+		return p, fault.Usage("%w", err)
+	}
+	if f.Baseline != "" {
+		if p.gates.Baseline, err = report.ReadFile(f.Baseline); err != nil {
+			return p, fault.Usage("--baseline: %w", err)
+		}
+	}
+	return p, p.gates.Validate()
+}
+
+func (p publisher) write(rep *result.Report, roots result.Roots) error {
+	err := report.Writer{Roots: roots, Dir: p.dir, Stdout: p.stdout}.Write(rep, p.targets)
+	for _, target := range p.targets {
+		if target.Format == report.HTML && target.Path != "" && err == nil {
+			fmt.Fprintln(p.stderr, "gomut: open", target.Path, "in a browser")
+		}
+	}
+	return err
+}
+
+func (p publisher) publish(rep *result.Report, roots result.Roots) error {
+	if err := p.write(rep, roots); err != nil {
+		return err
+	}
+	passes, err := p.gates.Check(rep)
+	for _, pass := range passes {
+		fmt.Fprintln(p.stderr, "gomut:", pass)
+	}
+	return err
+}

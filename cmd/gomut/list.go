@@ -1,0 +1,35 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/gomut/gomut/internal/progress"
+	"github.com/gomut/gomut/internal/report"
+	"github.com/gomut/gomut/internal/run"
+)
+
+type listCmd struct {
+	Select selectFlags `embed:""`
+	JSON   bool        `config:"-" help:"Print them as JSON, with their patches."`
+}
+
+func (*listCmd) Help() string {
+	return `Examples:
+
+  gomut list ./cart
+  gomut list --json --diff origin/main --operators boundary,negate`
+}
+
+func (c *listCmd) Run(ctx context.Context, env *environment) error {
+	session, err := run.Open(ctx, c.Select.options(env), progress.New(env.stderr, progress.Quiet))
+	if err != nil {
+		return err
+	}
+	if list := session.List(); c.JSON {
+		err = report.WriteJSON(env.stdout, list)
+	} else {
+		err = report.Writer{Roots: session.Project.Roots, Dir: env.dir, Stdout: env.stdout}.List(list.Mutants)
+	}
+	return cmp.Or(err, session.Close())
+}

@@ -1,0 +1,125 @@
+// Command gomut is a mutation tester for Go.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/gomut/gomut/internal/config"
+	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/gocmd"
+	"github.com/gomut/gomut/internal/report/terminal"
+)
+
+const description = `gomut plants small faults (mutants) in Go code, and shows which ones the tests miss.
+
+Examples:
+
+  gomut run                          judge the mutants of ./...
+  gomut run --diff origin/main       only those on changed lines
+  gomut run ./cart -- -race -short   one package, with flags for go test
+  gomut show ID                      one mutant in full
+  gomut report --report html         the last run as a page`
+
+type grammar struct {
+	Dir kong.ChangeDirFlag `short:"C" placeholder:"DIR" config:"-" help:"Change to DIR first."`
+
+	Run       runCmd       `cmd:"" help:"Judge the mutants."`
+	List      listCmd      `cmd:"" help:"Print the mutants, and run no test."`
+	Show      showCmd      `cmd:"" help:"Show one mutant: diff, verdict, tests and failure output."`
+	Report    reportCmd    `cmd:"" help:"Write reports from the last run."`
+	Merge     mergeCmd     `cmd:"" help:"Join the JSON reports of shards."`
+	Verify    verifyCmd    `cmd:"" help:"Judge a sample both ways, by schemata and by rebuilding, and list each disagreement."`
+	Compare   compareCmd   `cmd:"" help:"Run gomut and other mutation tools on the same code."`
+	Operators operatorsCmd `cmd:"" help:"List the kinds of mutant, each with an example."`
+	Clean     cleanCmd     `cmd:"" help:"Empty the result store."`
+	Version   versionCmd   `cmd:"" help:"Print which build of gomut this is."`
+}
+
+// An environment is what every command is run with.
+type environment struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	dir            string
+	testFlags      []string // what follows "--", or else the config file's
+}
+
+func main() { os.Exit(execute(os.Args[1:])) }
+
+func execute(args []string) int {
+	if code, served := serve(args); served {
+		return code
+	}
+	// A second signal is caught too: stopping takes a moment, and must leave no process behind.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	err := dispatch(ctx, args, &environment{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr})
+	if ctx.Err() != nil && err != nil {
+		fmt.Fprintln(os.Stderr, "gomut: interrupted")
+		return fault.ExitCode(ctx.Err())
+	} else if err != nil {
+		fmt.Fprintln(os.Stderr, "gomut:", terminal.Block(err.Error()))
+	}
+	return fault.ExitCode(err)
+}
+
+func newParser(options ...kong.Option) *kong.Kong {
+	return kong.Must(&grammar{}, append(options, kong.Name("gomut"), kong.Description(description),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
+		kong.ExplicitGroups(flagGroups()))...)
+}
+
+func dispatch(ctx context.Context, args []string, env *environment) error {
+	if i := slices.Index(args, "--"); i >= 0 {
+		args, env.testFlags = args[:i], args[i+1:]
+	}
+	if len(args) == 0 || args[0] == "help" {
+		args = append(slices.Clone(args[min(len(args), 1):]), "--help")
+	}
+	parser := newParser(kong.Writers(env.stdout, env.stderr), kong.Bind(env), kong.BindTo(ctx, (*context.Context)(nil)))
+	command, err := parser.Parse(args)
+	if err != nil {
+		return explainUsage(err, args)
+	}
+	return command.Run()
+}
+
+// BeforeResolve reads gomut.toml, now that -C has had its effect.
+func (*grammar) BeforeResolve(ctx *kong.Context, env *environment) (err error) {
+	if env.dir, err = os.Getwd(); err != nil {
+		return err
+	}
+	file, err := config.Load(env.dir, os.Getenv("GOWORK"))
+	if err != nil {
+		return err
+	}
+	if len(env.testFlags) == 0 {
+		env.testFlags = file.TestFlags
+	}
+	resolver, err := file.Resolver(ctx.Model)
+	ctx.AddResolver(resolver)
+	return err
+}
+
+func explainUsage(err error, args []string) error {
+	for _, arg := range args {
+		name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+		isUnknown := strings.Contains(err.Error(), "unknown flag --"+name) || !strings.HasPrefix(arg, "--") && strings.Contains(err.Error(), "unknown flag")
+		if strings.HasPrefix(arg, "-") && name != "C" && gocmd.IsFlag(name) && isUnknown {
+			return fault.Usage("%s is a flag of go test, and those go last, after --:\n\tgomut run ./... -- %[1]s", arg)
+		}
+	}
+	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context != nil && parse.Context.Selected() != nil {
+		return fault.Usage("%w\n'gomut %s --help' lists the flags", err, parse.Context.Selected().Name)
+	}
+	return fault.Usage("%w\n'gomut --help' lists the commands", err)
+}

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/run"
+	"github.com/gomut/gomut/internal/store"
+)
+
+type reportCmd struct {
+	Store   storeFlag   `embed:""`
+	Reports reportFlags `embed:""`
+}
+
+func (*reportCmd) Help() string {
+	return `Examples:
+
+  gomut report --report html
+  gomut report --report text=findings.txt --report sarif=gomut.sarif`
+}
+
+func (c *reportCmd) Run(env *environment) error {
+	publisher, err := c.Reports.publisher(env)
+	if err != nil {
+		return err
+	}
+	return c.Store.withStore(func(db *store.Store, _ []string) error {
+		last, err := db.LastRun(run.HomeOf(env.dir))
+		if err != nil {
+			return err
+		}
+		if last == nil {
+			return fault.Usage("the store has no run for this module; do 'gomut run' first, or name that run's --store")
+		}
+		return publisher.publish(last.Report, last.Scope.Roots)
+	})
+}

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"time"
+
+	"github.com/gomut/gomut/internal/progress"
+	"github.com/gomut/gomut/internal/run"
+	"github.com/gomut/gomut/internal/store"
+)
+
+type runCmd struct {
+	Select selectFlags `embed:""`
+
+	Backend     string        `group:"judge" enum:"schemata,rebuild" default:"schemata" help:"'rebuild' compiles each mutant by itself, and runs whole suites."`
+	Quick       bool          `group:"judge" help:"Do not confirm survivors on the whole suite; for slow suites whose tests are independent."`
+	MaxTime     time.Duration `group:"judge" placeholder:"DUR" help:"Stop after that long, with the rest undecided. The next run goes on from there."`
+	Equivalence bool          `group:"judge" help:"Compile each survivor, to see whether it is equivalent."`
+	Fresh       bool          `group:"judge" help:"Reuse no stored verdict."`
+
+	Judge   judgeFlags  `embed:""`
+	Store   storeFlag   `embed:""`
+	Reports reportFlags `embed:""`
+}
+
+func (*runCmd) Help() string {
+	return `Flags for go test go last, after --. Verdicts are stored, so a second run judges only what has changed.
+
+Examples:
+
+  gomut run ./cart/... -- -race -tags=slow
+  gomut run --diff origin/main --fail-under 80
+  gomut run --sample 200 --report text --report html
+  gomut run --shard 1/4 --report json=shard-1.json`
+}
+
+func (c *runCmd) Run(ctx context.Context, env *environment) error {
+	publisher, err := c.Reports.publisher(env)
+	if err != nil {
+		return err
+	}
+	o := c.Select.options(env)
+	c.Judge.apply(&o)
+	o.Rebuild, o.Quick, o.MaxTime, o.Equivalence, o.Fresh = c.Backend == "rebuild", c.Quick, c.MaxTime, c.Equivalence, c.Fresh
+	for _, target := range publisher.targets {
+		if path, err := filepath.Abs(target.Path); err == nil && target.Path != "" {
+			o.Outputs = append(o.Outputs, path)
+		}
+	}
+	return c.Store.withStore(func(db *store.Store, files []string) error {
+		o.Outputs = append(o.Outputs, files...)
+		reporter := progress.New(env.stderr, c.Judge.Progress)
+		defer reporter.Close()
+		done, err := run.Judge(ctx, o, db, reporter)
+		if reporter.Close(); done == nil {
+			return err
+		}
+		saveErr := db.SaveRun(run.HomeOf(env.dir), *done)
+		if err != nil {
+			return cmp.Or(publisher.write(done.Report, done.Scope.Roots), err)
+		}
+		return cmp.Or(publisher.publish(done.Report, done.Scope.Roots), saveErr)
+	})
+}

@@ -1,0 +1,153 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/gomut/gomut/internal/gocmd"
+	"github.com/gomut/gomut/internal/report"
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sandbox"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"gomut": main}) }
+
+// TestScripts runs testdata/script. Beside testscript's own commands, a script has:
+//
+//	exits CODE PROGRAM ARGS...   run a program, which must exit with that code
+//	wants REPORT                 every "// want OPERATOR=VERDICT" below the current directory holds in a JSON report
+//	mutant VAR REPORT FILE:LINE OPERATOR   set VAR to the ID of the first such mutant
+//	copytree FROM TO             copy a directory; $REPO is this repository
+//
+// and the condition [landlock].
+func TestScripts(t *testing.T) {
+	goEnv := goEnv(t)
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata/script",
+		RequireExplicitExec: true,
+		RequireUniqueNames:  true,
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(append(env.Vars, goEnv...), "REPO="+repo(t), "GOFLAGS=-buildvcs=false", "GOPROXY=off",
+				"HOME="+filepath.Join(env.WorkDir, ".home"), "XDG_CACHE_HOME="+filepath.Join(env.WorkDir, ".cache"))
+			return os.Mkdir(env.Getenv("HOME"), 0o777)
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "landlock" {
+				return false, fmt.Errorf("unknown condition %s", name)
+			}
+			return sandbox.CanConfine(), nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "wants": wants, "mutant": findMutant,
+			"copytree": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
+			},
+		},
+	})
+}
+
+func repo(t testing.TB) string {
+	dir, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// goEnv lets a script with a home of its own share the go command's caches.
+func goEnv(t testing.TB) (vars []string) {
+	out, err := (&gocmd.Go{Dir: repo(t)}).Run(t.Context(), nil, "env", "-json", "GOCACHE", "GOMODCACHE", "GOROOT")
+	var env map[string]string
+	if err = errors.Join(err, json.Unmarshal(out, &env)); err != nil {
+		t.Fatal(err)
+	}
+	for name, value := range env {
+		vars = append(vars, name+"="+value)
+	}
+	return append(vars, "GOTOOLCHAIN=local")
+}
+
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	if err := ts.Exec(args[1], args[2:]...); err != nil {
+		exit, ok := errors.AsType[*exec.ExitError](err)
+		if !ok {
+			ts.Fatalf("%v", err)
+		}
+		code = exit.ExitCode()
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+func readReport(ts *testscript.TestScript, name string) *result.Report {
+	var rep *result.Report
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(name)), &rep))
+	return rep
+}
+
+func findMutant(ts *testscript.TestScript, _ bool, args []string) {
+	for _, m := range readReport(ts, args[1]).Mutants {
+		if fmt.Sprintf("%s:%d", m.File, m.Plain.Line) == args[2] && m.Operator == args[3] {
+			ts.Setenv(args[0], m.ID)
+			return
+		}
+	}
+	ts.Fatalf("no %s mutant at %s", args[3], args[2])
+}
+
+var wantComment = regexp.MustCompile(`// want (.*)`)
+
+func wants(ts *testscript.TestScript, _ bool, args []string) {
+	rep, err := report.ReadFile(ts.MkAbs(args[0]))
+	ts.Check(err)
+	root := ts.MkAbs(".")
+	var problems []string
+	checked := 0
+	ts.Check(filepath.WalkDir(root, func(path string, _ os.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".go" {
+			return err
+		}
+		for i, line := range strings.Split(ts.ReadFile(path), "\n") {
+			if match := wantComment.FindStringSubmatch(line); match != nil {
+				for want := range strings.FieldsSeq(match[1]) {
+					checked++
+					problems = append(problems, checkWant(rep, filepath.ToSlash(path), i+1, want)...)
+				}
+			}
+		}
+		return nil
+	}))
+	if checked == 0 || len(problems) > 0 {
+		ts.Fatalf("of %d wants, these do not hold:\n%s", checked, strings.Join(problems, "\n"))
+	}
+}
+
+func checkWant(rep *result.Report, path string, line int, want string) (problems []string) {
+	operator, verdict, _ := strings.Cut(want, "=")
+	found := false
+	for _, m := range rep.Mutants {
+		if !strings.HasSuffix(path, "/"+m.File) || m.Plain.Line != line || m.Operator != operator {
+			continue
+		}
+		found = true
+		if verdict != string(m.Status) && verdict != m.Label() && (verdict != "detected" || !m.Status.Detected()) {
+			problems = append(problems, fmt.Sprintf("%s:%d: %s: got %s %s %s %s", path, line, want, m.Label(), m.KilledBy, m.Note, m.Output))
+		}
+	}
+	if !found {
+		problems = append(problems, fmt.Sprintf("%s:%d: no %s mutant", path, line, operator))
+	}
+	return problems
+}

@@ -1,0 +1,161 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/build"
+	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/judge"
+	"github.com/gomut/gomut/internal/mark"
+	"github.com/gomut/gomut/internal/probe"
+	"github.com/gomut/gomut/internal/project"
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sandbox"
+	"github.com/gomut/gomut/internal/trial"
+	"github.com/gomut/gomut/internal/wire"
+)
+
+// A docket is one package's mutants that need a verdict.
+type docket struct {
+	pkg         *project.Package
+	judges      []*project.Suite
+	pending     []*result.Mutant
+	lastKillers map[string]string
+}
+
+// A court is all that is needed to judge some dockets.
+type court struct {
+	pool    *trial.Pool
+	judge   *judge.Judge
+	cases   []listedCase
+	isStale bool // the binaries may not be those of the sources that were hashed
+}
+
+type listedCase struct {
+	judge.Case
+	docket *docket
+}
+
+func (s *Session) dockets() (dockets []*docket, err error) {
+	pending := map[string][]*result.Mutant{}
+	for i := range s.selection.Mutants {
+		if m := &s.selection.Mutants[i]; m.Status == "" {
+			pending[m.Package] = append(pending[m.Package], m)
+		}
+	}
+	if len(s.Project.Suites) == 0 && len(pending) > 0 {
+		return nil, fault.Usage("the named packages have no tests, so nothing can detect a mutant; " +
+			"write a _test.go file, or name the packages that test them with --test-packages")
+	}
+	for _, pkg := range s.Project.Packages {
+		if len(pending[pkg.Path]) > 0 {
+			dockets = append(dockets, &docket{pkg: pkg, judges: s.Project.Judges(pkg, s.options.OwnTests), pending: pending[pkg.Path]})
+		}
+	}
+	return dockets, nil
+}
+
+func (s *Session) builder() (*build.Builder, error) {
+	id, err := s.buildID()
+	return &build.Builder{Project: s.Project, Self: s.self, BuildID: id, Dir: s.sandbox.Dir}, err
+}
+
+// convene builds and probes the suites that the dockets need, and no others.
+func (s *Session) convene(ctx context.Context, dockets []*docket) (*court, error) {
+	needed, marks, mutants := map[*project.Suite]bool{}, map[string]mark.Mark{}, map[string][]*result.Mutant{}
+	for _, d := range dockets {
+		for _, suite := range d.judges {
+			needed[suite] = true
+		}
+		marks[d.pkg.Path], mutants[d.pkg.Path] = s.markFor(d), d.pending
+	}
+	suites := slices.DeleteFunc(slices.Clone(s.Project.Suites), func(suite *project.Suite) bool { return !needed[suite] })
+	builder, err := s.builder()
+	if err != nil {
+		return nil, err
+	}
+	var binaries map[*project.Suite]string
+	if !s.options.Rebuild {
+		s.progress.Phase("build")
+		if binaries, err = builder.Schemata(ctx, suites, marks); err != nil {
+			return nil, err
+		}
+	}
+
+	s.progress.Phase("probe")
+	o := s.options
+	c := &court{judge: &judge.Judge{Builder: builder, Quick: o.Quick, Timeout: o.Timeout, Memory: o.Memory}}
+	if c.pool, err = trial.NewPool(s.sandbox, s.Project, suites, s.workers(), o.AllowWrite); err != nil {
+		return nil, err
+	}
+	prober := &probe.Prober{Builder: builder, Pool: c.pool, Mutants: mutants, Memory: o.Memory, EachAlone: o.Quick, Notify: s.notify}
+	probed, err := prober.Run(ctx, suites, binaries)
+	if err != nil {
+		return nil, errors.Join(err, c.pool.Close())
+	}
+	if c.isStale = s.cache.SourcesChanged(suites); c.isStale {
+		s.notify("a source file was saved while gomut was building, so these verdicts are not stored")
+	}
+	s.warn(dockets, probed)
+	c.cases = s.listCases(dockets, probed)
+	return c, nil
+}
+
+// markFor asks the wrapper for only the mutants at hand where they are few, which builds nearly as fast as plain code.
+func (s *Session) markFor(d *docket) mark.Mark {
+	const few = 100
+	m := mark.Mark{Operators: cmp.Or(s.options.Operators, "default")}
+	if o := s.options.Selection; len(d.pending) <= few && (len(o.IDs) > 0 || o.Diff != "" || o.DiffFile != "") {
+		for _, mutant := range d.pending {
+			m.Only += mutant.ID[wire.PackageHashLen:]
+		}
+	}
+	return m
+}
+
+func (s *Session) listCases(dockets []*docket, probed []*probe.Suite) (cases []listedCase) {
+	bySuite := map[*project.Suite]*probe.Suite{}
+	for _, suite := range probed {
+		bySuite[suite.Suite] = suite
+	}
+	for _, d := range dockets {
+		c := judge.Case{Package: d.pkg, InProgram: s.Project.InProgram(d.pkg)}
+		for _, suite := range d.judges {
+			c.Suites = append(c.Suites, bySuite[suite])
+		}
+		for _, m := range d.pending {
+			c.Mutant, c.LastKiller = m, d.lastKillers[m.ID]
+			cases = append(cases, listedCase{c, d})
+		}
+	}
+	// The hashes scatter the cases, so a run that is cut short has judged an even spread of the code.
+	slices.SortFunc(cases, func(a, b listedCase) int {
+		return strings.Compare(a.Mutant.ID[wire.IDLen-6:], b.Mutant.ID[wire.IDLen-6:])
+	})
+	return cases
+}
+
+// warn says what the user must know before any mutant runs.
+func (s *Session) warn(dockets []*docket, suites []*probe.Suite) {
+	if !sandbox.CanConfine() {
+		s.notify("this system has no Landlock: mutants run in a scratch copy, but one that names a file by its absolute path can change it")
+	}
+	for _, suite := range suites {
+		if suite.Stateful {
+			s.notify("some tests can use the network or shared files: services and databases are not protected from mutants")
+		}
+		if timeout := s.options.Timeout; timeout > 0 && timeout < suite.Whole.Wall {
+			s.notify("--timeout is shorter than the unmutated tests of " + suite.Path + " take, so its timeouts mean nothing")
+		}
+		for _, d := range dockets {
+			if d.pkg.Standard && suite.IsHarness(d.pkg) {
+				s.notify("package testing itself runs " + d.pkg.Path + ", so a mutant may break the test harness rather than a test; " +
+					"try a copy of it as a module of its own")
+			}
+		}
+	}
+}

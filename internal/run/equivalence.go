@@ -1,0 +1,8 @@
+package run
+
+import (
+	"context"
+	"errors"
+)
+
+func (s *Session) findEquivalents(context.Context) error { return errors.ErrUnsupported }

@@ -1,0 +1,71 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/gomut/gomut/internal/progress"
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/store"
+)
+
+// Judge is Open, Run and Close. An interrupted run has both a result and an error.
+func Judge(ctx context.Context, o Options, db *store.Store, reporter *progress.Reporter) (*store.Run, error) {
+	if err := o.inheritScope(db); err != nil {
+		return nil, err
+	}
+	session, err := Open(ctx, o, reporter)
+	if err != nil {
+		return nil, err
+	}
+	var report *result.Report
+	if o.ListOnly {
+		report = session.List()
+	} else {
+		report, err = session.Run(ctx, db)
+	}
+	if err = cmp.Or(err, session.Close()); report == nil {
+		return nil, err
+	}
+	return &store.Run{Report: report, Scope: store.Scope{
+		Dir: o.Dir, Patterns: o.Patterns, TestPatterns: o.TestPatterns, TestFlags: o.TestFlags, OwnTests: o.OwnTests, Roots: session.Project.Roots,
+	}}, err
+}
+
+// inheritScope lets a bare ID from the last run mean that mutant, judged by the same tests.
+func (o *Options) inheritScope(db *store.Store) error {
+	if len(o.Selection.IDs) == 0 || len(o.Patterns) > 0 {
+		return nil
+	}
+	last, err := db.LastRun(HomeOf(o.Dir))
+	if last == nil || !slices.ContainsFunc(last.Report.Mutants, func(m result.Mutant) bool { return slices.Contains(o.Selection.IDs, m.ID) }) {
+		return err
+	}
+	if _, err := os.Stat(last.Scope.Dir); err == nil && len(o.Selection.IDs) == 1 {
+		o.Dir, o.Patterns, o.OwnTests = last.Scope.Dir, last.Scope.Patterns, o.OwnTests || last.Scope.OwnTests
+		if len(o.TestPatterns) == 0 {
+			o.TestPatterns = last.Scope.TestPatterns
+		}
+		if len(o.TestFlags) == 0 {
+			o.TestFlags = last.Scope.TestFlags
+		}
+	}
+	return nil
+}
+
+// HomeOf returns the module around dir, or else dir itself.
+func HomeOf(dir string) store.Home {
+	for at := dir; ; at = filepath.Dir(at) {
+		if text, err := os.ReadFile(filepath.Join(at, "go.mod")); err == nil {
+			return store.Home{Dir: at, Module: modfile.ModulePath(text)}
+		}
+		if filepath.Dir(at) == at {
+			return store.Home{Dir: dir}
+		}
+	}
+}

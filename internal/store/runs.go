@@ -1,0 +1,77 @@
+package store
+
+import (
+	"bytes"
+	"compress/gzip"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gomut/gomut/internal/report"
+	"github.com/gomut/gomut/internal/result"
+)
+
+// A Home is a checkout. Where a store has no run for its directory, one for the same module elsewhere will do.
+type Home struct{ Dir, Module string }
+
+// A Scope is what a run was asked to do, as far as judging one of its mutants again needs it.
+type Scope struct {
+	Dir          string       `json:"dir"`
+	Patterns     []string     `json:"patterns"`
+	TestPatterns []string     `json:"test_patterns"`
+	TestFlags    []string     `json:"test_flags"`
+	OwnTests     bool         `json:"own_tests"`
+	Roots        result.Roots `json:"roots"`
+}
+
+// A Run is the last run in a Home.
+type Run struct {
+	Scope  Scope
+	Report *result.Report
+}
+
+// SaveRun replaces a home's last run.
+func (s *Store) SaveRun(home Home, run Run) error {
+	var packed bytes.Buffer
+	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
+	scope, err := json.Marshal(run.Scope)
+	if err = errors.Join(err, report.WriteJSON(packer, run.Report), packer.Close()); err != nil {
+		return err
+	}
+	_, err = s.db.Exec("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?)", home.Dir, home.Module, string(scope), packed.Bytes(), time.Now().UnixMilli())
+	return s.explain(err)
+}
+
+// LastRun returns a home's last run, or nil.
+func (s *Store) LastRun(home Home) (*Run, error) {
+	var (
+		run           Run
+		dir           string
+		scope, packed []byte
+	)
+	err := s.db.QueryRow(`SELECT dir, scope, report FROM runs WHERE dir = ?1 OR module = ?2 AND module != ''
+		ORDER BY dir = ?1 DESC, ended DESC LIMIT 1`, home.Dir, home.Module).Scan(&dir, &scope, &packed)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, nil
+	} else if err != nil {
+		return nil, s.explain(err)
+	}
+	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil || json.NewDecoder(unpacker).Decode(&run.Report) != nil || json.Unmarshal(scope, &run.Scope) != nil {
+		return nil, s.explain(errDamaged)
+	}
+	move := func(path string) string {
+		if rest, ok := strings.CutPrefix(path+string(filepath.Separator), dir+string(filepath.Separator)); ok {
+			return filepath.Join(home.Dir, rest)
+		}
+		return path
+	}
+	run.Scope.Dir = move(run.Scope.Dir)
+	for module, root := range run.Scope.Roots {
+		run.Scope.Roots[module] = move(root)
+	}
+	return &run, nil
+}

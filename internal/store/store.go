@@ -1,0 +1,172 @@
+// Package store keeps verdicts and the last report in an SQLite file. docs/store.md has the format.
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/gomut/gomut/internal/fault"
+)
+
+const (
+	applicationID = 0x676f6d75 // "gomu"
+	formatVersion = 1
+)
+
+const schema = `
+CREATE TABLE verdicts (
+	mutant   TEXT NOT NULL,
+	basis    TEXT NOT NULL,
+	verdict  TEXT NOT NULL,
+	evidence TEXT NOT NULL,
+	extra    TEXT NOT NULL,
+	used     INTEGER NOT NULL,
+	PRIMARY KEY (mutant, basis, evidence)
+) WITHOUT ROWID;
+CREATE TABLE evidence (key TEXT PRIMARY KEY, body BLOB NOT NULL);
+CREATE TABLE runs (
+	dir    TEXT PRIMARY KEY,
+	module TEXT NOT NULL,
+	scope  TEXT NOT NULL,
+	report BLOB NOT NULL,
+	ended  INTEGER NOT NULL
+);`
+
+// A Store is an open store. It is safe for concurrent use, also by several processes.
+type Store struct {
+	db   *sql.DB
+	path string
+}
+
+// DefaultPath returns where the store is unless the user says otherwise.
+func DefaultPath() (string, error) {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return "", fault.Usage("there is no cache directory for the result store (%w); name a file with --store", err)
+	}
+	return filepath.Join(dir, "gomut", "store.db"), nil
+}
+
+// Files returns the files that make up the store at path.
+func Files(path string) []string {
+	return []string{path, path + "-wal", path + "-shm", path + "-journal"}
+}
+
+// Open opens the store at an absolute path, and creates it if there is none.
+func Open(path string) (*Store, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, fault.Usage("--store: %s is a directory; name a file, such as %s", path, filepath.Join(path, "store.db"))
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, fault.Usage("cannot make the result store's directory; name another place with --store: %w", err)
+	}
+	// A lost verdict is only judged again, so no commit waits for the disk.
+	name := url.URL{Scheme: "file", Path: "/" + filepath.ToSlash(path), RawQuery: "_txlock=immediate&_pragma=busy_timeout(60000)&_pragma=synchronous(normal)"}
+	db, err := sql.Open("sqlite", name.String())
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(1)
+	s := &Store{db, path}
+	if err := s.prepare(); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return s, nil
+}
+
+// prepare writes nothing unless the file is empty or a store of this format.
+func (s *Store) prepare() error {
+	err := s.update(func(tx *sql.Tx) error {
+		var application, version, tables int
+		if err := tx.QueryRow(`SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+			FROM pragma_application_id, pragma_user_version`).Scan(&application, &version, &tables); err != nil {
+			return err
+		}
+		switch {
+		case application == 0 && version == 0 && tables == 0:
+			_, err := tx.Exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d; %s", applicationID, formatVersion, schema))
+			return err
+		case application != applicationID:
+			return fault.Usage("%s is a database, but not a result store; name another file with --store", s.path)
+		case version != formatVersion:
+			return fault.Usage("the result store %s has format %d, from a newer gomut, and this one reads format %d; "+
+				"upgrade gomut, or name another file with --store", s.path, version, formatVersion)
+		}
+		return nil
+	})
+	if err == nil {
+		// This does not wait for a process that is doing the same, and either journal is safe.
+		_, _ = s.db.Exec("PRAGMA journal_mode = wal")
+	}
+	return err
+}
+
+func (s *Store) update(change func(*sql.Tx) error) error {
+	tx, err := s.db.Begin()
+	if err != nil {
+		return s.explain(err)
+	}
+	if err := change(tx); err != nil {
+		_ = tx.Rollback()
+		return s.explain(err)
+	}
+	return s.explain(tx.Commit())
+}
+
+var errDamaged = errors.New("an entry cannot be decoded")
+
+func (s *Store) explain(err error) error {
+	cause, isSQLite := errors.AsType[*sqlite.Error](err)
+	switch {
+	case errors.Is(err, errDamaged) || isSQLite && (cause.Code()&0xff == sqlite3.SQLITE_CORRUPT || cause.Code() == sqlite3.SQLITE_NOTADB):
+		return fault.Usage("the result store %s is damaged, or is not one (%w); it was left as it is: delete it, or name another file with --store", s.path, err)
+	case isSQLite:
+		return fmt.Errorf("the result store %s: %w; check its disk, or name another file with --store", s.path, err)
+	}
+	return err
+}
+
+// Close closes the store.
+func (s *Store) Close() error { return s.explain(s.db.Close()) }
+
+// Limits on what is kept.
+const (
+	keptPerMutant = 4 // so that switching between a few branches or flags finds its verdicts
+	keptVerdicts  = 1_000_000
+	keptRuns      = 20
+	keptFor       = 90 * 24 * time.Hour
+)
+
+// Prune drops what is past the limits. SQLite reuses the room.
+func (s *Store) Prune() error {
+	return s.update(func(tx *sql.Tx) error {
+		_, err := tx.Exec(`
+			DELETE FROM verdicts WHERE used < ?1 OR used < (SELECT used FROM verdicts ORDER BY used DESC LIMIT 1 OFFSET ?2);
+			DELETE FROM evidence WHERE key NOT IN (SELECT evidence FROM verdicts UNION SELECT extra FROM verdicts);
+			DELETE FROM runs WHERE dir NOT IN (SELECT dir FROM runs ORDER BY ended DESC LIMIT ?3)`,
+			time.Now().Add(-keptFor).UnixMilli(), keptVerdicts, keptRuns)
+		return err
+	})
+}
+
+// Clean empties the store at path, if there is one, and gives its room back.
+func Clean(path string) error {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	s, err := Open(path)
+	if err != nil {
+		return err
+	}
+	_, err = s.db.Exec("DELETE FROM verdicts; DELETE FROM evidence; DELETE FROM runs; VACUUM")
+	return errors.Join(s.explain(err), s.Close())
+}

@@ -1,0 +1,86 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/gomut/gomut/internal/result"
+)
+
+// An Entry is a stored verdict, with what it depends on.
+type Entry struct {
+	Mutant  string
+	Basis   string // a hash of the code and settings
+	Verdict result.Verdict
+	// Evidence and Extra are the keys of what the unmutated runs read, and what the mutant's read besides. Either may be empty.
+	Evidence, Extra string
+	Used            time.Time
+}
+
+// Entries returns the verdicts of the mutants whose IDs start with prefix, by ID and the newest first.
+func (s *Store) Entries(prefix string) (map[string][]Entry, error) {
+	rows, err := s.db.Query(`SELECT mutant, basis, verdict, evidence, extra, used FROM verdicts
+		WHERE mutant > ?1 AND mutant < ?1 || '~' ORDER BY used DESC`, prefix)
+	if err != nil {
+		return nil, s.explain(err)
+	}
+	defer rows.Close()
+	entries := map[string][]Entry{}
+	for rows.Next() {
+		var (
+			e       Entry
+			verdict []byte
+			used    int64
+		)
+		if rows.Scan(&e.Mutant, &e.Basis, &verdict, &e.Evidence, &e.Extra, &used) != nil || json.Unmarshal(verdict, &e.Verdict) != nil {
+			return nil, s.explain(errDamaged)
+		}
+		e.Used = time.UnixMilli(used)
+		entries[e.Mutant] = append(entries[e.Mutant], e)
+	}
+	return entries, s.explain(rows.Err())
+}
+
+// Evidence returns what Save stored under a key, or nil.
+func (s *Store) Evidence(key string) (body []byte, err error) {
+	if err = s.db.QueryRow("SELECT body FROM evidence WHERE key = ?", key).Scan(&body); errors.Is(err, sql.ErrNoRows) {
+		return nil, nil
+	}
+	return body, s.explain(err)
+}
+
+// Save stores entries as used now, with the evidence that they name, all or nothing.
+func (s *Store) Save(entries []Entry, evidence map[string][]byte) error {
+	return s.update(func(tx *sql.Tx) error {
+		for key, body := range evidence {
+			if _, err := tx.Exec("INSERT OR IGNORE INTO evidence VALUES (?, ?)", key, body); err != nil {
+				return err
+			}
+		}
+		insert, err := tx.Prepare("INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?)")
+		if err != nil {
+			return err
+		}
+		trim, err := tx.Prepare(`DELETE FROM verdicts WHERE mutant = ?1 AND
+			used <= (SELECT used FROM verdicts WHERE mutant = ?1 ORDER BY used DESC LIMIT 1 OFFSET ?2)`)
+		if err != nil {
+			return err
+		}
+		now := time.Now().UnixMilli()
+		for _, e := range entries {
+			verdict, err := json.Marshal(e.Verdict)
+			if err == nil {
+				_, err = trim.Exec(e.Mutant, keptPerMutant-1)
+			}
+			if err == nil {
+				_, err = insert.Exec(e.Mutant, e.Basis, string(verdict), e.Evidence, e.Extra, now)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
