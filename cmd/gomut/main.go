@@ -40,6 +40,7 @@ type grammar struct {
 	Merge     mergeCmd     `cmd:"" help:"Join the JSON reports of shards."`
 	Verify    verifyCmd    `cmd:"" help:"Judge a sample both ways, by schemata and by rebuilding, and list each disagreement."`
 	Compare   compareCmd   `cmd:"" help:"Run gomut and other mutation tools on the same code."`
+	EMI       emiCmd       `cmd:"" name:"emi" help:"Test the compiler with variants that the tests must not tell from the original."`
 	Operators operatorsCmd `cmd:"" help:"List the kinds of mutant, each with an example."`
 	Clean     cleanCmd     `cmd:"" help:"Empty the result store."`
 	Version   versionCmd   `cmd:"" help:"Print which build of gomut this is."`
