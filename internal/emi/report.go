@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -79,7 +80,7 @@ func (r *Report) writeTable(w io.Writer) {
 		return
 	}
 	if len(rows) > 1 {
-		rows = append(rows[:len(rows):len(rows)], r.Total())
+		rows = append(slices.Clip(rows), r.Total())
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "package\ttests\tsteady output\tstatements\tnever run\tvariants\tbuilt\tdeleted")
