@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/build"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,8 +29,11 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"gomut": main
 //	wants REPORT                 every "// want OPERATOR=VERDICT" below the current directory holds in a JSON report
 //	mutant VAR REPORT FILE:LINE OPERATOR   set VAR to the ID of the first such mutant
 //	copytree FROM TO             copy a directory; $REPO is this repository
+//	await [-none] GLOB           wait until a file matches, or none does
+//	gone DIR                     wait until the processes that DIR's files are named after have ended
+//	freeport VAR                 set VAR to an unused TCP port
 //
-// and the condition [landlock].
+// and the conditions [landlock] and [cgo].
 func TestScripts(t *testing.T) {
 	goEnv := goEnv(t)
 	testscript.Run(t, testscript.Params{
@@ -42,13 +46,15 @@ func TestScripts(t *testing.T) {
 			return os.Mkdir(env.Getenv("HOME"), 0o777)
 		},
 		Condition: func(name string) (bool, error) {
-			if name != "landlock" {
+			holds, known := map[string]bool{"landlock": sandbox.CanConfine(), "cgo": build.Default.CgoEnabled}[name]
+			if !known {
 				return false, fmt.Errorf("unknown condition %s", name)
 			}
-			return sandbox.CanConfine(), nil
+			return holds, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "wants": wants, "mutant": findMutant,
+			"await": awaitFiles, "gone": processesGone, "freeport": freePort,
 			"copytree": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
 			},

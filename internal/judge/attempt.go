@@ -72,7 +72,7 @@ func (a attempt) once(ctx context.Context) (finding, error) {
 	if found, err := a.checkUnmutated(ctx, outcome, exclusive); found != settled || a.ruling.Status != "" || err != nil {
 		return found, err
 	}
-	if steady, err := s.Vouch(ctx, a.worker, outcome.Culprit()); !steady || err != nil {
+	if steady, err := s.Vouch(ctx, a.worker, outcome.Culprit(), exclusive); !steady || err != nil {
 		return outdated, err
 	}
 	// Another worker, or an earlier mutant, may have been in the way at just that moment.

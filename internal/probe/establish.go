@@ -119,7 +119,7 @@ func (s *Suite) retry(ctx context.Context, w *trial.Worker, failure *trial.Outco
 		s.serial.Store(wasSerial)
 		flaky := *failure
 		flaky.Failed = slices.DeleteFunc(slices.Clone(failure.Failed), func(test string) bool { return slices.Contains(outcome.Failed, test) })
-		s.distrust(&flaky)
+		s.distrust(&flaky, s.isSerial())
 		return true, nil
 	}
 	s.serial.Store(wasSerial)

@@ -72,7 +72,8 @@ func (s *Suite) repeats() int {
 
 // repeat runs the whole suite once more, and doubts the marks of any function where they come out otherwise.
 func (s *Suite) repeat(ctx context.Context, w *trial.Worker) error {
-	defer s.Hold()()
+	release, exclusive := s.Turn()
+	defer release()
 	request := s.Request(nil)
 	request.Probe = true
 	outcome, err := s.Unmutated(ctx, w, request)
@@ -80,7 +81,7 @@ func (s *Suite) repeat(ctx context.Context, w *trial.Worker) error {
 		return err
 	}
 	if !outcome.Passed() {
-		s.distrust(outcome)
+		s.distrust(outcome, exclusive)
 		return nil
 	}
 	s.mu.Lock()

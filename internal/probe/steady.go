@@ -26,10 +26,10 @@ func (t *tally) add(wall time.Duration) { t.runs, t.spent = t.runs+1, t.spent+wa
 // ErrErratic is the error for a failure outside the tests, in a suite that has also failed so unmutated.
 var ErrErratic = errors.New("fails now and then outside its tests, without any mutant")
 
-// distrust draws the consequence of an unmutated failure that does not always happen.
-func (s *Suite) distrust(failure *trial.Outcome) {
+// distrust draws the consequence of an unmutated failure that does not always happen. Exclusive describes that run's turn.
+func (s *Suite) distrust(failure *trial.Outcome, exclusive bool) {
 	switch {
-	case s.Stateful && !s.isSerial():
+	case s.Stateful && !exclusive:
 		s.GoSerial()
 	case len(failure.Failed) == 0:
 		s.mu.Lock()
@@ -41,8 +41,8 @@ func (s *Suite) distrust(failure *trial.Outcome) {
 }
 
 // Vouch repeats a test unmutated until it has earned trust. If it reports false, the suite has changed
-// (the test is set aside, say) and the mutant must be tried again. The caller must Hold the suite.
-func (s *Suite) Vouch(ctx context.Context, w *trial.Worker, name string) (bool, error) {
+// (the test is set aside, say) and the mutant must be tried again. The caller must have a Turn.
+func (s *Suite) Vouch(ctx context.Context, w *trial.Worker, name string, exclusive bool) (bool, error) {
 	test := &Unit{}
 	if i := slices.IndexFunc(s.Tests, func(t *Unit) bool { return t.Name == name }); i >= 0 {
 		test = s.Tests[i]
@@ -68,7 +68,7 @@ func (s *Suite) Vouch(ctx context.Context, w *trial.Worker, name string) (bool, 
 			return false, err
 		}
 		if !outcome.Passed() && (plan == nil || tried) {
-			s.distrust(outcome)
+			s.distrust(outcome, exclusive)
 			return false, nil
 		}
 		s.mu.Lock()

@@ -6,7 +6,6 @@ package scratch
 
 import (
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,9 +22,6 @@ type Budget struct {
 
 // Usual is the budget for what tests may need.
 func Usual() Budget { return Budget{2000, 64 << 20, 8 << 20} }
-
-// Unlimited is the budget for what they are known to need.
-func Unlimited() Budget { return Budget{math.MaxInt, math.MaxInt64, math.MaxInt64} }
 
 // maxLinks bounds the neighbours that are linked in a directory above the copied ones.
 const maxLinks = 1000

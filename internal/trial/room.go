@@ -20,7 +20,7 @@ type TempAccess int
 // The kinds of TempAccess. They differ only where the user's code lies in that directory.
 const (
 	NoTemp     TempAccess = iota
-	BesideCode            // what is there already, but for the user's code
+	BesideCode            // what is there already, but for the user's code and home
 	WholeTemp
 )
 
@@ -49,7 +49,8 @@ func (p *Pool) writableIn(room Room) []string {
 		for _, temp := range SystemTemp() {
 			switch room.Temp {
 			case BesideCode:
-				paths = append(paths, beside(temp, trees)...)
+				home, _ := os.UserHomeDir()
+				paths = append(paths, beside(temp, append(trees, resolve(home)))...)
 			case WholeTemp:
 				paths = append(paths, temp)
 			case NoTemp:

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func eventually(ts *testscript.TestScript, what string, holds func() bool) {
+	for deadline := time.Now().Add(3 * time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			ts.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+func awaitFiles(ts *testscript.TestScript, _ bool, args []string) {
+	eventually(ts, strings.Join(args, " "), func() bool {
+		matches, err := filepath.Glob(ts.MkAbs(args[len(args)-1]))
+		ts.Check(err)
+		return (len(matches) == 0) == (args[0] == "-none")
+	})
+}
+
+func processesGone(ts *testscript.TestScript, _ bool, args []string) {
+	pids, err := os.ReadDir(ts.MkAbs(args[0]))
+	if ts.Check(err); len(pids) == 0 {
+		ts.Fatalf("no process was started")
+	}
+	for _, pid := range pids {
+		eventually(ts, "the end of process "+pid.Name(), func() bool {
+			status, err := os.ReadFile("/proc/" + pid.Name() + "/stat")
+			return err != nil || strings.Contains(string(status), ") Z ")
+		})
+	}
+}
+
+func freePort(ts *testscript.TestScript, _ bool, args []string) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	ts.Check(err)
+	_, port, _ := net.SplitHostPort(listener.Addr().String())
+	ts.Setenv(args[0], port)
+	ts.Check(listener.Close())
+}
