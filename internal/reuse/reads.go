@@ -1,22 +1,14 @@
 package reuse
 
 import (
-	"cmp"
-	"fmt"
-	"io"
-	"io/fs"
+	"bytes"
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/gomut/gomut/internal/project"
-	"github.com/gomut/gomut/internal/textfile"
 	"github.com/gomut/gomut/internal/trial"
 )
 
@@ -40,21 +32,6 @@ const (
 	environment trial.InputKind = "environ"
 )
 
-// changed is the digest of a file that was written during the run. It equals no other, nor itself.
-const changed = "changed"
-
-// maxHashed is the size above which a file is known by its size and time.
-const maxHashed = 32 << 20
-
-func openFile(path string) trial.Input { return trial.Input{Kind: trial.Open, Name: path} }
-
-// volatile matches the variables that gomut sets, or that differ between two runs of one job.
-var volatile = regexp.MustCompile(`^(_|PWD|OLDPWD|SHLVL|TMPDIR|TMP|TEMP|GOTMPDIR|GOMUT_(MUTANT|WORKER|BLOCK))$`)
-
-// incidental matches those that a test is only taken to depend on if it asks for them by name.
-var incidental = regexp.MustCompile(`^((GITHUB|RUNNER|ACTIONS|CI|GITLAB|KUBERNETES|SSH|XDG_SESSION|TERM|TMUX|VSCODE)_.*|` +
-	`HOSTNAME|INVOCATION_ID|JOURNAL_STREAM|SYSTEMD_EXEC_PID|WINDOWID|TMUX|COLUMNS|LINES)$`)
-
 // reads converts the inputs of a suite's runs.
 func (c *Cache) reads(suite *project.Suite, inputs trial.Inputs) (reads []read) {
 	unseen, goEnv := c.usesCgo(suite), c.project.Go.Env
@@ -77,15 +54,17 @@ func (c *Cache) reads(suite *project.Suite, inputs trial.Inputs) (reads []read) 
 			}
 		}
 	}
+	linked := slices.Collect(maps.Values(suite.Links))
 	if unseen {
-		for _, pkg := range suite.Links {
+		// A child may build any named package, linked or not.
+		for _, pkg := range slices.Concat(linked, c.project.Packages) {
 			if pkg.Module.Version == "" && (!pkg.Standard || pkg.Named) {
 				reads = append(reads, c.treeOf(pkg))
 			}
 		}
 		reads = append(reads, c.treeOf(suite.Package))
 	}
-	if unseen || c.suiteCode(suite).listsEnviron {
+	if unseen || slices.ContainsFunc(linked, c.listsEnviron) {
 		reads = append(reads, read{Kind: environment})
 	}
 	return reads
@@ -107,6 +86,18 @@ func (c *Cache) usesCgo(suite *project.Suite) bool {
 		}
 	}
 	return false
+}
+
+// listsEnviron reports whether a package may read variables in a way that leaves no record.
+func (c *Cache) listsEnviron(pkg *project.Package) bool {
+	// The packages of x/sys only pass these functions on.
+	return !pkg.Standard && !strings.HasPrefix(pkg.Path, "golang.org/x/sys/") && c.environ.get(pkg, func() bool {
+		return slices.ContainsFunc(pkg.GoFiles, func(file string) bool {
+			text, _ := c.project.Go.Flags.Overlay.ReadFile(file) // the build reports what cannot be read
+			return slices.ContainsFunc([]string{"os.Environ", "syscall.Environ", "syscall.Getenv", "unix.Environ", "unix.Getenv"},
+				func(call string) bool { return bytes.Contains(text, []byte(call)) })
+		})
+	})
 }
 
 // locate names a file of the checkout from its suite's module, so that the two can move together.
@@ -136,105 +127,4 @@ func shareTopDirectory(dir, path string) bool {
 		dir = parent
 	}
 	return trial.Within(dir, path)
-}
-
-// seal sorts reads and gives them their digests.
-func (c *Cache) seal(reads []read) []read {
-	slices.SortFunc(reads, func(a, b read) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Module, b.Module), cmp.Compare(a.Name, b.Name))
-	})
-	reads = slices.Compact(reads)
-	for i := range reads {
-		reads[i].Digest = c.current(reads[i])
-	}
-	return reads
-}
-
-// current returns a read's digest as of now.
-func (c *Cache) current(r read) string {
-	input := trial.Input{Kind: r.Kind, Name: r.Name}
-	if r.Module != "" {
-		root, ok := c.roots[r.Module]
-		if !ok {
-			return changed
-		}
-		input.Name = filepath.Join(root, filepath.FromSlash(r.Name))
-	}
-	return c.digest(input)
-}
-
-func (c *Cache) digest(input trial.Input) string {
-	return c.digests.get(input, func() string {
-		switch input.Kind {
-		case trial.Variable:
-			value, isSet := os.LookupEnv(input.Name)
-			return hashOf(value, strconv.FormatBool(isSet))
-		case environment:
-			return hashOf(slices.DeleteFunc(slices.Sorted(slices.Values(os.Environ())), func(entry string) bool {
-				name, _, _ := strings.Cut(entry, "=")
-				return volatile.MatchString(name) || incidental.MatchString(name)
-			})...)
-		case wholeTree:
-			return c.digestTree(input.Name)
-		}
-		return c.digestFile(input)
-	})
-}
-
-func (c *Cache) digestFile(input trial.Input) string {
-	info, err := os.Stat(input.Name)
-	switch {
-	case err != nil:
-		return "absent"
-	case info.IsDir() && input.Kind == trial.Open:
-		entries, _ := os.ReadDir(input.Name)
-		names := []string{"directory"}
-		for _, entry := range entries {
-			if !c.outputs[filepath.Join(input.Name, entry.Name())] {
-				names = append(names, entry.Name(), entry.Type().String())
-			}
-		}
-		return hashOf(names...)
-	case !info.Mode().IsRegular():
-		return info.Mode().Type().String()
-	case c.isNewer(info):
-		return changed
-	case info.Size() > maxHashed:
-		return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-	}
-	hash := xxhash.New()
-	if file, err := os.Open(input.Name); err == nil {
-		defer file.Close()
-		_, _ = io.Copy(hash, file)
-	}
-	return fmt.Sprintf("%x %t", hash.Sum64(), info.Mode()&0o100 != 0)
-}
-
-func (c *Cache) digestTree(root string) string {
-	digests := map[string]string{}
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || c.outputs[path]:
-		case entry.IsDir() && entry.Name() == ".git":
-			return fs.SkipDir
-		case !entry.IsDir():
-			digests[filepath.ToSlash(strings.TrimPrefix(path, root))] = c.digestFile(openFile(path))
-		}
-		return nil
-	})
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(digests)) {
-		if parts = append(parts, name, digests[name]); digests[name] == changed {
-			return changed
-		}
-	}
-	return hashOf(parts...)
-}
-
-var godebugLine = regexp.MustCompile(`(?m)^(go\s.*|godebug\s*\([^)]*\)|godebug\s.*)`)
-
-// godebugLines returns the part of go.mod or go.work that changes how a program runs.
-func godebugLines(file string) string {
-	text, _ := textfile.Read(file) // there may be none
-	return strings.Join(godebugLine.FindAllString(string(text), -1), "\n")
 }

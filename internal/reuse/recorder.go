@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -18,6 +19,7 @@ import (
 // A Recorder saves verdicts as they come, a few times a second. It is safe for concurrent use.
 type Recorder struct {
 	cache   *Cache
+	view    *view // later than the one that recalled, since the tests have read the files since
 	db      *store.Store
 	grounds memo[groundsKey, *grounds]
 	stop    chan struct{}
@@ -26,6 +28,7 @@ type Recorder struct {
 	mu       sync.Mutex
 	entries  []store.Entry
 	evidence map[string][]byte
+	sealed   map[string][]read // all the evidence of this run
 }
 
 type groundsKey struct {
@@ -43,7 +46,10 @@ type grounds struct {
 
 // NewRecorder returns a Recorder, which the caller must Close.
 func (c *Cache) NewRecorder(db *store.Store) *Recorder {
-	r := &Recorder{cache: c, db: db, stop: make(chan struct{}), stopped: make(chan error), evidence: map[string][]byte{}}
+	r := &Recorder{
+		cache: c, view: &view{Cache: c}, db: db, stop: make(chan struct{}), stopped: make(chan error),
+		evidence: map[string][]byte{}, sealed: map[string][]read{},
+	}
 	go func() {
 		var err error
 		for ticks := time.Tick(200 * time.Millisecond); ; {
@@ -62,7 +68,19 @@ func (c *Cache) NewRecorder(db *store.Store) *Recorder {
 // Close saves what is left, and returns the first error in saving.
 func (r *Recorder) Close() error {
 	close(r.stop)
-	return <-r.stopped
+	return cmp.Or(<-r.stopped, r.retract())
+}
+
+// retract takes back the verdicts whose inputs have changed under the running tests.
+func (r *Recorder) retract() error {
+	var outdated []string
+	atEnd := &view{Cache: r.cache}
+	for key, reads := range r.sealed {
+		if !atEnd.holds(reads) {
+			outdated = append(outdated, key)
+		}
+	}
+	return r.db.Forget(outdated)
 }
 
 func (r *Recorder) flush() error {
@@ -117,8 +135,19 @@ func (r *Recorder) gather(basis string, suites ...*probe.Suite) *grounds {
 	return g
 }
 
+// encode sorts the reads and gives them their digests.
 func (r *Recorder) encode(e evidence) (key string, body []byte) {
-	e.Reads = r.cache.seal(e.Reads)
+	slices.SortFunc(e.Reads, func(a, b read) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Module, b.Module), cmp.Compare(a.Name, b.Name))
+	})
+	e.Reads = slices.Compact(e.Reads)
+	for i := range e.Reads {
+		e.Reads[i].Digest = r.view.digest(e.Reads[i])
+	}
 	body, _ = json.Marshal(e) // it holds only strings
-	return hashOf(string(body)), body
+	key = hashOf(string(body))
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.sealed[key] = e.Reads
+	return key, body
 }

@@ -3,18 +3,16 @@ package reuse
 
 import (
 	"encoding/json"
-	"io/fs"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
 	"github.com/gomut/gomut/internal/project"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/store"
-	"github.com/gomut/gomut/internal/trial"
 	"github.com/gomut/gomut/schemata"
 )
 
@@ -35,11 +33,13 @@ type Cache struct {
 	outputs  map[string]bool
 	roots    result.Roots
 
-	packages  memo[*project.Package, code]
-	suites    memo[*project.Suite, code]
+	atStart *view
+
+	packages  memo[*project.Package, string]
+	suites    memo[*project.Suite, string]
 	cgo       memo[*project.Package, bool]
+	environ   memo[*project.Package, bool]
 	checkouts memo[string, string]
-	digests   memo[trial.Input, string]
 }
 
 // New returns a cache for a project.
@@ -50,6 +50,7 @@ func New(p *project.Project, o Options) *Cache {
 		settings = append(settings, os.Getenv(name))
 	}
 	c := &Cache{project: p, settings: hashOf(settings...), quick: o.Quick, began: o.Began, outputs: map[string]bool{}, roots: maps.Clone(p.Roots)}
+	c.atStart = &view{Cache: c}
 	for _, path := range o.Outputs {
 		c.outputs[path] = true
 	}
@@ -61,33 +62,9 @@ func New(p *project.Project, o Options) *Cache {
 	return c
 }
 
-// isNewer reports whether a file was written during the run. A time in the future is a clock's fault.
-func (c *Cache) isNewer(info fs.FileInfo) bool {
-	return info.ModTime().After(c.began) && !info.ModTime().After(time.Now())
-}
-
-// SourcesChanged reports whether a file was saved between the start of the run and now.
-func (c *Cache) SourcesChanged(suites []*project.Suite) bool {
-	seen := map[*project.Package]bool{}
-	for _, suite := range suites {
-		for _, pkg := range suite.Links {
-			if seen[pkg] || pkg.Standard || pkg.Module.Version != "" {
-				continue
-			}
-			seen[pkg] = true
-			for _, file := range slices.Concat(pkg.GoFiles, pkg.OtherFiles) {
-				if info, err := os.Stat(file); err == nil && c.isNewer(info) {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
 // undetected is the basis of a verdict that rests on all of a package's judges.
 func (c *Cache) undetected(pkg *project.Package, judges []*project.Suite) string {
-	return c.basis(pkg, "undetected "+strconv.FormatBool(c.quick), judges...)
+	return c.basis(pkg, fmt.Sprint("undetected ", c.quick, c.project.InProgram(pkg)), judges...)
 }
 
 func (c *Cache) detected(pkg *project.Package, killer *project.Suite) string {
@@ -144,7 +121,7 @@ func (c *Cache) check(db *store.Store, key string) (e evidence, holds bool, err 
 	if err != nil || json.Unmarshal(body, &e) != nil {
 		return e, false, err
 	}
-	return e, !slices.ContainsFunc(e.Reads, func(r read) bool { return r.Digest == changed || r.Digest != c.current(r) }), nil
+	return e, c.atStart.holds(e.Reads), nil
 }
 
 // A memo computes each value once.

@@ -65,6 +65,8 @@ func Files(path string) []string {
 func Open(path string) (*Store, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return nil, fault.Usage("--store: %s is a directory; name a file, such as %s", path, filepath.Join(path, "store.db"))
+	} else if err == nil && info.Size() == 1 { // which SQLite takes for an empty database
+		return nil, (&Store{path: path}).explain(errDamaged)
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, fault.Usage("cannot make the result store's directory; name another place with --store: %w", err)
@@ -122,7 +124,7 @@ func (s *Store) update(change func(*sql.Tx) error) error {
 	return s.explain(tx.Commit())
 }
 
-var errDamaged = errors.New("an entry cannot be decoded")
+var errDamaged = errors.New("its contents cannot be decoded")
 
 func (s *Store) explain(err error) error {
 	cause, isSQLite := errors.AsType[*sqlite.Error](err)

@@ -63,7 +63,7 @@ func (s *Store) Save(entries []Entry, evidence map[string][]byte) error {
 		if err != nil {
 			return err
 		}
-		trim, err := tx.Prepare(`DELETE FROM verdicts WHERE mutant = ?1 AND
+		trim, err := tx.Prepare(`DELETE FROM verdicts WHERE mutant = ?1 AND used < ?3 AND
 			used <= (SELECT used FROM verdicts WHERE mutant = ?1 ORDER BY used DESC LIMIT 1 OFFSET ?2)`)
 		if err != nil {
 			return err
@@ -72,10 +72,10 @@ func (s *Store) Save(entries []Entry, evidence map[string][]byte) error {
 		for _, e := range entries {
 			verdict, err := json.Marshal(e.Verdict)
 			if err == nil {
-				_, err = trim.Exec(e.Mutant, keptPerMutant-1)
+				_, err = insert.Exec(e.Mutant, e.Basis, string(verdict), e.Evidence, e.Extra, now)
 			}
 			if err == nil {
-				_, err = insert.Exec(e.Mutant, e.Basis, string(verdict), e.Evidence, e.Extra, now)
+				_, err = trim.Exec(e.Mutant, keptPerMutant, now)
 			}
 			if err != nil {
 				return err
@@ -83,4 +83,16 @@ func (s *Store) Save(entries []Entry, evidence map[string][]byte) error {
 		}
 		return nil
 	})
+}
+
+// Forget drops the verdicts that rest on the evidence with the given keys.
+func (s *Store) Forget(keys []string) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	list, err := json.Marshal(keys)
+	if err == nil {
+		_, err = s.db.Exec(`WITH keys AS (SELECT value FROM json_each(?)) DELETE FROM verdicts WHERE evidence IN keys OR extra IN keys`, string(list))
+	}
+	return s.explain(err)
 }
