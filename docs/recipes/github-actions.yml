@@ -9,6 +9,9 @@ on:
 permissions:
   contents: read
 
+env:
+  GOMUT_RELEASE: latest # pin it: a store serves only the executable that wrote it
+
 jobs:
   changed-lines:
     if: github.event_name == 'pull_request'
@@ -20,7 +23,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version: stable
-      - run: go install github.com/gomut/gomut/cmd/...@latest
+      - run: CGO_ENABLED=0 go install -trimpath "github.com/gomut/gomut/cmd/gomut@$GOMUT_RELEASE"
       - uses: actions/cache/restore@v5
         id: store
         with:
@@ -51,7 +54,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version: stable
-      - run: go install github.com/gomut/gomut/cmd/...@latest
+      - run: CGO_ENABLED=0 go install -trimpath "github.com/gomut/gomut/cmd/gomut@$GOMUT_RELEASE"
       # A cache entry cannot be overwritten: each run saves a new one and restores the newest.
       - uses: actions/cache@v5
         with:
@@ -79,7 +82,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version: stable
-      - run: go install github.com/gomut/gomut/cmd/...@latest
+      - run: CGO_ENABLED=0 go install -trimpath "github.com/gomut/gomut/cmd/gomut@$GOMUT_RELEASE"
       - uses: actions/download-artifact@v8
         with:
           pattern: shard-*

@@ -1,8 +1,10 @@
 # Copy into .gitlab-ci.yml, or include it from there.
 .gomut:
   image: golang:1.27
+  variables:
+    GOMUT_RELEASE: latest # pin it: a store serves only the executable that wrote it
   before_script:
-    - go install github.com/gomut/gomut/cmd/...@latest
+    - CGO_ENABLED=0 go install -trimpath "github.com/gomut/gomut/cmd/gomut@$GOMUT_RELEASE"
     - mkdir -p .gomut # GitLab caches only what is inside the project
 
 mutation-changed-lines:
