@@ -44,6 +44,8 @@ type grammar struct {
 	Operators operatorsCmd `cmd:"" help:"List the kinds of mutant, each with an example."`
 	Clean     cleanCmd     `cmd:"" help:"Empty the result store."`
 	Version   versionCmd   `cmd:"" help:"Print which build of gomut this is."`
+
+	Completion completionCmd `cmd:"" help:"Print the completion script for bash, zsh or fish."`
 }
 
 // An environment is what every command is run with.
