@@ -34,7 +34,7 @@ const (
 
 // reads converts the inputs of a suite's runs.
 func (c *Cache) reads(suite *project.Suite, inputs trial.Inputs) (reads []read) {
-	unseen, goEnv := c.usesCgo(suite), c.project.Go.Env
+	unseen, goEnv := c.usesCgo(suite) || importsExec(suite), c.project.Go.Env
 	for input := range inputs {
 		within := func(dirs ...string) bool {
 			return slices.ContainsFunc(dirs, func(dir string) bool { return trial.Within(dir, input.Name) })
@@ -86,6 +86,14 @@ func (c *Cache) usesCgo(suite *project.Suite) bool {
 		}
 	}
 	return false
+}
+
+// importsExec reports whether the tested package or its tests import os/exec. The start of a program leaves
+// no sure record if it lies in a temporary directory and is given all three streams.
+func importsExec(suite *project.Suite) bool {
+	return slices.ContainsFunc([]string{suite.Path, suite.Path + "_test"}, func(path string) bool {
+		return suite.Links[path] != nil && suite.Links[path].Imports["os/exec"] != nil
+	})
 }
 
 // listsEnviron reports whether a package may read variables in a way that leaves no record.

@@ -172,3 +172,13 @@ func TestDependencyThatListsEnvironment(t *testing.T) {
 		t.Errorf("reused is %t, and %t with a new variable", before, w.isReused())
 	}
 }
+
+func TestChildThatLeavesNoRecord(t *testing.T) {
+	w := newWorld(t)
+	w.suites[0].Imports = map[string]*project.Package{"os/exec": {Standard: true}}
+	w.check(w.record(w.begin(), result.Killed, trial.Open, w.path("data/input")).Close())
+	before := w.isReused()
+	if w.write("data/more", "2"); !before || w.isReused() {
+		t.Errorf("reused is %t, and %t with a new file", before, w.isReused())
+	}
+}
