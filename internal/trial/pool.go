@@ -32,17 +32,14 @@ type Pool struct {
 // NewPool prepares workers to run the given suites. AllowWrite lists more places where those may write.
 func NewPool(box *sandbox.Sandbox, p *project.Project, suites []*project.Suite, workers int, allowWrite []string) (*Pool, error) {
 	pool := &Pool{Layout: scratch.NewLayout(), project: p, sandbox: box, allowWrite: allowWrite, writable: map[Room][]string{}}
-	isCopied := map[string]bool{}
+	seen := map[string]bool{}
 	for _, suite := range suites {
-		root := suite.Module.Dir
-		if _, seen := isCopied[root]; !seen {
-			if isCopied[root] = !suite.Standard && scratch.IsSmall(root); isCopied[root] {
+		if root := suite.Module.Dir; !seen[root] {
+			if seen[root] = true; !suite.Standard && scratch.IsSmall(root) {
 				pool.Layout.Add(root, scratch.Usual())
 			}
 		}
-		if !isCopied[root] {
-			pool.Layout.Add(suite.Dir, scratch.Usual())
-		}
+		pool.Layout.Add(suite.Dir, scratch.Usual())
 	}
 	for number := range workers {
 		runner, err := box.NewRunner(number)

@@ -42,7 +42,11 @@ func ReportMarks() {
 	for _, sites := range probed {
 		for i := range sites {
 			s := &sites[i]
-			if cell := &block.Cells[s.cell]; cell.Recent != 0 {
+			cell := &block.Cells[s.cell]
+			if cell.Open != 0 { // the evaluation panicked
+				cell.Open, cell.Infected, cell.Recent = 0, true, wire.Reached|wire.Infected
+			}
+			if cell.Recent != 0 {
 				n := s.cell<<2 | uint32(cell.Recent)
 				text = append(text, byte(n), byte(n>>8), byte(n>>16), byte(n>>24))
 				cell.Recent = 0

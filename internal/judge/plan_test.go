@@ -1,0 +1,101 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gomut/gomut/internal/probe"
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/trial"
+)
+
+const ms = time.Millisecond
+
+func unit(name string, cost, end time.Duration) *probe.Unit {
+	u := &probe.Unit{Name: name, Cost: probe.Cost{Wall: cost, Steps: uint64(cost / ms)}, End: end}
+	u.Test = u
+	return u
+}
+
+func subtest(test *probe.Unit, name string, cost time.Duration) *probe.Unit {
+	return &probe.Unit{Name: test.Name + "/" + name, Test: test, Cost: probe.Cost{Wall: cost}, End: test.End}
+}
+
+func names(plan []*probe.Unit) string {
+	var all []string
+	for _, u := range plan {
+		all = append(all, u.Name)
+	}
+	return strings.Join(all, " ")
+}
+
+func TestCheapestPlan(t *testing.T) {
+	table := unit("TestTable", 500*ms, 1000*ms)
+	for want, candidates := range map[string][]candidate{
+		"":                        {{unit("TestHeavy", 990*ms, 990*ms), 0.9}},
+		"TestLate":                {{unit("TestHeavy", 900*ms, 900*ms), 0.5}, {unit("TestLate", ms, 1000*ms), 0.5}},
+		"TestSure TestOther":      {{unit("TestOther", ms, 900*ms), 0.3}, {unit("TestSure", 2*ms, 950*ms), 0.8}},
+		"TestTable/a TestTable/b": {{table, 0.9}, {subtest(table, "a", ms), 0.5}, {subtest(table, "b", ms), 0.4}},
+		"ExampleA":                {{unit("ExampleA", ms, 1000*ms), 0.9}, {unit("TestRunsFirst", ms, 900*ms), 0.5}},
+	} {
+		if got := names(cheapestPlan(candidates, 3*ms, 1003*ms)); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	if plan := cheapestPlan([]candidate{{unit("TestA", ms, 900*ms), 0.6}}, 2000*ms, 3000*ms); plan != nil {
+		t.Errorf("a second start of a slow TestMain is planned: %s", names(plan))
+	}
+}
+
+func TestNearbyKillsCountMost(t *testing.T) {
+	var h history
+	a, b, unrun := unit("TestA", ms, ms), unit("TestB", ms, ms), unit("TestC", ms, ms)
+	here := &result.Mutant{Function: "F", Line: 3}
+	h.learn(nil, here, []*probe.Unit{a, b, unrun}, &trial.Outcome{Failure: result.TestFailed, Failed: []string{"TestB"}})
+	chances := []float64{
+		h.chance(a, here), h.chance(unrun, here), h.chance(b, &result.Mutant{Function: "G"}),
+		h.chance(b, &result.Mutant{Function: "F", Line: 4}), h.chance(b, here), 1,
+	}
+	if !slices.IsSorted(chances) || len(slices.Compact(slices.Clone(chances))) != len(chances) {
+		t.Errorf("the chances do not rise: %v", chances)
+	}
+}
+
+func TestUpTo(t *testing.T) {
+	table := unit("TestT", ms, ms)
+	plan := []*probe.Unit{subtest(table, "a", ms), subtest(table, "b", ms), unit("TestU", ms, ms), unit("TestV", ms, ms)}
+	for n, want := range []int{2, 2, 3, 4, 4} {
+		if got := upTo(plan, n); len(got) != want {
+			t.Errorf("%d tests: got %s", n, names(got))
+		}
+	}
+}
+
+func TestStepLimitsGrowWithTheTestsBegun(t *testing.T) {
+	cheap, dear, parallel := unit("TestCheap", ms, 0), unit("TestDear", 100*ms, 0), unit("TestParallel", ms, 0)
+	parallel.Parallel = true
+	suite := &probe.Suite{Startup: probe.Cost{Wall: ms, Steps: 5}, Whole: probe.Cost{Wall: time.Second, Steps: 1000}}
+	for _, c := range []struct {
+		tests, plan []*probe.Unit
+		skipped     int
+		want        []uint64
+	}{
+		{[]*probe.Unit{cheap, dear, cheap}, nil, 0, []uint64{10_050, 10_060, 11_060, 20_000}},
+		{[]*probe.Unit{cheap, dear, cheap}, nil, 2, []uint64{11_060, 20_000}},
+		{[]*probe.Unit{parallel, cheap}, nil, 0, []uint64{10_050, 20_000, 20_000}},
+		{nil, []*probe.Unit{subtest(dear, "a", ms), subtest(dear, "b", ms), parallel}, 0, []uint64{10_050, 11_050, 11_060}},
+	} {
+		suite.Tests = c.tests
+		var got []uint64
+		for _, limit := range workLimits(suite, c.plan, c.skipped) {
+			if got = append(got, limit.Steps); limit.CPU < 100*ms {
+				t.Errorf("a limit of %s", limit.CPU)
+			}
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%s%s: got %d, want %d", names(c.tests), names(c.plan), got, c.want)
+		}
+	}
+}

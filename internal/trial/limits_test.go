@@ -1,0 +1,60 @@
+package trial
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sandbox"
+	"github.com/gomut/gomut/internal/wire"
+)
+
+func TestWatchdog(t *testing.T) {
+	const s = time.Second
+	limits := Limits{Clock: 10 * s, Grace: 2 * s, Memory: 100, Work: []Work{{10, 2 * s}, {1000, 4 * s}}}
+	block := new(wire.Block)
+	for name, c := range map[string]struct {
+		header wire.Header
+		usage  sandbox.Usage
+		want   result.Reason
+	}{
+		"at every limit":            {wire.Header{Steps: 10}, sandbox.Usage{Wall: 10 * s, CPU: 2 * s, Memory: 100}, ""},
+		"memory":                    {wire.Header{}, sandbox.Usage{Memory: 101}, result.Memory},
+		"steps":                     {wire.Header{Steps: 11}, sandbox.Usage{CPU: 2 * s}, result.Steps},
+		"many steps in little time": {wire.Header{Steps: 1e9}, sandbox.Usage{CPU: 2*s - 1}, ""},
+		"a later test may do more":  {wire.Header{Steps: 1000, Started: 1}, sandbox.Usage{CPU: 9 * s}, ""},
+		"the last limit holds on":   {wire.Header{Steps: 1001, Started: 7}, sandbox.Usage{CPU: 4 * s}, result.Steps},
+		"clock":                     {wire.Header{}, sandbox.Usage{Wall: 10*s + 1}, result.Clock},
+		"a busy machine":            {wire.Header{}, sandbox.Usage{Wall: 30 * s, Starved: 20 * s}, ""},
+		"starving for ever":         {wire.Header{}, sandbox.Usage{Wall: 81 * s, Starved: 81 * s}, result.Clock},
+	} {
+		block.Header = c.header
+		d := watchdog{limits: limits, block: block}
+		if goesOn := d.mayGoOn(c.usage); d.reason != c.want || goesOn != (c.want == "") || block.Counting != (c.usage.CPU >= s) {
+			t.Errorf("%s: got %q, counting %t", name, d.reason, block.Counting)
+		}
+	}
+
+	block.Header = wire.Header{Failed: true}
+	d := watchdog{limits: limits, block: block}
+	if !d.mayGoOn(sandbox.Usage{Wall: 9 * s}) || !d.mayGoOn(sandbox.Usage{Wall: 11 * s}) || d.mayGoOn(sandbox.Usage{Wall: 11*s + 1}) || d.reason != result.TestFailed {
+		t.Errorf("the clean-up after a failure ended with %q", d.reason)
+	}
+	if d := (watchdog{block: block}); !d.mayGoOn(sandbox.Usage{Wall: time.Hour, CPU: time.Hour, Memory: 1 << 40}) {
+		t.Errorf("stopped for %s without a limit", d.reason)
+	}
+}
+
+func TestOnlyGrowthCountsAsDisk(t *testing.T) {
+	d := watchdog{limits: Limits{Disk: 10_000}, block: new(wire.Block), dir: t.TempDir()}
+	for i, size := range []int{50_000, 10_000, 1} {
+		if err := os.WriteFile(filepath.Join(d.dir, string(rune('a'+i))), make([]byte, size), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if d.mayGoOn(sandbox.Usage{Wall: time.Duration(i+1) * time.Hour}); (d.reason == result.Disk) != (i == 2) {
+			t.Errorf("after file %d: %q, at %d bytes", i, d.reason, d.diskGrowth)
+		}
+	}
+}
