@@ -26,7 +26,7 @@ func TestDigests(t *testing.T) {
 		name, source, from, to string
 		same                   bool
 	}{
-		{"lines", "func F(s []int) int {\nreturn s[1] }", "\n", "\n\n\n", true},
+		{"lines", "\ntype T []int\nfunc (t T) at(i int) int { return t[i] }\nfunc F(t T) any { return func() T { return t[t.at(1):] } }", "\n", "\n\n\n", true},
 		{"dead code", "func F(u uint) int { if u < 0 { return 1 }; return 2 }", "u < 0", "false", true},
 		{"instruction", "func F(a, b int) bool { return a < b }", "<", "<=", false},
 		{"callee", "func A()\nfunc B()\nfunc F() { A() }", "{ A", "{ B", false},

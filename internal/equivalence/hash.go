@@ -12,10 +12,13 @@ import (
 // The kinds of auxiliary symbol that hold positions. All others are compared: stack maps, for one,
 // and the tables from which the runtime words a failed bounds check.
 const (
-	auxFuncInfo   = 1
-	auxDwarfLines = 6 // written even with -dwarf=false
-	auxFiles      = 8
-	auxLines      = 9
+	auxFuncInfo    = 1
+	auxDwarfInfo   = 3 // -dwarf=false leaves some of these
+	auxDwarfLoc    = 4
+	auxDwarfRanges = 5
+	auxDwarfLines  = 6
+	auxFiles       = 8
+	auxLines       = 9
 )
 
 // A hasher walks the graph of symbols. It numbers them as it meets them, since their places in the file shift with
@@ -84,7 +87,7 @@ func (h hasher) visit(i int) {
 	}
 	for aux := range slices.Chunk(h.aux(i), auxSize) {
 		switch kind, ref := aux[0], aux[1:]; kind {
-		case auxDwarfLines, auxFiles, auxLines:
+		case auxDwarfInfo, auxDwarfLoc, auxDwarfRanges, auxDwarfLines, auxFiles, auxLines:
 		case auxFuncInfo:
 			info, _ := h.resolve(ref)
 			h.funcInfo(h.data(info))
