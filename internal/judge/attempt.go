@@ -32,8 +32,9 @@ const (
 // maxAttempts bounds the tries at one suite; each follows a change such as a flaky test set aside.
 const maxAttempts = 10
 
-func (h *hearing) trySchema(ctx context.Context, s *probe.Suite, plan []*probe.Unit) (conclusive bool, err error) {
-	return attempt{h, s, plan, func(r *trial.Request) { r.Mutant = h.Mutant.ID }}.conduct(ctx)
+// schema returns the attempt that activates the mutant in a suite's own binary.
+func (h *hearing) schema(s *probe.Suite, plan []*probe.Unit) attempt {
+	return attempt{h, s, plan, func(r *trial.Request) { r.Mutant = h.Mutant.ID }}
 }
 
 func (a attempt) conduct(ctx context.Context) (conclusive bool, err error) {
@@ -117,8 +118,9 @@ func (h *hearing) run(ctx context.Context, request trial.Request) (*trial.Outcom
 // checkUnmutated makes sure that what failed passes without the mutant.
 func (a attempt) checkUnmutated(ctx context.Context, failure *trial.Outcome, exclusive bool) (finding, error) {
 	s := a.suite
+	started := failure.Started + len(s.Request(nil).Skip) // a plan may list tests that are set aside
 	if a.plan != nil {
-		begun := upTo(a.plan, failure.Started)
+		begun := upTo(a.plan, started)
 		if passes, err := s.Passes(ctx, a.worker, begun, a.request(s, begun).Limits); !passes || err != nil {
 			return inconclusive, err
 		}
@@ -131,7 +133,7 @@ func (a attempt) checkUnmutated(ctx context.Context, failure *trial.Outcome, exc
 		if plan == nil && s.Harness {
 			plan = s.Tests
 		}
-		outcome, err := s.Unmutated(ctx, a.worker, s.Request(upTo(plan, failure.Started)))
+		outcome, err := s.Unmutated(ctx, a.worker, s.Request(upTo(plan, started)))
 		if err != nil || outcome.Passed() && !strings.Contains(failure.Output, "address already in use") {
 			return settled, err
 		}

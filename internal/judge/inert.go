@@ -17,7 +17,7 @@ func (j *Judge) Contradict(ctx context.Context, w *trial.Worker, c Case) (ruling
 			return nil
 		}
 		checked = true
-		_, err := h.trySchema(ctx, s, nil)
+		_, err := h.schema(s, nil).conduct(ctx)
 		return err
 	})
 	if !ruling.Status.Detected() {

@@ -79,13 +79,13 @@ type step func(context.Context, *probe.Suite) error
 // Rule judges a mutant by its schemata, and by its patch where those cannot settle it.
 func (j *Judge) Rule(ctx context.Context, w *trial.Worker, c Case) (Ruling, error) {
 	h := j.newHearing(w, c)
-	return h.conduct(ctx, h.tryLikely, h.tryWhole, h.tryPatchIfNeeded, h.tryExcused)
+	return h.conduct(ctx, h.tryLikely, h.tryWhole, h.tryExcused, h.tryPatchIfNeeded)
 }
 
 // Rebuild judges a mutant by its patch alone, on whole suites.
 func (j *Judge) Rebuild(ctx context.Context, w *trial.Worker, c Case) (Ruling, error) {
 	h := j.newHearing(w, c)
-	return h.conduct(ctx, h.tryPatch, h.tryExcused)
+	return h.conduct(ctx, h.tryPatch)
 }
 
 func (h *hearing) conduct(ctx context.Context, steps ...step) (Ruling, error) {
@@ -167,7 +167,7 @@ func (h *hearing) tryLikely(ctx context.Context, s *probe.Suite) error {
 	if len(plan) == 0 {
 		return nil
 	}
-	_, err := h.trySchema(ctx, s, plan)
+	_, err := h.schema(s, plan).conduct(ctx)
 	return err
 }
 
@@ -178,35 +178,10 @@ func (h *hearing) tryWhole(ctx context.Context, s *probe.Suite) error {
 	if reach := s.Reach(h.Mutant); h.Quick && !reach.Shared && !s.Doubts(h.Mutant) {
 		plan := slices.DeleteFunc(slices.Clone(reach.Infecting), func(u *probe.Unit) bool { return u.Test != u })
 		slices.SortFunc(plan, func(a, b *probe.Unit) int { return a.Index - b.Index })
-		if conclusive, err := h.trySchema(ctx, s, plan); conclusive || err != nil {
+		if conclusive, err := h.schema(s, plan).conduct(ctx); conclusive || err != nil {
 			return err
 		}
 	}
-	_, err := h.trySchema(ctx, s, nil)
+	_, err := h.schema(s, nil).conduct(ctx)
 	return err
-}
-
-// tryExcused gives the tests that are set aside their say: they cannot kill, but a survivor must pass them.
-func (h *hearing) tryExcused(ctx context.Context, s *probe.Suite) error {
-	reach := s.Reach(h.Mutant)
-	if reach.Excused == probe.Confined {
-		h.leaveOpen(result.Sandbox, "%s.%s may detect it, but cannot run in the sandbox; see --allow-write", s.Path, s.Aside(probe.Confined)[0])
-		return nil
-	}
-	flaky := s.Aside(probe.Flaky)
-	if len(flaky) == 0 || !mayDetect(s, h.Mutant) {
-		return nil
-	}
-	defer s.Hold()()
-	request := h.request(s, nil)
-	request.Mutant = h.Mutant.ID
-	request.Skip = slices.DeleteFunc(request.Skip, func(test string) bool { return slices.Contains(flaky, test) })
-	request.Limits.Work = nil // the flaky tests' steps are not known
-	for try, began := 0, time.Now(); try < 3 || try < 20 && time.Since(began) < time.Second; try++ {
-		if outcome, err := h.run(ctx, request); err != nil || outcome.Passed() {
-			return err
-		}
-	}
-	h.leaveOpen(result.Flaky, "only the flaky %s.%s fails with it", s.Path, strings.Join(flaky, ", "))
-	return nil
 }

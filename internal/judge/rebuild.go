@@ -53,8 +53,12 @@ func (h *hearing) tryPatch(ctx context.Context, s *probe.Suite) error {
 	began := time.Now()
 	err = h.Builder.Patched(ctx, s.Suite, patch, func(binary string) error {
 		h.Ledger.spend(Rebuilding, began)
-		_, err := attempt{h, plain, nil, func(r *trial.Request) { r.Binary, r.Patch = binary, &patch }}.conduct(ctx)
-		return err
+		a := attempt{h, plain, nil, func(r *trial.Request) { r.Binary, r.Patch = binary, &patch }}
+		if _, err := a.conduct(ctx); err != nil || h.ruling.Status != "" {
+			return err
+		}
+		h.leaveToConfined(plain) // without marks, any mutant may be theirs to detect
+		return a.includeFlaky(ctx)
 	})
 	if h.ruling.Killer != nil {
 		h.ruling.Killer = s

@@ -77,7 +77,7 @@ func Load(ctx context.Context, g *gocmd.Go, o Options) (*Project, error) {
 	}
 	p := &Project{Go: g, Roots: result.Roots{}}
 	// Cover counters would hide the user's text from the search for mutants.
-	p.loadFlags = slices.DeleteFunc(append(slices.Clone(g.Flags.Build), overlay), func(f string) bool { return strings.HasPrefix(f, "-cover") })
+	p.loadFlags = append(slices.Clone(g.Flags.Build), overlay, "-cover=false")
 	if p.Packages, p.Suites, err = p.list(ctx, o.Patterns); err != nil {
 		return nil, err
 	}

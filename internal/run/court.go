@@ -148,6 +148,9 @@ func (s *Session) warn(dockets []*docket, suites []*probe.Suite) {
 		if suite.Stateful {
 			s.notify("some tests can use the network or shared files: services and databases are not protected from mutants")
 		}
+		if suite.RunsGo && !slices.ContainsFunc(s.Project.Packages, s.Project.InProgram) {
+			s.notify("the tests of " + suite.Path + " run the go command; a program that they build judges mutants only if its main package is named too")
+		}
 		if timeout := s.options.Timeout; timeout > 0 && timeout < suite.Whole.Wall {
 			s.notify("--timeout is shorter than the unmutated tests of " + suite.Path + " take, so its timeouts mean nothing")
 		}
