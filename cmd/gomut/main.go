@@ -18,6 +18,7 @@ import (
 	"github.com/gomut/gomut/internal/fault"
 	"github.com/gomut/gomut/internal/gocmd"
 	"github.com/gomut/gomut/internal/report/terminal"
+	"github.com/gomut/gomut/internal/self"
 )
 
 const description = `gomut plants small faults (mutants) in Go code, and shows which ones the tests miss.
@@ -56,12 +57,12 @@ type environment struct {
 	testFlags      []string // what follows "--", or else the config file's
 }
 
-func main() { os.Exit(execute(os.Args[1:])) }
+func main() {
+	self.Serve()
+	os.Exit(execute(os.Args[1:]))
+}
 
 func execute(args []string) int {
-	if code, served := serve(args); served {
-		return code
-	}
 	// A second signal is caught too: stopping takes a moment, and must leave no process behind.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()

@@ -64,7 +64,7 @@ func (r *rig) run(ctx context.Context, w *trial.Worker, b binary) (observation, 
 		return observation{}, nil, err
 	}
 	// Worker.Output would leave out the middle of a long output.
-	printed, err := os.ReadFile(w.File("output"))
+	printed, err := w.WholeOutput()
 	if err != nil {
 		return observation{}, nil, fmt.Errorf("reading what the tests printed: %w", err)
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gomut/gomut/internal/emi/self"
+	"github.com/gomut/gomut/internal/self"
 )
 
 // standIn is the argument by which the test binary serves as a -toolexec program. A fault's name follows it.

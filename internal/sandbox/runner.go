@@ -160,6 +160,9 @@ func (r *Runner) Output() string {
 	return string(text)
 }
 
+// WholeOutput returns all that is kept of what the last process printed.
+func (r *Runner) WholeOutput() ([]byte, error) { return os.ReadFile(r.output.Name()) }
+
 func (r *Runner) starter(writable []string) (*starter, error) {
 	key := strings.Join(writable, "\x00")
 	if r.starters[key] == nil {

@@ -56,14 +56,14 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog) *Outcome
 	b := w.Block()
 	o := &Outcome{Usage: exit.Usage, Progress: Progress{int(b.Started), b.Ended}, Disk: watch.diskGrowth, Activated: b.Activated}
 	if o.Inputs = w.inputs(r); !r.Harness {
-		o.Ended = passLine.MatchString(w.Output())
+		o.Ended = passLine.MatchString(w.runner.Output())
 	}
 	// A TestMain may ignore a failure, after which no more tests start.
 	isComplete := (o.Ended || !r.Expect.Ended) && (o.Started >= r.Expect.Started || b.Failed || !r.Harness)
 	if exit.Code == 0 && isComplete {
 		return o
 	}
-	output := w.Output()
+	output := w.runner.Output()
 	failed, running := readEvents(b)
 	for _, match := range failLine.FindAllStringSubmatch(output, -1) {
 		// The harness sees every failure but an example's, and is not fooled by a test that prints such lines.

@@ -62,8 +62,8 @@ type Progress struct {
 // Block returns what the last trial has recorded. The next one overwrites it.
 func (w *Worker) Block() *wire.Block { return w.runner.Block }
 
-// Output returns the start and the end of what the last trial printed.
-func (w *Worker) Output() string { return w.runner.Output() }
+// WholeOutput returns all that is kept of what the last trial printed.
+func (w *Worker) WholeOutput() ([]byte, error) { return w.runner.WholeOutput() }
 
 // Run carries out a trial. Whatever earlier ones did to the scratch copy is undone first.
 func (w *Worker) Run(ctx context.Context, r Request) (*Outcome, error) {

@@ -1,4 +1,5 @@
-package main
+// Package self plays the parts for which gomut starts its own executable, so that it needs no other.
+package self
 
 import (
 	"fmt"
@@ -11,21 +12,21 @@ import (
 	"github.com/gomut/gomut/toolexec"
 )
 
-// serve plays the parts for which a run starts gomut's own executable, so that it needs no other.
-func serve(args []string) (code int, served bool) {
+// Serve returns at once, unless the process was started as the wrapper, the sandbox's janitor or the build cache.
+func Serve() {
 	var err error
-	switch {
+	switch args := os.Args[1:]; {
 	case len(args) > 0 && args[0] == mark.Option:
-		return toolexec.Command{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}.Run(args), true
+		os.Exit(toolexec.Command{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}.Run(args))
 	case len(args) == 2 && args[0] == sandbox.JanitorCommand:
 		err = sandbox.Janitor(os.Stdin, args[1])
 	case len(args) == 3 && args[0] == buildcache.Command:
 		err = buildcache.Serve(os.Stdin, os.Stdout, args[1], args[2])
 	default:
-		return 0, false
+		return
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "gomut:", err)
 	}
-	return fault.ExitCode(err), true
+	os.Exit(fault.ExitCode(err))
 }

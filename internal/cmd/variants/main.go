@@ -1,6 +1,6 @@
-// Command measure checks variants of real packages. It is too slow for the test suite.
+// Command variants checks variants of real packages. It is too slow for the test suite.
 //
-//	go run ./internal/emi/measure [-variants N] [-seed N] [packages]
+//	go run ./internal/cmd/variants [-variants N] [-seed N] [packages]
 //
 // It fails unless 99% of the variants compile and there is no finding, which on a released compiler is likely a false alarm.
 package main
@@ -14,9 +14,9 @@ import (
 	"os/signal"
 
 	"github.com/gomut/gomut/internal/emi"
-	"github.com/gomut/gomut/internal/emi/self"
 	"github.com/gomut/gomut/internal/fault"
 	"github.com/gomut/gomut/internal/progress"
+	"github.com/gomut/gomut/internal/self"
 )
 
 func main() {
@@ -31,7 +31,7 @@ func main() {
 		o.Patterns = []string{"encoding/base32", "encoding/csv", "go/constant", "go/scanner", "text/scanner", "text/template/parse"}
 	}
 	if err := measure(o); err != nil {
-		fmt.Fprintln(os.Stderr, "measure:", err)
+		fmt.Fprintln(os.Stderr, "variants:", err)
 		os.Exit(fault.ExitCode(err))
 	}
 }
