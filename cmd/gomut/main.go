@@ -115,6 +115,9 @@ func (*grammar) BeforeResolve(ctx *kong.Context, env *environment) (err error) {
 }
 
 func explainUsage(err error, args []string) error {
+	if fault.IsMarked(err) { // it is about gomut.toml, and says what to do
+		return err
+	}
 	for _, arg := range args {
 		name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
 		isUnknown := strings.Contains(err.Error(), "unknown flag --"+name) || !strings.HasPrefix(arg, "--") && strings.Contains(err.Error(), "unknown flag")

@@ -39,6 +39,12 @@ func Baseline(format string, args ...any) error {
 	return coded{fmt.Errorf(format, args...), exitBaseline}
 }
 
+// IsMarked reports whether err has an exit code of its own.
+func IsMarked(err error) bool {
+	_, ok := errors.AsType[coded](err)
+	return ok
+}
+
 // ExitCode returns the code for err. The outermost mark counts, but an interrupt
 // outranks every mark, since it is the cause of whatever else then failed.
 func ExitCode(err error) int {

@@ -8,7 +8,7 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// Each limit is a floor plus a multiple of what the same tests take unmutated. docs/safety.md lists them.
+// Each limit comes from a floor and a multiple of what the same tests take unmutated. docs/safety.md lists them.
 const (
 	stepFloor, stepMultiple     = 10_000, 10
 	cpuFloor, cpuMultiple       = 100 * time.Millisecond, 2
@@ -60,7 +60,7 @@ func workLimits(s *probe.Suite, plan []*probe.Unit, skipped int) []trial.Work {
 	// Tests may use several processors at once, or mostly wait.
 	cpuPerWall := float64(cpu) / float64(s.Whole.Wall)
 	limit := func(c probe.Cost) trial.Work {
-		return trial.Work{Steps: stepFloor + stepMultiple*c.Steps, CPU: cpuFloor + time.Duration(cpuMultiple*cpuPerWall*float64(c.Wall))}
+		return trial.Work{Steps: stepFloor + stepMultiple*c.Steps, CPU: max(cpuFloor, time.Duration(cpuMultiple*cpuPerWall*float64(c.Wall)))}
 	}
 	units := plan
 	if plan == nil {

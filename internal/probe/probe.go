@@ -51,6 +51,7 @@ func (p *Prober) Run(ctx context.Context, suites []*project.Suite, binaries map[
 	err = trial.Each(ctx, p.Pool, jobs, func(ctx context.Context, w *trial.Worker, do job) error { return do(ctx, w) })
 	for _, s := range probed {
 		s.cells, s.firstMarks = nil, nil
+		s.rescale()
 	}
 	return probed, err
 }
@@ -89,6 +90,23 @@ func (s *Suite) repeat(ctx context.Context, w *trial.Worker) error {
 	s.wholeRuns.add(outcome.Wall)
 	s.unite(w.Block().UsedCells())
 	return nil
+}
+
+// rescale corrects the times of the traced run, which was cold and had to report, by those of the repeats.
+func (s *Suite) rescale() {
+	repeats := s.wholeRuns.runs - 1
+	if repeats < 2 || len(s.aside) > 0 {
+		return
+	}
+	ratio := min(float64(s.wholeRuns.spent-s.first.Wall)/float64(repeats)/float64(s.first.Wall), 1)
+	scale := func(d *time.Duration) { *d = time.Duration(float64(*d) * ratio) }
+	scale(&s.Whole.Wall)
+	scale(&s.Startup.Wall)
+	scale(&s.first.CPU)
+	for _, unit := range slices.Concat(s.Tests, s.subtests) {
+		scale(&unit.Cost.Wall)
+		scale(&unit.End)
+	}
 }
 
 // toRunAlone returns the tests whose marks the whole suite's run could not tell apart.

@@ -25,11 +25,12 @@ type Suite struct {
 	Startup  Cost    // all that is not a test
 	Whole    Cost
 
-	prober *Prober
-	binary string
-	room   trial.Room
-	first  trial.Outcome // the run that the costs come from
-	serial atomic.Bool
+	prober   *Prober
+	binary   string
+	room     trial.Room
+	first    trial.Outcome // the run that the costs come from
+	serial   atomic.Bool
+	subtests []*Unit
 
 	cells      []*result.Mutant // while probing
 	firstMarks []wire.Marks

@@ -67,6 +67,7 @@ func (s *Suite) readTrace(b *wire.Block) (skipped []string) {
 		case wire.SubtestRecord:
 			if now.test != nil && strings.HasPrefix(name, now.test.Name+"/") && strings.Count(name, "/") == 1 {
 				now.subtest = &Unit{Name: name, Test: now.test, Index: now.test.Index}
+				s.subtests = append(s.subtests, now.subtest)
 			}
 		default:
 			if now.test != nil && now.test.Name != name {
