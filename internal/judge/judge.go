@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gomut/gomut/internal/build"
+	"github.com/gomut/gomut/internal/gocmd"
 	"github.com/gomut/gomut/internal/probe"
 	"github.com/gomut/gomut/internal/project"
 	"github.com/gomut/gomut/internal/result"
@@ -21,9 +22,15 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
+// A Builder is what a Judge needs of package build.
+type Builder interface {
+	Patched(ctx context.Context, suite *project.Suite, patch build.Patch, use func(binary string) error) error
+}
+
 // A Judge judges the mutants of one run. It is safe for concurrent use.
 type Judge struct {
-	Builder *build.Builder
+	Builder Builder
+	Overlay gocmd.Overlay // the user's
 	Quick   bool          // do not confirm survivors on whole suites
 	Timeout time.Duration // the user's limits, if any
 	Memory  uint64
@@ -52,11 +59,11 @@ type Ruling struct {
 type hearing struct {
 	*Judge
 	Case
-	worker *trial.Worker
+	worker trial.Runner
 	ruling Ruling
 }
 
-func (j *Judge) newHearing(w *trial.Worker, c Case) *hearing {
+func (j *Judge) newHearing(w trial.Runner, c Case) *hearing {
 	c.Suites = slices.Clone(c.Suites)
 	rank := func(s *probe.Suite) int {
 		switch {
@@ -77,13 +84,13 @@ func (j *Judge) newHearing(w *trial.Worker, c Case) *hearing {
 type step func(context.Context, *probe.Suite) error
 
 // Rule judges a mutant by its schemata, and by its patch where those cannot settle it.
-func (j *Judge) Rule(ctx context.Context, w *trial.Worker, c Case) (Ruling, error) {
+func (j *Judge) Rule(ctx context.Context, w trial.Runner, c Case) (Ruling, error) {
 	h := j.newHearing(w, c)
 	return h.conduct(ctx, h.tryLikely, h.tryWhole, h.tryExcused, h.tryPatchIfNeeded)
 }
 
 // Rebuild judges a mutant by its patch alone, on whole suites.
-func (j *Judge) Rebuild(ctx context.Context, w *trial.Worker, c Case) (Ruling, error) {
+func (j *Judge) Rebuild(ctx context.Context, w trial.Runner, c Case) (Ruling, error) {
 	h := j.newHearing(w, c)
 	return h.conduct(ctx, h.tryPatch)
 }

@@ -19,8 +19,8 @@ func unit(name string, cost, end time.Duration) *probe.Unit {
 	return u
 }
 
-func subtest(test *probe.Unit, name string, cost time.Duration) *probe.Unit {
-	return &probe.Unit{Name: test.Name + "/" + name, Test: test, Cost: probe.Cost{Wall: cost}, End: test.End}
+func subtest(test *probe.Unit, name string) *probe.Unit {
+	return &probe.Unit{Name: test.Name + "/" + name, Test: test, Cost: probe.Cost{Wall: ms}, End: test.End}
 }
 
 func names(plan []*probe.Unit) string {
@@ -37,7 +37,7 @@ func TestCheapestPlan(t *testing.T) {
 		"":                        {{unit("TestHeavy", 990*ms, 990*ms), 0.9}},
 		"TestLate":                {{unit("TestHeavy", 900*ms, 900*ms), 0.5}, {unit("TestLate", ms, 1000*ms), 0.5}},
 		"TestSure TestOther":      {{unit("TestOther", ms, 900*ms), 0.3}, {unit("TestSure", 2*ms, 950*ms), 0.8}},
-		"TestTable/a TestTable/b": {{table, 0.9}, {subtest(table, "a", ms), 0.5}, {subtest(table, "b", ms), 0.4}},
+		"TestTable/a TestTable/b": {{table, 0.9}, {subtest(table, "a"), 0.5}, {subtest(table, "b"), 0.4}},
 		"ExampleA":                {{unit("ExampleA", ms, 1000*ms), 0.9}, {unit("TestRunsFirst", ms, 900*ms), 0.5}},
 	} {
 		if got := names(cheapestPlan(candidates, 3*ms, 1003*ms)); got != want {
@@ -65,7 +65,7 @@ func TestNearbyKillsCountMost(t *testing.T) {
 
 func TestUpTo(t *testing.T) {
 	table := unit("TestT", ms, ms)
-	plan := []*probe.Unit{subtest(table, "a", ms), subtest(table, "b", ms), unit("TestU", ms, ms), unit("TestV", ms, ms)}
+	plan := []*probe.Unit{subtest(table, "a"), subtest(table, "b"), unit("TestU", ms, ms), unit("TestV", ms, ms)}
 	for n, want := range []int{2, 2, 3, 4, 4} {
 		if got := upTo(plan, n); len(got) != want {
 			t.Errorf("%d tests: got %s", n, names(got))
@@ -85,7 +85,7 @@ func TestStepLimitsGrowWithTheTestsBegun(t *testing.T) {
 		{[]*probe.Unit{cheap, dear, cheap}, nil, 0, []uint64{10_050, 10_060, 11_060, 20_000}},
 		{[]*probe.Unit{cheap, dear, cheap}, nil, 2, []uint64{11_060, 20_000}},
 		{[]*probe.Unit{parallel, cheap}, nil, 0, []uint64{10_050, 20_000, 20_000}},
-		{nil, []*probe.Unit{subtest(dear, "a", ms), subtest(dear, "b", ms), parallel}, 0, []uint64{10_050, 11_050, 11_060}},
+		{nil, []*probe.Unit{subtest(dear, "a"), subtest(dear, "b"), parallel}, 0, []uint64{10_050, 11_050, 11_060}},
 	} {
 		suite.Tests = c.tests
 		var got []uint64

@@ -39,7 +39,7 @@ func (h *hearing) tryPatchIfNeeded(ctx context.Context, s *probe.Suite) error {
 func (h *hearing) tryPatch(ctx context.Context, s *probe.Suite) error {
 	m := h.Mutant
 	patch := build.Patch{Package: h.Package, File: filepath.Join(h.Package.Module.Dir, filepath.FromSlash(m.File))}
-	source, err := h.Builder.Project.Go.Flags.Overlay.ReadFile(patch.File)
+	source, err := h.Overlay.ReadFile(patch.File)
 	if err != nil || !m.Matches(source) {
 		h.leaveOpen(result.Error, "%s has changed during the run", m.File)
 		return nil //nolint:nilerr // the other mutants can go on

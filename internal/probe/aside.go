@@ -27,7 +27,7 @@ func (s *Suite) setAside(excuse Excuse, tests []string) (changed bool) {
 }
 
 // probeAside learns what the tests that are set aside reach before they fail.
-func (s *Suite) probeAside(ctx context.Context, w *trial.Worker) error {
+func (s *Suite) probeAside(ctx context.Context, w trial.Runner) error {
 	if !s.Harness {
 		return nil
 	}
@@ -42,7 +42,7 @@ func (s *Suite) probeAside(ctx context.Context, w *trial.Worker) error {
 	return ctx.Err()
 }
 
-func (s *Suite) probeExcused(ctx context.Context, w *trial.Worker, excuse Excuse) error {
+func (s *Suite) probeExcused(ctx context.Context, w trial.Runner, excuse Excuse) error {
 	r := s.Request([]*Unit{})
 	if r.Plan, r.Skip, r.Probe = s.Aside(excuse), nil, true; len(r.Plan) == 0 {
 		return nil
@@ -69,7 +69,7 @@ func (s *Suite) probeExcused(ctx context.Context, w *trial.Worker, excuse Excuse
 // spare finds the mutants that the sensitive tests never run. Their own marks cannot show that,
 // since they may stop at their failure, but a cover profile of a run that passes can.
 // Where there is none to be had, no mutant is spared.
-func (s *Suite) spare(ctx context.Context, w *trial.Worker) {
+func (s *Suite) spare(ctx context.Context, w trial.Runner) {
 	tests := s.Aside(Sensitive)
 	if len(tests) == 0 {
 		return
@@ -89,7 +89,7 @@ func (s *Suite) spare(ctx context.Context, w *trial.Worker) {
 	if outcome, err := w.Run(ctx, r); err != nil || !outcome.Passed() {
 		return
 	}
-	if profile, err := coverprofile.Read(path); err != nil || profile.Mark(copies, s.prober.Builder.Project.Roots) != nil {
+	if profile, err := coverprofile.Read(path); err != nil || profile.Mark(copies, s.prober.Project.Roots) != nil {
 		return
 	}
 	s.spared = map[*result.Mutant]bool{}
@@ -104,7 +104,7 @@ func (s *Suite) NeedsPlain(m *result.Mutant) bool {
 }
 
 // Plain returns the same suite built without schemata, which it establishes on first use.
-func (s *Suite) Plain(ctx context.Context, w *trial.Worker) (*Suite, error) {
+func (s *Suite) Plain(ctx context.Context, w trial.Runner) (*Suite, error) {
 	if !s.Harness {
 		return s, nil
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // establish finds the conditions under which the suite passes, and reads the trace of such a run.
-func (s *Suite) establish(ctx context.Context, w *trial.Worker) (err error) {
+func (s *Suite) establish(ctx context.Context, w trial.Runner) (err error) {
 	if !s.Harness {
 		if s.binary, err = s.prober.Builder.Plain(ctx, s.Suite); err != nil {
 			return err
@@ -42,7 +42,7 @@ func (s *Suite) establish(ctx context.Context, w *trial.Worker) (err error) {
 	}
 }
 
-func (s *Suite) baseline(ctx context.Context, w *trial.Worker, room trial.Room) (*trial.Outcome, error) {
+func (s *Suite) baseline(ctx context.Context, w trial.Runner, room trial.Room) (*trial.Outcome, error) {
 	defer s.Hold()()
 	r := s.Request(nil)
 	r.Room, r.Probe, r.Trace = room, s.Harness, s.Harness
@@ -58,7 +58,7 @@ func (s *Suite) mayShareState() (bool, error) {
 // copyMore replaces the links that the tests have followed within their module by copies, and reports whether there were any.
 // A walk does not enter a link, so the tests could pass without seeing their data.
 func (s *Suite) copyMore(inputs trial.Inputs) (grew bool) {
-	layout := s.prober.Pool.Layout
+	layout := s.prober.Layout
 	for input := range inputs {
 		if input.Kind == trial.Open && strings.TrimSuffix(filepath.Base(input.Name), ".exe") == "go" && !s.RunsGo {
 			if s.RunsGo = true; !s.Standard {
@@ -75,7 +75,7 @@ func (s *Suite) copyMore(inputs trial.Inputs) (grew bool) {
 }
 
 // remedy changes one thing that may let the suite pass, or returns the error that ends the run.
-func (s *Suite) remedy(ctx context.Context, w *trial.Worker, failure *trial.Outcome) error {
+func (s *Suite) remedy(ctx context.Context, w trial.Runner, failure *trial.Outcome) error {
 	if healed, err := s.retry(ctx, w, failure); healed || err != nil {
 		return err
 	}
@@ -104,7 +104,7 @@ func (s *Suite) remedy(ctx context.Context, w *trial.Worker, failure *trial.Outc
 }
 
 // retry runs the suite again, alone if that may matter, and reports whether the failure went away.
-func (s *Suite) retry(ctx context.Context, w *trial.Worker, failure *trial.Outcome) (bool, error) {
+func (s *Suite) retry(ctx context.Context, w trial.Runner, failure *trial.Outcome) (bool, error) {
 	const tries, patience = 4, 10 * time.Second
 	wasSerial := s.serial.Swap(true)
 	for try, spent := 0, time.Duration(0); try < tries && spent < patience; try++ {
@@ -131,7 +131,7 @@ func containsAll(set, items []string) bool {
 }
 
 // findRoom tries the rooms that the failure points to, the narrowest first, and keeps the first that helps.
-func (s *Suite) findRoom(ctx context.Context, w *trial.Worker, failure *trial.Outcome) (bool, error) {
+func (s *Suite) findRoom(ctx context.Context, w trial.Runner, failure *trial.Outcome) (bool, error) {
 	for _, room := range s.roomsToTry(failure) {
 		outcome, err := s.baseline(ctx, w, room)
 		if err != nil {
@@ -184,7 +184,7 @@ func (s *Suite) roomsToTry(failure *trial.Outcome) (rooms []trial.Room) {
 }
 
 // blameSchemata reports whether some of what failed passes in a plain build, and then leaves that to the rebuild back end.
-func (s *Suite) blameSchemata(ctx context.Context, w *trial.Worker, failure *trial.Outcome) (bool, error) {
+func (s *Suite) blameSchemata(ctx context.Context, w trial.Runner, failure *trial.Outcome) (bool, error) {
 	binary, err := s.prober.Builder.Plain(ctx, s.Suite)
 	if err != nil {
 		return false, err
@@ -215,7 +215,7 @@ func (s *Suite) blameSchemata(ctx context.Context, w *trial.Worker, failure *tri
 }
 
 // adopt takes a passing run as the measure of all others.
-func (s *Suite) adopt(w *trial.Worker, outcome *trial.Outcome) {
+func (s *Suite) adopt(w trial.Runner, outcome *trial.Outcome) {
 	s.first, s.Whole = *outcome, Cost{outcome.Wall, w.Block().Steps}
 	s.wholeRuns.add(outcome.Wall)
 	if !sandbox.CanConfine() && !s.Stateful {
@@ -235,7 +235,7 @@ func (s *Suite) adopt(w *trial.Worker, outcome *trial.Outcome) {
 // touchesSharedFiles stands in for the sandbox's denials where there are none.
 func (s *Suite) touchesSharedFiles(inputs trial.Inputs) bool {
 	home, _ := os.UserHomeDir()
-	goEnv := s.prober.Builder.Project.Go.Env
+	goEnv := s.prober.Project.Go.Env
 	within := func(path string, dirs ...string) bool {
 		return slices.ContainsFunc(dirs, func(dir string) bool { return dir != "" && trial.Within(dir, path) })
 	}

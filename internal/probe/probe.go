@@ -8,16 +8,32 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gomut/gomut/internal/build"
 	"github.com/gomut/gomut/internal/project"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/scratch"
 	"github.com/gomut/gomut/internal/trial"
 )
 
+// A Builder is what a Prober needs of package build.
+type Builder interface {
+	Plain(context.Context, *project.Suite) (binary string, err error)
+	Covered(ctx context.Context, suite *project.Suite, packages []string) (binary string, err error)
+}
+
+// A Pool is what a Prober needs of a [trial.Pool].
+type Pool interface {
+	Do(context.Context, []trial.Job) error
+	Size() int
+	AllowsMore() bool
+	CodeIsInTemp() bool
+}
+
 // A Prober probes the suites of one run.
 type Prober struct {
-	Builder *build.Builder
-	Pool    *trial.Pool
+	Project *project.Project
+	Builder Builder
+	Pool    Pool
+	Layout  *scratch.Layout             // the pool's
 	Mutants map[string][]*result.Mutant // those to be judged, by package
 	Memory  uint64                      // the user's limit, if any
 	// EachAlone asks for a process for every test, where that is cheap, so that a value which is computed once counts for all.
@@ -30,25 +46,24 @@ type Prober struct {
 
 // Run probes suites. One without a binary is built plain, and only serves the rebuild back end.
 func (p *Prober) Run(ctx context.Context, suites []*project.Suite, binaries map[*project.Suite]string) ([]*Suite, error) {
-	probed := make([]*Suite, len(suites))
+	probed, jobs := make([]*Suite, len(suites)), make([]trial.Job, len(suites))
 	for i, suite := range suites {
 		probed[i] = p.newSuite(suite, binaries[suite])
+		jobs[i] = probed[i].establish
 	}
-	err := trial.Each(ctx, p.Pool, probed, func(ctx context.Context, w *trial.Worker, s *Suite) error { return s.establish(ctx, w) })
-	if err != nil {
+	if err := p.Pool.Do(ctx, jobs); err != nil {
 		return nil, err
 	}
-	type job func(context.Context, *trial.Worker) error
-	var jobs []job
+	jobs = nil
 	for _, s := range probed {
 		for range s.repeats() {
 			jobs = append(jobs, s.repeat)
 		}
 		for _, test := range s.toRunAlone() {
-			jobs = append(jobs, func(ctx context.Context, w *trial.Worker) error { return s.probeAlone(ctx, w, test) })
+			jobs = append(jobs, func(ctx context.Context, w trial.Runner) error { return s.probeAlone(ctx, w, test) })
 		}
 	}
-	err = trial.Each(ctx, p.Pool, jobs, func(ctx context.Context, w *trial.Worker, do job) error { return do(ctx, w) })
+	err := p.Pool.Do(ctx, jobs)
 	for _, s := range probed {
 		s.cells, s.firstMarks = nil, nil
 		s.rescale()
@@ -72,7 +87,7 @@ func (s *Suite) repeats() int {
 }
 
 // repeat runs the whole suite once more, and doubts the marks of any function where they come out otherwise.
-func (s *Suite) repeat(ctx context.Context, w *trial.Worker) error {
+func (s *Suite) repeat(ctx context.Context, w trial.Runner) error {
 	release, exclusive := s.Turn()
 	defer release()
 	request := s.Request(nil)
@@ -121,7 +136,7 @@ func (s *Suite) toRunAlone() []*Unit {
 	return tests
 }
 
-func (s *Suite) probeAlone(ctx context.Context, w *trial.Worker, test *Unit) error {
+func (s *Suite) probeAlone(ctx context.Context, w trial.Runner, test *Unit) error {
 	defer s.Hold()()
 	request := s.Request([]*Unit{test})
 	request.Probe = true

@@ -42,7 +42,7 @@ func (s *Suite) distrust(failure *trial.Outcome, exclusive bool) {
 
 // Vouch repeats a test unmutated until it has earned trust. If it reports false, the suite has changed
 // (the test is set aside, say) and the mutant must be tried again. The caller must have a Turn.
-func (s *Suite) Vouch(ctx context.Context, w *trial.Worker, name string, exclusive bool) (bool, error) {
+func (s *Suite) Vouch(ctx context.Context, w trial.Runner, name string, exclusive bool) (bool, error) {
 	test := &Unit{}
 	if i := slices.IndexFunc(s.Tests, func(t *Unit) bool { return t.Name == name }); i >= 0 {
 		test = s.Tests[i]
@@ -81,7 +81,7 @@ func (s *Suite) Vouch(ctx context.Context, w *trial.Worker, name string, exclusi
 
 // Passes reports whether a plan passes unmutated within the given limits, which it finds out only once.
 // The caller must Hold the suite.
-func (s *Suite) Passes(ctx context.Context, w *trial.Worker, plan []*Unit, limits trial.Limits) (bool, error) {
+func (s *Suite) Passes(ctx context.Context, w trial.Runner, plan []*Unit, limits trial.Limits) (bool, error) {
 	r := s.Request(plan)
 	r.Limits, r.FailFast = limits, true
 	key := strings.Join(r.Plan, "\n")

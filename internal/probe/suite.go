@@ -96,7 +96,7 @@ func (s *Suite) Request(plan []*Unit) trial.Request {
 	defer s.mu.Unlock()
 	r := trial.Request{
 		Suite: s.Suite, Binary: s.binary, Harness: s.Harness, Room: s.room, Skip: slices.Sorted(maps.Keys(s.aside)),
-		Limits: trial.Limits{Clock: s.prober.Builder.Project.Go.Flags.Timeout, Memory: s.prober.Memory},
+		Limits: trial.Limits{Clock: s.prober.Project.Go.Flags.Timeout, Memory: s.prober.Memory},
 		Expect: trial.Progress{Ended: s.first.Ended},
 	}
 	started := map[string]bool{}
@@ -120,7 +120,7 @@ func (s *Suite) Request(plan []*Unit) trial.Request {
 }
 
 // Unmutated carries out a trial, and keeps what it read. The caller must Hold the suite.
-func (s *Suite) Unmutated(ctx context.Context, w *trial.Worker, r trial.Request) (*trial.Outcome, error) {
+func (s *Suite) Unmutated(ctx context.Context, w trial.Runner, r trial.Request) (*trial.Outcome, error) {
 	outcome, err := w.Run(ctx, r)
 	if err != nil {
 		return nil, err

@@ -45,7 +45,7 @@ func TestReadTrace(t *testing.T) {
 	const ms = time.Millisecond
 	mutants, table := map[string]*result.Mutant{}, "packages"
 	var all []*result.Mutant
-	for _, name := range strings.Split("abcdefg", "") {
+	for name := range strings.SplitSeq("abcdefg", "") {
 		site := strings.Repeat(name, wire.SiteHashLen)
 		mutants[name] = &result.Mutant{ID: "packages-" + site, Package: "p", Function: name}
 		if all = append(all, mutants[name]); name != "g" {

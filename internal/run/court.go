@@ -88,11 +88,14 @@ func (s *Session) convene(ctx context.Context, dockets []*docket) (*court, error
 
 	s.progress.Phase("probe")
 	o := s.options
-	c := &court{judge: &judge.Judge{Builder: builder, Quick: o.Quick, Timeout: o.Timeout, Memory: o.Memory}}
+	c := &court{judge: &judge.Judge{Builder: builder, Overlay: s.Project.Go.Flags.Overlay, Quick: o.Quick, Timeout: o.Timeout, Memory: o.Memory}}
 	if c.pool, err = trial.NewPool(s.sandbox, s.Project, suites, s.workers(), o.AllowWrite); err != nil {
 		return nil, err
 	}
-	prober := &probe.Prober{Builder: builder, Pool: c.pool, Mutants: mutants, Memory: o.Memory, EachAlone: o.Quick, Notify: s.notify}
+	prober := &probe.Prober{
+		Project: s.Project, Builder: builder, Pool: c.pool, Layout: c.pool.Layout,
+		Mutants: mutants, Memory: o.Memory, EachAlone: o.Quick, Notify: s.notify,
+	}
 	probed, err := prober.Run(ctx, suites, binaries)
 	if err != nil {
 		return nil, errors.Join(err, c.pool.Close())
