@@ -174,11 +174,11 @@ func TestKeepsNewestVerdictsOfMutant(t *testing.T) {
 	}
 	entries, err := s.Entries("")
 	check(t, err)
-	got := ""
+	var got []byte
 	for _, e := range entries["id"] {
-		got += e.Basis
+		got = append(got, e.Basis...)
 	}
-	if got != "efdc" {
+	if string(got) != "efdc" {
 		t.Errorf("kept %s, want efdc", got)
 	}
 }

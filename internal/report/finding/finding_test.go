@@ -12,11 +12,11 @@ import (
 func outline(mutants []result.Mutant) string {
 	var findings []string
 	for _, f := range Collect(mutants) {
-		line := string(f.Kind)
+		words := []string{string(f.Kind)}
 		for _, m := range f.Mutants {
-			line += " " + m.ID
+			words = append(words, m.ID)
 		}
-		findings = append(findings, line)
+		findings = append(findings, strings.Join(words, " "))
 	}
 	return strings.Join(findings, ", ")
 }

@@ -2,6 +2,7 @@ package sarif
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
@@ -28,12 +29,12 @@ func TestSchema(t *testing.T) {
 }
 
 func TestResults(t *testing.T) {
-	var got string
+	var got strings.Builder
 	for _, r := range decode(t, reporttest.Shop(t)).Results {
 		at := r.Locations[0].PhysicalLocation
-		got += fmt.Sprintln(r.PartialFingerprints["primaryLocationLineHash"], *r.RuleID, r.Level, *at.ArtifactLocation.URI, *at.Region.StartLine)
+		fmt.Fprintln(&got, r.PartialFingerprints["primaryLocationLineHash"], *r.RuleID, r.Level, *at.ArtifactLocation.URI, *at.Region.StartLine)
 	}
-	reporttest.Equal(t, got, `m5 survived warning shop/cart/total.go 15
+	reporttest.Equal(t, got.String(), `m5 survived warning shop/cart/total.go 15
 m1 survived warning shop/cart/total.go 5
 m3 survived warning shop/cart/total.go 8
 m7 not-covered note shop/pay/refund.go 3
