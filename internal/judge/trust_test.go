@@ -71,7 +71,8 @@ func TestWhatNeedsAFlakyTestIsLeftOutToo(t *testing.T) {
 }
 
 func TestAFlakyTestMainCannotKill(t *testing.T) {
-	w := (&world{main: func(p *process) { p.failIf(p.mutated('a') || p.number == 4) }}).start(t)
+	w := (&world{main: func(p *process) { p.mutated('b'); p.failIf(p.mutated('a') || p.number == 4) }}).start(t)
+	w.expect('b', "not-covered", "!all")
 	w.expect('a', "undecided/flaky", "!all")
 	w.expectNotices("no test of p ran")
 }

@@ -7,7 +7,7 @@ import "slices"
 func (p *Project) Judges(pkg *Package, own bool) []*Suite {
 	inProgram := p.InProgram(pkg)
 	return slices.DeleteFunc(slices.Clone(p.Suites), func(s *Suite) bool {
-		return own && s.Path != pkg.Path || s.Links[pkg.Path] == nil && (!inProgram || !s.startsPrograms())
+		return own && s.Path != pkg.Path || s.Links[pkg.Path] == nil && (!inProgram || !s.startsPrograms)
 	})
 }
 
@@ -26,8 +26,8 @@ func (p *Project) InProgram(pkg *Package) bool {
 	return p.inPrograms[pkg.Path] != nil
 }
 
-// startsPrograms reports whether the suite's own code, or a helper from its module, imports os/exec.
-func (s *Suite) startsPrograms() bool {
+// importsExec reports whether the suite's own code, or a helper from its module, imports os/exec.
+func (s *Suite) importsExec() bool {
 	for _, pkg := range s.Links {
 		if pkg.Imports["os/exec"] != nil && !pkg.Standard && pkg.Module.Path == s.Module.Path {
 			return true

@@ -53,6 +53,8 @@ type Suite struct {
 	*Package
 	// Links holds every package in the test binary, by import path; the suite's own includes its test files.
 	Links map[string]*Package
+
+	startsPrograms bool
 }
 
 // Options name the packages.
@@ -131,8 +133,9 @@ func (p *Project) list(ctx context.Context, patterns []string) (named []*Package
 	}
 	for _, root := range roots {
 		if isTestMain(root) {
-			suite := &Suite{byPath[strings.TrimSuffix(root.ID, ".test")], map[string]*Package{}}
+			suite := &Suite{Package: byPath[strings.TrimSuffix(root.ID, ".test")], Links: map[string]*Package{}}
 			suite.link(converted[root])
+			suite.startsPrograms = suite.importsExec()
 			suites = append(suites, suite)
 		}
 	}
