@@ -50,6 +50,7 @@ func (s *Suite) baseline(ctx context.Context, w trial.Runner, room trial.Room) (
 }
 
 // mayShareState looks for the function through which package net makes every socket; the linker drops it if it is unused.
+// A run may show later that the tests make none.
 func (s *Suite) mayShareState() (bool, error) {
 	binary, err := os.ReadFile(s.binary)
 	return s.Stateful || bytes.Contains(binary, []byte("\x00net.socket\x00")) || s.prober.Pool.AllowsMore(), err
@@ -218,6 +219,9 @@ func (s *Suite) blameSchemata(ctx context.Context, w trial.Runner, failure *tria
 func (s *Suite) adopt(w trial.Runner, outcome *trial.Outcome) {
 	s.first, s.Whole = *outcome, Cost{outcome.Wall, w.Block().Steps}
 	s.wholeRuns.add(outcome.Wall)
+	if w.Block().NoSocket && !outcome.Inputs.Has(trial.Unseen, "") && len(s.aside) == 0 { // it could, but does not
+		s.Stateful = s.prober.Pool.AllowsMore() || s.room.Temp != trial.NoTemp
+	}
 	if !sandbox.CanConfine() && !s.Stateful {
 		s.Stateful = s.touchesSharedFiles(outcome.Inputs)
 	}

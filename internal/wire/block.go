@@ -61,6 +61,7 @@ type Header struct {
 	Activated bool   // the binary holds Mutant
 	Failed    bool   // a test has failed
 	Ended     bool   // package testing ran to its end
+	NoSocket  bool   // package net is watched, and has made no socket
 	Owner     int32  // the process that the driver started, as opposed to its children
 	Started   uint32 // tests begun
 	Sites     uint32 // cells in use
