@@ -63,6 +63,31 @@ func TestNearbyKillsCountMost(t *testing.T) {
 	}
 }
 
+func TestASubtestSharesItsKillWithItsTest(t *testing.T) {
+	var h history
+	table, m := unit("TestT", ms, ms), &result.Mutant{Function: "F", Line: 1}
+	passed, killer, unrun := subtest(table, "ab"), subtest(table, "a"), subtest(table, "c")
+	h.learn(nil, m, []*probe.Unit{table, passed, killer, unrun}, &trial.Outcome{
+		Failure: result.TestFailed, Failed: []string{"TestT"}, Output: "--- FAIL: TestT (0.00s)\n    --- FAIL: TestT/a (0.00s)",
+	})
+	h.learn(nil, m, []*probe.Unit{passed, unrun}, &trial.Outcome{})
+	h.learn(nil, m, []*probe.Unit{killer}, &trial.Outcome{Failure: result.Exit}) // outside any test
+	h.learn(nil, m, nil, &trial.Outcome{})
+	for unit, want := range map[*probe.Unit]record{table: {1, 1}, passed: {2, 0}, killer: {1, 1}, unrun: {1, 0}} {
+		if got := h.records[place{unit: unit}]; got != want {
+			t.Errorf("%s: got %v, want %v", unit.Name, got, want)
+		}
+	}
+}
+
+func TestAPlanIsGivenTheTimeOfItsTests(t *testing.T) {
+	table := unit("TestT", 20*ms, 0)
+	suite := &probe.Suite{Startup: probe.Cost{Wall: ms}, Whole: probe.Cost{Wall: time.Second}}
+	if got := expectedWall(suite, []*probe.Unit{unit("TestA", 300*ms, 0), subtest(table, "a"), subtest(table, "b")}); got != 321*ms {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestUpTo(t *testing.T) {
 	table := unit("TestT", ms, ms)
 	plan := []*probe.Unit{subtest(table, "a"), subtest(table, "b"), unit("TestU", ms, ms), unit("TestV", ms, ms)}

@@ -43,7 +43,7 @@ func TestAFlakeIsFoundWheneverItFirstFails(t *testing.T) {
 		w := (&world{tests: []test{
 			{name: "TestFlaky", cost: c.cost, body: func(p *process) {
 				p.mutated('a')
-				p.failIf(p.mutated('b') || p.number >= c.first && (p.number-c.first)%3 == 0)
+				p.failIf(p.mutated('b') || p.mutated('z') || p.number >= c.first && (p.number-c.first)%3 == 0)
 			}},
 			{name: "TestSteady", body: checks('c')},
 		}}).start(t)
@@ -51,8 +51,11 @@ func TestAFlakeIsFoundWheneverItFirstFails(t *testing.T) {
 		if w.expect('b', "undecided/flaky"); w.last.Note != "only the flaky p.TestFlaky fails with it" {
 			t.Errorf("got %q", w.last.Note)
 		}
+		if got := w.trials(len(w.log) - 20); got != "!all*20" || w.log[len(w.log)-1].Limits.Work != nil {
+			t.Errorf("the flaky test had its say in %s", got)
+		}
 		w.expect('c', "killed/test-failed p.TestSteady")
-		w.expect('z', "survived/not-caught")
+		w.expect('z', "undecided/flaky")
 		w.expectNotices("flaky: p.TestFlaky fails now and then")
 		if _, notices := w.suite.Evidence(); len(notices) != 1 {
 			t.Errorf("the notices to be stored are %q", notices)

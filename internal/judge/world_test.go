@@ -35,6 +35,7 @@ var sharedBlock = sync.OnceValue(func() *wire.Block { return new(wire.Block) })
 
 // A world simulates one suite, its builds and its workers, so that rare orders of events can be set up at will.
 type world struct {
+	name    string // of the suite's package, if not p
 	startup time.Duration
 	main    func(*process) // TestMain, before the tests
 	tests   []test
@@ -47,6 +48,10 @@ type world struct {
 	inProgram  bool
 	cover      string
 	prepare    func() // runs before the probe
+
+	// interrupt is called before each trial, whose error it may decide.
+	interrupt func() error
+	other     *world // runs the trials of its own suite
 
 	t       *testing.T
 	dir     string
@@ -114,7 +119,15 @@ func (p *process) event(kind wire.Kind, name string) {
 
 func id(site byte) string { return "packagep-" + strings.Repeat(string(site), wire.SiteHashLen) }
 
-func (w *world) Run(_ context.Context, r trial.Request) (*trial.Outcome, error) {
+func (w *world) Run(ctx context.Context, r trial.Request) (*trial.Outcome, error) {
+	if r.Suite.Package != w.pkg {
+		return w.other.Run(ctx, r)
+	}
+	if w.interrupt != nil {
+		if err := w.interrupt(); err != nil {
+			return nil, err
+		}
+	}
 	w.log = append(w.log, r)
 	if len(w.log) > 1000 {
 		return nil, errors.New("endless trials")
@@ -207,8 +220,11 @@ func (w *world) Patched(_ context.Context, _ *project.Suite, _ build.Patch, use 
 
 // probe sets the world up, and runs the real probe in it.
 func (w *world) probe(t *testing.T) error {
-	w.t, w.dir, w.block, w.mutants = t, t.TempDir(), sharedBlock(), map[byte]*result.Mutant{}
-	w.pkg = &project.Package{Path: "p", Dir: w.dir, Module: project.Module{Path: "p", Dir: w.dir}}
+	w.t, w.dir, w.block = t, t.TempDir(), sharedBlock()
+	if w.mutants == nil {
+		w.mutants = map[byte]*result.Mutant{}
+	}
+	w.pkg = &project.Package{Path: cmp.Or(w.name, "p"), Dir: w.dir, Module: project.Module{Path: "p", Dir: w.dir}}
 	w.judge.Builder = w
 	symbols := map[bool]string{true: "\x00net.socket\x00"}[w.sockets]
 	files := map[string]string{"binary": symbols}
@@ -216,7 +232,9 @@ func (w *world) probe(t *testing.T) error {
 	for _, site := range []byte(sites) {
 		name := string(site)
 		files[name+".go"] = "-"
-		w.mutants[site] = &result.Mutant{ID: id(site), Module: "p", Package: "p", File: name + ".go", Function: name, Line: 1, End: 1, Original: "-", Replacement: name}
+		if w.mutants[site] == nil {
+			w.mutants[site] = &result.Mutant{ID: id(site), Module: "p", Package: "p", File: name + ".go", Function: name, Line: 1, End: 1, Original: "-", Replacement: name}
+		}
 		all = append(all, w.mutants[site])
 	}
 	for name, text := range files {
@@ -253,7 +271,11 @@ func (w *world) start(t *testing.T) *world {
 }
 
 func (w *world) caseOf(site byte) judge.Case {
-	return judge.Case{Mutant: w.mutants[site], Package: w.pkg, Suites: []*probe.Suite{w.suite}, InProgram: w.inProgram}
+	c := judge.Case{Mutant: w.mutants[site], Package: w.pkg, Suites: []*probe.Suite{w.suite}, InProgram: w.inProgram}
+	if w.other != nil {
+		c.Suites = []*probe.Suite{w.other.suite, w.suite}
+	}
+	return c
 }
 
 // expect judges a mutant. Want is the verdict's label and tests; runs lists the trials that it took, in the form of trials.
@@ -270,7 +292,10 @@ func (w *world) expect(site byte, want string, runs ...string) {
 	if got := strings.Join(strings.Fields(r.Label()+" "+r.KilledBy+" "+strings.Join(r.Tests, " ")), " "); got != want || err != nil {
 		w.t.Errorf("%c: got %s (%s, %v), want %s", site, got, r.Note, err, want)
 	}
-	if r.Status.Detected() != (r.Killer == w.suite) {
+	if (r.Status == result.Undecided) != (len(r.Note) > 20) && !r.Rebuilt {
+		w.t.Errorf("%c is %s, with the note %q", site, r.Status, r.Note)
+	}
+	if r.Status.Detected() != (r.Killer != nil && strings.HasPrefix(r.KilledBy, r.Killer.Path+".")) {
 		w.t.Errorf("%c is %s, and its killer %v", site, r.Status, r.Killer)
 	}
 	if got := w.trials(before); len(runs) > 0 && got != runs[0] {

@@ -38,8 +38,7 @@ func (s *Suite) probeAside(ctx context.Context, w trial.Runner) error {
 			}
 		}
 	}
-	s.spare(ctx, w)
-	return ctx.Err()
+	return s.spare(ctx, w)
 }
 
 func (s *Suite) probeExcused(ctx context.Context, w trial.Runner, excuse Excuse) error {
@@ -69,10 +68,10 @@ func (s *Suite) probeExcused(ctx context.Context, w trial.Runner, excuse Excuse)
 // spare finds the mutants that the sensitive tests never run. Their own marks cannot show that,
 // since they may stop at their failure, but a cover profile of a run that passes can.
 // Where there is none to be had, no mutant is spared.
-func (s *Suite) spare(ctx context.Context, w trial.Runner) {
+func (s *Suite) spare(ctx context.Context, w trial.Runner) error {
 	tests := s.Aside(Sensitive)
 	if len(tests) == 0 {
-		return
+		return nil
 	}
 	linked := slices.Collect(maps.Values(s.linkedMutants()))
 	copies, packages := make([]result.Mutant, len(linked)), map[string]bool{}
@@ -83,19 +82,20 @@ func (s *Suite) spare(ctx context.Context, w trial.Runner) {
 	r.Harness, r.Skip, r.Args = false, nil, []string{"-test.coverprofile=" + path, "-test.run=" + trial.Exactly(tests)}
 	var err error
 	if r.Binary, err = s.prober.Builder.Covered(ctx, s.Suite, slices.Sorted(maps.Keys(packages))); err != nil {
-		return
+		return ctx.Err()
 	}
 	defer s.Hold()()
 	if outcome, err := w.Run(ctx, r); err != nil || !outcome.Passed() {
-		return
+		return err
 	}
 	if profile, err := coverprofile.Read(path); err != nil || profile.Mark(copies, s.prober.Project.Roots) != nil {
-		return
+		return nil //nolint:nilerr // all are rebuilt, then
 	}
 	s.spared = map[*result.Mutant]bool{}
 	for i, m := range linked {
 		s.spared[m] = copies[i].Status == result.NotCovered
 	}
+	return nil
 }
 
 // NeedsPlain reports whether a test that passes only without schemata may detect a mutant.

@@ -68,10 +68,7 @@ func holds(pid int, blockName string) bool {
 }
 
 func (g *group) measure(usage *Usage) {
-	const grace, recount = 20 * time.Millisecond, 100 * time.Millisecond
-	if usage.Wall < grace { // most are done by then, and none has used much
-		return
-	}
+	const recount = 250 * time.Millisecond
 	if usage.Wall-g.counted >= recount {
 		g.counted, g.members = usage.Wall, []int{g.pid}
 		for _, pid := range allProcesses() {

@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	tick = 5 * time.Millisecond
+	// Most processes are over before the first tick, and looking at one takes a processor from it.
+	tick = 10 * time.Millisecond
 	// Past maxOutput the output starts afresh, so that endless printing fills no disk.
 	maxOutput = 32 << 20
 )

@@ -39,10 +39,15 @@ func (b *bench) shards(dir string, whole *result.Report) error {
 		slowest, sum, merged = max(slowest, wall), sum+wall, append(merged, rep.Mutants...)
 	}
 	slices.SortFunc(merged, result.Compare)
-	equal := slices.EqualFunc(merged, whole.Mutants, func(a, b result.Mutant) bool {
-		return a.ID == b.ID && (a.Status == b.Status || a.Status.Detected() && b.Status.Detected())
-	})
-	fmt.Printf("%d shards: the slowest takes %.2f times their mean of %.1f s; together they equal one run: %t\n", count, slowest/(sum/count), sum/count, equal)
+	if len(merged) != len(whole.Mutants) {
+		return fmt.Errorf("the shards hold %d of %d mutants", len(merged), len(whole.Mutants))
+	}
+	fmt.Printf("%d shards: the slowest takes %.2f times their mean of %.1f s\n", count, slowest/(sum/count), sum/count)
+	for i, m := range whole.Mutants {
+		if other := merged[i]; m.ID != other.ID || m.Status != other.Status && (!m.Status.Detected() || !other.Status.Detected()) {
+			fmt.Printf("%s:%d: %s is %s in one run, and %s in its shard\n", m.File, m.Line, m.ID, m.Label(), other.Label())
+		}
+	}
 	return nil
 }
 
