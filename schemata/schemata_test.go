@@ -64,16 +64,16 @@ func TestOddCode(t *testing.T) {
 	for _, site := range rewrite(t, pkg, in).Sites {
 		held[site.ID] = true
 	}
-	var rebuilt string
+	var rebuilt strings.Builder
 	for _, m := range mutants {
 		if _, err := in.Importer.(stubImporter).check("p", source("p.go", apply(text, m.Patch))); err != nil {
 			t.Errorf("the patch of %q does not compile: %v", m.Description, err)
 		}
 		if !held[m.ID] {
-			rebuilt += m.Function + ": " + m.Description + "\n"
+			rebuilt.WriteString(m.Function + ": " + m.Description + "\n")
 		}
 	}
-	golden(t, "testdata/oddities.golden", rebuilt)
+	golden(t, "testdata/oddities.golden", rebuilt.String())
 }
 
 func TestWhichFilesAreMutated(t *testing.T) {
