@@ -107,7 +107,7 @@ func (b *Builder) keep(ctx context.Context, o order) (map[*project.Suite]string,
 // Plain builds a suite as go test would.
 func (b *Builder) Plain(ctx context.Context, suite *project.Suite) (string, error) {
 	binaries, err := b.keep(ctx, order{suites: []*project.Suite{suite}})
-	if isCompileError(err) {
+	if isGoFailure(err) {
 		err = project.DoesNotBuild(err)
 	}
 	return binaries[suite], err
@@ -119,7 +119,7 @@ func (b *Builder) Covered(ctx context.Context, suite *project.Suite, packages []
 	return binaries[suite], err
 }
 
-func isCompileError(err error) bool {
+func isGoFailure(err error) bool {
 	_, ok := errors.AsType[*gocmd.Failure](err)
 	return ok
 }

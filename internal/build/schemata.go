@@ -30,7 +30,7 @@ func (b *Builder) Schemata(ctx context.Context, suites []*project.Suite, wanted 
 		switch {
 		case err == nil:
 			maps.Copy(binaries, built)
-		case !isCompileError(err):
+		case !isGoFailure(err):
 			return nil, err
 		case len(round) > 1:
 			rounds = slices.AppendSeq(rounds, slices.Chunk(round, (len(round)+1)/2))

@@ -118,7 +118,7 @@ func (h *hearing) run(ctx context.Context, request trial.Request) (*trial.Outcom
 // checkUnmutated makes sure that what failed passes without the mutant.
 func (a attempt) checkUnmutated(ctx context.Context, failure *trial.Outcome, exclusive bool) (finding, error) {
 	s := a.suite
-	started := failure.Started + len(s.Request(nil).Skip) // a plan may list tests that are set aside
+	started := failure.Started + s.NumAside() // a plan may list tests that are set aside
 	if a.plan != nil {
 		begun := upTo(a.plan, started)
 		if passes, err := s.Passes(ctx, a.worker, begun, a.request(s, begun).Limits); !passes || err != nil {

@@ -240,11 +240,9 @@ func (s *Suite) adopt(w trial.Runner, outcome *trial.Outcome) {
 func (s *Suite) touchesSharedFiles(inputs trial.Inputs) bool {
 	home, _ := os.UserHomeDir()
 	goEnv := s.prober.Project.Go.Env
-	within := func(path string, dirs ...string) bool {
-		return slices.ContainsFunc(dirs, func(dir string) bool { return dir != "" && trial.Within(dir, path) })
-	}
+	shared := append(trial.SystemTemp(), "/tmp", home)
 	for input := range inputs {
-		if within(input.Name, append(trial.SystemTemp(), "/tmp", home)...) && !within(input.Name, s.Module.Dir, goEnv["GOROOT"], goEnv["GOMODCACHE"]) {
+		if trial.WithinAny(input.Name, shared...) && !trial.WithinAny(input.Name, s.Module.Dir, goEnv["GOROOT"], goEnv["GOMODCACHE"]) {
 			return true
 		}
 	}

@@ -179,6 +179,13 @@ func (s *Suite) Aside(excuse Excuse) (tests []string) {
 	return tests
 }
 
+// NumAside returns how many tests are set aside.
+func (s *Suite) NumAside() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.aside)
+}
+
 // Evidence returns what the unmutated runs have read, and what the user must know of them.
 func (s *Suite) Evidence() (trial.Inputs, []string) {
 	s.mu.Lock()

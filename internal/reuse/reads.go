@@ -36,9 +36,6 @@ const (
 func (c *Cache) reads(suite *project.Suite, inputs trial.Inputs) (reads []read) {
 	unseen, goEnv := c.usesCgo(suite) || importsExec(suite), c.project.Go.Env
 	for input := range inputs {
-		within := func(dirs ...string) bool {
-			return slices.ContainsFunc(dirs, func(dir string) bool { return trial.Within(dir, input.Name) })
-		}
 		switch {
 		case input.Kind == trial.Unseen:
 			unseen = true
@@ -46,7 +43,7 @@ func (c *Cache) reads(suite *project.Suite, inputs trial.Inputs) (reads []read) 
 			if !volatile.MatchString(input.Name) {
 				reads = append(reads, read{Kind: input.Kind, Name: input.Name})
 			}
-		case within(suite.Module.Dir) || !within("/proc", "/sys", "/dev", goEnv["GOCACHE"]) && !slices.Contains(trial.SystemTemp(), input.Name):
+		case trial.WithinAny(input.Name, suite.Module.Dir) || !trial.WithinAny(input.Name, "/proc", "/sys", "/dev", goEnv["GOCACHE"]) && !slices.Contains(trial.SystemTemp(), input.Name):
 			reads = append(reads, c.locate(suite, input)...)
 			// Package os reports the start of a program as the opening of its file.
 			if info, err := os.Stat(input.Name); err == nil && input.Kind == trial.Open && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {

@@ -88,6 +88,11 @@ func Within(dir, path string) bool {
 	return ok && (rest == "" || rest[0] == filepath.Separator)
 }
 
+// WithinAny reports whether path lies [Within] one of dirs. An empty one holds nothing.
+func WithinAny(path string, dirs ...string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return dir != "" && Within(dir, path) })
+}
+
 // resolve follows the symbolic links in as much of a path as exists, and returns that part.
 func resolve(path string) string {
 	for {
