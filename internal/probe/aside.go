@@ -110,7 +110,7 @@ func (s *Suite) Plain(ctx context.Context, w trial.Runner) (*Suite, error) {
 	}
 	s.plainOnce.Do(func() {
 		s.plain = s.prober.newSuite(s.Suite, "")
-		s.plain.room, s.plain.Stateful, s.plain.RunsGo = s.room, s.Stateful, s.RunsGo
+		s.plain.room, s.plain.sharesFiles, s.plain.RunsGo = s.room, s.sharesFiles, s.RunsGo
 		s.plain.serial.Store(s.serial.Load())
 		s.plain.setAside(Flaky, s.Aside(Flaky))
 		s.plain.setAside(Confined, s.Aside(Confined))

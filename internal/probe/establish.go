@@ -1,8 +1,8 @@
 package probe
 
 import (
-	"bytes"
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,7 +22,7 @@ func (s *Suite) establish(ctx context.Context, w trial.Runner) (err error) {
 			return err
 		}
 	}
-	if s.Stateful, err = s.mayShareState(); err != nil {
+	if err := s.presumeState(); err != nil {
 		return err
 	}
 	for {
@@ -47,13 +47,6 @@ func (s *Suite) baseline(ctx context.Context, w trial.Runner, room trial.Room) (
 	r := s.Request(nil)
 	r.Room, r.Probe, r.Trace = room, s.Harness, s.Harness
 	return s.Unmutated(ctx, w, r)
-}
-
-// mayShareState looks for the function through which package net makes every socket; the linker drops it if it is unused.
-// A run may show later that the tests make none.
-func (s *Suite) mayShareState() (bool, error) {
-	binary, err := os.ReadFile(s.binary)
-	return s.Stateful || bytes.Contains(binary, []byte("\x00net.socket\x00")) || s.prober.Pool.AllowsMore(), err
 }
 
 // copyMore replaces the links that the tests have followed within their module by copies, and reports whether there were any.
@@ -141,7 +134,9 @@ func (s *Suite) findRoom(ctx context.Context, w trial.Runner, failure *trial.Out
 		if !outcome.Passed() && (len(outcome.Failed) == 0 || len(outcome.Failed) >= len(failure.Failed)) {
 			continue
 		}
-		s.room, s.Stateful = room, s.Stateful || room.Temp != trial.NoTemp
+		if s.room = room; room.Temp != trial.NoTemp {
+			s.sharesFiles, s.Stateful = true, true
+		}
 		if room.Temp == trial.WholeTemp && s.prober.Pool.CodeIsInTemp() {
 			s.notify("the tests of %s write to the system's temporary directory, which also holds your code; "+
 				"a mutant that names your files by their absolute path can change them", s.Path)
@@ -219,12 +214,10 @@ func (s *Suite) blameSchemata(ctx context.Context, w trial.Runner, failure *tria
 func (s *Suite) adopt(w trial.Runner, outcome *trial.Outcome) {
 	s.first, s.Whole = *outcome, Cost{outcome.Wall, w.Block().Steps}
 	s.wholeRuns.add(outcome.Wall)
-	if w.Block().NoSocket && !outcome.Inputs.Has(trial.Unseen, "") && len(s.aside) == 0 { // it could, but does not
-		s.Stateful = s.prober.Pool.AllowsMore() || s.room.Temp != trial.NoTemp
-	}
-	if !sandbox.CanConfine() && !s.Stateful {
-		s.Stateful = s.touchesSharedFiles(outcome.Inputs)
-	}
+	s.sharesFiles = s.sharesFiles || !sandbox.CanConfine() && s.touchesSharedFiles(outcome.Inputs)
+	s.network = trial.Network{Private: len(s.aside) == 0, Ports: maps.Clone(outcome.Network.Ports)}
+	s.noteNetwork(outcome)
+	s.reviewState()
 	if !s.Harness {
 		return
 	}
@@ -234,19 +227,6 @@ func (s *Suite) adopt(w trial.Runner, outcome *trial.Outcome) {
 	if len(s.Tests) == 0 {
 		s.notify("no test of %s ran; check its TestMain, and any -run or -skip", s.Path)
 	}
-}
-
-// touchesSharedFiles stands in for the sandbox's denials where there are none.
-func (s *Suite) touchesSharedFiles(inputs trial.Inputs) bool {
-	home, _ := os.UserHomeDir()
-	goEnv := s.prober.Project.Go.Env
-	shared := append(trial.SystemTemp(), "/tmp", home)
-	for input := range inputs {
-		if trial.WithinAny(input.Name, shared...) && !trial.WithinAny(input.Name, s.Module.Dir, goEnv["GOROOT"], goEnv["GOMODCACHE"]) {
-			return true
-		}
-	}
-	return false
 }
 
 // name qualifies the first of some tests.

@@ -67,6 +67,7 @@ func (p *Prober) Run(ctx context.Context, suites []*project.Suite, binaries map[
 	for _, s := range probed {
 		s.cells, s.firstMarks = nil, nil
 		s.rescale()
+		s.reviewState()
 	}
 	return probed, err
 }
@@ -103,6 +104,7 @@ func (s *Suite) repeat(ctx context.Context, w trial.Runner) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.wholeRuns.add(outcome.Wall)
+	s.noteNetwork(outcome)
 	s.unite(w.Block().UsedCells())
 	return nil
 }

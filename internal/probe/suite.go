@@ -29,8 +29,12 @@ type Suite struct {
 	binary   string
 	room     trial.Room
 	first    trial.Outcome // the run that the costs come from
-	serial   atomic.Bool
 	subtests []*Unit
+
+	sharesFiles bool
+	hasSockets  bool
+	network     trial.Network // see noteNetwork
+	serial      atomic.Bool
 
 	cells      []*result.Mutant // while probing
 	firstMarks []wire.Marks
@@ -129,36 +133,6 @@ func (s *Suite) Unmutated(ctx context.Context, w trial.Runner, r trial.Request) 
 	defer s.mu.Unlock()
 	maps.Copy(s.inputs, outcome.Inputs)
 	return outcome, nil
-}
-
-// Hold waits for the suite's turn at state outside the process, and returns the function that ends the turn.
-func (s *Suite) Hold() (release func()) {
-	release, _ = s.Turn()
-	return release
-}
-
-// Turn is Hold that also says whether the turn is exclusive.
-func (s *Suite) Turn() (release func(), exclusive bool) {
-	outside := &s.prober.outside
-	switch {
-	case !s.Stateful:
-		return func() {}, false
-	case s.isSerial():
-		outside.Lock()
-		return outside.Unlock, true
-	}
-	outside.RLock()
-	return outside.RUnlock, false
-}
-
-func (s *Suite) isSerial() bool { return s.serial.Load() || s.prober.Pool.Size() == 1 }
-
-// GoSerial makes the suite's later turns exclusive.
-func (s *Suite) GoSerial() {
-	if !s.serial.Swap(true) {
-		s.notify("the tests of %s disturb each other across processes (a fixed port, a shared file, a database?), so they run "+
-			"one at a time; GOMUT_WORKER lets each worker pick its own", s.Path)
-	}
 }
 
 // Usage returns the peaks of an unmutated run, and its processor time.

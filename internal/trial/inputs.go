@@ -49,6 +49,8 @@ func (w *Worker) inputs(r Request) Inputs {
 		case record.Kind == wire.GetenvRecord:
 			inputs.Add(Variable, path)
 			continue
+		case record.Kind >= wire.ListenRecord:
+			continue
 		case record.Kind == wire.ChildRecord || path == os.DevNull: // which os/exec opens for a child
 			inputs.Add(Unseen, "")
 			continue

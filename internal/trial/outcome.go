@@ -19,6 +19,7 @@ type Outcome struct {
 	Disk      uint64 // growth of the worker's directory
 	Activated bool   // the binary holds the mutant
 	Inputs    Inputs
+	Network   Network
 
 	// Failure is empty for a pass. The rest is set only with it.
 	Failure result.Reason
@@ -55,7 +56,7 @@ var (
 func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog) *Outcome {
 	b := w.Block()
 	o := &Outcome{Usage: exit.Usage, Progress: Progress{int(b.Started), b.Ended}, Disk: watch.diskGrowth, Activated: b.Activated}
-	if o.Inputs = w.inputs(r); !r.Harness {
+	if o.Inputs, o.Network = w.inputs(r), readNetwork(b); !r.Harness {
 		o.Ended = passLine.MatchString(w.runner.Output())
 	}
 	// A TestMain may ignore a failure, after which no more tests start.
@@ -64,13 +65,7 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog) *Outcome
 		return o
 	}
 	output := w.runner.Output()
-	failed, running := readEvents(b)
-	for _, match := range failLine.FindAllStringSubmatch(output, -1) {
-		// The harness sees every failure but an example's, and is not fooled by a test that prints such lines.
-		if name := match[1]; !slices.Contains(failed, name) && (!r.Harness || strings.HasPrefix(name, "Example")) {
-			failed = append(failed, name)
-		}
-	}
+	failed, running := blame(b, r.Harness, exit.Code, output)
 	o.Failure = classify(watch.reason, len(failed) > 0, exit.Code, output)
 	if o.Failed = failed; len(failed) == 0 && running != "" {
 		o.Failed = []string{running}
@@ -80,23 +75,41 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog) *Outcome
 	return o
 }
 
-func readEvents(b *wire.Block) (failed []string, running string) {
-	var open []string
+// blame returns the tests that failed, and the latest one that has not ended.
+func blame(b *wire.Block, harness bool, code int, output string) (failed []string, running string) {
+	var open, passed []string
 	for record := range wire.Records(b.EventLog()) {
+		name := string(record.Text)
 		switch record.Kind {
 		case wire.StartRecord:
-			open = append(open, string(record.Text))
-		case wire.PassRecord, wire.SkipRecord, wire.FailRecord:
-			open = slices.DeleteFunc(open, func(name string) bool { return name == string(record.Text) })
-			if record.Kind == wire.FailRecord && !slices.Contains(failed, string(record.Text)) {
-				failed = append(failed, string(record.Text))
-			}
+			open = append(open, name)
+			continue
+		case wire.PassRecord:
+			passed = append(passed, name)
+		case wire.FailRecord:
+			failed = appendNew(failed, name)
+		}
+		open = slices.DeleteFunc(open, func(test string) bool { return test == name })
+	}
+	// A test may print such lines itself, so they count only for what the harness cannot see:
+	// package testing fails an example, or a test that panics, after the harness has had its say.
+	const panicked = 2
+	for _, match := range failLine.FindAllStringSubmatch(output, -1) {
+		if name := match[1]; !harness || strings.HasPrefix(name, "Example") || code == panicked && slices.Contains(passed, name) {
+			failed = appendNew(failed, name)
 		}
 	}
 	if len(open) > 0 {
 		running = open[len(open)-1]
 	}
 	return failed, running
+}
+
+func appendNew(names []string, name string) []string {
+	if slices.Contains(names, name) {
+		return names
+	}
+	return append(names, name)
 }
 
 func classify(stoppedFor result.Reason, testFailed bool, code int, output string) result.Reason {

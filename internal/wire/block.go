@@ -58,15 +58,15 @@ type Header struct {
 	FailFast bool        // run nothing more after a failure
 	Counting bool
 
-	Activated bool   // the binary holds Mutant
-	Failed    bool   // a test has failed
-	Ended     bool   // package testing ran to its end
-	NoSocket  bool   // package net is watched, and has made no socket
-	Owner     int32  // the process that the driver started, as opposed to its children
-	Started   uint32 // tests begun
-	Sites     uint32 // cells in use
-	EventsLen uint32
-	InputsLen uint32
+	Activated      bool   // the binary holds Mutant
+	Failed         bool   // a test has failed
+	Ended          bool   // package testing ran to its end
+	SocketsWatched bool   // Inputs has what package net does
+	Owner          int32  // the process that the driver started, as opposed to its children
+	Started        uint32 // tests begun
+	Sites          uint32 // cells in use
+	EventsLen      uint32
+	InputsLen      uint32
 }
 
 // Marks say what an unmutated run did at a mutant's site.
@@ -121,4 +121,8 @@ const (
 	OpenRecord
 	ChdirRecord
 	ChildRecord // the binary was started again by a test
+
+	ListenRecord      // number: a TCP port
+	ConnectRecord     // number: a TCP port
+	OtherSocketRecord // one that is not for TCP
 )

@@ -38,26 +38,7 @@ func findDriver() bool {
 	attach(b, pid)
 	if isOwner {
 		setLogger(inputLogger{})
+		watchSockets()
 	}
-	watchSockets()
 	return true
-}
-
-// makeSocket is nil unless package net is linked, and makes its sockets through this hook for its own tests.
-//
-//go:linkname makeSocket net.socketFunc
-var makeSocket func(domain, kind, protocol int) (int, error)
-
-func watchSockets() {
-	original := makeSocket
-	if original == nil {
-		return
-	}
-	if isOwner {
-		block.NoSocket = true
-	}
-	makeSocket = func(domain, kind, protocol int) (int, error) {
-		block.NoSocket = false
-		return original(domain, kind, protocol)
-	}
 }

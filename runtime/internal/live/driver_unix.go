@@ -29,3 +29,52 @@ func mapBlock() (*wire.Block, int) {
 	}
 	return (*wire.Block)(addr), getpid()
 }
+
+// A sockaddr has the layout of a syscall.Sockaddr. The two kinds for TCP begin with their port.
+type sockaddr struct {
+	kind unsafe.Pointer
+	port *int
+}
+
+//go:linkname getsockname syscall.Getsockname
+func getsockname(fd int) (sockaddr, error)
+
+// Package net keeps these hooks for its own tests. They are nil unless it is linked.
+
+//go:linkname socketFunc net.socketFunc
+var socketFunc func(domain, kind, protocol int) (int, error)
+
+//go:linkname listenFunc net.listenFunc
+var listenFunc func(fd, backlog int) error
+
+//go:linkname connectFunc net.connectFunc
+var connectFunc func(fd int, address sockaddr) error
+
+func watchSockets() {
+	const unixDomain, stream, kindMask = 1, 1, 0xf
+	socket, listen, connect := socketFunc, listenFunc, connectFunc
+	if socket == nil || listen == nil || connect == nil {
+		return
+	}
+	block.SocketsWatched = true
+	socketFunc = func(domain, kind, protocol int) (int, error) {
+		if domain == unixDomain || kind&kindMask != stream {
+			socketUse(wire.OtherSocketRecord, 0)
+		}
+		return socket(domain, kind, protocol)
+	}
+	listenFunc = func(fd, backlog int) error {
+		if address, err := getsockname(fd); err == nil {
+			socketUse(wire.ListenRecord, *address.port)
+		}
+		return listen(fd, backlog)
+	}
+	connectFunc = func(fd int, address sockaddr) error {
+		socketUse(wire.ConnectRecord, *address.port)
+		return connect(fd, address)
+	}
+}
+
+func socketUse(kind wire.Kind, port int) {
+	record(block.Inputs[:], &block.InputsLen, kind, int64(port), "")
+}

@@ -49,3 +49,6 @@ func wide(s string) *uint16 {
 	}
 	return &w[0]
 }
+
+// watchSockets leaves them unwatched, so that the driver takes any that may be made for shared.
+func watchSockets() {}
