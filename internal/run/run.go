@@ -5,16 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
-	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/store"
 	"github.com/gomut/gomut/internal/trial"
 )
-
-// longRun is the estimate from which the user is told how to cut it.
-const longRun = 5 * time.Minute
 
 // Run gives the selected mutants their verdicts. If it is interrupted, it returns a report of
 // what was judged beside the error.
@@ -79,14 +74,11 @@ func (s *Session) judge(ctx context.Context, db *store.Store, dockets []*docket)
 	}
 	defer func() { err = errors.Join(err, court.pool.Close()) }()
 
-	var estimate time.Duration
-	for _, c := range court.cases {
-		estimate += judge.Estimate(c.Case) / time.Duration(court.pool.Size())
-	}
 	s.progress.Phase("judge")
-	s.progress.Start(len(court.cases), estimate)
-	if estimate > longRun && s.options.MaxTime == 0 {
-		s.progress.Notice("this will take long; --diff REF, --sample N, --max-time DUR, --quick, --own-tests and --shard K/N each cut it")
+	forecast := court.forecast()
+	s.progress.Start(len(court.cases), forecast.wall)
+	if advice := forecast.advice(s.options); advice != "" {
+		s.progress.Notice(advice)
 	}
 	recorder := s.cache.NewRecorder(db)
 	rule := court.judge.Rule

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/gomut/gomut/internal/gocmd"
@@ -57,22 +56,6 @@ func (b *bench) idle() error {
 			return err
 		}
 		fmt.Printf("| %s | %.2f s | %.2f s | %.2f |\n", name, plain, idle, idle/plain)
-	}
-	return nil
-}
-
-// service measures a suite that is slow to start, in full and with --quick.
-func (b *bench) service() error {
-	for _, flag := range []string{"--quick=false", "--quick"} {
-		dir, err := os.MkdirTemp(b.dir, "service")
-		if err = cmp.Or(err, os.CopyFS(dir, os.DirFS("testdata/service"))); err != nil {
-			return err
-		}
-		wall, rep, err := b.judge(dir, flag, "--sample", "20")
-		if err != nil {
-			return err
-		}
-		fmt.Printf("%s: %d of %d mutants in %.0f s, %d detected\n", flag, rep.Summary.Total, rep.Summary.Sample.Generated, wall, rep.Summary.Detected())
 	}
 	return nil
 }
