@@ -89,7 +89,7 @@ func TestImports(t *testing.T) {
 	b := newBench(t)
 	b.check(err)
 	b.write("p.go", "package p\nimport `short`\nvar ok = !utf16.IsSurrogate(0)")
-	b.expectIn(b.run(compile+"p.go"), "1 ", "cannot type-check example.com/p", "importcfg does not list short")
+	b.expectIn(b.run(compile+"p.go"), "1 ", "cannot type-check example.com/p", "short has not been compiled")
 	b.write("work/b1/importcfg", "importmap short=unicode/utf16\npackagefile unicode/utf16="+string(export))
 	b.expectIn(b.run(compile+"p.go"), schemataFiles)
 }

@@ -1,14 +1,11 @@
 package toolexec
 
 import (
-	"cmp"
-	"fmt"
-	"go/importer"
-	"go/token"
 	"go/types"
-	"io"
 	"os"
 	"strings"
+
+	"github.com/gomut/gomut/internal/exportdata"
 )
 
 // extendImportcfg writes a copy of an import configuration with more lines, and returns its path.
@@ -20,16 +17,7 @@ func extendImportcfg(path, lines string) (string, error) {
 	return path + ".gomut", os.WriteFile(path+".gomut", append(text, "\n"+lines...), 0o666)
 }
 
-// A cfgImporter reads the export data that the compiler would read.
-type cfgImporter struct {
-	types.Importer
-	importMap map[string]string
-}
-
-func (i cfgImporter) Import(path string) (*types.Package, error) {
-	return i.Importer.Import(cmp.Or(i.importMap[path], path))
-}
-
+// newImporter reads the export data that the compiler would read.
 func newImporter(importcfg string) (types.Importer, error) {
 	text, err := os.ReadFile(importcfg)
 	if err != nil {
@@ -45,11 +33,5 @@ func newImporter(importcfg string) (types.Importer, error) {
 			archives[from] = to
 		}
 	}
-	open := func(path string) (io.ReadCloser, error) {
-		if archives[path] == "" {
-			return nil, fmt.Errorf("%s does not list %s", importcfg, path)
-		}
-		return os.Open(archives[path])
-	}
-	return cfgImporter{importer.ForCompiler(token.NewFileSet(), "gc", open), importMap}, nil
+	return exportdata.NewImporter(archives, importMap), nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/pattern"
 )
 
@@ -52,11 +53,11 @@ func findScope(patterns []string) (scope, error) {
 
 func mainModules(dir string) (roots []string, replacements []*modfile.Replace, err error) {
 	workFile := os.Getenv("GOWORK")
-	if root := findUp(dir, "go.work"); root != "" && cmp.Or(workFile, "auto") == "auto" {
+	if root := fspath.Nearest(dir, "go.work"); root != "" && cmp.Or(workFile, "auto") == "auto" {
 		workFile = filepath.Join(root, "go.work")
 	}
 	if !filepath.IsAbs(workFile) {
-		if root := findUp(dir, "go.mod"); root != "" {
+		if root := fspath.Nearest(dir, "go.mod"); root != "" {
 			roots = append(roots, root)
 		}
 		return roots, nil, nil
@@ -66,11 +67,7 @@ func mainModules(dir string) (roots []string, replacements []*modfile.Replace, e
 		return nil, nil, err
 	}
 	for _, use := range work.Use {
-		root := filepath.Clean(use.Path)
-		if !filepath.IsAbs(root) {
-			root = filepath.Join(filepath.Dir(workFile), root)
-		}
-		roots = append(roots, root)
+		roots = append(roots, fspath.From(filepath.Dir(workFile), use.Path))
 	}
 	return roots, work.Replace, nil
 }
@@ -81,19 +78,6 @@ func parseFile[F any](path string, parse func(string, []byte, modfile.VersionFix
 		return *new(F), err
 	}
 	return parse(path, text, func(_, version string) (string, error) { return version, nil })
-}
-
-// findUp returns the nearest directory, from dir upwards, that has the named file.
-func findUp(dir, name string) string {
-	for {
-		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && !info.IsDir() {
-			return dir
-		}
-		if filepath.Dir(dir) == dir {
-			return ""
-		}
-		dir = filepath.Dir(dir)
-	}
 }
 
 // isDownloaded recognises the module cache by the version in its directories' names.
@@ -123,5 +107,5 @@ func (s scope) includes(importPath string, isStandard bool, dir func() string) b
 	if s.roots == nil {
 		return !isDownloaded(path)
 	}
-	return slices.Contains(s.roots, findUp(path, "go.mod"))
+	return slices.Contains(s.roots, fspath.Nearest(path, "go.mod"))
 }

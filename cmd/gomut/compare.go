@@ -3,11 +3,9 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
 
 	"github.com/gomut/gomut/internal/compare"
-	"github.com/gomut/gomut/internal/fault"
 )
 
 type compareCmd struct {
@@ -35,11 +33,6 @@ func (c *compareCmd) Run(ctx context.Context, env *environment) error {
 		Dir: env.dir, Patterns: c.Packages, Manifest: c.Manifest, Mode: c.Mode, Workers: c.Workers,
 		Gomut: self, OutDir: c.Out, Progress: env.stderr,
 	})
-	if _, ok := errors.AsType[*compare.UsageError](err); ok {
-		err = fault.Usage("%w", err)
-	} else if _, ok := errors.AsType[*compare.SuiteError](err); ok {
-		err = fault.Baseline("%w", err)
-	}
 	switch {
 	case rows == nil:
 		return err

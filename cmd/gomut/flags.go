@@ -3,17 +3,14 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/alecthomas/kong"
 
-	"github.com/gomut/gomut/internal/compare"
-	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/bytesize"
 	"github.com/gomut/gomut/internal/gate"
 	"github.com/gomut/gomut/internal/progress"
 	"github.com/gomut/gomut/internal/report"
-	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/run"
 	"github.com/gomut/gomut/internal/selection"
 	"github.com/gomut/gomut/internal/store"
@@ -59,7 +56,7 @@ type judgeFlags struct {
 	TestPackages []string      `group:"judge" placeholder:"PATTERN" help:"The packages whose tests judge (default: the named ones). Repeatable."`
 	Workers      int           `group:"judge" placeholder:"N" help:"Test processes at a time (default: all cores)."`
 	Timeout      time.Duration `group:"judge" placeholder:"DUR" help:"Time limit of a mutant's first try (default: from the unmutated run)."`
-	Memory       compare.Size  `group:"judge" placeholder:"SIZE" help:"Memory limit of a mutant, such as 2GiB (default: from the unmutated run)."`
+	Memory       bytesize.Size `group:"judge" placeholder:"SIZE" help:"Memory limit of a mutant, such as 2GiB (default: from the unmutated run)."`
 	AllowWrite   []string      `group:"judge" type:"path" sep:"none" placeholder:"PATH" help:"A place outside the sandbox where tests, and so mutants, may write. Repeatable."`
 	Progress     progress.Mode `group:"report" placeholder:"MODE" help:"On stderr: auto, fancy, plain, verbose or quiet."`
 }
@@ -105,49 +102,4 @@ type reportFlags struct {
 	Report    []report.Target `group:"report" sep:"none" placeholder:"FORMAT[=PATH]" help:"text (default), json, html, stryker, sarif, junit, markdown or github. Repeatable."`
 	FailUnder *gate.Percent   `group:"report" placeholder:"PCT" help:"Exit 1 if the score is lower."`
 	Baseline  string          `group:"report" type:"path" placeholder:"FILE" help:"Exit 1 if a mutant is undetected that FILE, an earlier JSON report, does not list so."`
-}
-
-// A publisher writes the reports of a run, and applies the gates.
-type publisher struct {
-	*environment
-	targets []report.Target
-	gates   gate.Gates
-}
-
-// publisher finds what is wrong with the flags before a long run does.
-func (f *reportFlags) publisher(env *environment) (p publisher, err error) {
-	p = publisher{env, f.Report, gate.Gates{FailUnder: f.FailUnder}}
-	if len(p.targets) == 0 {
-		p.targets = []report.Target{{Format: report.Text}}
-	}
-	if err := report.Validate(p.targets, env.dir); err != nil {
-		return p, fault.Usage("%w", err)
-	}
-	if f.Baseline != "" {
-		if p.gates.Baseline, err = report.ReadFile(f.Baseline); err != nil {
-			return p, fault.Usage("--baseline: %w", err)
-		}
-	}
-	return p, p.gates.Validate()
-}
-
-func (p publisher) write(rep *result.Report, roots result.Roots) error {
-	err := report.Writer{Roots: roots, Dir: p.dir, Stdout: p.stdout}.Write(rep, p.targets)
-	for _, target := range p.targets {
-		if target.Format == report.HTML && target.Path != "" && err == nil {
-			fmt.Fprintln(p.stderr, "gomut: open", target.Path, "in a browser")
-		}
-	}
-	return err
-}
-
-func (p publisher) publish(rep *result.Report, roots result.Roots) error {
-	if err := p.write(rep, roots); err != nil {
-		return err
-	}
-	passes, err := p.gates.Check(rep)
-	for _, pass := range passes {
-		fmt.Fprintln(p.stderr, "gomut:", pass)
-	}
-	return err
 }

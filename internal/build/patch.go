@@ -6,11 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/gomut/gomut/internal/buildcache"
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/gocmd"
 	"github.com/gomut/gomut/internal/mark"
 	"github.com/gomut/gomut/internal/project"
@@ -41,10 +41,10 @@ func (b *Builder) Patched(ctx context.Context, suite *project.Suite, patch Patch
 	env := b.Project.Go.Env
 	o := order{suites: []*project.Suite{suite}}
 	if env["GOCACHEPROG"] == "" {
-		o.env = []string{"GOCACHEPROG=" + gocmd.Quote(b.Self, buildcache.Command, env["GOCACHE"], dir)}
+		o.env = []string{"GOCACHEPROG=" + buildcache.Program(b.Self, env["GOCACHE"], dir)}
 	}
 	switch {
-	case !strings.HasPrefix(patch.File, env["GOMODCACHE"]+string(filepath.Separator)):
+	case !fspath.Within(patch.File, env["GOMODCACHE"]):
 		o.overlay = gocmd.Overlay{patch.File: replacement}
 	case b.Project.UsesCgo(patch.Package):
 		return ErrCannotPatch

@@ -46,7 +46,7 @@ func (b *Builder) Variant(ctx context.Context, dir string, suite *project.Suite,
 		cache, server = setup.Cache, ""
 	}
 	if len(files) > 0 && server == "" {
-		server = gocmd.Quote(b.Self, buildcache.Command, cache, dir)
+		server = buildcache.Program(b.Self, cache, dir)
 	}
 	o.env = append(o.env, "GOCACHE="+cache, "GOCACHEPROG="+server)
 	for path, text := range files {

@@ -12,10 +12,15 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/cache"
+
+	"github.com/gomut/gomut/internal/gocmd"
 )
 
 // Command is the argument by which gomut's executable serves as the cache.
 const Command = "--build-cache"
+
+// Program returns the value of GOCACHEPROG by which gomut's executable serves shared, and writes to own.
+func Program(self, shared, own string) string { return gocmd.Quote(self, Command, shared, own) }
 
 // request and response are the messages of 'go doc cmd/go/internal/cacheprog'.
 type request struct {

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
+
+	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/fspath"
 )
 
 // Options are the arguments of `gomut compare`. Relative paths start at Dir.
@@ -20,10 +22,8 @@ type Options struct {
 	Workers  int      // if set, wins over the manifest
 	Gomut    string   // the executable for gomut tools that name none; defaults to gomut on PATH
 
-	OutDir       string // receives compare.json and compare.md
-	JSONPath     string
-	MarkdownPath string
-	Progress     io.Writer
+	OutDir   string // receives compare.json and compare.md
+	Progress io.Writer
 }
 
 // Run runs every tool on every subject, one at a time, and writes the files asked for.
@@ -70,10 +70,10 @@ func (o Options) plan() (manifest, error) {
 	m := manifest{Subjects: []Subject{{Dir: o.Dir, Target: o.Patterns}}}
 	if o.Manifest != "" {
 		if len(o.Patterns) > 0 {
-			return m, usagef("give packages or a manifest, not both: the manifest's subjects have their own targets")
+			return m, fault.Usage("give packages or a manifest, not both: the manifest's subjects have their own targets")
 		}
 		var err error
-		if m, err = readManifest(resolve(o.Dir, o.Manifest)); err != nil {
+		if m, err = readManifest(fspath.From(o.Dir, o.Manifest)); err != nil {
 			return m, err
 		}
 	}
@@ -109,7 +109,7 @@ type names map[string]bool
 
 func (n names) claim(what, name string) error {
 	if n[name] {
-		return usagef("two %s are named %q; give each a name of its own", what, name)
+		return fault.Usage("two %s are named %q; give each a name of its own", what, name)
 	}
 	n[name] = true
 	return nil
@@ -132,43 +132,4 @@ func (m manifest) measureAll(ctx context.Context, progress io.Writer) ([]Row, er
 		}
 	}
 	return rows, nil
-}
-
-// An output is a file to write the report to.
-type output struct {
-	path  string
-	write func(*Report, io.Writer) error
-}
-
-func (o Options) outputs() []output {
-	var outputs []output
-	add := func(path, nameInOutDir string, write func(*Report, io.Writer) error) {
-		if path == "" && o.OutDir != "" {
-			path = filepath.Join(o.OutDir, nameInOutDir)
-		}
-		if path != "" {
-			outputs = append(outputs, output{resolve(o.Dir, path), write})
-		}
-	}
-	add(o.JSONPath, "compare.json", (*Report).WriteJSON)
-	add(o.MarkdownPath, "compare.md", (*Report).WriteMarkdown)
-	return outputs
-}
-
-func (out output) prepare() error {
-	if info, err := os.Stat(out.path); err == nil && info.IsDir() {
-		return usagef("%s is a folder; name a file for the report", out.path)
-	}
-	if err := os.MkdirAll(filepath.Dir(out.path), 0o777); err != nil {
-		return usagef("cannot make the report's folder: %v; name another", err)
-	}
-	return nil
-}
-
-func (out output) save(report *Report) error {
-	file, err := os.Create(out.path)
-	if err != nil {
-		return fmt.Errorf("cannot write the report: %w", err)
-	}
-	return errors.Join(out.write(report, file), file.Close())
 }

@@ -2,13 +2,13 @@ package compare
 
 import (
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/gomut/gomut/internal/fault"
 	"github.com/gomut/gomut/internal/result"
 )
 
@@ -62,7 +62,7 @@ func TestRunRefusesFailingTests(t *testing.T) {
 	dir := shop(t)
 	writeFile(t, dir, "shop.go", "package shop\n\nvar _ = missing\n")
 	_, err := Run(t.Context(), Options{Dir: dir, Gomut: fake(t)})
-	if failing, ok := errors.AsType[*SuiteError](err); !ok || !strings.Contains(failing.Output, "undefined: missing") {
+	if fault.ExitCode(err) != 3 || !strings.Contains(err.Error(), "undefined: missing") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -70,20 +70,20 @@ func TestRunRefusesFailingTests(t *testing.T) {
 func TestRunRefusesWrongUsage(t *testing.T) {
 	dir := shop(t)
 	for want, options := range map[string]Options{
-		"not both":                       {Dir: dir, Manifest: "m.toml", Patterns: []string{"."}},
-		"cannot read the manifest":       {Dir: dir, Manifest: "m.toml"},
-		`unknown mode "fair"`:            {Dir: dir, Mode: "fair"},
-		"workers is -1":                  {Dir: dir, Workers: -1},
-		"has no package ./nowhere":       {Dir: dir, Patterns: []string{"./nowhere"}},
-		"matches no package":             {Dir: dir, Patterns: []string{"./ta...z"}},
-		"package fmt is not part of":     {Dir: dir, Patterns: []string{"fmt"}},
-		"not a relative package pattern": {Dir: dir, Patterns: []string{dir}},
-		"is not in a Go module":          {Dir: filepath.Dir(dir)},
-		"has no folder":                  {Dir: filepath.Join(dir, "gone")},
-		"is a folder":                    {Dir: dir, JSONPath: "tax"},
+		"not both":                        {Dir: dir, Manifest: "m.toml", Patterns: []string{"."}},
+		"cannot read the manifest":        {Dir: dir, Manifest: "m.toml"},
+		`unknown mode "fair"`:             {Dir: dir, Mode: "fair"},
+		"workers is -1":                   {Dir: dir, Workers: -1},
+		"has no package ./nowhere":        {Dir: dir, Patterns: []string{"./nowhere"}},
+		"matches no package":              {Dir: dir, Patterns: []string{"./ta...z"}},
+		"package fmt is not part of":      {Dir: dir, Patterns: []string{"fmt"}},
+		"not a relative package pattern":  {Dir: dir, Patterns: []string{dir}},
+		"is not in a Go module":           {Dir: filepath.Dir(dir)},
+		"has no folder":                   {Dir: filepath.Join(dir, "gone")},
+		"cannot make the report's folder": {Dir: dir, OutDir: "go.mod"},
 	} {
 		_, err := Run(t.Context(), options)
-		if _, ok := errors.AsType[*UsageError](err); !ok || !strings.Contains(err.Error(), want) {
+		if fault.ExitCode(err) != 2 || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want a usage error with %q", err, want)
 		}
 	}

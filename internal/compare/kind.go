@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gomut/gomut/internal/compare/format"
+	"github.com/gomut/gomut/internal/fault"
 )
 
 // Placeholders in a command line.
@@ -68,7 +69,7 @@ func kindNamed(name string) (kind, error) {
 		}
 		names = append(names, k.name)
 	}
-	return kind{}, usagef("%q is not a known kind of tool; set kind to one of %s", name, strings.Join(names, ", "))
+	return kind{}, fault.Usage("%q is not a known kind of tool; set kind to one of %s", name, strings.Join(names, ", "))
 }
 
 // commandLine joins the kind's arguments and extra ones, with the placeholders filled in.

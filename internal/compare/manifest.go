@@ -6,14 +6,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/fspath"
+	"github.com/gomut/gomut/internal/textfile"
 )
 
 // A manifest says what to compare. Every tool runs on every subject.
@@ -61,30 +62,27 @@ func (t *Target) UnmarshalText(text []byte) error {
 
 // readManifest reads the file at the absolute path, and makes the paths in it absolute too.
 func readManifest(path string) (manifest, error) {
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
+	data, err := textfile.Read(path)
 	if err != nil {
-		return manifest{}, usagef("cannot read the manifest: %v", err)
+		return manifest{}, fault.Usage("cannot read the manifest: %v", err)
 	}
 	var m manifest
 	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&m); err != nil {
 		return manifest{}, locate(path, err)
 	}
 	if len(m.Subjects) == 0 {
-		return manifest{}, usagef("%s lists no subject; add a [[subject]] with its dir", path)
+		return manifest{}, fault.Usage("%s lists no subject; add a [[subject]] with its dir", path)
 	}
 	for i, s := range m.Subjects {
-		m.Subjects[i].Dir = resolve(filepath.Dir(path), s.Dir)
+		m.Subjects[i].Dir = fspath.From(filepath.Dir(path), s.Dir)
 	}
 	for i, t := range m.Tools {
 		if t.Name == "" && t.Kind == "" {
-			return manifest{}, usagef(`%s: [[tool]] number %d has no name; add one, such as name = "gremlins"`, path, i+1)
+			return manifest{}, fault.Usage(`%s: [[tool]] number %d has no name; add one, such as name = "gremlins"`, path, i+1)
 		}
 		m.Tools[i].Name = cmp.Or(t.Name, t.Kind)
 		if t.Executable != "" && t.Executable != filepath.Base(t.Executable) {
-			m.Tools[i].Executable = resolve(filepath.Dir(path), t.Executable)
+			m.Tools[i].Executable = fspath.From(filepath.Dir(path), t.Executable)
 		}
 	}
 	return m, nil
@@ -104,7 +102,7 @@ func locate(path string, err error) error {
 			key := unknown.Key()
 			lines = append(lines, fmt.Sprintf("%s:%d: unknown key %q; %s", path, line, strings.Join(key, "."), keysBeside(key)))
 		}
-		return &UsageError{strings.Join(lines, "\n")}
+		return fault.Usage("%s", strings.Join(lines, "\n"))
 	}
 	if invalid, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := invalid.Position()
@@ -112,9 +110,9 @@ func locate(path string, err error) error {
 		if key := invalid.Key(); len(key) > 0 && strings.HasPrefix(problem, "cannot decode") { // it would name Go types
 			problem = fmt.Sprintf("%s must be %s", strings.Join(key, "."), typeOf(key[len(key)-1]))
 		}
-		return usagef("%s:%d: %s", path, line, problem)
+		return fault.Usage("%s:%d: %s", path, line, problem)
 	}
-	return usagef("%s: %v", path, err)
+	return fault.Usage("%s: %v", path, err)
 }
 
 func typeOf(key string) string {
@@ -137,11 +135,4 @@ func keysBeside(key toml.Key) string {
 		return "a [[tool]] takes name, kind, executable, args, report, timeout, memory and target"
 	}
 	return "a manifest takes mode, workers, [[subject]] and [[tool]]"
-}
-
-func resolve(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
 }

@@ -1,12 +1,14 @@
 package compare
 
 import (
-	"errors"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/gomut/gomut/internal/bytesize"
+	"github.com/gomut/gomut/internal/fault"
 )
 
 func planOf(t *testing.T, dir, text string) (manifest, error) {
@@ -38,7 +40,7 @@ target = "./a"
 		Subjects: []Subject{{Name: "shop", Dir: filepath.Join(dir, "shop"), Target: Target{"./a", "./b"}}},
 		Tools: []Tool{
 			{Name: "quick", Kind: "gomut", Executable: "self", Args: []string{"--quick"}},
-			{Name: "gremlins", Executable: filepath.Join(dir, "bin", "gremlins"), Timeout: Duration{20 * time.Minute}, Memory: Size{3 << 29}, Target: Target{"./a"}},
+			{Name: "gremlins", Executable: filepath.Join(dir, "bin", "gremlins"), Timeout: Duration{20 * time.Minute}, Memory: Size{bytesize.Size{Bytes: 3 << 29}}, Target: Target{"./a"}},
 		},
 	}
 	for _, variant := range []string{text, "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n")} {
@@ -77,7 +79,7 @@ func TestManifestMistakes(t *testing.T) {
 		gomu + "kind = 'stryker'":       "needs an executable",
 	} {
 		_, err := planOf(t, t.TempDir(), text)
-		if _, ok := errors.AsType[*UsageError](err); !ok || !strings.Contains(err.Error(), want) {
+		if fault.ExitCode(err) != 2 || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want a usage error with %s", text, err, want)
 		}
 	}

@@ -5,7 +5,9 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/gomut/gomut/internal/bytesize"
+	"github.com/gomut/gomut/internal/report/markdown"
 )
 
 const (
@@ -28,9 +30,9 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 }
 
 func writeSubject(b *strings.Builder, summary Summary, rows []Row) {
-	fmt.Fprintf(b, "\n## %s\n\nTarget \"%s\", mode %s: `%s`", escape(summary.Subject), escape(rows[0].Target), rows[0].TargetMode, summary.Label)
+	fmt.Fprintf(b, "\n## %s\n\nTarget \"%s\", mode %s: `%s`", markdown.Text(summary.Subject), markdown.Text(rows[0].Target), rows[0].TargetMode, summary.Label)
 	if summary.Reason != "" {
-		fmt.Fprintf(b, ", because %s", escape(summary.Reason))
+		fmt.Fprintf(b, ", because %s", markdown.Text(summary.Reason))
 	}
 	b.WriteString("\n\n")
 	if summary.Warning != "" {
@@ -39,7 +41,7 @@ func writeSubject(b *strings.Builder, summary Summary, rows []Row) {
 	b.WriteString(tableHead)
 	var remarks []string
 	for _, claim := range summary.Claims {
-		remarks = append(remarks, escape(claim))
+		remarks = append(remarks, markdown.Text(claim))
 	}
 	for _, row := range rows {
 		fmt.Fprintf(b, "| %s |\n", strings.Join(cells(row), " | "))
@@ -51,26 +53,26 @@ func writeSubject(b *strings.Builder, summary Summary, rows []Row) {
 }
 
 func cells(r Row) []string {
-	cells := []string{escape(r.Tool), escape(r.Version), string(r.Status), escape(r.EffectiveTarget)}
+	cells := []string{markdown.Text(r.Tool), markdown.Text(r.Version), string(r.Status), markdown.Text(r.EffectiveTarget)}
 	for _, n := range []int{r.Total, r.Killed, r.Survived, r.NotCovered, r.TimedOut, r.Errors + r.NotViable, r.Skipped} {
 		cells = append(cells, strconv.Itoa(n))
 	}
 	return append(cells, percentText(r.Efficacy), percentText(r.MutationCoverage), workersText(r.Workers),
-		fmt.Sprintf("%.2f s", r.WallSeconds), fmt.Sprintf("%.2f s", r.CPUSeconds), Size{r.PeakMemoryBytes}.String())
+		fmt.Sprintf("%.2f s", r.WallSeconds), fmt.Sprintf("%.2f s", r.CPUSeconds), bytesize.Size{Bytes: r.PeakMemoryBytes}.String())
 }
 
 func remarksOn(r Row) []string {
 	var remarks []string
 	for _, finding := range r.Findings {
-		remarks = append(remarks, escape(r.Tool+" "+finding)+".")
+		remarks = append(remarks, markdown.Text(r.Tool+" "+finding)+".")
 	}
 	if r.Output != "" {
 		last := r.Output[strings.LastIndexByte(r.Output, '\n')+1:]
-		remarks = append(remarks, escape(r.Tool+" last printed: "+last))
+		remarks = append(remarks, markdown.Text(r.Tool+" last printed: "+last))
 	}
 	if r.Status == StatusOK {
 		for _, w := range r.Warnings {
-			remarks = append(remarks, fmt.Sprintf("%s has the warning `%s`: %s.", escape(r.Tool), w, w.Explain()))
+			remarks = append(remarks, fmt.Sprintf("%s has the warning `%s`: %s.", markdown.Text(r.Tool), w, w.Explain()))
 		}
 	}
 	return remarks
@@ -88,23 +90,4 @@ func workersText(n int) string {
 		return "unknown"
 	}
 	return strconv.Itoa(n)
-}
-
-// escape keeps text on one line and free of markup. An underscore inside a word is no markup, and stays readable.
-func escape(text string) string {
-	runes := []rune(text)
-	inWord := func(i int) bool {
-		return 0 <= i && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
-	}
-	var b strings.Builder
-	for i, r := range runes {
-		switch {
-		case unicode.IsControl(r):
-			r = ' '
-		case strings.ContainsRune("\\`*[]<>|#~&$!@", r), r == '_' && (!inWord(i-1) || !inWord(i+1)):
-			b.WriteByte('\\')
-		}
-		b.WriteRune(r)
-	}
-	return b.String()
 }

@@ -14,7 +14,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gomut/gomut/internal/bytesize"
 	"github.com/gomut/gomut/internal/compare/proctree"
+	"github.com/gomut/gomut/internal/fault"
 )
 
 // Conditions are what all the tools in a comparison share.
@@ -27,16 +29,16 @@ func (c Conditions) withDefaults() (Conditions, error) {
 	c.Mode = cmp.Or(c.Mode, ModeManifest)
 	c.Workers = cmp.Or(c.Workers, runtime.GOMAXPROCS(0))
 	if err := c.Mode.check(); err != nil {
-		return c, &UsageError{err.Error()}
+		return c, fault.Usage("%w", err)
 	}
 	if c.Workers < 0 {
-		return c, usagef("workers is %d; give 1 or more", c.Workers)
+		return c, fault.Usage("workers is %d; give 1 or more", c.Workers)
 	}
 	return c, nil
 }
 
-// Warm runs a subject's tests unmutated, in a copy. That proves they pass (else it returns a *SuiteError),
-// and builds their dependencies, for which the first tool would otherwise pay alone.
+// Warm runs a subject's tests unmutated, in a copy. That proves they pass, and builds
+// their dependencies, for which the first tool would otherwise pay alone.
 func Warm(ctx context.Context, subject Subject, mode Mode) error {
 	subject = subject.withDefaults()
 	s, err := newStage(ctx, subject)
@@ -56,7 +58,7 @@ func Warm(ctx context.Context, subject Subject, mode Mode) error {
 		return err
 	}
 	if usage.ExitCode != 0 {
-		return &SuiteError{Subject: subject.Name, Output: output}
+		return fault.Baseline("go test fails in a copy of %s; make it pass, then compare again:\n%s", subject.Name, output)
 	}
 	// Most tools begin with a coverage run, which links packages that plain tests do not.
 	_, _, err = goTest("-cover", "-run=^$")
@@ -75,7 +77,7 @@ func Measure(ctx context.Context, subject Subject, tool Tool, conditions Conditi
 	if err != nil {
 		return Row{}, err
 	}
-	tool.Timeout, tool.Memory = cmp.Or(tool.Timeout, Duration{defaultTimeout}), cmp.Or(tool.Memory, Size{defaultMemory})
+	tool.Timeout, tool.Memory = cmp.Or(tool.Timeout, Duration{defaultTimeout}), cmp.Or(tool.Memory, Size{bytesize.Size{Bytes: defaultMemory}})
 	target := conditions.Mode.effective(subject.Target, tool, k)
 	t := trial{tool: tool, kind: k, target: target, row: Row{
 		Subject:            subject.Name,

@@ -1,14 +1,12 @@
 package compare
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +14,9 @@ import (
 
 	"github.com/gomut/gomut/internal/compare/freshcopy"
 	"github.com/gomut/gomut/internal/compare/proctree"
+	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/fspath"
+	"github.com/gomut/gomut/internal/gocmd"
 )
 
 // A stage is a scratch folder with a fresh copy of a subject, for one command.
@@ -32,7 +33,7 @@ func newStage(ctx context.Context, subject Subject) (*stage, error) {
 		original, err = filepath.EvalSymlinks(original)
 	}
 	if err != nil {
-		return nil, usagef("subject %q has no folder: %v", subject.Name, err)
+		return nil, fault.Usage("subject %q has no folder: %v", subject.Name, err)
 	}
 	out, err := goOutput(ctx, original, nil, "env", "-json", "GOMOD", "GOWORK")
 	if err != nil {
@@ -46,7 +47,7 @@ func newStage(ctx context.Context, subject Subject) (*stage, error) {
 		return path == "" || path == "off" || path == os.DevNull
 	})
 	if len(definitions) == 0 {
-		return nil, usagef("%s is not in a Go module; name a folder at or below a go.mod", subject.Dir)
+		return nil, fault.Usage("%s is not in a Go module; name a folder at or below a go.mod", subject.Dir)
 	}
 
 	scratch, err := os.MkdirTemp("", "gomut-compare-")
@@ -63,19 +64,14 @@ func newStage(ctx context.Context, subject Subject) (*stage, error) {
 
 func (s *stage) fill(original string, definitions []string, workspace string) error {
 	// Tools report resolved paths, and on macOS the temp folder is behind a link.
-	resolved, err := filepath.EvalSymlinks(s.scratch)
-	if err != nil {
-		return err
-	}
-	s.scratch = resolved
+	s.scratch = fspath.Real(s.scratch)
 	copied, err := freshcopy.Make(filepath.Join(s.scratch, "src"), definitions...)
 	if err != nil {
 		return err
 	}
 	s.dir = copied.Path(original)
 	temp := filepath.Join(s.scratch, "tmp")
-	s.env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GOMUT_MUTANT=") })
-	s.env = append(s.env, "PWD="+s.dir, "TMPDIR="+temp, "TMP="+temp, "TEMP="+temp)
+	s.env = append(gocmd.Environ(), "PWD="+s.dir, "TMPDIR="+temp, "TMP="+temp, "TEMP="+temp)
 	if slices.Contains(definitions, workspace) && os.Getenv("GOWORK") != "" {
 		s.env = append(s.env, "GOWORK="+copied.Path(workspace))
 	}
@@ -113,16 +109,10 @@ func tail(file *os.File) (string, error) {
 }
 
 func goOutput(ctx context.Context, dir string, env []string, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir, cmd.Env = dir, env
-	out, err := cmd.Output()
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
-		return nil, usagef("go %s failed: %s", args[0], bytes.TrimSpace(failed.Stderr))
-	}
-	if err != nil {
+	out, err := (&gocmd.Go{Dir: dir}).Run(ctx, env, args...)
+	if _, failed := errors.AsType[*gocmd.Failure](err); failed {
+		return nil, fault.Usage("go %s failed: %w", args[0], err)
+	} else if err != nil {
 		return nil, fmt.Errorf("cannot run the go command in %s: %w", dir, err)
 	}
 	return out, nil

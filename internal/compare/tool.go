@@ -10,13 +10,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
+	"github.com/gomut/gomut/internal/bytesize"
+	"github.com/gomut/gomut/internal/fault"
 )
 
 const (
 	defaultTimeout = time.Hour
 	defaultMemory  = 4 << 30
-	leastMemory    = 16 << 20
 )
 
 // A Tool is one contestant. Only Name is required.
@@ -49,21 +49,16 @@ func (d *Duration) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// A Size is a number of bytes, written as "512MiB" or "4GB".
-type Size struct{ Bytes uint64 }
+// A Size is a limit on memory.
+type Size struct{ bytesize.Size }
 
-// UnmarshalText accepts a size in which a process can run.
+// UnmarshalText gives the error its line.
 func (s *Size) UnmarshalText(text []byte) error {
-	parsed, err := humanize.ParseBytes(string(text))
-	// humanize drops commas, which would read "1,5GiB" as 15.
-	if err != nil || parsed < leastMemory || slices.Contains(text, ',') {
-		return refuse(text, `%q is not a memory limit; write it as "1.5GiB" or "512MiB", at least %s`, text, Size{leastMemory})
+	if err := s.Size.UnmarshalText(text); err != nil {
+		return refuse(text, "%v", err)
 	}
-	s.Bytes = parsed
 	return nil
 }
-
-func (s Size) String() string { return humanize.IBytes(s.Bytes) }
 
 func (t Tool) kindName() string { return cmp.Or(t.Kind, t.Name) }
 
@@ -78,15 +73,15 @@ func (t Tool) check(mode Mode) (kind, error) {
 	}
 	switch {
 	case len(t.Target) > 0 && mode != ModeDiagnostic:
-		err = usagef(`tool %q has a target of its own, which mode %s forbids; remove it, or use mode "diagnostic"`, t.Name, mode)
+		err = fault.Usage(`tool %q has a target of its own, which mode %s forbids; remove it, or use mode "diagnostic"`, t.Name, mode)
 	case k.name != strykerKind && mentions("--workers"):
-		err = usagef("tool %q has --workers in its args; set workers once, for all the tools", t.Name)
+		err = fault.Usage("tool %q has --workers in its args; set workers once, for all the tools", t.Name)
 	case t.Report != "" && !filepath.IsLocal(t.Report):
-		err = usagef("the report of tool %q is outside the copy; give a path below the subject's folder", t.Name)
+		err = fault.Usage("the report of tool %q is outside the copy; give a path below the subject's folder", t.Name)
 	case k.name == strykerKind && t.Executable == "":
-		err = usagef("tool %q needs an executable: any program that writes Stryker JSON", t.Name)
+		err = fault.Usage("tool %q needs an executable: any program that writes Stryker JSON", t.Name)
 	case k.name == strykerKind && t.Report == "" && !mentions(reportMark):
-		err = usagef("tool %q has no report; put %s in its args, or set report to the file that it writes", t.Name, reportMark)
+		err = fault.Usage("tool %q has no report; put %s in its args, or set report to the file that it writes", t.Name, reportMark)
 	}
 	return k, err
 }

@@ -4,17 +4,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/gomut/gomut/internal/fspath"
 )
 
 const fileName = "gomut.toml"
 
 // find returns the nearest file from dir up to the workspace or module root, or "".
 func find(dir, gowork string) string {
-	dirs := []string{dir}
-	for dir != filepath.Dir(dir) {
-		dir = filepath.Dir(dir)
-		dirs = append(dirs, dir)
-	}
+	dirs := slices.Collect(fspath.Upward(dir))
 	root := max(0, slices.IndexFunc(dirs, holding("go.mod")), workspaceRoot(dirs, gowork))
 	if i := slices.IndexFunc(dirs[:root+1], holding(fileName)); i >= 0 {
 		return filepath.Join(dirs[i], fileName)

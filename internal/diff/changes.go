@@ -2,8 +2,9 @@
 package diff
 
 import (
-	"path/filepath"
 	"slices"
+
+	"github.com/gomut/gomut/internal/fspath"
 )
 
 // Lines holds line numbers, from 1, in ascending order.
@@ -18,18 +19,18 @@ func (l Lines) Touch(first, last int) bool {
 // Changes holds the added and edited lines of non-test Go files, numbered as the files are now.
 // A deleted line has no number there, so it leaves no trace.
 type Changes struct {
-	byRealPath map[string]Lines
+	byRealPath map[string]Lines // git resolves symbolic links in the working directory, and go does not
 }
 
 // In returns the changed lines of the file at the absolute path.
 func (c *Changes) In(path string) Lines {
-	return c.byRealPath[realPath(path)]
+	return c.byRealPath[fspath.Real(path)]
 }
 
 func newChanges(files []changedFile, where layout) *Changes {
 	changes := &Changes{byRealPath: map[string]Lines{}}
 	for _, file := range files {
-		path := realPath(where.path(file.name))
+		path := fspath.Real(where.path(file.name))
 		lines := changes.byRealPath[path]
 		for _, line := range file.added {
 			lines = append(lines, line.number)
@@ -38,12 +39,4 @@ func newChanges(files []changedFile, where layout) *Changes {
 		changes.byRealPath[path] = slices.Compact(lines)
 	}
 	return changes
-}
-
-// realPath gives a file one name: git resolves symbolic links in the working directory, and go does not.
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return filepath.Clean(path)
 }

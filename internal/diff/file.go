@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/textfile"
 )
 
@@ -57,16 +58,16 @@ func (l layout) path(name string) string {
 // layouts lists the likeliest first: the root of the repository, then dir and the directories above it.
 func layouts(dir string) []layout {
 	var all []layout
-	for dir = realPath(dir); ; dir = filepath.Dir(dir) {
-		here := []layout{{dir, true}, {dir, false}}
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+	dir = fspath.Real(dir)
+	root := fspath.GitRoot(dir)
+	for base := range fspath.Upward(dir) {
+		here := []layout{{base, true}, {base, false}}
+		if base == root {
 			return slices.Concat(here, all)
 		}
 		all = append(all, here...)
-		if dir == filepath.Dir(dir) {
-			return all
-		}
 	}
+	return all
 }
 
 // A fit says how well the files under a layout agree with a diff.

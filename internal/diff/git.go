@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/fspath"
 )
 
 const (
@@ -106,11 +107,8 @@ func (r repository) withUntracked(ctx context.Context, scratch, anyObject string
 	if err != nil {
 		return r, err
 	}
-	if !filepath.IsAbs(index) {
-		index = filepath.Join(r.dir, index)
-	}
 	copied := filepath.Join(scratch, "index")
-	if err := copyIndex(index, copied); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := copyIndex(fspath.From(r.dir, index), copied); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return r, err
 	}
 	// Entries made this way have no file times, so git reads the files and never the object.

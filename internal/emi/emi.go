@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/gomut/gomut/internal/build"
 	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/gocmd"
 	"github.com/gomut/gomut/internal/progress"
 	"github.com/gomut/gomut/internal/project"
@@ -40,13 +40,6 @@ type Options struct {
 	Workers        int      // zero for one a core
 	AllowWrite     []string
 	Progress       *progress.Reporter
-}
-
-func (o Options) absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(o.Dir, path)
 }
 
 // A session is what the subjects of one run share.
@@ -137,14 +130,14 @@ func newSession(ctx context.Context, o Options, dir string, configurations []con
 		if g.Env["GOCACHEPROG"] != os.Getenv("GOCACHEPROG") {
 			return nil, fault.Usage("-toolexec needs a private build cache, which GOCACHEPROG in %s rules out; set it in the environment instead", g.Env["GOENV"])
 		}
-		cache := o.absolute(cmp.Or(o.ToolexecCache, filepath.Join(dir, "cache")))
+		cache := fspath.From(o.Dir, cmp.Or(o.ToolexecCache, filepath.Join(dir, "cache")))
 		for i := range configurations {
 			configurations[i].Cache = cache
 		}
 	}
 	s := &session{
 		builder: &build.Builder{Project: p, Self: o.Self, Dir: dir}, progress: o.Progress,
-		out: o.absolute(o.Out), notes: filepath.Join(dir, "probes"),
+		out: fspath.From(o.Dir, o.Out), notes: filepath.Join(dir, "probes"),
 		scratchPath: regexp.MustCompile(regexp.QuoteMeta(dir) + `[^\s\x16]*`),
 	}
 	return s, os.Mkdir(s.notes, 0o777)
@@ -152,15 +145,11 @@ func newSession(ctx context.Context, o Options, dir string, configurations []con
 
 func (s *session) newPool(o Options, box *sandbox.Sandbox) (*trial.Pool, error) {
 	p := s.builder.Project
-	workers := cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
-	if p.Go.Flags.Serial {
-		workers = 1
-	}
 	writable := []string{s.notes}
 	for _, path := range o.AllowWrite {
-		writable = append(writable, o.absolute(path))
+		writable = append(writable, fspath.From(o.Dir, path))
 	}
-	return trial.NewPool(box, p, p.Suites, workers, writable)
+	return trial.NewPool(box, p, p.Suites, p.Go.Flags.Workers(o.Workers), writable)
 }
 
 func (s *session) checkAll(ctx context.Context, pool *trial.Pool, variants []variant) error {

@@ -104,15 +104,8 @@ func (r *rig) script(overlayFlag string) string {
 	if flags.Run != "" {
 		args = append(args, "-run="+flags.Run)
 	}
-	var skip []string
-	if flags.Skip != "" {
-		skip = append(skip, flags.Skip)
-	}
-	for _, test := range r.request.Skip {
-		skip = append(skip, "^"+test+"$")
-	}
-	if len(skip) > 0 {
-		args = append(args, "-skip="+strings.Join(skip, "|"))
+	if skip := flags.SkipPattern(r.request.Skip); skip != "" {
+		args = append(args, "-skip="+skip)
 	}
 	if args = append(args, r.suite.Path); len(flags.Test) > 0 {
 		args = slices.Concat(args, []string{"-args"}, flags.Test)

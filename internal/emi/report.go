@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/report/terminal"
 )
 
@@ -50,7 +51,7 @@ func (r *Report) Total() Figures {
 // Err returns an error if there is a finding, or if there were variants and none could be checked.
 func (r *Report) Err() error {
 	if len(r.Findings) > 0 {
-		return fault.Finding("%s; see %s", count(len(r.Findings), "finding"), filepath.Dir(r.Findings[0].Dir))
+		return fault.Finding("%s; see %s", finding.Count(len(r.Findings), "finding"), filepath.Dir(r.Findings[0].Dir))
 	}
 	if t := r.Total(); t.Variants > 0 && t.Built == 0 {
 		return fmt.Errorf("none of the %d variants compiled; the report quotes the compiler", t.Variants)
@@ -62,7 +63,7 @@ func (r *Report) Err() error {
 func (r *Report) Write(w io.Writer) error {
 	var b strings.Builder
 	for _, f := range r.Findings {
-		fmt.Fprintf(&b, "%s  shown by:  %s\n  patch:     %s\n  reproduce: sh %s\n\n", f.account(clip), count(f.Variants, "variant"),
+		fmt.Fprintf(&b, "%s  shown by:  %s\n  patch:     %s\n  reproduce: sh %s\n\n", f.account(clip), finding.Count(f.Variants, "variant"),
 			filepath.Join(f.Dir, patchFile), shellWords(filepath.Join(f.Dir, commandFile)))
 	}
 	r.writeTable(&b)
@@ -106,13 +107,13 @@ func (r *Report) writeSummary(w io.Writer) {
 	}
 	fmt.Fprintf(w, "Configurations: %s. Seed: %d.\n", strings.Join(r.Configurations, "; "), r.Seed)
 	fmt.Fprintf(w, "%d of %s built, %s deleted, %.1f variants a minute (%s, and %s in all).\n",
-		t.Built, count(t.Variants, "variant"), count(t.Deleted, "statement"), float64(t.Variants)/r.Checking.Minutes(),
+		t.Built, finding.Count(t.Variants, "variant"), finding.Count(t.Deleted, "statement"), float64(t.Variants)/r.Checking.Minutes(),
 		r.Checking.Round(time.Second), r.Elapsed.Round(time.Second))
 	if t.Unrepeated > 0 {
-		fmt.Fprintf(w, "Set aside: %s that did not repeat, or that the original showed too.\n", count(t.Unrepeated, "difference"))
+		fmt.Fprintf(w, "Set aside: %s that did not repeat, or that the original showed too.\n", finding.Count(t.Unrepeated, "difference"))
 	}
 	if t.RunsAtTimes > 0 {
-		fmt.Fprintf(w, "Set aside: %s where a deleted statement runs now and then.\n", count(t.RunsAtTimes, "difference"))
+		fmt.Fprintf(w, "Set aside: %s where a deleted statement runs now and then.\n", finding.Count(t.RunsAtTimes, "difference"))
 	}
 	if len(r.Findings) == 0 {
 		fmt.Fprintln(w, "No finding.")
@@ -126,7 +127,7 @@ func (f Finding) account(shorten func(string) string) string {
 	if f.Aspect == Crash {
 		what = "the build crashes"
 	}
-	fmt.Fprintf(&b, "%s (%s): %s after %s\n", f.Package, f.Configuration, what, count(len(f.Deletions), "deletion"))
+	fmt.Fprintf(&b, "%s (%s): %s after %s\n", f.Package, f.Configuration, what, finding.Count(len(f.Deletions), "deletion"))
 	for _, d := range f.Deletions {
 		first, _, _ := strings.Cut(d.Text, "\n")
 		fmt.Fprintf(&b, "  deleted:   %s:%d: %s\n", d.File, d.Line, strings.TrimSpace(first))
@@ -160,11 +161,4 @@ func clip(text string) string {
 		lines[i] = terminal.Clip(line, maxWidth)
 	}
 	return strings.Join(lines, "\n")
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/gomut/gomut/internal/emi/prune"
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/project"
 	"github.com/gomut/gomut/internal/trial"
 	"github.com/gomut/gomut/schemata"
@@ -35,9 +36,9 @@ func (s *session) subjects(ctx context.Context, configurations []configuration) 
 		switch {
 		case i < 0:
 			s.note(pkg.Path + " is left out: it has no tests")
-		case trial.Within(p.Go.Env["GOMODCACHE"], pkg.Dir):
+		case fspath.Within(pkg.Dir, p.Go.Env["GOMODCACHE"]):
 			s.note(pkg.Path + " is left out: the go command replaces no file in the module cache; run gomut in a copy")
-		case imports(p.Suites[i].Links["syscall"], pkg.Path, map[string]bool{}):
+		case project.Closure(p.Suites[i].Links["syscall"])[pkg.Path] != nil:
 			s.note(pkg.Path + " is left out: gomut's probes depend on it")
 		case len(pkg.GoFiles) > 0:
 			suites, packages = append(suites, p.Suites[i]), append(packages, pkg)
@@ -80,20 +81,6 @@ func parse(p *project.Project, pkg *project.Package, in schemata.Input) (*prune.
 		in.Sources = append(in.Sources, schemata.Source{Path: path, Text: text})
 	}
 	return prune.Parse(in)
-}
-
-// imports reports whether pkg is the package with the given path, or depends on it.
-func imports(pkg *project.Package, path string, seen map[string]bool) bool {
-	if pkg == nil || seen[pkg.Path] {
-		return false
-	}
-	seen[pkg.Path] = true
-	for _, imported := range pkg.Imports {
-		if imports(imported, path, seen) {
-			return true
-		}
-	}
-	return pkg.Path == path
 }
 
 // findDead finds the statements that run under no configuration.

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/gocmd"
 )
 
@@ -43,10 +44,7 @@ func newCommand(g *gocmd.Go, words []string) command {
 	}
 	c := command{dir: g.Dir, env: gocmd.Environ(), words: words[:first]}
 	for _, file := range words[first:] {
-		if !filepath.IsAbs(file) {
-			file = filepath.Join(g.Dir, file)
-		}
-		c.files = append(c.files, file)
+		c.files = append(c.files, fspath.From(g.Dir, file))
 	}
 	// The compiler does not read what 'go env -w' has set.
 	for name, value := range g.Env {

@@ -42,7 +42,7 @@ func record(ctx context.Context, o Options, pkg *project.Package, withTests bool
 	args = append(args, "-gcflags="+pkg.Path+"="+o.Project.GCFlags(pkg)+" "+marker, "-test="+strconv.FormatBool(withTests), pkg.Path)
 	env := []string{"GOTMPDIR=" + dir}
 	if g.Env["GOCACHEPROG"] == "" {
-		env = append(env, "GOCACHEPROG="+gocmd.Quote(o.Self, buildcache.Command, g.Env["GOCACHE"], dir))
+		env = append(env, "GOCACHEPROG="+buildcache.Program(o.Self, g.Env["GOCACHE"], dir))
 	}
 	if _, err := g.Run(ctx, env, args...); err != nil {
 		return command{}, err

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/fspath"
 )
 
 // An Overlay maps a file's absolute path to that of the file which the go command reads in its place.
@@ -17,17 +18,11 @@ const OverlayName = "overlay.json"
 type overlayFile struct{ Replace Overlay }
 
 func readOverlay(dir, name string) (Overlay, error) {
-	absolute := func(path string) string {
-		if path == "" || filepath.IsAbs(path) { // an empty replacement deletes the file
-			return path
-		}
-		return filepath.Join(dir, path)
-	}
 	if name == "" {
 		return nil, nil
 	}
 	var file overlayFile
-	text, err := os.ReadFile(absolute(name))
+	text, err := os.ReadFile(fspath.From(dir, name))
 	if err == nil {
 		err = json.Unmarshal(text, &file)
 	}
@@ -36,7 +31,10 @@ func readOverlay(dir, name string) (Overlay, error) {
 	}
 	overlay := Overlay{}
 	for from, to := range file.Replace {
-		overlay[absolute(from)] = absolute(to)
+		if to != "" { // which deletes the file
+			to = fspath.From(dir, to)
+		}
+		overlay[fspath.From(dir, from)] = to
 	}
 	return overlay, nil
 }

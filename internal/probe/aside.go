@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gomut/gomut/internal/coverprofile"
+	"github.com/gomut/gomut/internal/gocmd"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/trial"
 )
@@ -79,7 +80,7 @@ func (s *Suite) spare(ctx context.Context, w trial.Runner) error {
 		copies[i], packages[m.Package] = *m, true
 	}
 	r, path := s.Request(nil), w.File("cover.out")
-	r.Harness, r.Skip, r.Args = false, nil, []string{"-test.coverprofile=" + path, "-test.run=" + trial.Exactly(tests)}
+	r.Harness, r.Skip, r.Args = false, nil, []string{"-test.coverprofile=" + path, "-test.run=" + gocmd.Exactly(tests)}
 	var err error
 	if r.Binary, err = s.prober.Builder.Covered(ctx, s.Suite, slices.Sorted(maps.Keys(packages))); err != nil {
 		return ctx.Err()

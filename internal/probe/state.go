@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/trial"
 )
 
@@ -36,7 +37,7 @@ func (s *Suite) touchesSharedFiles(inputs trial.Inputs) bool {
 	goEnv := s.prober.Project.Go.Env
 	shared := append(trial.SystemTemp(), "/tmp", home)
 	for input := range inputs {
-		if trial.WithinAny(input.Name, shared...) && !trial.WithinAny(input.Name, s.Module.Dir, goEnv["GOROOT"], goEnv["GOMODCACHE"]) {
+		if fspath.Within(input.Name, shared...) && !fspath.Within(input.Name, s.Module.Dir, goEnv["GOROOT"], goEnv["GOMODCACHE"]) {
 			return true
 		}
 	}

@@ -14,14 +14,7 @@ func (p *Project) Judges(pkg *Package, own bool) []*Suite {
 // InProgram reports whether one of the named main packages holds pkg.
 func (p *Project) InProgram(pkg *Package) bool {
 	p.programsOnce.Do(func() {
-		all := &Suite{Links: map[string]*Package{}}
-		for _, named := range p.Packages {
-			if named.Name == "main" {
-				all.Links[named.Path] = named
-				all.link(named)
-			}
-		}
-		p.inPrograms = all.Links
+		p.inPrograms = Closure(slices.DeleteFunc(slices.Clone(p.Packages), func(named *Package) bool { return named.Name != "main" })...)
 	})
 	return p.inPrograms[pkg.Path] != nil
 }
@@ -38,7 +31,5 @@ func (s *Suite) importsExec() bool {
 
 // IsHarness reports whether package testing, or its matching of names, runs a package's code.
 func (s *Suite) IsHarness(pkg *Package) bool {
-	harness := &Suite{Links: map[string]*Package{}}
-	harness.link(&Package{Imports: map[string]*Package{"testing": s.Links["testing"], "regexp": s.Links["regexp"]}})
-	return harness.Links[pkg.Path] != nil
+	return Closure(s.Links["testing"], s.Links["regexp"])[pkg.Path] != nil
 }

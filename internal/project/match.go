@@ -45,12 +45,3 @@ func (p *Project) matchesForBuild(pat string, pkg *Package) bool {
 	}
 	return Matches(p.Go.Dir, pat, pkg.Path, pkg.Dir)
 }
-
-// Rel returns the path of one of the package's files from its module's root, with forward slashes.
-func (pkg *Package) Rel(file string) string {
-	rel, err := filepath.Rel(pkg.Module.Dir, file)
-	if err != nil {
-		rel = file
-	}
-	return filepath.ToSlash(rel)
-}

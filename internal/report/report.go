@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/report/github"
 	"github.com/gomut/gomut/internal/report/html"
 	"github.com/gomut/gomut/internal/report/junit"
@@ -64,7 +65,7 @@ func (w Writer) writeTarget(rep *result.Report, t Target, tree *source.Tree) err
 	case t.Path == "":
 		return render(w.Stdout, t.Format, rep, tree)
 	}
-	path := t.file(w.Dir)
+	path := fspath.From(w.Dir, t.Path)
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}

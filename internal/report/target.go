@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gomut/gomut/internal/fspath"
 )
 
 // A Format is a kind of report.
@@ -71,13 +73,6 @@ func (t Target) String() string {
 	return string(t.Format)
 }
 
-func (t Target) file(dir string) string {
-	if filepath.IsAbs(t.Path) {
-		return filepath.Clean(t.Path)
-	}
-	return filepath.Join(dir, t.Path)
-}
-
 // Validate finds, before a long run, what would keep its reports from being written. It leaves no file behind.
 // Relative paths start at dir.
 func Validate(targets []Target, dir string) error {
@@ -85,7 +80,7 @@ func Validate(targets []Target, dir string) error {
 	for _, t := range targets {
 		place := "standard output"
 		if t.Path != "" {
-			place = t.file(dir)
+			place = fspath.From(dir, t.Path)
 			if err := writable(place, os.IsPathSeparator(t.Path[len(t.Path)-1])); err != nil {
 				return fmt.Errorf("--report %s: %w; choose another path", t, err)
 			}

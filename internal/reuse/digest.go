@@ -14,6 +14,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/trial"
 )
 
@@ -145,7 +146,7 @@ func (c *Cache) wasRearranged(dir string) bool {
 		}
 	}
 	for _, root := range c.roots {
-		if trial.Within(root, dir) {
+		if fspath.Within(dir, root) {
 			info, err := os.Stat(dir)
 			if err != nil {
 				return dir != root && c.wasRearranged(filepath.Dir(dir))

@@ -2,12 +2,14 @@ package reuse
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/project"
 	"github.com/gomut/gomut/internal/trial"
 )
@@ -43,7 +45,7 @@ func (c *Cache) reads(suite *project.Suite, inputs trial.Inputs) (reads []read) 
 			if !volatile.MatchString(input.Name) {
 				reads = append(reads, read{Kind: input.Kind, Name: input.Name})
 			}
-		case trial.WithinAny(input.Name, suite.Module.Dir) || !trial.WithinAny(input.Name, "/proc", "/sys", "/dev", goEnv["GOCACHE"]) && !slices.Contains(trial.SystemTemp(), input.Name):
+		case fspath.Within(input.Name, suite.Module.Dir) || !fspath.Within(input.Name, "/proc", "/sys", "/dev", goEnv["GOCACHE"]) && !slices.Contains(trial.SystemTemp(), input.Name):
 			reads = append(reads, c.locate(suite, input)...)
 			// Package os reports the start of a program as the opening of its file.
 			if info, err := os.Stat(input.Name); err == nil && input.Kind == trial.Open && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
@@ -109,16 +111,9 @@ func (c *Cache) listsEnviron(pkg *project.Package) bool {
 // A test may have named any other file from either end, so it counts by both names.
 func (c *Cache) locate(suite *project.Suite, input trial.Input) []read {
 	relative := read{Kind: input.Kind, Module: suite.Module.Path, Name: suite.Rel(input.Name)}
-	checkout := c.checkouts.get(suite.Module.Dir, func() string {
-		for dir := suite.Module.Dir; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
-			if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-				return dir
-			}
-		}
-		return suite.Module.Dir
-	})
+	checkout := c.checkouts.get(suite.Module.Dir, func() string { return cmp.Or(fspath.GitRoot(suite.Module.Dir), suite.Module.Dir) })
 	switch absolute := (read{Kind: input.Kind, Name: input.Name}); {
-	case trial.Within(checkout, input.Name):
+	case fspath.Within(input.Name, checkout):
 		return []read{relative}
 	case shareTopDirectory(checkout, input.Name):
 		return []read{relative, absolute}
@@ -131,5 +126,5 @@ func shareTopDirectory(dir, path string) bool {
 	for parent := filepath.Dir(dir); filepath.Dir(parent) != parent; parent = filepath.Dir(dir) {
 		dir = parent
 	}
-	return trial.Within(dir, path)
+	return fspath.Within(path, dir)
 }

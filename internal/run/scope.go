@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/progress"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/store"
@@ -60,12 +61,10 @@ func (o *Options) inheritScope(db *store.Store) error {
 
 // HomeOf returns the module around dir, or else dir itself.
 func HomeOf(dir string) store.Home {
-	for at := dir; ; at = filepath.Dir(at) {
-		if text, err := os.ReadFile(filepath.Join(at, "go.mod")); err == nil {
-			return store.Home{Dir: at, Module: modfile.ModulePath(text)}
-		}
-		if filepath.Dir(at) == at {
-			return store.Home{Dir: dir}
-		}
+	root := fspath.Nearest(dir, "go.mod")
+	if root == "" {
+		return store.Home{Dir: dir}
 	}
+	text, _ := os.ReadFile(filepath.Join(root, "go.mod")) // the go command reports what is wrong with it
+	return store.Home{Dir: root, Module: modfile.ModulePath(text)}
 }

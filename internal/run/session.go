@@ -2,13 +2,11 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -175,9 +173,4 @@ func (s *Session) notify(notice string) {
 	}
 }
 
-func (s *Session) workers() int {
-	if s.Project.Go.Flags.Serial {
-		return 1
-	}
-	return cmp.Or(s.options.Workers, runtime.GOMAXPROCS(0))
-}
+func (s *Session) workers() int { return s.Project.Go.Flags.Workers(s.options.Workers) }

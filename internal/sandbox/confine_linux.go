@@ -1,10 +1,13 @@
 package sandbox
 
 import (
+	"errors"
 	"os"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/gomut/gomut/internal/fspath"
 )
 
 // This file follows landlock(7). The go-landlock library would confine all of gomut's threads, and brings in cgo.
@@ -15,8 +18,15 @@ func CanConfine() bool {
 	return askLandlock(unix.LANDLOCK_CREATE_RULESET_VERSION) >= 2
 }
 
-// MayWrite reports whether this user could write to path outside a sandbox.
-func MayWrite(path string) bool { return unix.Access(path, unix.W_OK) == nil }
+// MayWrite reports whether this user could write to path, or create it, outside a sandbox.
+func MayWrite(path string) bool {
+	for existing := range fspath.Upward(path) {
+		if err := unix.Access(existing, unix.W_OK); !errors.Is(err, unix.ENOENT) {
+			return err == nil
+		}
+	}
+	return false
+}
 
 func onMainThread() bool { return unix.Gettid() == os.Getpid() }
 

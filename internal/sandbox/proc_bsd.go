@@ -3,7 +3,6 @@
 package sandbox
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gomut/gomut/internal/proctable"
 	"github.com/gomut/gomut/internal/wire"
 )
 
@@ -23,25 +23,17 @@ func createMemoryFile(dir, name string) (*os.File, string, error) {
 	return file, path, err
 }
 
-// measure asks ps, since macOS shows other processes' memory only through a C library.
+// measure looks seldom, since that starts a program here.
 func (g *group) measure(usage *Usage) {
 	if usage.Wall-g.counted < 100*time.Millisecond {
 		return
 	}
 	g.counted = usage.Wall
-	ps := exec.Command("/bin/ps", "-ax", "-o", "pgid=", "-o", "rss=", "-o", "time=")
-	ps.Env = []string{"LC_ALL=C"}
-	table, _ := ps.Output()
+	table, _ := proctable.All() // without ps, only the clock limits a process
 	var total Usage
-	for line := range strings.Lines(string(table)) {
-		var (
-			group, minutes int
-			kibibytes      uint64
-			seconds        float64
-		)
-		if _, err := fmt.Sscanf(line, "%d %d %d:%f", &group, &kibibytes, &minutes, &seconds); err == nil && group == g.pid {
-			total.Memory += kibibytes << 10
-			total.CPU += time.Duration(minutes)*time.Minute + time.Duration(seconds*float64(time.Second))
+	for _, p := range table {
+		if p.Group == g.pid {
+			total.CPU, total.Memory = total.CPU+p.CPU, total.Memory+p.Resident
 		}
 	}
 	usage.CPU, usage.Memory = max(usage.CPU, total.CPU), max(usage.Memory, total.Memory)

@@ -5,13 +5,13 @@ import (
 	"context"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gomut/gomut/internal/coverprofile"
 	"github.com/gomut/gomut/internal/diff"
 	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/result"
 )
 
@@ -50,7 +50,7 @@ func New(ctx context.Context, options Options, dir string, stdin io.Reader) (*Se
 		return nil, err
 	}
 	if options.CoverageFrom != "" {
-		if s.profile, err = coverprofile.Read(absolute(dir, options.CoverageFrom)); err != nil {
+		if s.profile, err = coverprofile.Read(fspath.From(dir, options.CoverageFrom)); err != nil {
 			return nil, err
 		}
 	}
@@ -66,7 +66,7 @@ func readChanges(ctx context.Context, options Options, dir string, stdin io.Read
 	case options.DiffFile == "-":
 		return diff.Read(stdin, "stdin", dir)
 	case options.DiffFile != "":
-		f, err := os.Open(absolute(dir, options.DiffFile))
+		f, err := os.Open(fspath.From(dir, options.DiffFile))
 		if err != nil {
 			return nil, fault.Usage("--diff-file: %w", err)
 		}
@@ -76,17 +76,10 @@ func readChanges(ctx context.Context, options Options, dir string, stdin io.Read
 	return nil, nil
 }
 
-func absolute(dir, name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(dir, filepath.FromSlash(name))
-}
-
 // WantsFile reports whether a file can hold a selected mutant, without reading it.
 // Name is relative to moduleDir, with forward slashes.
 func (s *Selector) WantsFile(moduleDir, name string) bool {
-	return s.passesGlobs(name) && (s.changes == nil || len(s.changes.In(absolute(moduleDir, name))) > 0)
+	return s.passesGlobs(name) && (s.changes == nil || len(s.changes.In(fspath.From(moduleDir, name))) > 0)
 }
 
 func (s *Selector) passesGlobs(name string) bool {
@@ -150,7 +143,7 @@ func (s *Selector) filter(mutants []result.Mutant, roots result.Roots) []result.
 		}
 		var changed diff.Lines
 		if s.changes != nil {
-			changed = s.changes.In(absolute(roots[f.module], f.name))
+			changed = s.changes.In(fspath.From(roots[f.module], f.name))
 		}
 		for _, m := range inFile {
 			// The plain edit counts, since the patch may reach over lines that it leaves as they are.

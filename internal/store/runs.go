@@ -7,9 +7,9 @@ import (
 	"encoding/json"
 	"errors"
 	"path/filepath"
-	"strings"
 	"time"
 
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/report"
 	"github.com/gomut/gomut/internal/result"
 )
@@ -64,7 +64,7 @@ func (s *Store) LastRun(home Home) (*Run, error) {
 		return nil, s.explain(errDamaged)
 	}
 	move := func(path string) string {
-		if rest, ok := strings.CutPrefix(path+string(filepath.Separator), dir+string(filepath.Separator)); ok {
+		if rest := fspath.Below(dir, path); rest != "" {
 			return filepath.Join(home.Dir, rest)
 		}
 		return path

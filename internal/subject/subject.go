@@ -2,13 +2,10 @@
 package subject
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"os"
-	"os/exec"
+
+	"github.com/gomut/gomut/internal/gocmd"
 )
 
 // goJSON runs the go command in dir, outside any workspace, and decodes what it prints.
@@ -21,11 +18,5 @@ func goJSON(ctx context.Context, dir string, into any, args ...string) error {
 }
 
 func goCommand(ctx context.Context, dir string, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off")
-	out, err := cmd.Output()
-	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
-		return nil, fmt.Errorf("go %s: %s", args[0], bytes.TrimSpace(failed.Stderr))
-	}
-	return out, err
+	return (&gocmd.Go{Dir: dir}).Run(ctx, []string{"GOWORK=off"}, args...)
 }

@@ -2,8 +2,8 @@ package trial
 
 import (
 	"os"
-	"path/filepath"
 
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/wire"
 )
 
@@ -54,16 +54,13 @@ func (w *Worker) inputs(r Request) Inputs {
 		case record.Kind == wire.ChildRecord || path == os.DevNull: // which os/exec opens for a child
 			inputs.Add(Unseen, "")
 			continue
-		case !filepath.IsAbs(path):
-			path = filepath.Join(dir, path)
 		}
-		if record.Kind == wire.ChdirRecord {
+		if path = fspath.From(dir, path); record.Kind == wire.ChdirRecord {
 			dir = path
 		}
-		path = filepath.Clean(path)
 		if original, inCopy := w.tree.Original(path); inCopy {
 			path = original
-		} else if Within(w.pool.sandbox.Dir, path) {
+		} else if fspath.Within(path, w.pool.sandbox.Dir) {
 			continue
 		}
 		if record.Kind == wire.OpenRecord {

@@ -1,8 +1,6 @@
 package trial
 
 import (
-	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -50,7 +48,6 @@ func (o *Outcome) Status() result.Status {
 var (
 	failLine = regexp.MustCompile(`(?m)--- FAIL: ([^\s/]+) \(`)
 	passLine = regexp.MustCompile(`(?m)PASS\r?$`)
-	denial   = regexp.MustCompile(`(?i)\b(?:open|openat|mkdir|mkdirat|remove|unlinkat|RemoveAll|rename|link|symlink|truncate|unix|create|touch) '?([^:']+)'?: (?:bind: )?permission denied`)
 )
 
 func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog) *Outcome {
@@ -135,62 +132,4 @@ func classify(stoppedFor result.Reason, testFailed bool, code int, output string
 		return result.TestFailed
 	}
 	return result.Exit
-}
-
-// ending says what the output cannot.
-func ending(watch *watchdog, exit sandbox.Exit) string {
-	switch limits := watch.limits; {
-	case watch.reason == result.Memory:
-		return fmt.Sprintf("stopped at %d MiB of memory", limits.Memory>>20)
-	case watch.reason == result.Disk:
-		return fmt.Sprintf("stopped after writing %d MiB", limits.Disk>>20)
-	case watch.reason == result.Clock:
-		return fmt.Sprintf("stopped after %.1f s", limits.Clock.Seconds())
-	case watch.reason == result.Steps:
-		return fmt.Sprintf("stopped after %d steps", watch.block.Steps)
-	case watch.reason != "":
-		return "stopped while cleaning up"
-	case exit.Code == 0:
-		return "exit status 0 before the tests were over"
-	case exit.Code < 0:
-		return "ended by a signal"
-	}
-	return ""
-}
-
-func excerpt(output, ending string) string {
-	const maxLines, maxBytes = 20, 1500
-	if at := failLine.FindStringIndex(output); at != nil && at[0] > maxBytes/2 && !strings.Contains(output[:at[0]], "=== RUN") {
-		output = output[at[0]:]
-	}
-	lines := strings.SplitN(output[:min(len(output), maxBytes)], "\n", maxLines+1)
-	text := strings.TrimSpace(strings.ToValidUTF8(strings.Join(lines[:min(len(lines), maxLines)], "\n"), "\ufffd"))
-	if len(lines) > maxLines || len(output) > maxBytes {
-		text += "\n..."
-	}
-	if ending != "" {
-		text = strings.TrimSpace(text + "\n[" + ending + "]")
-	}
-	return text
-}
-
-func (w *Worker) deniedPath(r Request, output string) string {
-	if !strings.Contains(output, "ermission denied") || !sandbox.CanConfine() {
-		return ""
-	}
-	writable := append([]string{w.runner.Dir}, w.pool.writableIn(r.Room)...)
-	for _, match := range denial.FindAllStringSubmatch(output, -1) {
-		path := match[1]
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(w.dir(r), path)
-		}
-		real := resolve(path)
-		if !slices.ContainsFunc(writable, func(dir string) bool { return Within(filepath.Clean(dir), real) }) && sandbox.MayWrite(real) {
-			if original, inCopy := w.tree.Original(path); inCopy {
-				return original
-			}
-			return path
-		}
-	}
-	return ""
 }

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/project"
 	"github.com/gomut/gomut/internal/sandbox"
 	"github.com/gomut/gomut/internal/scratch"
@@ -104,10 +105,10 @@ func (p *Pool) Do(ctx context.Context, jobs []Job) error {
 // trees returns the directories that hold the user's code.
 func (p *Pool) trees() (dirs []string) {
 	for _, dir := range p.project.Roots {
-		dirs = append(dirs, resolve(dir))
+		dirs = append(dirs, fspath.Real(dir))
 	}
 	for _, suite := range p.project.Suites {
-		dirs = append(dirs, resolve(suite.Module.Dir))
+		dirs = append(dirs, fspath.Real(suite.Module.Dir))
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)

@@ -4,7 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/gomut/gomut/internal/fspath"
 )
 
 // A Room is what a suite needs beyond the usual: its scratch copy, a temporary directory and Go's caches.
@@ -26,7 +27,7 @@ const (
 
 // SystemTemp returns the temporary directories that all programs share.
 func SystemTemp() []string {
-	return slices.Compact([]string{resolve(os.TempDir()), resolve("/tmp"), resolve("/var/tmp")})
+	return slices.Compact([]string{fspath.Real(os.TempDir()), fspath.Real("/tmp"), fspath.Real("/var/tmp")})
 }
 
 // CodeIsInTemp reports whether WholeTemp would expose the user's code.
@@ -42,7 +43,7 @@ func (p *Pool) writableIn(room Room) []string {
 		// Not all of /dev: root could write to a disk.
 		paths := []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/ptmx", "/dev/pts"}
 		for _, dir := range []string{"/dev/shm", env["GOCACHE"], env["GOMODCACHE"], filepath.Join(env["GOMODCACHE"], "cache")} {
-			if !holdsAny(resolve(dir), trees) {
+			if !holdsAny(fspath.Real(dir), trees) {
 				paths = append(paths, dir)
 			}
 		}
@@ -50,7 +51,7 @@ func (p *Pool) writableIn(room Room) []string {
 			switch room.Temp {
 			case BesideCode:
 				home, _ := os.UserHomeDir()
-				paths = append(paths, beside(temp, append(trees, resolve(home)))...)
+				paths = append(paths, beside(temp, append(trees, fspath.Real(home)))...)
 			case WholeTemp:
 				paths = append(paths, temp)
 			case NoTemp:
@@ -79,29 +80,5 @@ func beside(dir string, trees []string) (paths []string) {
 }
 
 func holdsAny(dir string, paths []string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool { return Within(dir, path) })
-}
-
-// Within reports whether path is dir or lies below it. Both must be clean.
-func Within(dir, path string) bool {
-	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator)))
-	return ok && (rest == "" || rest[0] == filepath.Separator)
-}
-
-// WithinAny reports whether path lies [Within] one of dirs. An empty one holds nothing.
-func WithinAny(path string, dirs ...string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return dir != "" && Within(dir, path) })
-}
-
-// resolve follows the symbolic links in as much of a path as exists, and returns that part.
-func resolve(path string) string {
-	for {
-		if real, err := filepath.EvalSymlinks(path); err == nil {
-			return real
-		}
-		if filepath.Dir(path) == path {
-			return path
-		}
-		path = filepath.Dir(path)
-	}
+	return slices.ContainsFunc(paths, func(path string) bool { return fspath.Within(path, dir) })
 }

@@ -1,16 +1,11 @@
 package trial
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gomut/gomut/internal/build"
@@ -139,69 +134,4 @@ func (w *Worker) fillBlock(r Request) bool {
 	// The harness learns of subtests through -test.run, so it cannot where the user has set that.
 	b.Subtests = r.Harness && w.pool.project.Go.Flags.Run == "" && (r.Trace || strings.Contains(plan, "/"))
 	return b.Subtests
-}
-
-func (w *Worker) args(r Request, subtests bool) []string {
-	flags := &w.pool.project.Go.Flags
-	args := []string{"-test.paniconexit0"}
-	if r.FailFast {
-		args = append(args, "-test.failfast")
-	}
-	if subtests {
-		args = append(args, "-test.run="+wire.SubtestPattern)
-	} else if flags.Run != "" {
-		args = append(args, "-test.run="+flags.Run)
-	}
-	var skip []string
-	if flags.Skip != "" {
-		skip = append(skip, flags.Skip)
-	}
-	if len(r.Skip) > 0 {
-		skip = append(skip, Exactly(r.Skip))
-	}
-	if len(skip) > 0 {
-		args = append(args, "-test.skip="+strings.Join(skip, "|"))
-	}
-	return slices.Concat(args, r.Args, flags.Test)
-}
-
-// Exactly returns the pattern for -test.run or -test.skip that matches the given tests and no others.
-func Exactly(tests []string) string {
-	patterns := make([]string, len(tests))
-	for i, test := range tests {
-		patterns[i] = "^" + regexp.QuoteMeta(test) + "$"
-	}
-	return strings.Join(patterns, "|")
-}
-
-type envKey struct {
-	dir  string
-	home bool
-}
-
-// env is what go test would set, with the worker's own places.
-func (w *Worker) env(r Request) []string {
-	key := envKey{w.dir(r), r.Room.Home}
-	if w.envs[key] == nil {
-		goEnv, temp := w.pool.project.Go.Env, w.tempDir()
-		env := append(gocmd.Environ(), "PWD="+key.dir, "GOMUT_WORKER="+strconv.Itoa(w.number),
-			"TMPDIR="+temp, "TMP="+temp, "TEMP="+temp, "GOTMPDIR=",
-			"PATH="+filepath.Join(goEnv["GOROOT"], "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
-		if key.home {
-			env = append(env, "HOME="+w.homeDir(), "XDG_CACHE_HOME=", "XDG_CONFIG_HOME=", "XDG_DATA_HOME=", "XDG_STATE_HOME=")
-			for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOPATH", "GOENV"} {
-				env = append(env, name+"="+cmp.Or(goEnv[name], "off"))
-			}
-		}
-		w.envs = map[envKey][]string{key: (&exec.Cmd{Env: env}).Environ()} // which drops duplicates
-	}
-	env := slices.Clip(w.envs[key])
-	switch goEnv := w.pool.project.Go.Env; {
-	case r.Mutant != "":
-		return append(env, wire.MutantVar+"="+r.Mutant)
-	case r.Patch != nil && !Within(goEnv["GOMODCACHE"], r.Patch.File):
-		overlay := gocmd.Quote("-overlay=" + w.File(gocmd.OverlayName))
-		return (&exec.Cmd{Env: append(env, "GOFLAGS="+goEnv["GOFLAGS"]+" "+overlay)}).Environ()
-	}
-	return env
 }

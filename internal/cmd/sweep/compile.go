@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomut/gomut/internal/gocmd"
 	"github.com/gomut/gomut/internal/mark"
 	"github.com/gomut/gomut/internal/wire"
 	"github.com/gomut/gomut/schemata"
@@ -27,7 +28,7 @@ func newWrapper() (wrapper, error) {
 // flags makes the go command mutate one package, so that a failure is that package's.
 func (w wrapper) flags(p *listedPackage) []string {
 	return []string{
-		"-toolexec='" + w.path + "' " + mark.Option,
+		"-toolexec=" + gocmd.Quote(w.path, mark.Option),
 		"-gcflags=" + p.ImportPath + "=" + mark.Mark{Build: w.build, Operators: "all"}.Flag(),
 	}
 }

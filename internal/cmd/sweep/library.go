@@ -2,20 +2,17 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"go/build"
-	"go/importer"
-	"go/token"
 	"go/types"
-	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/gomut/gomut/internal/exportdata"
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/pattern"
 	"github.com/gomut/gomut/schemata"
 )
@@ -65,24 +62,17 @@ func loadLibrary(patterns []string) (library, error) {
 	return lib, nil
 }
 
-type importerFunc func(path string) (*types.Package, error)
-
-func (f importerFunc) Import(path string) (*types.Package, error) { return f(path) }
-
 func (l library) analyze(p *listedPackage) (schemata.Input, []schemata.Mutant, error) {
-	exports := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(l.exports[path]) })
 	in := schemata.Input{
 		ImportPath: p.ImportPath,
 		Sizes:      types.SizesFor("gc", build.Default.GOARCH),
-		Importer:   importerFunc(func(path string) (*types.Package, error) { return exports.Import(cmp.Or(p.ImportMap[path], path)) }),
+		Importer:   exportdata.NewImporter(l.exports, p.ImportMap),
 	}
 	for _, op := range schemata.Operators() {
 		in.Operators = append(in.Operators, op.Name)
 	}
 	for _, path := range p.CompiledGoFiles {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(p.Dir, path)
-		}
+		path = fspath.From(p.Dir, path)
 		text, err := os.ReadFile(path)
 		if err != nil {
 			return in, nil, err

@@ -14,8 +14,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gomut/gomut/internal/mark"
-	"github.com/gomut/gomut/toolexec"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gomut/gomut/internal/self"
 )
 
 type options struct {
@@ -26,9 +27,7 @@ type options struct {
 }
 
 func main() {
-	if len(os.Args) > 1 && os.Args[1] == mark.Option {
-		os.Exit(toolexec.Command{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}.Run(os.Args[1:]))
-	}
+	self.Serve()
 	var opts options
 	checks := flag.String("checks", "compile,test,patches", "what to do, from compile, test, probe (test with every schema running) and patches")
 	flag.IntVar(&opts.sample, "sample", 3, "patches to type-check for each operator in each package")
@@ -68,26 +67,21 @@ func run(opts options, patterns []string) (tally, error) {
 	var (
 		total   tally
 		lock    sync.Mutex
-		workers sync.WaitGroup
-		queue   = make(chan *listedPackage)
+		workers errgroup.Group
 	)
-	for range max(opts.workers, 1) {
-		workers.Go(func() {
-			for p := range queue {
-				t := opts.sweep(lib, w, p)
-				lock.Lock()
-				total.add(t)
-				fmt.Fprintln(os.Stderr, strings.Join(slices.Concat([]string{p.ImportPath}, t.faults, t.notes), "\n\t"))
-				lock.Unlock()
-			}
+	workers.SetLimit(max(opts.workers, 1))
+	for _, p := range lib.subjects {
+		workers.Go(func() error {
+			t := opts.sweep(lib, w, p)
+			lock.Lock()
+			defer lock.Unlock()
+			total.add(t)
+			_, err := fmt.Fprintln(os.Stderr, strings.Join(slices.Concat([]string{p.ImportPath}, t.faults, t.notes), "\n\t"))
+			return err
 		})
 	}
-	for _, p := range lib.subjects {
-		queue <- p
-	}
-	close(queue)
-	workers.Wait()
-	return total, nil
+	err = workers.Wait()
+	return total, err
 }
 
 func (o options) sweep(lib library, w wrapper, p *listedPackage) tally {

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/gomut/gomut/internal/fspath"
 )
 
 // A Copy mirrors some folders under To, keeping their places relative to each other.
@@ -51,13 +53,7 @@ func (c *Copy) Path(original string) string {
 }
 
 func (c *Copy) holds(path string) bool {
-	return slices.ContainsFunc(c.roots, func(root string) bool { return Within(root, path) })
-}
-
-// Within reports whether path is dir or lies below it.
-func Within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
+	return fspath.Within(path, c.roots...)
 }
 
 // localModules returns the folders that a go.mod or go.work file needs, and the go.mod files that it uses.
@@ -100,7 +96,7 @@ func localModules(definition string) (folders, used []string, err error) {
 func commonParent(roots []string) string {
 	parent := filepath.Dir(roots[0])
 	for _, root := range roots {
-		for !Within(parent, root) && parent != filepath.Dir(parent) {
+		for !fspath.Within(root, parent) && parent != filepath.Dir(parent) {
 			parent = filepath.Dir(parent)
 		}
 	}

@@ -15,6 +15,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/gomut/gomut/internal/proctable"
 )
 
 const (
@@ -76,11 +78,11 @@ func play(ctx context.Context, t *testing.T, role string, c Command) (Usage, str
 
 func alive(t *testing.T, pid int) bool {
 	t.Helper()
-	table, err := processTable()
+	table, err := proctable.All()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return slices.ContainsFunc(table, func(p process) bool { return p.pid == pid })
+	return slices.ContainsFunc(table, func(p proctable.Process) bool { return p.PID == pid })
 }
 
 func TestExitIsMeasured(t *testing.T) {

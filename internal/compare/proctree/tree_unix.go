@@ -10,6 +10,8 @@ import (
 	"slices"
 	"syscall"
 	"time"
+
+	"github.com/gomut/gomut/internal/proctable"
 )
 
 // An identity tells a process from a later one that is given the same id.
@@ -18,13 +20,7 @@ type identity struct {
 	started string
 }
 
-// A process is one live row of the system's process table.
-type process struct {
-	identity
-	parent, session int
-	resident        uint64
-	cpu             time.Duration
-}
+func identify(p proctable.Process) identity { return identity{p.PID, p.Started} }
 
 // A tree follows the processes of one command: its session, and descendants that left the session.
 type tree struct {
@@ -51,25 +47,25 @@ func start(cmd *exec.Cmd, memory uint64) (*tree, error) {
 }
 
 // members returns the tree's live processes.
-func (t *tree) members() ([]process, error) {
-	table, err := processTable()
+func (t *tree) members() ([]proctable.Process, error) {
+	table, err := proctable.All()
 	if err != nil {
 		return nil, fmt.Errorf("cannot list processes: %w", err)
 	}
-	var members []process
+	var members []proctable.Process
 	inTree := map[int]bool{}
 	for grew := true; grew; {
 		grew = false
 		for _, p := range table {
-			if !inTree[p.pid] && (p.session == t.root || t.seen[p.identity] || inTree[p.parent]) {
-				inTree[p.pid], t.seen[p.identity], grew = true, true, true
+			if !inTree[p.PID] && (p.Session == t.root || t.seen[identify(p)] || inTree[p.Parent]) {
+				inTree[p.PID], t.seen[identify(p)], grew = true, true, true
 				members = append(members, p)
 			}
 		}
 	}
 	for _, p := range members {
-		if p.pid != t.root && !inTree[p.parent] {
-			t.unreaped[p.identity] = p.cpu
+		if p.PID != t.root && !inTree[p.Parent] {
+			t.unreaped[identify(p)] = p.CPU
 		}
 	}
 	return members, nil
@@ -82,27 +78,27 @@ func (t *tree) sample(usage *Usage) error {
 	if err != nil {
 		return err
 	}
-	members = slices.DeleteFunc(members, func(p process) bool { return t.killed[p.identity] })
+	members = slices.DeleteFunc(members, func(p proctable.Process) bool { return t.killed[identify(p)] })
 	var total uint64
 	for _, p := range members {
-		total += p.resident
+		total += p.Resident
 	}
 	usage.PeakMemory = max(usage.PeakMemory, total)
 	if t.memory == 0 || total <= t.memory {
 		return nil
 	}
-	largest := slices.MaxFunc(members, func(a, b process) int { return cmp.Compare(a.resident, b.resident) })
+	largest := slices.MaxFunc(members, func(a, b proctable.Process) int { return cmp.Compare(a.Resident, b.Resident) })
 	t.kill(largest)
 	usage.MemoryKills++
-	if largest.pid == t.root {
+	if largest.PID == t.root {
 		usage.Ending = MemoryLimit
 	}
 	return nil
 }
 
-func (t *tree) kill(p process) {
-	t.killed[p.identity] = true
-	_ = syscall.Kill(p.pid, syscall.SIGKILL) // it may have just exited; finish reports one that stays
+func (t *tree) kill(p proctable.Process) {
+	t.killed[identify(p)] = true
+	_ = syscall.Kill(p.PID, syscall.SIGKILL) // it may have just exited; finish reports one that stays
 }
 
 // finish ends the leftovers, again and again since they may be forking, and completes usage.
@@ -117,13 +113,13 @@ func (t *tree) finish(state *os.ProcessState, usage *Usage) error {
 			break
 		}
 		if time.Since(began) > patience {
-			return fmt.Errorf("process %d cannot be ended; end it yourself before measuring again", members[0].pid)
+			return fmt.Errorf("process %d cannot be ended; end it yourself before measuring again", members[0].PID)
 		}
 		for _, p := range members {
-			if !t.killed[p.identity] {
+			if !t.killed[identify(p)] {
 				usage.Leftovers++
 			}
-			t.unreaped[p.identity] = p.cpu
+			t.unreaped[identify(p)] = p.CPU
 			t.kill(p)
 		}
 	}

@@ -32,8 +32,6 @@ func TestSummary(t *testing.T) {
 
 func TestTextCannotBecomeMarkdown(t *testing.T) {
 	reporttest.Contains(t, reporttest.Awkward(t).Render(WriteSummary), "  ````diff\n", `\<img src=x\>`, `\[a\](b) @&#8203;team`)
-	reporttest.Equal(t, prose("- see https://a.example or www.a.example"), `\- see https\://a.example or www\.a.example`)
-	reporttest.Equal(t, code("a`b"), "`` a`b ``")
 }
 
 func TestLimits(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gomut/gomut/internal/report/finding"
+	"github.com/gomut/gomut/internal/report/markdown"
 	"github.com/gomut/gomut/internal/report/source"
 	"github.com/gomut/gomut/internal/report/terminal"
 	"github.com/gomut/gomut/internal/result"
@@ -67,47 +68,12 @@ func fit[T any](b *strings.Builder, items []T, budget, limit int, noun string, f
 
 func entry(f finding.Finding, file *source.File) string {
 	m := f.Lead()
-	text := fmt.Sprintf("- %s **%s**: %s\n\n", code(fmt.Sprintf("%s:%d:%d", file.RepoPath, m.Line, m.Column)), finding.StatusName(f.Status()), prose(f.Title()))
+	text := fmt.Sprintf("- %s **%s**: %s\n\n", markdown.Code(fmt.Sprintf("%s:%d:%d", file.RepoPath, m.Line, m.Column)), finding.StatusName(f.Status()), prose(f.Title()))
 	if f.Status() != result.Survived {
 		return text + "  " + prose(f.Advice()) + "\n\n"
 	}
-	diff := file.Diff(m, 0).Short().String()
-	fence := backticks(diff, 3)
-	block := append(append([]string{fence + "diff"}, terminal.Lines(diff)...), fence)
-	return text + "  " + strings.Join(block, "\n  ") + "\n\n  " + prose(f.Advice()) + " (" + code("gomut show "+m.ID) + ")\n\n"
+	block := markdown.Block("diff", file.Diff(m, 0).Short().String())
+	return text + "  " + strings.Join(block, "\n  ") + "\n\n  " + prose(f.Advice()) + " (" + markdown.Code("gomut show "+m.ID) + ")\n\n"
 }
 
-func code(text string) string {
-	text = terminal.Line(text)
-	if ticks := backticks(text, 1); len(ticks) > 1 {
-		return ticks + " " + text + " " + ticks
-	}
-	return "`" + text + "`"
-}
-
-// backticks returns a run that text does not hold, so that text cannot close it.
-func backticks(text string, least int) string {
-	ticks := strings.Repeat("`", least)
-	for strings.Contains(text, ticks) {
-		ticks += "`"
-	}
-	return ticks
-}
-
-// prose keeps text from being read as Markdown, HTML, a link or a mention.
-func prose(text string) string {
-	var b strings.Builder
-	text = terminal.Clip(strings.Join(terminal.Lines(text), " "), maxProse)
-	for i, r := range text {
-		startsBlock := i == 0 && strings.ContainsRune("-+", r)
-		startsLink := r == ':' && strings.HasPrefix(text[i:], "://") || r == '.' && strings.HasSuffix(text[:i], "www")
-		if startsBlock || startsLink || strings.ContainsRune("\\`*_[]<>&|~$#", r) {
-			b.WriteByte('\\')
-		}
-		b.WriteRune(r)
-		if r == '@' || r == '#' {
-			b.WriteString("&#8203;") // GitHub finds mentions after it has undone escapes
-		}
-	}
-	return b.String()
-}
+func prose(text string) string { return markdown.Text(terminal.Clip(text, maxProse)) }

@@ -4,10 +4,10 @@ package source
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/result"
 )
 
@@ -30,7 +30,7 @@ func NewTree(roots result.Roots, dir string) *Tree {
 	return &Tree{
 		roots:     roots,
 		dir:       dir,
-		repo:      cmp.Or(gitRoot(dir), gitRoot(resolved(dir)), dir),
+		repo:      cmp.Or(fspath.GitRoot(dir), fspath.GitRoot(fspath.Real(dir)), dir),
 		files:     map[fileKey]*File{},
 		repoPaths: map[string]bool{},
 	}
@@ -100,35 +100,7 @@ func (g Group) Intact() bool {
 	return true
 }
 
-// below returns file relative to dir, or "" if it lies outside.
+// below is [fspath.Below] that also sees through links to the directories.
 func below(dir, file string) string {
-	if rel, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(rel) {
-		return rel
-	}
-	file = filepath.Join(resolved(filepath.Dir(file)), filepath.Base(file))
-	if rel, err := filepath.Rel(resolved(dir), file); err == nil && filepath.IsLocal(rel) {
-		return rel
-	}
-	return ""
-}
-
-func resolved(dir string) string {
-	if target, err := filepath.EvalSymlinks(dir); err == nil {
-		return target
-	}
-	return dir
-}
-
-// gitRoot accepts a .git file too, which is what work trees and submodules have.
-func gitRoot(dir string) string {
-	for {
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
-		}
-		dir = parent
-	}
+	return cmp.Or(fspath.Below(dir, file), fspath.Below(fspath.Real(dir), filepath.Join(fspath.Real(filepath.Dir(file)), filepath.Base(file))))
 }

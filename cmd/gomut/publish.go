@@ -1,0 +1,55 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/gate"
+	"github.com/gomut/gomut/internal/report"
+	"github.com/gomut/gomut/internal/result"
+)
+
+// A publisher writes the reports of a run, and applies the gates.
+type publisher struct {
+	*environment
+	targets []report.Target
+	gates   gate.Gates
+}
+
+// publisher finds what is wrong with the flags before a long run does.
+func (f *reportFlags) publisher(env *environment) (p publisher, err error) {
+	p = publisher{env, f.Report, gate.Gates{FailUnder: f.FailUnder}}
+	if len(p.targets) == 0 {
+		p.targets = []report.Target{{Format: report.Text}}
+	}
+	if err := report.Validate(p.targets, env.dir); err != nil {
+		return p, fault.Usage("%w", err)
+	}
+	if f.Baseline != "" {
+		if p.gates.Baseline, err = report.ReadFile(f.Baseline); err != nil {
+			return p, fault.Usage("--baseline: %w", err)
+		}
+	}
+	return p, p.gates.Validate()
+}
+
+func (p publisher) write(rep *result.Report, roots result.Roots) error {
+	err := report.Writer{Roots: roots, Dir: p.dir, Stdout: p.stdout}.Write(rep, p.targets)
+	for _, target := range p.targets {
+		if target.Format == report.HTML && target.Path != "" && err == nil {
+			fmt.Fprintln(p.stderr, "gomut: open", target.Path, "in a browser")
+		}
+	}
+	return err
+}
+
+func (p publisher) publish(rep *result.Report, roots result.Roots) error {
+	if err := p.write(rep, roots); err != nil {
+		return err
+	}
+	passes, err := p.gates.Check(rep)
+	for _, pass := range passes {
+		fmt.Fprintln(p.stderr, "gomut:", pass)
+	}
+	return err
+}

@@ -1,0 +1,63 @@
+package trial
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/gomut/gomut/internal/fspath"
+	"github.com/gomut/gomut/internal/gocmd"
+	"github.com/gomut/gomut/internal/wire"
+)
+
+func (w *Worker) args(r Request, subtests bool) []string {
+	flags := &w.pool.project.Go.Flags
+	args := []string{"-test.paniconexit0"}
+	if r.FailFast {
+		args = append(args, "-test.failfast")
+	}
+	if subtests {
+		args = append(args, "-test.run="+wire.SubtestPattern)
+	} else if flags.Run != "" {
+		args = append(args, "-test.run="+flags.Run)
+	}
+	if skip := flags.SkipPattern(r.Skip); skip != "" {
+		args = append(args, "-test.skip="+skip)
+	}
+	return slices.Concat(args, r.Args, flags.Test)
+}
+
+type envKey struct {
+	dir  string
+	home bool
+}
+
+// env is what go test would set, with the worker's own places.
+func (w *Worker) env(r Request) []string {
+	key := envKey{w.dir(r), r.Room.Home}
+	if w.envs[key] == nil {
+		goEnv, temp := w.pool.project.Go.Env, w.tempDir()
+		env := append(gocmd.Environ(), "PWD="+key.dir, "GOMUT_WORKER="+strconv.Itoa(w.number),
+			"TMPDIR="+temp, "TMP="+temp, "TEMP="+temp, "GOTMPDIR=",
+			"PATH="+filepath.Join(goEnv["GOROOT"], "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
+		if key.home {
+			env = append(env, "HOME="+w.homeDir(), "XDG_CACHE_HOME=", "XDG_CONFIG_HOME=", "XDG_DATA_HOME=", "XDG_STATE_HOME=")
+			for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOPATH", "GOENV"} {
+				env = append(env, name+"="+cmp.Or(goEnv[name], "off"))
+			}
+		}
+		w.envs = map[envKey][]string{key: (&exec.Cmd{Env: env}).Environ()} // which drops duplicates
+	}
+	env := slices.Clip(w.envs[key])
+	switch goEnv := w.pool.project.Go.Env; {
+	case r.Mutant != "":
+		return append(env, wire.MutantVar+"="+r.Mutant)
+	case r.Patch != nil && !fspath.Within(r.Patch.File, goEnv["GOMODCACHE"]):
+		overlay := gocmd.Quote("-overlay=" + w.File(gocmd.OverlayName))
+		return (&exec.Cmd{Env: append(env, "GOFLAGS="+goEnv["GOFLAGS"]+" "+overlay)}).Environ()
+	}
+	return env
+}
