@@ -2,9 +2,8 @@ package toolexec
 
 import (
 	"fmt"
-	"maps"
 	"os/exec"
-	"slices"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -29,6 +28,22 @@ func TestCompile(t *testing.T) {
 	b.expect(b.run(compile+"-lang=go1.20 ./p.go"), withSupport+"-lang=go1.20 -lang=go1.21 "+schemataFiles+"|")
 }
 
+func TestTheSupportIsNotInlinedUnderASanitiser(t *testing.T) {
+	for _, flag := range []string{"-race", "-msan", "-asan"} {
+		b := newBench(t)
+		b.run(compile + flag + " ./p.go")
+		b.expectIn(b.read("work/gomut/live.a"), "=>gomut -l ")
+	}
+}
+
+func TestGeneratedFilesDoNotDecideTheScope(t *testing.T) {
+	b := newBench(t)
+	b.write("work/b1/_cgo_gotypes.go", "package p")
+	b.write("dep@v1.0.0/p.go", "package p\nvar n = 1")
+	b.expectIn(b.run(compile+"$D/work/b1/_cgo_gotypes.go $D/dep@v1.0.0/p.go"), untouched)
+	b.expectIn(b.run("--packages=example.com/q,example.com/p"+compile+"$D/dep@v1.0.0/p.go"), withSupport)
+}
+
 func TestWhatIsCompiledUnchanged(t *testing.T) {
 	b := newBench(t)
 	b.write("x_test.go", "package p_test\nimport _ `missing`")
@@ -49,6 +64,11 @@ func TestMarks(t *testing.T) {
 	b.expect(marked(mark.Mark{PatchFrom: b.dir + "/other.go", PatchTo: "patched.go"}), untouched+"-dwarf=false ./p.go ./q.go|")
 	b.expect(marked(mark.Mark{Operators: "body"}), withSupport+"-dwarf=false "+schemataFiles+" $D/work/b1/gomut_1.go|")
 	b.expectIn(b.read(registry), "[1]_gomut_live.Site")
+	marked(mark.Mark{Operators: "incdec"})
+	first := regexp.MustCompile(`Register\("\w+", "(\w{11})`).FindStringSubmatch(b.read(registry))[1]
+	marked(mark.Mark{Operators: "incdec", Only: "-" + first})
+	b.expectIn(b.read(registry), "[1]_gomut_live.Site", `"`+first+`"`)
+	b.expectIn(b.read("work/gomut/live.a"), "driver.go")
 	b.expectIn(marked(mark.Mark{Operators: "bogus"}), `1 |gomut-wrap: unknown operator "bogus"`)
 }
 
@@ -142,7 +162,7 @@ func TestSuspects(t *testing.T) {
 		{"./p.go:3:1: x", 4, "[a b c d]"},
 		{"out of memory", 1, "[a b c d]"},
 	} {
-		if got := fmt.Sprint(slices.Sorted(maps.Keys(suspects(sites, test.output, test.attempt)))); got != test.want {
+		if got := fmt.Sprint(suspects(sites, test.output, test.attempt)); got != "map"+strings.NewReplacer(" ", ":true ", "]", ":true]").Replace(test.want) {
 			t.Errorf("%q at attempt %d: got %s, want %s", test.output, test.attempt, got, test.want)
 		}
 	}

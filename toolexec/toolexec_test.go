@@ -71,6 +71,8 @@ func TestLink(t *testing.T) {
 		{"", "", "", "", "gomut", support},
 		{"", "-race -buildmode=pie ", "", "", "gomut-shared", "-l -shared " + support},
 		{"", "-buildmode=c-shared ", "", "", "gomut-shared", "-shared " + support},
+		{"", "-buildmode=c-archive ", "", "", "gomut-shared", "-shared " + support},
+		{"", "-buildmode=shared ", "", "", "gomut-dynlink", "-dynlink " + support},
 		{"", "-buildmode=plugin ", "", "", "gomut-dynlink", "-dynlink " + support},
 		{"", "-linkshared ", "windows", "", "gomut-dynlink", "-dynlink " + support},
 		{"--marked", "", "", "-checklinkname=0 -s -w ", "gomut", support + " driver.go driver_unix.go"},
@@ -96,8 +98,14 @@ func TestTheSupportIsBuiltOnce(t *testing.T) {
 	b.expectIn(b.run(link), "0 ")
 	t.Setenv("REFUSE", "package wire")
 	b.expectIn(b.run(link), "0 ")
+	b.expectIn(b.read("work/b1/importcfg.gomut"), "live.a")
+	b.expectIn(b.run("$D/link -importcfg $D/work/b1/missing main.a"), "1 |gomut-wrap: open $D/work/b1/missing")
 	b.check(os.RemoveAll("work/gomut"))
 	b.expectIn(b.run(link), "1 |gomut-wrap: building gomut's run-time support: ", "refused")
+	b.write("_testmain.go", "testdeps.TestDeps{}")
+	for _, file := range []string{"p.go", "_testmain.go"} {
+		b.expectIn(b.run(compile+file), "1 |gomut-wrap: building gomut's run-time support: ")
+	}
 }
 
 func TestResponseFiles(t *testing.T) {

@@ -100,7 +100,8 @@ func (a attempt) runMutant(ctx context.Context) (*trial.Outcome, error) {
 	if err != nil || outcome.Failure != result.Clock {
 		return outcome, err
 	}
-	request.Limits.Clock, request.Watch = a.secondClock(a.suite, a.plan), true
+	a.prolong(&request, a.suite, a.plan)
+	request.Watch = true
 	return a.run(ctx, request)
 }
 

@@ -37,7 +37,8 @@ func (a attempt) includeFlaky(ctx context.Context) error {
 	request := a.request(a.suite, nil)
 	a.mutate(&request)
 	request.Skip = slices.DeleteFunc(request.Skip, func(test string) bool { return slices.Contains(flaky, test) })
-	request.Limits.Work, request.Limits.Clock = nil, a.secondClock(a.suite, nil) // what the flaky tests cost is not known
+	a.prolong(&request, a.suite, nil)
+	request.Limits.Work, request.Limits.TestClock = nil, 0 // what the flaky tests cost is not known
 	for try, began := 0, time.Now(); try < fewest || try < most && time.Since(began) < patience; try++ {
 		if outcome, err := a.run(ctx, request); err != nil || outcome.Passed() {
 			return err

@@ -25,19 +25,29 @@ func (j *Judge) request(s *probe.Suite, plan []*probe.Unit) trial.Request {
 	r := s.Request(plan)
 	r.FailFast = true
 	r.Limits = trial.Limits{
-		Clock:  cmp.Or(j.Timeout, firstFloor+firstMultiple*wall),
 		Grace:  graceFloor + graceMultiple*wall,
 		Memory: cmp.Or(j.Memory, max(spaceFloor, spaceMultiple*memory)),
 		Disk:   max(spaceFloor, spaceMultiple*disk),
 	}
+	r.Limits.Clock, r.Limits.TestClock = clocks(s, plan, j.Timeout, firstFloor, firstMultiple)
 	if s.Harness {
 		r.Limits.Work = workLimits(s, plan, len(r.Skip))
 	}
 	return r
 }
 
-func (j *Judge) secondClock(s *probe.Suite, plan []*probe.Unit) time.Duration {
-	return cmp.Or(2*j.Timeout, secondFloor+secondMultiple*expectedWall(s, plan))
+// prolong gives a request the clocks of a second try.
+func (j *Judge) prolong(r *trial.Request, s *probe.Suite, plan []*probe.Unit) {
+	r.Limits.Clock, r.Limits.TestClock = clocks(s, plan, 2*j.Timeout, secondFloor, secondMultiple)
+}
+
+// clocks limits the tests by themselves too, so that a slow TestMain does not multiply the wait for one that hangs.
+func clocks(s *probe.Suite, plan []*probe.Unit, users, floor, multiple time.Duration) (process, tests time.Duration) {
+	if users > 0 {
+		return users, 0
+	}
+	wall := expectedWall(s, plan)
+	return floor + multiple*wall, floor + multiple*(wall-s.Startup.Wall)
 }
 
 func expectedWall(s *probe.Suite, plan []*probe.Unit) time.Duration {

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -38,6 +39,9 @@ func TestCheapestPlan(t *testing.T) {
 		"TestLate":                {{unit("TestHeavy", 900*ms, 900*ms), 0.5}, {unit("TestLate", ms, 1000*ms), 0.5}},
 		"TestSure TestOther":      {{unit("TestOther", ms, 900*ms), 0.3}, {unit("TestSure", 2*ms, 950*ms), 0.8}},
 		"TestTable/a TestTable/b": {{table, 0.9}, {subtest(table, "a"), 0.5}, {subtest(table, "b"), 0.4}},
+		"TestTable":               {{table, 0.99}, {&probe.Unit{Name: "TestTable/dear", Test: table, Cost: table.Cost, End: table.End}, 0.1}},
+		"TestTable/a TestB":       {{subtest(table, "a"), 0.6}, {unit("TestB", ms, 990*ms), 0.5}, {subtest(table, "b"), 0.4}},
+		"TestA FuzzB ExampleC":    {{unit("TestA", ms, 990*ms), 0.5}, {unit("FuzzB", ms, 990*ms), 0.4}, {unit("TestD", ms, 990*ms), 0.35}, {unit("ExampleC", ms, 990*ms), 0.3}},
 		"ExampleA":                {{unit("ExampleA", ms, 1000*ms), 0.9}, {unit("TestRunsFirst", ms, 900*ms), 0.5}},
 	} {
 		if got := names(cheapestPlan(candidates, 3*ms, 1003*ms)); got != want {
@@ -46,6 +50,25 @@ func TestCheapestPlan(t *testing.T) {
 	}
 	if plan := cheapestPlan([]candidate{{unit("TestA", ms, 900*ms), 0.6}}, 2000*ms, 3000*ms); plan != nil {
 		t.Errorf("a second start of a slow TestMain is planned: %s", names(plan))
+	}
+}
+
+func TestAPlanStopsGrowing(t *testing.T) {
+	alike := func(cost time.Duration) (candidates []candidate) {
+		for i := range 12 {
+			candidates = append(candidates, candidate{unit(fmt.Sprint("Test", i), cost, 900*ms), 0.3})
+		}
+		return candidates
+	}
+	// Each further test is less likely to kill than the last.
+	for cost, want := range map[time.Duration]int{0: 8, 30 * ms: 5, 100 * ms: 3} {
+		if plan := cheapestPlan(alike(cost), ms, 1000*ms); len(plan) != want {
+			t.Errorf("at %s each: %s", cost, names(plan))
+		}
+	}
+	early := []candidate{{unit("TestLate", 800*ms, 900*ms), 0.6}, {unit("TestFirst", ms, ms), 0.99}}
+	if plan := cheapestPlan(early, 100*ms, 1000*ms); plan != nil {
+		t.Errorf("the whole suite would begin with a sure kill, yet %s is planned", names(plan))
 	}
 }
 
@@ -83,7 +106,7 @@ func TestASubtestSharesItsKillWithItsTest(t *testing.T) {
 func TestAPlanIsGivenTheTimeOfItsTests(t *testing.T) {
 	table := unit("TestT", 20*ms, 0)
 	suite := &probe.Suite{Startup: probe.Cost{Wall: ms}, Whole: probe.Cost{Wall: time.Second}}
-	if got := expectedWall(suite, []*probe.Unit{unit("TestA", 300*ms, 0), subtest(table, "a"), subtest(table, "b")}); got != 321*ms {
+	if got := expectedWall(suite, []*probe.Unit{unit("TestA", 300*ms, 0), subtest(table, "a"), subtest(table, "b"), subtest(table, "c")}); got != 321*ms {
 		t.Errorf("got %s", got)
 	}
 }
@@ -109,6 +132,7 @@ func TestStepLimitsGrowWithTheTestsBegun(t *testing.T) {
 	}{
 		{[]*probe.Unit{cheap, dear, cheap}, nil, 0, []uint64{10_050, 10_060, 11_060, 20_000}},
 		{[]*probe.Unit{cheap, dear, cheap}, nil, 2, []uint64{11_060, 20_000}},
+		{[]*probe.Unit{cheap}, nil, 5, []uint64{20_000}},
 		{[]*probe.Unit{parallel, cheap}, nil, 0, []uint64{10_050, 20_000, 20_000}},
 		{nil, []*probe.Unit{subtest(dear, "a"), subtest(dear, "b"), parallel}, 0, []uint64{10_050, 11_050, 11_060}},
 	} {

@@ -1,6 +1,7 @@
 package judge_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -82,15 +83,22 @@ func TestAFlakyTestMainCannotKill(t *testing.T) {
 
 func TestSensitiveTestsJudgeByRebuilding(t *testing.T) {
 	sensitive := func(p *process) { p.failIf(p.Harness || p.mutated('a')) }
-	w := (&world{cover: "mode: set\np/a.go:1.1,1.2 1 1\np/b.go:1.1,1.2 1 1\n", tests: []test{{name: "TestAllocs", body: sensitive}, {name: "TestC", body: checks('c')}}}).start(t)
+	w := (&world{cover: "mode: set\np/a.go:2.10,2.19 1 1\np/b.go:2.10,2.19 1 0\n", tests: []test{{name: "TestAllocs", body: sensitive}, {name: "TestC", body: checks('c')}}}).start(t)
 	w.expect('a', "killed/test-failed p.TestAllocs")
-	if w.expect('b', "not-covered", "!all"); !w.last.Rebuilt {
-		t.Error("b was not rebuilt")
+	if w.last.Note != "a test of p passes only without schemata" {
+		t.Errorf("got %q", w.last.Note)
+	}
+	w.expect('b', "not-covered", "") // the profile spares it a rebuild
+	if r := w.profiled; r.Binary != "covered" || r.Harness || r.Skip != nil || r.Args[1] != "-test.run=^TestAllocs$" || len(w.covered) != 1 {
+		t.Errorf("the profile is of %q, by %+v", w.covered, r)
 	}
 	if w.expect('c', "killed/test-failed p.TestC"); w.last.Rebuilt {
 		t.Error("c was rebuilt")
 	}
 	w.expectNotices("p.TestAllocs passes only without schemata")
+
+	w = (&world{cover: "mode: set\np/b.go:9.1,9.2 1 0\n", tests: w.tests}).start(t)
+	w.expect('b', "not-covered", "all !all") // but not one that does not fit
 
 	w = (&world{main: sensitive, tests: []test{{name: "TestB", body: runs('b')}}}).start(t)
 	w.expect('a', "killed/test-failed p.TestMain")
@@ -212,4 +220,64 @@ func TestLinkedDataIsCopiedBeforeMarksCount(t *testing.T) {
 		w.layout.Add(w.dir, scratch.Budget{})
 	}
 	w.start(t).expect('a', "killed/test-failed p.TestA")
+}
+
+func TestASuiteThatOnlyCallsItselfSharesNoState(t *testing.T) {
+	private := func(port int) trial.Network { return trial.Network{Private: true, Ports: map[int]bool{port: true}} }
+	for name, c := range map[string]struct {
+		use                  func(*process)
+		allowsMore, stateful bool
+	}{
+		"no socket":             {func(p *process) { p.outcome.Network.Private = true }, false, false},
+		"a free port":           {func(p *process) { p.outcome.Network = private(p.number) }, false, false},
+		"a fixed port":          {func(p *process) { p.outcome.Network = private(80) }, false, true},
+		"a call out, once":      {func(p *process) { p.outcome.Network = private(p.number); p.outcome.Network.Private = p.number != 3 }, false, true},
+		"a child":               {func(p *process) { p.outcome.Network = private(p.number); p.outcome.Inputs.Add(trial.Unseen, "") }, false, true},
+		"a clash":               {func(p *process) { p.outcome.Network = private(p.number); p.failIf(p.number == 3) }, false, true},
+		"places to write to":    {func(p *process) { p.outcome.Network.Private = true }, true, true},
+		"tests that do not run": {func(p *process) { p.outcome.Network.Private = true; p.failIf(p.Harness) }, false, true},
+	} {
+		w := &world{sockets: true, allowsMore: c.allowsMore, tests: []test{{name: "TestA", body: runs('a')}, {name: "TestB", body: c.use}}}
+		w.main = func(p *process) { p.outcome.Network.Private = true }
+		if w.start(t); w.suite.Stateful != c.stateful {
+			t.Errorf("%s: stateful is %t", name, !c.stateful)
+		}
+	}
+}
+
+func TestTestsThatKeepFailingAtRandomLeaveItOpen(t *testing.T) {
+	w := &world{startup: time.Second}
+	var suspect string // each fails on the mutant, and then once without it
+	for i := range 11 {
+		name := fmt.Sprint("Test", i)
+		w.tests = append(w.tests, test{name: name, body: func(p *process) {
+			if p.mutated('a') {
+				suspect = name
+			}
+			p.failIf(suspect == name)
+		}})
+	}
+	w.start(t).expect('a', "undecided/flaky")
+	if got := w.suite.NumAside(); got != 10 {
+		t.Errorf("%d tests were set aside", got)
+	}
+}
+
+func TestASuiteThatRunsGoGetsItsWholeModule(t *testing.T) {
+	for program, want := range map[string]bool{"/bin/go": true, "/bin/go.exe": true, "/bin/git": false} {
+		w := &world{tests: []test{{name: "TestA", body: func(p *process) {
+			p.outcome.Inputs.Add(trial.Open, program)
+			p.outcome.Inputs.Add(trial.Stat, "/usr/go")
+		}}}}
+		w.prepare = func() {
+			if err := os.MkdirAll(w.File("cmd/x"), 0o777); err != nil {
+				t.Fatal(err)
+			}
+			w.layout.Add(w.dir, scratch.Budget{})
+		}
+		w.start(t)
+		if _, isLinked := w.layout.LinkedDir(w.File("cmd/x")); w.suite.RunsGo != want || isLinked == want || (len(w.log) == 2) != want {
+			t.Errorf("%s: runs go %t, linked %t, after %s", program, w.suite.RunsGo, isLinked, w.trials(0))
+		}
+	}
 }

@@ -117,17 +117,17 @@ func TestLimits(t *testing.T) {
 		p.stopIf(p.mutated('c'), result.Steps)
 	}
 	for _, c := range []struct {
-		judge         *world
-		first, second time.Duration
-		memory        uint64
-	}{{&world{}, 600 * ms, 2500 * ms, 1 << 31}, {&world{judge: judge.Judge{Timeout: 7 * ms, Memory: 9}}, 7 * ms, 14 * ms, 9}} {
+		judge                *world
+		first, tests, second time.Duration
+		memory               uint64
+	}{{&world{}, 600 * ms, 597 * ms, 2500 * ms, 1 << 31}, {&world{judge: judge.Judge{Timeout: 7 * ms, Memory: 9}}, 7 * ms, 0, 14 * ms, 9}} {
 		w := c.judge
 		w.tests = []test{{name: "TestA", cost: 99 * ms, body: body}}
 		w.start(t).expect('c', "timeout/steps p.TestA")
 		w.expect('b', "survived/not-caught p.TestA", "!all*2")
 		w.expect('a', "timeout/clock p.TestA", "!all*2")
 		first, second := w.log[len(w.log)-2], w.log[len(w.log)-1]
-		if l := first.Limits; l.Clock != c.first || second.Limits.Clock != c.second || l.Grace != 700*ms || l.Memory != c.memory || l.Disk != 1<<32 ||
+		if l := first.Limits; l.Clock != c.first || second.Limits.Clock != c.second || l.Grace != 700*ms || l.TestClock != c.tests || second.Limits.TestClock > c.second || l.Memory != c.memory || l.Disk != 1<<32 ||
 			!slices.Equal(l.Work, []trial.Work{{Steps: 10_000, CPU: 100 * ms}, {Steps: 10_000, CPU: 400 * ms}}) || !first.FailFast || first.Watch || !first.Expect.Ended {
 			t.Errorf("got %+v, then %s", first, second.Limits.Clock)
 		}
@@ -192,5 +192,32 @@ func TestAProgramThatATestBuildsIsPatched(t *testing.T) {
 	w.expect('b', "survived/not-caught", "!all")
 	if inputs, _ := w.suite.Evidence(); !inputs.Has(trial.Open, "/bin/go") || !strings.Contains(w.last.Note, "go command") {
 		t.Errorf("got %v, %q", inputs, w.last.Note)
+	}
+}
+
+func TestAKillByTheWholeSuiteIsLearnt(t *testing.T) {
+	w := (&world{startup: 20 * ms, tests: []test{{name: "TestA", cost: ms, body: runs('a')}, {name: "TestB", cost: 60 * ms, body: idle},
+		{name: "TestC", cost: ms, body: checks('a')}}}).start(t)
+	w.expect('a', "killed/test-failed p.TestC", "!all all*18")
+	w.expect('a', "killed/test-failed p.TestC", "!TestC+TestA TestC")
+}
+
+func TestQuickFallsBackOnTheWholeSuite(t *testing.T) {
+	w := (&world{startup: 200 * ms, judge: judge.Judge{Quick: true}, tests: []test{
+		{name: "TestA", body: idle},
+		{name: "TestNeedsA", body: func(p *process) { p.mutated('a'); p.failIf(len(p.ran) == 0) }},
+		{name: "TestB", body: func(p *process) { p.reach('b', p.number == 1) }},
+		{name: "TestLater", body: func(p *process) { p.failIf(p.Mutant != "") }},
+	}}).start(t)
+	w.expect('a', "killed/test-failed p.TestLater") // its tests do not pass by themselves
+	w.expect('b', "killed/test-failed p.TestLater") // its marks depend on chance
+}
+
+func TestEstimates(t *testing.T) {
+	for sockets, want := range map[bool]time.Duration{false: 37 * ms, true: 49 * ms} {
+		w := (&world{startup: 10 * ms, sockets: sockets, tests: []test{{name: "TestA", cost: 88 * ms, body: runs('a')}, {name: "TestB", cost: 2 * ms, body: runs('a')}}}).start(t)
+		if got := judge.Estimate(w.caseOf('a')); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }

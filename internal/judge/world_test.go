@@ -3,7 +3,6 @@ package judge_test
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
@@ -23,6 +22,7 @@ import (
 	"github.com/gomut/gomut/internal/scratch"
 	"github.com/gomut/gomut/internal/trial"
 	"github.com/gomut/gomut/internal/wire"
+	"github.com/gomut/gomut/internal/wire/wiretest"
 )
 
 const ms = time.Millisecond
@@ -30,18 +30,22 @@ const ms = time.Millisecond
 // sites names the mutants of the simulated package p, each in a function of its own. The last has no schema.
 const sites = "abcz"
 
+// source is the file of each site, whose patch puts its name for the blank.
+const source = "package p\nfunc f() { _ = 0 }"
+
 // sharedBlock spares each test the clearing of a new one.
 var sharedBlock = sync.OnceValue(func() *wire.Block { return new(wire.Block) })
 
 // A world simulates one suite, its builds and its workers, so that rare orders of events can be set up at will.
 type world struct {
-	name    string // of the suite's package, if not p
-	startup time.Duration
-	main    func(*process) // TestMain, before the tests
-	tests   []test
-	sockets bool
-	workers int
-	judge   judge.Judge
+	name       string // of the suite's package, if not p
+	startup    time.Duration
+	main       func(*process) // TestMain, before the tests
+	tests      []test
+	sockets    bool
+	workers    int
+	allowsMore bool
+	judge      judge.Judge
 	// failure is what building a patch comes to.
 	failure    error
 	noSchemata bool
@@ -53,16 +57,18 @@ type world struct {
 	interrupt func() error
 	other     *world // runs the trials of its own suite
 
-	t       *testing.T
-	dir     string
-	block   *wire.Block
-	layout  *scratch.Layout
-	suite   *probe.Suite
-	pkg     *project.Package
-	mutants map[byte]*result.Mutant
-	notices []string
-	log     []trial.Request
-	last    judge.Ruling
+	t        *testing.T
+	dir      string
+	block    *wire.Block
+	layout   *scratch.Layout
+	suite    *probe.Suite
+	pkg      *project.Package
+	mutants  map[byte]*result.Mutant
+	notices  []string
+	log      []trial.Request
+	profiled trial.Request // the run for a cover profile
+	covered  []string      // the packages in it
+	last     judge.Ruling
 }
 
 type test struct {
@@ -87,11 +93,9 @@ type process struct {
 // reach passes a site, and reports whether the mutant's value is computed there.
 func (p *process) reach(site byte, infected bool) bool {
 	if i := strings.IndexByte(sites, site); p.Probe && site != 'z' {
-		cell := wire.Cell{Reached: true, Infected: infected}
-		p.block.Cells[i] = wire.Cell{Reached: true, Infected: infected || p.block.Cells[i].Infected}
-		p.marks = binary.LittleEndian.AppendUint32(p.marks, uint32(i)<<2|uint32(cell.Marks()))
+		p.marks = wiretest.Mark(p.block, p.marks, i, infected)
 	}
-	return infected && (p.Mutant == id(site) || p.Patch != nil && string(p.Patch.Text) == string(site))
+	return infected && (p.Mutant == id(site) || p.Patch != nil && p.Patch.Text[21] == site)
 }
 
 func (p *process) mutated(site byte) bool { return p.reach(site, true) }
@@ -104,15 +108,10 @@ func (p *process) stopIf(stopped bool, reason result.Reason) {
 	}
 }
 
-func (p *process) record(kind wire.Kind, number int64, text string) {
-	r := binary.LittleEndian.AppendUint64(append(binary.LittleEndian.AppendUint32(nil, uint32(len(text))), byte(kind)), uint64(number))
-	p.block.EventsLen += uint32(copy(p.block.Events[p.block.EventsLen:], append(r, text...)))
-}
-
 func (p *process) event(kind wire.Kind, name string) {
 	if p.Trace {
-		p.record(wire.MarksRecord, 0, string(p.marks))
-		p.record(kind, int64(p.outcome.Wall), name)
+		wiretest.Event(p.block, wire.MarksRecord, 0, string(p.marks))
+		wiretest.Event(p.block, kind, int64(p.outcome.Wall), name)
 	}
 	p.marks = nil
 }
@@ -139,9 +138,10 @@ func (w *world) Run(ctx context.Context, r trial.Request) (*trial.Outcome, error
 	p := &process{Request: r, outcome: o, number: len(w.log), block: w.block}
 	if r.Harness {
 		w.block.Sites = uint32(len(sites) - 1)
-		p.record(wire.PackageRecord, 0, "packagep"+id('a')[9:]+id('b')[9:]+id('c')[9:])
+		wiretest.Event(p.block, wire.PackageRecord, 0, "packagep"+id('a')[9:]+id('b')[9:]+id('c')[9:])
 	}
 	if len(r.Args) > 0 {
+		w.profiled = r
 		return o, os.WriteFile(strings.TrimPrefix(r.Args[0], "-test.coverprofile="), []byte(w.cover), 0o666)
 	}
 	if w.main != nil {
@@ -193,7 +193,7 @@ func (p *process) run(t test) {
 func (w *world) Block() *wire.Block      { return w.block }
 func (w *world) File(name string) string { return filepath.Join(w.dir, name) }
 func (w *world) Size() int               { return cmp.Or(w.workers, 2) }
-func (w *world) AllowsMore() bool        { return false }
+func (w *world) AllowsMore() bool        { return w.allowsMore }
 func (w *world) CodeIsInTemp() bool      { return true }
 
 func (w *world) Do(ctx context.Context, jobs []trial.Job) error {
@@ -207,11 +207,15 @@ func (w *world) Do(ctx context.Context, jobs []trial.Job) error {
 
 func (w *world) Plain(context.Context, *project.Suite) (string, error) { return w.File("binary"), nil }
 
-func (w *world) Covered(context.Context, *project.Suite, []string) (string, error) {
-	return w.File("binary"), nil
+func (w *world) Covered(_ context.Context, _ *project.Suite, packages []string) (string, error) {
+	w.covered = packages
+	return "covered", nil
 }
 
-func (w *world) Patched(_ context.Context, _ *project.Suite, _ build.Patch, use func(string) error) error {
+func (w *world) Patched(_ context.Context, _ *project.Suite, patch build.Patch, use func(string) error) error {
+	if patch.Package == nil {
+		return errors.New("the patch names no package")
+	}
 	if w.failure != nil {
 		return w.failure
 	}
@@ -231,9 +235,9 @@ func (w *world) probe(t *testing.T) error {
 	var all []*result.Mutant
 	for _, site := range []byte(sites) {
 		name := string(site)
-		files[name+".go"] = "-"
+		files[name+".go"] = source
 		if w.mutants[site] == nil {
-			w.mutants[site] = &result.Mutant{ID: id(site), Module: "p", Package: "p", File: name + ".go", Function: name, Line: 1, End: 1, Original: "-", Replacement: name}
+			w.mutants[site] = &result.Mutant{ID: id(site), Module: "p", Package: "p", File: name + ".go", Function: name, Line: 2, Start: 21, End: 22, Original: "_", Replacement: name, Plain: result.Edit{Start: 21, End: 22}}
 		}
 		all = append(all, w.mutants[site])
 	}
@@ -292,10 +296,10 @@ func (w *world) expect(site byte, want string, runs ...string) {
 	if got := strings.Join(strings.Fields(r.Label()+" "+r.KilledBy+" "+strings.Join(r.Tests, " ")), " "); got != want || err != nil {
 		w.t.Errorf("%c: got %s (%s, %v), want %s", site, got, r.Note, err, want)
 	}
-	if (r.Status == result.Undecided) != (len(r.Note) > 20) && !r.Rebuilt {
+	if (r.Status == result.Undecided) != (len(r.Note) > 20) && !r.Rebuilt || strings.Contains(r.Note, "%!") {
 		w.t.Errorf("%c is %s, with the note %q", site, r.Status, r.Note)
 	}
-	if r.Status.Detected() != (r.Killer != nil && strings.HasPrefix(r.KilledBy, r.Killer.Path+".")) {
+	if r.Status.Detected() != (slices.Contains(w.caseOf(site).Suites, r.Killer) && strings.HasPrefix(r.KilledBy, r.Killer.Path+".")) || !r.Status.Detected() && r.Killer != nil {
 		w.t.Errorf("%c is %s, and its killer %v", site, r.Status, r.Killer)
 	}
 	if got := w.trials(before); len(runs) > 0 && got != runs[0] {

@@ -72,7 +72,10 @@ func (s *Suite) Vouch(ctx context.Context, w trial.Runner, name string, exclusiv
 			return false, nil
 		}
 		s.mu.Lock()
-		if runs.add(outcome.Wall); plan != nil {
+		if outcome.Passed() {
+			runs.add(outcome.Wall)
+		}
+		if plan != nil {
 			s.orders[name] = outcome.Passed()
 		}
 		s.mu.Unlock()

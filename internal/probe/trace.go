@@ -25,7 +25,6 @@ func (s *Suite) readTrace(b *wire.Block) (skipped []string) {
 	var (
 		stretches []stretch
 		now       stretch
-		open      = map[string]*Unit{}
 		byName    = map[string]*Unit{}
 		began     = time.Duration(-1)
 		clock     time.Duration
@@ -63,7 +62,7 @@ func (s *Suite) readTrace(b *wire.Block) (skipped []string) {
 				byName[name].Test = byName[name]
 				s.Tests = append(s.Tests, byName[name])
 			}
-			open[name], now = byName[name], stretch{test: byName[name]}
+			now = stretch{test: byName[name]}
 		case wire.SubtestRecord:
 			if now.test != nil && strings.HasPrefix(name, now.test.Name+"/") && strings.Count(name, "/") == 1 {
 				now.subtest = &Unit{Name: name, Test: now.test, Index: now.test.Index}
@@ -73,7 +72,6 @@ func (s *Suite) readTrace(b *wire.Block) (skipped []string) {
 			if now.test != nil && now.test.Name != name {
 				now.test.Parallel = true
 			}
-			delete(open, name)
 			now = stretch{}
 			if record.Kind == wire.SkipRecord {
 				skipped = append(skipped, name)

@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/gomut/gomut/internal/project"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/wire"
+	"github.com/gomut/gomut/internal/wire/wiretest"
 )
 
 // A script writes a trace as the harness would. Its sites are named by letters; a capital one is infected.
@@ -20,29 +20,20 @@ type script struct {
 	marks []byte
 }
 
-func (s *script) record(kind wire.Kind, number int64, text string) {
-	r := binary.LittleEndian.AppendUint64(append(binary.LittleEndian.AppendUint32(nil, uint32(len(text))), byte(kind)), uint64(number))
-	s.block.EventsLen += uint32(copy(s.block.Events[s.block.EventsLen:], append(r, text...)))
-}
-
 func (s *script) run(wall time.Duration, sites string) {
 	s.now, s.block.Steps = s.now+wall, s.block.Steps+uint64(len(sites))
 	for _, site := range []byte(sites) {
-		index := uint32(site|0x20) - 'a'
-		now := wire.Cell{Reached: true, Infected: site < 'a'}
-		s.block.Cells[index] = wire.Cell{Reached: true, Infected: now.Infected || s.block.Cells[index].Infected}
-		s.marks = binary.LittleEndian.AppendUint32(s.marks, index<<2|uint32(now.Marks()))
+		s.marks = wiretest.Mark(s.block, s.marks, int((site|0x20)-'a'), site < 'a')
 	}
 }
 
 func (s *script) event(kind wire.Kind, name string) {
-	s.record(wire.MarksRecord, int64(s.block.Steps), string(s.marks))
-	s.record(kind, int64(s.now), name)
+	wiretest.Event(s.block, wire.MarksRecord, int64(s.block.Steps), string(s.marks))
+	wiretest.Event(s.block, kind, int64(s.now), name)
 	s.marks = nil
 }
 
 func TestReadTrace(t *testing.T) {
-	const ms = time.Millisecond
 	mutants, table := map[string]*result.Mutant{}, "packages"
 	var all []*result.Mutant
 	for name := range strings.SplitSeq("abcdefg", "") {
@@ -53,13 +44,15 @@ func TestReadTrace(t *testing.T) {
 		}
 	}
 	s := script{block: &wire.Block{Header: wire.Header{Sites: 6}}}
-	s.record(wire.PackageRecord, 0, table)
+	wiretest.Event(s.block, wire.PackageRecord, 0, table)
 	s.run(5*ms, "A")
 	s.event(wire.StartRecord, "TestPaused")
 	s.event(wire.StartRecord, "TestTable")
 	s.run(ms, "bc")
 	s.event(wire.SubtestRecord, "TestTable/one")
 	s.run(20*ms, "B")
+	s.event(wire.SubtestRecord, "TestTable/one/deeper")
+	s.event(wire.SubtestRecord, "TestPaused/late")
 	s.event(wire.PassRecord, "TestTable")
 	s.event(wire.StartRecord, "TestCheap")
 	s.event(wire.SubtestRecord, "TestCheap/one")
@@ -69,6 +62,7 @@ func TestReadTrace(t *testing.T) {
 	s.run(2*ms, "D")
 	s.event(wire.PassRecord, "TestLast")
 	s.event(wire.PassRecord, "TestPaused")
+	s.event(wire.SubtestRecord, "TestPaused/after")
 	s.run(ms, "E")
 
 	prober := &Prober{Mutants: map[string][]*result.Mutant{"p": all}}
@@ -83,6 +77,9 @@ func TestReadTrace(t *testing.T) {
 	}
 	if want := []string{"0 TestPaused{0s 0} 24ms true", "1 TestTable{21ms 3} 21ms false", "2 TestCheap{1ms 2} 22ms false", "3 TestLast{2ms 1} 24ms true"}; !slices.Equal(tests, want) {
 		t.Errorf("got %q, want %q", tests, want)
+	}
+	if sub := suite.subtests; len(sub) != 2 || sub[0].Test != suite.Tests[1] || sub[0].Index != 1 || sub[0].Cost != (Cost{20 * ms, 1}) || sub[0].End != 21*ms {
+		t.Errorf("%d subtests, the first %+v", len(sub), sub[0])
 	}
 	names := func(units []*Unit) (names []string) {
 		for _, u := range units {
@@ -113,8 +110,50 @@ func TestReadTrace(t *testing.T) {
 	expect("d", "true false 3 true [TestPaused] [TestPaused]")
 	expect("f", "true false 0 false [] []")
 
+	suite.creditAlone(suite.Tests[3], []wire.Cell{{}, {}, infected})
+	expect("c", "true false 1 false [] [TestLast TestCheap TestTable]")
+
 	s.run(0, "f")
 	suite.unite(s.block.UsedCells())
 	expect("f", "true true 1 false [] []")
 	expect("a", "true false 3 true [] []")
+}
+
+func TestParallelTestsShowInTheTrace(t *testing.T) {
+	kinds := map[byte]wire.Kind{'>': wire.StartRecord, '+': wire.PassRecord}
+	for events, want := range map[string]string{
+		">TestA +TestA >TestB +TestB":                        "",
+		">TestA +TestA >TestA +TestA":                        "", // an external test of the same name
+		">TestA >TestB +TestB +TestA >Example +Example":      "TestA TestB",
+		">TestA >TestB +TestA +TestB >TestC +TestC":          "TestA TestB TestC",
+		">TestA >TestB +TestB >TestC +TestC +TestA >Example": "TestA TestC",
+	} {
+		s, suite := script{block: new(wire.Block)}, newSuite()
+		for event := range strings.FieldsSeq(events) {
+			s.event(kinds[event[0]], event[1:])
+		}
+		suite.readTrace(s.block)
+		var parallel []string
+		for i, test := range suite.Tests {
+			if test.Parallel || test.Index != i || i > 0 && test.Name == suite.Tests[0].Name {
+				parallel = append(parallel, test.Name)
+			}
+		}
+		if got := strings.Join(parallel, " "); got != want {
+			t.Errorf("%s: got %q", events, got)
+		}
+	}
+}
+
+func TestSitesThatAreNotJudgedArePassedOver(t *testing.T) {
+	s, suite := script{block: &wire.Block{Header: wire.Header{Sites: 2}}}, newSuite()
+	wiretest.Event(s.block, wire.PackageRecord, 0, "packages"+strings.Repeat("a", 2*wire.SiteHashLen))
+	s.event(wire.StartRecord, "TestA")
+	s.run(ms, "A")
+	s.event(wire.PassRecord, "TestA")
+	suite.readTrace(s.block)
+	s.run(ms, "B")
+	if suite.unite(s.block.UsedCells()); len(suite.reach) > 0 || suite.Holds(&result.Mutant{Package: "unlinked"}) {
+		t.Errorf("reached: %v", suite.reach)
+	}
 }

@@ -8,24 +8,14 @@ import (
 	"strings"
 
 	"github.com/gomut/gomut/internal/build"
-	"github.com/gomut/gomut/internal/fault"
 	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/mark"
 	"github.com/gomut/gomut/internal/probe"
 	"github.com/gomut/gomut/internal/project"
 	"github.com/gomut/gomut/internal/result"
-	"github.com/gomut/gomut/internal/sandbox"
 	"github.com/gomut/gomut/internal/trial"
 	"github.com/gomut/gomut/internal/wire"
 )
-
-// A docket is one package's mutants that need a verdict.
-type docket struct {
-	pkg         *project.Package
-	judges      []*project.Suite
-	pending     []*result.Mutant
-	lastKillers map[string]string
-}
 
 // A court is all that is needed to judge some dockets.
 type court struct {
@@ -38,25 +28,6 @@ type court struct {
 type listedCase struct {
 	judge.Case
 	docket *docket
-}
-
-func (s *Session) dockets() (dockets []*docket, err error) {
-	pending := map[string][]*result.Mutant{}
-	for i := range s.selection.Mutants {
-		if m := &s.selection.Mutants[i]; m.Status == "" {
-			pending[m.Package] = append(pending[m.Package], m)
-		}
-	}
-	if len(s.Project.Suites) == 0 && len(pending) > 0 {
-		return nil, fault.Usage("the named packages have no tests, so nothing can detect a mutant; " +
-			"write a _test.go file, or name the packages that test them with --test-packages")
-	}
-	for _, pkg := range s.Project.Packages {
-		if len(pending[pkg.Path]) > 0 {
-			dockets = append(dockets, &docket{pkg: pkg, judges: s.Project.Judges(pkg, s.options.OwnTests), pending: pending[pkg.Path]})
-		}
-	}
-	return dockets, nil
 }
 
 func (s *Session) builder() (*build.Builder, error) {
@@ -140,28 +111,4 @@ func (s *Session) listCases(dockets []*docket, probed []*probe.Suite) (cases []l
 		return strings.Compare(a.Mutant.ID[wire.IDLen-6:], b.Mutant.ID[wire.IDLen-6:])
 	})
 	return cases
-}
-
-// warn says what the user must know before any mutant runs.
-func (s *Session) warn(dockets []*docket, suites []*probe.Suite) {
-	if !sandbox.CanConfine() {
-		s.notify("this system has no Landlock: mutants run in a scratch copy, but one that names a file by its absolute path can change it")
-	}
-	for _, suite := range suites {
-		if suite.Stateful {
-			s.notify("some tests can use the network or shared files: services and databases are not protected from mutants")
-		}
-		if suite.RunsGo && !slices.ContainsFunc(s.Project.Packages, s.Project.InProgram) {
-			s.notify("the tests of " + suite.Path + " run the go command; a program that they build judges mutants only if its main package is named too")
-		}
-		if timeout := s.options.Timeout; timeout > 0 && timeout < suite.Whole.Wall {
-			s.notify("--timeout is shorter than the unmutated tests of " + suite.Path + " take, so its timeouts mean nothing")
-		}
-		for _, d := range dockets {
-			if d.pkg.Standard && suite.IsHarness(d.pkg) {
-				s.notify("package testing itself runs " + d.pkg.Path + ", so a mutant may break the test harness rather than a test; " +
-					"try a copy of it as a module of its own")
-			}
-		}
-	}
 }

@@ -16,7 +16,7 @@ func ending(watch *watchdog, exit sandbox.Exit) string {
 	case watch.reason == result.Disk:
 		return fmt.Sprintf("stopped after writing %d MiB", limits.Disk>>20)
 	case watch.reason == result.Clock:
-		return fmt.Sprintf("stopped after %.1f s", limits.Clock.Seconds())
+		return fmt.Sprintf("stopped after %.1f s", watch.elapsed.Seconds())
 	case watch.reason == result.Steps:
 		return fmt.Sprintf("stopped after %d steps", watch.block.Steps)
 	case watch.reason != "":

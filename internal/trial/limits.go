@@ -12,10 +12,12 @@ import (
 
 // Limits say when to stop a process. A zero limit is none.
 type Limits struct {
-	Clock  time.Duration // not counting the wait for a processor
-	Grace  time.Duration // to clean up after a test has failed
-	Memory uint64
-	Disk   uint64 // growth of the worker's directory
+	Clock time.Duration // not counting the wait for a processor
+	// TestClock is a closer limit for the time from the start of the first test to the end of the last.
+	TestClock time.Duration
+	Grace     time.Duration // to clean up after a test has failed
+	Memory    uint64
+	Disk      uint64 // growth of the worker's directory
 	// Work[i] holds while i tests have begun, and the last from then on.
 	Work []Work
 }
@@ -33,6 +35,8 @@ type watchdog struct {
 	dir    string
 
 	reason       result.Reason // why it stopped the process
+	elapsed      time.Duration
+	testsAt      time.Duration
 	failedAt     time.Duration
 	diskAt       time.Duration
 	diskBefore   uint64
@@ -49,6 +53,9 @@ func (d *watchdog) breach(usage sandbox.Usage) result.Reason {
 	limits := d.limits
 	// A process that starves forever, as it may among its own threads, must still end.
 	elapsed := max(usage.Wall-usage.Starved, usage.Wall/8)
+	if d.elapsed = elapsed; d.block.Started > 0 && d.testsAt == 0 {
+		d.testsAt = elapsed
+	}
 	if d.block.Failed && d.failedAt == 0 {
 		d.failedAt = elapsed
 	}
@@ -64,7 +71,8 @@ func (d *watchdog) breach(usage sandbox.Usage) result.Reason {
 		if elapsed > d.failedAt+limits.Grace {
 			return result.TestFailed
 		}
-	case limits.Clock > 0 && elapsed > limits.Clock:
+	case limits.Clock > 0 && elapsed > limits.Clock,
+		limits.TestClock > 0 && d.testsAt > 0 && !d.block.Ended && elapsed > d.testsAt+limits.TestClock:
 		return result.Clock
 	}
 	return ""

@@ -47,6 +47,38 @@ func TestWatchdog(t *testing.T) {
 	}
 }
 
+func TestTheTestsHaveAClockOfTheirOwn(t *testing.T) {
+	const s = time.Second
+	d := watchdog{limits: Limits{TestClock: s}, block: new(wire.Block)}
+	for _, c := range []struct {
+		header wire.Header
+		wall   time.Duration
+		goesOn bool
+	}{
+		{wire.Header{}, 5 * s, true}, {wire.Header{Started: 1}, 6 * s, true}, {wire.Header{Started: 2}, 7 * s, true},
+		{wire.Header{Started: 2, Ended: true}, 9 * s, true}, {wire.Header{Started: 2}, 7*s + 1, false},
+	} {
+		if d.block.Header = c.header; d.mayGoOn(sandbox.Usage{Wall: c.wall}) != c.goesOn {
+			t.Errorf("%+v: got %q", c, d.reason)
+		}
+	}
+	if got := ending(&d, sandbox.Exit{}); got != "stopped after 7.0 s" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestEndingsNameTheLimit(t *testing.T) {
+	d := watchdog{limits: Limits{Memory: 3 << 20, Disk: 4 << 20}, block: &wire.Block{Header: wire.Header{Steps: 5}}}
+	for reason, want := range map[result.Reason]string{
+		result.Memory: "stopped at 3 MiB of memory", result.Disk: "stopped after writing 4 MiB",
+		result.Steps: "stopped after 5 steps", result.TestFailed: "stopped while cleaning up", "": "",
+	} {
+		if d.reason = reason; ending(&d, sandbox.Exit{Code: 1}) != want {
+			t.Errorf("%s: got %q", reason, ending(&d, sandbox.Exit{Code: 1}))
+		}
+	}
+}
+
 func TestOnlyGrowthCountsAsDisk(t *testing.T) {
 	d := watchdog{limits: Limits{Disk: 10_000}, block: new(wire.Block), dir: t.TempDir()}
 	for i, size := range []int{50_000, 10_000, 1} {

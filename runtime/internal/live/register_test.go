@@ -47,6 +47,7 @@ func TestMutantFromTheEnvironment(t *testing.T) {
 		"GOMUT_MUTANT=another00" + firstSite:       refused,
 		"GOMUT_MUTANT=Another0-" + firstSite:       refused,
 		"GOMUT_MUTANT=another{-" + firstSite:       refused,
+		"GOMUT_MUTANT=another:-" + firstSite:       refused,
 		"GOMUT_MUTANT=another/-" + firstSite:       refused,
 		"GOMUT_MUTANT=another0-" + firstSite + "a": refused,
 	} {
@@ -72,8 +73,6 @@ func TestTheDriverOverridesTheEnvironment(t *testing.T) {
 func TestAProbeGivesEachSiteACell(t *testing.T) {
 	newProcess(t, new(wire.Block))
 	block.Probe, block.Trace, isOwner = true, true, true
-	atomicAdd = func(counter *uint32, delta int32) uint32 { *counter += uint32(delta); return *counter }
-	t.Cleanup(func() { atomicAdd = nil })
 
 	Register("earlier0", firstSite, make([]Site, 1), Owners{0}, make([]Switch, 1))
 	if got, want := start(t), "0 [{2 1} {2 2}] [true true true] false"; got != want || block.Sites != 3 || len(probed) != 2 {

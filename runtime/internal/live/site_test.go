@@ -14,6 +14,7 @@ func newProcess(t *testing.T, b *wire.Block) {
 		header, detached, block, isOwner, mutant, probed, numSites = &detached, wire.Header{}, nil, false, "", nil, 0
 	}
 	reset()
+	atomicAdd = func(counter *uint32, delta int32) uint32 { *counter += uint32(delta); return *counter }
 	t.Cleanup(reset)
 	if b != nil {
 		block, header = b, &b.Header
@@ -68,6 +69,7 @@ func TestConditions(t *testing.T) {
 		"Is":                {func(s *Site) any { return s.Is() }, false, true, 0},
 		"Reach":             {func(s *Site) any { s.Reach(); return 0 }, 0, 0, reached},
 		"Flip":              {func(s *Site) any { return s.Flip(True) }, true, false, infected},
+		"Flip of false":     {func(s *Site) any { return s.Flip(False) }, false, true, infected},
 		"forced to itself":  {forceTrue(func() bool { return true }), true, true, reached},
 		"forced otherwise":  {forceTrue(func() bool { return False }), false, true, infected},
 		"a panic is spared": {forceTrue(func() bool { panic(0) }), panics, true, infected},
