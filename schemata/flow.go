@@ -168,3 +168,14 @@ func (p *Package) isPanic(n ast.Node) bool {
 	call, ok := ast.Unparen(stmt.X).(*ast.CallExpr)
 	return ok && p.builtinName(call) == "panic"
 }
+
+// callOf returns the call that a statement makes or defers, or nil.
+func callOf(stmt ast.Node) (call *ast.CallExpr) {
+	switch stmt := stmt.(type) {
+	case *ast.ExprStmt:
+		call, _ = ast.Unparen(stmt.X).(*ast.CallExpr)
+	case *ast.DeferStmt:
+		call = stmt.Call
+	}
+	return call
+}

@@ -31,13 +31,7 @@ func concurrencyOperator() operator {
 
 // mutexCall returns the mutex and the method of a statement that calls or defers one of package sync's.
 func (f *file) mutexCall(stmt ast.Node) (mutex, method string) {
-	var call *ast.CallExpr
-	switch stmt := stmt.(type) {
-	case *ast.ExprStmt:
-		call, _ = stmt.X.(*ast.CallExpr)
-	case *ast.DeferStmt:
-		call = stmt.Call
-	}
+	call := callOf(stmt)
 	if strings.HasPrefix(f.calleeName(call), "sync.") {
 		if sel, ok := call.Fun.(*ast.SelectorExpr); ok {
 			return f.source(sel.X), sel.Sel.Name

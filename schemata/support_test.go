@@ -32,8 +32,8 @@ func stubs() map[string]string {
 		"fmt":     "func Errorf(string, ...any) error; func Sprintf(string, ...any) string",
 		"log": `func Printf(string, ...any); func Fatal(...any)
 			type Logger struct{}; func (*Logger) Println(...any); func (*Logger) Panicf(string, ...any)`,
-		"log/slog": `func Info(string, ...any); func SetDefault(*Logger)
-			type Logger struct{}; func (*Logger) WarnContext(any, string, ...any)`,
+		"log/slog": `func Info(string, ...any); func Debug(string); func Error(string); func SetDefault(*Logger)
+			type Logger struct{}; func (*Logger) WarnContext(any, string, ...any); func (*Logger) Log(string); func (*Logger) LogAttrs(string)`,
 		"strings": "func HasPrefix(s, prefix string) bool; func Map(func(rune) rune, string) string",
 		"sync": `type RWMutex struct{}
 			func (*RWMutex) Lock(); func (*RWMutex) Unlock(); func (*RWMutex) RLock(); func (*RWMutex) RUnlock()`,

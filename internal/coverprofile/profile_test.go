@@ -1,6 +1,7 @@
 package coverprofile
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -119,16 +120,49 @@ func TestUnusableProfiles(t *testing.T) {
 	for _, version := range []string{"go1.26", "go1.27"} {
 		profile := contents(t, "testdata/"+version+".cover")
 		for name, tt := range map[string]struct{ profile, src, want string }{
-			"line added":   {profile, "// Package shop.\n" + src, "out of date"},
-			"code removed": {profile, src[:strings.Index(src, "func Unused")], "out of date"},
-			"other module": {strings.ReplaceAll(profile, shop, shop+"ping"), src, "no file of the module " + shop},
-			"header only":  {"mode: set\n", src, "lists no code"},
-			"test output":  {"ok  \texample.com/shop\t0.01s\n", src, "not a cover profile"},
+			"line added":               {profile, "// Package shop.\n" + src, "out of date"},
+			"code removed":             {profile, src[:strings.Index(src, "func Unused")], "out of date"},
+			"other module":             {strings.ReplaceAll(profile, shop, shop+"ping"), src, "no file of the module " + shop},
+			"a block starts elsewhere": {"mode: set\n" + shop + "/shop.go:2.2,2.12 1 0\n", "package p\nfunc F() {}", "out of date"},
+			"a block ends elsewhere":   {"mode: set\n" + shop + "/shop.go:2.10,2.3 1 0\n", "package p\nfunc F() {}", "out of date"},
+			"past the end of a line":   {"mode: set\n" + shop + "/shop.go:1.20,2.12 1 0\n", "package p\nfunc F() {}", "c.out is out of date"},
+			"header only":              {"mode: set\n", src, "lists no code"},
+			"test output":              {"ok  \texample.com/shop\t0.01s\n", src, "not a cover profile"},
 		} {
 			_, err := mark(t, tt.profile, tt.src, 0, 1)
 			if fault.ExitCode(err) != 2 || !strings.Contains(err.Error(), tt.want) {
 				t.Errorf("%s, %s: got %v, want a usage error with %q", version, name, err, tt.want)
 			}
 		}
+	}
+}
+
+func TestEveryMutantOfEveryFileIsMarked(t *testing.T) {
+	const src = "package p\nfunc F(c chan int) { select { case <-c: F(c) } }"
+	dir := t.TempDir()
+	for name, text := range map[string]string{"a.go": src, "b.go": src, "broken.go": "packag", "c.out": "mode: set\np/a.go:2.40,2.45 1 0\np/b.go:2.40,2.45 1 0\np/broken.go:1.1,1.2 1 0\np/gone.go:1.1,1.2 1 0\n"} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	p, err := Read(filepath.Join(dir, "c.out"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	in := func(file string) result.Mutant {
+		return result.Mutant{Module: "std", Package: "p", File: file, Plain: result.Edit{Start: 50, End: 54}}
+	}
+	mutants, roots := []result.Mutant{in("unlisted.go"), in("a.go"), in("b.go")}, result.Roots{"std": dir}
+	if err := p.Mark(mutants, roots); err != nil || mutants[0].Status != "" || mutants[1].Status != result.NotCovered || mutants[2].Status != result.NotCovered {
+		t.Errorf("got %+v, %v", mutants, err)
+	}
+	if err := errors.Join(p.Mark(nil, roots), p.Mark(mutants[:1], result.Roots{"p": dir})); err != nil {
+		t.Errorf("with nothing to mark: %v", err)
+	}
+	if broken, gone := p.Mark([]result.Mutant{in("broken.go")}, roots), p.Mark([]result.Mutant{in("gone.go")}, roots); fault.ExitCode(broken) != 3 || !errors.Is(gone, os.ErrNotExist) {
+		t.Errorf("got %v and %v", broken, gone)
+	}
+	if _, err := Read(filepath.Join(dir, "missing")); fault.ExitCode(err) != 2 || !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("got %v", err)
 	}
 }

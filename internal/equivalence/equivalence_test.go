@@ -37,6 +37,10 @@ func TestDigests(t *testing.T) {
 		{"type of data", "var V = 1", "1", "uint(1)", false},
 		{"bounds message", "func F() int { var s []int; return s[3] }", "3", "4", false},
 		{"inlined name", "func a(p *int) { *p = 1 }\nfunc b(p *int) { *p = 1 }\nfunc F(p *int) { a(p) }", "{ a(", "{ b(", false},
+		{"size of a variable", "var V [1]int", "1", "2", false},
+		{"second inlined name", "func a(p *int) { *p = 1 }\nfunc b(p *int) { *p = 1 }\nfunc F(p, q *int) { b(q); a(p) }", "; a(", "; b(", false},
+		{"run-time call", "func F(c chan int) { close(c) }", "close(c)", "<-c", false},
+		{"which parameter escapes", "var g *int\nfunc F(p, q *int, u uint) { if u < 0 { g = p } }", "= p", "= q", false},
 		{"escape", "var g *int\nfunc F(p *int, u uint) { if u < 0 { g = p } }", "u < 0", "false", false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -67,6 +71,10 @@ func TestShowsInObject(t *testing.T) {
 		"func F[T any]() int { return 7 }":                 false,
 		"func (t *(T[K, V])) M() { go func() { g(7) }() }": false,
 		"func F(a [7]int) {}":                              false,
+		"var V int\nconst c = 7":                           false,
+		"func F() {}\nfunc G()\nconst c = 7":               false,
+		"var V = 7":                                        true,
+		"func F() { 7":                                     false,
 		"const c = 7":                                      false,
 		"type T [7]int":                                    false,
 	} {

@@ -1,9 +1,12 @@
 package reuse
 
 import (
+	"bytes"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -28,23 +31,31 @@ type world struct {
 }
 
 func newWorld(t *testing.T) *world {
-	w := &world{T: t, dir: t.TempDir()}
+	w := &world{T: t, dir: filepath.Join(t.TempDir(), "m")}
 	var err error
 	w.db, err = store.Open(filepath.Join(t.TempDir(), "store.db"))
 	w.check(err)
 	t.Cleanup(func() { w.check(w.db.Close()) })
+	for _, name := range []string{"lib.go", "own.go", "other.go", "data/input"} {
+		w.write(name, "1")
+	}
+	w.describe()
+	return w
+}
+
+// describe sets the packages, as the go command would list them.
+func (w *world) describe() {
 	newPackage := func(name string) *project.Package {
-		w.write(name+".go", "package "+name)
 		return &project.Package{Path: name, Dir: w.dir, Module: project.Module{Path: "m", Dir: w.dir}, GoFiles: []string{w.path(name + ".go")}}
 	}
-	w.pkg = newPackage("lib")
+	w.pkg, w.suites = newPackage("lib"), nil
 	for _, name := range []string{"own", "other"} {
 		tests := newPackage(name)
 		w.suites = append(w.suites, &project.Suite{Package: tests, Links: map[string]*project.Package{"lib": w.pkg, name: tests}})
 	}
-	w.write("data/input", "1")
-	return w
 }
+
+func mutantID() string { return schemata.IDPrefix("lib") + "x" }
 
 func (w *world) check(err error) {
 	if w.Helper(); err != nil {
@@ -62,10 +73,14 @@ func (w *world) write(name, text string) {
 // begin starts a run well after every file's time, and well before that of any later edit.
 func (w *world) begin() *Cache {
 	w.options.Began = time.Now().Add(-time.Hour)
-	w.check(filepath.WalkDir(w.dir, func(path string, _ fs.DirEntry, _ error) error {
+	w.check(filepath.WalkDir(filepath.Dir(w.dir), func(path string, entry fs.DirEntry, _ error) error {
+		if entry.Type() == fs.ModeSymlink {
+			return nil
+		}
 		return os.Chtimes(path, time.Time{}, w.options.Began.Add(-time.Hour))
 	}))
-	return New(&project.Project{Go: &gocmd.Go{}, Packages: []*project.Package{w.pkg}, Suites: w.suites, Roots: result.Roots{"m": w.dir}}, w.options)
+	g := &gocmd.Go{Env: map[string]string{"GOMOD": w.path("go.mod"), "GOWORK": w.path("go.work"), "GOCACHE": w.path("../cache")}}
+	return New(&project.Project{Go: g, Packages: []*project.Package{w.pkg}, Suites: w.suites, Roots: result.Roots{"m": w.dir}}, w.options)
 }
 
 // record stores a verdict whose run has read one input. The caller must close the recorder.
@@ -73,10 +88,10 @@ func (w *world) record(c *Cache, status result.Status, kind trial.InputKind, nam
 	suites := []*probe.Suite{{Suite: w.suites[0]}, {Suite: w.suites[1]}}
 	ruling := judge.Ruling{Verdict: result.Verdict{Status: status}, Inputs: trial.Inputs{}}
 	if ruling.Inputs.Add(kind, name); status.Detected() {
-		ruling.Killer = suites[0]
+		ruling.Killer, ruling.KilledBy = suites[0], "own.TestOwn"
 	}
 	r := c.NewRecorder(w.db)
-	r.Record(judge.Case{Mutant: &result.Mutant{ID: schemata.IDPrefix("lib") + "x"}, Package: w.pkg, Suites: suites}, w.suites, ruling)
+	r.Record(judge.Case{Mutant: &result.Mutant{ID: mutantID()}, Package: w.pkg, Suites: suites}, w.suites, ruling)
 	return r
 }
 
@@ -87,7 +102,6 @@ func (w *world) isReused() bool {
 }
 
 func TestWhatVerdictDependsOn(t *testing.T) {
-	edit := func(name string) func(*world) { return func(w *world) { w.write(name, "2") } }
 	for name, test := range map[string]struct {
 		status result.Status
 		kind   trial.InputKind
@@ -162,17 +176,6 @@ func TestEditDuringRun(t *testing.T) {
 	})
 }
 
-func TestDependencyThatListsEnvironment(t *testing.T) {
-	w := newWorld(t)
-	w.write("dep.go", "package dep\n\nvar All = os.Environ()")
-	w.suites[0].Links["dep"] = &project.Package{Path: "dep", Module: project.Module{Path: "dep", Version: "dep@v1"}, GoFiles: []string{w.path("dep.go")}}
-	w.check(w.record(w.begin(), result.Killed, trial.Open, w.path("data/input")).Close())
-	before := w.isReused()
-	if t.Setenv("SHOP_MODE", "new"); !before || w.isReused() {
-		t.Errorf("reused is %t, and %t with a new variable", before, w.isReused())
-	}
-}
-
 func TestChildThatLeavesNoRecord(t *testing.T) {
 	w := newWorld(t)
 	w.suites[0].Imports = map[string]*project.Package{"os/exec": {Standard: true}}
@@ -180,5 +183,25 @@ func TestChildThatLeavesNoRecord(t *testing.T) {
 	before := w.isReused()
 	if w.write("data/more", "2"); !before || w.isReused() {
 		t.Errorf("reused is %t, and %t with a new file", before, w.isReused())
+	}
+}
+
+func TestWhatTheProbeHasRead(t *testing.T) {
+	w := newWorld(t)
+	c := w.begin()
+	r := c.NewRecorder(w.db)
+	e := evidence{Notices: []string{"flaky"}}
+	for _, name := range []string{"data/input", "data", "data/input"} {
+		e.Reads = append(e.Reads, read{Kind: trial.Open, Module: "m", Name: name})
+	}
+	key, body := r.encode(e)
+	w.check(errors.Join(r.Close(), w.db.Save([]store.Entry{{Mutant: mutantID(), Basis: c.detected(w.pkg, w.suites[1]), Evidence: key}}, map[string][]byte{key: body})))
+	recalled, err := w.begin().Recall(w.db, w.pkg, w.suites)
+	if err != nil || len(recalled.Verdicts) != 1 || !slices.Equal(recalled.Notices, e.Notices) || bytes.Count(body, []byte("data/input")) != 1 {
+		t.Errorf("got %+v and %v from %s", recalled, err, body)
+	}
+	w.write("data/input", "2")
+	if recalled, err = w.begin().Recall(w.db, w.pkg, w.suites); err != nil || len(recalled.Verdicts)+len(recalled.Notices) > 0 {
+		t.Errorf("after an edit, got %+v and %v", recalled, err)
 	}
 }

@@ -1,0 +1,46 @@
+package schemata_test
+
+import (
+	"testing"
+)
+
+// Each of these has a mutant whose usual patch or schema would not compile.
+func TestAwkwardSurroundings(t *testing.T) {
+	for _, code := range []string{
+		`import . "strings"; func F(s string) bool { return HasPrefix(s, s) }`,
+		`import . "example.com/other"; func F(n int) Tracer { k, v := n + 1, Tracer{}; _ = k; return v }`,
+		`import _ "example.com/other"; import o "example.com/other"; func F(v o.Tracer) (o.Tracer, int) { return v, 1 }`,
+		`import "errors"; var E = errors.New(""); func F(errors int) error { return nil }`,
+		`import "example.com/other"; func F(n uint) int8 { return other.Limit<<n + -other.Limit>>n }`,
+		`const one = 1; func F(n uint) int8 { return one>>n + min(one, 2)<<n }`,
+		`func F[T any](v T, new int) T { return v }`,
+		`func F(new int) (int, func()) { nil := func() {}; return new, nil }`,
+		`func F(m map[int]int, n int) { k, _ := m[n+1]; _, ok := any(n * k).(int); _ = ok }`,
+		`func F(n int) (r int) { r, k := n+1, 2; return r + k }`,
+		`func F(v any) (r int) { r, ok := v.(int); _ = ok; return r + 1 }`,
+		`func F(n int) int { return(n)|-n&^n }`,
+		`func F(c chan int) { outer: for range c { inner: for range c { continue outer; break inner } } }`,
+		`import "unsafe"; func F(n int) uintptr { return unsafe.Sizeof(n+1) + 1 }`,
+		`var _ = "a"; func F() { var s = "b"; _ = s }`,
+		`func F(x uint) uint { return x<<(1-1) + x<<0 }`,
+	} {
+		text := "package p; " + code
+		in := input(t, "all,-constant", source("p.go", text))
+		pkg, mutants := analyze(t, in)
+		rewrite(t, pkg, in)
+		for _, m := range mutants {
+			if _, err := in.Importer.(stubImporter).check("p", source("p.go", apply(text, m.Patch))); err != nil {
+				t.Errorf("%s: %s: %v", code, m.Description, err)
+			}
+		}
+	}
+}
+
+func TestFunctionsThatMustNotGrowGetNoSchemata(t *testing.T) {
+	for directive, want := range map[string]int{"nosplit": 0, "norace": 0, "systemstack": 0, "noinline": 1} {
+		in := input(t, "incdec", source("p.go", "package p\n//go:"+directive+"\nfunc F(n int) { n++ }"))
+		if pkg, _ := analyze(t, in); len(rewrite(t, pkg, in).Sites) != want {
+			t.Errorf("%s: want %d", directive, want)
+		}
+	}
+}
