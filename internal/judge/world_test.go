@@ -246,7 +246,7 @@ func (w *world) probe(t *testing.T) error {
 			t.Fatal(err)
 		}
 	}
-	suite := &project.Suite{Package: w.pkg, Links: map[string]*project.Package{"p": w.pkg}}
+	suite := &project.Suite{Package: w.pkg, Links: map[string]*project.Package{"p": w.pkg, "net": {}}}
 	binaries := map[*project.Suite]string{suite: w.File("binary")}
 	if w.noSchemata {
 		clear(binaries)

@@ -12,11 +12,16 @@ import (
 // presumeState takes a suite for stateful if it could be. The linker drops the function through which
 // package net makes every socket, if that is unused.
 func (s *Suite) presumeState() error {
-	binary, err := os.ReadFile(s.binary)
 	s.sharesFiles = s.sharesFiles || s.prober.Pool.AllowsMore()
-	s.hasSockets = bytes.Contains(binary, []byte("\x00net.socket\x00"))
+	if s.Links["net"] != nil {
+		binary, err := os.ReadFile(s.binary)
+		if err != nil {
+			return err
+		}
+		s.hasSockets = bytes.Contains(binary, []byte("\x00net.socket\x00"))
+	}
 	s.Stateful = s.sharesFiles || s.hasSockets
-	return err
+	return nil
 }
 
 // noteNetwork keeps what all passing runs of the whole suite have in common. A port that the system chose differs between them.
