@@ -191,7 +191,7 @@ func TestWhatPassedIsForgottenWhenATestIsSetAside(t *testing.T) {
 		ok, err := s.Passes(t.Context(), w, s.Tests[:1], trial.Limits{Clock: ms})
 		return ok && err == nil
 	}
-	if passes() || passes() || len(w.requests) != 1 || w.requests[0].Limits.Clock != ms || !w.requests[0].FailFast {
+	if first, second := passes(), passes(); first || second || len(w.requests) != 1 || w.requests[0].Limits.Clock != ms || !w.requests[0].FailFast {
 		t.Errorf("requests: %+v", w.requests)
 	}
 	s.wholeRuns.add(ms)

@@ -32,7 +32,7 @@ func mapBlock() (*wire.Block, int) {
 
 // A sockaddr has the layout of a syscall.Sockaddr. The two kinds for TCP begin with their port.
 type sockaddr struct {
-	kind unsafe.Pointer
+	kind unsafe.Pointer //nolint:unused // A blank field need not survive being passed on.
 	port *int
 }
 
