@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/gomut/gomut/internal/progress"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/store"
+	"github.com/gomut/gomut/schemata"
 )
 
 // Judge is Open, Run and Close. An interrupted run has both a result and an error.
@@ -33,21 +35,25 @@ func Judge(ctx context.Context, o Options, db *store.Store, reporter *progress.R
 	if err = cmp.Or(err, session.Close()); report == nil {
 		return nil, err
 	}
-	return &store.Run{Report: report, Scope: store.Scope{
+	scope := store.Scope{
 		Dir: o.Dir, Patterns: o.Patterns, TestPatterns: o.TestPatterns, TestFlags: o.TestFlags, OwnTests: o.OwnTests, Roots: session.Project.Roots,
-	}}, err
+	}
+	for _, pkg := range session.Project.Packages {
+		scope.Packages = append(scope.Packages, pkg.Path)
+	}
+	return &store.Run{Report: report, Scope: scope}, err
 }
 
-// inheritScope lets a bare ID from the last run mean that mutant, judged by the same tests.
+// inheritScope lets a bare ID from the last run's packages mean that mutant, judged by the same tests.
 func (o *Options) inheritScope(db *store.Store) error {
-	if len(o.Selection.IDs) == 0 || len(o.Patterns) > 0 {
+	if len(o.Selection.IDs) != 1 || len(o.Patterns) > 0 {
 		return nil
 	}
 	last, err := db.LastRun(HomeOf(o.Dir))
-	if last == nil || !slices.ContainsFunc(last.Report.Mutants, func(m result.Mutant) bool { return slices.Contains(o.Selection.IDs, m.ID) }) {
+	if last == nil || !couldHold(last, o.Selection.IDs[0]) {
 		return err
 	}
-	if _, err := os.Stat(last.Scope.Dir); err == nil && len(o.Selection.IDs) == 1 {
+	if _, err := os.Stat(last.Scope.Dir); err == nil {
 		o.Dir, o.Patterns, o.OwnTests = last.Scope.Dir, last.Scope.Patterns, o.OwnTests || last.Scope.OwnTests
 		if len(o.TestPatterns) == 0 {
 			o.TestPatterns = last.Scope.TestPatterns
@@ -57,6 +63,12 @@ func (o *Options) inheritScope(db *store.Store) error {
 		}
 	}
 	return nil
+}
+
+// couldHold looks beyond the run's own mutants, since it may have been the reproduction of just one.
+func couldHold(run *store.Run, id string) bool {
+	return slices.ContainsFunc(run.Scope.Packages, func(path string) bool { return strings.HasPrefix(id, schemata.IDPrefix(path)) }) ||
+		slices.ContainsFunc(run.Report.Mutants, func(m result.Mutant) bool { return m.ID == id })
 }
 
 // HomeOf returns the module around dir, or else dir itself.

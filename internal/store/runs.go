@@ -21,6 +21,7 @@ type Home struct{ Dir, Module string }
 type Scope struct {
 	Dir          string       `json:"dir"`
 	Patterns     []string     `json:"patterns"`
+	Packages     []string     `json:"packages"` // the import paths that Patterns matched
 	TestPatterns []string     `json:"test_patterns"`
 	TestFlags    []string     `json:"test_flags"`
 	OwnTests     bool         `json:"own_tests"`
