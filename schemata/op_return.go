@@ -82,6 +82,9 @@ func (s site) replaceResult(t types.Type, value string, isZero bool) {
 	c.identity = []ast.Node{s.cursor.Parent().Node()}
 	if s.isComparableWith(e, t) && !s.isConstant(e) && !s.isNil(e) {
 		c.differsWhen = s.brief(e) + " != " + value
+		if value == "true" || value == "false" {
+			c.differsWhen = s.brief(e) + " " + strconv.FormatBool(value == "false")
+		}
 		c.form = func(w weaver) bool {
 			if !s.canHoist() || !w.copies.add(w.mutant, w.site()+".Try()") {
 				return false

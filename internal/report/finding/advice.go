@@ -52,7 +52,7 @@ func Advice(m *result.Mutant) string {
 	}
 	test := "a test"
 	if len(m.Tests) > 0 {
-		test = TestName(m, m.Tests[0])
+		test = testName(m, m.Tests[0])
 	}
 	switch {
 	case isBody(m):
@@ -102,19 +102,19 @@ func missingCheck(m *result.Mutant) string {
 	return "assert on a value that it feeds into"
 }
 
-// TestName returns a test's name, without the package where that is m's own.
-func TestName(m *result.Mutant, test string) string {
+// testName returns a test's name without what it shares with m: the package, or else the module.
+func testName(m *result.Mutant, test string) string {
 	if name, ok := strings.CutPrefix(test, m.Package+"."); ok {
 		return name
 	}
-	return test
+	return strings.TrimPrefix(test, m.Module+"/")
 }
 
 // Tests lists the tests that came closest to m.
 func Tests(m *result.Mutant) string {
 	names := make([]string, len(m.Tests))
 	for i, test := range m.Tests {
-		names[i] = TestName(m, test)
+		names[i] = testName(m, test)
 	}
 	return strings.Join(names, ", ")
 }

@@ -70,3 +70,9 @@ func TestFigures(t *testing.T) {
 	reporttest.Equal(t, fmt.Sprintln(Percent(nil), Percent(new(99.99)), Percent(new(100*29.0/50)), Percent(new(100.0))), "n/a 99.9% 58.0% 100.0%\n")
 	reporttest.Equal(t, fmt.Sprintln(Count(1, "test"), Count(999, "test"), Count(1234567, "test")), "1 test 999 tests 1,234,567 tests\n")
 }
+
+func TestTestsAreNamedAsBrieflyAsIsClear(t *testing.T) {
+	m := &result.Mutant{Module: "example.com/shop", Package: "example.com/shop/cart"}
+	m.Tests = []string{"example.com/shop/cart.TestA", "example.com/shop/web/api.TestB", "example.com/shop.TestC", "example.com/shopping.TestD"}
+	reporttest.Equal(t, Tests(m), "TestA, web/api.TestB, example.com/shop.TestC, example.com/shopping.TestD")
+}
