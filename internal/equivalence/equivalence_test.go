@@ -1,6 +1,7 @@
 package equivalence
 
 import (
+	"encoding/binary"
 	"errors"
 	"os"
 	"path/filepath"
@@ -39,6 +40,10 @@ func TestDigests(t *testing.T) {
 		{"inlined name", "func a(p *int) { *p = 1 }\nfunc b(p *int) { *p = 1 }\nfunc F(p *int) { a(p) }", "{ a(", "{ b(", false},
 		{"size of a variable", "var V [1]int", "1", "2", false},
 		{"second inlined name", "func a(p *int) { *p = 1 }\nfunc b(p *int) { *p = 1 }\nfunc F(p, q *int) { b(q); a(p) }", "; a(", "; b(", false},
+		{"order of declarations", "var A = 1\nvar B = 2", "var A = 1\nvar B = 2", "var B = 2\nvar A = 1", true},
+		{"field of a variable", "var V struct{ a, b int }\nfunc F() *int { return &V.a }", "V.a", "V.b", false},
+		{"variable", "var A, B int\nfunc F() *int { return &A }", "&A", "&B", false},
+		{"helper in the runtime", "func F(n int) { print(n) }", "print(n)", "print(uint(n))", false},
 		{"run-time call", "func F(c chan int) { close(c) }", "close(c)", "<-c", false},
 		{"which parameter escapes", "var g *int\nfunc F(p, q *int, u uint) { if u < 0 { g = p } }", "= p", "= q", false},
 		{"escape", "var g *int\nfunc F(p *int, u uint) { if u < 0 { g = p } }", "u < 0", "false", false},
@@ -51,6 +56,42 @@ func TestDigests(t *testing.T) {
 	}
 	if left, err := os.ReadDir(dir); err != nil || len(left) > 0 {
 		t.Errorf("left behind: %v, %v", left, err)
+	}
+}
+
+func TestTheCompilerGetsTheGoCommandsSettings(t *testing.T) {
+	dir := t.TempDir()
+	for arch, want := range map[string]bool{"386": true, "amd64": false} {
+		cmd := newCommand(&gocmd.Go{Dir: dir, Env: map[string]string{"GOOS": "linux", "GOARCH": arch}}, []string{"go", "tool", "compile", "-p=p", "p.go"})
+		word, err1 := cmd.compile(t.Context(), dir, &patch{cmd.files[0], []byte("package p\nvar Bits = 32 << (^uint(0) >> 63)")})
+		fixed, err2 := cmd.compile(t.Context(), dir, &patch{cmd.files[0], []byte("package p\nvar Bits = 32")})
+		if err := errors.Join(err1, err2); err != nil || (word == fixed) != want {
+			t.Errorf("%s: equal digests: %t, want %t; %v", arch, word == fixed, want, err)
+		}
+	}
+}
+
+// emptyObject returns an object without symbols, and with extra bytes in one block.
+func emptyObject(padded, extra int) []byte {
+	const blocks = blockData + 2
+	archive := append([]byte("\n!\n"+objectMagic), make([]byte, offsetsAt-len(objectMagic))...)
+	sizes := [blocks]int{blockRelocIndex: 4, blockAuxIndex: 4, blockDataIndex: 4}
+	sizes[padded] += extra
+	offset := offsetsAt + 4*blocks
+	for _, size := range sizes {
+		archive, offset = binary.LittleEndian.AppendUint32(archive, uint32(offset)), offset+size
+	}
+	return append(archive, make([]byte, 12+extra)...)
+}
+
+func TestObjectsWhoseSizesDoNotAddUp(t *testing.T) {
+	for block := blockRelocIndex; block <= blockData; block++ {
+		if _, err := hashObject(emptyObject(block, 0)); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := hashObject(emptyObject(block, 4)); !errors.Is(err, errFormat) {
+			t.Errorf("block %d is too long: got %v, want errFormat", block, err)
+		}
 	}
 }
 
