@@ -143,6 +143,19 @@ func (n *node) copyChildren(budget *Budget) (dirs []*node) {
 
 // LinkedDir returns the directory on the way to path for which the copies only have a link, if any.
 func (l *Layout) LinkedDir(path string) (string, bool) {
+	link := l.firstLink(path)
+	if !link.standIn {
+		return "", false
+	}
+	info, err := os.Lstat(link.source)
+	return link.source, err == nil && info.IsDir() && info.Name() != ".git"
+}
+
+// Links reports whether the way to path in a copy leads through a link, and so perhaps out of the copy.
+func (l *Layout) Links(path string) bool { return l.firstLink(path).link != "" }
+
+// firstLink returns the zero node if there is no link on the way to path.
+func (l *Layout) firstLink(path string) node {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
 	at := l.root
@@ -150,12 +163,11 @@ func (l *Layout) LinkedDir(path string) (string, bool) {
 		if at = at.children[name]; at == nil {
 			break
 		}
-		if at.standIn {
-			info, err := os.Lstat(at.source)
-			return at.source, err == nil && info.IsDir() && name != ".git"
+		if at.link != "" {
+			return *at
 		}
 	}
-	return "", false
+	return node{}
 }
 
 // find returns the node of an absolute path, or nil.

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -8,20 +9,25 @@ import (
 	"github.com/gomut/gomut/internal/sandbox"
 )
 
-var denial = regexp.MustCompile(`(?i)\b(?:open|openat|mkdir|mkdirat|remove|unlinkat|RemoveAll|rename|link|symlink|truncate|unix|create|touch) '?([^:']+)'?: (?:bind: )?permission denied`)
+var denial = regexp.MustCompile(`(?i)\b(open|openat|mkdir|mkdirat|remove|unlinkat|RemoveAll|rename|link|symlink|truncate|unix|create|touch) '?([^:']+)'?: (?:bind: )?permission denied`)
 
 // deniedPath finds, in what a process printed, a write that only the sandbox has refused.
-func (w *Worker) deniedPath(r Request, output string) string {
+func (w *Worker) deniedPath(r Request, inputs Inputs, output string) string {
 	if !strings.Contains(output, "ermission denied") || !sandbox.CanConfine() {
 		return ""
 	}
 	writable := append([]string{w.runner.Dir}, w.pool.writableIn(r.Room)...)
+	seesAll := !inputs.Has(Unseen, "") && r.Suite.Links["os/exec"] == nil
 	for _, match := range denial.FindAllStringSubmatch(output, -1) {
-		path := fspath.From(w.dir(r), match[1])
-		if target := fspath.Real(path); !fspath.Within(target, writable...) && sandbox.MayWrite(target) {
-			if original, inCopy := w.tree.Original(path); inCopy {
-				return original
-			}
+		path := fspath.From(w.dir(r), match[2])
+		target := fspath.Real(path)
+		if original, inCopy := w.tree.Original(path); inCopy {
+			path = original
+		}
+		// Tests make up such errors, to see how they are handled.
+		wouldBeSeen := seesAll && match[1] == "open" && filepath.IsAbs(match[2]) && !fspath.Within(path, w.runner.Dir)
+		isMadeUp := wouldBeSeen && !inputs.Has(Open, path)
+		if !isMadeUp && !fspath.Within(target, writable...) && sandbox.MayWrite(target) {
 			return path
 		}
 	}

@@ -38,8 +38,10 @@ func (s Inputs) Has(kind InputKind, name string) bool {
 }
 
 // inputs reads what package os has reported, since the process began, through the harness.
-func (w *Worker) inputs(r Request) Inputs {
-	b, inputs, dir := w.Block(), Inputs{}, w.dir(r)
+// RealFiles are the paths that led out of the scratch copy.
+func (w *Worker) inputs(r Request) (inputs Inputs, realFiles map[string]bool) {
+	b, dir := w.Block(), w.dir(r)
+	inputs, realFiles = Inputs{}, map[string]bool{}
 	if !r.Harness || b.InputsLen > wire.MaxInputBytes {
 		inputs.Add(Unseen, "")
 	}
@@ -58,10 +60,14 @@ func (w *Worker) inputs(r Request) Inputs {
 		if path = fspath.From(dir, path); record.Kind == wire.ChdirRecord {
 			dir = path
 		}
-		if original, inCopy := w.tree.Original(path); inCopy {
+		original, inCopy := w.tree.Original(path)
+		if inCopy {
 			path = original
 		} else if fspath.Within(path, w.pool.sandbox.Dir) {
 			continue
+		}
+		if !inCopy || w.pool.Layout.Links(path) {
+			realFiles[path] = true
 		}
 		if record.Kind == wire.OpenRecord {
 			inputs.Add(Open, path)
@@ -69,5 +75,5 @@ func (w *Worker) inputs(r Request) Inputs {
 			inputs.Add(Stat, path)
 		}
 	}
-	return inputs
+	return inputs, realFiles
 }

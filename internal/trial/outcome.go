@@ -18,6 +18,7 @@ type Outcome struct {
 	Activated bool   // the binary holds the mutant
 	Inputs    Inputs
 	Network   Network
+	realFiles map[string]bool // the Inputs for which it had no copy
 
 	// Failure is empty for a pass. The rest is set only with it.
 	Failure result.Reason
@@ -53,7 +54,8 @@ var (
 func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog) *Outcome {
 	b := w.Block()
 	o := &Outcome{Usage: exit.Usage, Progress: Progress{int(b.Started), b.Ended}, Disk: watch.diskGrowth, Activated: b.Activated}
-	if o.Inputs, o.Network = w.inputs(r), readNetwork(b); !r.Harness {
+	o.Inputs, o.realFiles = w.inputs(r)
+	if o.Network = readNetwork(b); !r.Harness {
 		o.Ended = passLine.MatchString(w.runner.Output())
 	}
 	// A TestMain may ignore a failure, after which no more tests start.
@@ -67,7 +69,7 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog) *Outcome
 	if o.Failed = failed; len(failed) == 0 && running != "" {
 		o.Failed = []string{running}
 	}
-	o.Denied = w.deniedPath(r, output)
+	o.Denied = w.deniedPath(r, o.Inputs, output)
 	o.Output = excerpt(strings.ReplaceAll(output, w.tree.Path(r.Suite.Dir), r.Suite.Dir), ending(watch, exit))
 	return o
 }

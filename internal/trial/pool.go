@@ -4,6 +4,7 @@ package trial
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -25,6 +26,7 @@ type Pool struct {
 	sandbox    *sandbox.Sandbox
 	allowWrite []string
 	workers    []*Worker
+	modes      modeGuard
 
 	mu       sync.Mutex
 	writable map[Room][]string
@@ -33,6 +35,7 @@ type Pool struct {
 // NewPool prepares workers to run the given suites. AllowWrite lists more places where those may write.
 func NewPool(box *sandbox.Sandbox, p *project.Project, suites []*project.Suite, workers int, allowWrite []string) (*Pool, error) {
 	pool := &Pool{Layout: scratch.NewLayout(), project: p, sandbox: box, allowWrite: allowWrite, writable: map[Room][]string{}}
+	pool.modes.known = map[string]fs.FileInfo{}
 	seen := map[string]bool{}
 	for _, suite := range suites {
 		if root := suite.Module.Dir; !seen[root] {

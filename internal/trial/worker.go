@@ -69,6 +69,10 @@ func (w *Worker) WholeOutput() ([]byte, error) { return w.runner.WholeOutput() }
 
 // Run carries out a trial. Whatever earlier ones did to the scratch copy is undone first.
 func (w *Worker) Run(ctx context.Context, r Request) (*Outcome, error) {
+	return w.pool.modes.guard(r.Mutant == "" && r.Patch == nil, func() (*Outcome, error) { return w.run(ctx, r) })
+}
+
+func (w *Worker) run(ctx context.Context, r Request) (*Outcome, error) {
 	if err := w.tidy(r); err != nil {
 		return nil, fmt.Errorf("preparing the scratch copy of %s: %w", r.Suite.Dir, err)
 	}

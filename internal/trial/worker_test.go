@@ -176,6 +176,23 @@ func TestRooms(t *testing.T) {
 	}
 }
 
+func TestAPermissionErrorWithoutAnOpeningIsMadeUp(t *testing.T) {
+	if !sandbox.CanConfine() {
+		t.Skip("without Landlock nothing is denied")
+	}
+	b := newBench(t)
+	r, path := Request{Suite: b.suite}, b.at("outside/x")
+	denied := func(operation string, inputs Inputs) bool {
+		return b.deniedPath(r, inputs, operation+" "+path+": permission denied") == path
+	}
+	if denied("open", nil) || !denied("open", Inputs{{Open, path}: {}}) || !denied("open", Inputs{{Unseen, ""}: {}}) || !denied("mkdir", nil) {
+		t.Error("only an opening that package os has not reported is made up")
+	}
+	if b.suite.Links = map[string]*project.Package{"os/exec": {}}; !denied("open", nil) {
+		t.Error("a child's opening is taken for made up")
+	}
+}
+
 func TestOutcomes(t *testing.T) {
 	b := newBench(t)
 	ended, forever := Request{Expect: Progress{Ended: true}}, "echo begun; exec sleep 60"
@@ -238,8 +255,12 @@ func TestInputsAreNamedAsTheUserKnowsThem(t *testing.T) {
 		t.Helper()
 		r.Suite = b.suite
 		var got []string
-		for input := range b.inputs(r) {
+		inputs, realFiles := b.inputs(r)
+		for input := range inputs {
 			got = append(got, b.short(string(input.Kind)+" "+input.Name))
+		}
+		for path := range realFiles {
+			got = append(got, b.short("real "+path))
 		}
 		if slices.Sort(got); !slices.Equal(got, want) {
 			t.Errorf("got %q, want %q", got, want)
@@ -253,7 +274,9 @@ func TestInputsAreNamedAsTheUserKnowsThem(t *testing.T) {
 	wiretest.Input(b.Block(), wire.StatRecord, 0, "data")
 	wiretest.Input(b.Block(), wire.ChdirRecord, 0, "..")
 	wiretest.Input(b.Block(), wire.OpenRecord, 0, "go.mod")
-	expect(Request{Harness: true}, "env MODE", "open $D/m/go.mod", "open /etc/hosts", "stat $D/m", "stat $D/m/p/data")
+	wiretest.Input(b.Block(), wire.StatRecord, 0, "../outside/kept")
+	expect(Request{Harness: true}, "env MODE", "open $D/m/go.mod", "open /etc/hosts", "real $D/outside/kept", "real /etc/hosts",
+		"stat $D/m", "stat $D/m/p/data", "stat $D/outside/kept")
 	expect(Request{}, "unseen")
 	for kind, name := range map[wire.Kind]string{wire.ChildRecord: "", wire.OpenRecord: os.DevNull} {
 		wiretest.Input(b.Block(), kind, 0, name)
