@@ -1,7 +1,6 @@
 package reuse
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
 	"os"
@@ -54,7 +53,7 @@ func (c *Cache) reads(suite *project.Suite, inputs trial.Inputs) (reads []read) 
 		}
 	}
 	linked := slices.Collect(maps.Values(suite.Links))
-	if unseen {
+	if unseen || slices.ContainsFunc(linked, c.makesLinks) {
 		// A child may build any named package, linked or not.
 		for _, pkg := range slices.Concat(linked, c.project.Packages) {
 			if pkg.Module.Version == "" && (!pkg.Standard || pkg.Named) {
@@ -99,12 +98,13 @@ func importsExec(suite *project.Suite) bool {
 func (c *Cache) listsEnviron(pkg *project.Package) bool {
 	// The packages of x/sys only pass these functions on.
 	return !pkg.Standard && !strings.HasPrefix(pkg.Path, "golang.org/x/sys/") && c.environ.get(pkg, func() bool {
-		return slices.ContainsFunc(pkg.GoFiles, func(file string) bool {
-			text, _ := c.project.Go.Flags.Overlay.ReadFile(file) // the build reports what cannot be read
-			return slices.ContainsFunc([]string{"os.Environ", "syscall.Environ", "syscall.Getenv", "unix.Environ", "unix.Getenv"},
-				func(call string) bool { return bytes.Contains(text, []byte(call)) })
-		})
+		return c.project.Mentions(pkg, "os.Environ", "syscall.Environ", "syscall.Getenv", "unix.Environ", "unix.Getenv")
 	})
+}
+
+// makesLinks reports whether the user's own package may give a file another name, which is all that a read of it records.
+func (c *Cache) makesLinks(pkg *project.Package) bool {
+	return !pkg.Standard && pkg.Module.Version == "" && c.links.get(pkg, func() bool { return c.project.Mentions(pkg, ".Symlink(", "os.Link(") })
 }
 
 // locate names a file of the checkout from its suite's module, so that the two can move together.

@@ -39,6 +39,7 @@ type Cache struct {
 	suites    memo[*project.Suite, string]
 	cgo       memo[*project.Package, bool]
 	environ   memo[*project.Package, bool]
+	links     memo[*project.Package, bool]
 	checkouts memo[string, string]
 }
 
