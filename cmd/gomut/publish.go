@@ -2,8 +2,10 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/gate"
 	"github.com/gomut/gomut/internal/report"
 	"github.com/gomut/gomut/internal/result"
@@ -31,6 +33,21 @@ func (f *reportFlags) publisher(env *environment) (p publisher, err error) {
 		}
 	}
 	return p, p.gates.Validate()
+}
+
+// paths returns the files that the reports go to, unless one of them is the store's.
+func (p publisher) paths(storeFiles []string) (paths []string, err error) {
+	for _, target := range p.targets {
+		if target.Path == "" {
+			continue
+		}
+		path := fspath.From(p.dir, target.Path)
+		if slices.ContainsFunc(storeFiles, func(file string) bool { return fspath.Real(file) == fspath.Real(path) }) {
+			return nil, fault.Usage("--report would overwrite the store, %s; name another file", target.Path)
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
 }
 
 func (p publisher) write(rep *result.Report, roots result.Roots) error {

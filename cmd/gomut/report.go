@@ -23,7 +23,10 @@ func (c *reportCmd) Run(env *environment) error {
 	if err != nil {
 		return err
 	}
-	return c.Store.withStore(func(db *store.Store, _ []string) error {
+	return c.Store.withStore(func(db *store.Store, files []string) error {
+		if _, err := publisher.paths(files); err != nil {
+			return err
+		}
 		last, err := db.LastRun(run.HomeOf(env.dir))
 		if err != nil {
 			return err

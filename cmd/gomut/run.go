@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"time"
 
 	"github.com/gomut/gomut/internal/progress"
@@ -44,13 +43,12 @@ func (c *runCmd) Run(ctx context.Context, env *environment) error {
 	o := c.Select.options(env)
 	c.Judge.apply(&o)
 	o.Rebuild, o.Quick, o.MaxTime, o.Equivalence, o.Fresh = c.Backend == "rebuild", c.Quick, c.MaxTime, c.Equivalence, c.Fresh
-	for _, target := range publisher.targets {
-		if path, err := filepath.Abs(target.Path); err == nil && target.Path != "" {
-			o.Outputs = append(o.Outputs, path)
-		}
-	}
 	return c.Store.withStore(func(db *store.Store, files []string) error {
-		o.Outputs = append(o.Outputs, files...)
+		reports, err := publisher.paths(files)
+		if err != nil {
+			return err
+		}
+		o.Outputs = append(reports, files...)
 		reporter := progress.New(env.stderr, c.Judge.Progress)
 		defer reporter.Close()
 		done, err := run.Judge(ctx, o, db, reporter)

@@ -2,6 +2,7 @@ package project
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,7 +13,10 @@ import (
 
 // checkListing tells a pattern that names nothing from code that is broken.
 func (p *Project) checkListing(roots []*packages.Package, patterns []string) error {
-	const hint = "'go list ./...' prints the packages here"
+	hint := "'go list ./...' prints the packages here"
+	if filepath.IsAbs(p.Go.Env["GOWORK"]) {
+		hint = "the pattern 'work' names all packages of the workspace"
+	}
 	for _, root := range roots {
 		if root.Name == "" && len(root.GoFiles) == 0 && len(root.Errors) > 0 {
 			return fault.Usage("no package %s: %s; %s", root.ID, strings.TrimSpace(root.Errors[0].Msg), hint)

@@ -12,24 +12,28 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/gocmd"
 	"github.com/gomut/gomut/internal/result"
 )
 
 // Options name the packages.
 type Options struct {
-	Patterns     []string // default ./...
+	Patterns     []string // default ./..., or all of a workspace at its root
 	TestPatterns []string // whose tests judge; default Patterns
 	TempDir      string   // for files that the go command must read
 }
 
 // Load lists the packages. It compiles nothing.
 func Load(ctx context.Context, g *gocmd.Go, o Options) (*Project, error) {
+	noModule := g.Env["GOMOD"] == "" || g.Env["GOMOD"] == os.DevNull
 	if len(o.Patterns) == 0 {
 		o.Patterns = []string{"./..."}
+		if noModule && fspath.Real(filepath.Dir(g.Env["GOWORK"])) == fspath.Real(g.Dir) { // where the go command refuses ./...
+			o.Patterns = []string{"work"}
+		}
 	}
-	outside := (g.Env["GOMOD"] == "" || g.Env["GOMOD"] == os.DevNull) && !filepath.IsAbs(g.Env["GOWORK"])
-	if outside && slices.ContainsFunc(o.Patterns, func(p string) bool { return strings.HasPrefix(p, ".") }) {
+	if noModule && !filepath.IsAbs(g.Env["GOWORK"]) && slices.ContainsFunc(o.Patterns, func(p string) bool { return strings.HasPrefix(p, ".") }) {
 		return nil, fault.Usage("no go.mod in %s or above it; run gomut inside a module, name one with -C, or make one with 'go mod init'", g.Dir)
 	}
 	overlay, err := g.Flags.Overlay.Flag(o.TempDir)
@@ -43,7 +47,7 @@ func Load(ctx context.Context, g *gocmd.Go, o Options) (*Project, error) {
 		return nil, err
 	}
 	if len(o.TestPatterns) > 0 {
-		if _, p.Suites, err = p.list(ctx, o.TestPatterns); err != nil {
+		if p.testPackages, p.Suites, err = p.list(ctx, o.TestPatterns); err != nil {
 			return nil, err
 		}
 	}
@@ -93,7 +97,7 @@ func (p *Project) list(ctx context.Context, patterns []string) (named []*Package
 	for _, root := range roots {
 		if isTestMain(root) {
 			suite := &Suite{Package: byPath[strings.TrimSuffix(root.ID, ".test")], Links: Closure(slices.Collect(maps.Values(converted[root].Imports))...)}
-			suite.startsPrograms = suite.importsExec()
+			suite.starters = suite.importersOfExec()
 			suites = append(suites, suite)
 		}
 	}

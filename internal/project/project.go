@@ -19,6 +19,7 @@ type Project struct {
 	Roots    result.Roots
 
 	loadFlags    []string
+	testPackages []*Package // named for their tests
 	programsOnce sync.Once
 	inPrograms   map[string]*Package
 }
@@ -47,7 +48,7 @@ type Suite struct {
 	// Links holds every package in the test binary, by import path; the suite's own includes its test files.
 	Links map[string]*Package
 
-	startsPrograms bool
+	starters []*Package // that may start programs
 }
 
 // Rel returns the path of one of the package's files from its module's root, with forward slashes.

@@ -21,6 +21,7 @@ func (s *Session) Run(ctx context.Context, db *store.Store) (*result.Report, err
 		defer cancel()
 	}
 	dockets, err := s.dockets()
+	s.warnOfBuilders(dockets)
 	if err == nil && !s.options.Fresh {
 		err = s.recall(db, dockets)
 	}

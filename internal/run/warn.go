@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gomut/gomut/internal/probe"
+	"github.com/gomut/gomut/internal/project"
 	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/sandbox"
 )
@@ -21,8 +22,8 @@ func (s *Session) warn(dockets []*docket, suites []*probe.Suite) {
 		s.notify("the tests of " + names + " can use the network or shared files: services and databases are not protected from mutants")
 	}
 	for _, suite := range suites {
-		if suite.RunsGo && !slices.ContainsFunc(s.Project.Packages, s.Project.InProgram) {
-			s.notify("the tests of " + suite.Path + " run the go command; a program that they build judges mutants only if its main package is named too")
+		if suite.RunsGo {
+			s.warnOfPrograms(dockets, suite.Suite)
 		}
 		if timeout := s.options.Timeout; timeout > 0 && timeout < suite.Whole.Wall {
 			s.notify("--timeout is shorter than the unmutated tests of " + suite.Path + " take, so its timeouts mean nothing")
@@ -33,5 +34,24 @@ func (s *Session) warn(dockets []*docket, suites []*probe.Suite) {
 					"try a copy of it as a module of its own")
 			}
 		}
+	}
+}
+
+// warnOfBuilders needs no run, so it also covers the suites that link none of the mutants, and runs that reuse every verdict.
+func (s *Session) warnOfBuilders(dockets []*docket) {
+	for _, suite := range s.Project.Suites {
+		if s.Project.NamesGo(suite) {
+			s.warnOfPrograms(dockets, suite)
+		}
+	}
+}
+
+// warnOfPrograms says so if a suite that runs the go command may build a program which gomut does not know of.
+func (s *Session) warnOfPrograms(dockets []*docket, suite *project.Suite) {
+	if slices.ContainsFunc(dockets, func(d *docket) bool {
+		return !s.Project.InProgram(d.pkg) && (!s.options.OwnTests || d.pkg.Path == suite.Path)
+	}) {
+		s.notify("the tests of " + suite.Path + " run the go command; a program that they build judges mutants only if " +
+			"its main package is named too, which for one in testdata takes its own path")
 	}
 }
