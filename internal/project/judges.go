@@ -24,7 +24,7 @@ func (p *Project) InProgram(pkg *Package) bool {
 
 // NamesGo reports whether a suite's source looks as if it starts the go command. Only a run can show that it does.
 func (p *Project) NamesGo(s *Suite) bool {
-	return slices.ContainsFunc(s.starters, func(pkg *Package) bool { return p.Mentions(pkg, `"go", "build"`, `"go", "run"`, `"go", "install"`) })
+	return slices.ContainsFunc(s.starters, func(pkg *Package) bool { return p.Mentions(pkg, `"go",`, `"go")`) })
 }
 
 // importersOfExec returns those among the suite's own code, and the helpers from its module, that import os/exec.
