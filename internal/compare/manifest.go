@@ -68,7 +68,7 @@ func readManifest(path string) (manifest, error) {
 	}
 	var m manifest
 	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&m); err != nil {
-		return manifest{}, locate(path, err)
+		return manifest{}, locate(path, data, err)
 	}
 	if len(m.Subjects) == 0 {
 		return manifest{}, fault.Usage("%s lists no subject; add a [[subject]] with its dir", path)
@@ -94,7 +94,7 @@ func refuse(text []byte, format string, args ...any) error {
 }
 
 // locate words a decoding error as "file:line: problem".
-func locate(path string, err error) error {
+func locate(path string, text []byte, err error) error {
 	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		var lines []string
 		for _, unknown := range strict.Errors {
@@ -105,10 +105,12 @@ func locate(path string, err error) error {
 		return fault.Usage("%s", strings.Join(lines, "\n"))
 	}
 	if invalid, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := invalid.Position()
+		line, column := invalid.Position()
 		problem := strings.TrimPrefix(invalid.Error(), "toml: ")
 		if key := invalid.Key(); len(key) > 0 && strings.HasPrefix(problem, "cannot decode") { // it would name Go types
 			problem = fmt.Sprintf("%s must be %s", strings.Join(key, "."), typeOf(key[len(key)-1]))
+		} else if stray := textfile.Stray(text, line, column); stray != nil && strings.Contains(problem, "U+") {
+			problem = stray.Error()
 		}
 		return fault.Usage("%s:%d: %s", path, line, problem)
 	}

@@ -55,6 +55,7 @@ func TestManifestMistakes(t *testing.T) {
 	for text, want := range map[string]string{
 		"\nwokers = 2":                  `m.toml:2: unknown key "wokers"; a manifest takes mode, workers`,
 		gomu + "time = '1m'":            `m.toml:4: unknown key "tool.time"; a [[tool]] takes`,
+		"workers =\u00a02":              "m.toml:1: the format does not allow U+00A0",
 		"\nworkers = 'two'":             "m.toml:2: workers must be a whole number",
 		"\nmode = true":                 `m.toml:2: unknown mode "true"`,
 		gomu + "timeout = 00:10:00":     `m.toml:4: `,

@@ -2,12 +2,10 @@
 package config
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -56,10 +54,7 @@ func (f *File) parse(text []byte) error {
 	if err := toml.Unmarshal(text, &values); err != nil {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, column := syntax.Position()
-			if r := runeAt(text, line, column); r > unicode.MaxASCII { // the parser names only its first byte
-				return f.errorAt(line, fmt.Errorf("TOML does not allow %#U here; retype it as a plain space, quote or letter", r))
-			}
-			return f.errorAt(line, fmt.Errorf("%w\n%s", err, syntax.String()))
+			return f.errorAt(line, cmp.Or(textfile.Stray(text, line, column), fmt.Errorf("%w\n%s", err, syntax.String())))
 		}
 		return fault.Usage("%s: %w", f.Path, err)
 	}
@@ -82,15 +77,6 @@ func (f *File) parse(text []byte) error {
 }
 
 // runeAt counts lines and bytes from 1. It returns 0 past the end.
-func runeAt(text []byte, line, column int) rune {
-	lines := bytes.Split(text, []byte("\n"))
-	if line > len(lines) || column > len(lines[line-1]) {
-		return 0
-	}
-	r, _ := utf8.DecodeRune(lines[line-1][column-1:])
-	return r
-}
-
 func (f *File) add(s setting) error {
 	if s.key != testFlagsKey {
 		f.settings = append(f.settings, s)
