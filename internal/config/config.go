@@ -76,7 +76,6 @@ func (f *File) parse(text []byte) error {
 	return parser.Error()
 }
 
-// runeAt counts lines and bytes from 1. It returns 0 past the end.
 func (f *File) add(s setting) error {
 	if s.key != testFlagsKey {
 		f.settings = append(f.settings, s)

@@ -11,6 +11,9 @@ import (
 	"github.com/gomut/gomut/internal/fault"
 )
 
+// DefaultTimeout is go test's.
+const DefaultTimeout = 10 * time.Minute
+
 // Flags are the user's 'go test' flags, from GOFLAGS and the command line, sorted by who takes them.
 type Flags struct {
 	Build     []string // for the go command, but for those below
@@ -79,7 +82,7 @@ var goflagsWord = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
 
 // ParseFlags reads GOFLAGS and then args. Relative paths start at dir.
 func ParseFlags(dir, goflags string, args []string) (Flags, error) {
-	f := Flags{Timeout: 10 * time.Minute}
+	f := Flags{Timeout: DefaultTimeout}
 	for _, word := range goflagsWord.FindAllString(goflags, -1) {
 		if word[0] == '\'' || word[0] == '"' {
 			word = strings.Trim(word, word[:1])

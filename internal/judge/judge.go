@@ -137,7 +137,7 @@ func (h *hearing) acquit() {
 	closest := map[wire.Marks][]string{}
 	for _, s := range h.Suites {
 		reach := s.Reach(h.Mutant)
-		if len(s.Tests) == 0 { // an initialiser may have run it, but no test has
+		if s.RunsNoTest() { // an initialiser may have run it, but no test has
 			reach.Marks = 0
 		}
 		if marks |= reach.Marks; h.isUnseen(s) {

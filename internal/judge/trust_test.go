@@ -29,7 +29,7 @@ func TestFailingSuiteEndsTheRun(t *testing.T) {
 				retries++
 			}
 		}
-		if fault.ExitCode(err) != 3 || !strings.Contains(err.Error(), "-skip=NAME:\nalways wrong") || retries != want {
+		if fault.ExitCode(err) != 3 || !strings.Contains(err.Error(), "-skip=") || !strings.HasSuffix(err.Error(), ":\nalways wrong") || retries != want {
 			t.Errorf("got %v after %d runs, want %d", err, retries, want)
 		}
 	}

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -34,7 +35,8 @@ func (s *Suite) remedy(ctx context.Context, w trial.Runner, failure *trial.Outco
 		s.notify("left out %s, which cannot pass without a test that is left out", s.name(failure.Failed))
 		return nil
 	}
-	advice := "fix them, or leave them out with -- -skip=NAME"
+	advice := "fix them, or leave them out with -- -skip=" + cmp.Or(failure.Culprit(), "NAME") +
+		". If they pass under go test, they notice the scratch copy or the sandbox (see docs/safety.md)"
 	if failure.Denied != "" {
 		advice = "the sandbox does not let them write to " + failure.Denied + ", which --allow-write permits"
 	}

@@ -140,6 +140,9 @@ func (s *Suite) Usage() (memory, disk uint64, cpu time.Duration) {
 	return s.first.Memory, s.first.Disk, s.first.CPU
 }
 
+// RunsNoTest reports whether the binary runs no test, neither itself nor in a child.
+func (s *Suite) RunsNoTest() bool { return len(s.Tests) == 0 && !s.first.Forked }
+
 // Aside returns the tests that are set aside with the given excuse.
 func (s *Suite) Aside(excuse Excuse) (tests []string) {
 	s.mu.Lock()

@@ -128,9 +128,10 @@ func (s *Suite) linkedMutants() map[string]*result.Mutant {
 func (s *Suite) placeSites(record wire.Record, linked map[string]*result.Mutant) {
 	prefix, cell := string(record.Text[:wire.PackageHashLen])+"-", record.Number
 	for site := range slices.Chunk(record.Text[wire.PackageHashLen:], wire.SiteHashLen) {
-		id := prefix + string(site)
-		s.cells[cell] = linked[id]
-		delete(linked, id)
+		if id := prefix + string(site); linked[id] != nil { // after syscall.Exec, the sites come a second time
+			s.cells[cell] = linked[id]
+			delete(linked, id)
+		}
 		cell++
 	}
 }

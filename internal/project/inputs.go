@@ -69,14 +69,6 @@ func (p *Project) Inputs(ctx context.Context, pkgs []*Package) (func(*Package) (
 	}, nil
 }
 
-// Mentions reports whether the text of one of a package's files holds one of some words.
-func (p *Project) Mentions(pkg *Package, words ...string) bool {
-	return slices.ContainsFunc(pkg.GoFiles, func(file string) bool {
-		text, _ := p.Go.Flags.Overlay.ReadFile(file) // the build reports what cannot be read
-		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
-	})
-}
-
 // UsesCgo reports whether one of a package's files imports "C".
 func (p *Project) UsesCgo(pkg *Package) bool {
 	return slices.ContainsFunc(pkg.GoFiles, func(file string) bool {

@@ -1,9 +1,6 @@
 package project
 
-import (
-	"maps"
-	"slices"
-)
+import "slices"
 
 // Judges returns the suites that may notice a change to a package: those that link it and,
 // if a program holds it, those that start programs. With own, it is only the package's own suite.
@@ -20,18 +17,6 @@ func (p *Project) InProgram(pkg *Package) bool {
 		p.inPrograms = Closure(slices.DeleteFunc(slices.Concat(p.Packages, p.testPackages), func(named *Package) bool { return named.Name != "main" })...)
 	})
 	return p.inPrograms[pkg.Path] != nil
-}
-
-// NamesGo reports whether a suite's source looks as if it starts the go command. Only a run can show that it does.
-func (p *Project) NamesGo(s *Suite) bool {
-	return slices.ContainsFunc(s.starters, func(pkg *Package) bool { return p.Mentions(pkg, `"go",`, `"go")`) })
-}
-
-// importersOfExec returns those among the suite's own code, and the helpers from its module, that import os/exec.
-func (s *Suite) importersOfExec() []*Package {
-	return slices.DeleteFunc(slices.Collect(maps.Values(s.Links)), func(pkg *Package) bool {
-		return pkg.Imports["os/exec"] == nil || pkg.Standard || pkg.Module.Path != s.Module.Path
-	})
 }
 
 // IsHarness reports whether package testing, or its matching of names, runs a package's code.

@@ -13,15 +13,18 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-func (w *Worker) args(r Request, subtests bool) []string {
+func (w *Worker) args(r Request) []string {
 	flags := &w.pool.project.Go.Flags
 	args := []string{"-test.paniconexit0"}
 	if r.FailFast {
 		args = append(args, "-test.failfast")
 	}
-	if subtests {
-		args = append(args, "-test.run="+wire.SubtestPattern)
-	} else if flags.Run != "" {
+	// The alarm keeps the runtime from seeing a deadlock, so only suites that ask for their deadline get one.
+	// It is far off, as gomut's own clock allows for a busy machine.
+	if flags.Timeout > 0 && w.pool.askDeadline[r.Suite] {
+		args = append(args, "-test.timeout="+max(flags.Timeout, gocmd.DefaultTimeout).String())
+	}
+	if flags.Run != "" {
 		args = append(args, "-test.run="+flags.Run)
 	}
 	if skip := flags.SkipPattern(r.Skip); skip != "" {

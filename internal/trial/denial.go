@@ -17,7 +17,7 @@ func (w *Worker) deniedPath(r Request, inputs Inputs, output string) string {
 		return ""
 	}
 	writable := append([]string{w.runner.Dir}, w.pool.writableIn(r.Room)...)
-	seesAll := !inputs.Has(Unseen, "") && r.Suite.Links["os/exec"] == nil
+	seesAll := !inputs.Has(Unseen, "") && !r.Suite.MayStartPrograms()
 	for _, match := range denial.FindAllStringSubmatch(output, -1) {
 		path := fspath.From(w.dir(r), match[2])
 		target := fspath.Real(path)

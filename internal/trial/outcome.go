@@ -16,6 +16,7 @@ type Outcome struct {
 	Progress
 	Disk      uint64 // growth of the worker's directory
 	Activated bool   // the binary holds the mutant
+	Forked    bool   // it has started its own binary again
 	Inputs    Inputs
 	Network   Network
 	realFiles map[string]bool // the Inputs for which it had no copy
@@ -54,6 +55,9 @@ var (
 func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog) *Outcome {
 	b := w.Block()
 	o := &Outcome{Usage: exit.Usage, Progress: Progress{int(b.Started), b.Ended}, Disk: watch.diskGrowth, Activated: b.Activated}
+	for record := range wire.Records(b.InputLog()) {
+		o.Forked = o.Forked || record.Kind == wire.ChildRecord
+	}
 	o.Inputs, o.realFiles = w.inputs(r)
 	if o.Network = readNetwork(b); !r.Harness {
 		o.Ended = passLine.MatchString(w.runner.Output())
@@ -72,6 +76,10 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog) *Outcome
 	o.Denied = w.deniedPath(r, o.Inputs, output)
 	o.Output = excerpt(strings.ReplaceAll(output, w.tree.Path(r.Suite.Dir), r.Suite.Dir), ending(watch, exit))
 	return o
+}
+
+func (w *Worker) sawFailure(r Request) bool {
+	return w.Block().Failed || !r.Harness && failLine.MatchString(w.runner.Output())
 }
 
 // blame returns the tests that failed, and the latest one that has not ended.

@@ -22,11 +22,12 @@ type Pool struct {
 	// Layout says what the copies hold.
 	Layout *scratch.Layout
 
-	project    *project.Project
-	sandbox    *sandbox.Sandbox
-	allowWrite []string
-	workers    []*Worker
-	modes      modeGuard
+	project     *project.Project
+	sandbox     *sandbox.Sandbox
+	allowWrite  []string
+	workers     []*Worker
+	modes       modeGuard
+	askDeadline map[*project.Suite]bool
 
 	mu       sync.Mutex
 	writable map[Room][]string
@@ -35,7 +36,7 @@ type Pool struct {
 // NewPool prepares workers to run the given suites. AllowWrite lists more places where those may write.
 func NewPool(box *sandbox.Sandbox, p *project.Project, suites []*project.Suite, workers int, allowWrite []string) (*Pool, error) {
 	pool := &Pool{Layout: scratch.NewLayout(), project: p, sandbox: box, allowWrite: allowWrite, writable: map[Room][]string{}}
-	pool.modes.known = map[string]fs.FileInfo{}
+	pool.modes.known, pool.askDeadline = map[string]fs.FileInfo{}, p.AskDeadline(suites)
 	seen := map[string]bool{}
 	for _, suite := range suites {
 		if root := suite.Module.Dir; !seen[root] {

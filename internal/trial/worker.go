@@ -76,14 +76,20 @@ func (w *Worker) run(ctx context.Context, r Request) (*Outcome, error) {
 	if err := w.tidy(r); err != nil {
 		return nil, fmt.Errorf("preparing the scratch copy of %s: %w", r.Suite.Dir, err)
 	}
-	subtests := w.fillBlock(r)
-	command := sandbox.Command{Path: r.Binary, Args: w.args(r, subtests), Dir: w.dir(r), Env: w.env(r), Writable: w.pool.writableIn(r.Room)}
+	w.fillBlock(r)
+	command := sandbox.Command{Path: r.Binary, Args: w.args(r), Dir: w.dir(r), Env: w.env(r), Writable: w.pool.writableIn(r.Room)}
 	watch := watchdog{limits: r.Limits, block: w.Block(), dir: w.runner.Dir}
 	exit, err := w.runner.Run(ctx, command, watch.mayGoOn)
 	if err != nil {
 		return nil, err
 	}
-	return w.outcome(r, exit, &watch), nil
+	outcome := w.outcome(r, exit, &watch)
+	// After a failure, -test.failfast lets a second m.Run pass without running anything.
+	if r.FailFast && outcome.Passed() && w.sawFailure(r) {
+		r.FailFast = false
+		return w.run(ctx, r)
+	}
+	return outcome, nil
 }
 
 // File returns a path that a trial may write to, and that outlasts it.
@@ -126,8 +132,8 @@ func makeEmpty(dir string) error {
 	return errors.Join(scratch.Remove(dir), os.Mkdir(dir, 0o700))
 }
 
-// fillBlock writes the request for the harness, and reports whether subtests are units.
-func (w *Worker) fillBlock(r Request) bool {
+// fillBlock writes the request for the harness.
+func (w *Worker) fillBlock(r Request) {
 	b := w.Block()
 	b.Reset()
 	copy(b.Mutant[:], r.Mutant)
@@ -135,7 +141,5 @@ func (w *Worker) fillBlock(r Request) bool {
 	b.PlanLen = uint32(copy(b.Plan[:], plan))
 	b.Probe, b.Trace, b.Counting = r.Probe, r.Trace, r.Probe
 	b.Watch, b.FailFast = r.Watch, r.FailFast
-	// The harness learns of subtests through -test.run, so it cannot where the user has set that.
-	b.Subtests = r.Harness && w.pool.project.Go.Flags.Run == "" && (r.Trace || strings.Contains(plan, "/"))
-	return b.Subtests
+	b.Subtests = r.Trace || strings.Contains(plan, "/")
 }

@@ -85,16 +85,22 @@ func (b bench) expectPrinted(script string, r Request, want string) {
 func TestArguments(t *testing.T) {
 	b := newBench(t)
 	const args, always = `echo "$@"`, "-test.paniconexit0"
-	subtests := Request{Harness: true, Plan: []string{"TestA/x", "TestB"}}
-	b.expectPrinted(args, Request{}, always)
+	b.expectPrinted(args, Request{Harness: true, Trace: true, Plan: []string{"TestA/x"}}, always)
 	b.expectPrinted(args, Request{FailFast: true, Skip: []string{"TestA", "TestB"}, Args: []string{"-x"}}, always+" -test.failfast -test.skip=^TestA$|^TestB$ -x")
-	b.expectPrinted(args, Request{Harness: true, Plan: []string{"TestA"}}, always)
-	b.expectPrinted(args, Request{Trace: true}, always)
-	b.expectPrinted(args, Request{Harness: true, Trace: true}, always+" -test.run="+wire.SubtestPattern)
-	b.expectPrinted(args, subtests, always+" -test.run="+wire.SubtestPattern)
-	*b.flags = gocmd.Flags{Run: "A", Skip: "Slow", Test: []string{"-test.short"}}
-	b.expectPrinted(args, subtests, always+" -test.run=A -test.skip=Slow -test.short")
+	*b.flags = gocmd.Flags{Run: "A", Skip: "Slow", Test: []string{"-test.short"}, Timeout: time.Second}
 	b.expectPrinted(args, Request{Skip: []string{"TestA"}}, always+" -test.run=A -test.skip=Slow|^TestA$ -test.short")
+	b.pool.askDeadline[b.suite] = true
+	for timeout, want := range map[time.Duration]string{0: "", time.Second: " -test.timeout=10m0s", time.Hour: " -test.timeout=1h0m0s"} {
+		*b.flags = gocmd.Flags{Timeout: timeout}
+		b.expectPrinted(args, Request{}, always+want)
+	}
+}
+
+func TestAPassAfterAFailureIsRepeatedInFull(t *testing.T) {
+	b := newBench(t)
+	b.expectPrinted(`echo "--- FAIL: TestA (0s)" $2`, Request{FailFast: true}, "--- FAIL: TestA (0s)")
+	b.expectPrinted(`echo "--- FAIL: TestA (0s)" $2; exit 1`, Request{FailFast: true}, "--- FAIL: TestA (0s) -test.failfast")
+	b.expectPrinted(`echo "--- FAIL: TestA (0s)" $2`, Request{FailFast: true, Harness: true}, "--- FAIL: TestA (0s) -test.failfast")
 }
 
 func TestTheBlockHoldsOnlyTheLatestRequest(t *testing.T) {
@@ -188,7 +194,7 @@ func TestAPermissionErrorWithoutAnOpeningIsMadeUp(t *testing.T) {
 	if denied("open", nil) || !denied("open", Inputs{{Open, path}: {}}) || !denied("open", Inputs{{Unseen, ""}: {}}) || !denied("mkdir", nil) {
 		t.Error("only an opening that package os has not reported is made up")
 	}
-	if b.suite.Links = map[string]*project.Package{"os/exec": {}}; !denied("open", nil) {
+	if b.suite.Links = map[string]*project.Package{"p": {Imports: map[string]*project.Package{"os/exec": {}}}}; !denied("open", nil) {
 		t.Error("a child's opening is taken for made up")
 	}
 }

@@ -17,9 +17,6 @@ const (
 // MutantVar names the variable that activates a mutant.
 const MutantVar = "GOMUT_MUTANT"
 
-// SubtestPattern, as -test.run, matches everything and makes package testing ask about each subtest before it starts.
-const SubtestPattern = ".*/(?:gomut)?"
-
 // A mutant's ID is a hash of its package, a hyphen, and a hash of its site.
 const (
 	PackageHashLen = 8

@@ -9,12 +9,17 @@ import (
 	"github.com/gomut/gomut/runtime/internal/live"
 )
 
+// subtestPattern, as -test.run, matches everything and makes package testing ask about each subtest before it starts.
+const subtestPattern = ".*/(?:gomut)?"
+
 // A Harness carries out the driver's request. A nil Harness leaves the tests alone.
 type Harness struct {
 	block    *wire.Block
 	start    int64
 	examples []testing.InternalExample
 	subtests map[string]map[string]bool // for tests that run only some of theirs
+
+	runFlag *string // -test.run, while it holds subtestPattern
 
 	lock          chan struct{}
 	test, subtest string // the latest to start
@@ -138,17 +143,28 @@ func (h *Harness) event(kind wire.Kind, name string) {
 	live.Event(kind, live.Now()-h.start, name)
 }
 
+// Start borrows -test.run, unless the user or TestMain has set it. Tests may look at that flag,
+// so Match gives it back as soon as package testing has read it.
+func (h *Harness) Start(runFlag *string) {
+	if h != nil && h.block.Subtests && *runFlag == "" {
+		*runFlag, h.runFlag, h.test = subtestPattern, runFlag, ""
+	}
+}
+
 // Match answers package testing's question whether a name matches a part of -test.run.
-// It reports false for handled if the part is not one of wire.SubtestPattern's.
+// It reports false for handled if the part is not one of subtestPattern's.
 func (h *Harness) Match(part, name string) (matches, handled bool) {
 	if h == nil || !h.block.Subtests {
 		return false, false
 	}
-	if top, sub := cut(wire.SubtestPattern, '/'); part != sub {
+	if top, sub := cut(subtestPattern, '/'); part != sub {
 		return true, part == top
 	}
 	defer h.locked()()
 	if h.test == "" { // package testing checks its patterns with a made-up name
+		if h.runFlag != nil {
+			*h.runFlag, h.runFlag = "", nil
+		}
 		return true, true
 	}
 	if chosen := h.subtests[h.test]; chosen != nil && !chosen[name] {

@@ -4,7 +4,14 @@
 
 package harness
 
-import "github.com/gomut/gomut/runtime/internal/live"
+import (
+	_ "unsafe"
+
+	"github.com/gomut/gomut/runtime/internal/live"
+)
+
+//go:linkname gomutRunFlag testing.match
+var gomutRunFlag *string
 
 var gomutHarness *Harness
 
@@ -17,9 +24,11 @@ func (d gomutDeps) MatchString(pattern, name string) (bool, error) {
 	return d.TestDeps.MatchString(pattern, name)
 }
 
-// SetPanicOnExit0 is called with false once the tests are over.
+// SetPanicOnExit0 is called with true just before the tests, and with false once they are over.
 func (d gomutDeps) SetPanicOnExit0(on bool) {
-	if !on {
+	if on {
+		gomutHarness.Start(gomutRunFlag)
+	} else {
 		gomutHarness.Finish()
 	}
 	d.TestDeps.SetPanicOnExit0(on)

@@ -17,17 +17,48 @@ func pread(fd int, p []byte, offset int64) (int, error)
 //go:linkname getpid syscall.Getpid
 func getpid() int
 
+//go:linkname getpgrp syscall.Getpgrp
+func getpgrp() int
+
+//go:linkname open syscall.Open
+func open(path string, mode int, perm uint32) (int, error)
+
+//go:linkname closeFile syscall.Close
+func closeFile(fd int) error
+
 func mapBlock() (*wire.Block, int) {
-	const readWrite, shared = 3, 1
-	var magic uint64
-	if _, err := pread(wire.Descriptor, (*[8]byte)(unsafe.Pointer(&magic))[:], 0); err != nil || magic != wire.Magic {
-		return nil, 0
+	if b := mapFile(wire.Descriptor); b != nil {
+		return b, getpid()
 	}
-	addr, err := mmap(0, unsafe.Sizeof(wire.Block{}), readWrite, shared, wire.Descriptor, 0)
+	// A program between the test and this child has closed the descriptor. On Linux, the test's own can be opened again.
+	const readWrite = 2
+	fd, err := open("/proc/"+decimal(getpgrp())+"/fd/"+decimal(wire.Descriptor), readWrite, 0)
 	if err != nil {
 		return nil, 0
 	}
-	return (*wire.Block)(addr), getpid()
+	b := mapFile(fd)
+	_ = closeFile(fd) // the mapping outlasts it
+	return b, getpid()
+}
+
+func mapFile(fd int) *wire.Block {
+	const readWrite, shared = 3, 1
+	var magic uint64
+	if _, err := pread(fd, (*[8]byte)(unsafe.Pointer(&magic))[:], 0); err != nil || magic != wire.Magic {
+		return nil
+	}
+	addr, err := mmap(0, unsafe.Sizeof(wire.Block{}), readWrite, shared, fd, 0)
+	if err != nil {
+		return nil
+	}
+	return (*wire.Block)(addr)
+}
+
+func decimal(n int) string {
+	if n >= 10 {
+		return decimal(n/10) + decimal(n%10)
+	}
+	return string(rune('0' + n))
 }
 
 // A sockaddr has the layout of a syscall.Sockaddr. The two kinds for TCP begin with their port.
