@@ -1,6 +1,7 @@
 package schemata_test
 
 import (
+	"strings"
 	"testing"
 )
 
@@ -22,6 +23,7 @@ func TestAwkwardSurroundings(t *testing.T) {
 		`func F(c chan int) { outer: for range c { inner: for range c { continue outer; break inner } } }`,
 		`import "unsafe"; func F(n int) uintptr { return unsafe.Sizeof(n+1) + 1 }`,
 		`var _ = "a"; func F() { var s = "b"; _ = s }`,
+		`func F(x int8, n uint) int8 { x >>= -(1<<n) * 2; return x << (1<<(1<<n) - 2) }`,
 		`func F(x uint) uint { return x<<(1-1) + x<<0 }`,
 	} {
 		text := "package p; " + code
@@ -41,6 +43,23 @@ func TestFunctionsThatMustNotGrowGetNoSchemata(t *testing.T) {
 		in := input(t, "incdec", source("p.go", "package p\n//go:"+directive+"\nfunc F(n int) { n++ }"))
 		if pkg, _ := analyze(t, in); len(rewrite(t, pkg, in).Sites) != want {
 			t.Errorf("%s: want %d", directive, want)
+		}
+	}
+}
+
+func TestSchemataComputeInTheCompilersTypes(t *testing.T) {
+	for _, c := range []struct{ operator, code, want string }{
+		{"literal", `func F[T float32 | float64](x T) T { return x * 0.1 }`, "0.1, 1.1)"},
+		{"literal", `func F[T float32 | int](x T) T { return x * 16777216 }`, "16777216, 16777217)"},
+		{"literal", `func F(x int, n uint) int { return x >> (1 << n) }`, "Pick[uint]"},
+		{"arithmetic", `func F(x int, n uint) { x <<= 1<<n - 2 }`, "Sub[uint]"},
+		{"bitwise", `func F(x int, n int8) int { return x >> (n << 1) }`, "Shr(&s[0], x ,"},
+		{"unary", `func F(x int, n uint) int { return x >> ^(1 << n) }`, "Not[uint]"},
+	} {
+		in := input(t, c.operator, source("p.go", "package p; "+c.code))
+		pkg, _ := analyze(t, in)
+		if got := readable(rewrite(t, pkg, in).Files[0]); !strings.Contains(got, c.want) {
+			t.Errorf("no %s in\n%s", c.want, got)
 		}
 	}
 }

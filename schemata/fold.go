@@ -45,37 +45,46 @@ func (s site) constantType() types.Type {
 	return s.typeOf(s.node().(ast.Expr))
 }
 
-// represent rounds v to type t, and reports whether it fits.
+// represent rounds v to type t, and reports whether it fits. A type parameter's instances each round for themselves.
 func (p *Package) represent(v constant.Value, t types.Type) (constant.Value, bool) {
-	for _, term := range terms(t) {
+	all := terms(t)
+	for _, term := range all {
 		basic, ok := term.(*types.Basic)
-		switch {
-		case !ok:
-		case basic.Info()&types.IsInteger != 0:
-			if v = constant.ToInt(v); v.Kind() != constant.Int {
-				return v, false
-			}
-			bits, magnitude := int(8*p.sizes.Sizeof(basic)), v
-			if basic.Info()&types.IsUnsigned == 0 {
-				bits--
-				if constant.Sign(v) < 0 {
-					magnitude = constant.UnaryOp(token.XOR, v, 0)
-				}
-			}
-			if constant.Sign(magnitude) < 0 || constant.BitLen(magnitude) > bits {
-				return v, false
-			}
-		case basic.Info()&types.IsFloat != 0:
-			f, _ := constant.Float64Val(v)
-			if basic.Kind() == types.Float32 {
-				f32, _ := constant.Float32Val(v)
-				f = float64(f32)
-			}
-			if math.IsInf(f, 0) {
-				return v, false
-			}
-			v = constant.MakeFloat64(f)
+		if !ok {
+			continue
 		}
+		rounded, fits := p.round(v, basic)
+		if !fits {
+			return v, false
+		}
+		if len(all) == 1 || rounded.Kind() == constant.Int {
+			v = rounded
+		}
+	}
+	return v, true
+}
+
+func (p *Package) round(v constant.Value, t *types.Basic) (_ constant.Value, fits bool) {
+	switch {
+	case t.Info()&types.IsInteger != 0:
+		if v = constant.ToInt(v); v.Kind() != constant.Int {
+			return v, false
+		}
+		bits, magnitude := int(8*p.sizes.Sizeof(t)), v
+		if t.Info()&types.IsUnsigned == 0 {
+			bits--
+			if constant.Sign(v) < 0 {
+				magnitude = constant.UnaryOp(token.XOR, v, 0)
+			}
+		}
+		return v, constant.Sign(magnitude) >= 0 && constant.BitLen(magnitude) <= bits
+	case t.Info()&types.IsFloat != 0:
+		f, _ := constant.Float64Val(v)
+		if t.Kind() == types.Float32 {
+			f32, _ := constant.Float32Val(v)
+			f = float64(f32)
+		}
+		return constant.MakeFloat64(f), !math.IsInf(f, 0)
 	}
 	return v, true
 }
@@ -120,9 +129,7 @@ func (s site) rightOperandOf() token.Token {
 	return token.ILLEGAL
 }
 
-func (s site) isShiftCount() bool {
-	return s.rightOperandOf() == token.SHL || s.rightOperandOf() == token.SHR
-}
+func (s site) isShiftCount() bool { return isShift(s.rightOperandOf()) }
 
 func (f *file) compiles(e ast.Node, edits []edit) bool {
 	_, err := types.Eval(f.fset, f.types, e.Pos(), f.edited(e, edits))

@@ -22,7 +22,10 @@ func binaryHelper(op token.Token) string {
 func (s site) weaveBinary(w weaver) bool {
 	e := s.node().(*ast.BinaryExpr)
 	typed := []ast.Expr{e.X, e.Y}
-	if e.Op == token.SHL || e.Op == token.SHR {
+	if isShift(e.Op) {
+		if s.isUntyped(e.Y) && !s.isConstant(e.Y) { // as an argument it would be an int
+			return false
+		}
 		typed = typed[:1]
 	}
 	helper, ok := s.instantiate(binaryHelper(e.Op), typed...)

@@ -71,6 +71,9 @@ func Analyze(in Input) (*Package, error) {
 	if err := p.check(in, syntax); err != nil {
 		return nil, errors.Join(ErrDoesNotCompile, err)
 	}
+	for _, f := range p.files {
+		p.typeShiftCounts(f.syntax)
+	}
 	p.variables = p.surveyVariables(syntax)
 
 	slices.SortFunc(p.files, func(a, b *file) int { return cmp.Compare(a.origin, b.origin) })

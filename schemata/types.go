@@ -50,7 +50,7 @@ func (p *Package) isUntyped(e ast.Expr) bool {
 		return p.isUntyped(e.X)
 	case *ast.BinaryExpr:
 		isComparison := e.Op.Precedence() == token.EQL.Precedence()
-		return isComparison || p.isUntyped(e.X) && (e.Op == token.SHL || e.Op == token.SHR || p.isUntyped(e.Y))
+		return isComparison || p.isUntyped(e.X) && (isShift(e.Op) || p.isUntyped(e.Y))
 	case *ast.CallExpr: // min, max, real, imag and complex
 		return p.isConstant(e) && p.builtinName(e) != "len" && p.builtinName(e) != "" &&
 			!slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return !p.isUntyped(arg) })

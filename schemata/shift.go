@@ -1,0 +1,51 @@
+package schemata
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+)
+
+func isShift(op token.Token) bool { return op == token.SHL || op == token.SHR }
+
+// typeShiftCounts gives a count such as 1<<n - 1 the type in which the compiler computes it, uint.
+// Package types leaves it untyped, which would stand for int.
+func (p *Package) typeShiftCounts(file *ast.File) {
+	for n := range ast.Preorder(file) {
+		var count ast.Expr
+		switch n := n.(type) {
+		case *ast.BinaryExpr:
+			if isShift(n.Op) {
+				count = n.Y
+			}
+		case *ast.AssignStmt:
+			if isShift(n.Tok - assignOffset) {
+				count = n.Rhs[0]
+			}
+		}
+		if count != nil && !p.isConstant(count) {
+			p.makeUnsigned(count)
+		}
+	}
+}
+
+func (p *Package) makeUnsigned(e ast.Expr) {
+	tv := p.info.Types[e]
+	if !isBasic(tv.Type, types.IsUntyped) {
+		return
+	}
+	tv.Type = types.Typ[types.Uint]
+	if p.info.Types[e] = tv; p.isConstant(e) {
+		return
+	}
+	switch e := e.(type) {
+	case *ast.ParenExpr:
+		p.makeUnsigned(e.X)
+	case *ast.UnaryExpr:
+		p.makeUnsigned(e.X)
+	case *ast.BinaryExpr:
+		if p.makeUnsigned(e.X); !isShift(e.Op) {
+			p.makeUnsigned(e.Y)
+		}
+	}
+}
