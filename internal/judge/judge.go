@@ -160,7 +160,7 @@ func (h *hearing) acquit() {
 
 // isUnseen reports whether a suite may run the mutant's code without leaving marks.
 func (h *hearing) isUnseen(s *probe.Suite) bool {
-	return s.Links[h.Mutant.Package] != nil && !s.Holds(h.Mutant) || s.RunsGo && h.InProgram
+	return s.Links[h.Mutant.Package] != nil && !s.Holds(h.Mutant) || s.RunsGo && h.InProgram || s.RunsPlain(h.Mutant)
 }
 
 // mayDetect reports whether the suite could notice the mutant's schema.

@@ -104,6 +104,9 @@ func (s *Suite) NeedsPlain(m *result.Mutant) bool {
 	return s.Links[m.Package] != nil && len(s.Aside(Sensitive)) > 0 && !s.spared[m]
 }
 
+// RunsPlain reports whether such a test is known to run the mutant's code, though it may fail before it can leave marks.
+func (s *Suite) RunsPlain(m *result.Mutant) bool { return s.spared != nil && s.NeedsPlain(m) }
+
 // Plain returns the same suite built without schemata, which it establishes on first use.
 func (s *Suite) Plain(ctx context.Context, w trial.Runner) (*Suite, error) {
 	if !s.Harness {

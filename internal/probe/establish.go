@@ -79,7 +79,7 @@ func (s *Suite) adopt(w trial.Runner, outcome *trial.Outcome) {
 	if skipped := s.readTrace(w.Block()); len(skipped) > 0 {
 		s.notify("%d of %d tests of %s skipped themselves, and judge no mutant: %s", len(skipped), len(s.Tests), s.Path, abridge(skipped))
 	}
-	if s.RunsNoTest() && len(s.aside) == 0 {
+	if s.RunsNoTest() {
 		s.notify("no test of %s ran; check its TestMain, and any -run or -skip", s.Path)
 	}
 }

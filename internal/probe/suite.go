@@ -140,8 +140,8 @@ func (s *Suite) Usage() (memory, disk uint64, cpu time.Duration) {
 	return s.first.Memory, s.first.Disk, s.first.CPU
 }
 
-// RunsNoTest reports whether the binary runs no test, neither itself nor in a child.
-func (s *Suite) RunsNoTest() bool { return len(s.Tests) == 0 && !s.first.Forked }
+// RunsNoTest reports whether the binary has no test to run: none itself, none in a child, and none set aside.
+func (s *Suite) RunsNoTest() bool { return len(s.Tests) == 0 && !s.first.Forked && s.NumAside() == 0 }
 
 // Aside returns the tests that are set aside with the given excuse.
 func (s *Suite) Aside(excuse Excuse) (tests []string) {

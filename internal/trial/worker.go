@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -80,7 +81,10 @@ func (w *Worker) run(ctx context.Context, r Request) (*Outcome, error) {
 	command := sandbox.Command{Path: r.Binary, Args: w.args(r), Dir: w.dir(r), Env: w.env(r), Writable: w.pool.writableIn(r.Room)}
 	watch := watchdog{limits: r.Limits, block: w.Block(), dir: w.runner.Dir}
 	exit, err := w.runner.Run(ctx, command, watch.mayGoOn)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) && r.Room.Temp != NoTemp {
+		return nil, fmt.Errorf("the tests of %s write to the system's temporary directory, where a mutant has deleted gomut's own files; "+
+			"have them use t.TempDir, or leave the mutant out: %w", r.Suite.Path, err)
+	} else if err != nil {
 		return nil, err
 	}
 	outcome := w.outcome(r, exit, &watch)
