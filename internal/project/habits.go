@@ -22,7 +22,7 @@ func (p *Project) AskDeadline(suites []*Suite) map[*Suite]bool {
 	for _, s := range suites {
 		for _, pkg := range s.Links {
 			if _, ok := seen[pkg]; !ok {
-				seen[pkg] = pkg.Imports["testing"] != nil && p.Mentions(pkg, ".Deadline()")
+				seen[pkg] = pkg.Imports["testing"] != nil && p.Mentions(pkg, "t.Deadline()", "T.Deadline()", "T().Deadline()")
 			}
 			asks[s] = asks[s] || seen[pkg]
 		}
@@ -32,19 +32,30 @@ func (p *Project) AskDeadline(suites []*Suite) map[*Suite]bool {
 
 // NamesGo reports whether a suite looks as if it starts the go command.
 func (p *Project) NamesGo(s *Suite) bool {
-	return slices.ContainsFunc(s.starters, func(pkg *Package) bool { return p.Mentions(pkg, `"go",`, `"go")`) })
+	return slices.ContainsFunc(s.starters, func(pkg *Package) bool {
+		return pkg.Imports["testing"] != nil && p.Mentions(pkg, `"go",`, `"go")`)
+	})
 }
 
-// MayStartPrograms reports whether the suite links code that imports os/exec, beside package testing's own.
-func (s *Suite) MayStartPrograms() bool {
-	return slices.ContainsFunc(s.importersOfExec(), func(pkg *Package) bool { return pkg.Path != "internal/fuzz" })
+// SetsModes reports whether a mutant may change a file's mode.
+func (p *Project) SetsModes() bool {
+	return slices.ContainsFunc(p.Packages, func(pkg *Package) bool { return p.Mentions(pkg, "Chmod(", "chmod") })
 }
 
-// ownStarters returns those among the suite's own code, and the helpers from its module, that import os/exec.
-func (s *Suite) ownStarters() []*Package {
-	return slices.DeleteFunc(s.importersOfExec(), func(pkg *Package) bool { return pkg.Standard || pkg.Module.Path != s.Module.Path })
+// OpensUnseen reports whether a suite may open a file without package os, by a child or a system call.
+func (p *Project) OpensUnseen(s *Suite) bool {
+	for _, pkg := range s.Links {
+		startsChildren := pkg.Imports["os/exec"] != nil && pkg.Path != "internal/fuzz" // which is in every test binary
+		if startsChildren || !pkg.Standard && p.Mentions(pkg, "syscall.Open", "unix.Open", `"C"`) {
+			return true
+		}
+	}
+	return false
 }
 
+// importersOfExec returns those among the suite's own code, and the helpers from its module, that import os/exec.
 func (s *Suite) importersOfExec() []*Package {
-	return slices.DeleteFunc(slices.Collect(maps.Values(s.Links)), func(pkg *Package) bool { return pkg.Imports["os/exec"] == nil })
+	return slices.DeleteFunc(slices.Collect(maps.Values(s.Links)), func(pkg *Package) bool {
+		return pkg.Imports["os/exec"] == nil || pkg.Standard || pkg.Module.Path != s.Module.Path
+	})
 }

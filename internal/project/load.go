@@ -97,7 +97,7 @@ func (p *Project) list(ctx context.Context, patterns []string) (named []*Package
 	for _, root := range roots {
 		if isTestMain(root) {
 			suite := &Suite{Package: byPath[strings.TrimSuffix(root.ID, ".test")], Links: Closure(slices.Collect(maps.Values(converted[root].Imports))...)}
-			suite.starters = suite.ownStarters()
+			suite.starters = suite.importersOfExec()
 			suites = append(suites, suite)
 		}
 	}

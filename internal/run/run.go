@@ -97,6 +97,9 @@ func (s *Session) judge(ctx context.Context, db *store.Store, dockets []*docket)
 		s.progress.Judged(c.Mutant)
 		return nil
 	})
+	for _, path := range court.pool.Restored() {
+		s.notify("the mode of " + path + " changed while tests ran, and was put back")
+	}
 	s.progress.Detail("where the workers' time went:")
 	for _, line := range court.judge.Ledger.Lines() {
 		s.progress.Detail(line)

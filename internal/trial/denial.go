@@ -17,7 +17,6 @@ func (w *Worker) deniedPath(r Request, inputs Inputs, output string) string {
 		return ""
 	}
 	writable := append([]string{w.runner.Dir}, w.pool.writableIn(r.Room)...)
-	seesAll := !inputs.Has(Unseen, "") && !r.Suite.MayStartPrograms()
 	for _, match := range denial.FindAllStringSubmatch(output, -1) {
 		path := fspath.From(w.dir(r), match[2])
 		target := fspath.Real(path)
@@ -25,8 +24,8 @@ func (w *Worker) deniedPath(r Request, inputs Inputs, output string) string {
 			path = original
 		}
 		// Tests make up such errors, to see how they are handled.
-		wouldBeSeen := seesAll && match[1] == "open" && filepath.IsAbs(match[2]) && !fspath.Within(path, w.runner.Dir)
-		isMadeUp := wouldBeSeen && !inputs.Has(Open, path)
+		leavesRecord := match[1] == "open" && filepath.IsAbs(match[2]) && !fspath.Within(path, w.runner.Dir)
+		isMadeUp := leavesRecord && !inputs.Has(Open, path) && !inputs.Has(Unseen, "") && !w.pool.project.OpensUnseen(r.Suite)
 		if !isMadeUp && !fspath.Within(target, writable...) && sandbox.MayWrite(target) {
 			return path
 		}

@@ -1,33 +1,45 @@
 package trial
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
+
+	"github.com/gomut/gomut/internal/fspath"
 )
 
 // A modeGuard undoes changes to the modes of real files that tests read. Landlock does not prevent
 // those, and one would fail the tests of every later mutant.
 type modeGuard struct {
+	began   time.Time    // before any trial
 	turn    sync.RWMutex // held by every trial, and exclusively by one that must be undisturbed
 	repairs atomic.Int64
 
-	mu    sync.Mutex
-	known map[string]fs.FileInfo // as an unmutated trial left them
+	mu       sync.Mutex
+	known    map[string]fs.FileInfo // as they were when the guard began
+	restored map[string]bool
+}
+
+func newModeGuard() *modeGuard {
+	return &modeGuard{began: time.Now(), known: map[string]fs.FileInfo{}, restored: map[string]bool{}}
 }
 
 // guard carries out a trial. If a mode was wrong meanwhile, any worker may have done that, so it repeats the trial alone.
-func (g *modeGuard) guard(unmutated bool, trial func() (*Outcome, error)) (*Outcome, error) {
+func (g *modeGuard) guard(trial func() (*Outcome, error)) (*Outcome, error) {
 	under := func(turn sync.Locker) (outcome *Outcome, disturbed bool, err error) {
 		turn.Lock()
 		defer turn.Unlock()
 		before := g.repairs.Load()
-		if outcome, err = trial(); err != nil {
-			return nil, false, err
+		if outcome, err = trial(); err == nil {
+			g.learn(outcome.realFiles)
 		}
-		err = g.review(outcome.realFiles, unmutated)
+		err = cmp.Or(err, g.restore()) // also after an interrupt
 		return outcome, g.repairs.Load() != before, err
 	}
 	outcome, disturbed, err := under(g.turn.RLocker())
@@ -37,24 +49,45 @@ func (g *modeGuard) guard(unmutated bool, trial func() (*Outcome, error)) (*Outc
 	return outcome, err
 }
 
-func (g *modeGuard) review(paths map[string]bool, unmutated bool) error {
+// learn passes over a file that anything has touched since the guard began: its mode may be a test's passing whim.
+func (g *modeGuard) learn(paths map[string]bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for path := range paths {
-		now, err := os.Stat(path)
-		if err != nil || !now.Mode().IsRegular() && !now.IsDir() {
+		if g.known[path] != nil {
 			continue
 		}
-		switch before := g.known[path]; {
-		case before == nil && !unmutated:
-		case before == nil || !os.SameFile(before, now) || !before.ModTime().Equal(now.ModTime()): // the user's own edit
-			g.known[path] = now
+		if info, err := os.Stat(path); err == nil && (info.Mode().IsRegular() || info.IsDir()) && fspath.UntouchedSince(path, g.began) {
+			g.known[path] = info
+		}
+	}
+}
+
+func (g *modeGuard) restore() error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for path, before := range g.known {
+		switch now, err := os.Stat(path); {
+		case err != nil:
+		case !os.SameFile(before, now) || !before.ModTime().Equal(now.ModTime()): // the user has edited it
+			delete(g.known, path)
 		case before.Mode() != now.Mode():
 			g.repairs.Add(1)
+			g.restored[path] = true
 			if err := os.Chmod(path, before.Mode()); err != nil {
 				return fmt.Errorf("a mode has changed from %v during the run; restore it, and run gomut again: %w", before.Mode(), err)
 			}
 		}
 	}
 	return nil
+}
+
+// Restored returns the real files whose modes changed during the trials, and were put back.
+func (p *Pool) Restored() []string {
+	if p.modes == nil {
+		return nil
+	}
+	p.modes.mu.Lock()
+	defer p.modes.mu.Unlock()
+	return slices.Sorted(maps.Keys(p.modes.restored))
 }

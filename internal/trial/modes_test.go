@@ -3,50 +3,82 @@
 package trial
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 )
 
+// A guarded is a file of mode 0o640, which every trial reads.
+type guarded struct {
+	*testing.T
+	*modeGuard
+	file string
+}
+
+func newGuarded(t *testing.T) guarded {
+	g := guarded{T: t, file: filepath.Join(t.TempDir(), "data")}
+	g.check(errors.Join(os.WriteFile(g.file, nil, 0o600), os.Chmod(g.file, 0o640)))
+	time.Sleep(20 * time.Millisecond)
+	g.modeGuard = newModeGuard()
+	return g
+}
+
+func (g guarded) check(err error) {
+	if g.Helper(); err != nil {
+		g.Fatal(err)
+	}
+}
+
+func (g guarded) chmod(mode os.FileMode) func() { return func() { g.check(os.Chmod(g.file, mode)) } }
+
+func (g guarded) expect(during func(), wantRuns int, wantMode os.FileMode) {
+	g.Helper()
+	runs := 0
+	_, err := g.guard(func() (*Outcome, error) {
+		runs++
+		during()
+		return &Outcome{realFiles: map[string]bool{g.file: true, g.file + "-absent": true, os.DevNull: true}}, nil
+	})
+	info, statErr := os.Stat(g.file)
+	if g.check(errors.Join(err, statErr)); runs != wantRuns || info.Mode() != wantMode {
+		g.Errorf("%d runs, mode %v; want %d, %v", runs, info.Mode(), wantRuns, wantMode)
+	}
+}
+
+func nothing() {}
+
 func TestModesAreRestoredAndDisturbedTrialsRepeated(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "data")
-	must := func(err error) {
-		if t.Helper(); err != nil {
-			t.Fatal(err)
-		}
-	}
-	must(os.WriteFile(file, nil, 0o600))
-	g := &modeGuard{known: map[string]os.FileInfo{}}
-	expect := func(what string, unmutated bool, during func(), wantRuns int, wantMode os.FileMode) {
-		t.Helper()
-		runs := 0
-		_, err := g.guard(unmutated, func() (*Outcome, error) {
-			runs++
-			during()
-			return &Outcome{realFiles: map[string]bool{file: true, file + "-absent": true, os.DevNull: true}}, nil
-		})
-		must(err)
-		info, err := os.Stat(file)
-		if must(err); runs != wantRuns || info.Mode() != wantMode {
-			t.Errorf("%s: %d runs, mode %v; want %d, %v", what, runs, info.Mode(), wantRuns, wantMode)
-		}
-	}
-	chmod := func(mode os.FileMode) func() { return func() { must(os.Chmod(file, mode)) } }
-	nothing := func() {}
+	g := newGuarded(t)
+	g.expect(nothing, 1, 0o640)
+	g.expect(g.chmod(0o400), 2, 0o640)
+	g.chmod(0o400)() // by another worker's mutant
+	g.expect(nothing, 2, 0o640)
+	g.expect(func() { g.repairs.Add(1) }, 2, 0o640) // and that worker has put it back
 
-	expect("a mutant is no measure", false, chmod(0o400), 1, 0o400)
-	expect("the unmutated tests are", true, chmod(0o640), 1, 0o640)
-	expect("a harmless mutant", false, nothing, 1, 0o640)
-	expect("a hostile one", false, chmod(0o400), 2, 0o640)
-	chmod(0o400)()
-	expect("a victim", true, nothing, 2, 0o640)
-	expect("a repair by another worker", false, func() { g.repairs.Add(1) }, 2, 0o640)
+	_, err := g.guard(func() (*Outcome, error) { g.chmod(0o400)(); return nil, os.ErrClosed })
+	if got := (&Pool{modes: g.modeGuard}).Restored(); !errors.Is(err, os.ErrClosed) || !slices.Equal(got, []string{g.file}) {
+		t.Errorf("restored %q, %v", got, err)
+	}
+	g.expect(nothing, 1, 0o640)
+}
 
-	must(os.Chtimes(file, time.Time{}, time.Unix(1e9, 0)))
-	expect("the user's edit", false, chmod(0o700), 1, 0o700)
-	must(os.WriteFile(file+"-new", nil, 0o600))
-	must(os.Chtimes(file+"-new", time.Time{}, time.Unix(1e9, 0)))
-	must(os.Rename(file+"-new", file))
-	expect("the user's new file", false, nothing, 1, 0o600)
+func TestAModeThatATestHasSetIsNoMeasure(t *testing.T) {
+	g := newGuarded(t)
+	g.expect(g.chmod(0o400), 1, 0o400)
+	g.expect(g.chmod(0o640), 1, 0o640)
+}
+
+func TestTheUsersEditsStay(t *testing.T) {
+	g := newGuarded(t)
+	g.expect(nothing, 1, 0o640)
+	g.check(os.Chtimes(g.file, time.Time{}, time.Unix(1e9, 0)))
+	g.expect(g.chmod(0o700), 1, 0o700)
+
+	g = newGuarded(t)
+	g.expect(nothing, 1, 0o640)
+	g.check(errors.Join(os.WriteFile(g.file+"2", nil, 0o600), os.Chtimes(g.file+"2", time.Time{}, g.known[g.file].ModTime()), os.Rename(g.file+"2", g.file)))
+	g.expect(nothing, 1, 0o600)
 }

@@ -4,7 +4,6 @@ package trial
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -26,7 +25,7 @@ type Pool struct {
 	sandbox     *sandbox.Sandbox
 	allowWrite  []string
 	workers     []*Worker
-	modes       modeGuard
+	modes       *modeGuard // nil unless the mutated code sets modes
 	askDeadline map[*project.Suite]bool
 
 	mu       sync.Mutex
@@ -36,7 +35,10 @@ type Pool struct {
 // NewPool prepares workers to run the given suites. AllowWrite lists more places where those may write.
 func NewPool(box *sandbox.Sandbox, p *project.Project, suites []*project.Suite, workers int, allowWrite []string) (*Pool, error) {
 	pool := &Pool{Layout: scratch.NewLayout(), project: p, sandbox: box, allowWrite: allowWrite, writable: map[Room][]string{}}
-	pool.modes.known, pool.askDeadline = map[string]fs.FileInfo{}, p.AskDeadline(suites)
+	pool.askDeadline = p.AskDeadline(suites)
+	if p.SetsModes() {
+		pool.modes = newModeGuard()
+	}
 	seen := map[string]bool{}
 	for _, suite := range suites {
 		if root := suite.Module.Dir; !seen[root] {

@@ -70,7 +70,10 @@ func (w *Worker) WholeOutput() ([]byte, error) { return w.runner.WholeOutput() }
 
 // Run carries out a trial. Whatever earlier ones did to the scratch copy is undone first.
 func (w *Worker) Run(ctx context.Context, r Request) (*Outcome, error) {
-	return w.pool.modes.guard(r.Mutant == "" && r.Patch == nil, func() (*Outcome, error) { return w.run(ctx, r) })
+	if w.pool.modes == nil {
+		return w.run(ctx, r)
+	}
+	return w.pool.modes.guard(func() (*Outcome, error) { return w.run(ctx, r) })
 }
 
 func (w *Worker) run(ctx context.Context, r Request) (*Outcome, error) {

@@ -197,6 +197,10 @@ func TestAPermissionErrorWithoutAnOpeningIsMadeUp(t *testing.T) {
 	if b.suite.Links = map[string]*project.Package{"p": {Imports: map[string]*project.Package{"os/exec": {}}}}; !denied("open", nil) {
 		t.Error("a child's opening is taken for made up")
 	}
+	b.check(os.WriteFile(b.at("m/p/p.go"), []byte("syscall.Open(path)"), 0o666))
+	if b.suite.Links["p"] = (&project.Package{GoFiles: []string{b.at("m/p/p.go")}}); !denied("open", nil) {
+		t.Error("a system call's opening is taken for made up")
+	}
 }
 
 func TestOutcomes(t *testing.T) {
