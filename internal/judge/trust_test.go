@@ -29,7 +29,12 @@ func TestFailingSuiteEndsTheRun(t *testing.T) {
 				retries++
 			}
 		}
-		if fault.ExitCode(err) != 3 || !strings.Contains(err.Error(), "-skip=") || !strings.HasSuffix(err.Error(), ":\nalways wrong") || retries != want {
+		culprit := "NAME"
+		if len(w.tests) > 0 {
+			culprit = "TestA"
+		}
+		ending := "-skip=" + culprit + ". If they pass under go test, they notice the scratch copy or the sandbox (see docs/safety.md):\nalways wrong"
+		if fault.ExitCode(err) != 3 || !strings.HasSuffix(err.Error(), ending) || retries != want {
 			t.Errorf("got %v after %d runs, want %d", err, retries, want)
 		}
 	}
