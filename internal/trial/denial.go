@@ -19,14 +19,16 @@ func (w *Worker) deniedPath(r Request, inputs Inputs, output string) string {
 	writable := append([]string{w.runner.Dir}, w.pool.writableIn(r.Room)...)
 	for _, match := range denial.FindAllStringSubmatch(output, -1) {
 		path := fspath.From(w.dir(r), match[2])
-		target := fspath.Real(path)
+		if target := fspath.Real(path); fspath.Within(target, writable...) || !sandbox.MayWrite(target) {
+			continue
+		}
 		if original, inCopy := w.tree.Original(path); inCopy {
 			path = original
 		}
 		// Tests make up such errors, to see how they are handled.
 		leavesRecord := match[1] == "open" && filepath.IsAbs(match[2]) && !fspath.Within(path, w.runner.Dir)
 		isMadeUp := leavesRecord && !inputs.Has(Open, path) && !inputs.Has(Unseen, "") && !w.pool.project.OpensUnseen(r.Suite)
-		if !isMadeUp && !fspath.Within(target, writable...) && sandbox.MayWrite(target) {
+		if !isMadeUp {
 			return path
 		}
 	}

@@ -38,7 +38,7 @@ func (s Inputs) Has(kind InputKind, name string) bool {
 }
 
 // inputs reads what package os has reported, since the process began, through the harness.
-// RealFiles are the paths that led out of the scratch copy.
+// RealFiles are the paths that led out of the scratch copy, if there is a guard to watch them.
 func (w *Worker) inputs(r Request) (inputs Inputs, realFiles map[string]bool) {
 	b, dir := w.Block(), w.dir(r)
 	inputs, realFiles = Inputs{}, map[string]bool{}
@@ -66,7 +66,7 @@ func (w *Worker) inputs(r Request) (inputs Inputs, realFiles map[string]bool) {
 		} else if fspath.Within(path, w.pool.sandbox.Dir) {
 			continue
 		}
-		if !inCopy || w.pool.Layout.Links(path) {
+		if w.pool.modes != nil && (!inCopy || w.pool.Layout.Links(path)) {
 			realFiles[path] = true
 		}
 		if record.Kind == wire.OpenRecord {

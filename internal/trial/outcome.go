@@ -19,7 +19,7 @@ type Outcome struct {
 	Forked    bool   // it has started its own binary again
 	Inputs    Inputs
 	Network   Network
-	realFiles map[string]bool // the Inputs for which it had no copy
+	realFiles map[string]bool // for the modeGuard: the Inputs of which it had no copy
 
 	// Failure is empty for a pass. The rest is set only with it.
 	Failure result.Reason

@@ -85,9 +85,13 @@ func (b bench) expectPrinted(script string, r Request, want string) {
 func TestArguments(t *testing.T) {
 	b := newBench(t)
 	const args, always = `echo "$@"`, "-test.paniconexit0"
+	b.expectPrinted(args, Request{}, always)
+	b.expectPrinted(args, Request{Harness: true, Plan: []string{"TestA"}}, always)
+	b.expectPrinted(args, Request{Trace: true}, always)
 	b.expectPrinted(args, Request{Harness: true, Trace: true, Plan: []string{"TestA/x"}}, always)
 	b.expectPrinted(args, Request{FailFast: true, Skip: []string{"TestA", "TestB"}, Args: []string{"-x"}}, always+" -test.failfast -test.skip=^TestA$|^TestB$ -x")
 	*b.flags = gocmd.Flags{Run: "A", Skip: "Slow", Test: []string{"-test.short"}, Timeout: time.Second}
+	b.expectPrinted(args, Request{Harness: true, Plan: []string{"TestA/x", "TestB"}}, always+" -test.run=A -test.skip=Slow -test.short")
 	b.expectPrinted(args, Request{Skip: []string{"TestA"}}, always+" -test.run=A -test.skip=Slow|^TestA$ -test.short")
 	b.pool.askDeadline[b.suite] = true
 	for timeout, want := range map[time.Duration]string{0: "", time.Second: " -test.timeout=10m0s", time.Hour: " -test.timeout=1h0m0s"} {
@@ -261,6 +265,7 @@ func TestWhatTheHarnessHasSeenDecides(t *testing.T) {
 
 func TestInputsAreNamedAsTheUserKnowsThem(t *testing.T) {
 	b := newBench(t)
+	b.pool.modes = newModeGuard()
 	expect := func(r Request, want ...string) {
 		t.Helper()
 		r.Suite = b.suite
