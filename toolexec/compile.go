@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gomut/gomut/internal/mark"
+	"github.com/gomut/gomut/internal/gotool/wrapflag"
 	"github.com/gomut/gomut/schemata"
 )
 
@@ -21,7 +21,7 @@ type compilation struct {
 	files      []string
 	importPath string
 	objDir     string // the go command's directory for this call
-	only       string // see mark.Mark
+	only       string // see wrapflag.Instruction
 }
 
 func (w wrapper) compile(tool string, args toolArgs) error {
@@ -59,14 +59,14 @@ func (w wrapper) compile(tool string, args toolArgs) error {
 	return c.runCompiler(w.Command, c.flags, c.files)
 }
 
-func (c *compilation) takeMark() (mark.Mark, bool) {
+func (c *compilation) takeMark() (wrapflag.Instruction, bool) {
 	for i, flag := range c.flags {
-		if order, ok := mark.Parse(flag); ok && c.forDriver {
+		if order, ok := wrapflag.Parse(flag); ok && c.forDriver {
 			c.flags = append(slices.Delete(c.flags, i, i+1), "-dwarf=false")
 			return order, true
 		}
 	}
-	return mark.Mark{}, false
+	return wrapflag.Instruction{}, false
 }
 
 func (c *compilation) runCompiler(streams Command, flags, files []string) error {

@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/gomut/gomut/internal/exportdata"
+	"github.com/gomut/gomut/internal/gotool/exportdata"
 )
 
 // extendImportcfg writes a copy of an import configuration with more lines, and returns its path.

@@ -16,7 +16,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gomut/gomut/internal/toolchain"
+	"github.com/gomut/gomut/internal/gotool/toolchain"
 	"github.com/gomut/gomut/internal/wire"
 	"github.com/gomut/gomut/schemata"
 )

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/gomut/gomut/internal/fspath"
-	"github.com/gomut/gomut/internal/pattern"
+	"github.com/gomut/gomut/internal/gotool/pattern"
+	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
 // A scope says which packages the bare wrapper mutates.

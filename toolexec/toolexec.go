@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gomut/gomut/internal/mark"
+	"github.com/gomut/gomut/internal/gotool/wrapflag"
 	"github.com/gomut/gomut/schemata"
 )
 
@@ -69,7 +69,7 @@ func (c Command) parseOptions(args []string) (wrapper, []string, error) {
 	flags.SetOutput(io.Discard)
 	packages := flags.String("packages", "", "")
 	operators := flags.String("operators", "default", "")
-	flags.BoolVar(&w.forDriver, strings.TrimPrefix(mark.Option, "--"), false, "")
+	flags.BoolVar(&w.forDriver, strings.TrimPrefix(wrapflag.Option, "--"), false, "")
 	if err := flags.Parse(args); err != nil {
 		return w, nil, err
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/gomut/gomut/internal/mark"
+	"github.com/gomut/gomut/internal/gotool/wrapflag"
 )
 
 // printToolID answers the go command's question for the compiler's version. That line is in every
@@ -19,7 +19,7 @@ func (w wrapper) printToolID(tool string) error {
 	if err != nil {
 		return err
 	}
-	build, err := mark.ThisBuild()
+	build, err := wrapflag.ThisBuild()
 	if err != nil {
 		return err
 	}

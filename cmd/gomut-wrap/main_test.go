@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/gomut/gomut/internal/mark"
+	"github.com/gomut/gomut/internal/gotool/wrapflag"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"gomut-wrap": main}) }
@@ -45,7 +45,7 @@ func TestScripts(t *testing.T) {
 			}
 			env.Vars = append(env.Vars, "GOTOOLCHAIN=local", "GOPROXY=off", "GOFLAGS=-buildvcs=false", "GOMUT_DEBUG=1",
 				"TESTDATA="+testdata, "WRAP="+wrap,
-				"MARK="+mark.Mark{Build: env.WorkDir, Operators: "all"}.Flag())
+				"MARK="+wrapflag.Instruction{Build: env.WorkDir, Operators: "all"}.Flag())
 			return nil
 		},
 		Condition: func(name string) (bool, error) {

@@ -5,7 +5,7 @@ import (
 	"context"
 	"os"
 
-	"github.com/gomut/gomut/internal/compare"
+	"github.com/gomut/gomut/internal/tools/compare"
 )
 
 type compareCmd struct {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/gomut/gomut/internal/completion"
+	"github.com/gomut/gomut/internal/cli/completion"
 )
 
 type completionCmd struct {

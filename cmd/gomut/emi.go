@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/gomut/gomut/internal/emi"
-	"github.com/gomut/gomut/internal/progress"
+	"github.com/gomut/gomut/internal/cli/progress"
+	"github.com/gomut/gomut/internal/tools/emi"
 )
 
 type emiCmd struct {

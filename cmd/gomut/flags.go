@@ -7,13 +7,13 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/gomut/gomut/internal/bytesize"
-	"github.com/gomut/gomut/internal/gate"
-	"github.com/gomut/gomut/internal/progress"
+	"github.com/gomut/gomut/internal/cli/progress"
+	"github.com/gomut/gomut/internal/engine"
 	"github.com/gomut/gomut/internal/report"
-	"github.com/gomut/gomut/internal/run"
+	"github.com/gomut/gomut/internal/report/gate"
 	"github.com/gomut/gomut/internal/selection"
 	"github.com/gomut/gomut/internal/store"
+	"github.com/gomut/gomut/internal/sys/bytesize"
 )
 
 func flagGroups() []kong.Group {
@@ -36,8 +36,8 @@ type selectFlags struct {
 	LoggingCalls []string             `group:"select" placeholder:"PATTERN" help:"More calls that only log, such as go.uber.org/zap.Logger.*; their mutants are ignored."`
 }
 
-func (f *selectFlags) options(env *environment) run.Options {
-	o := run.Options{
+func (f *selectFlags) options(env *environment) engine.Options {
+	o := engine.Options{
 		Dir: env.dir, Patterns: f.Packages, TestFlags: env.testFlags, Stdin: env.stdin, Version: version(),
 		Operators: f.Operators, LoggingCalls: f.LoggingCalls,
 		Selection: selection.Options{
@@ -68,7 +68,7 @@ func (f *judgeFlags) Validate() error {
 	return nil
 }
 
-func (f *judgeFlags) apply(o *run.Options) {
+func (f *judgeFlags) apply(o *engine.Options) {
 	o.OwnTests, o.TestPatterns, o.Workers = f.OwnTests, f.TestPackages, f.Workers
 	o.Timeout, o.Memory, o.AllowWrite = f.Timeout, f.Memory.Bytes, f.AllowWrite
 }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/gomut/gomut/internal/progress"
+	"github.com/gomut/gomut/internal/cli/progress"
+	"github.com/gomut/gomut/internal/engine"
 	"github.com/gomut/gomut/internal/report"
-	"github.com/gomut/gomut/internal/run"
 )
 
 type listCmd struct {
@@ -22,7 +22,7 @@ func (*listCmd) Help() string {
 }
 
 func (c *listCmd) Run(ctx context.Context, env *environment) error {
-	session, err := run.Open(ctx, c.Select.options(env), progress.New(env.stderr, progress.Quiet))
+	session, err := engine.Open(ctx, c.Select.options(env), progress.New(env.stderr, progress.Quiet))
 	if err != nil {
 		return err
 	}

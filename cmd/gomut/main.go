@@ -14,11 +14,11 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/gomut/gomut/internal/config"
-	"github.com/gomut/gomut/internal/fault"
-	"github.com/gomut/gomut/internal/gocmd"
-	"github.com/gomut/gomut/internal/report/terminal"
-	"github.com/gomut/gomut/internal/self"
+	"github.com/gomut/gomut/internal/cli/config"
+	"github.com/gomut/gomut/internal/cli/self"
+	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
 const description = `gomut plants small faults (mutants) in Go code, and shows which ones the tests miss.

@@ -3,9 +3,9 @@ package main
 import (
 	"context"
 
-	"github.com/gomut/gomut/internal/fault"
-	"github.com/gomut/gomut/internal/gocmd"
+	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/report"
+	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/selection"
 )
 

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gomut/gomut/internal/fault"
-	"github.com/gomut/gomut/internal/fspath"
-	"github.com/gomut/gomut/internal/gate"
 	"github.com/gomut/gomut/internal/report"
+	"github.com/gomut/gomut/internal/report/gate"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
 // A publisher writes the reports of a run, and applies the gates.

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"github.com/gomut/gomut/internal/fault"
-	"github.com/gomut/gomut/internal/run"
+	"github.com/gomut/gomut/internal/engine"
+	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/store"
 )
 
@@ -27,7 +27,7 @@ func (c *reportCmd) Run(env *environment) error {
 		if _, err := publisher.paths(files); err != nil {
 			return err
 		}
-		last, err := db.LastRun(run.HomeOf(env.dir))
+		last, err := db.LastRun(engine.HomeOf(env.dir))
 		if err != nil {
 			return err
 		}

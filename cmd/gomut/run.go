@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/gomut/gomut/internal/progress"
-	"github.com/gomut/gomut/internal/run"
+	"github.com/gomut/gomut/internal/cli/progress"
+	"github.com/gomut/gomut/internal/engine"
 	"github.com/gomut/gomut/internal/store"
 )
 
@@ -51,11 +51,11 @@ func (c *runCmd) Run(ctx context.Context, env *environment) error {
 		o.Outputs = append(reports, files...)
 		reporter := progress.New(env.stderr, c.Judge.Progress)
 		defer reporter.Close()
-		done, err := run.Judge(ctx, o, db, reporter)
+		done, err := engine.Judge(ctx, o, db, reporter)
 		if reporter.Close(); done == nil {
 			return err
 		}
-		saveErr := db.SaveRun(run.HomeOf(env.dir), *done)
+		saveErr := db.SaveRun(engine.HomeOf(env.dir), *done)
 		if err != nil {
 			return cmp.Or(publisher.write(done.Report, done.Scope.Roots), err)
 		}

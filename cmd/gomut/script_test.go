@@ -15,10 +15,10 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/gomut/gomut/internal/gocmd"
+	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/report"
 	"github.com/gomut/gomut/internal/result"
-	"github.com/gomut/gomut/internal/sandbox"
+	"github.com/gomut/gomut/internal/trial/sandbox"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"gomut": main}) }

@@ -3,9 +3,9 @@ package main
 import (
 	"context"
 
-	"github.com/gomut/gomut/internal/progress"
+	"github.com/gomut/gomut/internal/cli/progress"
+	"github.com/gomut/gomut/internal/engine"
 	"github.com/gomut/gomut/internal/report"
-	"github.com/gomut/gomut/internal/run"
 	"github.com/gomut/gomut/internal/store"
 )
 
@@ -39,7 +39,7 @@ func (c *showCmd) Run(ctx context.Context, env *environment) error {
 		}
 		reporter := progress.New(env.stderr, mode)
 		o.Outputs = files
-		done, err := run.Judge(ctx, o, db, reporter)
+		done, err := engine.Judge(ctx, o, db, reporter)
 		if reporter.Close(); err != nil {
 			return err
 		}

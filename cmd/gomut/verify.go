@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/gomut/gomut/internal/progress"
-	"github.com/gomut/gomut/internal/run"
+	"github.com/gomut/gomut/internal/cli/progress"
+	"github.com/gomut/gomut/internal/engine"
 	"github.com/gomut/gomut/internal/selection"
 )
 
@@ -35,7 +35,7 @@ func (c *verifyCmd) Run(ctx context.Context, env *environment) error {
 	c.Judge.apply(&o)
 	reporter := progress.New(env.stderr, c.Judge.Progress)
 	defer reporter.Close()
-	session, err := run.Open(ctx, o, reporter)
+	session, err := engine.Open(ctx, o, reporter)
 	if err != nil {
 		return err
 	}

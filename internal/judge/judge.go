@@ -13,10 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gomut/gomut/internal/build"
-	"github.com/gomut/gomut/internal/gocmd"
+	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/probe"
-	"github.com/gomut/gomut/internal/project"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/trial"
 	"github.com/gomut/gomut/internal/wire"
@@ -24,7 +23,7 @@ import (
 
 // A Builder is what a Judge needs of package build.
 type Builder interface {
-	Patched(ctx context.Context, suite *project.Suite, patch build.Patch, use func(binary string) error) error
+	Patched(ctx context.Context, suite *project.Suite, patch project.Patch, use func(binary string) error) error
 }
 
 // A Judge judges the mutants of one run. It is safe for concurrent use.

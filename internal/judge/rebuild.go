@@ -6,8 +6,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gomut/gomut/internal/build"
-	"github.com/gomut/gomut/internal/gocmd"
+	"github.com/gomut/gomut/internal/gotool/build"
+	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/probe"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/trial"
@@ -38,7 +39,7 @@ func (h *hearing) tryPatchIfNeeded(ctx context.Context, s *probe.Suite) error {
 // tryPatch builds the suite with the mutant's patch, and runs all of it.
 func (h *hearing) tryPatch(ctx context.Context, s *probe.Suite) error {
 	m := h.Mutant
-	patch := build.Patch{Package: h.Package, File: filepath.Join(h.Package.Module.Dir, filepath.FromSlash(m.File))}
+	patch := project.Patch{Package: h.Package, File: filepath.Join(h.Package.Module.Dir, filepath.FromSlash(m.File))}
 	source, err := h.Overlay.ReadFile(patch.File)
 	if err != nil || !m.Matches(source) {
 		h.leaveOpen(result.Error, "%s has changed during the run", m.File)

@@ -8,11 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gomut/gomut/internal/fault"
 	"github.com/gomut/gomut/internal/result"
-	"github.com/gomut/gomut/internal/sandbox"
-	"github.com/gomut/gomut/internal/scratch"
+	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/trial"
+	"github.com/gomut/gomut/internal/trial/sandbox"
+	"github.com/gomut/gomut/internal/trial/scratch"
 )
 
 func TestFailingSuiteEndsTheRun(t *testing.T) {

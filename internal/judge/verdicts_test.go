@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gomut/gomut/internal/build"
-	"github.com/gomut/gomut/internal/gocmd"
+	"github.com/gomut/gomut/internal/gotool/build"
+	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/trial"

@@ -13,14 +13,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gomut/gomut/internal/build"
-	"github.com/gomut/gomut/internal/gocmd"
+	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/probe"
-	"github.com/gomut/gomut/internal/project"
 	"github.com/gomut/gomut/internal/result"
-	"github.com/gomut/gomut/internal/scratch"
 	"github.com/gomut/gomut/internal/trial"
+	"github.com/gomut/gomut/internal/trial/scratch"
 	"github.com/gomut/gomut/internal/wire"
 	"github.com/gomut/gomut/internal/wire/wiretest"
 )
@@ -212,7 +211,7 @@ func (w *world) Covered(_ context.Context, _ *project.Suite, packages []string) 
 	return "covered", nil
 }
 
-func (w *world) Patched(_ context.Context, _ *project.Suite, patch build.Patch, use func(string) error) error {
+func (w *world) Patched(_ context.Context, _ *project.Suite, patch project.Patch, use func(string) error) error {
 	if patch.Package == nil {
 		return errors.New("the patch names no package")
 	}

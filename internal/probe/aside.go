@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gomut/gomut/internal/coverprofile"
-	"github.com/gomut/gomut/internal/gocmd"
+	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/selection/coverprofile"
 	"github.com/gomut/gomut/internal/trial"
 )
 

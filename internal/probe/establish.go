@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gomut/gomut/internal/fspath"
-	"github.com/gomut/gomut/internal/sandbox"
-	"github.com/gomut/gomut/internal/scratch"
+	"github.com/gomut/gomut/internal/sys/fspath"
 	"github.com/gomut/gomut/internal/trial"
+	"github.com/gomut/gomut/internal/trial/sandbox"
+	"github.com/gomut/gomut/internal/trial/scratch"
 )
 
 // establish finds the conditions under which the suite passes, and reads the trace of such a run.

@@ -8,10 +8,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gomut/gomut/internal/project"
+	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/result"
-	"github.com/gomut/gomut/internal/scratch"
 	"github.com/gomut/gomut/internal/trial"
+	"github.com/gomut/gomut/internal/trial/scratch"
 )
 
 // A Builder is what a Prober needs of package build.

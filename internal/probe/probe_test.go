@@ -9,11 +9,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gomut/gomut/internal/gocmd"
-	"github.com/gomut/gomut/internal/project"
+	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/result"
-	"github.com/gomut/gomut/internal/sandbox"
 	"github.com/gomut/gomut/internal/trial"
+	"github.com/gomut/gomut/internal/trial/sandbox"
 	"github.com/gomut/gomut/internal/wire"
 )
 

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gomut/gomut/internal/fault"
-	"github.com/gomut/gomut/internal/fspath"
-	"github.com/gomut/gomut/internal/sandbox"
+	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/internal/sys/fspath"
 	"github.com/gomut/gomut/internal/trial"
+	"github.com/gomut/gomut/internal/trial/sandbox"
 )
 
 // remedy changes one thing that may let the suite pass, or returns the error that ends the run.

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"os"
 
-	"github.com/gomut/gomut/internal/fspath"
+	"github.com/gomut/gomut/internal/sys/fspath"
 	"github.com/gomut/gomut/internal/trial"
 )
 

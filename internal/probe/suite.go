@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/gomut/gomut/internal/project"
+	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/trial"
 	"github.com/gomut/gomut/internal/wire"

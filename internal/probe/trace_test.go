@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gomut/gomut/internal/project"
+	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/wire"
 	"github.com/gomut/gomut/internal/wire/wiretest"

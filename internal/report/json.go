@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/gomut/gomut/internal/result"
-	"github.com/gomut/gomut/internal/textfile"
+	"github.com/gomut/gomut/internal/sys/textfile"
 )
 
 // WriteJSON writes a report or a list, one mutant a line. It holds only one mutant's JSON at a time.

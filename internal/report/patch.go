@@ -7,8 +7,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/gomut/gomut/internal/report/terminal"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
 // Patch writes the exact mutant as a diff for git apply, with paths from the git root as git diff has them.

@@ -10,16 +10,16 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/report/github"
 	"github.com/gomut/gomut/internal/report/html"
 	"github.com/gomut/gomut/internal/report/junit"
 	"github.com/gomut/gomut/internal/report/sarif"
 	"github.com/gomut/gomut/internal/report/source"
 	"github.com/gomut/gomut/internal/report/stryker"
-	"github.com/gomut/gomut/internal/report/terminal"
 	"github.com/gomut/gomut/internal/report/text"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/fspath"
+	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
 // A Writer writes reports from one place.

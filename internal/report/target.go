@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gomut/gomut/internal/fspath"
+	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
 // A Format is a kind of report.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/gomut/gomut/internal/fault"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/result/fault"
 )
 
 // globs are valid patterns. One that ends in the plain name of a directory matches all the files below it.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gomut/gomut/internal/fault"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/result/fault"
 )
 
 // A Part is one shard's report, with the name of its file for messages.

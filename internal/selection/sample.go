@@ -10,8 +10,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/gomut/gomut/internal/fault"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/result/fault"
 )
 
 // A SampleSize is a number of mutants or a share of them. The zero value means no sampling.

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gomut/gomut/internal/coverprofile"
-	"github.com/gomut/gomut/internal/diff"
-	"github.com/gomut/gomut/internal/fault"
-	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/internal/selection/coverprofile"
+	"github.com/gomut/gomut/internal/selection/diff"
+	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
 // Options are the selection flags. The zero value selects every mutant.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/gomut/gomut/internal/fault"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/result/fault"
 )
 
 // A Shard is part Index, from 1, of Count. The zero value means no sharding.

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/report"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
 // A Home is a checkout. Where a store has no run for its directory, one for the same module elsewhere will do.

@@ -12,7 +12,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"github.com/gomut/gomut/internal/fault"
+	"github.com/gomut/gomut/internal/result/fault"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gomut/gomut/internal/fault"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/result/fault"
 )
 
 var writeFixture = flag.Bool("write-fixture", false, "write testdata's store of the present format")

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gomut/gomut/internal/fspath"
-	"github.com/gomut/gomut/internal/gocmd"
+	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/sys/fspath"
 	"github.com/gomut/gomut/internal/wire"
 )
 

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/gomut/gomut/internal/fspath"
-	"github.com/gomut/gomut/internal/sandbox"
+	"github.com/gomut/gomut/internal/sys/fspath"
+	"github.com/gomut/gomut/internal/trial/sandbox"
 )
 
 var denial = regexp.MustCompile(`(?i)\b(open|openat|mkdir|mkdirat|remove|unlinkat|RemoveAll|rename|link|symlink|truncate|unix|create|touch) '?([^:']+)'?: (?:bind: )?permission denied`)

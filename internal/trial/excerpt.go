@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/gomut/gomut/internal/result"
-	"github.com/gomut/gomut/internal/sandbox"
+	"github.com/gomut/gomut/internal/trial/sandbox"
 )
 
 // ending says what the output cannot.

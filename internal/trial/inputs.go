@@ -3,7 +3,7 @@ package trial
 import (
 	"os"
 
-	"github.com/gomut/gomut/internal/fspath"
+	"github.com/gomut/gomut/internal/sys/fspath"
 	"github.com/gomut/gomut/internal/wire"
 )
 

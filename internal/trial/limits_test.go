@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/gomut/gomut/internal/result"
-	"github.com/gomut/gomut/internal/sandbox"
+	"github.com/gomut/gomut/internal/trial/sandbox"
 	"github.com/gomut/gomut/internal/wire"
 )
 

@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/gomut/gomut/internal/fspath"
+	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
 // A modeGuard undoes changes to the modes of real files that tests read. Landlock does not prevent

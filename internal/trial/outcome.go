@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/gomut/gomut/internal/result"
-	"github.com/gomut/gomut/internal/sandbox"
+	"github.com/gomut/gomut/internal/trial/sandbox"
 	"github.com/gomut/gomut/internal/wire"
 )
 
@@ -19,6 +19,7 @@ type Outcome struct {
 	Forked    bool   // it has started its own binary again
 	Inputs    Inputs
 	Network   Network
+	Recording *Recording      // only if the request asked for Probe
 	realFiles map[string]bool // for the modeGuard: the Inputs of which it had no copy
 
 	// Failure is empty for a pass. The rest is set only with it.
@@ -57,6 +58,9 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog) *Outcome
 	o := &Outcome{Usage: exit.Usage, Progress: Progress{int(b.Started), b.Ended}, Disk: watch.diskGrowth, Activated: b.Activated}
 	for record := range wire.Records(b.InputLog()) {
 		o.Forked = o.Forked || record.Kind == wire.ChildRecord
+	}
+	if r.Probe {
+		o.Recording = copyRecording(b)
 	}
 	o.Inputs, o.realFiles = w.inputs(r)
 	if o.Network = readNetwork(b); !r.Harness {

@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/gomut/gomut/internal/fspath"
-	"github.com/gomut/gomut/internal/project"
-	"github.com/gomut/gomut/internal/sandbox"
-	"github.com/gomut/gomut/internal/scratch"
+	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/sys/fspath"
+	"github.com/gomut/gomut/internal/trial/sandbox"
+	"github.com/gomut/gomut/internal/trial/scratch"
 )
 
 // A Pool is a set of workers, each with its own copy of the project.

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gomut/gomut/internal/fspath"
+	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
 // A Room is what a suite needs beyond the usual: its scratch copy, a temporary directory and Go's caches.

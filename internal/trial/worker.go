@@ -9,11 +9,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gomut/gomut/internal/build"
-	"github.com/gomut/gomut/internal/gocmd"
-	"github.com/gomut/gomut/internal/project"
-	"github.com/gomut/gomut/internal/sandbox"
-	"github.com/gomut/gomut/internal/scratch"
+	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/trial/sandbox"
+	"github.com/gomut/gomut/internal/trial/scratch"
 	"github.com/gomut/gomut/internal/wire"
 )
 
@@ -40,10 +39,10 @@ type Request struct {
 	Room   Room
 	Limits Limits
 
-	Skip     []string     // tests to leave out
-	FailFast bool         // stop at the first failure
-	Patch    *build.Patch // to put into the scratch copy, for tests that build or read the source
-	Args     []string     // more flags for the binary
+	Skip     []string       // tests to leave out
+	FailFast bool           // stop at the first failure
+	Patch    *project.Patch // to put into the scratch copy, for tests that build or read the source
+	Args     []string       // more flags for the binary
 	// Expect says what the unmutated run did, without which an exit status of zero is no pass.
 	Expect Progress
 
@@ -124,7 +123,7 @@ func (w *Worker) tidy(r Request) error {
 }
 
 // applyPatch serves tests that build a program, from the scratch copy or from the user's own directory.
-func (w *Worker) applyPatch(patch *build.Patch) error {
+func (w *Worker) applyPatch(patch *project.Patch) error {
 	patched := w.File("patched.go")
 	_, err := gocmd.Overlay{patch.File: patched}.Flag(w.runner.Dir)
 	return errors.Join(err, scratch.Remove(patched), os.WriteFile(patched, patch.Text, 0o644), w.tree.Replace(patch.File, patch.Text))

@@ -15,12 +15,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gomut/gomut/internal/build"
-	"github.com/gomut/gomut/internal/fspath"
-	"github.com/gomut/gomut/internal/gocmd"
-	"github.com/gomut/gomut/internal/project"
+	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/result"
-	"github.com/gomut/gomut/internal/sandbox"
+	"github.com/gomut/gomut/internal/sys/fspath"
+	"github.com/gomut/gomut/internal/trial/sandbox"
 	"github.com/gomut/gomut/internal/wire"
 	"github.com/gomut/gomut/internal/wire/wiretest"
 )
@@ -149,7 +148,7 @@ func TestDamageIsUndone(t *testing.T) {
 func TestAPatchReachesWhatATestBuilds(t *testing.T) {
 	b := newBench(t)
 	t.Setenv("GOFLAGS", "user")
-	patch := &build.Patch{File: b.at("m/p/p.go"), Text: []byte("patched ")}
+	patch := &project.Patch{File: b.at("m/p/p.go"), Text: []byte("patched ")}
 	b.expectPrinted(`cat p.go $TMPDIR/../patched.go $TMPDIR/../overlay.json; echo " $GOFLAGS"`, Request{Patch: patch},
 		`patched patched {"Replace":{"$D/m/p/p.go":"$W/patched.go"}} -mod=mod '-overlay=$W/overlay.json'`)
 	patch.File = b.at("modules/dep@v1/dep.go") // where the go command refuses overlays

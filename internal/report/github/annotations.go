@@ -8,8 +8,8 @@ import (
 
 	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/report/source"
-	"github.com/gomut/gomut/internal/report/terminal"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
 // GitHub shows ten warnings for a step and drops the others, and the runner cuts a message at 4,096 characters.

@@ -10,8 +10,8 @@ import (
 	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/report/markdown"
 	"github.com/gomut/gomut/internal/report/source"
-	"github.com/gomut/gomut/internal/report/terminal"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
 // Each part has a budget in bytes. Together they stay below the 65,536 of a comment, and so below a job summary's 1 MiB.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/report/source"
-	"github.com/gomut/gomut/internal/report/terminal"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
 // An index is all that the page reads when it opens. Sources and details wait until their file is shown.

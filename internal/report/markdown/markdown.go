@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/gomut/gomut/internal/report/terminal"
+	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
 // Text returns text as one line that is no Markdown, HTML, link or mention.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/report/source"
-	"github.com/gomut/gomut/internal/report/terminal"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
 // maxResults is the most that GitHub accepts in a run.

@@ -7,8 +7,8 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/gomut/gomut/internal/fspath"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
 // A Tree is the modules of a run as seen from a working directory. It is not safe for concurrent use.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/gomut/gomut/internal/report/finding"
-	"github.com/gomut/gomut/internal/report/terminal"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
 // List writes one line for each mutant: position, ID, operator and description.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/report/source"
-	"github.com/gomut/gomut/internal/report/terminal"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
 // A Printer writes to one stream. Each of its exported methods flushes, and returns the first write error.

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/gomut/gomut/internal/report/finding"
-	"github.com/gomut/gomut/internal/report/terminal"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
 // Limits bounds what a report lists; the rest is counted.

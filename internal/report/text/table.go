@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/gomut/gomut/internal/report/finding"
-	"github.com/gomut/gomut/internal/report/terminal"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
 // table aligns by hand: text/tabwriter cannot set one column left and the others right.

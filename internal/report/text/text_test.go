@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/gomut/gomut/internal/report/reporttest"
-	"github.com/gomut/gomut/internal/report/terminal"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
 func printed(t *testing.T, run *reporttest.Run, style terminal.Style, write func(*Printer) error) string {

@@ -1,0 +1,61 @@
+// Command variants checks variants of real packages. It is too slow for the test suite.
+//
+//	go run ./internal/dev/variants [-variants N] [-seed N] [packages]
+//
+// It fails unless 99% of the variants compile and there is no finding, which on a released compiler is likely a false alarm.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+
+	"github.com/gomut/gomut/internal/cli/progress"
+	"github.com/gomut/gomut/internal/cli/self"
+	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/internal/tools/emi"
+)
+
+func main() {
+	self.Serve()
+	o := emi.Options{TestFlags: []string{"-short"}}
+	flag.IntVar(&o.Variants, "variants", 500, "variants over all packages")
+	flag.Uint64Var(&o.Seed, "seed", 1, "seed of the variants")
+	flag.StringVar(&o.Out, "out", "gomut-emi", "directory for findings")
+	flag.Parse()
+	if o.Patterns = flag.Args(); len(o.Patterns) == 0 {
+		// Their tests are quick, use no network and write no files.
+		o.Patterns = []string{"encoding/base32", "encoding/csv", "go/constant", "go/scanner", "text/scanner", "text/template/parse"}
+	}
+	if err := measure(o); err != nil {
+		fmt.Fprintln(os.Stderr, "variants:", err)
+		os.Exit(fault.ExitCode(err))
+	}
+}
+
+func measure(o emi.Options) (err error) {
+	if o.Dir, err = os.Getwd(); err != nil {
+		return err
+	}
+	if o.Self, err = os.Executable(); err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	o.Progress = progress.New(os.Stderr, progress.Plain)
+	report, err := emi.Run(ctx, o)
+	o.Progress.Close()
+	if report == nil {
+		return err
+	}
+	if err = errors.Join(err, report.Write(os.Stdout), report.Err()); err != nil {
+		return err
+	}
+	if built := report.Total().Built; 100*built < 99*o.Variants {
+		return fault.Finding("only %d of %d variants were built; the report's notes say why", built, o.Variants)
+	}
+	return nil
+}

@@ -1,0 +1,129 @@
+// Package gocmd runs the go command with the user's settings.
+package gocmd
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gomut/gomut/internal/gotool/toolchain"
+	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/internal/wire"
+)
+
+// Go is the go command as seen from one directory.
+type Go struct {
+	Dir   string
+	Env   map[string]string // what 'go env' prints
+	Flags Flags
+}
+
+// Find asks the go command about dir, which must be absolute, and reads testFlags as 'go test' would.
+func Find(ctx context.Context, dir string, testFlags []string) (*Go, error) {
+	g := &Go{Dir: dir}
+	// Naming the variables spares the go command a run of the C compiler.
+	out, err := g.Run(ctx, nil, slices.Concat([]string{"env", "-json"}, placeVars, buildVars)...)
+	if errors.Is(err, exec.ErrNotFound) {
+		return nil, fault.Usage("gomut needs the go command; install Go and put it on PATH")
+	}
+	if err != nil {
+		return nil, fault.Usage("go env: %w", err)
+	}
+	if err := json.Unmarshal(out, &g.Env); err != nil {
+		return nil, fmt.Errorf("reading the output of go env: %w", err)
+	}
+	if err := toolchain.CheckReadable(g.Env["GOVERSION"]); err != nil {
+		return nil, fault.Usage("%w", err)
+	}
+	g.Flags, err = ParseFlags(dir, g.Env["GOFLAGS"], testFlags)
+	return g, err
+}
+
+// The variables that say where things are, and those that change what is built.
+var (
+	placeVars = []string{"GOROOT", "GOMOD", "GOWORK", "GOCACHE", "GOCACHEPROG", "GOMODCACHE", "GOPATH", "GOENV", "GOFLAGS"}
+	buildVars = []string{
+		"GOVERSION", "GOOS", "GOARCH", "GOEXPERIMENT", "GOFIPS140", "CGO_ENABLED", "CC", "CXX",
+		"GO386", "GOAMD64", "GOARM", "GOARM64", "GOMIPS", "GOMIPS64", "GOPPC64", "GORISCV64",
+	}
+)
+
+// Settings lists all that decides what is built and how its tests are run, apart from files.
+func (g *Go) Settings() []string {
+	settings := slices.Concat(g.Flags.Build, g.Flags.GC, g.Flags.Test, []string{g.Flags.Run, g.Flags.Skip})
+	for _, name := range buildVars {
+		settings = append(settings, g.Env[name])
+	}
+	for _, name := range []string{"CGO_CFLAGS", "CGO_CPPFLAGS", "CGO_CXXFLAGS", "CGO_LDFLAGS"} {
+		settings = append(settings, os.Getenv(name))
+	}
+	return settings
+}
+
+// Environ returns the environment for the go command and for tests: the caller's, without a mutant.
+func Environ() []string {
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		return strings.HasPrefix(entry, wire.MutantVar+"=") || strings.HasPrefix(entry, wire.NameVar+"=")
+	})
+}
+
+// A Failure is an exit of the go command with an error, and what it printed.
+type Failure struct{ Output string }
+
+func (f *Failure) Error() string { return f.Output }
+
+var sourcePosition = regexp.MustCompile(`(?m)\.go:\d+(:\d+)?: `)
+
+// IsCompileError tells a fault in the source from one of the machine, such as a full disk.
+func (f *Failure) IsCompileError() bool { return sourcePosition.MatchString(f.Output) }
+
+// Run runs the go command with more environment variables, and returns its standard output.
+func (g *Go) Run(ctx context.Context, env []string, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir = g.Dir
+	cmd.Env = slices.Concat(Environ(), []string{"PWD=" + g.Dir}, env)
+	cmd.WaitDelay = time.Second
+	endWithChildren(cmd)
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+		return out, &Failure{strings.TrimSpace(stderr.String() + string(out))}
+	}
+	return out, err
+}
+
+// Quote joins words as the go command splits -toolexec and GOCACHEPROG.
+func Quote(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quote := "'"
+		if strings.Contains(word, quote) {
+			quote = `"`
+		}
+		quoted[i] = quote + word + quote
+	}
+	return strings.Join(quoted, " ")
+}
+
+// MainModules returns the directories of the modules around dir by their paths, or none if there are none.
+func MainModules(ctx context.Context, dir string) map[string]string {
+	out, _ := (&Go{Dir: dir}).Run(ctx, nil, "list", "-m", "-f", "{{.Path}} {{.Dir}}")
+	roots := map[string]string{}
+	for line := range strings.Lines(string(out)) {
+		path, root, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
+		roots[path] = root
+	}
+	return roots
+}

@@ -1,0 +1,53 @@
+package project
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/gomut/gomut/internal/result/fault"
+)
+
+// checkListing tells a pattern that names nothing from code that is broken.
+func (p *Project) checkListing(roots []*packages.Package, patterns []string) error {
+	hint := "'go list ./...' prints the packages here"
+	if filepath.IsAbs(p.Go.Env["GOWORK"]) {
+		hint = "the pattern 'work' names all packages of the workspace"
+	}
+	for _, root := range roots {
+		if root.Name == "" && len(root.GoFiles) == 0 && len(root.Errors) > 0 {
+			return fault.Usage("no package %s: %s; %s", root.ID, strings.TrimSpace(root.Errors[0].Msg), hint)
+		}
+	}
+	for _, pattern := range patterns {
+		if len(roots) == 0 || strings.Contains(pattern, "...") && !slices.ContainsFunc(roots, func(root *packages.Package) bool {
+			return Matches(p.Go.Dir, pattern, root.PkgPath, root.Dir)
+		}) {
+			return fault.Usage("%s matches no package; %s", pattern, hint)
+		}
+	}
+	return loadErrors(roots)
+}
+
+func loadErrors(roots []*packages.Package) error {
+	var problems []string
+	for pkg := range packages.Postorder(roots) {
+		for _, e := range pkg.Errors {
+			if problem := strings.TrimPrefix(e.Error(), "-: "); !slices.Contains(problems, problem) {
+				problems = append(problems, problem)
+			}
+		}
+	}
+	if len(problems) > 0 {
+		return DoesNotBuild(fmt.Errorf("%s", strings.Join(problems[:min(len(problems), 10)], "\n")))
+	}
+	return nil
+}
+
+// DoesNotBuild explains that the unmutated code has the given errors.
+func DoesNotBuild(err error) error {
+	return fault.Baseline("the code does not build; fix it so that 'go test' passes, and run gomut again:\n%w", err)
+}

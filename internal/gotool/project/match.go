@@ -1,0 +1,47 @@
+package project
+
+import (
+	"go/build"
+	"path/filepath"
+	"strings"
+
+	"github.com/gomut/gomut/internal/gotool/pattern"
+)
+
+// Matches reports whether a pattern of import paths, or of directories seen from workDir, names a package.
+func Matches(workDir, pat, importPath, dir string) bool {
+	if build.IsLocalImport(filepath.ToSlash(pat)) {
+		pat = filepath.Join(workDir, pat)
+	}
+	if filepath.IsAbs(pat) {
+		return pattern.Match(filepath.ToSlash(pat), filepath.ToSlash(dir))
+	}
+	return pattern.Match(pat, importPath)
+}
+
+// GCFlags returns the compiler flags that the user's -gcflags give a package: the last match, and no other.
+func (p *Project) GCFlags(pkg *Package) (flags string) {
+	for _, value := range p.Go.Flags.GC {
+		value = strings.TrimSpace(value)
+		matches := pkg.Named
+		if pat, rest, ok := strings.Cut(value, "="); ok && !strings.HasPrefix(value, "-") {
+			value, matches = rest, p.matchesForBuild(strings.TrimSpace(pat), pkg)
+		}
+		if matches {
+			flags = value
+		}
+	}
+	return flags
+}
+
+func (p *Project) matchesForBuild(pat string, pkg *Package) bool {
+	switch pat {
+	case "all":
+		return true
+	case "std":
+		return pkg.Standard
+	case "work":
+		return !pkg.Standard && pkg.Module.Version == ""
+	}
+	return Matches(p.Go.Dir, pat, pkg.Path, pkg.Dir)
+}

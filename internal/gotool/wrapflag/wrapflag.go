@@ -1,0 +1,66 @@
+// Package wrapflag defines the made-up compiler flag by which the driver tells the wrapper what to do with a package.
+//
+// The go command's cache keys ignore -toolexec but hold -gcflags, so a mark keeps schemata and plain
+// builds apart without rebuilding the standard library. Without the wrapper, the compiler rejects the flag.
+package wrapflag
+
+import (
+	"encoding/base64"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Option makes the wrapper touch only marked packages.
+const Option = "--marked"
+
+const prefix = "-gomut="
+
+// A Instruction is the driver's order for one package, and for its tests and test main.
+type Instruction struct {
+	Build     string // identifies the wrapper, or the patch, so that another one builds anew
+	Operators string // empty for a package that is only tested
+	Only      string // if set, the mutants to compile in: the part of each ID from its hyphen on
+	// PatchFrom and PatchTo, if set, ask for no schemata but for one file in place of another.
+	PatchFrom, PatchTo string
+}
+
+// Flag returns the mark as a compiler flag that needs no quoting.
+func (m Instruction) Flag() string {
+	fields := []string{m.Build, m.Operators, m.Only, m.PatchFrom, m.PatchTo}
+	return prefix + base64.RawURLEncoding.EncodeToString([]byte(strings.Join(fields, "\x00")))
+}
+
+// Parse reads a flag that Flag wrote.
+func Parse(flag string) (Instruction, bool) {
+	encoded, ok := strings.CutPrefix(flag, prefix)
+	if !ok {
+		return Instruction{}, false
+	}
+	text, err := base64.RawURLEncoding.DecodeString(encoded)
+	fields := strings.Split(string(text), "\x00")
+	if err != nil || len(fields) != 5 {
+		return Instruction{}, false
+	}
+	return Instruction{fields[0], fields[1], fields[2], fields[3], fields[4]}, true
+}
+
+// ThisBuild returns a hash of the running executable.
+func ThisBuild() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", fmt.Errorf("finding gomut's own executable: %w", err)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	hash := xxhash.New()
+	_, err = io.Copy(hash, f)
+	return strconv.FormatUint(hash.Sum64(), 36), err
+}

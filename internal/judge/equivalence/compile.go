@@ -1,0 +1,105 @@
+package equivalence
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/sys/fspath"
+)
+
+// A command is one run of the compiler.
+type command struct {
+	dir   string
+	env   []string
+	words []string // the compiler and its flags
+	files []string
+}
+
+// A patch is the text that is compiled in place of a file.
+type patch struct {
+	file string
+	text []byte
+}
+
+// A digest stands for a compiled package, positions aside.
+type digest struct {
+	object [sha256.Size]byte
+	advice string
+}
+
+func newCommand(g *gocmd.Go, words []string) command {
+	// What an overlay puts in a file's place may have any name.
+	first, overlaid := len(words), slices.Collect(maps.Values(g.Flags.Overlay))
+	for first > 1 && (strings.HasSuffix(words[first-1], ".go") || slices.Contains(overlaid, words[first-1])) {
+		first--
+	}
+	c := command{dir: g.Dir, env: gocmd.Environ(), words: words[:first]}
+	for _, file := range words[first:] {
+		c.files = append(c.files, fspath.From(g.Dir, file))
+	}
+	// The compiler does not read what 'go env -w' has set.
+	for name, value := range g.Env {
+		if value != "" {
+			c.env = append(c.env, name+"="+value)
+		}
+	}
+	return c
+}
+
+// compile runs the command, with a patch unless that is nil, and leaves nothing in tempDir.
+func (c command) compile(ctx context.Context, tempDir string, p *patch) (digest, error) {
+	dir, err := os.MkdirTemp(tempDir, "compile")
+	if err != nil {
+		return digest{}, err
+	}
+	defer os.RemoveAll(dir)
+	files, rename := slices.Clone(c.files), ""
+	if p != nil {
+		replacement := filepath.Join(dir, filepath.Base(p.file))
+		if err := os.WriteFile(replacement, p.text, 0o666); err != nil {
+			return digest{}, err
+		}
+		files[slices.Index(files, p.file)], rename = replacement, replacement+"=>"+p.file
+	}
+	object := filepath.Join(dir, "object")
+	// Of a flag that is given twice, the last counts.
+	cmd := exec.CommandContext(ctx, c.words[0], slices.Concat(c.words[1:], []string{
+		"-o=" + filepath.Join(dir, "export"), "-linkobj=" + object, "-asmhdr=", "-trimpath=" + rename,
+		"-dwarf=false", "-c=1", "-m=1", "-d=escapemutationscalls=1",
+	}, files)...)
+	cmd.Dir, cmd.Env = c.dir, c.env
+	printed, err := cmd.CombinedOutput()
+	if ctx.Err() != nil {
+		return digest{}, ctx.Err()
+	} else if err != nil {
+		return digest{}, fmt.Errorf("running the compiler: %w\n%s", err, printed[max(0, len(printed)-500):])
+	}
+	archive, err := os.ReadFile(object)
+	if err != nil {
+		return digest{}, err
+	}
+	sum, err := hashObject(archive)
+	return digest{sum, adviceToCallers(printed)}, err
+}
+
+var adviceLine = regexp.MustCompile(`(?m): ((?:can inline|leaking param|mutates param|calls param).*)$`)
+
+// adviceToCallers picks from the output of -m what decides whether callers in other packages allocate, which
+// a test can count: the functions that can be inlined, and what becomes of their parameters.
+func adviceToCallers(printed []byte) string {
+	var advice strings.Builder
+	for _, match := range adviceLine.FindAllSubmatch(printed, -1) {
+		advice.Write(match[1])
+		advice.WriteByte('\n')
+	}
+	return advice.String()
+}

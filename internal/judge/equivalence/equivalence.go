@@ -1,0 +1,93 @@
+// Package equivalence finds mutants that compile to the same code and data as the original.
+// It errs on one side only: what it cannot show to be equal counts as different.
+package equivalence
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/result"
+)
+
+// Options say where a Checker works.
+type Options struct {
+	Project *project.Project
+	Self    string // gomut's executable, which serves as the build cache
+	TempDir string
+}
+
+// A Checker compares the mutants of one package with it. It is safe for concurrent use.
+type Checker struct {
+	project *project.Project
+	pkg     *project.Package
+	dir     string
+	// The package by itself, and then with its test files, which can add methods and hide predeclared names.
+	// Each is built when it is first needed, and few mutants get past the first.
+	variants []func() (variant, error)
+}
+
+type variant struct {
+	command  command
+	original digest
+}
+
+// Open returns a Checker, which the caller must Close. The context must last until then.
+func Open(ctx context.Context, o Options, pkg *project.Package) (*Checker, error) {
+	dir, err := os.MkdirTemp(o.TempDir, "equivalence")
+	if err != nil {
+		return nil, fmt.Errorf("making room for object files: %w", err)
+	}
+	o.TempDir = dir
+	lazy := func(withTests bool) func() (variant, error) {
+		return sync.OnceValues(func() (v variant, err error) {
+			if v.command, err = record(ctx, o, pkg, withTests); err == nil {
+				v.original, err = v.command.compile(ctx, dir, nil)
+			}
+			return v, err
+		})
+	}
+	c := &Checker{project: o.Project, pkg: pkg, dir: dir, variants: []func() (variant, error){lazy(false)}}
+	if hasInternalTests(o.Project, pkg) {
+		c.variants = append(c.variants, lazy(true))
+	}
+	return c, nil
+}
+
+// Close removes all that the Checker built.
+func (c *Checker) Close() error { return os.RemoveAll(c.dir) }
+
+// SameCode reports whether a mutant of the package compiles to the same code and data as the original.
+func (c *Checker) SameCode(ctx context.Context, m *result.Mutant) (bool, error) {
+	overlay := c.project.Go.Flags.Overlay
+	file := filepath.Join(c.pkg.Module.Dir, filepath.FromSlash(m.File))
+	text, err := overlay.ReadFile(file)
+	if err != nil {
+		return false, err
+	}
+	if !m.Matches(text) {
+		return false, fmt.Errorf("%s has changed; run gomut again", m.File)
+	}
+	if !showsInObject(text, m.Start, m.End) {
+		return false, nil
+	}
+	if actual, ok := overlay[file]; ok {
+		file = actual
+	}
+	for _, build := range c.variants {
+		v, err := build()
+		// Of a file that imports "C", the compiler sees only what cgo makes of it.
+		if err != nil || !slices.Contains(v.command.files, file) {
+			return false, err
+		}
+		patched, err := v.command.compile(ctx, c.dir, &patch{file, m.Patched(text)})
+		if err != nil || patched != v.original {
+			return false, err
+		}
+	}
+	return true, nil
+}

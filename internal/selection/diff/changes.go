@@ -1,0 +1,42 @@
+// Package diff finds the lines of Go files that a change added or edited.
+package diff
+
+import (
+	"slices"
+
+	"github.com/gomut/gomut/internal/sys/fspath"
+)
+
+// Lines holds line numbers, from 1, in ascending order.
+type Lines []int
+
+// Touch reports whether one of the lines lies between first and last, inclusive.
+func (l Lines) Touch(first, last int) bool {
+	i, _ := slices.BinarySearch(l, first)
+	return i < len(l) && l[i] <= last
+}
+
+// Changes holds the added and edited lines of non-test Go files, numbered as the files are now.
+// A deleted line has no number there, so it leaves no trace.
+type Changes struct {
+	byRealPath map[string]Lines // git resolves symbolic links in the working directory, and go does not
+}
+
+// In returns the changed lines of the file at the absolute path.
+func (c *Changes) In(path string) Lines {
+	return c.byRealPath[fspath.Real(path)]
+}
+
+func newChanges(files []changedFile, where layout) *Changes {
+	changes := &Changes{byRealPath: map[string]Lines{}}
+	for _, file := range files {
+		path := fspath.Real(where.path(file.name))
+		lines := changes.byRealPath[path]
+		for _, line := range file.added {
+			lines = append(lines, line.number)
+		}
+		slices.Sort(lines)
+		changes.byRealPath[path] = slices.Compact(lines)
+	}
+	return changes
+}

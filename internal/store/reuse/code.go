@@ -1,0 +1,113 @@
+package reuse
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/sys/textfile"
+)
+
+// hashOf hashes values by their quoted text.
+func hashOf(values ...string) string {
+	return strconv.FormatUint(xxhash.Sum64(fmt.Appendf(nil, "%q", values)), 36)
+}
+
+// codeOf hashes a package's files without their paths. The toolchain's version stands for
+// the standard library, and a version for a downloaded module, unless they are mutated.
+func (c *Cache) codeOf(pkg *project.Package) string {
+	return c.packages.get(pkg, func() string {
+		if !pkg.Named && (pkg.Standard || pkg.Module.Version != "") && len(c.project.Go.Flags.Overlay) == 0 {
+			return hashOf(pkg.Path, pkg.Module.Version)
+		}
+		parts := []string{pkg.Path, pkg.Module.GoVersion}
+		for _, file := range slices.Concat(pkg.GoFiles, pkg.OtherFiles) {
+			name, _ := filepath.Rel(pkg.Dir, file)
+			parts = append(parts, filepath.ToSlash(name), c.hashSource(file))
+		}
+		return hashOf(parts...)
+	})
+}
+
+func (c *Cache) hashSource(file string) string {
+	text, _ := c.project.Go.Flags.Overlay.ReadFile(file) // the build reports what it needs and cannot read
+	return strconv.FormatUint(xxhash.Sum64(text), 36)
+}
+
+// suiteCode covers all that is linked into a suite, and what sets its GODEBUG defaults and its profile.
+func (c *Cache) suiteCode(suite *project.Suite) string {
+	return c.suites.get(suite, func() string {
+		parts := []string{c.settings, suite.Path, c.hashSource(filepath.Join(suite.Dir, "default.pgo"))}
+		for _, file := range []string{c.project.Go.Env["GOMOD"], c.project.Go.Env["GOWORK"]} {
+			parts = append(parts, godebugLines(file))
+		}
+		for _, path := range slices.Sorted(maps.Keys(suite.Links)) {
+			parts = append(parts, c.codeOf(suite.Links[path]))
+		}
+		return hashOf(parts...)
+	})
+}
+
+var godebugLine = regexp.MustCompile(`(?m)^\s*(go\s.*|godebug\s*\([^)]*\)|godebug\s.*)`)
+
+// godebugLines returns the part of go.mod or go.work that changes how a program runs.
+func godebugLines(file string) string {
+	text, _ := textfile.Read(file) // there may be none
+	return strings.Join(godebugLine.FindAllString(string(text), -1), "\n")
+}
+
+// SourcesChanged reports whether a file of the built suites was saved between the start of the run and now.
+// It first fixes the hashes of the code, or a later edit would get the verdicts of these binaries.
+func (c *Cache) SourcesChanged(suites []*project.Suite) bool {
+	packages := map[*project.Package]bool{}
+	for _, pkg := range c.project.Packages {
+		c.codeOf(pkg)
+		packages[pkg] = true
+	}
+	for _, suite := range suites {
+		c.suiteCode(suite)
+		for _, pkg := range suite.Links {
+			packages[pkg] = true
+		}
+	}
+	for pkg := range packages {
+		if !pkg.Named && (pkg.Standard || pkg.Module.Version != "") {
+			continue
+		}
+		for _, file := range slices.Concat(pkg.GoFiles, pkg.OtherFiles) {
+			if info, err := os.Stat(file); err == nil && c.isNewer(info) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// basis stands for a package and the suites that a verdict on one of its mutants rests on.
+func (c *Cache) basis(pkg *project.Package, kind string, suites ...*project.Suite) string {
+	parts := []string{c.settings, kind, c.codeOf(pkg)}
+	for _, suite := range suites {
+		parts = append(parts, c.suiteCode(suite))
+	}
+	return hashOf(parts...)
+}
+
+// Fingerprint stands for the settings and all the code of a project, on any machine.
+func (c *Cache) Fingerprint() string {
+	parts := []string{c.settings}
+	for _, pkg := range c.project.Packages {
+		parts = append(parts, c.codeOf(pkg))
+	}
+	for _, suite := range c.project.Suites {
+		parts = append(parts, c.suiteCode(suite))
+	}
+	return hashOf(parts...)
+}

@@ -1,0 +1,163 @@
+package reuse
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/gomut/gomut/internal/sys/fspath"
+	"github.com/gomut/gomut/internal/trial"
+)
+
+// changed is the digest of what was written during the run. It equals no other, nor itself.
+const changed = "changed"
+
+// maxHashed is the size above which a file is known by its size and time.
+const maxHashed = 32 << 20
+
+// volatile matches the variables that gomut sets, or that differ between two runs of one job.
+var volatile = regexp.MustCompile(`^(_|PWD|OLDPWD|SHLVL|TMPDIR|TMP|TEMP|GOTMPDIR|GOMUT_(MUTANT|WORKER|BLOCK))$`)
+
+// incidental matches those that a test is only taken to depend on if it asks for them by name.
+var incidental = regexp.MustCompile(`^((GITHUB|RUNNER|ACTIONS|CI|GITLAB|KUBERNETES|SSH|XDG_SESSION|TERM|TMUX|VSCODE)_.*|` +
+	`HOSTNAME|INVOCATION_ID|JOURNAL_STREAM|SYSTEMD_EXEC_PID|WINDOWID|TMUX|COLUMNS|LINES)$`)
+
+// A view is the files and variables as it first saw them. It is safe for concurrent use.
+type view struct {
+	*Cache
+	digests memo[trial.Input, string]
+}
+
+// holds reports whether all the reads are as they were.
+func (v *view) holds(reads []read) bool {
+	return !slices.ContainsFunc(reads, func(r read) bool { return r.Digest == changed || r.Digest != v.digest(r) })
+}
+
+func (v *view) digest(r read) string {
+	name := r.Name
+	if r.Module != "" {
+		root, ok := v.roots[r.Module]
+		if !ok {
+			return changed
+		}
+		name = filepath.Join(root, filepath.FromSlash(name))
+	}
+	return v.digests.get(trial.Input{Kind: r.Kind, Name: name}, func() string {
+		switch r.Kind {
+		case trial.Variable:
+			value, isSet := os.LookupEnv(name)
+			return hashOf(value, strconv.FormatBool(isSet))
+		case environment:
+			return hashOf(slices.DeleteFunc(slices.Sorted(slices.Values(os.Environ())), func(entry string) bool {
+				name, _, _ := strings.Cut(entry, "=")
+				return volatile.MatchString(name) || incidental.MatchString(name)
+			})...)
+		case wholeTree:
+			return v.digestTree(name, map[string]bool{})
+		}
+		return v.digestFile(name, r.Kind)
+	})
+}
+
+func (c *Cache) digestFile(path string, kind trial.InputKind) string {
+	target, _ := os.Readlink(path) // most are no links
+	info, err := os.Stat(path)
+	switch {
+	case err != nil && c.wasRearranged(filepath.Dir(path)):
+		return changed
+	case err != nil:
+		return "absent" + target
+	case info.IsDir() && kind == trial.Open:
+		return c.digestEntries(path, func(entry fs.DirEntry) string { return entry.Type().String() })
+	case !info.Mode().IsRegular():
+		return info.Mode().Type().String()
+	case c.isNewer(info):
+		return changed
+	case info.Size() > maxHashed:
+		return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	}
+	hash := xxhash.New()
+	if file, err := os.Open(path); err == nil {
+		defer file.Close()
+		_, _ = io.Copy(hash, file)
+	}
+	return fmt.Sprintf("%x %t%s", hash.Sum64(), info.Mode()&0o100 != 0, target)
+}
+
+// digestTree covers all below a directory, also through links. Seen holds the real paths of those it has entered.
+func (c *Cache) digestTree(dir string, seen map[string]bool) string {
+	resolved, _ := filepath.EvalSymlinks(dir) // a missing directory has no entries
+	if seen[resolved] {
+		return "seen"
+	}
+	seen[resolved] = true
+	return c.digestEntries(dir, func(entry fs.DirEntry) string {
+		path := filepath.Join(dir, entry.Name())
+		if entry.Name() == ".git" {
+			return ""
+		}
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return c.digestTree(path, seen)
+		}
+		return c.digestFile(path, trial.Open)
+	})
+}
+
+// digestEntries leaves out gomut's own files, and entries whose digest is empty. With none left it is empty itself,
+// so that a directory which holds only reports counts for nothing in a tree.
+func (c *Cache) digestEntries(dir string, digest func(fs.DirEntry) string) string {
+	entries, _ := os.ReadDir(dir) // what cannot be listed is empty to the tests too
+	var parts []string
+	for _, entry := range entries {
+		if c.outputs[filepath.Join(dir, entry.Name())] {
+			continue
+		}
+		if d := digest(entry); d != "" {
+			parts = append(parts, entry.Name(), d)
+			if d == changed {
+				return changed
+			}
+		}
+	}
+	switch {
+	case c.wasRearranged(dir):
+		return changed
+	case len(parts) == 0:
+		return ""
+	}
+	return hashOf(parts...)
+}
+
+// wasRearranged reports whether a directory of the project has lost or gained an entry during the run,
+// which no file's time shows. Those that gomut writes to cannot tell.
+func (c *Cache) wasRearranged(dir string) bool {
+	for output := range c.outputs {
+		if filepath.Dir(output) == dir {
+			return false
+		}
+	}
+	for _, root := range c.roots {
+		if fspath.Within(dir, root) {
+			info, err := os.Stat(dir)
+			if err != nil {
+				return dir != root && c.wasRearranged(filepath.Dir(dir))
+			}
+			return c.isNewer(info)
+		}
+	}
+	return false
+}
+
+// isNewer reports whether a file was written during the run. A time in the future is a clock's fault.
+func (c *Cache) isNewer(info fs.FileInfo) bool {
+	return info.ModTime().After(c.began) && !info.ModTime().After(time.Now())
+}

@@ -1,0 +1,130 @@
+package reuse
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/sys/fspath"
+	"github.com/gomut/gomut/internal/trial"
+)
+
+// evidence is what some runs read, and what the user was told of them.
+type evidence struct {
+	Reads   []read   `json:"reads"`
+	Notices []string `json:"notices,omitempty"`
+}
+
+// A read is an input in a form that holds in another checkout, and its digest at the time.
+type read struct {
+	Kind   trial.InputKind `json:"kind"`
+	Module string          `json:"module,omitempty"` // Name starts at its root
+	Name   string          `json:"name,omitempty"`
+	Digest string          `json:"digest"`
+}
+
+// Kinds of read that stand in for what was not recorded.
+const (
+	wholeTree   trial.InputKind = "tree"
+	environment trial.InputKind = "environ"
+)
+
+// reads converts the inputs of a suite's runs.
+func (c *Cache) reads(suite *project.Suite, inputs trial.Inputs) (reads []read) {
+	unseen, goEnv := c.usesCgo(suite) || importsExec(suite), c.project.Go.Env
+	for input := range inputs {
+		switch {
+		case input.Kind == trial.Unseen:
+			unseen = true
+		case input.Kind == trial.Variable:
+			if !volatile.MatchString(input.Name) {
+				reads = append(reads, read{Kind: input.Kind, Name: input.Name})
+			}
+		case fspath.Within(input.Name, suite.Module.Dir) || !fspath.Within(input.Name, "/proc", "/sys", "/dev", goEnv["GOCACHE"]) && !slices.Contains(trial.SystemTemp(), input.Name):
+			reads = append(reads, c.locate(suite, input)...)
+			// Package os reports the start of a program as the opening of its file.
+			if info, err := os.Stat(input.Name); err == nil && input.Kind == trial.Open && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
+				unseen = true
+			}
+		}
+	}
+	linked := slices.Collect(maps.Values(suite.Links))
+	if unseen || slices.ContainsFunc(linked, c.makesLinks) {
+		// A child may build any named package, linked or not.
+		for _, pkg := range slices.Concat(linked, c.project.Packages) {
+			if pkg.Module.Version == "" && (!pkg.Standard || pkg.Named) {
+				reads = append(reads, c.treeOf(pkg))
+			}
+		}
+		reads = append(reads, c.treeOf(suite.Package))
+	}
+	if unseen || slices.ContainsFunc(linked, c.listsEnviron) {
+		reads = append(reads, read{Kind: environment})
+	}
+	return reads
+}
+
+// treeOf names a package's module or, in the standard library, the package.
+func (c *Cache) treeOf(pkg *project.Package) read {
+	if pkg.Standard {
+		return read{Kind: wholeTree, Module: pkg.Module.Path, Name: pkg.Rel(pkg.Dir)}
+	}
+	return read{Kind: wholeTree, Module: pkg.Module.Path}
+}
+
+// usesCgo reports whether the suite holds C code from outside the standard library, whose reads leave no record.
+func (c *Cache) usesCgo(suite *project.Suite) bool {
+	for _, pkg := range suite.Links {
+		if !pkg.Standard && c.cgo.get(pkg, func() bool { return c.project.UsesCgo(pkg) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// importsExec reports whether the tested package or its tests import os/exec. The start of a program leaves
+// no sure record if it lies in a temporary directory and is given all three streams.
+func importsExec(suite *project.Suite) bool {
+	return slices.ContainsFunc([]string{suite.Path, suite.Path + "_test"}, func(path string) bool {
+		return suite.Links[path] != nil && suite.Links[path].Imports["os/exec"] != nil
+	})
+}
+
+// listsEnviron reports whether a package may read variables in a way that leaves no record.
+func (c *Cache) listsEnviron(pkg *project.Package) bool {
+	// The packages of x/sys only pass these functions on.
+	return !pkg.Standard && !strings.HasPrefix(pkg.Path, "golang.org/x/sys/") && c.environ.get(pkg, func() bool {
+		return c.project.Mentions(pkg, "os.Environ", "syscall.Environ", "syscall.Getenv", "unix.Environ", "unix.Getenv")
+	})
+}
+
+// makesLinks reports whether the user's own package may give a file another name, which is all that a read of it records.
+func (c *Cache) makesLinks(pkg *project.Package) bool {
+	return !pkg.Standard && pkg.Module.Version == "" && c.links.get(pkg, func() bool { return c.project.Mentions(pkg, ".Symlink(", "os.Link(") })
+}
+
+// locate names a file of the checkout from its suite's module, so that the two can move together.
+// A test may have named any other file from either end, so it counts by both names.
+func (c *Cache) locate(suite *project.Suite, input trial.Input) []read {
+	relative := read{Kind: input.Kind, Module: suite.Module.Path, Name: suite.Rel(input.Name)}
+	checkout := c.checkouts.get(suite.Module.Dir, func() string { return cmp.Or(fspath.GitRoot(suite.Module.Dir), suite.Module.Dir) })
+	switch absolute := (read{Kind: input.Kind, Name: input.Name}); {
+	case fspath.Within(input.Name, checkout):
+		return []read{relative}
+	case shareTopDirectory(checkout, input.Name):
+		return []read{relative, absolute}
+	default:
+		return []read{absolute}
+	}
+}
+
+func shareTopDirectory(dir, path string) bool {
+	for parent := filepath.Dir(dir); filepath.Dir(parent) != parent; parent = filepath.Dir(dir) {
+		dir = parent
+	}
+	return fspath.Within(path, dir)
+}

@@ -1,0 +1,95 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/internal/tools/compare/format"
+)
+
+// Placeholders in a command line.
+const (
+	targetMark  = "{target}"
+	workersMark = "{workers}"
+	reportMark  = "{report}"
+	scratchMark = "{scratch}"
+)
+
+const (
+	gomutKind   = "gomut"
+	strykerKind = "stryker"
+)
+
+// A kind is what is known of one tool: how to call it and how to read it.
+type kind struct {
+	name string // also the executable's
+	args []string
+	// report is where the tool writes, relative to its working folder, if it cannot be told.
+	report string
+	read   format.Reader
+	// takesFolders is set where the argument is a folder rather than a package pattern.
+	takesFolders bool
+	serial       bool
+	// gateExit is the exit code, if any, of a run that finished but scored too low.
+	gateExit int
+	caveat   string
+}
+
+func kinds() []kind {
+	const lenient = "counts a mutant that does not compile as killed"
+	return []kind{
+		{
+			name: gomutKind, read: format.Gomut, gateExit: 1,
+			args: []string{"run", "--fresh", "--store", scratchMark + "/store.db", "--workers", workersMark,
+				"--progress", "quiet", "--report", "json=" + reportMark},
+		},
+		{
+			name: "gremlins", read: format.Gremlins, takesFolders: true, caveat: lenient,
+			args: []string{"unleash", "--workers", workersMark, "--timeout-coefficient", "20", "-o", reportMark},
+		},
+		{
+			name: "gomu", read: format.Gomu, takesFolders: true, report: "mutation-report.json",
+			args: []string{"run", "--workers", workersMark, "--incremental=false", "--output", "json"},
+		},
+		{name: "go-mutesting", read: format.GoMutesting, serial: true, report: "report.json", caveat: lenient},
+		{
+			name: "cervomut", read: format.CervoMutants, report: ".cervomut-out/mutation-report.json", caveat: lenient,
+			args: []string{"run", targetMark, "--policy", "ci-balanced", "--workers", workersMark, "--out", ".cervomut-out"},
+		},
+		{name: strykerKind, read: format.Stryker},
+	}
+}
+
+func kindNamed(name string) (kind, error) {
+	var names []string
+	for _, k := range kinds() {
+		if k.name == name {
+			return k, nil
+		}
+		names = append(names, k.name)
+	}
+	return kind{}, fault.Usage("%q is not a known kind of tool; set kind to one of %s", name, strings.Join(names, ", "))
+}
+
+// commandLine joins the kind's arguments and extra ones, with the placeholders filled in.
+// Without a place of its own, the target goes last, or before a "--".
+func (k kind) commandLine(extra []string, target Target, values *strings.Replacer) []string {
+	template := slices.Concat(k.args, extra)
+	if !slices.Contains(template, targetMark) {
+		at := slices.Index(template, "--")
+		if at < 0 {
+			at = len(template)
+		}
+		template = slices.Insert(template, at, targetMark)
+	}
+	var args []string
+	for _, arg := range template {
+		if arg == targetMark {
+			args = append(args, target...)
+		} else {
+			args = append(args, values.Replace(arg))
+		}
+	}
+	return args
+}

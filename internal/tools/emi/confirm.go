@@ -1,0 +1,81 @@
+package emi
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gomut/gomut/internal/tools/emi/prune"
+	"github.com/gomut/gomut/internal/trial"
+)
+
+const (
+	repeats         = 5 // more runs of a variant, each of which must show the difference
+	probesPerRepeat = 4 // runs of the original that watch the deleted statements
+)
+
+// A doubt is why a difference is no finding.
+type doubt int
+
+const (
+	noDoubt doubt = iota
+	unrepeated
+	runsAtTimes
+)
+
+// confirm returns one of a variant's differences that holds up, or the reason why none does.
+func (r *rig) confirm(ctx context.Context, w *trial.Worker, set prune.Set, seen []Difference) (Difference, doubt, error) {
+	if seen[0].Aspect == Crash {
+		return r.confirmCrash(ctx, set)
+	}
+	variant, crash, err := r.buildVariant(ctx, set)
+	if err != nil || crash != nil {
+		return Difference{}, unrepeated, err
+	}
+	defer variant.remove()
+	probe, notes, err := r.buildProbe(ctx, set)
+	if err != nil {
+		return Difference{}, unrepeated, err
+	}
+	defer probe.remove()
+	// The runs take turns, so that whatever changes with time affects both sides.
+	for range repeats {
+		for _, b := range append(slices.Repeat([]binary{probe}, probesPerRepeat), r.original) {
+			o, _, err := r.run(ctx, w, b)
+			if err != nil {
+				return Difference{}, unrepeated, err
+			}
+			if o.failure == "" {
+				r.expected.narrow(o)
+			} else if b == r.original {
+				seen = slices.DeleteFunc(seen, func(d Difference) bool { return slices.ContainsFunc(r.expected.compare(o), d.isLike) })
+			}
+		}
+		if reached, err := prune.Reached(notes); err != nil || len(reached) > 0 {
+			r.seenToRun = append(r.seenToRun, reached...)
+			return Difference{}, runsAtTimes, err
+		}
+		o, _, err := r.run(ctx, w, variant)
+		if err != nil {
+			return Difference{}, unrepeated, err
+		}
+		seen = slices.DeleteFunc(r.expected.compare(o), func(d Difference) bool { return !slices.ContainsFunc(seen, d.isLike) })
+		if len(seen) == 0 {
+			return Difference{}, unrepeated, nil
+		}
+	}
+	return seen[0], noDoubt, nil
+}
+
+// confirmCrash needs no probes: no program may crash a compiler, whichever statements run.
+func (r *rig) confirmCrash(ctx context.Context, set prune.Set) (Difference, doubt, error) {
+	var crash []Difference
+	for range 2 {
+		var b binary
+		var err error
+		if b, crash, err = r.buildVariant(ctx, set); err != nil || crash == nil {
+			b.remove()
+			return Difference{}, unrepeated, err
+		}
+	}
+	return crash[0], noDoubt, nil
+}

@@ -1,0 +1,68 @@
+// Package sandbox runs hostile processes: each in a group that ends with it, watched while it runs,
+// and on Linux unable to write outside the places that it is given.
+package sandbox
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/gomut/gomut/internal/trial/scratch"
+)
+
+// JanitorCommand is the argument by which gomut's executable serves as [Janitor].
+const JanitorCommand = "--janitor"
+
+// A Sandbox is a temporary directory, and the promise that it and all processes started in it end with gomut.
+type Sandbox struct {
+	Dir      string
+	janitor  *exec.Cmd
+	lifeline io.Closer
+}
+
+// Open makes a sandbox. Self is gomut's executable.
+func Open(self string) (*Sandbox, error) {
+	dir, err := os.MkdirTemp("", "gomut-")
+	if err == nil {
+		dir, err = filepath.Abs(dir)
+	}
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot make a temporary directory; point TMPDIR at a writable one: %w", err)
+	}
+	s := &Sandbox{Dir: dir, janitor: exec.Command(self, JanitorCommand, dir)}
+	s.janitor.SysProcAttr = detached()
+	if s.lifeline, err = s.janitor.StdinPipe(); err == nil {
+		err = s.janitor.Start()
+	}
+	if err != nil {
+		_ = os.Remove(dir)
+		return nil, fmt.Errorf("cannot start the process that cleans up after gomut: %w", err)
+	}
+	return s, nil
+}
+
+// Close removes the directory. Every Runner must be closed.
+func (s *Sandbox) Close() error {
+	err := scratch.Remove(s.Dir)
+	_ = s.janitor.Process.Kill()
+	_ = s.janitor.Wait()
+	return err
+}
+
+// Janitor waits until gomut has died without closing its sandbox, and then cleans up.
+func Janitor(lifeline io.Reader, dir string) error {
+	if matched, _ := filepath.Match("gomut-*", filepath.Base(dir)); !matched {
+		return fmt.Errorf("%s is not a sandbox", dir)
+	}
+	_, _ = io.Copy(io.Discard, lifeline)
+	endHolders(blockName(dir, ""))
+	return removeWhenQuiet(dir)
+}
+
+// blockName names a runner's shared memory, by which its processes can be found.
+func blockName(sandboxDir, runner string) string { return filepath.Base(sandboxDir) + "-" + runner }
