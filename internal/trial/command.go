@@ -43,7 +43,7 @@ func (w *Worker) env(r Request) []string {
 	key := envKey{w.dir(r), r.Room.Home}
 	if w.envs[key] == nil {
 		goEnv, temp := w.pool.project.Go.Env, w.tempDir()
-		env := append(gocmd.Environ(), "PWD="+key.dir, "GOMUT_WORKER="+strconv.Itoa(w.number),
+		env := append(gocmd.Environ(), "PWD="+key.dir, "GOMUT_WORKER="+strconv.Itoa(w.number%w.pool.size),
 			"TMPDIR="+temp, "TMP="+temp, "TEMP="+temp, "GOTMPDIR=",
 			"PATH="+filepath.Join(goEnv["GOROOT"], "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
 		if key.home {

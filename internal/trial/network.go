@@ -7,6 +7,8 @@ type Network struct {
 	// Private says that it is known to have talked to nobody but itself, as with package httptest.
 	Private bool
 	Ports   map[int]bool // on which it has listened
+	// PortBusy says that it asked for a port that another process held.
+	PortBusy bool
 }
 
 func readNetwork(b *wire.Block) Network {

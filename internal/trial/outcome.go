@@ -19,8 +19,13 @@ type Outcome struct {
 	Forked    bool   // it has started its own binary again
 	Inputs    Inputs
 	Network   Network
+	Effects   Effects
 	Recording *Recording      // only if the request asked for Probe
 	realFiles map[string]bool // for the modeGuard: the Inputs of which it had no copy
+
+	// RanShort says that the processes needed more than their Allowance and were stopped. The outcome then
+	// says nothing of the mutant, and Usage shows what they had taken by then.
+	RanShort bool
 
 	// Failure is empty for a pass. The rest is set only with it.
 	Failure result.Reason
@@ -63,7 +68,12 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog) *Outcome
 		o.Recording = copyRecording(b)
 	}
 	o.Inputs, o.realFiles = w.inputs(r)
-	if o.Network = readNetwork(b); !r.Harness {
+	o.Network = readNetwork(b)
+	o.Effects = Effects{Children: o.Inputs.Has(Unseen, ""), SharesState: !o.Network.Private || len(o.Network.Ports) > 0 || w.pool.AllowsMore() || r.Room.Temp != NoTemp}
+	for input := range o.Inputs {
+		o.Effects.RunsGo = o.Effects.RunsGo || input.Kind == Open && isGo(input.Name)
+	}
+	if !r.Harness {
 		o.Ended = passLine.MatchString(w.runner.Output())
 	}
 	// A TestMain may ignore a failure, after which no more tests start.
@@ -77,6 +87,7 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog) *Outcome
 	if o.Failed = failed; len(failed) == 0 && running != "" {
 		o.Failed = []string{running}
 	}
+	o.Network.PortBusy = strings.Contains(output, "address already in use")
 	o.Denied = w.deniedPath(r, o.Inputs, output)
 	o.Output = excerpt(strings.ReplaceAll(output, w.tree.Path(r.Suite.Dir), r.Suite.Dir), ending(watch, exit))
 	return o

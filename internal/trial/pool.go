@@ -16,59 +16,76 @@ import (
 	"github.com/gomut/gomut/internal/trial/scratch"
 )
 
-// A Pool is a set of workers, each with its own copy of the project.
+// A Pool is a set of workers, each with its own copy of the project. It is safe for concurrent use.
 type Pool struct {
 	// Layout says what the copies hold.
 	Layout *scratch.Layout
 
 	project     *project.Project
 	sandbox     *sandbox.Sandbox
+	size        int
 	allowWrite  []string
-	workers     []*Worker
 	modes       *modeGuard // nil unless the mutated code sets modes
 	askDeadline map[*project.Suite]bool
+	runGo       sync.Map
 
 	mu       sync.Mutex
+	workers  map[int]*Worker
 	writable map[Room][]string
 }
 
-// NewPool prepares workers to run the given suites. AllowWrite lists more places where those may write.
+// NewPool prepares to run the given suites. Workers is the user's worker count, and allowWrite lists more
+// places where the suites may write.
 func NewPool(box *sandbox.Sandbox, p *project.Project, suites []*project.Suite, workers int, allowWrite []string) (*Pool, error) {
-	pool := &Pool{Layout: scratch.NewLayout(), project: p, sandbox: box, allowWrite: allowWrite, writable: map[Room][]string{}}
+	pool := &Pool{
+		Layout: scratch.NewLayout(), project: p, sandbox: box, size: max(workers, 1), allowWrite: allowWrite,
+		workers: map[int]*Worker{}, writable: map[Room][]string{},
+	}
 	pool.askDeadline = p.AskDeadline(suites)
 	if p.SetsModes() {
 		pool.modes = newModeGuard()
 	}
 	seen := map[string]bool{}
 	for _, suite := range suites {
-		if root := suite.Module.Dir; !seen[root] {
-			if seen[root] = true; !suite.Standard && scratch.IsSmall(root) {
-				pool.Layout.Add(root, scratch.Usual())
-			}
+		root := suite.Module.Dir
+		if !seen[root] && !suite.Standard && scratch.IsSmall(root) {
+			pool.Layout.Add(root, scratch.Usual())
 		}
+		seen[root] = true
 		pool.Layout.Add(suite.Dir, scratch.Usual())
 	}
-	for number := range workers {
-		runner, err := box.NewRunner(number)
-		if err != nil {
-			return nil, errors.Join(err, pool.Close())
-		}
-		pool.workers = append(pool.workers, &Worker{
-			pool: pool, number: number, runner: runner,
-			tree: pool.Layout.NewCopy(filepath.Join(runner.Dir, "tree")),
-		})
+	// The first worker shows at once whether this machine can run any.
+	if _, err := pool.Worker(0); err != nil {
+		return nil, err
 	}
 	return pool, nil
 }
 
-// Size returns the number of workers.
-func (p *Pool) Size() int { return len(p.workers) }
+// Worker returns the worker with the given number, which it makes on first use. The number may exceed
+// [Pool.Size]; the worker's tests then see it modulo Size, in GOMUT_WORKER.
+func (p *Pool) Worker(n int) (*Worker, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.workers[n] == nil {
+		runner, err := p.sandbox.NewRunner(n)
+		if err != nil {
+			return nil, err
+		}
+		p.workers[n] = &Worker{pool: p, number: n, runner: runner, tree: p.Layout.NewCopy(filepath.Join(runner.Dir, "tree"))}
+	}
+	return p.workers[n], nil
+}
+
+// Size returns the user's worker count.
+func (p *Pool) Size() int { return p.size }
 
 // AllowsMore reports whether the user lets tests write to places that all workers share.
 func (p *Pool) AllowsMore() bool { return len(p.allowWrite) > 0 }
 
 // Close releases the workers.
 func (p *Pool) Close() (err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	for _, w := range p.workers {
 		w.tree.Close()
 		err = errors.Join(err, w.runner.Close())
@@ -84,8 +101,12 @@ func Each[T any](ctx context.Context, p *Pool, items []T, do func(context.Contex
 	}
 	close(queue)
 	group, ctx := errgroup.WithContext(ctx)
-	for _, w := range p.workers[:min(len(p.workers), len(items))] {
+	for n := range min(p.size, len(items)) {
 		group.Go(func() error {
+			w, err := p.Worker(n)
+			if err != nil {
+				return err
+			}
 			for item := range queue {
 				if err := ctx.Err(); err != nil {
 					return err

@@ -67,15 +67,20 @@ func (w *Worker) Block() *wire.Block { return w.runner.Block }
 // WholeOutput returns all that is kept of what the last trial printed.
 func (w *Worker) WholeOutput() ([]byte, error) { return w.runner.WholeOutput() }
 
-// Run carries out a trial. Whatever earlier ones did to the scratch copy is undone first.
+// Run is [Worker.RunWithin] with no allowance.
 func (w *Worker) Run(ctx context.Context, r Request) (*Outcome, error) {
-	if w.pool.modes == nil {
-		return w.run(ctx, r)
-	}
-	return w.pool.modes.guard(func() (*Outcome, error) { return w.run(ctx, r) })
+	return w.RunWithin(ctx, r, Allowance{})
 }
 
-func (w *Worker) run(ctx context.Context, r Request) (*Outcome, error) {
+// RunWithin carries out a trial. Whatever earlier ones did to the scratch copy is undone first.
+func (w *Worker) RunWithin(ctx context.Context, r Request, a Allowance) (*Outcome, error) {
+	if w.pool.modes == nil {
+		return w.run(ctx, r, a)
+	}
+	return w.pool.modes.guard(func() (*Outcome, error) { return w.run(ctx, r, a) })
+}
+
+func (w *Worker) run(ctx context.Context, r Request, a Allowance) (*Outcome, error) {
 	if err := w.tidy(r); err != nil {
 		return nil, fmt.Errorf("preparing the scratch copy of %s: %w", r.Suite.Dir, err)
 	}
@@ -93,7 +98,7 @@ func (w *Worker) run(ctx context.Context, r Request) (*Outcome, error) {
 	// After a failure, -test.failfast lets a second m.Run pass without running anything.
 	if r.FailFast && outcome.Passed() && w.sawFailure(r) {
 		r.FailFast = false
-		return w.run(ctx, r)
+		return w.run(ctx, r, a)
 	}
 	return outcome, nil
 }

@@ -46,7 +46,9 @@ func newBench(t *testing.T) bench {
 	pool, err := NewPool(box, p, p.Suites, 2, []string{b.at("allowed")})
 	b.check(err)
 	t.Cleanup(func() { b.check(errors.Join(pool.Close(), box.Close())) })
-	b.Worker, b.flags = pool.workers[1], &g.Flags
+	b.Worker, err = pool.Worker(3) // which its tests see as 1
+	b.check(err)
+	b.flags = &g.Flags
 	return b
 }
 

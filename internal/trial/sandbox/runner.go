@@ -44,6 +44,7 @@ type Command struct {
 type Usage struct {
 	Wall, CPU time.Duration
 	Memory    uint64 // the peak, in bytes
+	Processes int    // the peak
 	// Starved is the time spent waiting for a processor, where the system tells.
 	Starved time.Duration
 }

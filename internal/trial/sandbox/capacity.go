@@ -1,0 +1,13 @@
+package sandbox
+
+// What is assumed of a system that does not tell.
+const (
+	assumedMemory    = 4 << 30
+	assumedProcesses = 1024
+)
+
+// Capacity returns the bytes of memory, and the number of processes, that this machine or its container has to give.
+func Capacity() (memory uint64, processes int) {
+	memory, processes = capacity()
+	return max(memory, 1), max(processes, 1)
+}

@@ -1,0 +1,20 @@
+//go:build unix && !linux
+
+package sandbox
+
+import "golang.org/x/sys/unix"
+
+func capacity() (memory uint64, processes int) {
+	memory, processes = assumedMemory, assumedProcesses
+	// The first name is that of macOS. It keeps few pages free, so their count would say little.
+	for _, name := range []string{"hw.memsize", "hw.physmem64", "hw.physmem"} {
+		if installed, err := unix.SysctlUint64(name); err == nil {
+			memory = installed
+			break
+		}
+	}
+	if limit, err := unix.SysctlUint32("kern.maxprocperuid"); err == nil {
+		processes = int(limit)
+	}
+	return memory, processes
+}
