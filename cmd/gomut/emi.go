@@ -16,7 +16,7 @@ type emiCmd struct {
 	Variants      int           `default:"100" placeholder:"N" help:"How many to make, over all packages (default 100)."`
 	Seed          uint64        `placeholder:"N" help:"Draws other variants."`
 	Configuration []string      `sep:"none" placeholder:"SETTINGS" help:"A way to build beside optimised and -N -l: variables, then -gcflags. Repeatable."`
-	Out           string        `type:"path" default:"gomut-emi" placeholder:"DIR" help:"Where findings go (default gomut-emi)."`
+	Out           string        `type:"path" default:"gomut-emi" placeholder:"DIR" help:"Where defects go (default gomut-emi)."`
 	ToolexecCache string        `type:"path" placeholder:"DIR" help:"Keep the private build cache of -toolexec here; empty it when the tool changes."`
 	Workers       int           `placeholder:"N" help:"Variants at a time (default: all cores)."`
 	AllowWrite    []string      `type:"path" sep:"none" placeholder:"PATH" help:"A place outside the sandbox where tests may write. Repeatable."`

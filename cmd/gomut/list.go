@@ -27,7 +27,7 @@ func (c *listCmd) Run(ctx context.Context, env *environment) error {
 		return err
 	}
 	if list := session.List(); c.JSON {
-		err = report.WriteJSON(env.stdout, list)
+		err = list.WriteJSON(env.stdout)
 	} else {
 		err = report.Writer{Roots: session.Project.Roots, Dir: env.dir, Stdout: env.stdout}.List(list.Mutants)
 	}

@@ -17,8 +17,8 @@ import (
 	"github.com/gomut/gomut/internal/cli/config"
 	"github.com/gomut/gomut/internal/cli/self"
 	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
-	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
 const description = `gomut plants small faults (mutants) in Go code, and shows which ones the tests miss.
@@ -71,7 +71,7 @@ func execute(args []string) int {
 		fmt.Fprintln(os.Stderr, "gomut: interrupted")
 		return fault.ExitCode(ctx.Err())
 	} else if err != nil {
-		fmt.Fprintln(os.Stderr, "gomut:", terminal.Block(err.Error()))
+		fmt.Fprintln(os.Stderr, "gomut:", fault.Message(err))
 	}
 	return fault.ExitCode(err)
 }
@@ -115,18 +115,18 @@ func (*grammar) BeforeResolve(ctx *kong.Context, env *environment) (err error) {
 }
 
 func explainUsage(err error, args []string) error {
-	if fault.IsMarked(err) { // it is about gomut.toml, and says what to do
+	if fault.HasCode(err) { // it is about gomut.toml, and says what to do
 		return err
 	}
 	for _, arg := range args {
 		name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
 		isUnknown := strings.Contains(err.Error(), "unknown flag --"+name) || !strings.HasPrefix(arg, "--") && strings.Contains(err.Error(), "unknown flag")
 		if strings.HasPrefix(arg, "-") && name != "C" && gocmd.IsFlag(name) && isUnknown {
-			return fault.Usage("%s is a flag of go test, and those go last, after --:\n\tgomut run ./... -- %[1]s", arg)
+			return fault.Usage(result.CodeBadFlag, "%s is a flag of go test, and those go last, after --:\n\tgomut run ./... -- %[1]s", arg)
 		}
 	}
 	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context != nil && parse.Context.Selected() != nil {
-		return fault.Usage("%w\n'gomut %s --help' lists the flags", err, parse.Context.Selected().Name)
+		return fault.Usage(result.CodeBadFlag, "%w\n'gomut %s --help' lists the flags", err, parse.Context.Selected().Name)
 	}
-	return fault.Usage("%w\n'gomut --help' lists the commands", err)
+	return fault.Usage(result.CodeBadFlag, "%w\n'gomut --help' lists the commands", err)
 }

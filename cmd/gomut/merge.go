@@ -5,6 +5,7 @@ import (
 
 	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/report"
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/selection"
 )
@@ -31,7 +32,7 @@ func (c *mergeCmd) Run(ctx context.Context, env *environment) error {
 	for i, name := range c.Files {
 		parts[i].Name = name
 		if parts[i].Report, err = report.ReadFile(name); err != nil {
-			return fault.Usage("%w", err)
+			return fault.Usage(result.CodeBadReportFile, "%w", err)
 		}
 	}
 	merged, err := selection.Merge(parts)

@@ -25,11 +25,11 @@ func (f *reportFlags) publisher(env *environment) (p publisher, err error) {
 		p.targets = []report.Target{{Format: report.Text}}
 	}
 	if err := report.Validate(p.targets, env.dir); err != nil {
-		return p, fault.Usage("%w", err)
+		return p, fault.Usage(result.CodeBadOutput, "%w", err)
 	}
 	if f.Baseline != "" {
 		if p.gates.Baseline, err = report.ReadFile(f.Baseline); err != nil {
-			return p, fault.Usage("--baseline: %w", err)
+			return p, fault.Usage(result.CodeBadReportFile, "--baseline: %w", err)
 		}
 	}
 	return p, p.gates.Validate()
@@ -43,7 +43,7 @@ func (p publisher) paths(storeFiles []string) (paths []string, err error) {
 		}
 		path := fspath.From(p.dir, target.Path)
 		if slices.ContainsFunc(storeFiles, func(file string) bool { return fspath.Real(file) == fspath.Real(path) }) {
-			return nil, fault.Usage("--report would overwrite the store, %s; name another file", target.Path)
+			return nil, fault.Usage(result.CodeBadOutput, "--report would overwrite the store, %s; name another file", target.Path)
 		}
 		paths = append(paths, path)
 	}

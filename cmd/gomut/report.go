@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/gomut/gomut/internal/engine"
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/store"
 )
@@ -27,12 +27,12 @@ func (c *reportCmd) Run(env *environment) error {
 		if _, err := publisher.paths(files); err != nil {
 			return err
 		}
-		last, err := db.LastRun(engine.HomeOf(env.dir))
+		last, err := db.LastRun(store.HomeOf(env.dir))
 		if err != nil {
 			return err
 		}
 		if last == nil {
-			return fault.Usage("the store has no run for this module; do 'gomut run' first, or name that run's --store")
+			return fault.Usage(result.CodeNoLastRun, "the store has no run for this module; do 'gomut run' first, or name that run's --store")
 		}
 		return publisher.publish(last.Report, last.Scope.Roots)
 	})

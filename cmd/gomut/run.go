@@ -55,7 +55,7 @@ func (c *runCmd) Run(ctx context.Context, env *environment) error {
 		if reporter.Close(); done == nil {
 			return err
 		}
-		saveErr := db.SaveRun(engine.HomeOf(env.dir), *done)
+		saveErr := db.SaveRun(store.HomeOf(env.dir), *done)
 		if err != nil {
 			return cmp.Or(publisher.write(done.Report, done.Scope.Roots), err)
 		}

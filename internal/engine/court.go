@@ -72,7 +72,7 @@ func (s *Session) convene(ctx context.Context, dockets []*docket) (*court, error
 		return nil, errors.Join(err, c.pool.Close())
 	}
 	if c.isStale = s.cache.SourcesChanged(suites); c.isStale {
-		s.notify("a source file was saved while gomut was building, so these verdicts are not stored")
+		s.notify(result.CodeSourceChanged, "a source file was saved while gomut was building, so these verdicts are not stored")
 	}
 	s.warn(dockets, probed)
 	c.cases = s.listCases(dockets, probed)

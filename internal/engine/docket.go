@@ -22,7 +22,7 @@ func (s *Session) dockets() (dockets []*docket, err error) {
 		}
 	}
 	if len(s.Project.Suites) == 0 && len(pending) > 0 {
-		return nil, fault.Usage("the named packages have no tests, so nothing can detect a mutant; " +
+		return nil, fault.Usage(result.CodeNoTests, "the named packages have no tests, so nothing can detect a mutant; "+
 			"write a _test.go file, or name the packages that test them with --test-packages")
 	}
 	for _, pkg := range s.Project.Packages {

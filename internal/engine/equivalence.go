@@ -34,7 +34,7 @@ func (s *Session) findEquivalents(ctx context.Context) error {
 	}
 	err := group.Wait()
 	if err != nil {
-		s.notify("--equivalence was cut short, so more of the survivors may be equivalent")
+		s.notify(result.CodeEquivalenceIncomplete, "--equivalence was cut short, so more of the survivors may be equivalent")
 	}
 	return err
 }
@@ -63,7 +63,9 @@ func (s *Session) compareSurvivors(ctx context.Context, group *errgroup.Group, p
 			case ctx.Err() != nil:
 				return ctx.Err()
 			case err != nil:
-				complain.Do(func() { s.notify("--equivalence could not compare all survivors of " + pkg.Path + ": " + err.Error()) })
+				complain.Do(func() {
+					s.notify(result.CodeEquivalenceIncomplete, "--equivalence could not compare all survivors of "+pkg.Path+": "+err.Error())
+				})
 			case same:
 				m.Verdict = result.Verdict{Status: result.Equivalent, Reason: result.SameCode, Reused: m.Reused}
 			}

@@ -57,7 +57,7 @@ func (s *Session) recall(db *store.Store, dockets []*docket) error {
 		})
 		if len(d.pending) < before {
 			for _, notice := range recalled.Notices {
-				s.notify(notice)
+				s.notify(notice.Code, notice.Text)
 			}
 		}
 	}
@@ -79,7 +79,7 @@ func (s *Session) judge(ctx context.Context, db *store.Store, dockets []*docket)
 	forecast := court.forecast()
 	s.progress.Start(len(court.cases), forecast.wall)
 	if advice := forecast.advice(s.options); advice != "" {
-		s.progress.Notice(advice)
+		s.progress.Notice(result.CodeLongRun.Label(advice))
 	}
 	recorder := s.cache.NewRecorder(db)
 	rule := court.judge.Rule
@@ -98,7 +98,7 @@ func (s *Session) judge(ctx context.Context, db *store.Store, dockets []*docket)
 		return nil
 	})
 	for _, path := range court.pool.Restored() {
-		s.notify("the mode of " + path + " changed while tests ran, and was put back")
+		s.notify(result.CodeModeRestored, "the mode of "+path+" changed while tests ran, and was put back")
 	}
 	s.progress.Detail("where the workers' time went:")
 	for _, line := range court.judge.Ledger.Lines() {
@@ -117,7 +117,7 @@ func (s *Session) report(cause string) *result.Report {
 	}
 	return &result.Report{
 		Schema: result.Schema, Version: s.options.Version, Summary: new(s.selection.Summarize(mutants)),
-		Shard: s.selection.Shard, Quick: s.options.Quick, Notices: slices.Sorted(slices.Values(s.notices)),
+		Shard: s.selection.Shard, Quick: s.options.Quick, Notices: slices.SortedFunc(slices.Values(s.notices), result.Notice.Compare),
 		GeneratedFiles: s.generated, Mutants: mutants,
 	}
 }

@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/mod/modfile"
 
 	"github.com/gomut/gomut/internal/cli/progress"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/store"
-	"github.com/gomut/gomut/internal/sys/fspath"
 	"github.com/gomut/gomut/schemata"
 )
 
@@ -49,7 +45,7 @@ func (o *Options) inheritScope(db *store.Store) error {
 	if len(o.Selection.IDs) != 1 || len(o.Patterns) > 0 {
 		return nil
 	}
-	last, err := db.LastRun(HomeOf(o.Dir))
+	last, err := db.LastRun(store.HomeOf(o.Dir))
 	if last == nil || !couldHold(last, o.Selection.IDs[0]) {
 		return err
 	}
@@ -69,14 +65,4 @@ func (o *Options) inheritScope(db *store.Store) error {
 func couldHold(run *store.Run, id string) bool {
 	return slices.ContainsFunc(run.Scope.Packages, func(path string) bool { return strings.HasPrefix(id, schemata.IDPrefix(path)) }) ||
 		slices.ContainsFunc(run.Report.Mutants, func(m result.Mutant) bool { return m.ID == id })
-}
-
-// HomeOf returns the module around dir, or else dir itself.
-func HomeOf(dir string) store.Home {
-	root := fspath.Nearest(dir, "go.mod")
-	if root == "" {
-		return store.Home{Dir: dir}
-	}
-	text, _ := os.ReadFile(filepath.Join(root, "go.mod")) // the go command reports what is wrong with it
-	return store.Home{Dir: root, Module: modfile.ModulePath(text)}
 }

@@ -67,7 +67,7 @@ type Session struct {
 	generated int
 
 	mu      sync.Mutex
-	notices []string
+	notices []result.Notice
 }
 
 // Open loads the project and selects its mutants. The caller must Close the session.
@@ -94,7 +94,7 @@ func (s *Session) load(ctx context.Context) error {
 	o := s.options
 	operators, err := schemata.ParseOperators(o.Operators)
 	if err != nil {
-		return fault.Usage("--operators: %w", err)
+		return fault.Usage(result.CodeBadFlag, "--operators: %w", err)
 	}
 	s.progress.Phase("load")
 	g, err := gocmd.Find(ctx, o.Dir, o.TestFlags)
@@ -102,7 +102,7 @@ func (s *Session) load(ctx context.Context) error {
 		return err
 	}
 	if g.Flags.Toolexec != "" {
-		return fault.Usage("cannot honour -toolexec: gomut is itself the -toolexec program of its builds; leave it out, also of GOFLAGS")
+		return fault.Usage(result.CodeBadTestFlag, "cannot honour -toolexec: gomut is itself the -toolexec program of its builds; leave it out, also of GOFLAGS")
 	}
 	if s.Project, err = project.Load(ctx, g, project.Options{Patterns: o.Patterns, TestPatterns: o.TestPatterns, TempDir: s.sandbox.Dir}); err != nil {
 		return err
@@ -133,7 +133,7 @@ func (s *Session) load(ctx context.Context) error {
 		return err
 	}
 	for _, notice := range s.selection.Notices {
-		s.notify(notice)
+		s.notify(notice.Code, notice.Text)
 	}
 	return nil
 }
@@ -145,7 +145,7 @@ func (s *Session) wantedPackages(selector *selection.Selector) (wanted []*projec
 		prefix := schemata.IDPrefix(pkg.Path)
 		switch {
 		case pkg.Standard && pattern.IsRuntime(pkg.Path):
-			s.notify(pkg.Path + " is part of the Go runtime, which cannot be mutated")
+			s.notify(result.CodeRuntimePackage, pkg.Path+" is part of the Go runtime, which cannot be mutated")
 		case len(ids) > 0 && !slices.ContainsFunc(ids, func(id string) bool { return strings.HasPrefix(id, prefix) }):
 		case slices.ContainsFunc(pkg.GoFiles, func(file string) bool { return selector.WantsFile(pkg.Module.Dir, pkg.Rel(file)) }):
 			wanted = append(wanted, pkg)
@@ -164,12 +164,13 @@ func (s *Session) List() *result.Report {
 }
 
 // notify tells the user something, now and in the report, but only once.
-func (s *Session) notify(notice string) {
+func (s *Session) notify(code result.Code, text string) {
+	notice := result.Notice{Code: code, Text: text}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !slices.Contains(s.notices, notice) {
 		s.notices = append(s.notices, notice)
-		s.progress.Notice(notice)
+		s.progress.Notice(notice.String())
 	}
 }
 

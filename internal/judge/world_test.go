@@ -256,7 +256,7 @@ func (w *world) probe(t *testing.T) error {
 	prober := &probe.Prober{
 		Project: &project.Project{Go: &gocmd.Go{Flags: gocmd.Flags{Timeout: time.Hour}}, Roots: result.Roots{"p": w.dir}},
 		Builder: w, Pool: w, Layout: w.layout, Mutants: map[string][]*result.Mutant{"p": all}, EachAlone: w.judge.Quick,
-		Notify: func(notice string) { w.notices = append(w.notices, notice) },
+		Notify: func(_ result.Code, notice string) { w.notices = append(w.notices, notice) },
 	}
 	suites, err := prober.Run(t.Context(), []*project.Suite{suite}, binaries)
 	if err == nil {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/sys/fspath"
 	"github.com/gomut/gomut/internal/trial"
 	"github.com/gomut/gomut/internal/trial/sandbox"
@@ -77,10 +78,10 @@ func (s *Suite) adopt(w trial.Runner, outcome *trial.Outcome) {
 		return
 	}
 	if skipped := s.readTrace(w.Block()); len(skipped) > 0 {
-		s.notify("%d of %d tests of %s skipped themselves, and judge no mutant: %s", len(skipped), len(s.Tests), s.Path, abridge(skipped))
+		s.notify(result.CodeTestsSkipped, "%d of %d tests of %s skipped themselves, and judge no mutant: %s", len(skipped), len(s.Tests), s.Path, abridge(skipped))
 	}
 	if s.RunsNoTest() {
-		s.notify("no test of %s ran; check its TestMain, and any -run or -skip", s.Path)
+		s.notify(result.CodeNoTestRan, "no test of %s ran; check its TestMain, and any -run or -skip", s.Path)
 	}
 }
 

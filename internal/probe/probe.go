@@ -38,7 +38,7 @@ type Prober struct {
 	Memory  uint64                      // the user's limit, if any
 	// EachAlone asks for a process for every test, where that is cheap, so that a value which is computed once counts for all.
 	EachAlone bool
-	Notify    func(notice string)
+	Notify    func(code result.Code, text string)
 
 	// outside is held by every run that touches state outside its process, and exclusively by some.
 	outside sync.RWMutex

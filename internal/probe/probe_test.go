@@ -55,7 +55,7 @@ func failing(tests ...string) trial.Outcome {
 func newSuite(costs ...time.Duration) *Suite {
 	p := &Prober{
 		Project: &project.Project{Go: &gocmd.Go{Flags: gocmd.Flags{Timeout: time.Hour}, Env: map[string]string{"GOROOT": "/tmp/go", "GOMODCACHE": "/tmp/mod"}}},
-		Pool:    pool{size: 2}, Memory: 9, Notify: func(string) {},
+		Pool:    pool{size: 2}, Memory: 9, Notify: func(result.Code, string) {},
 	}
 	s := p.newSuite(&project.Suite{Package: &project.Package{Path: "p", Module: project.Module{Dir: "/tmp/m"}}}, "binary")
 	s.Startup.Wall, s.Whole.Wall = ms, ms

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/sys/fspath"
 	"github.com/gomut/gomut/internal/trial"
@@ -27,12 +28,12 @@ func (s *Suite) remedy(ctx context.Context, w trial.Runner, failure *trial.Outco
 		}
 	}
 	if failure.Denied != "" && s.setAside(Confined, failure.Failed) {
-		s.notify("left out %s, which the sandbox does not let write to %s; --allow-write permits that, to mutants as well",
+		s.notify(result.CodeSandboxDenied, "left out %s, which the sandbox does not let write to %s; --allow-write permits that, to mutants as well",
 			s.name(failure.Failed), failure.Denied)
 		return nil
 	}
 	if len(s.Aside(Flaky))+len(s.Aside(Confined)) > 0 && s.setAside(Flaky, failure.Failed) {
-		s.notify("left out %s, which cannot pass without a test that is left out", s.name(failure.Failed))
+		s.notify(result.CodeNeedsSkippedTest, "left out %s, which cannot pass without a test that is left out", s.name(failure.Failed))
 		return nil
 	}
 	advice := "fix them, or leave them out with -- -skip=" + cmp.Or(failure.Culprit(), "NAME") +
@@ -40,7 +41,7 @@ func (s *Suite) remedy(ctx context.Context, w trial.Runner, failure *trial.Outco
 	if failure.Denied != "" {
 		advice = "the sandbox does not let them write to " + failure.Denied + ", which --allow-write permits"
 	}
-	return fault.Baseline("the tests of %s fail without any mutant; %s:\n%s", s.Path, advice, failure.Output)
+	return fault.Baseline(result.CodeTestsFail, "the tests of %s fail without any mutant; %s:\n%s", s.Path, advice, failure.Output)
 }
 
 // retry runs the suite again, alone if that may matter, and reports whether the failure went away.
@@ -84,7 +85,7 @@ func (s *Suite) findRoom(ctx context.Context, w trial.Runner, failure *trial.Out
 			s.sharesFiles, s.Stateful = true, true
 		}
 		if room.Temp == trial.WholeTemp && s.prober.Pool.CodeIsInTemp() {
-			s.notify("the tests of %s write to the system's temporary directory, which also holds your code; "+
+			s.notify(result.CodeTempHoldsCode, "the tests of %s write to the system's temporary directory, which also holds your code; "+
 				"a mutant that names your files by their absolute path can change them", s.Path)
 		}
 		return true, nil
@@ -145,13 +146,13 @@ func (s *Suite) blameSchemata(ctx context.Context, w trial.Runner, failure *tria
 	case !plain.Passed() && (len(plain.Failed) == 0 || len(sensitive) == 0):
 		return false, nil
 	case s.setAside(Sensitive, sensitive):
-		s.notify("%s passes only without schemata (it may count allocations), so the mutants that it could detect are rebuilt", s.name(sensitive))
+		s.notify(result.CodeSchemataSensitive, "%s passes only without schemata (it may count allocations), so the mutants that it could detect are rebuilt", s.name(sensitive))
 	default:
 		s.binary, s.Harness = binary, false
 		for _, test := range s.Aside(Sensitive) {
 			delete(s.aside, test)
 		}
-		s.notify("the tests of %s pass only without schemata, so they judge by rebuilding", s.Path)
+		s.notify(result.CodeSuiteNeedsRebuild, "the tests of %s pass only without schemata, so they judge by rebuilding", s.Path)
 	}
 	return true, nil
 }

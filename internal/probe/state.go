@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/sys/fspath"
 	"github.com/gomut/gomut/internal/trial"
 )
@@ -74,7 +75,7 @@ func (s *Suite) isSerial() bool { return s.serial.Load() || s.prober.Pool.Size()
 // GoSerial makes the suite's later turns exclusive.
 func (s *Suite) GoSerial() {
 	if !s.serial.Swap(true) {
-		s.notify("the tests of %s disturb each other across processes (a fixed port, a shared file, a database?), so they run "+
+		s.notify(result.CodeSerial, "the tests of %s disturb each other across processes (a fixed port, a shared file, a database?), so they run "+
 			"one at a time; GOMUT_WORKER lets each worker pick its own", s.Path)
 	}
 }

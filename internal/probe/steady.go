@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/trial"
 )
 
@@ -36,7 +37,7 @@ func (s *Suite) distrust(failure *trial.Outcome, exclusive bool) {
 		s.erratic = true
 		s.mu.Unlock()
 	case s.setAside(Flaky, failure.Failed):
-		s.notify("flaky: %s fails now and then without any mutant, and is not trusted to kill", s.name(failure.Failed))
+		s.notify(result.CodeFlakyTest, "flaky: %s fails now and then without any mutant, and is not trusted to kill", s.name(failure.Failed))
 	}
 }
 

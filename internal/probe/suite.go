@@ -2,7 +2,6 @@ package probe
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -48,7 +47,7 @@ type Suite struct {
 	wholeRuns tally
 	erratic   bool // it has failed unmutated outside any test
 	inputs    trial.Inputs
-	notices   []string
+	notices   []result.Notice
 
 	plainOnce sync.Once
 	plain     *Suite
@@ -164,17 +163,17 @@ func (s *Suite) NumAside() int {
 }
 
 // Evidence returns what the unmutated runs have read, and what the user must know of them.
-func (s *Suite) Evidence() (trial.Inputs, []string) {
+func (s *Suite) Evidence() (trial.Inputs, []result.Notice) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return maps.Clone(s.inputs), slices.Clone(s.notices)
 }
 
 // notify must not be called with mu held.
-func (s *Suite) notify(format string, args ...any) {
-	notice := fmt.Sprintf(format, args...)
+func (s *Suite) notify(code result.Code, format string, args ...any) {
+	notice := result.Noticef(code, format, args...)
 	s.mu.Lock()
 	s.notices = append(s.notices, notice)
 	s.mu.Unlock()
-	s.prober.Notify(notice)
+	s.prober.Notify(notice.Code, notice.Text)
 }

@@ -1,52 +1,15 @@
 package report
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/sys/textfile"
 )
-
-// WriteJSON writes a report or a list, one mutant a line. It holds only one mutant's JSON at a time.
-func WriteJSON(w io.Writer, rep *result.Report) error {
-	out := bufio.NewWriter(w)
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	enc.SetEscapeHTML(false)
-	emit := func(before string, value any, drop string) error {
-		buf.Reset()
-		buf.WriteString(before)
-		if err := enc.Encode(value); err != nil {
-			return err
-		}
-		_, err := out.Write(bytes.TrimSuffix(buf.Bytes(), []byte(drop)))
-		return err
-	}
-
-	// The outer field hides the report's own, so fields added to Report need no change here.
-	head := struct {
-		*result.Report
-		Mutants []struct{} `json:"mutants"`
-	}{rep, []struct{}{}}
-	if err := emit("", head, "]}\n"); err != nil {
-		return err
-	}
-	separator := "\n"
-	for i := range rep.Mutants {
-		if err := emit(separator, &rep.Mutants[i], "\n"); err != nil {
-			return err
-		}
-		separator = ",\n"
-	}
-	fmt.Fprint(out, "\n]}\n")
-	return out.Flush()
-}
 
 // ReadFile reads the JSON report of a run. Its errors name the file.
 func ReadFile(path string) (*result.Report, error) {
@@ -83,6 +46,8 @@ func parse(data []byte) (*result.Report, error) {
 	// Unmarshal reads on past a field of another type, so the schema is known even where the rest has changed.
 	case rep.Schema > result.Schema:
 		return nil, fmt.Errorf("has schema %d, and this gomut reads up to %d; upgrade gomut", rep.Schema, result.Schema)
+	case rep.Mutants == nil && bytes.Contains(data, []byte(`"exit_code"`)):
+		return nil, errors.New("holds the error of a run that failed, not a report; " + howToWrite)
 	case rep.Schema < 1 || err == nil && rep.Mutants == nil:
 		return nil, errors.New("is JSON, but not a gomut report; " + howToWrite)
 	case err != nil:

@@ -17,7 +17,7 @@ import (
 func encode(t *testing.T, rep *result.Report) string {
 	t.Helper()
 	var b strings.Builder
-	must(t, WriteJSON(&b, rep))
+	must(t, rep.WriteJSON(&b))
 	return b.String()
 }
 
@@ -75,7 +75,7 @@ func BenchmarkWriteJSON(b *testing.B) {
 	run := reporttest.Large(b, 400, 50) // 100,000 mutants
 	b.ReportAllocs()
 	for b.Loop() {
-		if err := WriteJSON(io.Discard, run.Report); err != nil {
+		if err := run.WriteJSON(io.Discard); err != nil {
 			b.Fatal(err)
 		}
 	}

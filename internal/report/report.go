@@ -84,7 +84,7 @@ func render(w io.Writer, format Format, rep *result.Report, tree *source.Tree) e
 		all := text.Limits{Findings: math.MaxInt, UndecidedGroups: math.MaxInt, UndecidedMutants: math.MaxInt}
 		err = text.NewPrinter(out, tree, terminal.Style{}).Report(rep, all)
 	case JSON:
-		err = WriteJSON(out, rep)
+		err = rep.WriteJSON(out)
 	case HTML:
 		err = html.Write(out, rep, tree)
 	case Stryker:

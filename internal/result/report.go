@@ -12,7 +12,8 @@ type Report struct {
 	// Quick is set when survivors were not confirmed on the whole suite.
 	Quick bool `json:"quick,omitempty"`
 	// Notices are what the reader must know to trust the verdicts: flaky tests, skipped tests, fallbacks.
-	Notices []string `json:"notices,omitempty"`
+	// In JSON their texts and their codes are two arrays; see reportJSON.
+	Notices []Notice `json:"notices,omitempty"`
 	// GeneratedFiles counts the files left out for their "Code generated" header.
 	GeneratedFiles int      `json:"generated_files,omitempty"`
 	Mutants        []Mutant `json:"mutants"`
@@ -25,6 +26,3 @@ type Shard struct {
 	// Run identifies the mutants, sources and settings of the whole run; all its shards agree on it.
 	Run string `json:"run"`
 }
-
-// Roots maps a module's path to its directory on this machine.
-type Roots map[string]string

@@ -47,6 +47,8 @@ type Summary struct {
 	Counts
 	Reused   int       `json:"reused"`
 	Rebuilt  int       `json:"rebuilt"`
+	// Provisional counts the undecided mutants that have passed their likely tests. They are no part of the score.
+	Provisional int `json:"provisional"`
 	Score    *float64  `json:"score"`
 	Efficacy *float64  `json:"efficacy"`
 	Coverage *float64  `json:"coverage"`
@@ -68,7 +70,7 @@ type Sample struct {
 // Summarize computes the figures of mutants.
 func Summarize(mutants []Mutant) Summary {
 	var counts Counts
-	var reused, rebuilt int
+	var reused, rebuilt, provisional int
 	for i := range mutants {
 		counts.Add(mutants[i].Status)
 		if mutants[i].Reused {
@@ -77,9 +79,12 @@ func Summarize(mutants []Mutant) Summary {
 		if mutants[i].Rebuilt {
 			rebuilt++
 		}
+		if mutants[i].SurvivedSoFar() {
+			provisional++
+		}
 	}
 	s := counts.Summary()
-	s.Reused, s.Rebuilt = reused, rebuilt
+	s.Reused, s.Rebuilt, s.Provisional = reused, rebuilt, provisional
 	return s
 }
 

@@ -69,6 +69,8 @@ const (
 type Verdict struct {
 	Status   Status `json:"status,omitempty"`
 	Reason   Reason `json:"reason,omitempty"`
+	// Provisional is the status that an undecided mutant has so far. It is Survived once the mutant has passed its likely tests.
+	Provisional Status `json:"provisional,omitempty"`
 	KilledBy string `json:"killed_by,omitempty"`
 	// Tests names the few tests that came closest to a survivor, the closest first.
 	Tests []string `json:"tests,omitempty"`
@@ -79,6 +81,9 @@ type Verdict struct {
 	Rebuilt bool   `json:"rebuilt,omitempty"`
 	Reused  bool   `json:"reused,omitempty"`
 }
+
+// SurvivedSoFar reports whether the mutant is undecided, but has passed the tests that were likely to kill it.
+func (v Verdict) SurvivedSoFar() bool { return v.Status == Undecided && v.Provisional == Survived }
 
 // Label returns "status/reason", or the status alone where there is no reason.
 func (v Verdict) Label() string {

@@ -25,13 +25,13 @@ func parseGlobs(flag string, patterns []string) (globs, error) {
 		clean := path.Clean(filepath.ToSlash(pattern))
 		switch {
 		case pattern == "":
-			return nil, fault.Usage("%s: the glob is empty", flag)
+			return nil, fault.Usage(result.CodeBadFlag, "%s: the glob is empty", flag)
 		case !doublestar.ValidatePattern(clean):
-			return nil, fault.Usage("%s %q is not a valid glob; close every [ and {", flag, pattern)
+			return nil, fault.Usage(result.CodeBadFlag, "%s %q is not a valid glob; close every [ and {", flag, pattern)
 		case path.Base(clean) == "...":
-			return nil, fault.Usage("%s %q takes files, not packages; write ** in place of the dots", flag, pattern)
+			return nil, fault.Usage(result.CodeBadFlag, "%s %q takes files, not packages; write ** in place of the dots", flag, pattern)
 		case filepath.IsAbs(pattern) || !fs.ValidPath(clean):
-			return nil, fault.Usage("%s %q must be relative to the module's root and stay inside it, like internal/**/*.go", flag, pattern)
+			return nil, fault.Usage(result.CodeBadFlag, "%s %q must be relative to the module's root and stay inside it, like internal/**/*.go", flag, pattern)
 		case clean == ".":
 			clean = "**"
 		}
@@ -48,15 +48,15 @@ func (g globs) match(name string) bool {
 }
 
 // idleNotices names the --include globs that match nothing on disk: a typo would otherwise pass every gate in silence.
-func (g globs) idleNotices(roots result.Roots) []string {
-	var notices []string
+func (g globs) idleNotices(roots result.Roots) []result.Notice {
+	var notices []result.Notice
 	for _, glob := range g {
 		if len(roots) == 0 || matchesOnDisk(glob, roots) {
 			continue
 		}
-		notice := fmt.Sprintf("--include %q matches no file; globs start at the module's root", glob)
+		notice := result.Noticef(result.CodeIdleInclude, "--include %q matches no file; globs start at the module's root", glob)
 		if !strings.Contains(glob, "/") {
-			notice += fmt.Sprintf(", and %q would match at any depth", "**/"+glob)
+			notice.Text += fmt.Sprintf(", and %q would match at any depth", "**/"+glob)
 		}
 		notices = append(notices, notice)
 	}

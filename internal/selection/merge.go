@@ -18,7 +18,7 @@ type Part struct {
 // Merge joins all the shards of one run, in any order, into the report of the unsharded run.
 func Merge(parts []Part) (*result.Report, error) {
 	if len(parts) == 0 {
-		return nil, fault.Usage("nothing to merge; name the JSON report of each shard")
+		return nil, fault.Usage(result.CodeShardsDoNotFit, "nothing to merge; name the JSON report of each shard")
 	}
 	for _, part := range parts {
 		if err := part.checkIsShard(); err != nil {
@@ -52,11 +52,11 @@ func Merge(parts []Part) (*result.Report, error) {
 func (p Part) checkIsShard() error {
 	switch r := p.Report; {
 	case r.Summary == nil:
-		return fault.Usage("%s holds no verdicts; write it with `gomut run --shard K/N --report json=FILE`", p.Name)
+		return fault.Usage(result.CodeShardsDoNotFit, "%s holds no verdicts; write it with `gomut run --shard K/N --report json=FILE`", p.Name)
 	case r.Shard == nil:
-		return fault.Usage("%s is not the report of a shard; write it with `gomut run --shard K/N --report json=FILE`", p.Name)
+		return fault.Usage(result.CodeShardsDoNotFit, "%s is not the report of a shard; write it with `gomut run --shard K/N --report json=FILE`", p.Name)
 	case r.Shard.Index < 1 || r.Shard.Index > r.Shard.Count || r.Summary.Total != len(r.Mutants):
-		return fault.Usage("%s was altered: its shard or its total does not fit its contents; run that shard again", p.Name)
+		return fault.Usage(result.CodeShardsDoNotFit, "%s was altered: its shard or its total does not fit its contents; run that shard again", p.Name)
 	}
 	return nil
 }
@@ -64,11 +64,11 @@ func (p Part) checkIsShard() error {
 func (p Part) checkSameRun(first Part) error {
 	switch a, b := first.Report, p.Report; {
 	case a.Version != b.Version:
-		return fault.Usage("%s is from gomut %s and %s from gomut %s; run all shards with one version", first.Name, a.Version, p.Name, b.Version)
+		return fault.Usage(result.CodeShardsDoNotFit, "%s is from gomut %s and %s from gomut %s; run all shards with one version", first.Name, a.Version, p.Name, b.Version)
 	case a.Shard.Count != b.Shard.Count:
-		return fault.Usage("%s is one of %d shards and %s one of %d; merge the shards of one run", first.Name, a.Shard.Count, p.Name, b.Shard.Count)
+		return fault.Usage(result.CodeShardsDoNotFit, "%s is one of %d shards and %s one of %d; merge the shards of one run", first.Name, a.Shard.Count, p.Name, b.Shard.Count)
 	case a.Shard.Run != b.Shard.Run || a.Quick != b.Quick:
-		return fault.Usage("%s and %s are shards of different runs; run all shards on the same commit, with the same packages and flags", first.Name, p.Name)
+		return fault.Usage(result.CodeShardsDoNotFit, "%s and %s are shards of different runs; run all shards on the same commit, with the same packages and flags", first.Name, p.Name)
 	}
 	return nil
 }
@@ -80,7 +80,7 @@ func checkEachOnce(parts []Part) error {
 	for _, part := range parts {
 		index := part.Report.Shard.Index
 		if other, ok := present[index]; ok {
-			return fault.Usage("%s and %s are both shard %d/%d; name each shard once", other, part.Name, index, count)
+			return fault.Usage(result.CodeShardsDoNotFit, "%s and %s are both shard %d/%d; name each shard once", other, part.Name, index, count)
 		}
 		present[index] = part.Name
 	}
@@ -98,5 +98,5 @@ func checkEachOnce(parts []Part) error {
 			missing = append(missing, strconv.Itoa(index)+"/"+strconv.Itoa(count))
 		}
 	}
-	return fault.Usage("missing shard %s; merge needs the reports of all %d", strings.Join(missing, ", "), count)
+	return fault.Usage(result.CodeShardsDoNotFit, "missing shard %s; merge needs the reports of all %d", strings.Join(missing, ", "), count)
 }

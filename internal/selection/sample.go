@@ -31,7 +31,7 @@ func (s *SampleSize) UnmarshalText(text []byte) error {
 		*s = SampleSize{Count: count}
 		return nil
 	}
-	return fault.Usage("%q is no sample size; give a count such as 200, or a share up to 100%% such as 10%%", text)
+	return fault.Usage(result.CodeBadFlag, "%q is no sample size; give a count such as 200, or a share up to 100%% such as 10%%", text)
 }
 
 // of rounds a share up, so that a sample of something is never empty.

@@ -60,7 +60,7 @@ func New(ctx context.Context, options Options, dir string, stdin io.Reader) (*Se
 func readChanges(ctx context.Context, options Options, dir string, stdin io.Reader) (*diff.Changes, error) {
 	switch {
 	case options.Diff != "" && options.DiffFile != "":
-		return nil, fault.Usage("--diff and --diff-file both name the changed lines; keep one")
+		return nil, fault.Usage(result.CodeBadFlag, "--diff and --diff-file both name the changed lines; keep one")
 	case options.Diff != "":
 		return diff.Since(ctx, dir, options.Diff)
 	case options.DiffFile == "-":
@@ -68,7 +68,7 @@ func readChanges(ctx context.Context, options Options, dir string, stdin io.Read
 	case options.DiffFile != "":
 		f, err := os.Open(fspath.From(dir, options.DiffFile))
 		if err != nil {
-			return nil, fault.Usage("--diff-file: %w", err)
+			return nil, fault.Usage(result.CodeBadDiff, "--diff-file: %w", err)
 		}
 		defer f.Close()
 		return diff.Read(f, options.DiffFile, dir)
@@ -90,8 +90,8 @@ func (s *Selector) passesGlobs(name string) bool {
 type Selection struct {
 	// Mutants are sorted copies. Those that have a Status, ignored or not covered by the profile, need no judging.
 	Mutants []result.Mutant
-	Shard   *result.Shard // nil without --shard
-	Notices []string      // for the report
+	Shard   *result.Shard   // nil without --shard
+	Notices []result.Notice // for the report
 
 	sample *result.Sample // nil without --sample; only the seed and the population are set
 }
@@ -165,6 +165,6 @@ func checkFound(ids []string, mutants []result.Mutant) error {
 	if len(missing) == 0 {
 		return nil
 	}
-	return fault.Usage("--mutant: no mutant %s in the selected packages, files, lines and operators; its code may have changed, and `gomut list` prints the present IDs",
+	return fault.Usage(result.CodeUnknownMutant, "--mutant: no mutant %s in the selected packages, files, lines and operators; its code may have changed, and `gomut list` prints the present IDs",
 		strings.Join(missing, ", "))
 }

@@ -110,7 +110,7 @@ func TestIncludeThatMatchesNothingGetsANotice(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, "cart/total.go", "")
 	got, err := selectIn(t, dir, Options{Include: []string{"cart", "**/total.go", "total.go"}}, "", nil)
-	want := []string{`--include "total.go" matches no file; globs start at the module's root, and "**/total.go" would match at any depth`}
+	want := []result.Notice{{Code: result.CodeIdleInclude, Text: `--include "total.go" matches no file; globs start at the module's root, and "**/total.go" would match at any depth`}}
 	if err != nil || !slices.Equal(got.Notices, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}

@@ -22,7 +22,7 @@ func (s *Shard) UnmarshalText(text []byte) error {
 	index, indexErr := strconv.Atoi(k)
 	count, countErr := strconv.Atoi(n)
 	if indexErr != nil || countErr != nil || index < 1 || index > count {
-		return fault.Usage("%q is no shard; give K/N with K from 1 to N, such as 1/4", text)
+		return fault.Usage(result.CodeBadFlag, "%q is no shard; give K/N with K from 1 to N, such as 1/4", text)
 	}
 	*s = Shard{index, count}
 	return nil

@@ -21,7 +21,7 @@ func run(t failer, options Options, mutants []result.Mutant) Part {
 		}
 	}
 	return Part{fmt.Sprintf("%d.json", options.Shard.Index), &result.Report{
-		Schema: result.Schema, Version: "v1", Notices: []string{"2 tests were skipped"}, GeneratedFiles: 3,
+		Schema: result.Schema, Version: "v1", Notices: []result.Notice{{Code: result.CodeTestsSkipped, Text: "2 tests were skipped"}}, GeneratedFiles: 3,
 		Summary: new(selection.Summarize(selection.Mutants)), Shard: selection.Shard, Mutants: selection.Mutants,
 	}}
 }

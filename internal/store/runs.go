@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gomut/gomut/internal/report"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
@@ -39,7 +38,7 @@ func (s *Store) SaveRun(home Home, run Run) error {
 	var packed bytes.Buffer
 	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
 	scope, err := json.Marshal(run.Scope)
-	if err = errors.Join(err, report.WriteJSON(packer, run.Report), packer.Close()); err != nil {
+	if err = errors.Join(err, run.Report.WriteJSON(packer), packer.Close()); err != nil {
 		return err
 	}
 	_, err = s.db.Exec("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?)", home.Dir, home.Module, string(scope), packed.Bytes(), time.Now().UnixMilli())

@@ -12,6 +12,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 )
 
@@ -49,7 +50,7 @@ type Store struct {
 func DefaultPath() (string, error) {
 	dir, err := os.UserCacheDir()
 	if err != nil {
-		return "", fault.Usage("there is no cache directory for the result store (%w); name a file with --store", err)
+		return "", fault.Usage(result.CodeBadStore, "there is no cache directory for the result store (%w); name a file with --store", err)
 	}
 	return filepath.Join(dir, "gomut", "store.db"), nil
 }
@@ -62,12 +63,12 @@ func Files(path string) []string {
 // Open opens the store at an absolute path, and creates it if there is none.
 func Open(path string) (*Store, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, fault.Usage("--store: %s is a directory; name a file, such as %s", path, filepath.Join(path, "store.db"))
+		return nil, fault.Usage(result.CodeBadStore, "--store: %s is a directory; name a file, such as %s", path, filepath.Join(path, "store.db"))
 	} else if err == nil && info.Size() == 1 { // which SQLite takes for an empty database
 		return nil, (&Store{path: path}).explain(errDamaged)
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return nil, fault.Usage("cannot make the result store's directory; name another place with --store: %w", err)
+		return nil, fault.Usage(result.CodeBadStore, "cannot make the result store's directory; name another place with --store: %w", err)
 	}
 	// A lost verdict is only judged again, so no commit waits for the disk.
 	name := url.URL{Scheme: "file", Path: "/" + filepath.ToSlash(path), RawQuery: "_txlock=immediate&_pragma=busy_timeout(60000)&_pragma=synchronous(normal)"}
@@ -96,9 +97,9 @@ func (s *Store) prepare() error {
 			_, err := tx.Exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d; %s", applicationID, formatVersion, schema))
 			return err
 		case application != applicationID:
-			return fault.Usage("%s is a database, but not a result store; name another file with --store", s.path)
+			return fault.Usage(result.CodeBadStore, "%s is a database, but not a result store; name another file with --store", s.path)
 		case version != formatVersion:
-			return fault.Usage("the result store %s has format %d, from a newer gomut, and this one reads format %d; "+
+			return fault.Usage(result.CodeBadStore, "the result store %s has format %d, from a newer gomut, and this one reads format %d; "+
 				"upgrade gomut, or name another file with --store", s.path, version, formatVersion)
 		}
 		return nil
@@ -128,7 +129,7 @@ func (s *Store) explain(err error) error {
 	cause, isSQLite := errors.AsType[*sqlite.Error](err)
 	switch {
 	case errors.Is(err, errDamaged) || isSQLite && (cause.Code()&0xff == sqlite3.SQLITE_CORRUPT || cause.Code() == sqlite3.SQLITE_NOTADB):
-		return fault.Usage("the result store %s is damaged, or is not one (%w); it was left as it is: delete it, or name another file with --store", s.path, err)
+		return fault.Usage(result.CodeBadStore, "the result store %s is damaged, or is not one (%w); it was left as it is: delete it, or name another file with --store", s.path, err)
 	case isSQLite:
 		return fmt.Errorf("the result store %s: %w; check its disk, or name another file with --store", s.path, err)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/sys/textfile"
 )
@@ -40,7 +41,7 @@ func Load(dir, gowork string) (*File, error) {
 	}
 	text, err := textfile.Read(path)
 	if err != nil {
-		return nil, fault.Usage("reading the configuration: %w", err)
+		return nil, fault.Usage(result.CodeBadConfig, "reading the configuration: %w", err)
 	}
 	f := &File{Path: path}
 	if err := f.parse(text); err != nil {
@@ -56,7 +57,7 @@ func (f *File) parse(text []byte) error {
 			line, column := syntax.Position()
 			return f.errorAt(line, cmp.Or(textfile.Stray(text, line, column), fmt.Errorf("%w\n%s", err, syntax.String())))
 		}
-		return fault.Usage("%s: %w", f.Path, err)
+		return fault.Usage(result.CodeBadConfig, "%s: %w", f.Path, err)
 	}
 	// Only the low-level parser knows the line of a key.
 	var parser unstable.Parser
@@ -92,5 +93,5 @@ func (f *File) add(s setting) error {
 }
 
 func (f *File) errorAt(line int, err error) error {
-	return fault.Usage("%s:%d: %w", f.Path, line, err)
+	return fault.Usage(result.CodeBadConfig, "%s:%d: %w", f.Path, line, err)
 }

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/humanize"
 )
 
 // A phase has its own lock, as a display reads it while the Reporter waits for that display.
@@ -77,11 +77,11 @@ func (s snapshot) figures() []string {
 	if s.total == 0 {
 		return []string{s.elapsed.Truncate(time.Second).String()}
 	}
-	parts := []string{finding.Number(s.counts.Total) + "/" + finding.Number(s.total)}
+	parts := []string{humanize.Number(s.counts.Total) + "/" + humanize.Number(s.total)}
 	if left := s.left(); left > 0 {
 		parts = append(parts, roughly(left)+" left")
 	}
-	parts = append(parts, finding.Number(s.counts.Survived)+" survived", finding.Number(s.counts.Detected())+" detected")
+	parts = append(parts, humanize.Number(s.counts.Survived)+" survived", humanize.Number(s.counts.Detected())+" detected")
 	if rate := s.rate(); rate >= 10 {
 		parts = append(parts, fmt.Sprintf("%.0f/s", rate))
 	} else if rate > 0 {
@@ -99,9 +99,9 @@ func (s snapshot) outcome() string {
 	case s.total == 0:
 		return took
 	case s.counts.Total < s.total:
-		return fmt.Sprintf("%s, stopped at %s of %s", took, finding.Number(s.counts.Total), finding.Count(s.total, "mutant"))
+		return fmt.Sprintf("%s, stopped at %s of %s", took, humanize.Number(s.counts.Total), humanize.Count(s.total, "mutant"))
 	}
-	return took + ", " + finding.Count(s.counts.Total, "mutant")
+	return took + ", " + humanize.Count(s.counts.Total, "mutant")
 }
 
 // roughly writes a forecast with no more digits than it deserves.

@@ -7,9 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gomut/gomut/internal/report/finding"
-	"github.com/gomut/gomut/internal/report/source"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/humanize"
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
@@ -22,7 +21,8 @@ type Reporter struct {
 	out       io.Writer
 	mode      Mode
 	style     terminal.Style
-	tree      *source.Tree
+	roots     result.Roots
+	dir       string
 	phase     *phase  // nil between phases
 	display   display // of the phase
 	survivors int
@@ -43,14 +43,14 @@ func New(w io.Writer, mode Mode) *Reporter {
 			mode = Fancy
 		}
 	}
-	return &Reporter{out: w, mode: mode, style: terminal.StyleFor(w), tree: source.NewTree(nil, "")}
+	return &Reporter{out: w, mode: mode, style: terminal.StyleFor(w)}
 }
 
 // Locate makes positions relative to dir, the working directory. Until then they are relative to their module.
 func (r *Reporter) Locate(roots result.Roots, dir string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.tree = source.NewTree(roots, dir)
+	r.roots, r.dir = roots, dir
 }
 
 // Phase ends the current phase, showing its time, and begins the named one.
@@ -70,7 +70,7 @@ func (r *Reporter) Start(total int, estimate time.Duration) {
 	}
 	r.phase.expect(total, estimate)
 	if r.mode != Fancy && total > 0 {
-		line := finding.Count(total, "mutant") + " to judge"
+		line := humanize.Count(total, "mutant") + " to judge"
 		if estimate >= time.Second {
 			line += ", about " + roughly(estimate)
 		}
@@ -87,11 +87,11 @@ func (r *Reporter) Judged(m *result.Mutant) {
 	}
 	switch {
 	case r.mode == Verbose:
-		r.say(terminal.Line(fmt.Sprintf("%s: %s: %s [%s]", r.tree.Position(m), m.Label(), m.Description, m.ID)))
+		r.say(terminal.Line(fmt.Sprintf("%s: %s: %s [%s]", r.roots.Position(m, r.dir), m.Label(), m.Description, m.ID)))
 	case r.mode == Fancy && m.Status == result.Survived && !m.Reused:
 		r.survivors++
 		if r.survivors <= liveSurvivors {
-			r.say(fmt.Sprintf("  %s: %s %s", terminal.Line(r.tree.Position(m)), r.style.Paint(terminal.Red, "survived:"), terminal.Line(m.Description)))
+			r.say(fmt.Sprintf("  %s: %s %s", terminal.Line(r.roots.Position(m, r.dir)), r.style.Paint(terminal.Red, "survived:"), terminal.Line(m.Description)))
 		} else if r.survivors == liveSurvivors+1 {
 			r.say(r.style.Paint(terminal.Dim, "  more survivors are left to the report"))
 		}

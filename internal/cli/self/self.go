@@ -26,7 +26,7 @@ func Serve() {
 		return
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "gomut:", err)
+		fmt.Fprintln(os.Stderr, "gomut:", fault.Message(err))
 	}
 	os.Exit(fault.ExitCode(err))
 }

@@ -2,7 +2,7 @@
 //
 //	go run ./internal/dev/variants [-variants N] [-seed N] [packages]
 //
-// It fails unless 99% of the variants compile and there is no finding, which on a released compiler is likely a false alarm.
+// It fails unless 99% of the variants compile and there is no defect, which on a released compiler is likely a false alarm.
 package main
 
 import (
@@ -15,6 +15,7 @@ import (
 
 	"github.com/gomut/gomut/internal/cli/progress"
 	"github.com/gomut/gomut/internal/cli/self"
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/tools/emi"
 )
@@ -24,7 +25,7 @@ func main() {
 	o := emi.Options{TestFlags: []string{"-short"}}
 	flag.IntVar(&o.Variants, "variants", 500, "variants over all packages")
 	flag.Uint64Var(&o.Seed, "seed", 1, "seed of the variants")
-	flag.StringVar(&o.Out, "out", "gomut-emi", "directory for findings")
+	flag.StringVar(&o.Out, "out", "gomut-emi", "directory for defects")
 	flag.Parse()
 	if o.Patterns = flag.Args(); len(o.Patterns) == 0 {
 		// Their tests are quick, use no network and write no files.
@@ -45,9 +46,10 @@ func measure(o emi.Options) (err error) {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	o.Progress = progress.New(os.Stderr, progress.Plain)
+	reporter := progress.New(os.Stderr, progress.Plain)
+	o.Progress = reporter
 	report, err := emi.Run(ctx, o)
-	o.Progress.Close()
+	reporter.Close()
 	if report == nil {
 		return err
 	}
@@ -55,7 +57,7 @@ func measure(o emi.Options) (err error) {
 		return err
 	}
 	if built := report.Total().Built; 100*built < 99*o.Variants {
-		return fault.Finding("only %d of %d variants were built; the report's notes say why", built, o.Variants)
+		return fault.CheckFailed(result.CodeUnfinished, "only %d of %d variants were built; the report's notes say why", built, o.Variants)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 )
 
@@ -90,7 +91,7 @@ func ParseFlags(dir, goflags string, args []string) (Flags, error) {
 		// GOFLAGS may hold flags of other go commands.
 		if name, value, _ := splitFlag(word); IsFlag(name) {
 			if err := f.set(dir, name, value); err != nil {
-				return f, fault.Usage("GOFLAGS: %w", err)
+				return f, fault.Usage(result.CodeBadTestFlag, "GOFLAGS: %w", err)
 			}
 		}
 	}
@@ -104,13 +105,13 @@ func ParseFlags(dir, goflags string, args []string) (Flags, error) {
 			i = len(args)
 			continue
 		case name == "" && (len(own) == 0 || own[len(own)-1] != args[i-1] || strings.Contains(args[i-1], "=")):
-			return f, fault.Usage("%q after -- is not a flag; packages go before the --", args[i])
+			return f, fault.Usage(result.CodeBadTestFlag, "%q after -- is not a flag; packages go before the --", args[i])
 		case !known:
 			own = append(own, args[i])
 			continue
 		case flag.hasValue && !hasValue:
 			if i++; i == len(args) {
-				return f, fault.Usage("-%s needs a value", name)
+				return f, fault.Usage(result.CodeBadTestFlag, "-%s needs a value", name)
 			}
 			value = args[i]
 		}
@@ -154,15 +155,15 @@ func (f *Flags) set(dir, name, value string) (err error) {
 		f.Serial = value == "1"
 	case "timeout":
 		if f.Timeout, err = time.ParseDuration(value); err != nil {
-			return fault.Usage("-timeout: %w", err)
+			return fault.Usage(result.CodeBadTestFlag, "-timeout: %w", err)
 		}
 	case "count":
 		if value != "1" {
-			return fault.Usage("cannot honour -count=%s: gomut decides how often tests run; leave it out", value)
+			return fault.Usage(result.CodeBadTestFlag, "cannot honour -count=%s: gomut decides how often tests run; leave it out", value)
 		}
 	case "shuffle":
 		if value != "off" {
-			return fault.Usage("cannot honour -shuffle: a verdict is that of the tests in their written order; leave it out")
+			return fault.Usage(result.CodeBadTestFlag, "cannot honour -shuffle: a verdict is that of the tests in their written order; leave it out")
 		}
 	default:
 		switch flag.to {
@@ -171,7 +172,7 @@ func (f *Flags) set(dir, name, value string) (err error) {
 		case toTest:
 			f.Test = append(f.Test, "-test."+name+"="+value)
 		case refused:
-			return fault.Usage("cannot honour -%s: %s; leave it out", name, flag.refusal)
+			return fault.Usage(result.CodeBadTestFlag, "cannot honour -%s: %s; leave it out", name, flag.refusal)
 		case nowhere:
 		}
 	}

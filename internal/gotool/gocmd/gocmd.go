@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gomut/gomut/internal/gotool/toolchain"
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/wire"
 )
@@ -32,16 +33,16 @@ func Find(ctx context.Context, dir string, testFlags []string) (*Go, error) {
 	// Naming the variables spares the go command a run of the C compiler.
 	out, err := g.Run(ctx, nil, slices.Concat([]string{"env", "-json"}, placeVars, buildVars)...)
 	if errors.Is(err, exec.ErrNotFound) {
-		return nil, fault.Usage("gomut needs the go command; install Go and put it on PATH")
+		return nil, fault.Usage(result.CodeGoUnusable, "gomut needs the go command; install Go and put it on PATH")
 	}
 	if err != nil {
-		return nil, fault.Usage("go env: %w", err)
+		return nil, fault.Usage(result.CodeGoUnusable, "go env: %w", err)
 	}
 	if err := json.Unmarshal(out, &g.Env); err != nil {
 		return nil, fmt.Errorf("reading the output of go env: %w", err)
 	}
 	if err := toolchain.CheckReadable(g.Env["GOVERSION"]); err != nil {
-		return nil, fault.Usage("%w", err)
+		return nil, fault.Usage(result.CodeGoUnusable, "%w", err)
 	}
 	g.Flags, err = ParseFlags(dir, g.Env["GOFLAGS"], testFlags)
 	return g, err

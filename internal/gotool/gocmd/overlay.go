@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
@@ -27,7 +28,7 @@ func readOverlay(dir, name string) (Overlay, error) {
 		err = json.Unmarshal(text, &file)
 	}
 	if err != nil {
-		return nil, fault.Usage("-overlay=%s: %w", name, err)
+		return nil, fault.Usage(result.CodeBadTestFlag, "-overlay=%s: %w", name, err)
 	}
 	overlay := Overlay{}
 	for from, to := range file.Replace {

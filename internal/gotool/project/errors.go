@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 )
 
@@ -19,14 +20,14 @@ func (p *Project) checkListing(roots []*packages.Package, patterns []string) err
 	}
 	for _, root := range roots {
 		if root.Name == "" && len(root.GoFiles) == 0 && len(root.Errors) > 0 {
-			return fault.Usage("no package %s: %s; %s", root.ID, strings.TrimSpace(root.Errors[0].Msg), hint)
+			return fault.Usage(result.CodeNoPackage, "no package %s: %s; %s", root.ID, strings.TrimSpace(root.Errors[0].Msg), hint)
 		}
 	}
 	for _, pattern := range patterns {
 		if len(roots) == 0 || strings.Contains(pattern, "...") && !slices.ContainsFunc(roots, func(root *packages.Package) bool {
 			return Matches(p.Go.Dir, pattern, root.PkgPath, root.Dir)
 		}) {
-			return fault.Usage("%s matches no package; %s", pattern, hint)
+			return fault.Usage(result.CodeNoPackage, "%s matches no package; %s", pattern, hint)
 		}
 	}
 	return loadErrors(roots)
@@ -49,5 +50,5 @@ func loadErrors(roots []*packages.Package) error {
 
 // DoesNotBuild explains that the unmutated code has the given errors.
 func DoesNotBuild(err error) error {
-	return fault.Baseline("the code does not build; fix it so that 'go test' passes, and run gomut again:\n%w", err)
+	return fault.Baseline(result.CodeBuildFails, "the code does not build; fix it so that 'go test' passes, and run gomut again:\n%w", err)
 }

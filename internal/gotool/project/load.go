@@ -34,7 +34,7 @@ func Load(ctx context.Context, g *gocmd.Go, o Options) (*Project, error) {
 		}
 	}
 	if noModule && !filepath.IsAbs(g.Env["GOWORK"]) && slices.ContainsFunc(o.Patterns, func(p string) bool { return strings.HasPrefix(p, ".") }) {
-		return nil, fault.Usage("no go.mod in %s or above it; run gomut inside a module, name one with -C, or make one with 'go mod init'", g.Dir)
+		return nil, fault.Usage(result.CodeNoModule, "no go.mod in %s or above it; run gomut inside a module, name one with -C, or make one with 'go mod init'", g.Dir)
 	}
 	overlay, err := g.Flags.Overlay.Flag(o.TempDir)
 	if err != nil {
@@ -71,14 +71,14 @@ func (p *Project) load(ctx context.Context, mode packages.LoadMode, tests bool, 
 func (p *Project) list(ctx context.Context, patterns []string) (named []*Package, suites []*Suite, err error) {
 	if i := slices.IndexFunc(patterns, func(p string) bool { return strings.HasSuffix(p, ".go") }); i >= 0 {
 		if info, err := os.Stat(filepath.Join(p.Go.Dir, patterns[i])); err == nil && !info.IsDir() {
-			return nil, nil, fault.Usage("%s is a file; name its package, and narrow that with --include", patterns[i])
+			return nil, nil, fault.Usage(result.CodeNoPackage, "%s is a file; name its package, and narrow that with --include", patterns[i])
 		}
 	}
 	const mode = packages.NeedName | packages.NeedFiles | packages.NeedEmbedFiles | packages.NeedImports |
 		packages.NeedDeps | packages.NeedModule | packages.NeedForTest
 	roots, err := p.load(ctx, mode, true, patterns)
 	if err != nil {
-		return nil, nil, fault.Usage("the go command cannot list %s: %w", strings.Join(patterns, " "), err)
+		return nil, nil, fault.Usage(result.CodeNoPackage, "the go command cannot list %s: %w", strings.Join(patterns, " "), err)
 	}
 	if err := p.checkListing(roots, patterns); err != nil {
 		return nil, nil, err

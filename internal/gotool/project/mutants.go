@@ -33,7 +33,7 @@ func (p *Project) Mutants(ctx context.Context, pkgs []*Package, operators []sche
 			if errors.Is(err, schemata.ErrDoesNotCompile) {
 				return DoesNotBuild(err)
 			} else if err != nil {
-				return fault.Usage("%w", err)
+				return fault.Usage(result.CodeBadIgnoreComment, "%w", err)
 			}
 			mutants, err := analyzed.Mutants(p.Go.Flags.Overlay.ReadFile)
 			found[i], generated[i] = pkg.describe(mutants), analyzed.GeneratedFiles()

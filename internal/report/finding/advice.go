@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/humanize"
 )
 
 // Title says in a few words what was found.
 func (f Finding) Title() string {
 	m := f.Lead()
-	name, size := functionName(m), Count(len(f.Mutants), "mutant")
+	name, size := functionName(m), humanize.Count(len(f.Mutants), "mutant")
 	switch f.Kind {
 	case Unchecked:
 		return fmt.Sprintf("the whole body of %s can go unnoticed (%s)", name, size)

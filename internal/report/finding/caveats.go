@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/humanize"
 )
 
 // Warnings explains why the score cannot be taken at face value. A run without mutants has no score to warn of.
@@ -29,7 +30,7 @@ func Notes(rep *result.Report) []string {
 	}
 	if s := rep.Summary.Sample; s != nil {
 		note := fmt.Sprintf("this is a sample of %s out of %s (seed %d), of which tests reach %s",
-			Number(s.Sampled), Count(s.Generated, "mutant"), s.Seed, Number(s.Covered))
+			humanize.Number(s.Sampled), humanize.Count(s.Generated, "mutant"), s.Seed, humanize.Number(s.Covered))
 		if s.Low != nil && s.High != nil {
 			note += fmt.Sprintf("; the score of all is %s to %s, with 95%% confidence", Percent(s.Low), Percent(s.High))
 		}
@@ -39,15 +40,18 @@ func Notes(rep *result.Report) []string {
 		add("--quick: survivors were not confirmed on the whole suite, which may detect some of them")
 	}
 	if n := rep.GeneratedFiles; n > 0 {
-		add("%s left out", Count(n, "generated file"))
+		add("%s left out", humanize.Count(n, "generated file"))
 	}
 	if n := rep.Summary.Reused; n > 0 {
-		add("%s reused from earlier runs (--fresh judges all again)", Count(n, "verdict"))
+		add("%s reused from earlier runs (--fresh judges all again)", humanize.Count(n, "verdict"))
 	}
 	if n := rep.Summary.Rebuilt; n > 0 {
-		add("%s judged by rebuilding", Count(n, "mutant"))
+		add("%s judged by rebuilding", humanize.Count(n, "mutant"))
 	}
-	return append(notes, rep.Notices...)
+	for _, notice := range rep.Notices {
+		notes = append(notes, notice.String())
+	}
+	return notes
 }
 
 // An Undecided is the mutants that have no verdict for one and the same cause.
@@ -59,7 +63,7 @@ type Undecided struct {
 
 // String returns a line such as "3 mutants undecided (flaky): TestRetry fails at random".
 func (u Undecided) String() string {
-	line := Count(len(u.Mutants), "mutant") + " undecided"
+	line := humanize.Count(len(u.Mutants), "mutant") + " undecided"
 	if u.Reason != "" {
 		line += " (" + string(u.Reason) + ")"
 	}
@@ -95,7 +99,7 @@ func Caveats(rep *result.Report) []string {
 		caveats = append(caveats, group.String())
 	}
 	if len(groups) > shown {
-		caveats = append(caveats, "mutants are undecided for "+Count(len(groups)-shown, "other cause"))
+		caveats = append(caveats, "mutants are undecided for "+humanize.Count(len(groups)-shown, "other cause"))
 	}
 	return caveats
 }

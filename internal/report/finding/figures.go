@@ -6,31 +6,14 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/humanize"
 )
 
 // NoMutants is all there is to say of the score of an empty run.
 const NoMutants = "No mutants to judge."
-
-// Number writes a count with its thousands separated.
-func Number(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
-
-// Count writes a count with its noun: "1 mutant", "2 mutants".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return Number(n) + " " + noun + "s"
-}
 
 // Percent writes a percentage rounded down, so that 100% means all and a score never seems to meet a gate that it fails.
 func Percent(p *float64) string {
@@ -45,7 +28,7 @@ func Tally(c result.Counts) string {
 	var parts []string
 	add := func(n int, label string) {
 		if n > 0 {
-			parts = append(parts, Number(n)+" "+label)
+			parts = append(parts, humanize.Number(n)+" "+label)
 		}
 	}
 	add(c.Killed, "killed")
@@ -62,7 +45,7 @@ func Tally(c result.Counts) string {
 // Score states the score with what it is made of.
 func Score(s *result.Summary) string {
 	return fmt.Sprintf("Score %s: %s of %s detected (efficacy %s, coverage %s)",
-		Percent(s.Score), Number(s.Detected()), Number(s.Scored()), Percent(s.Efficacy), Percent(s.Coverage))
+		Percent(s.Score), humanize.Number(s.Detected()), humanize.Number(s.Scored()), Percent(s.Efficacy), Percent(s.Coverage))
 }
 
 // A Package is the figures of one package.
@@ -86,7 +69,7 @@ func Packages(mutants []result.Mutant) []Package {
 // Figures returns the cells of a table's row: mutants, detected, survived, not covered, all others, and the score.
 func (p Package) Figures() []string {
 	return []string{
-		Number(p.Total), Number(p.Detected()), Number(p.Survived), Number(p.NotCovered),
-		Number(p.Total - p.Scored()), Percent(p.Summary().Score),
+		humanize.Number(p.Total), humanize.Number(p.Detected()), humanize.Number(p.Survived), humanize.Number(p.NotCovered),
+		humanize.Number(p.Total - p.Scored()), Percent(p.Summary().Score),
 	}
 }

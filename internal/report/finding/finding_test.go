@@ -7,6 +7,7 @@ import (
 
 	"github.com/gomut/gomut/internal/report/reporttest"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/humanize"
 )
 
 func outline(mutants []result.Mutant) string {
@@ -68,7 +69,7 @@ func TestAdvice(t *testing.T) {
 
 func TestFigures(t *testing.T) {
 	reporttest.Equal(t, fmt.Sprintln(Percent(nil), Percent(new(99.99)), Percent(new(100*29.0/50)), Percent(new(100.0))), "n/a 99.9% 58.0% 100.0%\n")
-	reporttest.Equal(t, fmt.Sprintln(Count(1, "test"), Count(999, "test"), Count(1234567, "test")), "1 test 999 tests 1,234,567 tests\n")
+	reporttest.Equal(t, fmt.Sprintln(humanize.Count(1, "test"), humanize.Count(999, "test"), humanize.Count(1234567, "test")), "1 test 999 tests 1,234,567 tests\n")
 }
 
 func TestTestsAreNamedAsBrieflyAsIsClear(t *testing.T) {

@@ -27,12 +27,12 @@ func (g Gates) Validate() error {
 		return nil
 	}
 	if !slices.ContainsFunc(g.Baseline.Mutants, func(m result.Mutant) bool { return m.Status != "" }) {
-		return fault.Usage("the --baseline file lists mutants without verdicts; write it with `gomut run --report json=FILE`")
+		return fault.Usage(result.CodeBadReportFile, "the --baseline file lists mutants without verdicts; write it with `gomut run --report json=FILE`")
 	}
 	return nil
 }
 
-// Check returns a line for each gate that holds, and a [fault.Finding] that explains those that do not.
+// Check returns a line for each gate that holds, and a [fault.CheckFailed] that explains those that do not.
 func (g Gates) Check(report *result.Report) (passes []string, err error) {
 	if err := g.Validate(); err != nil {
 		return nil, err
@@ -53,7 +53,7 @@ func (g Gates) Check(report *result.Report) (passes []string, err error) {
 		record("--baseline", checkBaseline(report.Mutants, summary, g.Baseline))
 	}
 	if len(failures) > 0 {
-		return passes, fault.Finding("%s", strings.Join(failures, "\n"))
+		return passes, fault.CheckFailed(result.CodeScoreTooLow, "%s", strings.Join(failures, "\n"))
 	}
 	return passes, nil
 }

@@ -22,7 +22,7 @@ func (p *Percent) UnmarshalText(text []byte) error {
 		*p = Percent(value)
 		return nil
 	}
-	return fault.Usage("%q is no percentage; give a number from 0 to 100, such as 80 or 72.5", text)
+	return fault.Usage(result.CodeBadFlag, "%q is no percentage; give a number from 0 to 100, such as 80 or 72.5", text)
 }
 
 func (p Percent) String() string { return strconv.FormatFloat(float64(p), 'f', -1, 64) }

@@ -9,6 +9,7 @@ import (
 	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/report/source"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/humanize"
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
@@ -37,7 +38,7 @@ func WriteAnnotations(w io.Writer, rep *result.Report, tree *source.Tree) error 
 		summary = []string{finding.Score(rep.Summary), finding.Tally(rep.Summary.Counts)}
 	}
 	if rest := len(findings) - shown; rest > 0 {
-		summary = append(summary, finding.Count(rest, "more finding")+" did not fit GitHub's limit on annotations; --report html has all")
+		summary = append(summary, humanize.Count(rest, "more finding")+" did not fit GitHub's limit on annotations; --report html has all")
 	}
 	b.WriteString(command("notice", "", "gomut", strings.Join(append(summary, finding.Caveats(rep)...), "\n")))
 	_, err := io.WriteString(w, b.String())

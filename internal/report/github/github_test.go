@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gomut/gomut/internal/report/reporttest"
+	"github.com/gomut/gomut/internal/result"
 )
 
 func TestAnnotations(t *testing.T) {
@@ -39,7 +40,7 @@ func TestLimits(t *testing.T) {
 	for i := range run.Mutants {
 		run.Mutants[i].Package = fmt.Sprint("example.com/shop/p", i)
 		run.Mutants[i].Description = strings.Repeat("😀", 2000)
-		run.Notices = append(run.Notices, "TestSlow is skipped")
+		run.Notices = append(run.Notices, result.Notice{Text: "TestSlow is skipped"})
 	}
 	summary := run.Render(WriteSummary)
 	if len(summary) > 65_536 {

@@ -11,6 +11,7 @@ import (
 	"github.com/gomut/gomut/internal/report/markdown"
 	"github.com/gomut/gomut/internal/report/source"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/humanize"
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
@@ -30,7 +31,7 @@ func WriteSummary(w io.Writer, rep *result.Report, tree *source.Tree) error {
 	if len(rep.Mutants) == 0 {
 		b.WriteString(finding.NoMutants + "\n\n")
 	} else {
-		fmt.Fprintf(&b, "**%s**\n\n%s: %s.\n\n", finding.Score(rep.Summary), finding.Count(rep.Summary.Total, "mutant"), finding.Tally(rep.Summary.Counts))
+		fmt.Fprintf(&b, "**%s**\n\n%s: %s.\n\n", finding.Score(rep.Summary), humanize.Count(rep.Summary.Total, "mutant"), finding.Tally(rep.Summary.Counts))
 	}
 	for _, warning := range finding.Warnings(rep) {
 		fmt.Fprintf(&b, "> [!WARNING]\n> %s\n\n", prose(warning))
@@ -58,7 +59,7 @@ func fit[T any](b *strings.Builder, items []T, budget, limit int, noun string, f
 	for i, item := range items {
 		text := format(item)
 		if budget -= len(text); budget < 0 || i == limit {
-			fmt.Fprintf(b, "\nAnd %s: `gomut report --report html` has all.\n", finding.Count(len(items)-i, "more "+noun))
+			fmt.Fprintf(b, "\nAnd %s: `gomut report --report html` has all.\n", humanize.Count(len(items)-i, "more "+noun))
 			break
 		}
 		b.WriteString(text)

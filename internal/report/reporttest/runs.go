@@ -87,7 +87,7 @@ func Awkward(t testing.TB) *Run {
 	f.Mutate("ok", "negate", "!=", "==", Missed(result.NotCaught))
 	f.Mutate("s", "literal", literal, `""`, result.Verdict{Status: result.Survived, Reason: result.NotCaught, Tests: []string{"Test" + Markup}})
 	f.Mutate("n", "literal", "7", "8", Caught("Test"+Markup)).Output = Markup + "\n::error::second line\n"
-	r.Notices = []string{Markup + "\n::error::second line"}
+	r.Notices = []result.Notice{{Code: result.CodeFlakyTest, Text: Markup + "\n::error::second line"}}
 	return r.Summarized()
 }
 

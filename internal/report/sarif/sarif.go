@@ -12,6 +12,7 @@ import (
 	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/report/source"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/humanize"
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
@@ -54,7 +55,7 @@ func Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
 	undetected := byUsefulness(finding.Collect(rep.Mutants))
 	warnings := finding.Warnings(rep)
 	if len(undetected) > maxResults {
-		warnings = append(warnings, fmt.Sprintf("only the first %s of %s undetected mutants are listed", finding.Number(maxResults), finding.Number(len(undetected))))
+		warnings = append(warnings, fmt.Sprintf("only the first %s of %s undetected mutants are listed", humanize.Number(maxResults), humanize.Number(len(undetected))))
 		undetected = undetected[:maxResults]
 	}
 	for _, m := range undetected {

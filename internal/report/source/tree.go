@@ -54,13 +54,9 @@ func (t *Tree) Position(m *result.Mutant) string {
 }
 
 func (t *Tree) locate(m *result.Mutant) *File {
-	local := filepath.FromSlash(m.File)
-	f := &File{Path: local, RepoPath: m.File}
-	// A report may come from elsewhere, and must not pull in files from outside its modules.
-	if root := t.roots[m.Module]; root != "" && filepath.IsLocal(local) {
-		f.abs = filepath.Join(root, local)
-		f.Path = cmp.Or(below(t.dir, f.abs), f.abs)
-		f.RepoPath = cmp.Or(filepath.ToSlash(below(t.repo, f.abs)), m.File)
+	f := &File{Path: t.roots.Path(m, t.dir), RepoPath: m.File, abs: t.roots.Abs(m)}
+	if f.abs != "" {
+		f.RepoPath = cmp.Or(filepath.ToSlash(fspath.BelowReal(t.repo, f.abs)), m.File)
 	}
 	if t.repoPaths[f.RepoPath] {
 		f.RepoPath = path.Join(m.Module, m.File)
@@ -98,9 +94,4 @@ func (g Group) Intact() bool {
 		}
 	}
 	return true
-}
-
-// below is [fspath.Below] that also sees through links to the directories.
-func below(dir, file string) string {
-	return cmp.Or(fspath.Below(dir, file), fspath.Below(fspath.Real(dir), filepath.Join(fspath.Real(filepath.Dir(file)), filepath.Base(file))))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/humanize"
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
@@ -25,7 +26,7 @@ func (p *Printer) Report(rep *result.Report, limits Limits) error {
 	}
 	p.table(finding.Packages(rep.Mutants), rep.Summary.Counts)
 	p.line()
-	p.line(finding.Count(rep.Summary.Total, "mutant"), ": ", finding.Tally(rep.Summary.Counts))
+	p.line(humanize.Count(rep.Summary.Total, "mutant"), ": ", finding.Tally(rep.Summary.Counts))
 	p.line(p.paint(terminal.Bold, finding.Score(rep.Summary)))
 	for _, warning := range finding.Warnings(rep) {
 		p.line(p.paint(terminal.Alarm, "WARNING: "+warning))
@@ -43,7 +44,7 @@ func (p *Printer) findings(findings []finding.Finding, limit int) {
 		for _, f := range rest {
 			mutants += len(f.Mutants)
 		}
-		p.line(p.paint(terminal.Bold, finding.Count(len(rest), "more finding")), " (", finding.Count(mutants, "mutant"), "). See all with:")
+		p.line(p.paint(terminal.Bold, humanize.Count(len(rest), "more finding")), " (", humanize.Count(mutants, "mutant"), "). See all with:")
 		p.line("  gomut report --report html")
 		p.line("  gomut report --report text=findings.txt")
 		p.line()
@@ -73,7 +74,7 @@ func (p *Printer) finding(f finding.Finding) {
 func (p *Printer) undecided(groups []finding.Undecided, limits Limits) {
 	for i, group := range groups {
 		if i == limits.UndecidedGroups {
-			p.line("Undecided for ", finding.Count(len(groups)-i, "other cause"), ": see gomut report --report text=findings.txt")
+			p.line("Undecided for ", humanize.Count(len(groups)-i, "other cause"), ": see gomut report --report text=findings.txt")
 			p.line()
 			return
 		}
@@ -84,7 +85,7 @@ func (p *Printer) undecided(groups []finding.Undecided, limits Limits) {
 				p.line("  ", terminal.Line(p.tree.Position(m)), "  ", p.paint(terminal.Dim, m.ID), "  ", terminal.Line(m.Description))
 			}
 			if rest := len(group.Mutants) - shown; rest > 0 {
-				p.line("  and ", finding.Number(rest), " more")
+				p.line("  and ", humanize.Number(rest), " more")
 			}
 		}
 		p.line()

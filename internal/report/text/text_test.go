@@ -77,10 +77,10 @@ func TestReportSaysHowFarToTrustIt(t *testing.T) {
 	run := reporttest.Shop(t)
 	run.Mutants = run.Mutants[6:8]
 	run.Mutants[0].Reused, run.Mutants[1].Rebuilt = true, true
-	run.Quick, run.GeneratedFiles, run.Notices, run.Shard = true, 3, []string{"TestX is skipped"}, &result.Shard{Index: 2, Count: 4}
+	run.Quick, run.GeneratedFiles, run.Notices, run.Shard = true, 3, []result.Notice{{Code: result.CodeTestsSkipped, Text: "TestX is skipped"}}, &result.Shard{Index: 2, Count: 4}
 	run.Summarized().Summary.Sample = &result.Sample{Seed: 7, Generated: 1200, Sampled: 2, Low: new(0.0), High: new(65.8)}
 	reporttest.Contains(t, report(t, run, 5), "note: this is shard 2 of 4", "sample of 2 out of 1,200 mutants (seed 7)", "0.0% to 65.8%",
-		"note: --quick:", "3 generated files left out", "1 verdict reused", "1 mutant judged by rebuilding", "note: TestX is skipped",
+		"note: --quick:", "3 generated files left out", "1 verdict reused", "1 mutant judged by rebuilding", "note: TestX is skipped [tests-skipped]",
 		"\nWARNING: no mutant was killed or survived")
 }
 

@@ -1,16 +1,19 @@
-// Package fault marks errors with the exit code that gomut ends with.
+// Package fault gives an error its stable code, and the exit code that gomut ends with.
 package fault
 
 import (
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
-// The exit codes are released: scripts depend on them.
+// The exit codes are released, so scripts depend on them.
 const (
 	exitOK          = 0
-	exitFinding     = 1
+	exitCheckFailed = 1
 	exitUsage       = 2
 	exitBaseline    = 3
 	exitUnfinished  = 4
@@ -19,43 +22,52 @@ const (
 
 type coded struct {
 	error
-	code int
+	code result.Code
+	exit int
 }
 
 func (c coded) Unwrap() error { return c.error }
 
-// Finding is [fmt.Errorf] for a failed gate or a disagreement that a check found.
-func Finding(format string, args ...any) error {
-	return coded{fmt.Errorf(format, args...), exitFinding}
+// CheckFailed is [fmt.Errorf] for a gate that does not hold, or a disagreement that verify or emi found.
+func CheckFailed(code result.Code, format string, args ...any) error {
+	return coded{fmt.Errorf(format, args...), code, exitCheckFailed}
 }
 
 // Usage is [fmt.Errorf] for wrong usage or configuration.
-func Usage(format string, args ...any) error {
-	return coded{fmt.Errorf(format, args...), exitUsage}
+func Usage(code result.Code, format string, args ...any) error {
+	return coded{fmt.Errorf(format, args...), code, exitUsage}
 }
 
 // Baseline is [fmt.Errorf] for unmutated code that does not build, or whose tests fail.
-func Baseline(format string, args ...any) error {
-	return coded{fmt.Errorf(format, args...), exitBaseline}
+func Baseline(code result.Code, format string, args ...any) error {
+	return coded{fmt.Errorf(format, args...), code, exitBaseline}
 }
 
-// IsMarked reports whether err has an exit code of its own.
-func IsMarked(err error) bool {
+// HasCode reports whether err was made by this package, or wraps an error that was.
+func HasCode(err error) bool {
 	_, ok := errors.AsType[coded](err)
 	return ok
 }
 
-// ExitCode returns the code for err. The outermost mark counts, but an interrupt
-// outranks every mark, since it is the cause of whatever else then failed.
-func ExitCode(err error) int {
+// Code returns the stable code of err, or "" if err is nil.
+func Code(err error) result.Code { return classify(err).code }
+
+// ExitCode returns the exit code that err calls for.
+func ExitCode(err error) int { return classify(err).exit }
+
+// Message returns err as it is shown to people: with its code, and without anything that a terminal would act on.
+func Message(err error) string { return terminal.Block(Code(err).Label(err.Error())) }
+
+// classify lets the outermost code count. An interrupt outranks every code, since it is the cause of whatever else then failed.
+func classify(err error) coded {
 	if err == nil {
-		return exitOK
+		return coded{exit: exitOK}
 	}
 	if errors.Is(err, context.Canceled) {
-		return exitInterrupted
+		return coded{err, result.CodeInterrupted, exitInterrupted}
 	}
-	if marked, ok := errors.AsType[coded](err); ok {
-		return marked.code
+	if c, ok := errors.AsType[coded](err); ok {
+		return c
 	}
-	return exitUnfinished
+	return coded{err, result.CodeUnfinished, exitUnfinished}
 }

@@ -28,14 +28,14 @@ type Profile struct {
 func Read(name string) (*Profile, error) {
 	text, err := textfile.Read(name)
 	if err != nil {
-		return nil, fault.Usage("--coverage-from: %w", err)
+		return nil, fault.Usage(result.CodeBadCoverProfile, "--coverage-from: %w", err)
 	}
 	files, err := cover.ParseProfilesFromReader(bytes.NewReader(asOneProfile(text)))
 	if err != nil {
-		return nil, fault.Usage("%s is not a cover profile: %w; %s", name, err, cure)
+		return nil, fault.Usage(result.CodeBadCoverProfile, "%s is not a cover profile: %w; %s", name, err, cure)
 	}
 	if len(files) == 0 {
-		return nil, fault.Usage("the cover profile %s lists no code; %s", name, cure)
+		return nil, fault.Usage(result.CodeBadCoverProfile, "the cover profile %s lists no code; %s", name, cure)
 	}
 	p := &Profile{name: name, blocks: map[string][]cover.ProfileBlock{}}
 	for _, file := range files {
@@ -61,7 +61,7 @@ func asOneProfile(text []byte) []byte {
 // It fails if the profile is for other modules, or visibly for another version of a mutant's file.
 func (p *Profile) Mark(mutants []result.Mutant, roots result.Roots) error {
 	if len(mutants) > 0 && !p.knowsAny(mutants, roots) {
-		return fault.Usage("the cover profile %s has no file of the module %s; %s", p.name, mutants[0].Module, cure)
+		return fault.Usage(result.CodeBadCoverProfile, "the cover profile %s has no file of the module %s; %s", p.name, mutants[0].Module, cure)
 	}
 	files := map[string]*coveredFile{}
 	for i := range mutants {
@@ -106,7 +106,7 @@ func (p *Profile) locate(filename string, blocks []cover.ProfileBlock) (*covered
 	}
 	source, err := scan(filename, src)
 	if err != nil {
-		return nil, fault.Baseline("%w", err)
+		return nil, fault.Baseline(result.CodeBuildFails, "%w", err)
 	}
 	file := &coveredFile{code: source.code}
 	if source.hasLineDirective {
@@ -115,7 +115,7 @@ func (p *Profile) locate(filename string, blocks []cover.ProfileBlock) (*covered
 	for _, b := range blocks {
 		start, end := source.offset(b.StartLine, b.StartCol), source.offset(b.EndLine, b.EndCol)
 		if !source.blockStarts[start] || !source.blockEnds[end] {
-			return nil, fault.Usage("the cover profile %s is out of date: its block %d.%d,%d.%d does not fit %s; %s",
+			return nil, fault.Usage(result.CodeBadCoverProfile, "the cover profile %s is out of date: its block %d.%d,%d.%d does not fit %s; %s",
 				p.name, b.StartLine, b.StartCol, b.EndLine, b.EndCol, filename, cure)
 		}
 		file.blocks = append(file.blocks, block{start, end, b.Count > 0})

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/sys/fspath"
 	"github.com/gomut/gomut/internal/sys/textfile"
@@ -18,22 +19,22 @@ import (
 func Read(r io.Reader, source, dir string) (*Changes, error) {
 	text, err := textfile.ReadAll(r)
 	if err != nil {
-		return nil, fault.Usage("reading the diff: %w", err)
+		return nil, fault.Usage(result.CodeBadDiff, "reading the diff: %w", err)
 	}
 	files, err := parse(text)
 	if err != nil {
-		return nil, fault.Usage("cannot use the diff in %s: %w; make one with `git diff --no-color` or `diff -ruN`", source, err)
+		return nil, fault.Usage(result.CodeBadDiff, "cannot use the diff in %s: %w; make one with `git diff --no-color` or `diff -ruN`", source, err)
 	}
 	if len(files) == 0 {
 		return &Changes{}, nil
 	}
 	best := bestFit(files, layouts(dir))
 	if best.stale != nil {
-		return nil, fault.Usage("the diff in %s does not describe %s as it is now: line %d differs; make the diff again, from the old files to the present ones",
+		return nil, fault.Usage(result.CodeBadDiff, "the diff in %s does not describe %s as it is now: line %d differs; make the diff again, from the old files to the present ones",
 			source, best.stale.path, best.stale.line)
 	}
 	if best.matching == 0 {
-		return nil, fault.Usage("the diff in %s names Go files, such as %s, but none is in %s or a directory above it; run gomut in the tree that the diff was made from",
+		return nil, fault.Usage(result.CodeBadDiff, "the diff in %s names Go files, such as %s, but none is in %s or a directory above it; run gomut in the tree that the diff was made from",
 			source, files[0].name, dir)
 	}
 	return newChanges(files, best.layout), nil

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
@@ -26,7 +27,7 @@ const (
 func Since(ctx context.Context, dir, ref string) (*Changes, error) {
 	root, err := repository{dir: dir}.line(ctx, "rev-parse", "--show-toplevel")
 	if err != nil {
-		return nil, fault.Usage("--diff needs git and a git working tree; without them, pass a diff with --diff-file: %w", err)
+		return nil, fault.Usage(result.CodeNoDiffBase, "--diff needs git and a git working tree; without them, pass a diff with --diff-file: %w", err)
 	}
 	repo := repository{dir: filepath.FromSlash(root)}
 	base, err := repo.mergeBase(ctx, ref)
@@ -63,24 +64,24 @@ type repository struct {
 
 func (r repository) mergeBase(ctx context.Context, ref string) (string, error) {
 	if strings.HasPrefix(ref, "-") || strings.Contains(ref, "..") {
-		return "", fault.Usage("--diff takes one branch, tag or commit, such as origin/main, not %q", ref)
+		return "", fault.Usage(result.CodeNoDiffBase, "--diff takes one branch, tag or commit, such as origin/main, not %q", ref)
 	}
 	commit, err := r.line(ctx, "rev-parse", "--verify", "--quiet", ref+"^{commit}")
 	if answeredNo(err) {
 		if r.isShallow(ctx) {
-			return "", fault.Usage("--diff: this clone is shallow and does not have %q; fetch that branch, and %s", ref, shallowCure)
+			return "", fault.Usage(result.CodeNoDiffBase, "--diff: this clone is shallow and does not have %q; fetch that branch, and %s", ref, shallowCure)
 		}
-		return "", fault.Usage("--diff: git knows no commit %q; check the name, or fetch it (in CI, a branch is usually origin/NAME)", ref)
+		return "", fault.Usage(result.CodeNoDiffBase, "--diff: git knows no commit %q; check the name, or fetch it (in CI, a branch is usually origin/NAME)", ref)
 	}
 	if err != nil {
-		return "", fault.Usage("--diff %s: %w", ref, err)
+		return "", fault.Usage(result.CodeNoDiffBase, "--diff %s: %w", ref, err)
 	}
 	base, err := r.line(ctx, "merge-base", commit, "HEAD")
 	if answeredNo(err) {
 		if r.isShallow(ctx) {
-			return "", fault.Usage("--diff: this clone is shallow and lacks the merge base of %s and HEAD; %s", ref, shallowCure)
+			return "", fault.Usage(result.CodeNoDiffBase, "--diff: this clone is shallow and lacks the merge base of %s and HEAD; %s", ref, shallowCure)
 		}
-		return "", fault.Usage("--diff: %s and HEAD have no merge base; name a branch that this one started from", ref)
+		return "", fault.Usage(result.CodeNoDiffBase, "--diff: %s and HEAD have no merge base; name a branch that this one started from", ref)
 	}
 	return base, err
 }

@@ -9,14 +9,15 @@ import (
 	"strings"
 
 	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/sys/fspath"
 	"github.com/gomut/gomut/internal/trial"
 )
 
 // evidence is what some runs read, and what the user was told of them.
 type evidence struct {
-	Reads   []read   `json:"reads"`
-	Notices []string `json:"notices,omitempty"`
+	Reads   []read          `json:"reads"`
+	Notices []result.Notice `json:"notices,omitempty"`
 }
 
 // A read is an input in a form that holds in another checkout, and its digest at the time.

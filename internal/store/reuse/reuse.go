@@ -76,7 +76,7 @@ func (c *Cache) detected(pkg *project.Package, killer *project.Suite) string {
 type Recalled struct {
 	Verdicts    map[string]result.Verdict // that still hold, by ID
 	LastKillers map[string]string         // of the others
-	Notices     []string
+	Notices     []result.Notice
 }
 
 // Recall looks up the mutants of a package.

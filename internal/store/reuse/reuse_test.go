@@ -190,7 +190,7 @@ func TestWhatTheProbeHasRead(t *testing.T) {
 	w := newWorld(t)
 	c := w.begin()
 	r := c.NewRecorder(w.db)
-	e := evidence{Notices: []string{"flaky"}}
+	e := evidence{Notices: []result.Notice{{Code: result.CodeFlakyTest, Text: "flaky"}}}
 	for _, name := range []string{"data/input", "data", "data/input"} {
 		e.Reads = append(e.Reads, read{Kind: trial.Open, Module: "m", Name: name})
 	}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"path/filepath"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
@@ -70,7 +71,7 @@ func (o Options) plan() (manifest, error) {
 	m := manifest{Subjects: []Subject{{Dir: o.Dir, Target: o.Patterns}}}
 	if o.Manifest != "" {
 		if len(o.Patterns) > 0 {
-			return m, fault.Usage("give packages or a manifest, not both: the manifest's subjects have their own targets")
+			return m, fault.Usage(result.CodeBadFlag, "give packages or a manifest, not both: the manifest's subjects have their own targets")
 		}
 		var err error
 		if m, err = readManifest(fspath.From(o.Dir, o.Manifest)); err != nil {
@@ -109,7 +110,7 @@ type names map[string]bool
 
 func (n names) claim(what, name string) error {
 	if n[name] {
-		return fault.Usage("two %s are named %q; give each a name of its own", what, name)
+		return fault.Usage(result.CodeBadManifest, "two %s are named %q; give each a name of its own", what, name)
 	}
 	n[name] = true
 	return nil

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/tools/compare/format"
 )
@@ -69,7 +70,7 @@ func kindNamed(name string) (kind, error) {
 		}
 		names = append(names, k.name)
 	}
-	return kind{}, fault.Usage("%q is not a known kind of tool; set kind to one of %s", name, strings.Join(names, ", "))
+	return kind{}, fault.Usage(result.CodeBadManifest, "%q is not a known kind of tool; set kind to one of %s", name, strings.Join(names, ", "))
 }
 
 // commandLine joins the kind's arguments and extra ones, with the placeholders filled in.

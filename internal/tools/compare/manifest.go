@@ -12,6 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/sys/fspath"
 	"github.com/gomut/gomut/internal/sys/textfile"
@@ -64,14 +65,14 @@ func (t *Target) UnmarshalText(text []byte) error {
 func readManifest(path string) (manifest, error) {
 	data, err := textfile.Read(path)
 	if err != nil {
-		return manifest{}, fault.Usage("cannot read the manifest: %v", err)
+		return manifest{}, fault.Usage(result.CodeBadManifest, "cannot read the manifest: %v", err)
 	}
 	var m manifest
 	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&m); err != nil {
 		return manifest{}, locate(path, data, err)
 	}
 	if len(m.Subjects) == 0 {
-		return manifest{}, fault.Usage("%s lists no subject; add a [[subject]] with its dir", path)
+		return manifest{}, fault.Usage(result.CodeBadManifest, "%s lists no subject; add a [[subject]] with its dir", path)
 	}
 	for i, s := range m.Subjects {
 		m.Subjects[i].Dir = fspath.From(filepath.Dir(path), s.Dir)
@@ -102,7 +103,7 @@ func locate(path string, text []byte, err error) error {
 			key := unknown.Key()
 			lines = append(lines, fmt.Sprintf("%s:%d: unknown key %q; %s", path, line, strings.Join(key, "."), keysBeside(key)))
 		}
-		return fault.Usage("%s", strings.Join(lines, "\n"))
+		return fault.Usage(result.CodeBadManifest, "%s", strings.Join(lines, "\n"))
 	}
 	if invalid, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := invalid.Position()
@@ -112,9 +113,9 @@ func locate(path string, text []byte, err error) error {
 		} else if stray := textfile.Stray(text, line, column); stray != nil && strings.Contains(problem, "U+") {
 			problem = stray.Error()
 		}
-		return fault.Usage("%s:%d: %s", path, line, problem)
+		return fault.Usage(result.CodeBadManifest, "%s:%d: %s", path, line, problem)
 	}
-	return fault.Usage("%s: %v", path, err)
+	return fault.Usage(result.CodeBadManifest, "%s: %v", path, err)
 }
 
 func typeOf(key string) string {

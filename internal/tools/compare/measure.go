@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/sys/bytesize"
 	"github.com/gomut/gomut/internal/sys/proctree"
@@ -29,10 +30,10 @@ func (c Conditions) withDefaults() (Conditions, error) {
 	c.Mode = cmp.Or(c.Mode, ModeManifest)
 	c.Workers = cmp.Or(c.Workers, runtime.GOMAXPROCS(0))
 	if err := c.Mode.check(); err != nil {
-		return c, fault.Usage("%w", err)
+		return c, fault.Usage(result.CodeBadFlag, "%w", err)
 	}
 	if c.Workers < 0 {
-		return c, fault.Usage("workers is %d; give 1 or more", c.Workers)
+		return c, fault.Usage(result.CodeBadFlag, "workers is %d; give 1 or more", c.Workers)
 	}
 	return c, nil
 }
@@ -58,7 +59,7 @@ func Warm(ctx context.Context, subject Subject, mode Mode) error {
 		return err
 	}
 	if usage.ExitCode != 0 {
-		return fault.Baseline("go test fails in a copy of %s; make it pass, then compare again:\n%s", subject.Name, output)
+		return fault.Baseline(result.CodeTestsFail, "go test fails in a copy of %s; make it pass, then compare again:\n%s", subject.Name, output)
 	}
 	// Most tools begin with a coverage run, which links packages that plain tests do not.
 	_, _, err = goTest("-cover", "-run=^$")

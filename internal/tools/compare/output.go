@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
@@ -27,10 +28,10 @@ func (o Options) outputs() []output {
 
 func (out output) prepare() error {
 	if info, err := os.Stat(out.path); err == nil && info.IsDir() {
-		return fault.Usage("%s is a folder; move it, or name another --out", out.path)
+		return fault.Usage(result.CodeBadOutput, "%s is a folder; move it, or name another --out", out.path)
 	}
 	if err := os.MkdirAll(filepath.Dir(out.path), 0o777); err != nil {
-		return fault.Usage("cannot make the report's folder: %v; name another", err)
+		return fault.Usage(result.CodeBadOutput, "cannot make the report's folder: %v; name another", err)
 	}
 	return nil
 }

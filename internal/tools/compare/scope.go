@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
@@ -37,7 +38,7 @@ func (s scope) holds(reported string) bool {
 func (s *stage) scopeOf(ctx context.Context, subject string, target Target) (scope, error) {
 	for _, pattern := range target {
 		if pattern == "" || strings.HasPrefix(pattern, "-") || filepath.IsAbs(pattern) {
-			return nil, fault.Usage("the target %q of %s is not a relative package pattern; write it like ./... or ./cart", pattern, subject)
+			return nil, fault.Usage(result.CodeNoPackage, "the target %q of %s is not a relative package pattern; write it like ./... or ./cart", pattern, subject)
 		}
 	}
 	args := append([]string{"list", "-e", "-find", "-json=ImportPath,Dir,GoFiles,CgoFiles,IgnoredGoFiles"}, target...)
@@ -55,17 +56,17 @@ func (s *stage) scopeOf(ctx context.Context, subject string, target Target) (sco
 			return nil, fmt.Errorf("cannot read go list: %w", err)
 		}
 		if pkg.Dir == "" {
-			return nil, fault.Usage("%s has no package %s; check the target", subject, pkg.ImportPath)
+			return nil, fault.Usage(result.CodeNoPackage, "%s has no package %s; check the target", subject, pkg.ImportPath)
 		}
 		if !fspath.Within(pkg.Dir, s.scratch) {
-			return nil, fault.Usage("package %s is not part of %s; make its module a subject", pkg.ImportPath, subject)
+			return nil, fault.Usage(result.CodeNoPackage, "package %s is not part of %s; make its module a subject", pkg.ImportPath, subject)
 		}
 		for _, name := range slices.Concat(pkg.GoFiles, pkg.CgoFiles, pkg.IgnoredGoFiles) {
 			files.add(filepath.Join(pkg.Dir, name))
 		}
 	}
 	if len(files) == 0 {
-		return nil, fault.Usage("%s matches no package with code to mutate in %s; check the target and the mode", target, subject)
+		return nil, fault.Usage(result.CodeNoPackage, "%s matches no package with code to mutate in %s; check the target and the mode", target, subject)
 	}
 	return files, nil
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/sys/fspath"
 	"github.com/gomut/gomut/internal/sys/proctree"
@@ -33,7 +34,7 @@ func newStage(ctx context.Context, subject Subject) (*stage, error) {
 		original, err = filepath.EvalSymlinks(original)
 	}
 	if err != nil {
-		return nil, fault.Usage("subject %q has no folder: %v", subject.Name, err)
+		return nil, fault.Usage(result.CodeBadManifest, "subject %q has no folder: %v", subject.Name, err)
 	}
 	out, err := goOutput(ctx, original, nil, "env", "-json", "GOMOD", "GOWORK")
 	if err != nil {
@@ -47,7 +48,7 @@ func newStage(ctx context.Context, subject Subject) (*stage, error) {
 		return path == "" || path == "off" || path == os.DevNull
 	})
 	if len(definitions) == 0 {
-		return nil, fault.Usage("%s is not in a Go module; name a folder at or below a go.mod", subject.Dir)
+		return nil, fault.Usage(result.CodeNoModule, "%s is not in a Go module; name a folder at or below a go.mod", subject.Dir)
 	}
 
 	scratch, err := os.MkdirTemp("", "gomut-compare-")
@@ -111,7 +112,7 @@ func tail(file *os.File) (string, error) {
 func goOutput(ctx context.Context, dir string, env []string, args ...string) ([]byte, error) {
 	out, err := (&gocmd.Go{Dir: dir}).Run(ctx, env, args...)
 	if _, failed := errors.AsType[*gocmd.Failure](err); failed {
-		return nil, fault.Usage("go %s failed: %w", args[0], err)
+		return nil, fault.Usage(result.CodeGoUnusable, "go %s failed: %w", args[0], err)
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot run the go command in %s: %w", dir, err)
 	}

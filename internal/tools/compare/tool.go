@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/sys/bytesize"
 )
@@ -75,13 +76,13 @@ func (t Tool) check(mode Mode) (kind, error) {
 	case len(t.Target) > 0 && mode != ModeDiagnostic:
 		err = fault.Usage(`tool %q has a target of its own, which mode %s forbids; remove it, or use mode "diagnostic"`, t.Name, mode)
 	case k.name != strykerKind && mentions("--workers"):
-		err = fault.Usage("tool %q has --workers in its args; set workers once, for all the tools", t.Name)
+		err = fault.Usage(result.CodeBadManifest, "tool %q has --workers in its args; set workers once, for all the tools", t.Name)
 	case t.Report != "" && !filepath.IsLocal(t.Report):
-		err = fault.Usage("the report of tool %q is outside the copy; give a path below the subject's folder", t.Name)
+		err = fault.Usage(result.CodeBadManifest, "the report of tool %q is outside the copy; give a path below the subject's folder", t.Name)
 	case k.name == strykerKind && t.Executable == "":
-		err = fault.Usage("tool %q needs an executable: any program that writes Stryker JSON", t.Name)
+		err = fault.Usage(result.CodeBadManifest, "tool %q needs an executable: any program that writes Stryker JSON", t.Name)
 	case k.name == strykerKind && t.Report == "" && !mentions(reportMark):
-		err = fault.Usage("tool %q has no report; put %s in its args, or set report to the file that it writes", t.Name, reportMark)
+		err = fault.Usage(result.CodeBadManifest, "tool %q has no report; put %s in its args, or set report to the file that it writes", t.Name, reportMark)
 	}
 	return k, err
 }

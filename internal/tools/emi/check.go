@@ -43,7 +43,7 @@ func (v variant) check(ctx context.Context, w *trial.Worker) error {
 	return nil
 }
 
-// investigate turns a variant's differences into a finding, or counts them as explained.
+// investigate turns a variant's differences into a defect, or counts them as explained.
 // A subject has one investigation at a time, so that a fault which many variants show is reduced once.
 func (r *rig) investigate(ctx context.Context, w *trial.Worker, set prune.Set, seen []Difference) error {
 	r.mu.Lock()
@@ -51,9 +51,9 @@ func (r *rig) investigate(ctx context.Context, w *trial.Worker, set prune.Set, s
 	deletes := func(j int) bool {
 		return slices.ContainsFunc(set, func(i int) bool { return r.program.Contains(i, j) })
 	}
-	for i, known := range r.findings {
+	for i, known := range r.defects {
 		if slices.ContainsFunc(seen, known.isLike) && !slices.ContainsFunc(known.set, func(j int) bool { return !deletes(j) }) {
-			r.findings[i].Variants++
+			r.defects[i].Variants++
 			return nil
 		}
 	}
@@ -76,13 +76,13 @@ func (r *rig) investigate(ctx context.Context, w *trial.Worker, set prune.Set, s
 	if set, difference, err = r.shrink(ctx, w, set, difference); err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(r.findings, func(f Finding) bool { return slices.Equal(f.set, set) }); i >= 0 {
-		r.findings[i].Variants++
+	if i := slices.IndexFunc(r.defects, func(f Defect) bool { return slices.Equal(f.set, set) }); i >= 0 {
+		r.defects[i].Variants++
 		return nil
 	}
-	finding, err := r.writeFinding(set, difference)
+	defect, err := r.writeDefect(set, difference)
 	if err == nil {
-		r.findings = append(r.findings, finding)
+		r.defects = append(r.defects, defect)
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gomut/gomut/internal/gotool/build"
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 )
 
@@ -38,7 +39,7 @@ func parseConfiguration(text string) (configuration, error) {
 	rest := c.name
 	for match := assignment.FindStringSubmatch(rest); match != nil; match = assignment.FindStringSubmatch(rest) {
 		if slices.Contains([]string{"GOOS", "GOARCH", "GOFLAGS", "GOCACHE", "GOCACHEPROG", "GOTMPDIR"}, match[1]) {
-			return c, fault.Usage("--configuration %q: %s cannot vary between configurations; set it for gomut as a whole", text, match[1])
+			return c, fault.Usage(result.CodeBadFlag, "--configuration %q: %s cannot vary between configurations; set it for gomut as a whole", text, match[1])
 		}
 		c.Env, rest = append(c.Env, match[0]), strings.TrimSpace(rest[len(match[0]):])
 	}
@@ -46,7 +47,7 @@ func parseConfiguration(text string) (configuration, error) {
 		c.GCFlags, rest = unquote(value), ""
 	}
 	if rest != "" || len(c.Env) == 0 && c.GCFlags == "" {
-		return c, fault.Usage("cannot read --configuration %q; write variables and then -gcflags, as in 'GOAMD64=v3 -gcflags=-l'", text)
+		return c, fault.Usage(result.CodeBadFlag, "cannot read --configuration %q; write variables and then -gcflags, as in 'GOAMD64=v3 -gcflags=-l'", text)
 	}
 	return c, nil
 }

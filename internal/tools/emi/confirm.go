@@ -13,7 +13,7 @@ const (
 	probesPerRepeat = 4 // runs of the original that watch the deleted statements
 )
 
-// A doubt is why a difference is no finding.
+// A doubt is why a difference is no defect.
 type doubt int
 
 const (

@@ -15,15 +15,23 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/gomut/gomut/internal/cli/progress"
 	"github.com/gomut/gomut/internal/gotool/build"
 	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/sys/fspath"
 	"github.com/gomut/gomut/internal/trial"
 	"github.com/gomut/gomut/internal/trial/sandbox"
 )
+
+// Progress is told how far the run has come. Notice may be called from several goroutines at once.
+type Progress interface {
+	// Phase ends the current phase and begins the named one.
+	Phase(name string)
+	// Notice shows something that the user should know now.
+	Notice(text string)
+}
 
 // Options say what to check. Relative paths start at Dir.
 type Options struct {
@@ -35,17 +43,17 @@ type Options struct {
 	Variants       int // over all packages
 	Seed           uint64
 	Configurations []string // beside the default ones
-	Out            string   // made at the first finding
+	Out            string   // made at the first defect
 	ToolexecCache  string   // keeps the private build cache; by default it lasts one run
 	Workers        int      // zero for one a core
 	AllowWrite     []string
-	Progress       *progress.Reporter
+	Progress       Progress
 }
 
 // A session is what the subjects of one run share.
 type session struct {
 	builder     *build.Builder
-	progress    *progress.Reporter
+	progress    Progress
 	out         string
 	notes       string         // where probes write
 	scratchPath *regexp.Regexp // differs from worker to worker
@@ -63,12 +71,12 @@ func (s *session) note(text string) {
 	}
 }
 
-// Run makes variants and checks them. A finding is no error; see [Report.Err].
+// Run makes variants and checks them. A defect is no error; see [Report.Err].
 // If an error comes after the first variant was begun, the report says what was done until then.
 func Run(ctx context.Context, o Options) (report *Report, err error) {
 	began := time.Now()
 	if o.Variants < 1 || o.Workers < 0 {
-		return nil, fault.Usage("--variants and --workers take a number above zero")
+		return nil, fault.Usage(result.CodeBadFlag, "--variants and --workers take a number above zero")
 	}
 	configurations, err := parseConfigurations(o.Configurations)
 	if err != nil {
@@ -119,7 +127,7 @@ func newSession(ctx context.Context, o Options, dir string, configurations []con
 		return nil, err
 	}
 	if g.Flags.Has("cover") || g.Flags.Has("covermode") || g.Flags.Has("coverpkg") {
-		return nil, fault.Usage("cannot honour -cover: deleting statements changes the coverage that tests print; leave it out")
+		return nil, fault.Usage(result.CodeBadTestFlag, "cannot honour -cover: deleting statements changes the coverage that tests print; leave it out")
 	}
 	p, err := project.Load(ctx, g, project.Options{Patterns: o.Patterns, TempDir: dir})
 	if err != nil {
@@ -128,7 +136,7 @@ func newSession(ctx context.Context, o Options, dir string, configurations []con
 	if g.Flags.Toolexec != "" {
 		// The go command's keys ignore -toolexec: a shared cache would bypass the tool, and pass its work on to other builds.
 		if g.Env["GOCACHEPROG"] != os.Getenv("GOCACHEPROG") {
-			return nil, fault.Usage("-toolexec needs a private build cache, which GOCACHEPROG in %s rules out; set it in the environment instead", g.Env["GOENV"])
+			return nil, fault.Usage(result.CodeBadTestFlag, "-toolexec needs a private build cache, which GOCACHEPROG in %s rules out; set it in the environment instead", g.Env["GOENV"])
 		}
 		cache := fspath.From(o.Dir, cmp.Or(o.ToolexecCache, filepath.Join(dir, "cache")))
 		for i := range configurations {
@@ -178,7 +186,7 @@ func (s *session) report(subjects []*subject, configurations []configuration) *R
 	for _, sub := range subjects {
 		r.Packages = append(r.Packages, sub.figures)
 		for _, rig := range sub.rigs {
-			r.Findings = append(r.Findings, rig.findings...)
+			r.Defects = append(r.Defects, rig.defects...)
 		}
 	}
 	return r

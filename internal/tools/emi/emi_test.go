@@ -1,7 +1,6 @@
 package emi
 
 import (
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gomut/gomut/internal/cli/progress"
 	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/result/fault"
 )
@@ -22,8 +20,7 @@ func check(t *testing.T, pkg string, o Options) (*Report, string) {
 		t.Fatal(err)
 	}
 	o.Self, o.Patterns, o.Out, o.Seed, o.Workers = executable(t), []string{"./" + pkg}, t.TempDir(), 1, 1
-	o.Progress = progress.New(io.Discard, progress.Quiet)
-	defer o.Progress.Close()
+	o.Progress = silent{}
 	report, err := Run(t.Context(), o)
 	if err != nil {
 		t.Fatal(err)
@@ -62,10 +59,10 @@ func TestFaultyCompiler(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			toolexec := "-toolexec=" + gocmd.Quote(executable(t), standIn, c.fault)
 			report, text := check(t, "shop", Options{Variants: 2, ToolexecCache: cache, TestFlags: []string{toolexec}})
-			if len(report.Findings) != 1 || fault.ExitCode(report.Err()) != 1 {
-				t.Fatalf("%d findings and the error %v; want one, and exit status 1", len(report.Findings), report.Err())
+			if len(report.Defects) != 1 || fault.ExitCode(report.Err()) != 1 {
+				t.Fatalf("%d defects and the error %v; want one, and exit status 1", len(report.Defects), report.Err())
 			}
-			f := report.Findings[0]
+			f := report.Defects[0]
 			if !f.isLike(c.want) || f.Configuration != "optimised" || !strings.Contains(text, c.prints) {
 				t.Errorf("found %+v, want %+v when optimised, with %q in the report", f, c.want, c.prints)
 			}
@@ -83,7 +80,7 @@ func TestFaultyCompiler(t *testing.T) {
 	}
 }
 
-func reproduce(t *testing.T, f Finding, cache, prints string) {
+func reproduce(t *testing.T, f Defect, cache, prints string) {
 	t.Helper()
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Log("no sh to run the command with")
@@ -107,7 +104,7 @@ func TestNoFalseAlarm(t *testing.T) {
 			dir := t.TempDir()
 			report, text := check(t, pkg, Options{Variants: 1, AllowWrite: []string{dir}, TestFlags: []string{"-runs=" + filepath.Join(dir, "runs")}})
 			if report.Err() != nil || report.Total().Built != 1 || !strings.Contains(text, want) {
-				t.Errorf("got %v; want one variant, no finding and %q", report.Err(), want)
+				t.Errorf("got %v; want one variant, no defect and %q", report.Err(), want)
 			}
 		})
 	}
@@ -118,3 +115,9 @@ func TestStatementThatOnlyAChildRunsIsLive(t *testing.T) {
 		t.Error("the report does not say that there is nothing to delete")
 	}
 }
+
+// silent is a Progress that shows nothing.
+type silent struct{}
+
+func (silent) Phase(string)  {}
+func (silent) Notice(string) {}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/tools/emi/prune"
 	"github.com/gomut/gomut/internal/trial"
@@ -50,7 +51,7 @@ func (r *rig) explainBuild(err error, isPlain bool) error {
 	if isPlain {
 		return project.DoesNotBuild(err)
 	}
-	return fault.Baseline("%s does not build under %q; correct that configuration or leave it out:\n%w", r.suite.Path, r.configuration.name, err)
+	return fault.Baseline(result.CodeBuildFails, "%s does not build under %q; correct that configuration or leave it out:\n%w", r.suite.Path, r.configuration.name, err)
 }
 
 // learnRound either sees every run pass and sets the expectation and the limits, or changes the request for another round.
@@ -86,7 +87,7 @@ func (r *rig) adapt(ctx context.Context, w *trial.Worker, o observation, outcome
 		r.request.Room = roomy
 		return nil
 	case outcome.Denied != "":
-		return fault.Baseline("the tests of %s write to %s, outside their sandbox; allow that with --allow-write", r.suite.Path, outcome.Denied)
+		return fault.Baseline(result.CodeSandboxDenied, "the tests of %s write to %s, outside their sandbox; allow that with --allow-write", r.suite.Path, outcome.Denied)
 	}
 	culprit := outcome.Culprit()
 	isHopeless := culprit == "" || slices.Contains(r.request.Skip, culprit)
@@ -98,7 +99,7 @@ func (r *rig) adapt(ctx context.Context, w *trial.Worker, o observation, outcome
 		isHopeless = !passes
 	}
 	if isHopeless {
-		return fault.Baseline("the tests of %s fail with nothing deleted (%s); fix them, or leave them out with -- -skip:\n%s",
+		return fault.Baseline(result.CodeTestsFail, "the tests of %s fail with nothing deleted (%s); fix them, or leave them out with -- -skip:\n%s",
 			r.suite.Path, r.configuration.name, strings.TrimSpace(o.excerpt))
 	}
 	r.request.Skip = append(r.request.Skip, culprit)

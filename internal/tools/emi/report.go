@@ -10,8 +10,9 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/gomut/gomut/internal/report/finding"
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/internal/sys/humanize"
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
@@ -20,7 +21,7 @@ type Report struct {
 	Seed              uint64
 	Configurations    []string
 	Packages          []Figures
-	Findings          []Finding
+	Defects           []Defect
 	Notes             []string
 	Checking, Elapsed time.Duration // for the variants, and for the whole run
 }
@@ -48,10 +49,10 @@ func (r *Report) Total() Figures {
 	return t
 }
 
-// Err returns an error if there is a finding, or if there were variants and none could be checked.
+// Err returns an error if there is a defect, or if there were variants and none could be checked.
 func (r *Report) Err() error {
-	if len(r.Findings) > 0 {
-		return fault.Finding("%s; see %s", finding.Count(len(r.Findings), "finding"), filepath.Dir(r.Findings[0].Dir))
+	if len(r.Defects) > 0 {
+		return fault.CheckFailed(result.CodeVariantDiffers, "%s; see %s", humanize.Count(len(r.Defects), "defect"), filepath.Dir(r.Defects[0].Dir))
 	}
 	if t := r.Total(); t.Variants > 0 && t.Built == 0 {
 		return fmt.Errorf("none of the %d variants compiled; the report quotes the compiler", t.Variants)
@@ -62,8 +63,8 @@ func (r *Report) Err() error {
 // Write writes the report as text.
 func (r *Report) Write(w io.Writer) error {
 	var b strings.Builder
-	for _, f := range r.Findings {
-		fmt.Fprintf(&b, "%s  shown by:  %s\n  patch:     %s\n  reproduce: sh %s\n\n", f.account(clip), finding.Count(f.Variants, "variant"),
+	for _, f := range r.Defects {
+		fmt.Fprintf(&b, "%s  shown by:  %s\n  patch:     %s\n  reproduce: sh %s\n\n", f.account(clip), humanize.Count(f.Variants, "variant"),
 			filepath.Join(f.Dir, patchFile), shellWords(filepath.Join(f.Dir, commandFile)))
 	}
 	r.writeTable(&b)
@@ -107,27 +108,27 @@ func (r *Report) writeSummary(w io.Writer) {
 	}
 	fmt.Fprintf(w, "Configurations: %s. Seed: %d.\n", strings.Join(r.Configurations, "; "), r.Seed)
 	fmt.Fprintf(w, "%d of %s built, %s deleted, %.1f variants a minute (%s, and %s in all).\n",
-		t.Built, finding.Count(t.Variants, "variant"), finding.Count(t.Deleted, "statement"), float64(t.Variants)/r.Checking.Minutes(),
+		t.Built, humanize.Count(t.Variants, "variant"), humanize.Count(t.Deleted, "statement"), float64(t.Variants)/r.Checking.Minutes(),
 		r.Checking.Round(time.Second), r.Elapsed.Round(time.Second))
 	if t.Unrepeated > 0 {
-		fmt.Fprintf(w, "Set aside: %s that did not repeat, or that the original showed too.\n", finding.Count(t.Unrepeated, "difference"))
+		fmt.Fprintf(w, "Set aside: %s that did not repeat, or that the original showed too.\n", humanize.Count(t.Unrepeated, "difference"))
 	}
 	if t.RunsAtTimes > 0 {
-		fmt.Fprintf(w, "Set aside: %s where a deleted statement runs now and then.\n", finding.Count(t.RunsAtTimes, "difference"))
+		fmt.Fprintf(w, "Set aside: %s where a deleted statement runs now and then.\n", humanize.Count(t.RunsAtTimes, "difference"))
 	}
-	if len(r.Findings) == 0 {
-		fmt.Fprintln(w, "No finding.")
+	if len(r.Defects) == 0 {
+		fmt.Fprintln(w, "No defect.")
 	}
 }
 
-// account describes a finding, with what the two programs printed passed through shorten.
-func (f Finding) account(shorten func(string) string) string {
+// account describes a defect, with what the two programs printed passed through shorten.
+func (f Defect) account(shorten func(string) string) string {
 	var b strings.Builder
 	what := fmt.Sprintf("the %s of %s differs", f.Aspect, cmp.Or(f.Test, "the test binary"))
 	if f.Aspect == Crash {
 		what = "the build crashes"
 	}
-	fmt.Fprintf(&b, "%s (%s): %s after %s\n", f.Package, f.Configuration, what, finding.Count(len(f.Deletions), "deletion"))
+	fmt.Fprintf(&b, "%s (%s): %s after %s\n", f.Package, f.Configuration, what, humanize.Count(len(f.Deletions), "deletion"))
 	for _, d := range f.Deletions {
 		first, _, _ := strings.Cut(d.Text, "\n")
 		fmt.Fprintf(&b, "  deleted:   %s:%d: %s\n", d.File, d.Line, strings.TrimSpace(first))

@@ -23,7 +23,7 @@ type rig struct {
 	request   trial.Request // but for the binary
 	buildTime time.Duration // allowed for a variant
 	expected  expectation
-	findings  []Finding
+	defects   []Defect
 }
 
 // A binary is a built suite, in a directory of its own.

@@ -21,7 +21,7 @@ type subject struct {
 	rigs    []*rig
 	dead    prune.Set
 
-	mu        sync.Mutex // guards the rest, and the rigs' findings
+	mu        sync.Mutex // guards the rest, and the rigs' defects
 	seenToRun []int      // statements of dead that ran after all
 	figures   Figures
 }

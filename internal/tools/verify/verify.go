@@ -81,7 +81,7 @@ func compare(ways Ways) (Check, error) {
 type Report struct{ Checks []Check }
 
 // Write lists each mutant on which the ways do not agree, and then the counts.
-// It returns a [fault.Finding] if that is gomut's fault.
+// It returns a [fault.CheckFailed] if that is gomut's fault.
 func (r *Report) Write(w io.Writer) error {
 	counts, inert := map[Agreement]int{}, 0
 	for _, c := range r.Checks {
@@ -98,7 +98,7 @@ func (r *Report) Write(w io.Writer) error {
 		"%d activated where the probe saw no infection: %d changed a result\n",
 		len(r.Checks), counts[Agreed], faults, counts[Flaky], counts[Undecided], inert, counts[Contradicted])
 	if faults > 0 {
-		return errors.Join(err, fault.Finding("%d mutants show a fault in gomut; please report them, and use --backend rebuild meanwhile", faults))
+		return errors.Join(err, fault.CheckFailed(result.CodeBackendsDiffer, "%d mutants show a fault in gomut; please report them, and use --backend rebuild meanwhile", faults))
 	}
 	return err
 }

@@ -18,8 +18,8 @@ import (
 	"github.com/gomut/gomut/internal/tools/emi/prune"
 )
 
-// A Finding is a confirmed difference, reduced.
-type Finding struct {
+// A Defect is a confirmed difference, reduced.
+type Defect struct {
 	Difference
 	Package, Configuration string
 	Deletions              []Deletion
@@ -29,14 +29,14 @@ type Finding struct {
 	set prune.Set
 }
 
-// A Deletion is a statement that a finding needs gone.
+// A Deletion is a statement that a defect needs gone.
 type Deletion struct {
 	File string // from the module's root
 	Line int
 	Text string
 }
 
-// The files of a finding.
+// The files of a defect.
 const (
 	patchFile   = "variant.patch"
 	commandFile = "reproduce.sh"
@@ -44,8 +44,8 @@ const (
 	sourceDir   = "_variant" // which ./... does not take for a package
 )
 
-func (r *rig) writeFinding(set prune.Set, d Difference) (Finding, error) {
-	f := Finding{Difference: d, Package: r.suite.Path, Configuration: r.configuration.name, Variants: 1, set: set}
+func (r *rig) writeDefect(set prune.Set, d Difference) (Defect, error) {
+	f := Defect{Difference: d, Package: r.suite.Path, Configuration: r.configuration.name, Variants: 1, set: set}
 	for _, i := range set {
 		s := r.program.Statements[i]
 		f.Deletions = append(f.Deletions, Deletion{r.suite.Rel(s.File), s.Line, s.Text})
@@ -53,12 +53,12 @@ func (r *rig) writeFinding(set prune.Set, d Difference) (Finding, error) {
 	id := uint32(xxhash.Sum64(fmt.Append(nil, f.Package, f.Configuration, f.Deletions)))
 	f.Dir = filepath.Join(r.out, fmt.Sprintf("%s-%08x", path.Base(f.Package), id))
 	if err := r.writeFiles(f); err != nil {
-		return f, fmt.Errorf("cannot write a finding in %s; name a writable directory with --out: %w", f.Package, err)
+		return f, fmt.Errorf("cannot write a defect in %s; name a writable directory with --out: %w", f.Package, err)
 	}
 	return f, nil
 }
 
-func (r *rig) writeFiles(f Finding) error {
+func (r *rig) writeFiles(f Defect) error {
 	files, err := r.program.Delete(f.set)
 	if err = errors.Join(err, os.MkdirAll(filepath.Join(f.Dir, sourceDir), 0o777)); err != nil {
 		return err
