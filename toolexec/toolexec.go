@@ -61,6 +61,7 @@ type wrapper struct {
 	patterns  []string
 	operators []schemata.Operator
 	forDriver bool
+	patch     wrapflag.Instruction // set if the whole build is that of one patch, without schemata
 }
 
 func (c Command) parseOptions(args []string) (wrapper, []string, error) {
@@ -70,6 +71,13 @@ func (c Command) parseOptions(args []string) (wrapper, []string, error) {
 	packages := flags.String("packages", "", "")
 	operators := flags.String("operators", "default", "")
 	flags.BoolVar(&w.forDriver, strings.TrimPrefix(wrapflag.Option, "--"), false, "")
+	flags.Func(wrapflag.Name, "", func(value string) error {
+		var ok bool
+		if w.patch, ok = wrapflag.Parse("-" + wrapflag.Name + "=" + value); !ok {
+			return errors.New("only gomut itself sets this option")
+		}
+		return nil
+	})
 	if err := flags.Parse(args); err != nil {
 		return w, nil, err
 	}
@@ -93,7 +101,9 @@ func (w wrapper) dispatch(tool string, args []string) error {
 		return w.printToolID(tool)
 	case name == "compile" && !asksVersion:
 		return w.compile(tool, args)
-	case name == "link" && !asksVersion:
+	case name == "cover" && !asksVersion && w.patch.PatchFrom != "":
+		return w.cover(tool, args)
+	case name == "link" && !asksVersion && w.patch.PatchFrom == "":
 		return w.link(tool, args)
 	}
 	return w.run(tool, args)

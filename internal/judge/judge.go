@@ -23,7 +23,7 @@ import (
 
 // A Builder is what a Judge needs of package build.
 type Builder interface {
-	Patched(ctx context.Context, suite *project.Suite, patch project.Patch, use func(binary string) error) error
+	Patch(ctx context.Context, suite *project.Suite, patch project.Patch) (binary string, remove func(), err error)
 }
 
 // A Judge judges the mutants of one run. It is safe for concurrent use.

@@ -52,7 +52,7 @@ func (h *hearing) tryPatch(ctx context.Context, s *probe.Suite) error {
 	}
 	h.ruling.Rebuilt = true
 	began := time.Now()
-	err = h.Builder.Patched(ctx, s.Suite, patch, func(binary string) error {
+	use := func(binary string) error {
 		h.Ledger.spend(Rebuilding, began)
 		a := attempt{h, plain, nil, func(r *trial.Request) { r.Binary, r.Patch = binary, &patch }}
 		if _, err := a.conduct(ctx); err != nil || h.ruling.Status != "" {
@@ -60,7 +60,12 @@ func (h *hearing) tryPatch(ctx context.Context, s *probe.Suite) error {
 		}
 		h.leaveToConfined(plain) // without marks, any mutant may be theirs to detect
 		return a.includeFlaky(ctx)
-	})
+	}
+	binary, remove, err := h.Builder.Patch(ctx, s.Suite, patch)
+	if err == nil {
+		defer remove()
+		err = use(binary)
+	}
 	if h.ruling.Killer != nil {
 		h.ruling.Killer = s
 	}
@@ -72,7 +77,7 @@ func (h *hearing) tryPatch(ctx context.Context, s *probe.Suite) error {
 		}
 		return nil
 	}
-	if errors.Is(err, build.ErrCannotPatch) {
+	if errors.Is(err, build.ErrCannotPatch) || errors.Is(err, build.ErrSourceChanged) {
 		h.leaveOpen(result.Error, "%v", err)
 		return nil
 	}

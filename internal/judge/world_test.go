@@ -211,14 +211,14 @@ func (w *world) Covered(_ context.Context, _ *project.Suite, packages []string) 
 	return "covered", nil
 }
 
-func (w *world) Patched(_ context.Context, _ *project.Suite, patch project.Patch, use func(string) error) error {
+func (w *world) Patch(_ context.Context, _ *project.Suite, patch project.Patch) (string, func(), error) {
 	if patch.Package == nil {
-		return errors.New("the patch names no package")
+		return "", nil, errors.New("the patch names no package")
 	}
 	if w.failure != nil {
-		return w.failure
+		return "", nil, w.failure
 	}
-	return use("patched")
+	return "patched", func() {}, nil
 }
 
 // probe sets the world up, and runs the real probe in it.

@@ -1,4 +1,7 @@
 // Package build compiles test binaries: with schemata, plain, or with one patch.
+//
+// Every binary is built from the sources as they were when the project was loaded, whatever has been saved since.
+// Where that cannot be done, the error wraps [ErrSourceChanged].
 package build
 
 import (
@@ -16,6 +19,9 @@ import (
 	"github.com/gomut/gomut/internal/gotool/wrapflag"
 )
 
+// ErrSourceChanged is wrapped by the error for a build that cannot be given the sources as they were loaded.
+var ErrSourceChanged = project.ErrSourceChanged
+
 // A Builder builds the suites of a project. It is safe for concurrent use.
 type Builder struct {
 	Project *project.Project
@@ -24,89 +30,22 @@ type Builder struct {
 	Dir     string // holds the binaries; the caller removes it
 }
 
-// An order is one run of 'go test -c'.
-type order struct {
-	suites  []*project.Suite
-	marks   map[string]wrapflag.Instruction // by import path; with any, gomut is the -toolexec program
-	overlay gocmd.Overlay                   // on top of the user's
-	env     []string
-	flags   []string
-}
+// A request describes one run of 'go test -c'.
+type request struct {
+	suites []*project.Suite
+	stage  Stage
+	gc     []string // the values of -gcflags, if they are not the user's
+	env    []string
+	flags  []string
 
-// run builds into dir, and returns each suite's binary. A compile error is a [gocmd.Failure].
-func (b *Builder) run(ctx context.Context, dir string, o order) (map[*project.Suite]string, error) {
-	g := b.Project.Go
-	overlay := gocmd.Overlay{}
-	maps.Copy(overlay, g.Flags.Overlay)
-	maps.Copy(overlay, o.overlay)
-	overlayFlag, err := overlay.Flag(dir)
-	if err != nil {
-		return nil, err
-	}
-	toolexec := g.Flags.Toolexec
-	if len(o.marks) > 0 {
-		toolexec = gocmd.Quote(b.Self, wrapflag.Option)
-	}
-	// As go test does for a binary that it runs, leave out debug information, unless the user has other wishes.
-	args := []string{"test", "-c", "-o", dir + string(filepath.Separator), "-vet=off", "-json=false", "-a=false", "-work=false", "-ldflags=-s -w"}
-	args = slices.Concat(args, g.Flags.Build, o.flags, []string{overlayFlag, "-toolexec=" + toolexec}, b.gcflags(o))
-	binaries := map[*project.Suite]string{}
-	for _, suite := range o.suites {
-		args = append(args, suite.Path)
-		binaries[suite] = filepath.Join(dir, b.binaryName(suite))
-	}
-	_, err = g.Run(ctx, append([]string{"GOTMPDIR=" + dir}, o.env...), args...)
-	return binaries, err
-}
-
-// gcflags spells out each marked or named package's flags, since the last -gcflags that matches
-// replaces all others, and one without a pattern would only reach the packages of this order.
-func (b *Builder) gcflags(o order) (flags []string) {
-	for _, value := range b.Project.Go.Flags.GC {
-		flags = append(flags, "-gcflags="+value)
-	}
-	linked := map[string]*project.Package{}
-	for _, suite := range o.suites {
-		maps.Copy(linked, suite.Links)
-		linked[suite.Path] = suite.Package
-	}
-	for _, path := range slices.Sorted(maps.Keys(linked)) {
-		own := b.Project.GCFlags(linked[path])
-		if m, ok := o.marks[path]; ok {
-			flags = append(flags, "-gcflags="+path+"="+own+" "+m.Flag())
-		} else if own != "" && linked[path].Named {
-			flags = append(flags, "-gcflags="+path+"="+own)
-		}
-	}
-	return flags
-}
-
-// binaryName follows DefaultExecName in cmd/go/internal/load: a major version is not a name.
-func (b *Builder) binaryName(suite *project.Suite) string {
-	elements := strings.Split(suite.Path, "/")
-	name := elements[len(elements)-1]
-	if digits, ok := strings.CutPrefix(name, "v"); ok && len(elements) > 1 && digits != "" && digits != "1" &&
-		digits[0] != '0' && strings.Trim(digits, "0123456789") == "" {
-		name = elements[len(elements)-2]
-	}
-	if b.Project.Go.Env["GOOS"] == "windows" {
-		return name + ".test.exe"
-	}
-	return name + ".test"
-}
-
-// keep is run for binaries that last as long as the Builder.
-func (b *Builder) keep(ctx context.Context, o order) (map[*project.Suite]string, error) {
-	dir, err := os.MkdirTemp(b.Dir, "bin")
-	if err != nil {
-		return nil, fmt.Errorf("making room for test binaries: %w", err)
-	}
-	return b.run(ctx, dir, o)
+	// With any instructions, which are by import path, gomut is the -toolexec program and takes wrapperFlags.
+	instructions map[string]wrapflag.Instruction
+	wrapperFlags []string
 }
 
 // Plain builds a suite as go test would.
 func (b *Builder) Plain(ctx context.Context, suite *project.Suite) (string, error) {
-	binaries, err := b.keep(ctx, order{suites: []*project.Suite{suite}})
+	binaries, err := b.runAndKeep(ctx, request{suites: []*project.Suite{suite}})
 	if isGoFailure(err) {
 		err = project.DoesNotBuild(err)
 	}
@@ -115,8 +54,122 @@ func (b *Builder) Plain(ctx context.Context, suite *project.Suite) (string, erro
 
 // Covered builds a suite plain, with statement counters in the given packages.
 func (b *Builder) Covered(ctx context.Context, suite *project.Suite, packages []string) (string, error) {
-	binaries, err := b.keep(ctx, order{suites: []*project.Suite{suite}, flags: []string{"-coverpkg=" + strings.Join(packages, ",")}})
+	binaries, err := b.runAndKeep(ctx, request{suites: []*project.Suite{suite}, flags: []string{"-coverpkg=" + strings.Join(packages, ",")}})
 	return binaries[suite], err
+}
+
+// runAndKeep builds binaries that last as long as the Builder's directory.
+func (b *Builder) runAndKeep(ctx context.Context, r request) (map[*project.Suite]string, error) {
+	dir, err := os.MkdirTemp(b.Dir, "bin")
+	if err != nil {
+		return nil, fmt.Errorf("making room for test binaries: %w", err)
+	}
+	return b.run(ctx, dir, r)
+}
+
+// run builds into dir, and returns each suite's binary. A compile error is a [gocmd.Failure].
+//
+// Files that were saved before the build are put back by the overlay. If one is saved while the go command
+// is at work, there is no telling which text it read, so the build is repeated.
+func (b *Builder) run(ctx context.Context, dir string, r request) (map[*project.Suite]string, error) {
+	const maxBuilds = 3
+	before, err := b.Project.Edits(r.suites)
+	if err != nil {
+		return nil, err
+	}
+	for range maxBuilds {
+		if len(before.Undo) > 0 && b.covers(r) {
+			file := slices.Min(slices.Collect(maps.Keys(before.Undo)))
+			return nil, fmt.Errorf("%w: %s, and the cover tool reads no overlay", ErrSourceChanged, file)
+		}
+		binaries, buildErr := b.runOnce(ctx, dir, r, before.Undo)
+		after, err := b.Project.Edits(r.suites)
+		if err != nil {
+			return nil, err
+		}
+		if after.Same(before) {
+			return binaries, buildErr
+		}
+		before = after
+	}
+	return nil, fmt.Errorf("%w, in each of %d builds", ErrSourceChanged, maxBuilds)
+}
+
+func (b *Builder) runOnce(ctx context.Context, dir string, r request, undo map[string][]byte) (map[*project.Suite]string, error) {
+	g, stage := b.Project.Go, r.stage
+	stage.Files = maps.Clone(undo)
+	maps.Copy(stage.Files, r.stage.Files)
+	staged, err := stage.Write(g, b.Self, dir)
+	if err != nil {
+		return nil, err
+	}
+	toolexec := g.Flags.Toolexec
+	if len(r.instructions) > 0 {
+		toolexec = gocmd.Quote(append([]string{b.Self, wrapflag.Option}, r.wrapperFlags...)...)
+	}
+	// Like go test with a binary that it runs itself, this leaves out debug information, unless the user's -ldflags say otherwise.
+	args := []string{"test", "-c", "-o", dir + string(filepath.Separator), "-vet=off", "-json=false", "-a=false", "-work=false", "-ldflags=-s -w"}
+	args = slices.Concat(args, g.Flags.Build, r.flags, []string{staged.Flag, "-toolexec=" + toolexec}, b.gcflags(r))
+	binaries := map[*project.Suite]string{}
+	for _, suite := range r.suites {
+		args = append(args, suite.Path)
+		binaries[suite] = filepath.Join(dir, b.binaryName(suite))
+	}
+	_, err = g.Run(ctx, slices.Concat(r.env, staged.Env), args...)
+	return binaries, err
+}
+
+// covers reports whether the go command may run the cover tool for a request.
+func (b *Builder) covers(r request) bool {
+	flags := gocmd.Flags{Build: slices.Concat(b.Project.Go.Flags.Build, r.flags)}
+	return flags.Has("cover") || flags.Has("covermode") || flags.Has("coverpkg")
+}
+
+// gcflags returns the -gcflags flags of a request. The last value that matches a package replaces all others, so
+// a package with an instruction needs the user's flags for it spelled out again. So does each package that the user
+// named, because a value without a pattern reaches only the packages on this one command line.
+func (b *Builder) gcflags(r request) (flags []string) {
+	values := r.gc
+	if values == nil {
+		values = b.Project.Go.Flags.GC
+	}
+	for _, value := range values {
+		flags = append(flags, "-gcflags="+value)
+	}
+	linked := map[string]*project.Package{}
+	for _, suite := range r.suites {
+		maps.Copy(linked, suite.Links)
+		linked[suite.Path] = suite.Package
+	}
+	for _, path := range slices.Sorted(maps.Keys(linked)) {
+		own := b.Project.MatchGCFlags(values, linked[path])
+		if instruction, ok := r.instructions[path]; ok {
+			flags = append(flags, "-gcflags="+path+"="+own+" "+instruction.Flag())
+		} else if own != "" && linked[path].Named {
+			flags = append(flags, "-gcflags="+path+"="+own)
+		}
+	}
+	return flags
+}
+
+// binaryName returns the name that go test gives a suite's binary. As in DefaultExecName in cmd/go/internal/load,
+// a major version at the end of the import path does not count.
+func (b *Builder) binaryName(suite *project.Suite) string {
+	elements := strings.Split(suite.Path, "/")
+	name := elements[len(elements)-1]
+	if len(elements) > 1 && isMajorVersion(name) {
+		name = elements[len(elements)-2]
+	}
+	if b.Project.Go.Env["GOOS"] == "windows" {
+		return name + ".test.exe"
+	}
+	return name + ".test"
+}
+
+// isMajorVersion reports whether an element of an import path is v2, v3 or the like.
+func isMajorVersion(element string) bool {
+	digits, ok := strings.CutPrefix(element, "v")
+	return ok && digits != "" && digits != "1" && digits[0] != '0' && strings.Trim(digits, "0123456789") == ""
 }
 
 func isGoFailure(err error) bool {

@@ -1,53 +1,87 @@
 package build
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/gomut/gomut/internal/gotool/buildcache"
-	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/gotool/wrapflag"
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
-// ErrCannotPatch is the error for a file that neither an overlay nor the wrapper can replace.
-var ErrCannotPatch = errors.New("the go command cannot replace a file of a cgo package in the module cache; copy the module and run gomut there")
+// ErrCannotPatch is wrapped by the error for a patch that cannot be brought into a binary.
+var ErrCannotPatch = errors.New("the mutant cannot be built in")
 
-// Patched builds a suite with a patch and no schemata, calls use with the binary, and then removes all that it built.
+// Patch builds a suite with a patch and no schemata. The caller must call remove when it is done with the binary.
 // If the patch does not compile, the error is a [gocmd.Failure].
-func (b *Builder) Patched(ctx context.Context, suite *project.Suite, patch project.Patch, use func(binary string) error) error {
+//
+// If the suite links the patched package, the binary is checked to hold the patch. Otherwise a tool that
+// went round the overlay would make every mutant survive.
+func (b *Builder) Patch(ctx context.Context, suite *project.Suite, patch project.Patch) (binary string, remove func(), err error) {
 	dir, err := os.MkdirTemp(b.Dir, "patch")
 	if err != nil {
-		return err
+		return "", nil, fmt.Errorf("making room for a test binary: %w", err)
 	}
-	defer os.RemoveAll(dir)
-	replacement := filepath.Join(dir, filepath.Base(patch.File))
-	if err := os.WriteFile(replacement, patch.Text, 0o666); err != nil {
-		return err
-	}
-	env := b.Project.Go.Env
-	o := order{suites: []*project.Suite{suite}}
-	if env["GOCACHEPROG"] == "" {
-		o.env = []string{"GOCACHEPROG=" + buildcache.Program(b.Self, env["GOCACHE"], dir)}
-	}
-	switch {
-	case !fspath.Within(patch.File, env["GOMODCACHE"]):
-		o.overlay = gocmd.Overlay{patch.File: replacement}
-	case b.Project.UsesCgo(patch.Package):
-		return ErrCannotPatch
-	default: // the go command refuses overlays there
-		id := strconv.FormatUint(xxhash.Sum64(patch.Text), 36)
-		o.marks = map[string]wrapflag.Instruction{patch.Package.Path: {Build: id, PatchFrom: patch.File, PatchTo: replacement}}
-	}
-	binaries, err := b.run(ctx, dir, o)
+	remove = func() { _ = os.RemoveAll(dir) } // What is left goes with the Builder's directory.
+	binary, err = b.buildPatch(ctx, dir, suite, patch)
 	if err != nil {
-		return err
+		remove()
+		return "", nil, err
 	}
-	return use(binaries[suite])
+	return binary, remove, nil
+}
+
+func (b *Builder) buildPatch(ctx context.Context, dir string, suite *project.Suite, patch project.Patch) (string, error) {
+	label := fmt.Sprintf("gomut-patch-%016x", xxhash.Sum64(patch.Text))
+	text := withLabel(patch.Text, label)
+	r := request{suites: []*project.Suite{suite}, stage: Stage{Discard: true}}
+
+	// The go command refuses an overlay in the module cache, and its cover tool reads the disk whatever the overlay
+	// says. In both cases the wrapper swaps the file in the tool's arguments.
+	inModuleCache := fspath.Within(patch.File, b.Project.Go.Env["GOMODCACHE"])
+	if inModuleCache && b.Project.UsesCgo(patch.Package) {
+		return "", fmt.Errorf("%w: the go command cannot replace a file of a cgo package in the module cache; copy the module and run gomut there", ErrCannotPatch)
+	}
+	if !inModuleCache {
+		r.stage.Files = map[string][]byte{patch.File: text}
+	}
+	if inModuleCache || b.covers(r) {
+		instruction := wrapflag.Instruction{Build: label, PatchFrom: patch.File, PatchTo: filepath.Join(dir, filepath.Base(patch.File))}
+		if err := os.WriteFile(instruction.PatchTo, text, 0o666); err != nil {
+			return "", err
+		}
+		r.instructions = map[string]wrapflag.Instruction{patch.Package.Path: instruction}
+		r.wrapperFlags = []string{instruction.Flag()}
+	}
+
+	binaries, err := b.run(ctx, dir, r)
+	if err != nil || suite.Links[patch.Package.Path] == nil {
+		return binaries[suite], err
+	}
+	code, err := os.ReadFile(binaries[suite])
+	if err != nil {
+		return "", err
+	}
+	if !bytes.Contains(code, []byte(`"`+label)) {
+		return "", fmt.Errorf("%w: the go command built the tests of %s without the changed %s; please report this, with your build flags",
+			ErrCannotPatch, suite.Path, filepath.Base(patch.File))
+	}
+	return binaries[suite], nil
+}
+
+// withLabel appends code to a file that does nothing but put a string into any binary that the file is compiled into:
+//
+//	func init() { for range "\"gomut-patch-0123456789abcdef" {} }
+//
+// The linker keeps every init function, and this one uses no name that the package could have declared for itself.
+// The quotation mark tells the string from a copy of the label in the flags that the binary records.
+func withLabel(text []byte, label string) []byte {
+	return fmt.Appendf(slices.Clip(text), "\nfunc init() { for range %q {} }\n", `"`+label)
 }

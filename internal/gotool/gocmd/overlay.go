@@ -40,13 +40,16 @@ func readOverlay(dir, name string) (Overlay, error) {
 	return overlay, nil
 }
 
-// ReadFile reads a file as the go command would.
-func (o Overlay) ReadFile(path string) ([]byte, error) {
+// Actual returns the path of the file that the go command reads for path. It is empty if the overlay hides the file.
+func (o Overlay) Actual(path string) string {
 	if to, ok := o[path]; ok {
-		path = to
+		return to
 	}
-	return os.ReadFile(path)
+	return path
 }
+
+// ReadFile reads a file as the go command would.
+func (o Overlay) ReadFile(path string) ([]byte, error) { return os.ReadFile(o.Actual(path)) }
 
 // Flag writes the overlay into dir, and returns the flag that names it.
 func (o Overlay) Flag(dir string) (string, error) {

@@ -59,7 +59,7 @@ func (p *Project) Inputs(ctx context.Context, pkgs []*Package) (func(*Package) (
 			files = compiledFiles[pkg.Path]
 		}
 		for _, file := range files {
-			text, err := p.Go.Flags.Overlay.ReadFile(file)
+			text, err := p.Source(file)
 			if err != nil {
 				return in, err
 			}
@@ -72,7 +72,7 @@ func (p *Project) Inputs(ctx context.Context, pkgs []*Package) (func(*Package) (
 // UsesCgo reports whether one of a package's files imports "C".
 func (p *Project) UsesCgo(pkg *Package) bool {
 	return slices.ContainsFunc(pkg.GoFiles, func(file string) bool {
-		text, _ := p.Go.Flags.Overlay.ReadFile(file)
+		text, _ := p.Source(file)
 		if !bytes.Contains(text, []byte(`"C"`)) {
 			return false
 		}

@@ -24,7 +24,8 @@ type Options struct {
 	TempDir      string   // for files that the go command must read
 }
 
-// Load lists the packages. It compiles nothing.
+// Load lists the packages and reads their sources. It compiles nothing, and keeps no state outside the
+// Project, so it can be called again when files have changed.
 func Load(ctx context.Context, g *gocmd.Go, o Options) (*Project, error) {
 	noModule := g.Env["GOMOD"] == "" || g.Env["GOMOD"] == os.DevNull
 	if len(o.Patterns) == 0 {
@@ -54,6 +55,7 @@ func Load(ctx context.Context, g *gocmd.Go, o Options) (*Project, error) {
 	for _, pkg := range p.Packages {
 		p.Roots[pkg.Module.Path] = pkg.Module.Dir
 	}
+	p.takeSnapshot(slices.Concat(p.Packages, linkedBy(p.Suites)))
 	return p, nil
 }
 

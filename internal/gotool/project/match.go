@@ -19,9 +19,12 @@ func Matches(workDir, pat, importPath, dir string) bool {
 	return pattern.Match(pat, importPath)
 }
 
-// GCFlags returns the compiler flags that the user's -gcflags give a package: the last match, and no other.
-func (p *Project) GCFlags(pkg *Package) (flags string) {
-	for _, value := range p.Go.Flags.GC {
+// GCFlags returns the compiler flags that the user's -gcflags give a package.
+func (p *Project) GCFlags(pkg *Package) string { return p.MatchGCFlags(p.Go.Flags.GC, pkg) }
+
+// MatchGCFlags returns the compiler flags that some values of -gcflags give a package. Only the last match counts.
+func (p *Project) MatchGCFlags(values []string, pkg *Package) (flags string) {
+	for _, value := range values {
 		value = strings.TrimSpace(value)
 		matches := pkg.Named
 		if pat, rest, ok := strings.Cut(value, "="); ok && !strings.HasPrefix(value, "-") {

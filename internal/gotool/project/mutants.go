@@ -35,7 +35,7 @@ func (p *Project) Mutants(ctx context.Context, pkgs []*Package, operators []sche
 			} else if err != nil {
 				return fault.Usage(result.CodeBadIgnoreComment, "%w", err)
 			}
-			mutants, err := analyzed.Mutants(p.Go.Flags.Overlay.ReadFile)
+			mutants, err := analyzed.Mutants(p.Source)
 			found[i], generated[i] = pkg.describe(mutants), analyzed.GeneratedFiles()
 			return err
 		})

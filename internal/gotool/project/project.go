@@ -19,6 +19,7 @@ type Project struct {
 	Roots    result.Roots
 
 	loadFlags    []string
+	loaded       snapshot
 	testPackages []*Package // named for their tests
 	programsOnce sync.Once
 	inPrograms   map[string]*Package

@@ -18,7 +18,10 @@ import (
 // Option makes the wrapper touch only marked packages.
 const Option = "--marked"
 
-const prefix = "-gomut="
+// Name is the name of the flag. The wrapper takes it as an option too, for a patch that the cover tool must see.
+const Name = "gomut"
+
+const prefix = "-" + Name + "="
 
 // A Instruction is the driver's order for one package, and for its tests and test main.
 type Instruction struct {

@@ -1,0 +1,33 @@
+package toolexec
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// cover runs the cover tool on the patched text of a file, if it is among the tool's inputs.
+//
+// The go command hashes the overlay's text for its cache key, but gives the cover tool the path on disk (see runCover
+// in cmd/go/internal/work). Without this step, a covered binary would hold the original code.
+func (w wrapper) cover(tool string, args toolArgs) error {
+	i := slices.IndexFunc(args, func(arg string) bool { return absolute(arg) == w.patch.PatchFrom })
+	if i < 0 {
+		return w.run(tool, args)
+	}
+	text, err := os.ReadFile(w.patch.PatchTo)
+	if err != nil {
+		return err
+	}
+	// The tool records the base name of its input, and the line directive keeps the user's path in stack traces.
+	dir := filepath.Join(filepath.Dir(args.value("-pkgcfg")), "gomut")
+	args = slices.Clone(args)
+	args[i] = filepath.Join(dir, filepath.Base(w.patch.PatchFrom))
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	if err := os.WriteFile(args[i], append([]byte("//line "+w.patch.PatchFrom+":1:1\n"), text...), 0o666); err != nil {
+		return err
+	}
+	return w.run(tool, args)
+}
