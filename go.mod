@@ -14,7 +14,6 @@ require (
 	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
-	github.com/sourcegraph/go-diff v0.11.0
 	github.com/vbauerster/mpb/v8 v8.17.0
 	golang.org/x/mod v0.44.0
 	golang.org/x/sync v0.25.0

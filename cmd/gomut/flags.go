@@ -41,7 +41,7 @@ func (f *selectFlags) options(env *environment) engine.Options {
 		Dir: env.dir, Patterns: f.Packages, TestFlags: env.testFlags, Stdin: env.stdin, Version: version(),
 		Operators: f.Operators, LoggingCalls: f.LoggingCalls,
 		Selection: selection.Options{
-			Include: f.Include, Exclude: f.Exclude, IDs: f.Mutant, Diff: f.Diff, DiffFile: f.DiffFile,
+			Patterns: f.Packages, Include: f.Include, Exclude: f.Exclude, IDs: f.Mutant, Diff: f.Diff, DiffFile: f.DiffFile,
 			CoverageFrom: f.CoverageFrom, Sample: f.Sample, Seed: f.Seed, Shard: f.Shard,
 		},
 	}
@@ -99,7 +99,7 @@ func (f *storeFlag) withStore(use func(db *store.Store, files []string) error) e
 }
 
 type reportFlags struct {
-	Report    []report.Target `group:"report" sep:"none" placeholder:"FORMAT[=PATH]" help:"text (default), json, html, stryker, sarif, junit, markdown or github. Repeatable."`
+	Report    []report.Target `group:"report" sep:"none" placeholder:"FORMAT[=PATH]" help:"One of ${formats} (default: text). Repeatable."`
 	FailUnder *gate.Percent   `group:"report" placeholder:"PCT" help:"Exit 1 if the score is lower."`
 	Baseline  string          `group:"report" type:"path" placeholder:"FILE" help:"Exit 1 if a mutant is undetected that FILE, an earlier JSON report, does not list so."`
 }

@@ -22,11 +22,16 @@ func (*listCmd) Help() string {
 }
 
 func (c *listCmd) Run(ctx context.Context, env *environment) error {
+	if c.JSON {
+		env.jsonErrors = env.stdout
+	}
 	session, err := engine.Open(ctx, c.Select.options(env), progress.New(env.stderr, progress.Quiet))
 	if err != nil {
 		return err
 	}
-	if list := session.List(); c.JSON {
+	list := session.List()
+	if c.JSON {
+		env.jsonErrors = nil
 		err = list.WriteJSON(env.stdout)
 	} else {
 		err = report.Writer{Roots: session.Project.Roots, Dir: env.dir, Stdout: env.stdout}.List(list.Mutants)

@@ -17,6 +17,7 @@ import (
 	"github.com/gomut/gomut/internal/cli/config"
 	"github.com/gomut/gomut/internal/cli/self"
 	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/report"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 )
@@ -55,6 +56,9 @@ type environment struct {
 	stdout, stderr io.Writer
 	dir            string
 	testFlags      []string // what follows "--", or else the config file's
+
+	// jsonErrors is where an error is also written as JSON. It is set for as long as the user has asked for JSON and has not got it.
+	jsonErrors io.Writer
 }
 
 func main() {
@@ -66,20 +70,32 @@ func execute(args []string) int {
 	// A second signal is caught too: stopping takes a moment, and must leave no process behind.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	err := dispatch(ctx, args, &environment{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr})
-	if ctx.Err() != nil && err != nil {
-		fmt.Fprintln(os.Stderr, "gomut: interrupted")
-		return fault.ExitCode(ctx.Err())
-	} else if err != nil {
-		fmt.Fprintln(os.Stderr, "gomut:", fault.Message(err))
+	env := &environment{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	err := dispatch(ctx, args, env)
+	if err == nil {
+		return 0
+	}
+	if ctx.Err() != nil {
+		err = signalError{}
+	}
+	fmt.Fprintln(env.stderr, "gomut:", fault.Message(err))
+	if env.jsonErrors != nil {
+		failure := result.Failure{Code: fault.Code(err), Message: err.Error(), ExitCode: fault.ExitCode(err)}
+		_ = failure.WriteJSON(env.jsonErrors) // The error has been shown, and the exit code is set either way.
 	}
 	return fault.ExitCode(err)
 }
 
+// signalError stands in for whatever failed after a signal, since the signal is its cause.
+type signalError struct{}
+
+func (signalError) Error() string { return "stopped by a signal" }
+func (signalError) Unwrap() error { return context.Canceled }
+
 func newParser(options ...kong.Option) *kong.Kong {
 	return kong.Must(&grammar{}, append(options, kong.Name("gomut"), kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
-		kong.ExplicitGroups(flagGroups()))...)
+		kong.ExplicitGroups(flagGroups()), kong.Vars{"formats": strings.Join(report.Formats(), ", ")})...)
 }
 
 func dispatch(ctx context.Context, args []string, env *environment) error {
@@ -115,7 +131,7 @@ func (*grammar) BeforeResolve(ctx *kong.Context, env *environment) (err error) {
 }
 
 func explainUsage(err error, args []string) error {
-	if fault.HasCode(err) { // it is about gomut.toml, and says what to do
+	if fault.HasCode(err) { // The error is about gomut.toml or a flag's value, and already says what to do.
 		return err
 	}
 	for _, arg := range args {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/gomut/gomut/internal/report"
@@ -24,6 +25,7 @@ func (f *reportFlags) publisher(env *environment) (p publisher, err error) {
 	if len(p.targets) == 0 {
 		p.targets = []report.Target{{Format: report.Text}}
 	}
+	env.jsonErrors = p.placeForJSONErrors()
 	if err := report.Validate(p.targets, env.dir); err != nil {
 		return p, fault.Usage(result.CodeBadOutput, "%w", err)
 	}
@@ -33,6 +35,18 @@ func (f *reportFlags) publisher(env *environment) (p publisher, err error) {
 		}
 	}
 	return p, p.gates.Validate()
+}
+
+// placeForJSONErrors returns where a script that asked for a JSON report finds the error of a run that has none, or nil.
+// That is never the report's file, which may hold an earlier report that serves as the baseline.
+func (p publisher) placeForJSONErrors() io.Writer {
+	switch {
+	case !slices.ContainsFunc(p.targets, func(t report.Target) bool { return t.Format == report.JSON }):
+		return nil
+	case slices.ContainsFunc(p.targets, func(t report.Target) bool { return t.Format != report.JSON && t.Path == "" }):
+		return p.stderr // Whatever reads standard output expects another format.
+	}
+	return p.stdout
 }
 
 // paths returns the files that the reports go to, unless one of them is the store's.
@@ -51,6 +65,7 @@ func (p publisher) paths(storeFiles []string) (paths []string, err error) {
 }
 
 func (p publisher) write(rep *result.Report, roots result.Roots) error {
+	p.jsonErrors = nil
 	err := report.Writer{Roots: roots, Dir: p.dir, Stdout: p.stdout}.Write(rep, p.targets)
 	for _, target := range p.targets {
 		if target.Format == report.HTML && target.Path != "" && err == nil {
@@ -64,7 +79,7 @@ func (p publisher) publish(rep *result.Report, roots result.Roots) error {
 	if err := p.write(rep, roots); err != nil {
 		return err
 	}
-	passes, err := p.gates.Check(rep)
+	passes, err := p.gates.Check(rep, func(m *result.Mutant) string { return roots.Position(m, p.dir) })
 	for _, pass := range passes {
 		fmt.Fprintln(p.stderr, "gomut:", pass)
 	}

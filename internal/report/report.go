@@ -1,4 +1,5 @@
 // Package report writes the outcome of a run in each format, and reads the JSON one back.
+// The formats are listed in formats.go, and each has a package of its own below this one.
 package report
 
 import (
@@ -6,16 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 
-	"github.com/gomut/gomut/internal/report/github"
-	"github.com/gomut/gomut/internal/report/html"
-	"github.com/gomut/gomut/internal/report/junit"
-	"github.com/gomut/gomut/internal/report/sarif"
 	"github.com/gomut/gomut/internal/report/source"
-	"github.com/gomut/gomut/internal/report/stryker"
 	"github.com/gomut/gomut/internal/report/text"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/sys/fspath"
@@ -77,30 +72,12 @@ func (w Writer) writeTarget(rep *result.Report, t Target, tree *source.Tree) err
 }
 
 func render(w io.Writer, format Format, rep *result.Report, tree *source.Tree) error {
-	out := bufio.NewWriterSize(w, 64<<10)
-	var err error
-	switch format {
-	case Text:
-		all := text.Limits{Findings: math.MaxInt, UndecidedGroups: math.MaxInt, UndecidedMutants: math.MaxInt}
-		err = text.NewPrinter(out, tree, terminal.Style{}).Report(rep, all)
-	case JSON:
-		err = rep.WriteJSON(out)
-	case HTML:
-		err = html.Write(out, rep, tree)
-	case Stryker:
-		err = stryker.Write(out, rep, tree)
-	case SARIF:
-		err = sarif.Write(out, rep, tree)
-	case JUnit:
-		err = junit.Write(out, rep, tree)
-	case Markdown:
-		err = github.WriteSummary(out, rep, tree)
-	case GitHub:
-		err = github.WriteAnnotations(out, rep, tree)
-	default:
-		err = unknownFormat(format)
-	}
+	definition, err := format.definition()
 	if err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(w, 64<<10)
+	if err := definition.write(out, rep, tree); err != nil {
 		return err
 	}
 	return out.Flush()

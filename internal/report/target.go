@@ -6,34 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
-
-// A Format is a kind of report.
-type Format string
-
-// The formats.
-const (
-	Text     Format = "text"
-	JSON     Format = "json"
-	HTML     Format = "html"
-	Stryker  Format = "stryker"
-	SARIF    Format = "sarif"
-	JUnit    Format = "junit"
-	Markdown Format = "markdown"
-	GitHub   Format = "github"
-)
-
-// Formats returns the names of all formats.
-func Formats() []string {
-	return []string{string(Text), string(JSON), string(HTML), string(Stryker), string(SARIF), string(JUnit), string(Markdown), string(GitHub)}
-}
-
-// DefaultHTMLPath is where the HTML report goes when no path is given.
-const DefaultHTMLPath = "gomut-report.html"
 
 // A Target is one --report FORMAT[=PATH].
 type Target struct {
@@ -44,31 +20,28 @@ type Target struct {
 // UnmarshalText reads FORMAT[=PATH]. The PATH "-" is standard output.
 func (t *Target) UnmarshalText(text []byte) error {
 	name, path, hasPath := strings.Cut(string(text), "=")
+	format, err := Format(name).definition()
 	switch {
-	case !slices.Contains(Formats(), name):
-		return unknownFormat(Format(name))
-	case hasPath && path == "":
+	case err != nil:
+		return err
+	case !hasPath:
+		path = format.defaultPath
+	case path == "":
 		return fmt.Errorf("%q has no path after the =: name a file, or leave the = out", text)
 	case path == "-":
 		path = ""
-	case !hasPath && Format(name) == HTML:
-		path = DefaultHTMLPath
 	}
-	*t = Target{Format(name), path}
+	*t = Target{format.name, path}
 	return nil
-}
-
-func unknownFormat(f Format) error {
-	return fmt.Errorf("unknown report format %q: use FORMAT or FORMAT=PATH, where FORMAT is one of %s", f, strings.Join(Formats(), ", "))
 }
 
 // String returns the target as it is written on the command line.
 func (t Target) String() string {
-	switch {
-	case t.Path != "":
+	if t.Path != "" {
 		return string(t.Format) + "=" + t.Path
-	case t.Format == HTML:
-		return "html=-"
+	}
+	if format, err := t.Format.definition(); err == nil && format.defaultPath != "" {
+		return string(t.Format) + "=-"
 	}
 	return string(t.Format)
 }

@@ -38,6 +38,7 @@ const (
 	CodeEquivalenceIncomplete Code = "equivalence-incomplete"
 	CodeLongRun               Code = "long-run"
 	CodeIdleInclude           Code = "idle-include"
+	CodeBinaryDiff            Code = "binary-diff"
 	CodeModuleLeftOut         Code = "module-left-out"
 )
 

@@ -2,7 +2,9 @@
 package selection
 
 import (
+	"bufio"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"slices"
@@ -18,6 +20,9 @@ import (
 // Options are the selection flags. The zero value selects every mutant.
 // The filters all apply; the sample is drawn from what they leave, and the shard is cut from the sample.
 type Options struct {
+	// Patterns are the packages that the user named. They select nothing here, but tell which nested modules the user expects to be judged.
+	Patterns []string
+
 	Include, Exclude []string // globs, relative to a module's root
 	IDs              []string
 	Diff             string // a git ref
@@ -31,6 +36,7 @@ type Options struct {
 // A Selector applies Options. It is safe for concurrent use.
 type Selector struct {
 	options          Options
+	dir              string
 	include, exclude globs
 	changes          *diff.Changes         // nil without a diff
 	profile          *coverprofile.Profile // nil without a profile
@@ -38,7 +44,7 @@ type Selector struct {
 
 // New checks the options and reads the diff and the profile. Dir is the absolute working directory.
 func New(ctx context.Context, options Options, dir string, stdin io.Reader) (*Selector, error) {
-	s := &Selector{options: options}
+	s := &Selector{options: options, dir: dir}
 	var err error
 	if s.include, err = parseGlobs("--include", options.Include); err != nil {
 		return nil, err
@@ -64,7 +70,13 @@ func readChanges(ctx context.Context, options Options, dir string, stdin io.Read
 	case options.Diff != "":
 		return diff.Since(ctx, dir, options.Diff)
 	case options.DiffFile == "-":
-		return diff.Read(stdin, "stdin", dir)
+		// A pipe hides the failure of the command that feeds it, which leaves nothing but empty input.
+		input := bufio.NewReader(stdin)
+		if _, err := input.Peek(1); errors.Is(err, io.EOF) {
+			return nil, fault.Usage(result.CodeBadDiff, "--diff-file -: standard input is empty, so the command before gomut may have failed; "+
+				"if the diff can really be empty, write it to a file and name that")
+		}
+		return diff.Read(input, "stdin", dir)
 	case options.DiffFile != "":
 		f, err := os.Open(fspath.From(dir, options.DiffFile))
 		if err != nil {
@@ -104,7 +116,11 @@ func (s *Selector) Select(mutants []result.Mutant, roots result.Roots, fingerpri
 		return nil, err
 	}
 	slices.SortFunc(picked, result.Compare)
-	selection := &Selection{Notices: s.include.idleNotices(roots)}
+	nested, err := s.checkNestedModules(roots)
+	if err != nil {
+		return nil, err
+	}
+	selection := &Selection{Notices: slices.Concat(s.include.idleNotices(roots), nested, s.binaryNotices(picked, roots))}
 	if s.options.Sample != (SampleSize{}) {
 		picked, selection.sample = draw(picked, s.options.Sample, s.options.Seed)
 	}
@@ -153,6 +169,23 @@ func (s *Selector) filter(mutants []result.Mutant, roots result.Roots) []result.
 		}
 	}
 	return kept
+}
+
+// binaryNotices names the files whose mutants were all picked because the diff does not show their lines.
+func (s *Selector) binaryNotices(picked []result.Mutant, roots result.Roots) []result.Notice {
+	if s.changes == nil {
+		return nil
+	}
+	var notices []result.Notice
+	for i := range picked {
+		m := &picked[i]
+		startsFile := i == 0 || m.File != picked[i-1].File || m.Module != picked[i-1].Module
+		if startsFile && s.changes.IsBinary(roots.Abs(m)) {
+			notices = append(notices, result.Noticef(result.CodeBinaryDiff,
+				"the diff calls %s binary, so all its lines count as changed; 'git diff --text' shows them", m.File))
+		}
+	}
+	return notices
 }
 
 func checkFound(ids []string, mutants []result.Mutant) error {

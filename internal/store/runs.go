@@ -13,9 +13,6 @@ import (
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
-// A Home is a checkout. Where a store has no run for its directory, one for the same module elsewhere will do.
-type Home struct{ Dir, Module string }
-
 // A Scope is what a run was asked to do, as far as judging one of its mutants again needs it.
 type Scope struct {
 	Dir          string       `json:"dir"`
@@ -45,15 +42,15 @@ func (s *Store) SaveRun(home Home, run Run) error {
 	return s.explain(err)
 }
 
-// LastRun returns a home's last run, or nil.
-func (s *Store) LastRun(home Home) (*Run, error) {
+// runAt returns the run that was last saved for a home, or nil.
+func (s *Store) runAt(home Home) (*storedRun, error) {
 	var (
-		run           Run
+		run           storedRun
 		dir           string
 		scope, packed []byte
 	)
-	err := s.db.QueryRow(`SELECT dir, scope, report FROM runs WHERE dir = ?1 OR module = ?2 AND module != ''
-		ORDER BY dir = ?1 DESC, ended DESC LIMIT 1`, home.Dir, home.Module).Scan(&dir, &scope, &packed)
+	err := s.db.QueryRow(`SELECT dir, scope, report, ended FROM runs WHERE dir = ?1 OR module = ?2 AND module != ''
+		ORDER BY dir = ?1 DESC, ended DESC LIMIT 1`, home.Dir, home.Module).Scan(&dir, &scope, &packed, &run.ended)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	} else if err != nil {
@@ -69,6 +66,7 @@ func (s *Store) LastRun(home Home) (*Run, error) {
 		}
 		return path
 	}
+	run.elsewhere = dir != home.Dir
 	run.Scope.Dir = move(run.Scope.Dir)
 	for module, root := range run.Scope.Roots {
 		run.Scope.Roots[module] = move(root)

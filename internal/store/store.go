@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -62,10 +63,14 @@ func Files(path string) []string {
 
 // Open opens the store at an absolute path, and creates it if there is none.
 func Open(path string) (*Store, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	switch info, err := os.Stat(path); {
+	case err != nil: // SQLite creates the file, or says why it cannot.
+	case info.IsDir():
 		return nil, fault.Usage(result.CodeBadStore, "--store: %s is a directory; name a file, such as %s", path, filepath.Join(path, "store.db"))
-	} else if err == nil && info.Size() == 1 { // which SQLite takes for an empty database
+	case info.Size() == 1: // SQLite would take this for an empty database, and overwrite it.
 		return nil, (&Store{path: path}).explain(errDamaged)
+	default:
+		shareWriteAccess(path, info.Mode().Perm())
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, fault.Usage(result.CodeBadStore, "cannot make the result store's directory; name another place with --store: %w", err)
@@ -82,6 +87,16 @@ func Open(path string) (*Store, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	return s, nil
+}
+
+// shareWriteAccess makes the files beside a store as writable as the store is. SQLite creates them with the store's mode,
+// and cannot remove them after reading a read-only store. They would then keep it read-only after its own mode was put right.
+func shareWriteAccess(path string, storeMode fs.FileMode) {
+	for _, name := range Files(path)[1:] {
+		if info, err := os.Lstat(name); err == nil && info.Mode().IsRegular() && storeMode&0o222&^info.Mode() != 0 {
+			_ = os.Chmod(name, info.Mode()|storeMode&0o222) // If this fails, so does the first write, and explain says what to do.
+		}
+	}
 }
 
 // prepare writes nothing unless the file is empty or a store of this format.
@@ -130,6 +145,9 @@ func (s *Store) explain(err error) error {
 	switch {
 	case errors.Is(err, errDamaged) || isSQLite && (cause.Code()&0xff == sqlite3.SQLITE_CORRUPT || cause.Code() == sqlite3.SQLITE_NOTADB):
 		return fault.Usage(result.CodeBadStore, "the result store %s is damaged, or is not one (%w); it was left as it is: delete it, or name another file with --store", s.path, err)
+	case isSQLite && cause.Code()&0xff == sqlite3.SQLITE_READONLY:
+		return fault.Usage(result.CodeBadStore, "the result store %s is read-only (%w); make it writable, with its directory and any -wal and -shm files beside it, "+
+			"or name another file with --store", s.path, err)
 	case isSQLite:
 		return fmt.Errorf("the result store %s: %w; check its disk, or name another file with --store", s.path, err)
 	}

@@ -61,7 +61,7 @@ func writeSample(t *testing.T, path, dir string) {
 	s, err := Open(path)
 	check(t, err)
 	check(t, s.Save([]Entry{sampleEntry()}, map[string][]byte{"key": []byte(sampleEvidence)}))
-	check(t, s.SaveRun(Home{dir, "example.com/shop"}, sampleRun(dir)))
+	check(t, s.SaveRun(Home{Dir: dir, Module: "example.com/shop"}, sampleRun(dir)))
 	check(t, s.Close())
 }
 
@@ -91,7 +91,7 @@ func TestReadsFormat1(t *testing.T) {
 	if filepath.Separator != '/' {
 		dir = "/src/shop" // the run's paths are those of another system, so they do not move
 	}
-	run, err := s.LastRun(Home{dir, "example.com/shop"})
+	run, err := s.LastRun(Home{Dir: dir, Module: "example.com/shop"})
 	if check(t, err); run == nil || !reflect.DeepEqual(run.Report, sampleRun(dir).Report) ||
 		filepath.ToSlash(run.Scope.Dir) != dir || filepath.Separator == '/' && !reflect.DeepEqual(run.Scope, sampleRun(dir).Scope) {
 		t.Errorf("got run %+v, want %+v", run, sampleRun(dir))

@@ -56,9 +56,11 @@ func Notes(rep *result.Report) []string {
 
 // An Undecided is the mutants that have no verdict for one and the same cause.
 type Undecided struct {
-	Reason  result.Reason
-	Cause   string
-	Mutants []*result.Mutant
+	Reason result.Reason
+	Cause  string
+	// SurvivedSoFar is set if the mutants have passed their likely tests, and so will probably survive.
+	SurvivedSoFar bool
+	Mutants       []*result.Mutant
 }
 
 // String returns a line such as "3 mutants undecided (flaky): TestRetry fails at random".
@@ -67,22 +69,30 @@ func (u Undecided) String() string {
 	if u.Reason != "" {
 		line += " (" + string(u.Reason) + ")"
 	}
+	if u.SurvivedSoFar {
+		line += ", survived so far"
+	}
 	return line + ": " + u.Cause
 }
 
 // GroupUndecided groups the undecided mutants by their note, the largest group first.
 func GroupUndecided(mutants []result.Mutant) []Undecided {
 	var groups []Undecided
-	index := map[[2]string]int{}
+	type cause struct {
+		reason        result.Reason
+		note          string
+		survivedSoFar bool
+	}
+	index := map[cause]int{}
 	for i := range mutants {
 		m := &mutants[i]
 		if m.Status != result.Undecided {
 			continue
 		}
-		key := [2]string{string(m.Reason), m.Note}
+		key := cause{m.Reason, m.Note, m.SurvivedSoFar()}
 		if _, ok := index[key]; !ok {
 			index[key] = len(groups)
-			groups = append(groups, Undecided{Reason: m.Reason, Cause: cmp.Or(m.Note, Meaning(m.Verdict), "no cause recorded")})
+			groups = append(groups, Undecided{Reason: m.Reason, SurvivedSoFar: m.SurvivedSoFar(), Cause: cmp.Or(m.Note, Meaning(m.Verdict), "no cause recorded")})
 		}
 		groups[index[key]].Mutants = append(groups[index[key]].Mutants, m)
 	}

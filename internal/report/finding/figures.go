@@ -24,21 +24,25 @@ func Percent(p *float64) string {
 }
 
 // Tally lists the statuses that occur: "8 killed, 2 survived".
-func Tally(c result.Counts) string {
+func Tally(s *result.Summary) string {
 	var parts []string
 	add := func(n int, label string) {
 		if n > 0 {
 			parts = append(parts, humanize.Number(n)+" "+label)
 		}
 	}
-	add(c.Killed, "killed")
-	add(c.Timeout, "timed out")
-	add(c.Survived, "survived")
-	add(c.NotCovered, "not covered")
-	add(c.Equivalent, "equivalent")
-	add(c.NotViable, "not viable")
-	add(c.Ignored, "ignored")
-	add(c.Undecided, "undecided")
+	add(s.Killed, "killed")
+	add(s.Timeout, "timed out")
+	add(s.Survived, "survived")
+	add(s.NotCovered, "not covered")
+	add(s.Equivalent, "equivalent")
+	add(s.NotViable, "not viable")
+	add(s.Ignored, "ignored")
+	if s.Provisional > 0 {
+		add(s.Undecided, "undecided ("+humanize.Number(s.Provisional)+" survived so far)")
+	} else {
+		add(s.Undecided, "undecided")
+	}
 	return strings.Join(parts, ", ")
 }
 

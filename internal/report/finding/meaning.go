@@ -44,7 +44,7 @@ func Meaning(v result.Verdict) string {
 	case result.Flaky:
 		return "a test gave different answers for the same program"
 	case result.Interrupted:
-		return "the run stopped before its turn; the next run goes on from there"
+		return "the run stopped before it had a verdict; the next run goes on from there"
 	case result.Error:
 		return "gomut could not judge it"
 	case result.Sandbox:
@@ -69,6 +69,9 @@ func Verdict(v result.Verdict) string {
 	line := v.Label()
 	if meaning := Meaning(v); meaning != "" {
 		line += ": " + meaning
+	}
+	if v.SurvivedSoFar() {
+		line += " (survived so far: it has passed its likely tests)"
 	}
 	if v.Rebuilt {
 		line += " (judged by rebuilding)"

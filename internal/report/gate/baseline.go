@@ -2,56 +2,99 @@ package gate
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/humanize"
 )
 
 const mostListed = 20
 
-func checkBaseline(mutants []result.Mutant, s result.Summary, baseline *result.Report) outcome {
-	before := make(map[string]result.Status, len(baseline.Mutants))
-	for i := range baseline.Mutants {
-		before[baseline.Mutants[i].ID] = baseline.Mutants[i].Status
+// accepts reports whether a mutant may have the verdict now, given the one that it had in the baseline.
+// A mutant that the baseline does not list has the zero verdict there.
+func accepts(before, now result.Verdict) bool {
+	switch {
+	case !now.Status.Undetected() && now.Status != result.Undecided:
+		return true
+	case before.Status.Undetected():
+		return true // The gap is known, and no verdict could be worse.
+	case isChance(before), isChance(now) && before.Status != "":
+		// The same code may get a verdict in one run and none in the next, which must not fail the gate.
+		// New code has no such excuse: nothing has ever shown that its mutants are detected.
+		return true
 	}
-	var gaps []string
+	// What cannot be judged, such as a test that the sandbox stops, is accepted by writing the baseline again.
+	// An interrupted run only has to go on.
+	return now.Status == result.Undecided && before.Label() == now.Label() && now.Reason != result.Interrupted
+}
+
+// isChance reports whether a mutant was left undecided by something that differs from run to run.
+func isChance(v result.Verdict) bool {
+	return v.Status == result.Undecided && (v.Reason == result.Flaky || v.Reason == result.SharedState)
+}
+
+func checkBaseline(mutants []result.Mutant, s result.Summary, baseline *result.Report, position Position) outcome {
+	before := make(map[string]result.Verdict, len(baseline.Mutants))
+	for i := range baseline.Mutants {
+		before[baseline.Mutants[i].ID] = baseline.Mutants[i].Verdict
+	}
+	var undetected, undecided []string
 	for i := range mutants {
-		if m := &mutants[i]; m.Status.Undetected() && !before[m.ID].Undetected() {
-			gaps = append(gaps, describeGap(m, before[m.ID]))
+		m := &mutants[i]
+		switch {
+		case accepts(before[m.ID], m.Verdict):
+		case m.Status == result.Undecided:
+			undecided = append(undecided, describe(m, m.Label(), before[m.ID], position))
+		default:
+			undetected = append(undetected, describe(m, string(m.Status), before[m.ID], position))
 		}
 	}
+
+	var lines []string
+	code := result.CodeNotJudged
+	if len(undetected) > 0 {
+		code = result.CodeNewUndetected
+		lines = append(list("undetected", undetected),
+			"Add tests that detect them, or accept them by writing the baseline again with `gomut run --report json=FILE`.")
+	}
+	if len(undecided) > 0 {
+		lines = append(lines, list("undecided", undecided)...)
+		lines = append(lines, "They may be new gaps. The report says why each has no verdict; remove that cause and run again.")
+	}
 	switch {
-	case len(gaps) > 0:
-		return outcome{false, listGaps(gaps, baseline)}
-	case slices.Contains(s.Warnings, result.UndecidedExceeds):
-		return outcome{false, fmt.Sprintf("%d of %d mutants are undecided, so new gaps may have gone unseen; run again to judge them", s.Undecided, s.Total)}
+	case len(lines) > 0:
+		if baseline.Shard != nil || baseline.Summary != nil && baseline.Summary.Sample != nil {
+			lines = append(lines, "The baseline is from a shard or a sample, so it lacks the other mutants.")
+		}
+		return outcome{code, strings.Join(lines, "\n")}
 	case s.Total == 0:
-		return outcome{true, noMutants}
+		return outcome{reason: noMutants}
 	}
-	return outcome{true, fmt.Sprintf("no new undetected mutants (%d known)%s", s.Survived+s.NotCovered, undecidedNote(s))}
+	reason := fmt.Sprintf("no new undetected mutants (%d known)", s.Survived+s.NotCovered)
+	if s.Undecided > 0 {
+		reason += fmt.Sprintf(", leaving out %d undecided", s.Undecided)
+	}
+	return outcome{reason: reason}
 }
 
-func describeGap(m *result.Mutant, before result.Status) string {
+func describe(m *result.Mutant, verdict string, before result.Verdict, position Position) string {
 	history := "new"
-	if before != "" {
-		history = "was " + string(before)
+	if before.Status != "" {
+		history = "was " + string(before.Status)
 	}
-	return fmt.Sprintf("  %s:%d:%d: %s: %s (%s) %s", m.File, m.Line, m.Column, m.Description, m.Status, history, m.ID)
+	return fmt.Sprintf("  %s: %s: %s (%s) %s", position(m), m.Description, verdict, history, m.ID)
 }
 
-func listGaps(gaps []string, baseline *result.Report) string {
-	heading := fmt.Sprintf("%d undetected mutants are not accepted by the baseline:", len(gaps))
-	if len(gaps) == 1 {
-		heading = "1 undetected mutant is not accepted by the baseline:"
+// list returns a heading, and the first of the described mutants.
+func list(kind string, mutants []string) []string {
+	verb := "are"
+	if len(mutants) == 1 {
+		verb = "is"
 	}
-	lines := append([]string{heading}, gaps[:min(len(gaps), mostListed)]...)
-	if len(gaps) > mostListed {
-		lines = append(lines, fmt.Sprintf("  and %d more", len(gaps)-mostListed))
+	lines := []string{fmt.Sprintf("%s %s not accepted by the baseline:", humanize.Count(len(mutants), kind+" mutant"), verb)}
+	lines = append(lines, mutants[:min(len(mutants), mostListed)]...)
+	if len(mutants) > mostListed {
+		lines = append(lines, fmt.Sprintf("  and %d more", len(mutants)-mostListed))
 	}
-	if baseline.Shard != nil || baseline.Summary != nil && baseline.Summary.Sample != nil {
-		lines = append(lines, "The baseline is from a shard or a sample, so it lacks the other mutants.")
-	}
-	lines = append(lines, "Add tests that detect them, or accept them by writing the baseline again with `gomut run --report json=FILE`.")
-	return strings.Join(lines, "\n")
+	return lines
 }

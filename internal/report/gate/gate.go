@@ -1,9 +1,10 @@
 // Package gate decides whether a run's report is good enough to pass.
+// No gate passes on code that was not judged: an undecided mutant counts as if it might be a gap.
 package gate
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
@@ -15,10 +16,13 @@ type Gates struct {
 	Baseline  *result.Report
 }
 
+// A Position returns where a mutant is, as the user should read it.
+type Position func(*result.Mutant) string
+
 // An outcome is one gate's decision, with its reason for people.
 type outcome struct {
-	passed bool
-	reason string
+	failure result.Code // empty if the gate holds
+	reason  string
 }
 
 // Validate finds the mistakes that need no run to be seen. Check does so too.
@@ -32,17 +36,20 @@ func (g Gates) Validate() error {
 	return nil
 }
 
-// Check returns a line for each gate that holds, and a [fault.CheckFailed] that explains those that do not.
-func (g Gates) Check(report *result.Report) (passes []string, err error) {
+// Check returns a line for each gate that holds, and an error that explains those that do not.
+// The error has the code of the first gate that fails.
+func (g Gates) Check(report *result.Report, position Position) (passes []string, err error) {
 	if err := g.Validate(); err != nil {
 		return nil, err
 	}
-	var failures []string
 	record := func(gate string, o outcome) {
-		if o.passed {
+		switch {
+		case o.failure == "":
 			passes = append(passes, gate+" passed: "+o.reason)
-		} else {
-			failures = append(failures, gate+" failed: "+o.reason)
+		case err == nil:
+			err = fault.CheckFailed(o.failure, "%s failed: %s", gate, o.reason)
+		default:
+			err = fmt.Errorf("%w\n%s", err, o.failure.Label(gate+" failed: "+o.reason))
 		}
 	}
 	summary := result.Summarize(report.Mutants)
@@ -50,10 +57,7 @@ func (g Gates) Check(report *result.Report) (passes []string, err error) {
 		record("--fail-under "+g.FailUnder.String(), checkScore(summary, *g.FailUnder))
 	}
 	if g.Baseline != nil {
-		record("--baseline", checkBaseline(report.Mutants, summary, g.Baseline))
+		record("--baseline", checkBaseline(report.Mutants, summary, g.Baseline, position))
 	}
-	if len(failures) > 0 {
-		return passes, fault.CheckFailed(result.CodeScoreTooLow, "%s", strings.Join(failures, "\n"))
-	}
-	return passes, nil
+	return passes, err
 }

@@ -13,13 +13,15 @@ import (
 func report(letters string) *result.Report {
 	statuses := map[rune]result.Status{
 		'k': result.Killed, 't': result.Timeout, 's': result.Survived, 'n': result.NotCovered,
-		'i': result.Ignored, 'u': result.Undecided, '-': "",
+		'i': result.Ignored, '-': "",
+		'u': result.Undecided, 'f': result.Undecided, 'e': result.Undecided, 'x': result.Undecided,
 	}
+	reasons := map[rune]result.Reason{'u': result.Interrupted, 'f': result.Flaky, 'e': result.Error, 'x': result.SharedState}
 	r := &result.Report{}
 	for i, letter := range letters {
 		r.Mutants = append(r.Mutants, result.Mutant{
 			ID: fmt.Sprint("id-", i), File: "a.go", Line: i + 1, Column: 2, Description: "< becomes <=",
-			Verdict: result.Verdict{Status: statuses[letter]},
+			Verdict: result.Verdict{Status: statuses[letter], Reason: reasons[letter]},
 		})
 	}
 	return r
@@ -27,10 +29,10 @@ func report(letters string) *result.Report {
 
 func expect(t *testing.T, gates Gates, r *result.Report, exit int, want string) {
 	t.Helper()
-	passes, err := gates.Check(r)
+	passes, err := gates.Check(r, func(m *result.Mutant) string { return result.Roots{}.Position(m, "") })
 	said := strings.Join(passes, "\n")
 	if err != nil {
-		said += "\n" + err.Error()
+		said += "\n" + fault.Message(err)
 	}
 	if fault.ExitCode(err) != exit || !strings.Contains(said, want) {
 		t.Errorf("got exit %d and %q, want %d and %q", fault.ExitCode(err), said, exit, want)
@@ -44,12 +46,15 @@ func TestFailUnder(t *testing.T) {
 		exit    int
 		want    string
 	}{
-		{"ss", 99, 1, "--fail-under 99 failed: the score is 0% (0 of 2 detected)"},
+		{"ss", 99, 1, "--fail-under 99 failed: the score is 0% (0 of 2 detected) [score-too-low]"},
 		{"nn", 99, 1, "the score is 0%"},
 		{"ss", 0, 0, "passed"},
 		{"kkktsi", 80, 0, "--fail-under 80 passed: the score is 80% (4 of 5 detected)"},
 		{"kks", 66.67, 1, "the score is 66.66%"},
-		{"kku", 100, 0, "leaving out 1 undecided"},
+		{"kku", 100, 1, "the score is 100% (2 of 2 detected), and 66.66% if the 1 undecided are not detected; the report says why they have no verdict [not-judged]"},
+		{"kku", 66, 0, "passed: the score is 100% (2 of 2 detected), and 66.66% if"},
+		{"kkkkksssffff", 50, 1, "41.66% if the 4 undecided"},
+		{"ksssf", 50, 1, "[score-too-low]"},
 		{"", 99, 0, "passed: the selection holds no mutants"},
 		{"ii", 99, 0, "no mutants that count towards the score"},
 		{"ktttt", 50, 1, "cannot be trusted (of 5 mutants, 4 timed out and 0 are undecided)"},
@@ -69,11 +74,18 @@ func TestBaseline(t *testing.T) {
 		{"ksn", "kns", 0, "--baseline passed: no new undetected mutants (2 known)"},
 		{"ss", "k", 0, "(0 known)"},
 		{"ss", "", 0, "holds no mutants"},
-		{"ks", "ss", 1, "1 undetected mutant is not accepted by the baseline:\n  a.go:1:2: < becomes <=: survived (was killed) id-0\nAdd tests"},
+		{"ks", "ss", 1, "1 undetected mutant is not accepted by the baseline [new-undetected]:\n  a.go:1:2: < becomes <=: survived (was killed) id-0\nAdd tests"},
 		{"s", "sn", 1, "not-covered (new) id-1"},
 		{"ui", "ss", 1, "2 undetected mutants are"},
 		{"", strings.Repeat("s", 23), 1, "id-19\n  and 3 more"},
-		{"kkk", "kuu", 1, "2 of 3 mutants are undecided"},
+		{"kkk", "kuu", 1, "2 undecided mutants are not accepted by the baseline [not-judged]"},
+		{"kkk", "kke", 1, "undecided/error (was killed) id-2"},
+		{"kku", "kku", 1, "[not-judged]"},
+		{"kk", "kkf", 1, "undecided/flaky (new) id-2"},
+		{"kk", "su", 1, "1 undecided mutant is not accepted"},
+		{"e", "s", 1, "[new-undetected]"},
+		{"sne", "uee", 0, "leaving out 3 undecided"},
+		{"kksffx", "fxfsns", 0, "passed"},
 		{"--", "kk", 2, "without verdicts"},
 	} {
 		expect(t, Gates{Baseline: report(tt.before)}, report(tt.now), tt.exit, tt.want)
@@ -95,7 +107,7 @@ func TestPartialBaselineIsPointedOut(t *testing.T) {
 func TestEachGateSpeaks(t *testing.T) {
 	expect(t, Gates{}, report("s"), 0, "")
 	expect(t, Gates{new(Percent(60)), report("ks")}, report("ks"), 1, "(1 known)\n--fail-under 60 failed")
-	expect(t, Gates{new(Percent(60)), report("kk")}, report("ks"), 1, "detected)\n--baseline failed")
+	expect(t, Gates{new(Percent(60)), report("kk")}, report("ks"), 1, "detected) [score-too-low]\n--baseline failed: 1 undetected mutant is not accepted by the baseline [new-undetected]")
 }
 
 func TestPercent(t *testing.T) {

@@ -35,7 +35,7 @@ func WriteAnnotations(w io.Writer, rep *result.Report, tree *source.Tree) error 
 
 	summary := []string{finding.NoMutants}
 	if len(rep.Mutants) > 0 {
-		summary = []string{finding.Score(rep.Summary), finding.Tally(rep.Summary.Counts)}
+		summary = []string{finding.Score(rep.Summary), finding.Tally(rep.Summary)}
 	}
 	if rest := len(findings) - shown; rest > 0 {
 		summary = append(summary, humanize.Count(rest, "more finding")+" did not fit GitHub's limit on annotations; --report html has all")

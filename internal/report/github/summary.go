@@ -31,7 +31,7 @@ func WriteSummary(w io.Writer, rep *result.Report, tree *source.Tree) error {
 	if len(rep.Mutants) == 0 {
 		b.WriteString(finding.NoMutants + "\n\n")
 	} else {
-		fmt.Fprintf(&b, "**%s**\n\n%s: %s.\n\n", finding.Score(rep.Summary), humanize.Count(rep.Summary.Total, "mutant"), finding.Tally(rep.Summary.Counts))
+		fmt.Fprintf(&b, "**%s**\n\n%s: %s.\n\n", finding.Score(rep.Summary), humanize.Count(rep.Summary.Total, "mutant"), finding.Tally(rep.Summary))
 	}
 	for _, warning := range finding.Warnings(rep) {
 		fmt.Fprintf(&b, "> [!WARNING]\n> %s\n\n", prose(warning))

@@ -35,8 +35,8 @@ type totals struct {
 type testCase struct {
 	Name    string   `xml:"name,attr"`
 	Class   string   `xml:"classname,attr"`
-	File    string   `xml:"file,attr"`
-	Line    int      `xml:"line,attr"`
+	File    string   `xml:"file,attr,omitempty"`
+	Line    int      `xml:"line,attr,omitempty"`
 	Failure *outcome `xml:"failure"`
 	Error   *outcome `xml:"error"`
 	Skipped *outcome `xml:"skipped"`
@@ -57,12 +57,21 @@ func Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
 		s := suites[m.Package]
 		if s == nil {
 			s = &suite{totals: totals{Name: m.Package}}
-			suites[m.Package], doc.Suites = s, append(doc.Suites, s)
+			suites[m.Package] = s
+			doc.Suites = append(doc.Suites, s)
 		}
 		c := convert(m, tree.File(m))
 		s.Cases = append(s.Cases, c)
 		s.add(c)
 		doc.add(c)
+	}
+	// Jenkins fails a build whose report has no results, as it would be after a change to the docs alone.
+	if doc.Tests == doc.Skipped {
+		c := testCase{Name: "no mutant was judged", Class: "gomut"}
+		s := &suite{totals: totals{Name: "gomut"}, Cases: []testCase{c}}
+		s.add(c)
+		doc.add(c)
+		doc.Suites = append(doc.Suites, s)
 	}
 	if _, err := io.WriteString(w, xml.Header); err != nil {
 		return err
@@ -91,21 +100,23 @@ func (t *totals) add(c testCase) {
 // convert keeps the line out of the name, by which CI services follow a case from run to run.
 func convert(m *result.Mutant, file *source.File) testCase {
 	c := testCase{Name: terminal.Line(finding.Change(m) + " [" + m.ID + "]"), Class: m.Package, File: file.RepoPath, Line: m.Line}
-	verdict := finding.Verdict(result.Verdict{Status: m.Status, Reason: m.Reason})
+	verdict := finding.Verdict(result.Verdict{Status: m.Status, Reason: m.Reason, Provisional: m.Provisional})
 	switch {
 	case m.Status.Detected():
 	case m.Status.Undetected():
-		c.Failure = &outcome{terminal.Line(finding.Advice(m)), m.Label(), details(m, file)}
+		c.Failure = problem(terminal.Line(finding.Advice(m)), m, file)
 	case m.Status == result.Undecided && m.Reason != result.Interrupted:
-		c.Error = &outcome{verdict, m.Label(), details(m, file)}
+		c.Error = problem(verdict, m, file)
 	default:
 		c.Skipped = &outcome{Message: verdict}
 	}
 	return c
 }
 
-func details(m *result.Mutant, file *source.File) string {
+// problem repeats the message at the start of the text, because GitLab shows only the text.
+func problem(message string, m *result.Mutant, file *source.File) *outcome {
 	var b strings.Builder
+	fmt.Fprintln(&b, message)
 	fmt.Fprintf(&b, "%s:%d:%d\n%s", file.RepoPath, m.Line, m.Column, file.Diff(m, 0).Short())
 	if len(m.Tests) > 0 {
 		fmt.Fprintln(&b, "Closest:", finding.Tests(m))
@@ -114,5 +125,5 @@ func details(m *result.Mutant, file *source.File) string {
 		fmt.Fprintln(&b, "Note:", m.Note)
 	}
 	fmt.Fprintln(&b, "Reproduce:", finding.Reproduce(m))
-	return terminal.Block(b.String())
+	return &outcome{Message: message, Type: m.Label(), Text: terminal.Block(b.String())}
 }

@@ -12,7 +12,7 @@ func TestWrite(t *testing.T) {
 		`<testsuites name="gomut" tests="13" failures="7" errors="1" skipped="3">`,
 		`<testsuite name="example.com/shop/cart" tests="6" failures="5" errors="0" skipped="0">`,
 		`<testcase name="&lt; becomes &lt;= in Total [m1]" classname="example.com/shop/cart" file="shop/cart/total.go" line="5">`,
-		`<failure message="no test has age == 18 here: add a case that does" type="survived/not-infected">`,
+		`<failure message="no test has age == 18 here: add a case that does" type="survived/not-infected">no test has age == 18 here`,
 		`+ if age &lt;= 18 {`, `Note: TestRetry fails at random`, `<skipped message="ignored/logging: it only changes logging">`)
 }
 
@@ -22,4 +22,9 @@ func TestTextSurvivesParsing(t *testing.T) {
 		t.Fatal(err)
 	}
 	reporttest.Contains(t, doc.Suites[0].Cases[1].Failure.Text, "</script><img src=x> ]]>", `\x1b[2J \u202e`)
+}
+
+func TestReportWithoutMutantsHasAPassingCase(t *testing.T) {
+	reporttest.Contains(t, reporttest.New(t).Render(Write),
+		`<testsuites name="gomut" tests="1" failures="0" errors="0" skipped="0">`, `<testcase name="no mutant was judged" classname="gomut"></testcase>`)
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
-// maxResults is the most that GitHub accepts in a run.
-const maxResults = 25_000
+// maxResults is the most that GitHub keeps of a run. It accepts more, but then chooses among them by severity alone, and silently.
+const maxResults = 5_000
 
 type rule struct{ id, level, summary, help string }
 
@@ -99,8 +99,8 @@ func convert(m *result.Mutant, file *source.File) *sarif.Result {
 	rule := rules()[ruleIndex(m)]
 	return sarif.NewResult().WithRuleID(rule.id).WithRuleIndex(ruleIndex(m)).WithLevel(rule.level).
 		WithMessage(message(fmt.Sprintf("%s: %s.\nReproduce: %s", finding.Change(m), finding.Advice(m), finding.Reproduce(m)))).
-		// GitHub reads only the first key. An ID outlasts edits that a hash of the line would not.
-		WithPartialFingerprints(map[string]string{"primaryLocationLineHash": m.ID, "gomutMutantId/v1": m.ID}).
+		// GitHub's own key, primaryLocationLineHash, is left for its upload action to fill in, which warns of any value but its own.
+		WithPartialFingerprints(map[string]string{"gomutMutantId/v1": m.ID}).
 		AddLocation(sarif.NewLocation().WithPhysicalLocation(sarif.NewPhysicalLocation().
 			WithArtifactLocation(sarif.NewArtifactLocation().WithURI(uri).WithURIBaseID("%SRCROOT%")).
 			WithRegion(region)))

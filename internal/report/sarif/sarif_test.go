@@ -32,7 +32,8 @@ func TestResults(t *testing.T) {
 	var got strings.Builder
 	for _, r := range decode(t, reporttest.Shop(t)).Results {
 		at := r.Locations[0].PhysicalLocation
-		fmt.Fprintln(&got, r.PartialFingerprints["primaryLocationLineHash"], *r.RuleID, r.Level, *at.ArtifactLocation.URI, *at.Region.StartLine)
+		reporttest.Equal(t, len(r.PartialFingerprints), 1)
+		fmt.Fprintln(&got, r.PartialFingerprints["gomutMutantId/v1"], *r.RuleID, r.Level, *at.ArtifactLocation.URI, *at.Region.StartLine)
 	}
 	reporttest.Equal(t, got.String(), `m5 survived warning shop/cart/total.go 15
 m1 survived warning shop/cart/total.go 5
@@ -57,5 +58,5 @@ func TestStaysWithinGitHubsLimit(t *testing.T) {
 	for range maxResults + 1 {
 		run.Mutants = append(run.Mutants, result.Mutant{File: "a.go", Verdict: result.Verdict{Status: result.NotCovered}})
 	}
-	reporttest.Contains(t, run.Render(Write), "only the first 25,000 of 25,001 undetected mutants")
+	reporttest.Contains(t, run.Render(Write), "only the first 5,000 of 5,001 undetected mutants")
 }

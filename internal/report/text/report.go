@@ -26,7 +26,7 @@ func (p *Printer) Report(rep *result.Report, limits Limits) error {
 	}
 	p.table(finding.Packages(rep.Mutants), rep.Summary.Counts)
 	p.line()
-	p.line(humanize.Count(rep.Summary.Total, "mutant"), ": ", finding.Tally(rep.Summary.Counts))
+	p.line(humanize.Count(rep.Summary.Total, "mutant"), ": ", finding.Tally(rep.Summary))
 	p.line(p.paint(terminal.Bold, finding.Score(rep.Summary)))
 	for _, warning := range finding.Warnings(rep) {
 		p.line(p.paint(terminal.Alarm, "WARNING: "+warning))
@@ -79,7 +79,8 @@ func (p *Printer) undecided(groups []finding.Undecided, limits Limits) {
 			return
 		}
 		p.paragraph("", group.String())
-		if group.Reason != result.Interrupted { // which mutants were left is chance
+		// Which mutants an interrupted run did not get to is chance, so only the likely survivors among them are worth listing.
+		if group.Reason != result.Interrupted || group.SurvivedSoFar {
 			shown := min(len(group.Mutants), limits.UndecidedMutants)
 			for _, m := range group.Mutants[:shown] {
 				p.line("  ", terminal.Line(p.tree.Position(m)), "  ", p.paint(terminal.Dim, m.ID), "  ", terminal.Line(m.Description))

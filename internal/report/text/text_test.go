@@ -123,3 +123,11 @@ func TestList(t *testing.T) {
 pay/refund.go:10:7  m12  literal     "try " becomes "" (ignored/logging)
 `)
 }
+
+func TestProvisionalSurvivorsAreListed(t *testing.T) {
+	run := reporttest.Shop(t)
+	run.Mutants[0].Verdict = result.Verdict{Status: result.Undecided, Reason: result.Interrupted, Provisional: result.Survived, Note: "time was up"}
+	run.Summary = new(result.Summarize(run.Mutants))
+	reporttest.Contains(t, report(t, run, 5),
+		"1 mutant undecided (interrupted), survived so far: time was up\n  cart/total.go:5:9  m1", " undecided (1 survived so far)\n")
+}

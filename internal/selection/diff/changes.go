@@ -2,6 +2,8 @@
 package diff
 
 import (
+	"bytes"
+	"os"
 	"slices"
 
 	"github.com/gomut/gomut/internal/sys/fspath"
@@ -19,8 +21,12 @@ func (l Lines) Touch(first, last int) bool {
 // Changes holds the added and edited lines of non-test Go files, numbered as the files are now.
 // A deleted line has no number there, so it leaves no trace.
 type Changes struct {
-	byRealPath map[string]Lines // git resolves symbolic links in the working directory, and go does not
+	byRealPath map[string]Lines // The keys are real paths, because git resolves symbolic links and the go command does not.
+	binary     map[string]bool
 }
+
+// IsBinary reports whether the diff calls the file at the absolute path binary. It then does not say which lines have changed, so all count.
+func (c *Changes) IsBinary(path string) bool { return len(c.binary) > 0 && c.binary[fspath.Real(path)] }
 
 // In returns the changed lines of the file at the absolute path.
 func (c *Changes) In(path string) Lines {
@@ -28,10 +34,20 @@ func (c *Changes) In(path string) Lines {
 }
 
 func newChanges(files []changedFile, where layout) *Changes {
-	changes := &Changes{byRealPath: map[string]Lines{}}
+	changes := &Changes{byRealPath: map[string]Lines{}, binary: map[string]bool{}}
 	for _, file := range files {
 		path := fspath.Real(where.path(file.name))
 		lines := changes.byRealPath[path]
+		if file.binary {
+			src, err := os.ReadFile(path)
+			if err != nil {
+				continue // An absent file has no mutants.
+			}
+			changes.binary[path] = true
+			for i := range bytes.Count(src, []byte("\n")) + 1 {
+				lines = append(lines, i+1)
+			}
+		}
 		for _, line := range file.added {
 			lines = append(lines, line.number)
 		}

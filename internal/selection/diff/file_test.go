@@ -21,6 +21,7 @@ func TestReadFindsTheFiles(t *testing.T) {
 	for name, text := range map[string]string{
 		"plain":      plain,
 		"crlf":       strings.ReplaceAll(plain, "\n", "\r\n"),
+		"bare cr":    strings.ReplaceAll(plain, "\n", "\r"),
 		"bom":        "\ufeff" + plain,
 		"no context": r.git("diff", "-U0", "main"),
 		"no prefix":  r.git("diff", "--no-prefix", "main"),
@@ -49,6 +50,37 @@ func TestReadRecursiveDiff(t *testing.T) {
 	r.expect(changes, map[string]Lines{"a.go": {3}})
 }
 
+func TestLinesThatLookLikeHeaders(t *testing.T) {
+	r := newTree(t, "a.go", "b.go")
+	r.write("a.go", "const query = `\n-- old comment\n`\n")
+	r.commit()
+	r.git("branch", "--force", "main")
+	r.write("a.go", "const query = `\n++ new comment\n`\n")
+	r.edit("b.go", 3)
+	want := map[string]Lines{"a.go": {2}, "b.go": {3}}
+	r.expectSinceMain(".", want)
+	changes, err := Read(strings.NewReader(r.git("diff")), "pr.diff", r.dir)
+	r.must(err)
+	r.expect(changes, want)
+}
+
+func TestFileShownAsBinaryHasChangedThroughout(t *testing.T) {
+	r := newTree(t, "this and that.go", "größe.go", "gone.go", "logo.png")
+	r.write(".gitattributes", "* -diff\n")
+	r.write("this and that.go", "one\ntwo")
+	r.write("größe.go", "one")
+	r.write("logo.png", "one")
+	r.git("rm", "gone.go")
+	for _, text := range []string{r.git("diff", "main"), r.git("diff", "--binary", "main")} {
+		changes, err := Read(strings.NewReader(text), "pr.diff", r.dir)
+		r.must(err)
+		r.expect(changes, map[string]Lines{"this and that.go": {1, 2}, "größe.go": {1}})
+		if !changes.IsBinary(r.path("größe.go")) {
+			t.Error("the file is not known as binary")
+		}
+	}
+}
+
 func TestReadDiffWithoutGoLines(t *testing.T) {
 	r := tree{t, t.TempDir()}
 	for _, text := range []string{"", "\n", "--- a/README\n+++ b/README\n@@ -1 +1 @@\n-a\n+b\n"} {
@@ -63,14 +95,18 @@ func TestReadRefusesWhatWouldSelectWrongly(t *testing.T) {
 	r.edit("a.go", 5)
 	plain := r.git("diff")
 	for name, tt := range map[string]struct{ text, want string }{
-		"reversed":   {r.git("diff", "-R"), "line 5 differs"},
-		"coloured":   {r.git("diff", "--color"), "--no-color"},
-		"stat":       {r.git("diff", "--stat"), "not a plain unified diff"},
-		"by word":    {r.git("diff", "--word-diff"), "shorter than its header"},
-		"cut short":  {plain[:strings.Index(plain, "+edited")], "shorter than its header"},
-		"other tree": {strings.ReplaceAll(plain, "/a.go", "/z.go"), "b/z.go"},
-		"without -N": {"Only in new: b.go\n", "without -N"},
-		"combined":   {"diff --cc a.go\n--- a/a.go\n+++ b/a.go\n@@@ -1,1 -1,1 +1,1 @@@\n++x\n", "combined diff"},
+		"reversed":    {r.git("diff", "-R"), "line 5 differs"},
+		"coloured":    {r.git("diff", "--color"), "--no-color"},
+		"stat":        {r.git("diff", "--stat"), "not a plain unified diff"},
+		"by word":     {r.git("diff", "--word-diff"), "shorter than its header"},
+		"cut short":   {plain[:strings.Index(plain, "+edited")], "shorter than its header"},
+		"no hunk":     {plain[:strings.Index(plain, "@@")], "no hunk follows"},
+		"too long":    {plain + "+more\n", "longer than its header"},
+		"lost header": {plain + "\n@@ -19 +19 @@\n-a\n+b\n", "follows neither"},
+		"not unified": {"Only in new: notes.txt\ndiff -r old/a.go new/a.go\n5c5\n< a\n---\n> b\n", "not a plain unified diff"},
+		"other tree":  {strings.ReplaceAll(plain, "/a.go", "/z.go"), "b/z.go"},
+		"without -N":  {"Only in new: b.go\n", "without -N"},
+		"combined":    {"diff --cc a.go\n--- a/a.go\n+++ b/a.go\n@@@ -1,1 -1,1 +1,1 @@@\n++x\n", "combined diff"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := Read(strings.NewReader(tt.text), "pr.diff", r.dir)
@@ -84,7 +120,7 @@ func TestParseFindsExactlyTheAddedLines(t *testing.T) {
 		var before, after []string
 		var want []addedLine
 		for i, step := range rapid.SliceOfN(rapid.SampledFrom([]rune("+-   ")), 1, 30).Draw(t, "steps") {
-			line := fmt.Sprintf("line %d\n", i)
+			line := rapid.SampledFrom([]string{"line ", "-- ", "++ ", "@@ -1 +1 @@ ", "\\ ", "\r"}).Draw(t, "start") + fmt.Sprintln(i)
 			if step != '+' {
 				before = append(before, line)
 			}

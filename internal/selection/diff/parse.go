@@ -1,19 +1,20 @@
 package diff
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-
-	godiff "github.com/sourcegraph/go-diff/diff"
 )
 
 // A changedFile is a file that can hold mutants, under the name that the diff gives it.
 type changedFile struct {
 	name  string
 	added []addedLine
+	// binary is set if the diff says that the file has changed, but not where.
+	binary bool
 }
 
 type addedLine struct {
@@ -21,73 +22,166 @@ type addedLine struct {
 	text   string
 }
 
+var errNotUnified = errors.New(`it has no "---" and "+++" lines, so it is not a plain unified diff`)
+
+// A parser reads a unified diff, as git and diff -u write it.
+//
+// Only the counts in a hunk's header say where the hunk ends. Its lines cannot be told from headers
+// by their looks: a deleted "-- a" followed by an added "++ b" looks exactly like the start of another file.
+type parser struct {
+	lines []string // the lines that are still to be read, with their line ends
+	files []changedFile
+
+	isDiff   bool   // some line was one that only a diff has
+	gitNames string // the two names in the last "diff --git" line, or "" if that file was deleted
+}
+
 // parse returns the files that gain lines in a unified diff.
 func parse(text []byte) ([]changedFile, error) {
-	diffs, err := godiff.ParseMultiFileDiff(text)
-	if err != nil {
-		return nil, err
-	}
-	if len(diffs) == 0 && len(bytes.TrimSpace(text)) > 0 {
-		return nil, errors.New(`it has no "---" and "+++" lines, so it is not a plain unified diff`)
-	}
-	var files []changedFile
-	for _, d := range diffs {
-		if err := checkComplete(d); err != nil {
+	p := parser{lines: slices.Collect(strings.Lines(string(text)))}
+	for len(p.lines) > 0 {
+		if err := p.header(strings.TrimRight(p.next(), " \t\r\n")); err != nil {
 			return nil, err
 		}
-		if !canHoldMutants(d.NewName) {
-			continue
-		}
-		file := changedFile{name: d.NewName}
-		for _, hunk := range d.Hunks {
-			added, err := addedLines(hunk)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", d.NewName, err)
-			}
-			file.added = append(file.added, added...)
-		}
-		if len(file.added) > 0 {
-			files = append(files, file)
-		}
 	}
-	return files, nil
+	if !p.isDiff && strings.TrimSpace(string(text)) != "" {
+		return nil, errNotUnified
+	}
+	return p.files, nil
 }
 
-func canHoldMutants(name string) bool {
-	return strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go")
+func (p *parser) next() string {
+	line := p.lines[0]
+	p.lines = p.lines[1:]
+	return line
 }
 
-// checkComplete refuses the entries that would pass for a file without changes.
-func checkComplete(d *godiff.FileDiff) error {
-	isCombined := func(header string) bool {
-		return strings.HasPrefix(header, "diff --cc ") || strings.HasPrefix(header, "diff --combined ")
-	}
-	if slices.ContainsFunc(d.Extended, isCombined) {
+func (p *parser) nextHas(prefix string) bool {
+	return len(p.lines) > 0 && strings.HasPrefix(p.lines[0], prefix)
+}
+
+// header reads what begins with a line outside any hunk. It skips the lines that it does not know, such as
+// a commit message, but refuses those that stand for a change which would otherwise be missed.
+func (p *parser) header(line string) error {
+	has := func(prefix string) bool { return strings.HasPrefix(line, prefix) }
+	switch {
+	case has("--- ") && p.nextHas("+++ "):
+		p.isDiff = true
+		return p.file(fileName(strings.TrimPrefix(p.next(), "+++ ")))
+	case has("diff --git "):
+		p.isDiff, p.gitNames = true, strings.TrimPrefix(line, "diff --git ")
+	case has("deleted file mode "):
+		p.gitNames = ""
+	case line == "GIT binary patch":
+		p.binary(p.gitNames, " ")
+	case has("Binary files ") && strings.HasSuffix(line, " differ"):
+		p.isDiff = true
+		p.binary(strings.TrimSuffix(line, " differ"), " and ")
+	case has("diff --cc "), has("diff --combined "):
 		return errors.New("it is the combined diff of a merge, not a diff against one parent")
-	}
-	if d.NewName == "" && canHoldMutants(d.OrigName) {
-		return fmt.Errorf("%s is on one side only, and diff ran without -N", d.OrigName)
+	case has("diff -") && canHoldMutants(line) && !p.nextHas("--- "):
+		return errNotUnified
+	case has("Only in ") && strings.Contains(line, ": "):
+		p.isDiff = true
+		if canHoldMutants(line) {
+			return fmt.Errorf("%s is on one side only, and diff ran without -N", strings.Replace(strings.TrimPrefix(line, "Only in "), ": ", "/", 1))
+		}
+	case hunkHeader.MatchString(line):
+		return fmt.Errorf(`the hunk %q follows neither a "+++" line nor the end of another hunk`, hunkHeader.FindString(line))
 	}
 	return nil
 }
 
-func addedLines(hunk *godiff.Hunk) ([]addedLine, error) {
-	var added []addedLine
-	number, end := int(hunk.NewStartLine), int(hunk.NewStartLine+hunk.NewLines)
-	for line := range strings.Lines(string(hunk.Body)) {
-		if number == end {
-			break // What follows is deleted lines, or the signature of a mailed patch.
+// binary records the second of two names that separator joins. A name may itself hold the separator,
+// so every reading is recorded. The wrong ones name no file, and so select nothing.
+func (p *parser) binary(names, separator string) {
+	for {
+		_, rest, found := strings.Cut(names, separator)
+		if !found {
+			return
 		}
-		switch line[0] {
-		case '+':
-			added = append(added, addedLine{number, line[1:]})
-			number++
-		case ' ', '\n': // Editors strip the space from an empty line of context.
-			number++
+		if name := fileName(rest); canHoldMutants(name) {
+			p.files = append(p.files, changedFile{name: name, binary: true})
 		}
+		names = rest
 	}
-	if number < end {
-		return nil, fmt.Errorf("the hunk for line %d is shorter than its header says", hunk.NewStartLine)
+}
+
+// file reads the hunks of one file.
+func (p *parser) file(name string) error {
+	if !p.nextHas("@@") && canHoldMutants(name) {
+		return fmt.Errorf(`%s: no hunk follows its "+++" line`, name)
+	}
+	file := changedFile{name: name}
+	for p.nextHas("@@") {
+		added, err := p.hunk()
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		file.added = append(file.added, added...)
+	}
+	if canHoldMutants(name) && len(file.added) > 0 {
+		p.files = append(p.files, file)
+	}
+	return nil
+}
+
+// hunkHeader captures the number of old lines, the first new line and the number of new lines.
+var hunkHeader = regexp.MustCompile(`^@@ -\d+(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@`)
+
+func (p *parser) hunk() ([]addedLine, error) {
+	header := p.next()
+	match := hunkHeader.FindStringSubmatch(header)
+	if match == nil {
+		return nil, fmt.Errorf("%q is not the header of a hunk", strings.TrimSpace(header))
+	}
+	oldLeft, first, newLeft := countOf(match[1]), countOf(match[2]), countOf(match[3])
+	end := first + newLeft
+	var added []addedLine
+	for oldLeft > 0 || newLeft > 0 || p.nextHas(`\`) {
+		switch {
+		case p.nextHas(`\`): // This is "\ No newline at end of file", which is no line of either file.
+		case p.nextHas("-") && oldLeft > 0:
+			oldLeft--
+		case p.nextHas("+") && newLeft > 0:
+			added = append(added, addedLine{end - newLeft, p.lines[0][1:]})
+			newLeft--
+		case (p.nextHas(" ") || p.nextHas("\n")) && oldLeft > 0 && newLeft > 0: // Editors strip the space from an empty line of context.
+			oldLeft--
+			newLeft--
+		default:
+			return nil, fmt.Errorf("the hunk for line %d is shorter than its header says", first)
+		}
+		p.next()
+	}
+	if p.nextHas("+") {
+		return nil, fmt.Errorf("the hunk for line %d is longer than its header says", first)
 	}
 	return added, nil
+}
+
+// countOf reads a number of a hunk's header, where a count of 1 may be left out.
+func countOf(digits string) int {
+	if digits == "" {
+		return 1
+	}
+	n, _ := strconv.Atoi(digits) // hunkHeader admits only numbers that fit.
+	return n
+}
+
+// fileName reads a name from a header. Git quotes an unusual name as Go would, and diff puts a tab and a time after it.
+func fileName(text string) string {
+	if quoted, err := strconv.QuotedPrefix(text); err == nil && text[0] == '"' {
+		name, _ := strconv.Unquote(quoted) // QuotedPrefix has checked it.
+		return name
+	}
+	name, _, _ := strings.Cut(text, "\t")
+	return strings.TrimSpace(timeAfterSpaces.ReplaceAllString(name, ""))
+}
+
+// timeAfterSpaces matches the time in a header whose tab has been turned into spaces, as by copying it from a terminal.
+var timeAfterSpaces = regexp.MustCompile(` +\d{4}-\d\d-\d\d \d\d:\d\d.*`)
+
+func canHoldMutants(name string) bool {
+	return strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go")
 }

@@ -112,13 +112,13 @@ func (c *Cache) digestTree(dir string, seen map[string]bool) string {
 	})
 }
 
-// digestEntries leaves out gomut's own files, and entries whose digest is empty. With none left it is empty itself,
+// digestEntries leaves out gomut's own files, the go command's caches, and entries whose digest is empty. With none left it is empty itself,
 // so that a directory which holds only reports counts for nothing in a tree.
 func (c *Cache) digestEntries(dir string, digest func(fs.DirEntry) string) string {
 	entries, _ := os.ReadDir(dir) // what cannot be listed is empty to the tests too
 	var parts []string
 	for _, entry := range entries {
-		if c.outputs[filepath.Join(dir, entry.Name())] {
+		if path := filepath.Join(dir, entry.Name()); c.outputs[path] || c.isGoCache(path) {
 			continue
 		}
 		if d := digest(entry); d != "" {
@@ -135,6 +135,20 @@ func (c *Cache) digestEntries(dir string, digest func(fs.DirEntry) string) strin
 		return ""
 	}
 	return hashOf(parts...)
+}
+
+// isGoCache reports whether path is a directory that the go command fills as it builds. CI services that cache only
+// what is inside the checkout make people put these in the module, where they would change its digest in every run.
+func (c *Cache) isGoCache(path string) bool {
+	env := c.project.Go.Env
+	caches := []string{env["GOCACHE"], env["GOMODCACHE"]}
+	if gopath := filepath.SplitList(env["GOPATH"]); len(gopath) > 0 {
+		caches = append(caches, filepath.Join(gopath[0], "pkg", "sumdb"))
+	}
+	return slices.ContainsFunc(caches, func(cache string) bool {
+		// Comparing the last elements first spares nearly all paths the search for links.
+		return filepath.Base(cache) == filepath.Base(path) && fspath.Real(filepath.Clean(cache)) == fspath.Real(path)
+	})
 }
 
 // wasRearranged reports whether a directory of the project has lost or gained an entry during the run,

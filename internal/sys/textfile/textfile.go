@@ -24,5 +24,9 @@ func Read(name string) ([]byte, error) {
 // UTF-16, which Windows PowerShell writes for ">", becomes UTF-8.
 func ReadAll(r io.Reader) ([]byte, error) {
 	text, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	if !bytes.Contains(text, []byte("\n")) {
+		// Only then is a bare CR a line end. In a diff it may also be part of a line, which must not be split.
+		return bytes.ReplaceAll(text, []byte("\r"), []byte("\n")), err
+	}
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), err
 }

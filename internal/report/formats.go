@@ -1,0 +1,78 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/gomut/gomut/internal/report/github"
+	"github.com/gomut/gomut/internal/report/html"
+	"github.com/gomut/gomut/internal/report/junit"
+	"github.com/gomut/gomut/internal/report/sarif"
+	"github.com/gomut/gomut/internal/report/source"
+	"github.com/gomut/gomut/internal/report/stryker"
+	"github.com/gomut/gomut/internal/report/text"
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/terminal"
+)
+
+// A Format is the name of a kind of report, as --report takes it.
+type Format string
+
+// These formats have a constant because some command treats them specially.
+const (
+	Text Format = "text"
+	JSON Format = "json"
+	HTML Format = "html"
+)
+
+// A definition is all that gomut knows of a format.
+type definition struct {
+	name Format
+	// write renders a report. The tree finds the source of each mutant.
+	write func(io.Writer, *result.Report, *source.Tree) error
+	// defaultPath is where the report goes when --report names no path, or "" for standard output.
+	defaultPath string
+}
+
+// definitions lists the formats. To add one, write a package beside the others, add its row here, and describe it
+// in docs/formats.md. The flag, its help and the shell completions all follow from this list.
+func definitions() []definition {
+	return []definition{
+		{name: Text, write: writeWholeText},
+		{name: JSON, write: writeJSON},
+		{name: HTML, write: html.Write, defaultPath: "gomut-report.html"},
+		{name: "stryker", write: stryker.Write},
+		{name: "sarif", write: sarif.Write},
+		{name: "junit", write: junit.Write},
+		{name: "markdown", write: github.WriteSummary},
+		{name: "github", write: github.WriteAnnotations},
+	}
+}
+
+// Formats returns the names of all formats.
+func Formats() []string {
+	var names []string
+	for _, d := range definitions() {
+		names = append(names, string(d.name))
+	}
+	return names
+}
+
+func (f Format) definition() (definition, error) {
+	for _, d := range definitions() {
+		if d.name == f {
+			return d, nil
+		}
+	}
+	return definition{}, fmt.Errorf("unknown report format %q: use FORMAT or FORMAT=PATH, where FORMAT is one of %s", f, strings.Join(Formats(), ", "))
+}
+
+// writeWholeText writes the text report for a file, where it needs neither colour nor limits.
+func writeWholeText(w io.Writer, rep *result.Report, tree *source.Tree) error {
+	all := text.Limits{Findings: math.MaxInt, UndecidedGroups: math.MaxInt, UndecidedMutants: math.MaxInt}
+	return text.NewPrinter(w, tree, terminal.Style{}).Report(rep, all)
+}
+
+func writeJSON(w io.Writer, rep *result.Report, _ *source.Tree) error { return rep.WriteJSON(w) }
