@@ -32,8 +32,10 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"gomut": main
 //	await [-none] GLOB           wait until a file matches, or none does
 //	gone DIR                     wait until the processes that DIR's files are named after have ended
 //	freeport VAR                 set VAR to an unused TCP port
+//	libraries DIR                copy testdata/libraries to DIR, with its dependencies downloaded
+//	postgres VAR                 start a Postgres server, and set VAR to its URL
 //
-// and the conditions [landlock] and [cgo].
+// and the conditions [landlock], [cgo] and [postgres].
 func TestScripts(t *testing.T) {
 	goEnv := goEnv(t)
 	testscript.Run(t, testscript.Params{
@@ -46,7 +48,7 @@ func TestScripts(t *testing.T) {
 			return os.Mkdir(env.Getenv("HOME"), 0o777)
 		},
 		Condition: func(name string) (bool, error) {
-			holds, known := map[string]bool{"landlock": sandbox.CanConfine(), "cgo": build.Default.CgoEnabled}[name]
+			holds, known := map[string]bool{"landlock": sandbox.CanConfine(), "cgo": build.Default.CgoEnabled, "postgres": postgresDir() != ""}[name]
 			if !known {
 				return false, fmt.Errorf("unknown condition %s", name)
 			}
@@ -55,6 +57,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "wants": wants, "mutant": findMutant,
 			"await": awaitFiles, "gone": processesGone, "freeport": freePort,
+			"libraries": copyLibraries, "postgres": startPostgres,
 			"copytree": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
 			},

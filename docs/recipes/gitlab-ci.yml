@@ -18,8 +18,10 @@ mutation-changed-lines:
     paths: [.gomut/]
     when: always
   script:
+    # A merged results pipeline checks out a merge with the target branch, and only there is the first variable set.
+    # Comparing that merge with the second one would also judge what others have added to the target since.
     - >
-      gomut run --diff "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --store .gomut/store.db
+      gomut run --diff "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}" --store .gomut/store.db
       --fail-under 80 --report text --report junit=mutation.xml
   artifacts:
     when: always

@@ -1,10 +1,11 @@
-# Apply once the Job of kubernetes-shards.yml is complete. This Job fails if the gate does.
+# kubernetes.sh applies this once the Job of kubernetes-shards.yml is complete. This Job fails if the gate does.
 apiVersion: batch/v1
 kind: Job
 metadata:
   name: gomut-merge
 spec:
   backoffLimit: 0
+  activeDeadlineSeconds: 600
   template:
     spec:
       restartPolicy: Never

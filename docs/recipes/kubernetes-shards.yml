@@ -18,6 +18,7 @@ spec:
   completions: 4 # the N of --shard below
   parallelism: 4
   backoffLimit: 4
+  activeDeadlineSeconds: 7200
   podFailurePolicy:
     rules:
       # Wrong usage and failing tests are not cured by another try.
