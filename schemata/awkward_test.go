@@ -24,6 +24,10 @@ func TestAwkwardSurroundings(t *testing.T) {
 		`import "unsafe"; func F(n int) uintptr { return unsafe.Sizeof(n+1) + 1 }`,
 		`var _ = "a"; func F() { var s = "b"; _ = s }`,
 		`func F(x int8, n uint) int8 { x >>= -(1<<n) * 2; return x << (1<<(1<<n) - 2) }`,
+		`func F(xs []int) int { gomutRound := 1; for range xs { gomutRound *= 2 }; return gomutRound }`,
+		`var gomutRound, gomutRound2 []string; func F() []string { for range gomutRound { println() }; return gomutRound2 }`,
+		`var _gomut_live, _gomut2_hot int; func F(_gomut_sites, _gomut_0 int) int { return _gomut_sites + _gomut_0 }`,
+		`func F(n int) int { _gomut_a: for n > 0 { a: for { n--; if n > 3 { continue a }; continue _gomut_a } }; return n }`,
 		`func F(x uint) uint { return x<<(1-1) + x<<0 }`,
 	} {
 		text := "package p; " + code

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// cgo wraps a call that passes pointers in a closure, which ends in this (see rewriteCall in cmd/cgo).
+// cgoCallTail matches the end of the closure in which cgo wraps a call that passes pointers (see rewriteCall in cmd/cgo).
 const cgoCallTail = `_C2?func_(\w+)\([^)]*\); \}(?:\}\(\))?\(\)`
 
 var (

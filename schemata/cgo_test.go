@@ -41,8 +41,8 @@ func TestCgoPatchesApplyToTheUsersFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	golden(t, "testdata/cgo/p.golden", list(mutants, func(m schemata.Mutant) any { return m.Description + "\n\t" + showPatches(m).(string) }))
-	if woven := rewrite(t, pkg, in); len(woven.Sites) != len(mutants) || woven.Files[0] != nil || pkg.GeneratedFiles() != nil {
-		t.Errorf("%d of %d mutants have schemata; generated files: %v", len(woven.Sites), len(mutants), pkg.GeneratedFiles())
+	if rewritten := rewrite(t, pkg, in); len(rewritten.Sites) != len(mutants) || rewritten.Files[0] != nil || pkg.GeneratedFiles() != nil {
+		t.Errorf("%d of %d mutants have schemata; generated files: %v", len(rewritten.Sites), len(mutants), pkg.GeneratedFiles())
 	}
 }
 

@@ -16,8 +16,19 @@ import (
 // maxCopyBytes bounds the code that one mutant adds, which keeps schemata linear in size.
 const maxCopyBytes = 8 << 10
 
-// copies collects, for each evaluation root, the mutants that run a patched copy of it.
-// A copy is the most general schema: it keeps the types and the order of evaluation of the patch.
+// copies collects the mutants that run a patched copy of the code around them, by evaluation root (see
+// [site.evaluationRoot]). A copy is the most general schema, since it keeps the types and the order of evaluation
+// of the patch, whatever the change is:
+//
+//	total *= n  =>  if s.On() { total /= n } else { total *= n }
+//
+// Inside the blocks, a declaration would end too soon, so its values go through temporary variables:
+//
+//	x := f(a)  =>  var (t T); if s.On() { t = f(b) } else { t = f(a) }; x := t
+//
+// Where no if statement may stand, as in the header of another, the choice is made in a closure:
+//
+//	if f(a) {  =>  if func() (t bool) { if s.On() { t = f(b) } else { t = f(a) }; return }() {
 type copies map[inspector.Cursor][]patchedCopy
 
 type patchedCopy struct{ condition, text string }
@@ -47,6 +58,7 @@ func (cs copies) add(m *mutant, condition string) bool {
 	return true
 }
 
+// copySite says how copies can take the place of an evaluation root, if they can.
 func (f *file) copySite(root inspector.Cursor) (copySite, bool) {
 	at := copySite{code: root.Node(), inClosure: !isInList(root)}
 	var results []types.Type
@@ -90,7 +102,7 @@ func (f *file) declaredValues(names, values []ast.Expr) (span, []types.Type) {
 	return span{values[0].Pos(), values[len(values)-1].End()}, assigned
 }
 
-// callsRecover reports whether n would work differently inside a closure.
+// callsRecover reports whether n calls recover, which would stop no panic if it were moved into a closure.
 func (f *file) callsRecover(n ast.Node) (calls bool) {
 	ast.Inspect(n, func(n ast.Node) bool {
 		if call, ok := n.(*ast.CallExpr); ok && f.builtinName(call) == "recover" {
@@ -102,13 +114,14 @@ func (f *file) callsRecover(n ast.Node) (calls bool) {
 	return calls
 }
 
-func (cs copies) weave(l *loom) {
+// write adds the choice between the copies and the original at each evaluation root, inner ones first.
+func (cs copies) write(r *rewriter) {
 	roots := slices.SortedFunc(maps.Keys(cs), func(a, b inspector.Cursor) int { return int(b.Index() - a.Index()) })
 	for _, root := range roots {
-		at, _ := l.file.copySite(root)
+		at, _ := r.file.copySite(root)
 		var names, declared []string
 		for i, t := range at.results {
-			names = append(names, fmt.Sprintf("_gomut_%d_%d", root.Index(), i))
+			names = append(names, fmt.Sprintf("%s%d_%d", r.file.added.prefix, root.Index(), i))
 			declared = append(declared, names[i]+" "+t)
 		}
 		values, assign := strings.Join(names, ", "), ""
@@ -123,11 +136,11 @@ func (cs copies) weave(l *loom) {
 		switch {
 		case at.inClosure:
 			before, after = "func() ("+strings.Join(declared, ", ")+") { "+before, after+"; return }()"
-		case values != "": // the names of a := come into scope only after its values
+		case values != "": // The names that := declares must come into scope only after its values.
 			left := span{root.Node().Pos(), at.code.Pos()}
-			l.replace(left, "var ("+strings.Join(declared, "; ")+");"+l.file.resync(left.end))
-			after += "; " + l.file.source(left) + values
+			r.replace(left, "var ("+strings.Join(declared, "; ")+");"+r.file.resync(left.end))
+			after += "; " + r.file.source(left) + values
 		}
-		l.wrap(at.code, copyLayer, before, after)
+		r.wrap(at.code, copyLayer, before, after)
 	}
 }

@@ -61,7 +61,7 @@ func (f *file) merge(edits []edit) edit {
 	return edit{all, f.edited(all, edits)}
 }
 
-// swapToken replaces an operator, apart from any that follows: a+-b must not become a--b.
+// swapToken replaces an operator. It adds a space where the new one would join the next: a+-b must not become a--b.
 func (f *file) swapToken(pos token.Pos, from, to token.Token) edit {
 	old := tokenSpan(pos, from)
 	text := to.String()
@@ -77,7 +77,10 @@ func (f *file) followsKeyword(n ast.Node) bool {
 	return before >= 'a' && before <= 'z'
 }
 
-// swapOperator changes the operator of the site, a binary expression, and keeps its operands and its parent.
+// swapOperator changes the operator of the site, a binary expression. Where the new operator binds more or less
+// tightly, it adds parentheses, so that the operands and the parent stay what they were:
+//
+//	a && b && c  =>  (a || b) && c
 func (s site) swapOperator(to token.Token) change {
 	e := s.node().(*ast.BinaryExpr)
 	swap := s.swapToken(e.OpPos, e.Op, to)

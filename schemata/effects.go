@@ -9,9 +9,14 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-// The compiler evaluates a statement's calls, receives and logical operators first, left to right,
-// and reads its variables last; much real code relies on it: return v, fill(&v). A schema that
-// hands an operand to a helper reads it earlier. These functions say when that cannot be seen.
+// The compiler evaluates a statement's calls, receives and logical operators first, from left to right, and reads
+// its variables last. The language does not promise this, but much real code relies on it:
+//
+//	return v + 1, fill(&v)
+//
+// Here v is read after fill has run. The plain schema, live.Add(&s, v, 1), is itself a call, so it would read v
+// before, and change the program even with no mutant active. The functions in this file say when handing an
+// operand to a helper, which is called hoisting it, cannot be noticed.
 
 // isOrdered reports whether the compiler evaluates n, with its operands, in written order.
 func (p *Package) isOrdered(n ast.Node) bool {
@@ -110,7 +115,7 @@ func (f *file) isInertNode(e ast.Expr) bool {
 	switch e := e.(type) {
 	case *ast.Ident:
 		v, ok := f.info.Uses[e].(*types.Var)
-		return !ok || v.IsField() || f.isSteady(v)
+		return !ok || v.IsField() || f.isStable(v)
 	case *ast.ParenExpr, *ast.KeyValueExpr:
 		return true
 	case *ast.CompositeLit:
@@ -125,7 +130,7 @@ func (f *file) isInertNode(e ast.Expr) bool {
 		switch e.Op {
 		case token.QUO, token.REM, token.SHL, token.SHR:
 			return f.isConstant(e.Y)
-		case token.EQL, token.NEQ: // an interface may hold what cannot be compared
+		case token.EQL, token.NEQ: // Comparing interfaces panics if they hold maps, slices or functions.
 			return f.isNil(e.X) || f.isNil(e.Y) || isBasic(f.typeOf(e.X), types.IsConstType) && isBasic(f.typeOf(e.Y), types.IsConstType)
 		}
 		return !isLogical(e.Op)
@@ -151,7 +156,7 @@ func (s site) canHoistIf(inert bool) bool {
 	for consumer != root {
 		consumer = consumer.Parent()
 		if call, ok := consumer.Node().(*ast.CallExpr); ok && s.isConversion(call) && isUnsafePointer(s.typeOf(call)) {
-			return false // pointer arithmetic is only valid within one expression
+			return false // Pointer arithmetic is valid only within one expression.
 		}
 		if s.isOrdered(consumer.Node()) {
 			break

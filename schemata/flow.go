@@ -34,7 +34,7 @@ func (s site) evaluationRoot() inspector.Cursor {
 			}
 		case *ast.ValueSpec:
 			isGlobal := c.Parent().Parent().ParentEdgeKind() == edge.File_Decls
-			if isGlobal && len(parent.Values) > 1 { // each is initialised by itself
+			if isGlobal && len(parent.Values) > 1 { // Each package-level variable is initialised by itself.
 				return c
 			}
 		case *ast.IfStmt, *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.CaseClause:

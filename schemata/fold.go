@@ -12,8 +12,12 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 )
 
-// addToExpr adds a change to the site, an expression. Within a constant expression the compiler
-// folds the change, and may refuse the result: such a change is checked, and made to the whole constant.
+// addToExpr adds a change to the site, which is an expression.
+//
+// Inside a constant expression, the plain schema fails: in 1<<40 / 1024 the compiler computes exactly and only the
+// result must fit its type, whereas a helper would compute in that type and overflow. So the change is folded
+// here, as the compiler would fold it, and the schema chooses between two values of the whole constant.
+// A change is dropped if the compiler would refuse the result, or if its value is not new.
 func (s site) addToExpr(c change) {
 	if !s.isConstant(s.node().(ast.Expr)) {
 		s.add(c)
@@ -33,14 +37,14 @@ func (s site) addToExpr(c change) {
 		return
 	}
 	s.constants[e][constantKey(value)] = true
-	c.form = func(w weaver) bool { return whole.weaveConstant(w, value, c.edits) }
+	c.form = func(w schemaWriter) bool { return whole.constantForm(w, value, c.edits) }
 	s.add(c)
 }
 
 // constantType is the type that the site, a constant, must fit.
 func (s site) constantType() types.Type {
 	if call, ok := s.cursor.Parent().Node().(*ast.CallExpr); ok && s.isConversion(call) && isBasic(s.typeOf(call), types.IsNumeric) {
-		return s.typeOf(call) // a type parameter, or the conversion would be constant itself
+		return s.typeOf(call) // This is a type parameter, since otherwise the conversion itself would be constant.
 	}
 	return s.typeOf(s.node().(ast.Expr))
 }
@@ -64,10 +68,12 @@ func (p *Package) represent(v constant.Value, t types.Type) (constant.Value, boo
 	return v, true
 }
 
+// round converts v as the compiler does when it gives a constant the type t.
 func (p *Package) round(v constant.Value, t *types.Basic) (_ constant.Value, fits bool) {
 	switch {
 	case t.Info()&types.IsInteger != 0:
-		if v = constant.ToInt(v); v.Kind() != constant.Int {
+		v = constant.ToInt(v)
+		if v.Kind() != constant.Int {
 			return v, false
 		}
 		bits, magnitude := int(8*p.sizes.Sizeof(t)), v
@@ -100,7 +106,7 @@ func (s site) accepts(value constant.Value, edits []edit) bool {
 	switch parent := s.cursor.Parent().Node().(type) {
 	case *ast.CallExpr:
 		if _, isMap := coreType(s.typeOf(parent)).(*types.Map); isMap && s.builtinName(parent) == "make" {
-			return false // a map's size is only a hint
+			return false // A map's size is only a hint, so no test could tell.
 		}
 		return s.builtinName(parent) == "" || s.compiles(parent, edits)
 	case *ast.IndexExpr, *ast.SliceExpr:
@@ -131,6 +137,7 @@ func (s site) rightOperandOf() token.Token {
 
 func (s site) isShiftCount() bool { return isShift(s.rightOperandOf()) }
 
+// compiles reports whether the expression e type-checks with the edits applied.
 func (f *file) compiles(e ast.Node, edits []edit) bool {
 	_, err := types.Eval(f.fset, f.types, e.Pos(), f.edited(e, edits))
 	return err == nil
@@ -170,8 +177,15 @@ func constantKey(v constant.Value) string {
 	return v.ExactString()
 }
 
-// weaveConstant makes the site, a constant expression, choose between its value and the mutant's.
-func (s site) weaveConstant(w weaver, value constant.Value, edits []edit) bool {
+// constantForm makes the site, a constant expression, choose between its value and the mutant's:
+//
+//	60 * 60  =>  live.Pick[int](&s, 60 * 60, 3660)
+//
+// The linker's -X flag sets a string variable only if its initialiser is constant. So var version = "dev" stays
+// as it is, and the mutant changes the variable in a declaration that runs before the user's:
+//
+//	var _ = live.Restate(&s, &version, "dev", "")
+func (s site) constantForm(w schemaWriter, value constant.Value, edits []edit) bool {
 	e := s.node().(ast.Expr)
 	if spec, ok := s.cursor.Parent().Node().(*ast.ValueSpec); ok {
 		v := s.info.Defs[spec.Names[s.cursor.ParentEdgeIndex()]].(*types.Var)
@@ -182,7 +196,7 @@ func (s site) weaveConstant(w weaver, value constant.Value, edits []edit) bool {
 		}
 	}
 	t := s.typeOf(e)
-	if s.isShiftCount() && !isBasic(t, types.IsInteger) { // x << 2.0
+	if s.isShiftCount() && !isBasic(t, types.IsInteger) { // As in x << 2.0.
 		t = types.Typ[types.Int]
 	}
 	name, ok := s.typeName(t, e.Pos())
@@ -192,7 +206,7 @@ func (s site) weaveConstant(w weaver, value constant.Value, edits []edit) bool {
 	text := value.ExactString()
 	switch value.Kind() {
 	case constant.Bool:
-		text = liveBool(constant.BoolVal(value))
+		text = s.liveBool(constant.BoolVal(value))
 	case constant.Float:
 		f, _ := constant.Float64Val(value)
 		text = strconv.FormatFloat(f, 'g', -1, 64)

@@ -7,7 +7,12 @@ import (
 	"strconv"
 )
 
-// Forms that several operators share.
+// This file holds the forms that several operators share. A form is a schema that is written for one kind of change.
+// It is smaller than a patched copy of the statement (see copy.go), and often lets a probe see that the mutant
+// would have computed the same value.
+//
+// In the examples here and in the operators' files, s stands for the mutant's switch, such as _gomut_sites[3],
+// and live for the run-time support, package runtime/internal/live.
 
 // binaryHelper names the helper that computes an operator, or for the mutant its counterpart.
 func binaryHelper(op token.Token) string {
@@ -18,12 +23,17 @@ func binaryHelper(op token.Token) string {
 	}[op]
 }
 
-// weaveBinary turns the site, a binary expression, into a call of its helper.
-func (s site) weaveBinary(w weaver) bool {
+// binaryForm turns the site, a binary expression, into a call of its helper:
+//
+//	a + b  =>  live.Add(&s, a, b)
+//
+// The helper evaluates each operand once, and in a probe compares a + b with a - b. The call reads its operands
+// sooner than the original does, so the form declines where that could be noticed (see effects.go).
+func (s site) binaryForm(w schemaWriter) bool {
 	e := s.node().(*ast.BinaryExpr)
 	typed := []ast.Expr{e.X, e.Y}
 	if isShift(e.Op) {
-		if s.isUntyped(e.Y) && !s.isConstant(e.Y) { // as an argument it would be an int
+		if s.isUntyped(e.Y) && !s.isConstant(e.Y) { // As an argument, the count would become an int.
 			return false
 		}
 		typed = typed[:1]
@@ -39,6 +49,7 @@ func (s site) weaveBinary(w weaver) bool {
 }
 
 // instantiate adds the operands' type to a generic helper's name, where it cannot be inferred from them.
+// In var x uint8 = 1<<n + 1 both operands are untyped, and a plain live.Add would compute in int.
 func (f *file) instantiate(helper string, operands ...ast.Expr) (string, bool) {
 	for _, e := range operands {
 		if !f.isUntyped(e) {
@@ -49,8 +60,12 @@ func (f *file) instantiate(helper string, operands ...ast.Expr) (string, bool) {
 	return helper + "[" + name + "]", ok
 }
 
-// weaveFlip negates the site, a condition, for the mutant.
-func (s site) weaveFlip(w weaver) bool {
+// flipForm negates the site, a condition, for the mutant:
+//
+//	a == b  =>  s.Flip(a == b)
+//
+// Flip returns a plain bool, so the form declines a condition that is used as a value of a named type.
+func (s site) flipForm(w schemaWriter) bool {
 	e := s.node().(ast.Expr)
 	if !s.isPlainBool(e) || !s.canHoist() {
 		return false
@@ -59,7 +74,14 @@ func (s site) weaveFlip(w weaver) bool {
 	return true
 }
 
-// force returns the change that gives the site, a condition, a fixed value without evaluating it.
+// force returns the change that gives the site, a condition, a fixed value without evaluating it:
+//
+//	n > limit  =>  true || (n > limit)                  // the patch
+//	n > limit  =>  (s.Try() || s.Saw(n > limit, true))  // the schema
+//	next()     =>  (s.On() || (next()))                 // the schema, if the condition has effects
+//
+// A plain "true" could leave a variable or an import unused, which does not compile. Saw lets a probe see whether
+// the condition ever had the other value.
 func (s site) force(value bool) change {
 	e := s.node().(ast.Expr)
 	before, after := s.boolText(value, e.Pos())+" && (", ")"
@@ -79,7 +101,7 @@ func (s site) force(value bool) change {
 		edits:       surround(e, before, after),
 		plain:       new(replace(e, strconv.FormatBool(value))),
 	}
-	c.form = func(w weaver) bool {
+	c.form = func(w schemaWriter) bool {
 		not, join := "!", " && "
 		if value {
 			not, join = "", " || "
@@ -90,19 +112,24 @@ func (s site) force(value bool) change {
 		case s.hasEffect(e):
 			w.wrap(e, valueLayer, "("+not+w.on()+join+"(", "))")
 		default:
-			w.wrap(e, valueLayer, "("+not+w.site()+".Try()"+join+w.site()+".Saw(", ", "+liveBool(value)+"))")
+			w.wrap(e, valueLayer, "("+not+w.site()+".Try()"+join+w.site()+".Saw(", ", "+s.liveBool(value)+"))")
 		}
 		return true
 	}
 	return c
 }
 
-// skip returns the change that leaves out n, one or more statements.
+// skip returns the change that leaves out n, which is one or more statements:
+//
+//	flush(w)  =>  if false { flush(w) }    // the patch
+//	flush(w)  =>  if !s.On() { flush(w) }  // the schema
+//
+// The patch keeps the text, because deleting it could leave a variable, an import or a label unused.
 func (f *file) skip(n ast.Node, description string) change {
 	return change{
 		description: description,
 		edits:       surround(n, "if "+f.boolText(false, n.Pos())+" { ", " }"),
 		plain:       new(replace(n, "")),
-		form:        func(w weaver) bool { return w.skip(n) },
+		form:        func(w schemaWriter) bool { return w.skip(n) },
 	}
 }

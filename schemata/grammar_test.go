@@ -77,7 +77,8 @@ func functions() *rapid.Generator[string] {
 			// rapid favours small numbers, and so would favour the first forms. Its coins are fair.
 			pick := 0
 			for range 10 {
-				if pick *= 2; rapid.Bool().Draw(t, kind) {
+				pick *= 2
+				if rapid.Bool().Draw(t, kind) {
 					pick++
 				}
 			}

@@ -13,7 +13,8 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// IDs are a released format: changing what goes into one breaks users' baselines.
+// A mutant's ID is a hash of its function's name, its operator and the tokens at its site. No position goes into it,
+// so it survives edits elsewhere in the file. IDs are stored in users' baselines: what goes into one must not change.
 
 // maxIDTokens bounds the work for a large site. Sites that differ only later are told apart by rank.
 const maxIDTokens = 64
@@ -33,7 +34,7 @@ func IDPrefix(importPath string) string { return hashText(importPath, wire.Packa
 
 func (n *namer) name(m *mutant) string {
 	parts := []string{m.function, string(m.operator), m.variant}
-	if m.function == "init" || m.function == "_" { // the names that a package may declare in several files
+	if m.function == "init" || m.function == "_" { // A package may declare these names in several files.
 		parts = append(parts, filepath.Base(m.origin))
 	}
 	identity := m.identity

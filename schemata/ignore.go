@@ -25,7 +25,7 @@ type ignoreRule struct {
 	operators   []Operator // nil for all
 }
 
-func (f *file) markIgnored() error {
+func (f *file) findIgnored() error {
 	rules, err := f.ignoreRules()
 	if err != nil {
 		return err
@@ -60,7 +60,8 @@ func (f *file) ignoreRules() ([]ignoreRule, error) {
 			}
 			rule := f.coveredBy(comment, group)
 			names, _, _ := strings.Cut(args, "--")
-			if names = strings.Join(strings.Fields(names), ","); names != "" {
+			names = strings.Join(strings.Fields(names), ",")
+			if names != "" {
 				var err error
 				if rule.operators, err = ParseOperators(names); err != nil {
 					return nil, fmt.Errorf("%s: %s: %w (a reason goes after --)", f.fset.Position(comment.Pos()), ignoreDirective, err)

@@ -75,7 +75,7 @@ func lineStarts(text []byte) []int {
 		starts = append(starts, starts[len(starts)-1]+len(line))
 	}
 	if !bytes.HasSuffix(text, []byte("\n")) {
-		starts[len(starts)-1]++ // the end of the file is still on its last line
+		starts[len(starts)-1]++ // The end of the file is still on its last line.
 	}
 	return starts
 }

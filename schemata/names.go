@@ -1,14 +1,57 @@
 package schemata
 
 import (
+	"bytes"
 	"go/ast"
 	"go/token"
 	"go/types"
+	"strconv"
 	"strings"
 )
 
-// Any name, even true or int, may mean something else where a mutant lies. These functions
-// write values and types in words that are right at a given position.
+// Any name, even true or int, may have been declared to mean something else where a mutant lies. The functions
+// in this file write names, values and types in words that are right at a given position.
+
+// addedNames are the identifiers that schemata add to the user's package. All start with a prefix that none of the
+// user's own does, so they can neither hide one of those nor be hidden by it.
+type addedNames struct {
+	prefix string
+	live   string // the import of the run-time support
+	sites  string // the array with a switch for each mutant
+	hot    string // the array that says which functions must run their schemata
+}
+
+func (p *Package) chooseNames() addedNames {
+	prefix := "_gomut_"
+	for n := 2; p.declaresPrefix(prefix); n++ {
+		prefix = "_gomut" + strconv.Itoa(n) + "_"
+	}
+	return addedNames{prefix, prefix + "live", prefix + "sites", prefix + "hot"}
+}
+
+func (p *Package) declaresPrefix(prefix string) bool {
+	for id := range p.info.Defs {
+		if strings.HasPrefix(id.Name, prefix) {
+			return true
+		}
+	}
+	for _, imported := range p.types.Imports() {
+		if strings.HasPrefix(imported.Name(), prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// unusedName returns name, with a number after it if need be, for a local variable that a patch declares.
+// A name that the file never mentions cannot clash with one of its own, or hide one that it uses.
+func (f *file) unusedName(name string) string {
+	unused := name
+	for n := 2; bytes.Contains(f.text, []byte(unused)); n++ {
+		unused = name + strconv.Itoa(n)
+	}
+	return unused
+}
 
 func (f *file) lookup(name string, pos token.Pos) types.Object {
 	scope := f.info.Scopes[f.syntax]
@@ -23,6 +66,7 @@ func (f *file) isPredeclared(name string, pos token.Pos) bool {
 	return f.lookup(name, pos) == types.Universe.Lookup(name)
 }
 
+// boolText returns true or false, or an equivalent comparison where that name has been redeclared.
 func (f *file) boolText(value bool, pos token.Pos) string {
 	name, comparison := "false", "(0 != 0)"
 	if value {
@@ -106,8 +150,13 @@ func (f *file) returnZeros(results *types.Tuple, pos token.Pos) (string, bool) {
 	return strings.TrimSpace("return " + strings.Join(zeros, ", ")), true
 }
 
-// substitute returns the change that puts value in place of e, which is assigned to type t.
-// Where that would leave a variable or import unused, or move lines, e stays as dead code.
+// substitute returns the change that puts value in place of e, which is assigned to type t:
+//
+//	total  =>  0
+//
+// Where that would leave a variable or an import unused, or move lines, e stays as dead code:
+//
+//	total  =>  func() int { if false { return total }; return 0 }()
 func (f *file) substitute(e ast.Expr, t types.Type, value string) (change, bool) {
 	plain := replace(e, value)
 	if f.followsKeyword(e) {
@@ -123,6 +172,7 @@ func (f *file) substitute(e ast.Expr, t types.Type, value string) (change, bool)
 	return c, ok
 }
 
+// canRemove reports whether the file still compiles without n, and keeps its line numbers.
 func (f *file) canRemove(n ast.Node) bool {
 	return f.line(n) == f.line(span{n.End(), n.End()}) && !f.holdsLastUse(n)
 }

@@ -6,6 +6,10 @@ import (
 	"go/types"
 )
 
+// arithmeticOperator swaps an arithmetic operator for its counterpart:
+//
+//	price + tax  =>  price - tax               // the patch
+//	price + tax  =>  live.Add(&s, price, tax)  // the schema
 func arithmeticOperator() operator {
 	return operator{
 		OperatorInfo{Name: "arithmetic", Summary: "swap + and -, * and /; % becomes *", Before: "price + tax", After: "price - tax"},
@@ -22,7 +26,7 @@ func arithmeticOperator() operator {
 			if to.Precedence() == token.ADD.Precedence() && !s.isConstant(e.Y) {
 				c.differsWhen = s.brief(e.Y) + " != 0"
 			}
-			c.form = s.weaveBinary
+			c.form = s.binaryForm
 			s.addToExpr(c)
 		},
 	}

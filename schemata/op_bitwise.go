@@ -5,6 +5,10 @@ import (
 	"go/token"
 )
 
+// bitwiseOperator swaps a bitwise operator or a shift for its counterpart:
+//
+//	flags & mask  =>  flags | mask               // the patch
+//	flags & mask  =>  live.And(&s, flags, mask)  // the schema
 func bitwiseOperator() operator {
 	return operator{
 		OperatorInfo{Name: "bitwise", Summary: "swap & and |, << and >>; ^ and &^ become &", Before: "flags & mask", After: "flags | mask"},
@@ -12,7 +16,7 @@ func bitwiseOperator() operator {
 			if e, ok := s.node().(*ast.BinaryExpr); ok {
 				if to, ok := s.bitwiseSwap(e.Op, e.Y); ok {
 					c := s.swapOperator(to)
-					c.form = s.weaveBinary
+					c.form = s.binaryForm
 					s.addToExpr(c)
 				}
 			}
@@ -26,7 +30,7 @@ func (p *Package) bitwiseSwap(op token.Token, y ast.Expr) (token.Token, bool) {
 	case token.AND:
 		return token.OR, true
 	case token.OR:
-		return token.AND, p.info.Types[y].IsValue() // and not a union of types
+		return token.AND, p.info.Types[y].IsValue() // In a constraint, | is a union of types.
 	case token.XOR, token.AND_NOT:
 		return token.AND, true
 	case token.SHL:

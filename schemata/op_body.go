@@ -7,6 +7,12 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 )
 
+// bodyOperator makes a declared function return zero values at once:
+//
+//	func Total() int { … }  =>  func Total() int { return 0; … }                // the patch
+//	func Total() int { … }  =>  func Total() int { if s.On() { return 0 }; … }  // the schema
+//
+// The patch keeps the old body as dead code, because it may hold the file's only use of an import.
 func bodyOperator() operator {
 	return operator{
 		OperatorInfo{Name: "body", Summary: "replace a function's body by a return of zero values", Before: "func Total() int { … }", After: "func Total() int { return 0 }"},
@@ -30,7 +36,7 @@ func bodyOperator() operator {
 				description: "the body becomes " + plain,
 				edits:       []edit{replace(span{body.Lbrace, body.Lbrace + 1}, "{ "+leave+";")},
 				plain:       new(replace(body, plain)),
-				form: func(w weaver) bool {
+				form: func(w schemaWriter) bool {
 					w.enter(body, prefixLayer, "if "+w.on()+" { "+leave+" }")
 					return true
 				},

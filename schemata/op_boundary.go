@@ -5,6 +5,10 @@ import (
 	"go/token"
 )
 
+// boundaryOperator moves the boundary of a comparison, so that only equal operands give another result:
+//
+//	age >= 18  =>  age > 18               // the patch
+//	age >= 18  =>  live.Geq(&s, age, 18)  // the schema
 func boundaryOperator() operator {
 	swaps := map[token.Token]token.Token{token.LSS: token.LEQ, token.LEQ: token.LSS, token.GTR: token.GEQ, token.GEQ: token.GTR}
 	return operator{
@@ -16,7 +20,7 @@ func boundaryOperator() operator {
 			}
 			c := s.swapOperator(swaps[e.Op])
 			c.differsWhen = s.brief(e.X) + " == " + s.brief(e.Y)
-			c.form = func(w weaver) bool { return s.isPlainBool(e) && s.weaveBinary(w) }
+			c.form = func(w schemaWriter) bool { return s.isPlainBool(e) && s.binaryForm(w) }
 			s.addToExpr(c)
 		},
 	}

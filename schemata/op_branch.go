@@ -5,6 +5,12 @@ import (
 	"go/token"
 )
 
+// branchOperator swaps break and continue:
+//
+//	continue  =>  break                                  // the patch
+//	continue  =>  if s.On() { break } else { continue }  // the schema
+//
+// It declines a break that would let control reach the end of a function with results, which does not compile.
 func branchOperator() operator {
 	return operator{
 		OperatorInfo{Name: "branch", Summary: "swap break and continue", Before: "continue", After: "break"},
@@ -19,7 +25,7 @@ func branchOperator() operator {
 			}
 			left, _ := s.branchTarget(s.cursor, token.BREAK, stmt.Label)
 			if outer := withLabels(left); left != loop && outer.Parent().Parent() == loop && isLast(outer) {
-				return // leaving a switch at the end of a loop's body is continuing
+				return // Leaving a switch at the end of a loop's body is the same as continuing.
 			}
 			to := token.BREAK + token.CONTINUE - stmt.Tok
 			if to == token.BREAK && s.mustTerminate(left) {

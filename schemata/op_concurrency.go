@@ -7,6 +7,14 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 )
 
+// concurrencyOperator makes three kinds of change:
+//
+//	go send(ctx)               =>  send(ctx)
+//	send(ctx)                  =>  send(context.Background())
+//	mu.Lock(); …; mu.Unlock()  =>  if false { mu.Lock() }; …; if false { mu.Unlock() }
+//
+// The first two run a patched copy. The schema of the third guards each call with the same if !s.On(). A Lock goes
+// with its Unlock because unlocking a free mutex is a fatal error, by which any test would kill the mutant.
 func concurrencyOperator() operator {
 	return operator{
 		OperatorInfo{
@@ -68,7 +76,7 @@ func (s site) removeLock(lock *ast.ExprStmt) {
 	for _, stmt := range stmts[1:] {
 		c.edits = append(c.edits, s.skip(stmt, "").edits...)
 	}
-	c.form = func(w weaver) bool {
+	c.form = func(w schemaWriter) bool {
 		for _, stmt := range stmts {
 			w.skip(stmt)
 		}
@@ -77,6 +85,7 @@ func (s site) removeLock(lock *ast.ExprStmt) {
 	s.add(c)
 }
 
+// dropContext passes context.Background() in place of the site, if that is some other context.
 func (s site) dropContext(arg ast.Expr) {
 	t := s.typeOf(arg)
 	if !isInterface(t) || t.String() != "context.Context" || s.info.Types[arg].IsType() {

@@ -8,6 +8,12 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 )
 
+// conditionOperator forces the condition of an if statement or of a tagless case to true, and to false:
+//
+//	if n > limit {  =>  if true || (n > limit) {                  // the patch
+//	if n > limit {  =>  if (s.Try() || s.Saw(n > limit, true)) {  // the schema
+//
+// See [site.force] for why the condition stays in the text.
 func conditionOperator() operator {
 	return operator{
 		OperatorInfo{Name: "condition", Summary: "force an if or tagless case condition true, and false", Before: "if n > limit {", After: "if true {"},

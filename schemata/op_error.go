@@ -7,6 +7,13 @@ import (
 	"strconv"
 )
 
+// errorOperator makes a failure go unreported, in three ways:
+//
+//	return err             =>  return nil
+//	fmt.Errorf("%w", err)  =>  fmt.Errorf("%v", err)
+//	panic(err)             =>  if false { panic(err) }
+//
+// Their schemata are those of [site.replaceResult], [site.constantForm] and [file.skip].
 func errorOperator() operator {
 	return operator{
 		OperatorInfo{Name: "error", Summary: "return nil for an error, turn %w into %v, remove a panic", Before: "return err", After: "return nil"},
@@ -28,6 +35,7 @@ func errorOperator() operator {
 
 var formatVerb = regexp.MustCompile(`%[-+# 0-9.*\[\]]*.`)
 
+// stopWrapping adds a mutant for each %w, if the site is the format of a call of fmt.Errorf.
 func (s site) stopWrapping(format *ast.BasicLit) {
 	call, _ := s.cursor.Parent().Node().(*ast.CallExpr)
 	if s.calleeName(call) != "fmt.Errorf" || call.Args[0] != format {
@@ -46,6 +54,11 @@ func (s site) stopWrapping(format *ast.BasicLit) {
 	}
 }
 
+// removePanic leaves out the site, a call of panic. If that ends a function with results, the function would
+// lack a return, so the mutant returns zero values there:
+//
+//	panic(err)  =>  if false { panic(err) }; return 0           // the patch
+//	panic(err)  =>  if s.On() { return 0 } else { panic(err) }  // the schema
 func (s site) removePanic() {
 	stmt := s.node()
 	c := s.skip(stmt, "the panic is removed")

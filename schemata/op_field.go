@@ -7,6 +7,10 @@ import (
 	"go/types"
 )
 
+// fieldOperator leaves a field out of a keyed struct literal:
+//
+//	Server{Addr: addr, TLS: config}  =>  Server{Addr: addr}                              // the patch
+//	Server{Addr: addr, TLS: config}  =>  Server{Addr: addr, TLS: live.Zero(&s, config)}  // the schema
 func fieldOperator() operator {
 	return operator{
 		OperatorInfo{Name: "field", Summary: "leave a field out of a keyed struct literal", Before: "Server{Addr: addr, TLS: config}", After: "Server{Addr: addr}"},
@@ -21,18 +25,19 @@ func fieldOperator() operator {
 				return
 			}
 			if s.isLiteral(pair.Value) && isBasic(field.Type(), types.IsBoolean|types.IsString) {
-				return // the literal operator makes it zero
+				return // The literal operator already makes it zero.
 			}
 			c, ok := s.removeField(pair, field.Type())
 			if ok {
 				c.description = "field " + key.Name + " is left out"
-				c.form = func(w weaver) bool { return s.at(pair.Value).weaveZero(w, field.Type()) }
+				c.form = func(w schemaWriter) bool { return s.at(pair.Value).zeroForm(w, field.Type()) }
 				s.add(c)
 			}
 		},
 	}
 }
 
+// removeField deletes a key with its value. If the value must stay in the text, the field is set to zero instead.
 func (s site) removeField(pair *ast.KeyValueExpr, t types.Type) (change, bool) {
 	rest := s.text[s.offset(pair.End()):]
 	removal := replace(pair, "")
@@ -48,23 +53,32 @@ func (s site) removeField(pair *ast.KeyValueExpr, t types.Type) (change, bool) {
 	return c, ok && hasZero
 }
 
-// weaveZero makes the site, which is assigned to type t, zero for the mutant.
-func (s site) weaveZero(w weaver, t types.Type) bool {
+// zeroForm makes the site, which is assigned to type t, zero for the mutant.
+//
+// live.Zero evaluates its argument, which the patch does not. So a value that has effects or may panic runs
+// a patched copy, or is evaluated in a closure that the mutant skips:
+//
+//	load()  =>  func() (t T) { if !s.On() { t = load() }; return }()
+//	p.size  =>  func() (t T) { if !s.Try() { t = live.Differs[T](&s, p.size, t) }; return }()
+func (s site) zeroForm(w schemaWriter, t types.Type) bool {
 	e := s.node().(ast.Expr)
 	name, hasName := s.typeName(t, e.Pos())
-	switch inferred := types.Identical(s.typeOf(e), t) && !s.isUntyped(e); {
+	inferred := types.Identical(s.typeOf(e), t) && !s.isUntyped(e)
+	result := s.added.prefix + "0"
+	closure := "func() (" + result + " " + name + ") { if !"
+	switch {
 	case s.isInert(e) && hasName:
 		w.wrap(e, operandLayer, w.call("Zero["+name+"]"), ")")
 	case s.isInert(e) && inferred:
 		w.wrap(e, operandLayer, w.call("Zero"), ")")
 	case s.hasEffect(e) && isInList(s.evaluationRoot()) && w.copies.add(w.mutant, w.on()):
-		// A call keeps its caller, which matters to one that records the stack.
+		// A copy is preferred to a closure, whose frame a call that records the stack would see.
 	case !hasName || !s.canHoist() || s.callsRecover(e):
 		return false
 	case s.hasEffect(e):
-		w.wrap(e, operandLayer, "func() (_gomut_0 "+name+") { if !"+w.on()+" { _gomut_0 = ", " }; return }()")
+		w.wrap(e, operandLayer, closure+w.on()+" { "+result+" = ", " }; return }()")
 	default:
-		w.wrap(e, operandLayer, "func() (_gomut_0 "+name+") { if !"+w.site()+".Try() { _gomut_0 = "+w.call("Differs["+name+"]"), ", _gomut_0) }; return }()")
+		w.wrap(e, operandLayer, closure+w.site()+".Try() { "+result+" = "+w.call("Differs["+name+"]"), ", "+result+") }; return }()")
 	}
 	return true
 }

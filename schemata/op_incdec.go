@@ -5,6 +5,12 @@ import (
 	"go/token"
 )
 
+// incdecOperator swaps ++ and --:
+//
+//	count++  =>  count--                        // the patch
+//	count++  =>  count += live.Neg[int](&s, 1)  // the schema
+//
+// The schema is still a simple statement, so it can stand in the header of a for loop, where an if cannot.
 func incdecOperator() operator {
 	return operator{
 		OperatorInfo{Name: "incdec", Summary: "swap ++ and --", Before: "count++", After: "count--"},
@@ -20,7 +26,7 @@ func incdecOperator() operator {
 			s.add(change{
 				description: stmt.Tok.String() + " becomes " + to,
 				edits:       []edit{replace(tok, to)},
-				form: func(w weaver) bool {
+				form: func(w schemaWriter) bool {
 					name, ok := s.typeName(s.typeOf(stmt.X), stmt.Pos())
 					if ok {
 						w.replace(tok, compound+w.call("Neg["+name+"]")+"1)")

@@ -14,6 +14,12 @@ import (
 // nonEmptyString is what an empty string becomes.
 const nonEmptyString = `"gomut"`
 
+// literalOperator gives a literal another value:
+//
+//	retries := 3  =>  retries := 4                         // the patch
+//	retries := 3  =>  retries := live.Pick[int](&s, 3, 4)  // the schema
+//
+// The schema names the type, because a literal takes it from its context and the result of a call does not.
 func literalOperator() operator {
 	return operator{
 		OperatorInfo{Name: "literal", Summary: `swap true and false, "s" and ""; n becomes n+1`, Before: "retries := 3", After: "retries := 4"},
@@ -46,7 +52,7 @@ func (s site) otherLiteral() (change, bool) {
 		text = s.boolText(n.Name == "false", n.Pos())
 	case *ast.BasicLit:
 		text = nextLiteral(n)
-		if lines := strings.Count(n.Value, "\n"); lines > 0 { // later lines keep their numbers
+		if lines := strings.Count(n.Value, "\n"); lines > 0 { // The line breaks stay, so that later lines keep their numbers.
 			text, suffix = `""`, " +"+strings.Repeat("\n", lines)+`""`
 		}
 	default:

@@ -5,6 +5,11 @@ import (
 	"go/token"
 )
 
+// logicalOperator swaps && and ||:
+//
+//	ready && valid  =>  ready || valid  // the patch
+//
+// Its schema is that of [site.logicalForm].
 func logicalOperator() operator {
 	return operator{
 		OperatorInfo{Name: "logical", Summary: "swap && and ||", Before: "ready && valid", After: "ready || valid"},
@@ -15,14 +20,21 @@ func logicalOperator() operator {
 			}
 			c := s.swapOperator(token.LAND + token.LOR - e.Op)
 			c.differsWhen = "just one of " + s.brief(e.X) + " and " + s.brief(e.Y) + " true"
-			c.form = s.weaveLogical
+			c.form = s.logicalForm
 			s.addToExpr(c)
 		},
 	}
 }
 
-// weaveLogical uses De Morgan's law, which keeps the short circuit: a || b is !(!a && !b).
-func (s site) weaveLogical(w weaver) bool {
+// logicalForm negates both operands and the result for the mutant. By De Morgan's law, !(!a && !b) is a || b:
+//
+//	a && f()  =>  ((s.Flip(a) && ((f()) != s.Is())) != s.Is())
+//
+// A helper that took both operands would lose the short circuit, and p != nil && *p would panic. If the right
+// operand has no effects, Left and Right do the negating, and let a probe see whether the result would differ:
+//
+//	a && b  =>  ((s.Left(a, false, b) && s.Right(b, false)) != s.Is())
+func (s site) logicalForm(w schemaWriter) bool {
 	e := s.node().(*ast.BinaryExpr)
 	if !s.isPlainBool(e) {
 		return false
@@ -34,11 +46,11 @@ func (s site) weaveLogical(w weaver) bool {
 		return true
 	}
 	stop := e.Op == token.LOR
-	right := liveBool(!stop)
+	right := s.liveBool(!stop)
 	if s.isInert(e.Y) {
 		right = s.source(e.Y)
 	}
-	w.wrap(e.X, operandLayer, w.site()+".Left(", ", "+liveBool(stop)+", "+right+")")
-	w.wrap(e.Y, operandLayer, w.site()+".Right(", ", "+liveBool(stop)+")")
+	w.wrap(e.X, operandLayer, w.site()+".Left(", ", "+s.liveBool(stop)+", "+right+")")
+	w.wrap(e.Y, operandLayer, w.site()+".Right(", ", "+s.liveBool(stop)+")")
 	return true
 }

@@ -6,6 +6,12 @@ import (
 	"go/types"
 )
 
+// negateOperator turns a comparison into its opposite:
+//
+//	a == b  =>  a != b          // the patch
+//	a == b  =>  s.Flip(a == b)  // the schema
+//
+// With a NaN, both a < b and a >= b are false, so flipping is wrong for the order of floats. Those run a patched copy.
 func negateOperator() operator {
 	swaps := map[token.Token]token.Token{
 		token.EQL: token.NEQ, token.NEQ: token.EQL,
@@ -20,9 +26,8 @@ func negateOperator() operator {
 				return
 			}
 			c := s.swapOperator(swaps[e.Op])
-			// With a NaN, both < and >= are false.
 			if e.Op == token.EQL || e.Op == token.NEQ || !mayBeBasic(s.typeOf(e.X), types.IsFloat) {
-				c.form = s.weaveFlip
+				c.form = s.flipForm
 			}
 			s.addToExpr(c)
 		},

@@ -5,6 +5,10 @@ import (
 	"go/token"
 )
 
+// operandOperator drops one side of && or ||, by forcing it to the value that leaves the result to the other side:
+//
+//	ready && valid  =>  ready && (true || (valid))                // the patch, shown as "ready"
+//	ready && valid  =>  ready && (s.Try() || s.Saw(valid, true))  // the schema
 func operandOperator() operator {
 	return operator{
 		OperatorInfo{Name: "operand", Summary: "drop one side of && or ||", Before: "ready && valid", After: "ready"},

@@ -9,6 +9,11 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 )
 
+// returnOperator replaces a result by its zero value, and a zero or a bool by a value that is not zero:
+//
+//	return total  =>  return 0  // the patch
+//
+// Its schema is that of [site.replaceResult].
 func returnOperator() operator {
 	return operator{
 		OperatorInfo{Name: "return", Summary: "replace a result by its zero value, or by a non-zero one", Before: "return total", After: "return 0"},
@@ -71,7 +76,10 @@ func (s site) foldsTo(e ast.Expr, text string) bool {
 	return isBinary && text == "false" && s.isConstant(e) && s.info.Types[e].Value.Kind() == constant.Bool
 }
 
-// replaceResult adds the mutant that returns value in place of the site.
+// replaceResult adds the mutant that returns value in place of the site. Its schema is a patched copy, since the
+// mutant must not evaluate the old result, which may panic. Differs lets a probe see whether the values were equal:
+//
+//	return total  =>  if s.Try() { return 0 } else { return live.Differs(&s, total, 0) }
 func (s site) replaceResult(t types.Type, value string, isZero bool) {
 	e := s.node().(ast.Expr)
 	c, ok := s.substitute(e, t, value)
@@ -85,7 +93,7 @@ func (s site) replaceResult(t types.Type, value string, isZero bool) {
 		if value == "true" || value == "false" {
 			c.differsWhen = s.brief(e) + " " + strconv.FormatBool(value == "false")
 		}
-		c.form = func(w weaver) bool {
+		c.form = func(w schemaWriter) bool {
 			if !s.canHoist() || !w.copies.add(w.mutant, w.site()+".Try()") {
 				return false
 			}
@@ -98,7 +106,7 @@ func (s site) replaceResult(t types.Type, value string, isZero bool) {
 
 // isComparableWith reports whether a probe can tell, from the value of e alone, that another value of type t would do as well.
 func (f *file) isComparableWith(e ast.Expr, t types.Type) bool {
-	_, isFunc := t.Underlying().(*types.Signature) // a generic function has no type until it is assigned
+	_, isFunc := t.Underlying().(*types.Signature) // A generic function has no type until it is assigned.
 	// As a helper's argument, 1<<n would be an int and a < b a plain bool, whatever t is.
 	losesType := f.isUntyped(e) && !f.isConstant(e) && !f.isPlainBool(e)
 	return f.isNil(e) || !f.hasEffect(e) && !isFunc && !losesType && types.Identical(f.typeOf(e), t)

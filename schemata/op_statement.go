@@ -6,6 +6,12 @@ import (
 	"slices"
 )
 
+// statementOperator deletes a statement, or all the statements of a case:
+//
+//	flush()  =>  if false { flush() }    // the patch
+//	flush()  =>  if !s.On() { flush() }  // the schema
+//
+// It declines declarations, without which later code would not compile.
 func statementOperator() operator {
 	return operator{
 		OperatorInfo{Name: "statement", Summary: "delete a call, assignment, ++, -- or send; empty a case", Before: "flush()", After: "(nothing)"},
@@ -41,13 +47,16 @@ func (f *file) isDeletable(stmt ast.Stmt) bool {
 	return false
 }
 
+// deleteStatement adds the mutant that leaves out stmt. For a simple assignment, a probe compares the two values:
+//
+//	p.n = n  =>  if !s.Try() { p.n = live.Differs(&s, n, p.n) }
 func (s site) deleteStatement(stmt ast.Stmt) {
 	c := s.skip(stmt, s.brief(stmt)+" is deleted")
 	if assign, ok := stmt.(*ast.AssignStmt); ok && assign.Tok == token.ASSIGN && len(assign.Lhs) == 1 {
 		// Storing the value that is there already changes nothing.
 		if x, y := assign.Lhs[0], assign.Rhs[0]; isFieldPath(x) && s.isComparableWith(y, s.typeOf(x)) {
 			c.differsWhen = s.brief(x) + " != " + s.brief(y) + " beforehand"
-			c.form = func(w weaver) bool {
+			c.form = func(w schemaWriter) bool {
 				w.wrap(stmt, guardLayer, "if !"+w.site()+".Try() { ", " }")
 				w.wrap(y, operandLayer, w.call("Differs"), ", "+s.source(x)+")")
 				return true
@@ -68,6 +77,7 @@ func isFieldPath(e ast.Expr) bool {
 	return false
 }
 
+// emptyCase adds the mutant that leaves out the body of a case, unless the function would then lack a return.
 func (s site) emptyCase(body []ast.Stmt, identity []ast.Node) {
 	if len(body) == 0 || s.mustTerminate(s.cursor) {
 		return
@@ -77,7 +87,7 @@ func (s site) emptyCase(body []ast.Stmt, identity []ast.Node) {
 		return
 	}
 	if _, isDefer := last.(*ast.DeferStmt); len(body) == 1 && (isDefer || s.isDeletable(last) || s.isPanic(last)) {
-		return // deleting that one statement is the same
+		return // Deleting that one statement is the same mutant.
 	}
 	c := s.skip(span{body[0].Pos(), last.End()}, "the case is emptied")
 	c.variant, c.identity = "case", identity

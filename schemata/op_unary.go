@@ -5,6 +5,10 @@ import (
 	"go/token"
 )
 
+// unaryOperator drops a !, - or ^:
+//
+//	!done  =>  done           // the patch
+//	!done  =>  s.Flip(!done)  // the schema
 func unaryOperator() operator {
 	return operator{
 		OperatorInfo{Name: "unary", Summary: "drop !, - or ^", Before: "!done", After: "done"},
@@ -15,11 +19,11 @@ func unaryOperator() operator {
 			}
 			drop := replace(tokenSpan(e.OpPos, e.Op), "")
 			if s.followsKeyword(e) || e.X.Pos() == drop.end && !isPrimary(e.X) {
-				drop.text = " " // the neighbours must not join into one token
+				drop.text = " " // The neighbours must not join into one token.
 			}
-			c := change{description: s.brief(e) + " becomes " + s.brief(e.X), edits: []edit{drop}, form: s.weaveFlip}
+			c := change{description: s.brief(e) + " becomes " + s.brief(e.X), edits: []edit{drop}, form: s.flipForm}
 			if e.Op != token.NOT {
-				c.form = s.weaveUndo
+				c.form = s.undoForm
 			}
 			if e.Op == token.SUB && !s.isConstant(e) {
 				c.differsWhen = s.brief(e.X) + " != 0"
@@ -37,8 +41,10 @@ func isPrimary(e ast.Expr) bool {
 	return true
 }
 
-// weaveUndo applies the operator a second time for the mutant.
-func (s site) weaveUndo(w weaver) bool {
+// undoForm applies - or ^ a second time for the mutant, which undoes it:
+//
+//	-n  =>  live.Neg(&s, -n)
+func (s site) undoForm(w schemaWriter) bool {
 	e := s.node().(*ast.UnaryExpr)
 	helper := "Neg"
 	if e.Op == token.XOR {

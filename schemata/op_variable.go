@@ -7,6 +7,10 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 )
 
+// variableOperator assigns from another local variable of the same type:
+//
+//	best = left  =>  best = right                                     // the patch
+//	best = left  =>  if s.On() { best = right } else { best = left }  // the schema
 func variableOperator() operator {
 	return operator{
 		OperatorInfo{Name: "variable", Optional: true, Summary: "assign from another variable of the same type", Before: "best = left", After: "best = right"},

@@ -25,7 +25,7 @@ type operator struct {
 	visit func(site)
 }
 
-// Where two operators would make the same change, the earlier in this list makes it.
+// operators lists every operator. Where two would make the same change, the earlier one makes it.
 func operators() []operator {
 	return []operator{
 		arithmeticOperator(), assignOperator(), incdecOperator(), bitwiseOperator(), boundaryOperator(),

@@ -36,11 +36,11 @@ func TestOperators(t *testing.T) {
 					t.Errorf("the patch of %q moves lines", m.Description)
 				}
 			}
-			woven := rewrite(t, pkg, in)
-			if op.Name != "constant" && len(woven.Sites) != len(mutants) {
-				t.Errorf("%d of %d mutants have schemata", len(woven.Sites), len(mutants))
+			rewritten := rewrite(t, pkg, in)
+			if op.Name != "constant" && len(rewritten.Sites) != len(mutants) {
+				t.Errorf("%d of %d mutants have schemata", len(rewritten.Sites), len(mutants))
 			}
-			golden(t, path+".golden", list(mutants, showPatches)+"\n"+readable(woven.Files[0]))
+			golden(t, path+".golden", list(mutants, showPatches)+"\n"+readable(rewritten.Files[0]))
 		})
 	}
 }
@@ -72,9 +72,9 @@ func showPatches(m schemata.Mutant) any {
 // rewrite returns the package's schemata, having type-checked them.
 func rewrite(t *testing.T, pkg *schemata.Package, in schemata.Input) schemata.Schemata {
 	t.Helper()
-	woven := pkg.Rewrite(livePath, nil)
-	sources := append([]schemata.Source{{Path: "registry.go", Text: woven.Registry}}, in.Sources...)
-	for i, text := range woven.Files {
+	rewritten := pkg.Rewrite(livePath, nil)
+	sources := append([]schemata.Source{{Path: "registry.go", Text: rewritten.Registry}}, in.Sources...)
+	for i, text := range rewritten.Files {
 		if text != nil {
 			sources[i+1].Text = text
 		}
@@ -82,13 +82,13 @@ func rewrite(t *testing.T, pkg *schemata.Package, in schemata.Input) schemata.Sc
 	if _, err := in.Importer.(stubImporter).check("p", sources...); err != nil {
 		t.Errorf("the schemata do not compile: %v", err)
 	}
-	return woven
+	return rewritten
 }
 
 // readable takes out of schemata what would drown the rest: the copies of original bodies, and the prefix of names.
-func readable(woven []byte) string {
-	native := regexp.MustCompile(`(?s) if !_gomut_hot\[\d+\] \{ /\*line :\d+:\d+\*/(?:[^\n]*?\};|\n.*?\n(?:; return )?\}; /\*line :\d+:\d+\*/)`)
-	return strings.NewReplacer("_gomut_live.", "", "_gomut_sites", "s", "_gomut_", "_", livePath, "live").Replace(native.ReplaceAllString(string(woven), ""))
+func readable(rewritten []byte) string {
+	original := regexp.MustCompile(`(?s) if !_gomut_hot\[\d+\] \{ /\*line :\d+:\d+\*/(?:[^\n]*?\};|\n.*?\n(?:; return )?\}; /\*line :\d+:\d+\*/)`)
+	return strings.NewReplacer("_gomut_live.", "", "_gomut_sites", "s", "_gomut_", "_", livePath, "live").Replace(original.ReplaceAllString(string(rewritten), ""))
 }
 
 func expect(t *testing.T, got, want string) {

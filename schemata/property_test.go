@@ -68,10 +68,10 @@ func program(t *testing.T, seed int) map[string]string {
 		text += strings.TrimPrefix(string(fn), "func F")
 		bodies[fmt.Sprint("F", i)] = [2]int{start, len(text)}
 	}
-	pkg, mutants := analyze(t, input(t, "all,-constant", source("woven.go", text), kit))
-	woven := pkg.Rewrite(livePath, nil)
+	pkg, mutants := analyze(t, input(t, "all,-constant", source("rewritten.go", text), kit))
+	rewritten := pkg.Rewrite(livePath, nil)
 	sites := map[string]int{}
-	for i, site := range woven.Sites {
+	for i, site := range rewritten.Sites {
 		sites[site.ID] = i
 	}
 
@@ -98,8 +98,8 @@ func program(t *testing.T, seed int) map[string]string {
 		"runtime/internal/live/restart.go": readFile(t, "testdata/property/restart.go"),
 		"runtime/check/main.go":            readFile(t, "testdata/property/main.go"),
 		"runtime/check/kit.go":             string(kit.Text),
-		"runtime/check/registry.go":        strings.Replace(string(woven.Registry), ".Register(", ".Capture(", 1),
-		"runtime/check/woven.go":           string(woven.Files[0]),
+		"runtime/check/registry.go":        strings.Replace(string(rewritten.Registry), ".Register(", ".Capture(", 1),
+		"runtime/check/rewritten.go":       string(rewritten.Files[0]),
 		"runtime/check/plain.go":           "package main\n" + plain.String() + "var subjects = []subject{\n" + table.String() + "}\n",
 	}
 	for _, src := range liveSources() {

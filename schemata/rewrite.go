@@ -34,32 +34,33 @@ type Site struct {
 func (p *Package) Rewrite(runtimePath string, leaveOut map[string]bool) Schemata {
 	var (
 		out          = Schemata{Files: make([][]byte, p.numSources)}
-		natives      = natives{}
+		functions    = functions{}
 		owners       []string
 		declarations []string
 	)
-	importLive := fmt.Sprintf("; import %s %q", liveName, runtimePath)
+	importLive := fmt.Sprintf("; import %s %q", p.added.live, runtimePath)
 	for _, f := range p.files {
-		l := &loom{file: f, copies: copies{}}
+		r := &rewriter{file: f, copies: copies{}}
 		for _, m := range f.mutants {
-			w := weaver{l, m, len(out.Sites)}
+			w := schemaWriter{r, m, len(out.Sites)}
 			if leaveOut[m.id] || m.operator == constantName || mustNotGrow(m.cursor) {
 				continue
 			}
-			if woven := m.form != nil && m.form(w) || l.copies.add(m, w.on()); !woven {
+			hasSchema := m.form != nil && m.form(w) || r.copies.add(m, w.on())
+			if !hasSchema {
 				continue
 			}
 			start, end := f.fset.Position(m.evaluationRoot().Node().Pos()), f.fset.Position(extent(m.edits).end)
 			out.Sites = append(out.Sites, Site{m.id, m.function, start.Filename, start.Line, end.Line})
-			owners = append(owners, fmt.Sprint(natives.owner(l, m.cursor)))
+			owners = append(owners, fmt.Sprint(functions.owner(r, m.cursor)))
 		}
-		l.copies.weave(l)
-		l.countSteps(f.root)
-		l.wrap(f.syntax.Name, nativeLayer, "", importLive)
+		r.copies.write(r)
+		r.countSteps(f.root)
+		r.wrap(f.syntax.Name, originalLayer, "", importLive)
 
-		text := strings.TrimPrefix(l.render(span{f.syntax.FileStart, f.syntax.FileEnd}), "\ufeff")
-		out.Files[f.index] = []byte(text + "\nvar _ " + liveName + ".Site\n")
-		declarations = append(declarations, l.declarations...)
+		text := strings.TrimPrefix(r.render(span{f.syntax.FileStart, f.syntax.FileEnd}), "\ufeff")
+		out.Files[f.index] = []byte(text + "\nvar _ " + p.added.live + ".Site\n")
+		declarations = append(declarations, r.declarations...)
 	}
 
 	var table strings.Builder
@@ -68,10 +69,10 @@ func (p *Package) Rewrite(runtimePath string, leaveOut map[string]bool) Schemata
 	}
 	var registry bytes.Buffer
 	fmt.Fprintf(&registry, "package %s%s\n", p.types.Name(), importLive)
-	fmt.Fprintf(&registry, "var %s [%d]%s.Site\n", sitesName, len(out.Sites), liveName)
-	fmt.Fprintf(&registry, "var %s [%d]%s.Switch\n", hotName, len(natives)+1, liveName)
+	fmt.Fprintf(&registry, "var %s [%d]%s.Site\n", p.added.sites, len(out.Sites), p.added.live)
+	fmt.Fprintf(&registry, "var %s [%d]%s.Switch\n", p.added.hot, len(functions)+1, p.added.live)
 	fmt.Fprintf(&registry, "var _ = %s.Register(%q, %q, %s[:], %s.Owners{%s}, %s[:])\n",
-		liveName, IDPrefix(p.path)[:wire.PackageHashLen], table.String(), sitesName, liveName, strings.Join(owners, ","), hotName)
+		p.added.live, IDPrefix(p.path)[:wire.PackageHashLen], table.String(), p.added.sites, p.added.live, strings.Join(owners, ","), p.added.hot)
 	fmt.Fprintln(&registry, strings.Join(declarations, "\n"))
 	out.Registry = registry.Bytes()
 	return out

@@ -1,7 +1,14 @@
 // Package schemata finds the mutants of a Go package, and rewrites the package so that one build holds them all.
 //
-// A mutant is defined by its patch. Its schema is code that behaves as the patch does when the
-// mutant is switched on at run time, and as the original does otherwise.
+// A mutant is defined by its patch, a change to the user's text. Its schema is code that behaves as the patch does
+// when the mutant is switched on at run time, and as the original does otherwise:
+//
+//	return age >= 18                                   // the original
+//	return age > 18                                    // the patch
+//	return _gomut_live.Geq(&_gomut_sites[0], age, 18)  // the schema
+//
+// [Analyze] type-checks a package and lets each operator propose changes. [Package.Mutants] returns them as patches,
+// and [Package.Rewrite] as schemata.
 package schemata
 
 import (
@@ -42,6 +49,7 @@ type Package struct {
 	sizes        types.Sizes
 	loggingCalls []string
 	variables    variables
+	added        addedNames
 
 	numSources int
 	files      []*file // those that are mutated, by path
@@ -61,7 +69,8 @@ func Analyze(in Input) (*Package, error) {
 			return nil, errors.Join(ErrDoesNotCompile, err)
 		}
 		syntax = append(syntax, tree)
-		switch f := p.newFile(i, src, tree); f.kind() {
+		f := p.newFile(i, src, tree)
+		switch f.kind() {
 		case handWritten:
 			p.files = append(p.files, f)
 		case generated:
@@ -74,7 +83,8 @@ func Analyze(in Input) (*Package, error) {
 	for _, f := range p.files {
 		p.typeShiftCounts(f.syntax)
 	}
-	p.variables = p.surveyVariables(syntax)
+	p.variables = p.findUsage(syntax)
+	p.added = p.chooseNames()
 
 	slices.SortFunc(p.files, func(a, b *file) int { return cmp.Compare(a.origin, b.origin) })
 	ids := newNamer(in.ImportPath)

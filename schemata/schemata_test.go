@@ -140,10 +140,10 @@ func TestLongCodeIsCutInDescriptions(t *testing.T) {
 func TestRewrite(t *testing.T) {
 	in := input(t, "incdec,literal", source("p.go", "\ufeff"+readFile(t, "testdata/rewrite.input")))
 	pkg, mutants := analyze(t, in)
-	woven := rewrite(t, pkg, in)
-	golden(t, "testdata/rewrite.golden", fmt.Sprintf("%v\n\n%s\n%s", woven.Sites, woven.Registry, woven.Files[0]))
+	rewritten := rewrite(t, pkg, in)
+	golden(t, "testdata/rewrite.golden", fmt.Sprintf("%v\n\n%s\n%s", rewritten.Sites, rewritten.Registry, rewritten.Files[0]))
 
-	if rest := pkg.Rewrite(livePath, map[string]bool{mutants[0].ID: true}).Sites; !slices.Equal(rest, woven.Sites[1:]) {
+	if rest := pkg.Rewrite(livePath, map[string]bool{mutants[0].ID: true}).Sites; !slices.Equal(rest, rewritten.Sites[1:]) {
 		t.Errorf("without the first mutant: %v", rest)
 	}
 }

@@ -35,7 +35,8 @@ func (p *Package) makeUnsigned(e ast.Expr) {
 		return
 	}
 	tv.Type = types.Typ[types.Uint]
-	if p.info.Types[e] = tv; p.isConstant(e) {
+	p.info.Types[e] = tv
+	if p.isConstant(e) {
 		return
 	}
 	switch e := e.(type) {
@@ -44,7 +45,8 @@ func (p *Package) makeUnsigned(e ast.Expr) {
 	case *ast.UnaryExpr:
 		p.makeUnsigned(e.X)
 	case *ast.BinaryExpr:
-		if p.makeUnsigned(e.X); !isShift(e.Op) {
+		p.makeUnsigned(e.X)
+		if !isShift(e.Op) {
 			p.makeUnsigned(e.Y)
 		}
 	}

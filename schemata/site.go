@@ -33,8 +33,8 @@ type change struct {
 	// plainCompiles says that plain may stand in for edits as long as the original stays beside it.
 	plainCompiles bool
 
-	// form weaves the schema. Where it is nil or reports false, the mutant runs a patched copy of the code around it.
-	form func(weaver) bool
+	// form writes the schema. If it is nil or reports false, the mutant runs a patched copy of the code around it.
+	form func(schemaWriter) bool
 }
 
 // A mutant is a change with its place and name.
@@ -46,6 +46,7 @@ type mutant struct {
 	ignored  IgnoreReason
 }
 
+// findMutants fills in f.mutants with those of the chosen operators, in the order of their positions.
 func (f *file) findMutants(chosen []Operator, ids *namer) error {
 	f.hideCoverCounters()
 	f.root, _ = inspector.New([]*ast.File{f.syntax}).Root().FirstChild()
@@ -60,11 +61,13 @@ func (f *file) findMutants(chosen []Operator, ids *namer) error {
 		m.function = m.declarationName()
 		m.id = ids.name(m)
 	}
-	return f.markIgnored()
+	return f.findIgnored()
 }
 
+// visit offers c and all below it to the operators. Where the language requires a constant, no schema can stand,
+// so only the constant operator is asked there.
 func (f *file) visit(c inspector.Cursor, mustBeConstant bool, running []operator) {
-	if f.isOffLimits(c) {
+	if f.neverRuns(c) {
 		return
 	}
 	mustBeConstant = mustBeConstant || f.requiresConstant(c)
@@ -78,8 +81,8 @@ func (f *file) visit(c inspector.Cursor, mustBeConstant bool, running []operator
 	}
 }
 
-// isOffLimits reports whether nothing at or below c is the user's running code.
-func (f *file) isOffLimits(c inspector.Cursor) bool {
+// neverRuns reports whether nothing at or below c is code of the user's that can run.
+func (f *file) neverRuns(c inspector.Cursor) bool {
 	switch n := c.Node().(type) {
 	case *ast.ImportSpec, *ast.CommentGroup:
 		return true

@@ -8,20 +8,25 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-// countSteps makes every endless run at or below c count without end.
-func (l *loom) countSteps(c inspector.Cursor) {
-	const step = liveName + ".Step()"
+// countSteps adds a step to each loop body, backward jump and function that may recurse, at or below c:
+//
+//	for i < n { … }  =>  for i < n { live.Step(); … }
+//	goto again       =>  { live.Step(); goto again }
+//
+// Any endless run then counts without end. Unlike the clock, the count does not depend on how busy the machine is.
+func (r *rewriter) countSteps(c inspector.Cursor) {
+	step := r.file.added.live + ".Step()"
 	c.Inspect(nil, func(c inspector.Cursor) bool {
 		switch n := c.Node().(type) {
 		case *ast.FuncDecl:
 			return !mustNotGrow(c)
 		case *ast.BlockStmt:
-			if isLoop(c.Parent().Node()) || isFunctionBody(c) && l.file.mayRecurse(c) {
-				l.enter(n, stepLayer, step)
+			if isLoop(c.Parent().Node()) || isFunctionBody(c) && r.file.mayRecurse(c) {
+				r.enter(n, stepLayer, step)
 			}
 		case *ast.BranchStmt:
-			if n.Tok == token.GOTO && l.file.info.Uses[n.Label].Pos() < n.Pos() {
-				l.wrap(n, stepLayer, "{ "+step+"; ", " }")
+			if n.Tok == token.GOTO && r.file.info.Uses[n.Label].Pos() < n.Pos() {
+				r.wrap(n, stepLayer, "{ "+step+"; ", " }")
 			}
 		}
 		return true

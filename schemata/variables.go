@@ -19,7 +19,8 @@ type usage struct {
 	addressed bool
 }
 
-func (p *Package) surveyVariables(syntax []*ast.File) variables {
+// findUsage looks at every use of a variable or an import in the package.
+func (p *Package) findUsage(syntax []*ast.File) variables {
 	vars := variables{}
 	for c := range inspector.New(syntax).Root().Preorder((*ast.Ident)(nil)) {
 		id := c.Node().(*ast.Ident)
@@ -84,8 +85,8 @@ func (p *Package) classifyUse(c inspector.Cursor) (assigned, addressed bool) {
 	}
 }
 
-// isSteady reports whether no call can change v while an expression is being evaluated.
-func (p *Package) isSteady(v *types.Var) bool {
+// isStable reports whether no call can change v while an expression is being evaluated.
+func (p *Package) isStable(v *types.Var) bool {
 	u := p.variables[v]
 	if v.Kind() == types.PackageVar {
 		return v.Pkg() == p.types && !v.Exported() && !u.assigned && !u.addressed
@@ -115,7 +116,7 @@ func (f *file) holdsLastUseOf(e ast.Expr, n ast.Node) bool {
 		return false
 	}
 	if pkg := obj.Pkg(); pkg != nil && pkg != f.types && obj.Parent() == pkg.Scope() {
-		return true // through a dot import
+		return true // The name comes from a dot import, whose other uses are not counted.
 	}
 	if v, ok := obj.(*types.Var); ok && (v.Kind() != types.LocalVar || contains(n, span{v.Pos(), v.Pos()})) {
 		return false

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gomut/gomut/internal/gotool/toolargs"
 	"github.com/gomut/gomut/internal/gotool/wrapflag"
 	"github.com/gomut/gomut/schemata"
 )
@@ -17,61 +18,65 @@ import (
 type compilation struct {
 	wrapper
 	tool       string
-	flags      toolArgs
+	flags      toolargs.Args
 	files      []string
 	importPath string
 	objDir     string // the go command's directory for this call
-	only       string // see wrapflag.Instruction
+	only       string // see [wrapflag.Instruction]
 }
 
-func (w wrapper) compile(tool string, args toolArgs) error {
-	c := &compilation{wrapper: w, tool: tool, objDir: filepath.Dir(args.value("-importcfg"))}
-	c.flags, c.files = args.splitFiles()
+// compile runs the compiler on one package: as it is, with a patch, with the test harness or with schemata.
+func (w wrapper) compile(tool string, args toolargs.Args) error {
+	c := &compilation{wrapper: w, tool: tool, objDir: filepath.Dir(args.Value("-importcfg"))}
+	c.flags, c.files = args.SplitFiles()
 	// A variant of p for a test is named "p [q.test]".
 	c.importPath, _, _ = strings.Cut(os.Getenv("TOOLEXEC_IMPORTPATH"), " ")
-	order, marked := c.takeMark()
+	instruction, instructed := c.takeInstruction()
 	switch {
-	case len(c.files) == 0 || args.value("-importcfg") == "" || w.forDriver && !marked:
+	case len(c.files) == 0 || args.Value("-importcfg") == "" || w.forDriver && !instructed:
 		return c.runCompiler(w.Command, c.flags, c.files)
-	case order.PatchFrom != "":
-		if i := slices.IndexFunc(c.files, func(file string) bool { return absolute(file) == order.PatchFrom }); i >= 0 {
-			c.files[i] = order.PatchTo
+	case instruction.PatchFrom != "":
+		if i := slices.IndexFunc(c.files, func(file string) bool { return absolute(file) == instruction.PatchFrom }); i >= 0 {
+			c.files[i] = instruction.PatchTo
 		}
 		return c.runCompiler(w.Command, c.flags, c.files)
 	case c.testMainIndex() >= 0:
 		return c.compileTestMain()
-	case marked && order.Operators != "":
+	case instructed && instruction.Operators != "":
 		var err error
-		c.only = order.Only
-		if c.operators, err = schemata.ParseOperators(order.Operators); err != nil {
+		c.only = instruction.Only
+		if c.operators, err = schemata.ParseOperators(instruction.Operators); err != nil {
 			return err
 		}
 		return c.compileSchemata()
-	case !marked:
+	case !instructed:
 		scope, err := findScope(w.patterns)
 		if err != nil {
 			return err
 		}
-		if scope.includes(c.importPath, c.flags.has("-std"), c.sourceDir) {
+		if scope.includes(c.importPath, c.flags.Has("-std"), c.sourceDir) {
 			return c.compileSchemata()
 		}
 	}
 	return c.runCompiler(w.Command, c.flags, c.files)
 }
 
-func (c *compilation) takeMark() (wrapflag.Instruction, bool) {
+// takeInstruction removes the driver's instruction from the flags, and returns it. Debug information is turned
+// off in its place, since the driver's binaries are linked without it.
+func (c *compilation) takeInstruction() (wrapflag.Instruction, bool) {
 	for i, flag := range c.flags {
-		if order, ok := wrapflag.Parse(flag); ok && c.forDriver {
+		if instruction, ok := wrapflag.Parse(flag); ok && c.forDriver {
 			c.flags = append(slices.Delete(c.flags, i, i+1), "-dwarf=false")
-			return order, true
+			return instruction, true
 		}
 	}
 	return wrapflag.Instruction{}, false
 }
 
+// runCompiler runs the real compiler, which writes to the given streams.
 func (c *compilation) runCompiler(streams Command, flags, files []string) error {
-	quoted := version.Compare(version.Lang(c.flags.value("-goversion")), "go1.27") >= 0
-	args, err := fit(slices.Concat(flags, files), filepath.Join(c.objDir, "gomut.args"), quoted)
+	quoted := version.Compare(version.Lang(c.flags.Value("-goversion")), "go1.27") >= 0
+	args, err := toolargs.Fit(slices.Concat(flags, files), filepath.Join(c.objDir, "gomut.args"), quoted)
 	if err != nil {
 		return err
 	}
@@ -86,12 +91,12 @@ func absolute(path string) string {
 	return path
 }
 
-// source reads one of the compiler's files. An overlay's file gets the name of the one that it replaces,
+// source reads one of the compiler's files. A file from an overlay gets the name of the one that it replaces,
 // which the go command tells the compiler in -trimpath.
 func (c *compilation) source(file string) (schemata.Source, error) {
 	text, err := os.ReadFile(file)
 	src := schemata.Source{Path: absolute(file), Text: text}
-	for rule := range strings.SplitSeq(c.flags.value("-trimpath"), ";") {
+	for rule := range strings.SplitSeq(c.flags.Value("-trimpath"), ";") {
 		if from, to, _ := strings.Cut(rule, "=>"); from == src.Path {
 			src.Path = to
 			break
@@ -113,18 +118,18 @@ func (c *compilation) sourceDir() string {
 
 // startInjection builds the run-time support in the background. The function that it returns
 // waits for that, and returns the compiler's flags with the support importable.
-func (c *compilation) startInjection() func() (toolArgs, error) {
-	flags := sync.OnceValues(func() (toolArgs, error) {
-		lines, err := injection{compiler: c.tool, workDir: filepath.Dir(c.objDir), forDriver: c.forDriver, instrumented: c.flags.instrumented()}.importcfg()
+func (c *compilation) startInjection() func() (toolargs.Args, error) {
+	flags := sync.OnceValues(func() (toolargs.Args, error) {
+		lines, err := injection{compiler: c.tool, workDir: filepath.Dir(c.objDir), forDriver: c.forDriver, sanitized: c.flags.Sanitized()}.importcfg()
 		if err != nil {
 			return nil, err
 		}
-		extended, err := extendImportcfg(c.flags.value("-importcfg"), lines)
+		extended, err := extendImportcfg(c.flags.Value("-importcfg"), lines)
 		flags := slices.Clone(c.flags)
 		flags[slices.Index(flags, "-importcfg")+1] = extended
 		return flags, err
 	})
-	go flags() //nolint:errcheck // the caller gets the same results
+	go flags() //nolint:errcheck // The caller gets the same results.
 	return flags
 }
 
@@ -134,7 +139,8 @@ func (c *compilation) writeFile(name, text string) (string, error) {
 	return path, os.WriteFile(path, []byte(text), 0o666)
 }
 
-// replaceFile writes a file that the compiler takes for its i'th.
+// replaceFile writes the text that takes the place of c.files[i], and returns its path. A line directive
+// keeps the old path in error messages and stack traces.
 func (c *compilation) replaceFile(i int, text string) (string, error) {
 	return c.writeFile(fmt.Sprintf("%d.go", i), "//line "+absolute(c.files[i])+":1:1\n"+text)
 }

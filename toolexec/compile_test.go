@@ -52,24 +52,26 @@ func TestWhatIsCompiledUnchanged(t *testing.T) {
 	b.expect(b.run(compile+"-D=p.go"), untouched+"-D=p.go|")
 	b.expect(b.run("$D/compile p.go"), "0 p.go|")
 	b.expect(b.run("--packages=example.com/q"+compile+"./p.go"), untouched+"./p.go|")
-	b.expect(b.run("--marked"+compile+"./p.go"), untouched+"./p.go|")
+	b.expect(b.run("--for-driver"+compile+"./p.go"), untouched+"./p.go|")
 }
 
 func TestMarks(t *testing.T) {
 	b := newBench(t)
-	marked := func(m wrapflag.Instruction) string { return b.run("--marked" + compile + m.Flag() + " ./p.go ./q.go") }
+	instructed := func(m wrapflag.Instruction) string {
+		return b.run("--for-driver" + compile + m.Flag() + " ./p.go ./q.go")
+	}
 	b.write("q.go", "package p")
-	b.expect(marked(wrapflag.Instruction{}), untouched+"-dwarf=false ./p.go ./q.go|")
-	b.expect(marked(wrapflag.Instruction{PatchFrom: b.dir + "/p.go", PatchTo: "patched.go"}), untouched+"-dwarf=false patched.go ./q.go|")
-	b.expect(marked(wrapflag.Instruction{PatchFrom: b.dir + "/other.go", PatchTo: "patched.go"}), untouched+"-dwarf=false ./p.go ./q.go|")
-	b.expect(marked(wrapflag.Instruction{Operators: "body"}), withSupport+"-dwarf=false "+schemataFiles+" $D/work/b1/gomut_1.go|")
+	b.expect(instructed(wrapflag.Instruction{}), untouched+"-dwarf=false ./p.go ./q.go|")
+	b.expect(instructed(wrapflag.Instruction{PatchFrom: b.dir + "/p.go", PatchTo: "patched.go"}), untouched+"-dwarf=false patched.go ./q.go|")
+	b.expect(instructed(wrapflag.Instruction{PatchFrom: b.dir + "/other.go", PatchTo: "patched.go"}), untouched+"-dwarf=false ./p.go ./q.go|")
+	b.expect(instructed(wrapflag.Instruction{Operators: "body"}), withSupport+"-dwarf=false "+schemataFiles+" $D/work/b1/gomut_1.go|")
 	b.expectIn(b.read(registry), "[1]_gomut_live.Site")
-	marked(wrapflag.Instruction{Operators: "incdec"})
+	instructed(wrapflag.Instruction{Operators: "incdec"})
 	first := regexp.MustCompile(`Register\("\w+", "(\w{11})`).FindStringSubmatch(b.read(registry))[1]
-	marked(wrapflag.Instruction{Operators: "incdec", Only: "-" + first})
+	instructed(wrapflag.Instruction{Operators: "incdec", Only: "-" + first})
 	b.expectIn(b.read(registry), "[1]_gomut_live.Site", `"`+first+`"`)
 	b.expectIn(b.read("work/gomut/live.a"), "driver.go")
-	b.expectIn(marked(wrapflag.Instruction{Operators: "bogus"}), `1 |gomut-wrap: unknown operator "bogus"`)
+	b.expectIn(instructed(wrapflag.Instruction{Operators: "bogus"}), `1 |gomut-wrap: unknown operator "bogus"`)
 }
 
 func TestTestMain(t *testing.T) {
@@ -81,7 +83,7 @@ func TestTestMain(t *testing.T) {
 		b.expect(b.read("work/b1/gomut_0.go"), "//line $D/"+name+":1:1\ntesting.MainStart(gomutDeps{}, tests)")
 	}
 	b.expectIn(b.read("work/b1/gomut_testmain.go"), "\npackage main\n", `"gomut.invalid/live"`)
-	b.expect(b.run("--marked"+compile+wrapflag.Instruction{}.Flag()+" _testmain.go"),
+	b.expect(b.run("--for-driver"+compile+wrapflag.Instruction{}.Flag()+" _testmain.go"),
 		withSupport+"-dwarf=false "+hooks+" $D/work/b1/gomut_testmain_driver.go $D/work/b1/gomut_harness.go|")
 
 	b.write("_testmain.go", "testing.MainStart(tests)")

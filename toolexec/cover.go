@@ -4,13 +4,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/gomut/gomut/internal/gotool/toolargs"
 )
 
 // cover runs the cover tool on the patched text of a file, if it is among the tool's inputs.
 //
 // The go command hashes the overlay's text for its cache key, but gives the cover tool the path on disk (see runCover
 // in cmd/go/internal/work). Without this step, a covered binary would hold the original code.
-func (w wrapper) cover(tool string, args toolArgs) error {
+func (w wrapper) cover(tool string, args toolargs.Args) error {
 	i := slices.IndexFunc(args, func(arg string) bool { return absolute(arg) == w.patch.PatchFrom })
 	if i < 0 {
 		return w.run(tool, args)
@@ -20,7 +22,7 @@ func (w wrapper) cover(tool string, args toolArgs) error {
 		return err
 	}
 	// The tool records the base name of its input, and the line directive keeps the user's path in stack traces.
-	dir := filepath.Join(filepath.Dir(args.value("-pkgcfg")), "gomut")
+	dir := filepath.Join(filepath.Dir(args.Value("-pkgcfg")), "gomut")
 	args = slices.Clone(args)
 	args[i] = filepath.Join(dir, filepath.Base(w.patch.PatchFrom))
 	if err := os.MkdirAll(dir, 0o777); err != nil {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gomut/gomut/internal/gotool/toolargs"
 )
 
 // Under the name of a tool, the test binary acts as a fake of it. The scripts of cmd/gomut-wrap use the real ones.
@@ -25,9 +27,9 @@ func fakeTool(name string, args []string) (code int) {
 		return 0
 	}
 	if len(args) > 0 && args[0] == "-pack" { // the run-time support
-		_ = os.WriteFile(toolArgs(args).value("-o"), []byte(strings.Join(args, " ")), 0o666) // its reader reports a failure
+		_ = os.WriteFile(toolargs.Args(args).Value("-o"), []byte(strings.Join(args, " ")), 0o666) // its reader reports a failure
 	}
-	_, files := toolArgs(args).splitFiles()
+	_, files := toolargs.Args(args).SplitFiles()
 	for _, file := range files {
 		text, _ := os.ReadFile(file)
 		for i, line := range strings.Split(string(text), "\n") {

@@ -28,15 +28,16 @@ func injectedSource(name string) (string, error) {
 	return strings.NewReplacer(module+"/internal/wire", wirePath, module+"/runtime/internal/live", livePath).Replace(string(text)), err
 }
 
-// An injection is one way to build the run-time support. Nothing in it depends on the package
+// An injection is one way to build the run-time support. The user's module does not require gomut, so the go
+// command cannot build that support; the wrapper calls the compiler for it. Nothing here depends on the package
 // at hand, so every compile and link, cached or not, agrees on the result.
 type injection struct {
 	compiler  string
 	workDir   string // the go command's, which it removes
 	forDriver bool
-	// instrumented keeps the support from being inlined into code that the race detector watches.
-	instrumented bool
-	codegen      string // -shared or -dynlink, for the linker
+	// sanitized keeps the support from being inlined into code that the race detector watches.
+	sanitized bool
+	codegen   string // -shared or -dynlink, for the linker
 }
 
 // importcfg builds the support, once for each run of the go command, and returns the lines that make it importable.
@@ -54,7 +55,7 @@ func (in injection) importcfg() (string, error) {
 		return "", fmt.Errorf("building gomut's run-time support: %w", err)
 	}
 	if err := os.Rename(draft, dir); err != nil {
-		if _, statErr := os.Stat(dir); statErr != nil { // else another compile was faster
+		if _, statErr := os.Stat(dir); statErr != nil { // Otherwise another compile has built it first.
 			return "", err
 		}
 	}
@@ -89,7 +90,7 @@ func (in injection) build(dir string) error {
 
 func (in injection) compile(dir string, args ...string) error {
 	flags := []string{"-pack", "-dwarf=false", "-trimpath", dir + "=>gomut"}
-	if in.instrumented {
+	if in.sanitized {
 		flags = append(flags, "-l")
 	}
 	if in.codegen != "" {
@@ -97,7 +98,7 @@ func (in injection) compile(dir string, args ...string) error {
 	}
 	cmd := exec.Command(in.compiler, append(flags, args...)...)
 	cmd.Dir = dir
-	cmd.Env = cmd.Environ() // with PWD, which must agree with -trimpath
+	cmd.Env = cmd.Environ() // This sets PWD, which must agree with -trimpath.
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s%s", out, err.Error())
 	}

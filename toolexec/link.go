@@ -3,20 +3,22 @@ package toolexec
 import (
 	"path/filepath"
 	"slices"
+
+	"github.com/gomut/gomut/internal/gotool/toolargs"
 )
 
 // link makes the run-time support available to the linker, which loads it only if a package imports it.
-func (w wrapper) link(tool string, args toolArgs) error {
-	importcfg := args.value("-importcfg")
+func (w wrapper) link(tool string, args toolargs.Args) error {
+	importcfg := args.Value("-importcfg")
 	if importcfg == "" {
 		return w.run(tool, args)
 	}
 	lines, err := injection{
-		compiler:     filepath.Join(filepath.Dir(tool), "compile"+filepath.Ext(tool)),
-		workDir:      filepath.Dir(filepath.Dir(importcfg)),
-		forDriver:    w.forDriver,
-		instrumented: args.instrumented(),
-		codegen:      codegenFlag(args),
+		compiler:  filepath.Join(filepath.Dir(tool), "compile"+filepath.Ext(tool)),
+		workDir:   filepath.Dir(filepath.Dir(importcfg)),
+		forDriver: w.forDriver,
+		sanitized: args.Sanitized(),
+		codegen:   codegenFlag(args),
 	}.importcfg()
 	if err != nil {
 		return err
@@ -27,16 +29,17 @@ func (w wrapper) link(tool string, args toolArgs) error {
 	}
 	extra := []string{"-importcfg", extended}
 	if w.forDriver {
-		// go test also leaves out the debug information of a binary that it only runs.
+		// The run-time support links to names inside the standard library, which the linker refuses by default.
+		// Debug information is left out, as go test does for a binary that it runs itself.
 		extra = append(extra, "-checklinkname=0", "-s", "-w")
 	}
 	return w.run(tool, slices.Insert(args, len(args)-1, extra...))
 }
 
 // codegenFlag returns the compiler flag that the link's build mode needs (see buildModeInit in cmd/go).
-func codegenFlag(args toolArgs) string {
-	switch mode := args.value("-buildmode"); {
-	case mode == "plugin" || mode == "shared" || args.has("-linkshared"):
+func codegenFlag(args toolargs.Args) string {
+	switch mode := args.Value("-buildmode"); {
+	case mode == "plugin" || mode == "shared" || args.Has("-linkshared"):
 		return "-dynlink"
 	case mode == "pie" || mode == "c-shared" || mode == "c-archive":
 		return "-shared"

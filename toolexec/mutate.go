@@ -27,7 +27,7 @@ const maxAttempts = 5
 // compileSchemata compiles the package with its mutants. Any whose schema does not compile are
 // left out; the binary lists those that it holds, and the driver rebuilds for the others.
 func (c *compilation) compileSchemata() error {
-	if err := toolchain.CheckReadable(c.flags.value("-goversion")); err != nil {
+	if err := toolchain.CheckReadable(c.flags.Value("-goversion")); err != nil {
 		return err
 	}
 	injected := c.startInjection()
@@ -35,15 +35,16 @@ func (c *compilation) compileSchemata() error {
 	flags, err := injected()
 	switch {
 	case errors.Is(analyzeErr, schemata.ErrDoesNotCompile):
-		// The compiler explains it best. If it has no objection, the mutants must not go missing unnoticed.
+		// The compiler explains the error best. If it finds none, the build must still fail, or the mutants would be missing.
 		return cmp.Or(c.runCompiler(c.Command, c.flags, c.files), fmt.Errorf("cannot type-check %s: %w", c.importPath, analyzeErr))
 	case analyzeErr != nil || err != nil:
 		return cmp.Or(analyzeErr, err)
 	case pkg == nil:
 		return c.runCompiler(c.Command, c.flags, c.files)
 	}
-	// The helpers are generic. Go 1.21 is the last version in which a loop shares its variables, as older ones do.
-	if lang := flags.value("-lang"); lang != "" && version.Compare(lang, "go1.21") < 0 {
+	// The run-time helpers are generic, so an old module needs a newer language version. Go 1.21 is the last one
+	// in which the rounds of a loop share their variables, as the module expects.
+	if lang := flags.Value("-lang"); lang != "" && version.Compare(lang, "go1.21") < 0 {
 		flags = append(flags, "-lang=go1.21")
 	}
 
@@ -62,7 +63,7 @@ func (c *compilation) compileSchemata() error {
 		}
 		if attempt == 1 {
 			if err := c.runCompiler(c.Command, c.flags, c.files); err != nil {
-				return err // the user's code is at fault
+				return err // The user's code is at fault.
 			}
 		}
 		if len(rewritten.Sites) == 0 {
@@ -86,11 +87,11 @@ func (c *compilation) unwanted(pkg *schemata.Package) map[string]bool {
 	return ids
 }
 
-// analyze returns nil for an external test package, which holds no mutants.
+// analyze finds the package's mutants. It returns nil for an external test package, which holds none.
 func (c *compilation) analyze() (*schemata.Package, error) {
 	in := schemata.Input{
 		ImportPath: c.importPath,
-		GoVersion:  c.flags.value("-lang"),
+		GoVersion:  c.flags.Value("-lang"),
 		Sizes:      types.SizesFor("gc", cmp.Or(os.Getenv("GOARCH"), build.Default.GOARCH)),
 		Operators:  c.operators,
 	}
@@ -105,12 +106,13 @@ func (c *compilation) analyze() (*schemata.Package, error) {
 		return nil, nil
 	}
 	var err error
-	if in.Importer, err = newImporter(c.flags.value("-importcfg")); err != nil {
+	if in.Importer, err = newImporter(c.flags.Value("-importcfg")); err != nil {
 		return nil, err
 	}
 	return schemata.Analyze(in)
 }
 
+// writeSchemata writes the rewritten files, and returns all the files that the compiler is to read.
 func (c *compilation) writeSchemata(s schemata.Schemata) ([]string, error) {
 	registry, err := c.writeFile("registry.go", string(s.Registry))
 	files := append([]string{registry}, c.files...)
@@ -122,6 +124,7 @@ func (c *compilation) writeSchemata(s schemata.Schemata) ([]string, error) {
 	return files, err
 }
 
+// errorPosition matches the base name and the line in a message of the compiler.
 var errorPosition = regexp.MustCompile(`(?m)([^/\\\s:]+):(\d+)(?::\d+)?[:\[]`)
 
 // suspects returns the mutants to blame for the compiler's output: at first those on the lines
@@ -135,7 +138,8 @@ func suspects(sites []schemata.Site, output string, attempt int) map[string]bool
 			if filepath.Base(s.File) != position[1] || s.Line > line {
 				continue
 			}
-			if nearest = s; line <= s.EndLine {
+			nearest = s
+			if line <= s.EndLine {
 				ids[s.ID] = true
 			}
 		}

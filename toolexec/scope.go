@@ -22,7 +22,8 @@ type scope struct {
 	roots    []string // directories of the main modules, if they must be named
 }
 
-// findScope looks from the working directory, which is the go command's.
+// findScope returns the scope of some patterns or, without any, that of the main modules. It looks for those from
+// the working directory, which is the go command's.
 func findScope(patterns []string) (scope, error) {
 	if len(patterns) > 0 {
 		return scope{patterns: patterns}, nil
@@ -51,6 +52,7 @@ func findScope(patterns []string) (scope, error) {
 	return scope{}, nil
 }
 
+// mainModules returns the roots of the main modules as seen from dir, and the replacements in their go.work file.
 func mainModules(dir string) (roots []string, replacements []*modfile.Replace, err error) {
 	workFile := os.Getenv("GOWORK")
 	if root := fspath.Nearest(dir, "go.work"); root != "" && cmp.Or(workFile, "auto") == "auto" {

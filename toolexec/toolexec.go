@@ -1,5 +1,10 @@
-// Package toolexec stands between the go command and its tools, and hands the compiler
-// mutant schemata in place of the user's files.
+// Package toolexec stands between the go command and its tools, and hands the compiler mutant schemata in place
+// of the user's files.
+//
+// The go command runs a -toolexec program with a tool's command line as its arguments. The wrapper rewrites the
+// sources of a package in the compiler's call, adds gomut's run-time support to the compiler's and the linker's
+// import configuration, and runs any other tool unchanged. It works in two ways. Used bare, it chooses the packages
+// by itself (see scope.go). Started by the driver, which is 'gomut run', it follows an instruction for each package.
 package toolexec
 
 import (
@@ -93,6 +98,7 @@ func (c Command) parseOptions(args []string) (wrapper, []string, error) {
 	return w, flags.Args(), err
 }
 
+// dispatch runs a tool. With -V=full the go command only asks for the tool's version, for its cache keys.
 func (w wrapper) dispatch(tool string, args []string) error {
 	name := strings.TrimSuffix(filepath.Base(tool), ".exe")
 	asksVersion := slices.Equal(args, []string{"-V=full"})

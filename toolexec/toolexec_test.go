@@ -24,7 +24,7 @@ func TestOtherToolsPassThrough(t *testing.T) {
 	b := newBench(t)
 	b.expect(b.run("--packages=... $D/asm -importcfg x p.go"), "0 -importcfg x p.go|")
 	b.expect(b.run("$D/link -V=full"), "0 link version \n|")
-	b.expect(b.run("--marked $D/compile -V=full"), "0 compile version \n|")
+	b.expect(b.run("--for-driver $D/compile -V=full"), "0 compile version \n|")
 	b.expect(b.run("$D/link a.a"), "0 a.a|")
 	b.expectIn(b.run("$D/missing"), "1 |gomut-wrap: ", "$D/missing")
 	t.Setenv("REFUSE", "b--")
@@ -75,8 +75,8 @@ func TestLink(t *testing.T) {
 		{"", "-buildmode=shared ", "", "", "gomut-dynlink", "-dynlink " + support},
 		{"", "-buildmode=plugin ", "", "", "gomut-dynlink", "-dynlink " + support},
 		{"", "-linkshared ", "windows", "", "gomut-dynlink", "-dynlink " + support},
-		{"--marked", "", "", "-checklinkname=0 -s -w ", "gomut", support + " driver.go driver_unix.go"},
-		{"--marked", "", "windows", "-checklinkname=0 -s -w ", "gomut", support + " driver.go driver_windows.go"},
+		{"--for-driver", "", "", "-checklinkname=0 -s -w ", "gomut", support + " driver.go driver_unix.go"},
+		{"--for-driver", "", "windows", "-checklinkname=0 -s -w ", "gomut", support + " driver.go driver_windows.go"},
 	} {
 		b := newBench(t)
 		t.Setenv("GOOS", test.goos)

@@ -45,7 +45,7 @@ func TestScripts(t *testing.T) {
 			}
 			env.Vars = append(env.Vars, "GOTOOLCHAIN=local", "GOPROXY=off", "GOFLAGS=-buildvcs=false", "GOMUT_DEBUG=1",
 				"TESTDATA="+testdata, "WRAP="+wrap,
-				"MARK="+wrapflag.Instruction{Build: env.WorkDir, Operators: "all"}.Flag())
+				"INSTRUCTION="+wrapflag.Instruction{Build: env.WorkDir, Operators: "all"}.Flag())
 			return nil
 		},
 		Condition: func(name string) (bool, error) {

@@ -97,7 +97,7 @@ func (o options) sweep(lib library, w wrapper, p *listedPackage) tally {
 			t.add(w.compile(p, mutants))
 		}
 		if asked("patches") {
-			t.add(findTwins(mutants))
+			t.add(findDuplicates(mutants))
 			t.add(checkPatches(in, sample(mutants, o.sample, o.seed)))
 		}
 	}

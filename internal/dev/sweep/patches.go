@@ -19,8 +19,8 @@ func describe(m schemata.Mutant) string {
 	return fmt.Sprintf("%s:%d:%d %s: %s", m.File, m.Plain.Line, m.Plain.Column, m.Operator, m.Description)
 }
 
-// findTwins reports mutants that share an ID, make the same change, or make none.
-func findTwins(mutants []schemata.Mutant) tally {
+// findDuplicates reports mutants that share an ID, make the same change, or make none.
+func findDuplicates(mutants []schemata.Mutant) tally {
 	type change struct {
 		file, text string
 		start, end int
@@ -61,10 +61,10 @@ func checkPatches(in schemata.Input, mutants []schemata.Mutant) (t tally) {
 	fset := token.NewFileSet()
 	var outlines []*ast.File
 	for _, src := range in.Sources {
-		tree, _ := parser.ParseFile(fset, src.Path, src.Text, parser.SkipObjectResolution) // Analyze has parsed it
+		tree, _ := parser.ParseFile(fset, src.Path, src.Text, parser.SkipObjectResolution) // Analyze has parsed it before.
 		for _, decl := range tree.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
-				fn.Body.List = nil // saves most of the time; errors outside the patched file are ignored
+				fn.Body.List = nil // This saves most of the time. Errors outside the patched file are ignored.
 			}
 		}
 		outlines = append(outlines, tree)

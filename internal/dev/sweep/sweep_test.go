@@ -46,7 +46,7 @@ func TestBadPatchesAreFound(t *testing.T) {
 	if got := checkPatches(in, mutants); len(got.faults) != 2 || got.holds() {
 		t.Errorf("two patches do not compile, but: %v", got)
 	}
-	if got := findTwins(mutants); len(got.faults) != 2 {
+	if got := findDuplicates(mutants); len(got.faults) != 2 {
 		t.Errorf("one patch changes nothing and one is repeated, but: %v", got)
 	}
 	if a, b := sample(mutants, 2, 1), sample(mutants, 2, 1); len(a) != 2 || !slices.Equal(a, b) {

@@ -49,7 +49,8 @@ func Serve(in io.Reader, out io.Writer, shared, own string) error {
 	}
 	requests, responses := json.NewDecoder(in), json.NewEncoder(out)
 	stored := map[cache.ActionID]response{}
-	for reply := (response{KnownCommands: []string{"get", "put"}}); ; {
+	reply := response{KnownCommands: []string{"get", "put"}} // The cache speaks first.
+	for {
 		if err := responses.Encode(reply); err != nil {
 			return err
 		}
@@ -70,8 +71,9 @@ func Serve(in io.Reader, out io.Writer, shared, own string) error {
 			}
 			stored[action] = put(filepath.Join(own, fmt.Sprintf("%x", req.OutputID)), req.OutputID, body)
 		}
-		var ok bool
-		if reply, ok = stored[action]; !ok {
+		if earlier, ok := stored[action]; ok {
+			reply = earlier
+		} else {
 			reply = get(lower, action)
 		}
 		reply.ID = req.ID

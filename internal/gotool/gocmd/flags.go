@@ -25,6 +25,9 @@ type Flags struct {
 	Run, Skip string
 	Timeout   time.Duration // of an unmutated run; zero for none
 	Serial    bool          // -p 1
+
+	// Notices tell the user of the flags that are accepted but not applied.
+	Notices []result.Notice
 }
 
 type destination int
@@ -32,7 +35,7 @@ type destination int
 const (
 	toBuild destination = iota
 	toTest
-	nowhere // it only changes what go test prints or keeps
+	nowhere // The flag changes only what go test prints or keeps.
 	refused
 )
 
@@ -162,8 +165,13 @@ func (f *Flags) set(dir, name, value string) (err error) {
 			return fault.Usage(result.CodeBadTestFlag, "cannot honour -count=%s: gomut decides how often tests run; leave it out", value)
 		}
 	case "shuffle":
+		f.Notices = slices.DeleteFunc(f.Notices, func(n result.Notice) bool { return n.Code == result.CodeShuffleIgnored })
+		if _, err := strconv.ParseInt(value, 10, 64); err != nil && value != "on" && value != "off" {
+			return fault.Usage(result.CodeBadTestFlag, "-shuffle takes off, on or a number, not %q", value)
+		}
 		if value != "off" {
-			return fault.Usage(result.CodeBadTestFlag, "cannot honour -shuffle: a verdict is that of the tests in their written order; leave it out")
+			f.Notices = append(f.Notices, result.Noticef(result.CodeShuffleIgnored,
+				"-shuffle=%s is not applied: the tests run in their written order, so that each run gives the same verdicts", value))
 		}
 	default:
 		switch flag.to {

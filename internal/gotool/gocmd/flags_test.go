@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 )
 
@@ -34,7 +35,7 @@ func TestParseFlags(t *testing.T) {
 
 func TestRefusedFlags(t *testing.T) {
 	for args, want := range map[string]string{
-		"-bench .": "benchmarks", "-fuzz=F": "fuzzing", "-count 2": "how often", "-shuffle=on": "written order",
+		"-bench .": "benchmarks", "-fuzz=F": "fuzzing", "-count 2": "how often", "-shuffle=maybe": "off, on or a number",
 		"-coverprofile=c": "overwrite", "-c": "itself", "-tags": "needs a value", "./...": "packages go before",
 		"-own=1 ./...": "packages go before", "-timeout=soon": "-timeout", "-overlay=missing.json": "missing.json",
 	} {
@@ -42,8 +43,20 @@ func TestRefusedFlags(t *testing.T) {
 			t.Errorf("%s: got %v, want a usage error with %q", args, err, want)
 		}
 	}
-	if _, err := ParseFlags("/", "-shuffle=on", nil); err == nil || !strings.HasPrefix(err.Error(), "GOFLAGS") {
+	if _, err := ParseFlags("/", "-count=2", nil); err == nil || !strings.HasPrefix(err.Error(), "GOFLAGS") {
 		t.Errorf("got %v, want an error that names GOFLAGS", err)
+	}
+}
+
+func TestShuffleIsAcceptedWithANotice(t *testing.T) {
+	for _, c := range []struct {
+		goflags, args string
+		notices       int
+	}{{"-json -shuffle=on", "", 1}, {"", "-json -shuffle 7", 1}, {"-shuffle=on", "-test.shuffle=on", 1}, {"-shuffle=on", "-shuffle=off", 0}} {
+		f, err := ParseFlags("/", c.goflags, strings.Fields(c.args))
+		if err != nil || len(f.Test) > 0 || len(f.Notices) != c.notices || c.notices > 0 && f.Notices[0].Code != result.CodeShuffleIgnored {
+			t.Errorf("%s | %s: got %+v, %v", c.goflags, c.args, f, err)
+		}
 	}
 }
 

@@ -31,7 +31,7 @@ type Go struct {
 func Find(ctx context.Context, dir string, testFlags []string) (*Go, error) {
 	g := &Go{Dir: dir}
 	// Naming the variables spares the go command a run of the C compiler.
-	out, err := g.Run(ctx, nil, slices.Concat([]string{"env", "-json"}, placeVars, buildVars)...)
+	out, err := g.Run(ctx, nil, slices.Concat([]string{"env", "-json"}, placeVars(), buildVars())...)
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, fault.Usage(result.CodeGoUnusable, "gomut needs the go command; install Go and put it on PATH")
 	}
@@ -48,32 +48,26 @@ func Find(ctx context.Context, dir string, testFlags []string) (*Go, error) {
 	return g, err
 }
 
-// The variables that say where things are, and those that change what is built.
-var (
-	placeVars = []string{"GOROOT", "GOMOD", "GOWORK", "GOCACHE", "GOCACHEPROG", "GOMODCACHE", "GOPATH", "GOENV", "GOFLAGS"}
-	buildVars = []string{
-		"GOVERSION", "GOOS", "GOARCH", "GOEXPERIMENT", "GOFIPS140", "CGO_ENABLED", "CC", "CXX",
-		"GO386", "GOAMD64", "GOARM", "GOARM64", "GOMIPS", "GOMIPS64", "GOPPC64", "GORISCV64",
-	}
-)
-
-// Settings lists all that decides what is built and how its tests are run, apart from files.
-func (g *Go) Settings() []string {
-	settings := slices.Concat(g.Flags.Build, g.Flags.GC, g.Flags.Test, []string{g.Flags.Run, g.Flags.Skip})
-	for _, name := range buildVars {
-		settings = append(settings, g.Env[name])
-	}
-	for _, name := range []string{"CGO_CFLAGS", "CGO_CPPFLAGS", "CGO_CXXFLAGS", "CGO_LDFLAGS"} {
-		settings = append(settings, os.Getenv(name))
-	}
-	return settings
-}
-
 // Environ returns the environment for the go command and for tests: the caller's, without a mutant.
 func Environ() []string {
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, wire.MutantVar+"=") || strings.HasPrefix(entry, wire.NameVar+"=")
 	})
+}
+
+// CommandEnv returns the environment for gomut's own runs of the go command. A -json in GOFLAGS is meant for
+// 'go test', but 'go list' takes it too and then refuses -f, so it is left out.
+func (g *Go) CommandEnv() []string {
+	words := goflagsWord.FindAllString(g.Env["GOFLAGS"], -1)
+	kept := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		name, _, _ := splitFlag(strings.Trim(word, `'"`))
+		return name == "json"
+	})
+	if len(kept) == len(words) {
+		return Environ()
+	}
+	// The space keeps the value from being empty, in which case the one from 'go env -w' would count.
+	return append(Environ(), "GOFLAGS="+strings.Join(kept, " ")+" ")
 }
 
 // A Failure is an exit of the go command with an error, and what it printed.
@@ -90,7 +84,7 @@ func (f *Failure) IsCompileError() bool { return sourcePosition.MatchString(f.Ou
 func (g *Go) Run(ctx context.Context, env []string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = g.Dir
-	cmd.Env = slices.Concat(Environ(), []string{"PWD=" + g.Dir}, env)
+	cmd.Env = slices.Concat(g.CommandEnv(), []string{"PWD=" + g.Dir}, env)
 	cmd.WaitDelay = time.Second
 	endWithChildren(cmd)
 	var stderr bytes.Buffer
@@ -120,7 +114,7 @@ func Quote(words ...string) string {
 
 // MainModules returns the directories of the modules around dir by their paths, or none if there are none.
 func MainModules(ctx context.Context, dir string) map[string]string {
-	out, _ := (&Go{Dir: dir}).Run(ctx, nil, "list", "-m", "-f", "{{.Path}} {{.Dir}}")
+	out, _ := (&Go{Dir: dir}).Run(ctx, nil, "list", "-m", "-json=false", "-f", "{{.Path}} {{.Dir}}")
 	roots := map[string]string{}
 	for line := range strings.Lines(string(out)) {
 		path, root, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")

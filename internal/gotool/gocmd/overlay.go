@@ -32,7 +32,7 @@ func readOverlay(dir, name string) (Overlay, error) {
 	}
 	overlay := Overlay{}
 	for from, to := range file.Replace {
-		if to != "" { // which deletes the file
+		if to != "" { // An empty path hides the file.
 			to = fspath.From(dir, to)
 		}
 		overlay[fspath.From(dir, from)] = to

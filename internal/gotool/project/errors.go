@@ -12,7 +12,7 @@ import (
 	"github.com/gomut/gomut/internal/result/fault"
 )
 
-// checkListing tells a pattern that names nothing from code that is broken.
+// checkListing returns a usage error for a pattern that names nothing, and another kind for code that is broken.
 func (p *Project) checkListing(roots []*packages.Package, patterns []string) error {
 	hint := "'go list ./...' prints the packages here"
 	if filepath.IsAbs(p.Go.Env["GOWORK"]) {
@@ -33,6 +33,7 @@ func (p *Project) checkListing(roots []*packages.Package, patterns []string) err
 	return loadErrors(roots)
 }
 
+// loadErrors returns the first few errors in some packages and their imports, or nil.
 func loadErrors(roots []*packages.Package) error {
 	var problems []string
 	for pkg := range packages.Postorder(roots) {

@@ -24,7 +24,8 @@ func (p *Project) Inputs(ctx context.Context, pkgs []*Package) (func(*Package) (
 		for _, imported := range pkg.Imports {
 			wanted[imported.Path] = true
 		}
-		if cgo[pkg] = p.UsesCgo(pkg); cgo[pkg] {
+		cgo[pkg] = p.UsesCgo(pkg)
+		if cgo[pkg] {
 			wanted[pkg.Path], wanted["syscall"], wanted["runtime/cgo"] = true, true, true
 		}
 	}

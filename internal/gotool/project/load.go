@@ -30,7 +30,7 @@ func Load(ctx context.Context, g *gocmd.Go, o Options) (*Project, error) {
 	noModule := g.Env["GOMOD"] == "" || g.Env["GOMOD"] == os.DevNull
 	if len(o.Patterns) == 0 {
 		o.Patterns = []string{"./..."}
-		if noModule && fspath.Real(filepath.Dir(g.Env["GOWORK"])) == fspath.Real(g.Dir) { // where the go command refuses ./...
+		if noModule && fspath.Real(filepath.Dir(g.Env["GOWORK"])) == fspath.Real(g.Dir) { // The go command refuses ./... there.
 			o.Patterns = []string{"work"}
 		}
 	}
@@ -62,7 +62,7 @@ func Load(ctx context.Context, g *gocmd.Go, o Options) (*Project, error) {
 func (p *Project) load(ctx context.Context, mode packages.LoadMode, tests bool, patterns []string) ([]*packages.Package, error) {
 	loaded, err := packages.Load(&packages.Config{
 		Context: ctx, Dir: p.Go.Dir, Mode: mode, Tests: tests, BuildFlags: p.loadFlags,
-		Env: append(gocmd.Environ(), "GOPACKAGESDRIVER=off"),
+		Env: append(p.Go.CommandEnv(), "GOPACKAGESDRIVER=off"),
 	}, patterns...)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -70,6 +70,7 @@ func (p *Project) load(ctx context.Context, mode packages.LoadMode, tests bool, 
 	return loaded, err
 }
 
+// list returns the packages that some patterns name, and their suites.
 func (p *Project) list(ctx context.Context, patterns []string) (named []*Package, suites []*Suite, err error) {
 	if i := slices.IndexFunc(patterns, func(p string) bool { return strings.HasSuffix(p, ".go") }); i >= 0 {
 		if info, err := os.Stat(filepath.Join(p.Go.Dir, patterns[i])); err == nil && !info.IsDir() {
@@ -113,6 +114,7 @@ func isTestMain(pkg *packages.Package) bool {
 	return strings.HasSuffix(pkg.ID, ".test") && pkg.Imports["testing/internal/testdeps"] != nil
 }
 
+// convert makes a Package of each package in the graph below roots.
 func (p *Project) convert(roots []*packages.Package) map[*packages.Package]*Package {
 	converted := map[*packages.Package]*Package{}
 	for from := range packages.Postorder(roots) {
@@ -137,7 +139,7 @@ func (p *Project) moduleOf(pkg *packages.Package) Module {
 		return Module{Path: "std", Dir: filepath.Join(p.Go.Env["GOROOT"], "src")}
 	}
 	module := Module{Path: m.Path, Dir: m.Dir, GoVersion: "go" + cmp.Or(m.GoVersion, "1.16")}
-	if module.Dir == "" { // vendored
+	if module.Dir == "" { // The module is vendored.
 		module.Dir = strings.TrimSuffix(pkg.Dir, filepath.FromSlash(strings.TrimPrefix(strings.TrimSuffix(pkg.PkgPath, "_test"), m.Path)))
 	} else if source := cmp.Or(m.Replace, m); source.Version != "" {
 		module.Version = source.Path + "@" + source.Version

@@ -22,7 +22,7 @@ type Project struct {
 	loaded       snapshot
 	testPackages []*Package // named for their tests
 	programsOnce sync.Once
-	inPrograms   map[string]*Package
+	inPrograms   map[string]bool // by import path
 }
 
 // A Module is a tree of packages. The standard library is the module "std".
@@ -49,7 +49,8 @@ type Suite struct {
 	// Links holds every package in the test binary, by import path; the suite's own includes its test files.
 	Links map[string]*Package
 
-	starters []*Package // that may start programs
+	// starters are the packages of the suite's module that it links and that may start programs.
+	starters []*Package
 }
 
 // A Patch is the new text of one of a package's files.

@@ -1,7 +1,10 @@
-// Package wrapflag defines the made-up compiler flag by which the driver tells the wrapper what to do with a package.
+// Package wrapflag defines the made-up compiler flag by which the driver tells the wrapper what to do with a package:
 //
-// The go command's cache keys ignore -toolexec but hold -gcflags, so a mark keeps schemata and plain
-// builds apart without rebuilding the standard library. Without the wrapper, the compiler rejects the flag.
+//	go test -toolexec='gomut --for-driver' -gcflags=example.com/p=-gomut=INSTRUCTION
+//
+// The go command's cache keys ignore -toolexec but hold -gcflags. So the flag keeps schemata and plain builds apart
+// in the cache, while packages without it, such as the standard library, are not built again. The wrapper strips
+// the flag. If the wrapper is missing, the compiler rejects it, so a plain build can never be cached under its key.
 package wrapflag
 
 import (
@@ -15,15 +18,16 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// Option makes the wrapper touch only marked packages.
-const Option = "--marked"
+// Option tells the wrapper that the driver has started it. It then touches only packages that have an [Instruction].
+const Option = "--for-driver"
 
 // Name is the name of the flag. The wrapper takes it as an option too, for a patch that the cover tool must see.
 const Name = "gomut"
 
 const prefix = "-" + Name + "="
 
-// A Instruction is the driver's order for one package, and for its tests and test main.
+// An Instruction says what the wrapper is to do with one package. The go command passes it on to the package's
+// tests and test main as well.
 type Instruction struct {
 	Build     string // identifies the wrapper, or the patch, so that another one builds anew
 	Operators string // empty for a package that is only tested
@@ -32,9 +36,9 @@ type Instruction struct {
 	PatchFrom, PatchTo string
 }
 
-// Flag returns the mark as a compiler flag that needs no quoting.
-func (m Instruction) Flag() string {
-	fields := []string{m.Build, m.Operators, m.Only, m.PatchFrom, m.PatchTo}
+// Flag returns the instruction as a compiler flag that needs no quoting.
+func (in Instruction) Flag() string {
+	fields := []string{in.Build, in.Operators, in.Only, in.PatchFrom, in.PatchTo}
 	return prefix + base64.RawURLEncoding.EncodeToString([]byte(strings.Join(fields, "\x00")))
 }
 

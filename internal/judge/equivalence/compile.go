@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/gotool/toolargs"
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
@@ -22,6 +22,8 @@ type command struct {
 	env   []string
 	words []string // the compiler and its flags
 	files []string
+	// overlay says which of the files stands for each of the user's.
+	overlay gocmd.Overlay
 }
 
 // A patch is the text that is compiled in place of a file.
@@ -36,14 +38,10 @@ type digest struct {
 	advice string
 }
 
-func newCommand(g *gocmd.Go, words []string) command {
-	// What an overlay puts in a file's place may have any name.
-	first, overlaid := len(words), slices.Collect(maps.Values(g.Flags.Overlay))
-	for first > 1 && (strings.HasSuffix(words[first-1], ".go") || slices.Contains(overlaid, words[first-1])) {
-		first--
-	}
-	c := command{dir: g.Dir, env: gocmd.Environ(), words: words[:first]}
-	for _, file := range words[first:] {
+func newCommand(g *gocmd.Go, overlay gocmd.Overlay, words []string) command {
+	flags, files := toolargs.Args(words[1:]).SplitFiles()
+	c := command{dir: g.Dir, env: gocmd.Environ(), words: append(words[:1:1], flags...), overlay: overlay}
+	for _, file := range files {
 		c.files = append(c.files, fspath.From(g.Dir, file))
 	}
 	// The compiler does not read what 'go env -w' has set.

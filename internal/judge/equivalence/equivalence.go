@@ -63,9 +63,8 @@ func (c *Checker) Close() error { return os.RemoveAll(c.dir) }
 
 // SameCode reports whether a mutant of the package compiles to the same code and data as the original.
 func (c *Checker) SameCode(ctx context.Context, m *result.Mutant) (bool, error) {
-	overlay := c.project.Go.Flags.Overlay
 	file := filepath.Join(c.pkg.Module.Dir, filepath.FromSlash(m.File))
-	text, err := overlay.ReadFile(file)
+	text, err := c.project.Source(file)
 	if err != nil {
 		return false, err
 	}
@@ -75,16 +74,17 @@ func (c *Checker) SameCode(ctx context.Context, m *result.Mutant) (bool, error) 
 	if !showsInObject(text, m.Start, m.End) {
 		return false, nil
 	}
-	if actual, ok := overlay[file]; ok {
-		file = actual
-	}
 	for _, build := range c.variants {
 		v, err := build()
-		// Of a file that imports "C", the compiler sees only what cgo makes of it.
-		if err != nil || !slices.Contains(v.command.files, file) {
+		if err != nil {
 			return false, err
 		}
-		patched, err := v.command.compile(ctx, c.dir, &patch{file, m.Patched(text)})
+		// Of a file that imports "C", the compiler sees only what cgo makes of it.
+		actual := v.command.overlay.Actual(file)
+		if !slices.Contains(v.command.files, actual) {
+			return false, nil
+		}
+		patched, err := v.command.compile(ctx, c.dir, &patch{actual, m.Patched(text)})
 		if err != nil || patched != v.original {
 			return false, err
 		}

@@ -15,7 +15,7 @@ import (
 func TestDigests(t *testing.T) {
 	dir := t.TempDir()
 	file := filepath.Join(dir, "p.go")
-	cmd := newCommand(&gocmd.Go{Dir: dir}, []string{"go", "tool", "compile", "-p=p", "p.go"})
+	cmd := newCommand(&gocmd.Go{Dir: dir}, nil, []string{"go", "tool", "compile", "-p=p", "p.go"})
 	compile := func(t *testing.T, source string) digest {
 		d, err := cmd.compile(t.Context(), dir, &patch{file, []byte("package p\n" + source)})
 		if err != nil {
@@ -62,7 +62,7 @@ func TestDigests(t *testing.T) {
 func TestTheCompilerGetsTheGoCommandsSettings(t *testing.T) {
 	dir := t.TempDir()
 	for arch, want := range map[string]bool{"386": true, "amd64": false} {
-		cmd := newCommand(&gocmd.Go{Dir: dir, Env: map[string]string{"GOOS": "linux", "GOARCH": arch}}, []string{"go", "tool", "compile", "-p=p", "p.go"})
+		cmd := newCommand(&gocmd.Go{Dir: dir, Env: map[string]string{"GOOS": "linux", "GOARCH": arch}}, nil, []string{"go", "tool", "compile", "-p=p", "p.go"})
 		word, err1 := cmd.compile(t.Context(), dir, &patch{cmd.files[0], []byte("package p\nvar Bits = 32 << (^uint(0) >> 63)")})
 		fixed, err2 := cmd.compile(t.Context(), dir, &patch{cmd.files[0], []byte("package p\nvar Bits = 32")})
 		if err := errors.Join(err1, err2); err != nil || (word == fixed) != want {

@@ -32,7 +32,7 @@ type hasher struct {
 // hashObject sums up every symbol that another package could name, and all that those lead to.
 func hashObject(archive []byte) (sum [sha256.Size]byte, err error) {
 	defer func() {
-		if cause := recover(); cause != nil { // an offset that is out of range
+		if cause := recover(); cause != nil { // An offset in the file was out of range.
 			err = fmt.Errorf("%w (%v)", errFormat, cause)
 		}
 	}()

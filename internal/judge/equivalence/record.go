@@ -13,43 +13,61 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gomut/gomut/internal/gotool/buildcache"
+	"github.com/gomut/gomut/internal/gotool/build"
 	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/gotool/project"
 )
 
-// record has the go command compile a package, and returns the compiler's command line.
-// So the flags are exactly the user's. What the command reads stays in the temporary directory.
+// record has the go command compile a package, and returns the compiler's command line, whose flags are thus
+// exactly those of the user's own builds. The files that the command reads stay in the temporary directory.
 func record(ctx context.Context, o Options, pkg *project.Package, withTests bool) (command, error) {
 	g := o.Project.Go
 	dir, err := os.MkdirTemp(o.TempDir, "record")
 	if err != nil {
 		return command{}, err
 	}
-	overlay, err := g.Flags.Overlay.Flag(dir)
+	stage := build.Stage{Files: map[string][]byte{}, Discard: true}
+	// The compiler is run again for as long as there are survivors, so it gets copies of the sources, which no edit
+	// can reach. Files in the module cache need none, and the go command would refuse them.
+	if pkg.Module.Version == "" {
+		for _, file := range sourcesOf(o.Project, pkg) {
+			if stage.Files[file], err = o.Project.Source(file); err != nil {
+				return command{}, err
+			}
+		}
+	}
+	staged, err := stage.Write(g, o.Self, dir)
 	if err != nil {
 		return command{}, err
 	}
 	graph := filepath.Join(dir, "actions.json")
 	// Cover counters would put other files in the place of the user's.
 	flags := slices.DeleteFunc(slices.Clone(g.Flags.Build), func(f string) bool { return strings.HasPrefix(f, "-cover") })
-	args := slices.Concat([]string{"list", "-export", "-a=false", "-work", "-cover=false", overlay, "-debug-actiongraph=" + graph}, flags)
+	args := slices.Concat([]string{"list", "-export", "-a=false", "-work", "-cover=false", staged.Flag, "-debug-actiongraph=" + graph}, flags)
 	for _, value := range g.Flags.GC {
 		args = append(args, "-gcflags="+value)
 	}
-	// -D only matters to relative imports. A new value makes the cache miss, and marks the commands.
-	marker := "-D=" + filepath.Base(dir)
-	args = append(args, "-gcflags="+pkg.Path+"="+o.Project.GCFlags(pkg)+" "+marker, "-test="+strconv.FormatBool(withTests), pkg.Path)
-	env := []string{"GOTMPDIR=" + dir}
-	if g.Env["GOCACHEPROG"] == "" {
-		env = append(env, "GOCACHEPROG="+buildcache.Program(o.Self, g.Env["GOCACHE"], dir))
-	}
-	if _, err := g.Run(ctx, env, args...); err != nil {
+	// The flag -D matters only to relative imports. A new value makes the build cache miss, so that the compiler
+	// runs at all, and tells this package's commands from the others.
+	tag := "-D=" + filepath.Base(dir)
+	args = append(args, "-gcflags="+pkg.Path+"="+o.Project.GCFlags(pkg)+" "+tag, "-test="+strconv.FormatBool(withTests), pkg.Path)
+	if _, err := g.Run(ctx, staged.Env, args...); err != nil {
 		return command{}, err
 	}
-	return readCommand(g, graph, marker, pkg)
+	return readCommand(g, staged.Overlay, graph, tag, pkg)
 }
 
+// sourcesOf returns the Go files of a package, with its own test files.
+func sourcesOf(p *project.Project, pkg *project.Package) []string {
+	for _, s := range p.Suites {
+		if tested := s.Links[pkg.Path]; s.Path == pkg.Path && tested != nil {
+			return tested.GoFiles
+		}
+	}
+	return pkg.GoFiles
+}
+
+// hasInternalTests reports whether a package may have test files that are compiled into it.
 func hasInternalTests(p *project.Project, pkg *project.Package) bool {
 	return slices.ContainsFunc(p.Suites, func(s *project.Suite) bool {
 		tested := s.Links[pkg.Path]
@@ -57,7 +75,8 @@ func hasInternalTests(p *project.Project, pkg *project.Package) bool {
 	})
 }
 
-func readCommand(g *gocmd.Go, graph, marker string, pkg *project.Package) (command, error) {
+// readCommand finds the compiler's command line in the file that -debug-actiongraph wrote.
+func readCommand(g *gocmd.Go, overlay gocmd.Overlay, graph, tag string, pkg *project.Package) (command, error) {
 	var actions []struct {
 		Package string
 		Cmd     []string
@@ -72,8 +91,8 @@ func readCommand(g *gocmd.Go, graph, marker string, pkg *project.Package) (comma
 	var commands []command
 	for _, action := range actions {
 		for _, line := range action.Cmd {
-			if words := splitCommand(line); action.Package == pkg.Path && slices.Contains(words, marker) {
-				commands = append(commands, newCommand(g, words))
+			if words := splitCommand(line); action.Package == pkg.Path && slices.Contains(words, tag) {
+				commands = append(commands, newCommand(g, overlay, words))
 			}
 		}
 	}
