@@ -48,7 +48,7 @@ func parse(data []byte) (*result.Report, error) {
 		return nil, fmt.Errorf("has schema %d, and this gomut reads up to %d; upgrade gomut", rep.Schema, result.Schema)
 	case rep.Mutants == nil && bytes.Contains(data, []byte(`"exit_code"`)):
 		return nil, errors.New("holds the error of a run that failed, not a report; " + howToWrite)
-	case rep.Schema < 1 || err == nil && rep.Mutants == nil:
+	case rep.Schema < 1 && (err == nil || rep.Mutants == nil), err == nil && rep.Mutants == nil:
 		return nil, errors.New("is JSON, but not a gomut report; " + howToWrite)
 	case err != nil:
 		return nil, fmt.Errorf("is a damaged gomut report (%w); %s", err, howToWrite)
@@ -62,6 +62,9 @@ func parse(data []byte) (*result.Report, error) {
 		}
 		if m.ID == "" || m.Status == "" {
 			return nil, fmt.Errorf("is a damaged gomut report (mutant number %d lacks its id or status); %s", i+1, howToWrite)
+		}
+		if !m.Status.IsKnown() {
+			return nil, fmt.Errorf("is a damaged gomut report (mutant %s has the unknown status %q); %s", m.ID, m.Status, howToWrite)
 		}
 	}
 	return &rep, nil

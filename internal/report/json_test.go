@@ -64,7 +64,9 @@ func TestReadFileSaysWhatIsWrong(t *testing.T) {
 		`{"mutants":{"a":1},"schema":2}`:     "has schema 2, and this gomut reads up to 1; upgrade gomut",
 		`{"schema":1,"mutants":[{"id":7}]}`:  "is a damaged gomut report",
 		`{"schema":1,"mutants":[{"id":""}]}`: "is a list of mutants without verdicts",
-		`{"schema":1,"summary":{},"mutants":[{"id":"a"}]}`: "is a damaged gomut report (mutant number 1 lacks",
+		`{"schema":"1","mutants":[]}`:        "is a damaged gomut report (json: cannot unmarshal string",
+		`{"schema":1,"summary":{},"mutants":[{"id":"a","status":"Survived"}]}`: `is a damaged gomut report (mutant a has the unknown status "Survived")`,
+		`{"schema":1,"summary":{},"mutants":[{"id":"a"}]}`:                     "is a damaged gomut report (mutant number 1 lacks",
 	} {
 		_, err := read(t, content)
 		reporttest.Contains(t, fmt.Sprint(err), "r.json "+want)

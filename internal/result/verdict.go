@@ -15,6 +15,11 @@ const (
 	Undecided  Status = "undecided"
 )
 
+// IsKnown reports whether s is one of the statuses.
+func (s Status) IsKnown() bool {
+	return s.Detected() || s.Undetected() || s == Equivalent || s == NotViable || s == Ignored || s == Undecided
+}
+
 // Detected reports whether the tests noticed the mutant.
 func (s Status) Detected() bool { return s == Killed || s == Timeout }
 
