@@ -1,6 +1,9 @@
 package main
 
 import (
+	"io/fs"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,5 +45,23 @@ func TestManualHasEveryFormat(t *testing.T) {
 		if !strings.Contains(page, "\n| `"+format+"` |") {
 			t.Errorf("the format %s has no row in docs/formats.md", format)
 		}
+	}
+}
+
+// TestNoCodeIsALiteral finds a call that lacks its code. That compiles, because a string literal passes for a Code.
+func TestNoCodeIsALiteral(t *testing.T) {
+	call := regexp.MustCompile("(fault\\.(Usage|Baseline|CheckFailed)|Noticef)\\(\\s*[\"`].*")
+	err := filepath.WalkDir(repo(t), func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".go" {
+			return err
+		}
+		src, err := os.ReadFile(path)
+		if found := call.Find(src); found != nil {
+			t.Errorf("%s: the first argument must be a constant of package result: %s", path, found)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }

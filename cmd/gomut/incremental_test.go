@@ -30,7 +30,8 @@ func newCheckout(t *testing.T) checkout {
 }
 
 func (c checkout) check(err error) {
-	if c.Helper(); err != nil {
+	c.Helper()
+	if err != nil {
 		c.Fatal(err)
 	}
 }
@@ -95,7 +96,8 @@ func TestStoppedRunResumes(t *testing.T) {
 			c.check(cmd.Start())
 			for deadline := time.Now().Add(3 * time.Minute); ; time.Sleep(50 * time.Millisecond) {
 				entries, err := db.Entries(schemata.IDPrefix("example.com/m"))
-				if c.check(err); len(entries) > 0 {
+				c.check(err)
+				if len(entries) > 0 {
 					break
 				} else if time.Now().After(deadline) {
 					t.Fatal("no verdict was stored while the run went on")
@@ -200,7 +202,8 @@ func TestIncrementalEqualsFresh(t *testing.T) {
 			last[w.ID] = detected
 		}
 		reused += got.Summary.Reused
-		switch m := &models[random.IntN(len(models))]; round % 3 {
+		m := &models[random.IntN(len(models))]
+		switch round % 3 {
 		case 0:
 			m.input = (m.input + 1 + random.IntN(2)) % 3
 		case 1:

@@ -67,7 +67,7 @@ func main() {
 }
 
 func execute(args []string) int {
-	// A second signal is caught too: stopping takes a moment, and must leave no process behind.
+	// A second signal is caught too, because stopping takes a moment and must leave no process behind.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	env := &environment{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}

@@ -34,7 +34,8 @@ func TestManualHasEveryCommandAndFlagAndNoOther(t *testing.T) {
 			page += readManual(t, "docs/"+command.Name+".md")
 		}
 		for _, flag := range command.Flags {
-			if known["--"+flag.Name] = true; !regexp.MustCompile(`--` + flag.Name + `[^\w-]`).MatchString(page) {
+			known["--"+flag.Name] = true
+			if !regexp.MustCompile(`--` + flag.Name + `[^\w-]`).MatchString(page) {
 				t.Errorf("%s --%s is missing", command.Name, flag.Name)
 			}
 		}

@@ -28,7 +28,8 @@ func awaitFiles(ts *testscript.TestScript, _ bool, args []string) {
 
 func processesGone(ts *testscript.TestScript, _ bool, args []string) {
 	pids, err := os.ReadDir(ts.MkAbs(args[0]))
-	if ts.Check(err); len(pids) == 0 {
+	ts.Check(err)
+	if len(pids) == 0 {
 		ts.Fatalf("no process was started")
 	}
 	for _, pid := range pids {

@@ -19,7 +19,7 @@ type publisher struct {
 	gates   gate.Gates
 }
 
-// publisher finds what is wrong with the flags before a long run does.
+// publisher checks the report flags and reads the baseline, so that a mistake shows before a long run and not after it.
 func (f *reportFlags) publisher(env *environment) (p publisher, err error) {
 	p = publisher{env, f.Report, gate.Gates{FailUnder: f.FailUnder}}
 	if len(p.targets) == 0 {

@@ -26,7 +26,7 @@ func ReadFile(path string) (*result.Report, error) {
 
 const howToWrite = "write one with gomut run --report json=FILE"
 
-// parse returns errors that read on from the file's name.
+// parse decodes a report. Its errors are worded to follow the file's name, as in "r.json is empty".
 func parse(data []byte) (*result.Report, error) {
 	switch {
 	case len(bytes.TrimSpace(data)) == 0:
@@ -57,7 +57,7 @@ func parse(data []byte) (*result.Report, error) {
 	}
 	for i := range rep.Mutants {
 		m := &rep.Mutants[i]
-		if m.Plain == (result.Edit{}) { // a script that rewrote the report may have kept only the patch
+		if m.Plain == (result.Edit{}) { // A script that rewrote the report may have kept only the patch.
 			m.Plain = result.Edit{Start: m.Start, End: m.End, Line: m.Line, EndLine: m.Line + strings.Count(m.Original, "\n"), Text: m.Replacement}
 		}
 		if m.ID == "" || m.Status == "" {

@@ -21,7 +21,7 @@ func (w Writer) Patch(m *result.Mutant) error {
 	src := file.Content()
 	patch := fmt.Sprintf("diff --git %s %s\n", before, after) + udiff.Unified(before, after, string(src), string(m.Patched(src)))
 	if terminal.Interactive(w.Stdout) {
-		patch = terminal.Block(patch) + "\n" // only a pipe or a file needs the exact bytes
+		patch = terminal.Block(patch) + "\n" // Only a pipe or a file needs the exact bytes.
 	}
 	_, err := fmt.Fprint(w.Stdout, patch)
 	return err

@@ -76,7 +76,7 @@ func writable(path string, endsInSlash bool) error {
 	case err != nil:
 		return err
 	case !info.Mode().IsRegular():
-		return nil // opening and closing a pipe would end its reader
+		return nil // Opening and closing a pipe would end its reader.
 	}
 	f, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
@@ -85,7 +85,7 @@ func writable(path string, endsInSlash bool) error {
 	return f.Close()
 }
 
-// creatable tries the nearest directory that exists, as Write makes the others.
+// creatable checks that a file can be made in dir. It tries the nearest directory that exists, since Write makes the others.
 func creatable(dir string) error {
 	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) && dir != filepath.Dir(dir) {
 		return creatable(filepath.Dir(dir))

@@ -45,15 +45,15 @@ func (c Counts) Scored() int { return c.Detected() + c.Survived + c.NotCovered }
 // A Summary is the figures of a run. A percentage is nil where its denominator is zero.
 type Summary struct {
 	Counts
-	Reused   int       `json:"reused"`
-	Rebuilt  int       `json:"rebuilt"`
+	Reused  int `json:"reused"`
+	Rebuilt int `json:"rebuilt"`
 	// Provisional counts the undecided mutants that have passed their likely tests. They are no part of the score.
-	Provisional int `json:"provisional"`
-	Score    *float64  `json:"score"`
-	Efficacy *float64  `json:"efficacy"`
-	Coverage *float64  `json:"coverage"`
-	Warnings []Warning `json:"warnings"`
-	Sample   *Sample   `json:"sample,omitempty"`
+	Provisional int       `json:"provisional"`
+	Score       *float64  `json:"score"`
+	Efficacy    *float64  `json:"efficacy"`
+	Coverage    *float64  `json:"coverage"`
+	Warnings    []Warning `json:"warnings"`
+	Sample      *Sample   `json:"sample,omitempty"`
 }
 
 // A Sample relates a sampled run to the mutants it was drawn from.

@@ -3,7 +3,7 @@ package result
 // Status is what became of a mutant.
 type Status string
 
-// The statuses.
+// These are the statuses.
 const (
 	Killed     Status = "killed"
 	Timeout    Status = "timeout"
@@ -29,7 +29,7 @@ func (s Status) Undetected() bool { return s == Survived || s == NotCovered }
 // Reason refines a Status.
 type Reason string
 
-// Reasons for Killed.
+// These are the reasons for Killed.
 const (
 	TestFailed Reason = "test-failed"
 	Panic      Reason = "panic"
@@ -40,13 +40,13 @@ const (
 	Race       Reason = "race"
 )
 
-// Reasons for Timeout.
+// These are the reasons for Timeout.
 const (
 	Steps Reason = "steps"
 	Clock Reason = "clock"
 )
 
-// Reasons for Survived, NotCovered and Equivalent.
+// These are the reasons for Survived, NotCovered and Equivalent.
 const (
 	NotInfected Reason = "not-infected"
 	NotCaught   Reason = "not-caught"
@@ -54,14 +54,14 @@ const (
 	SameCode    Reason = "same-code"
 )
 
-// Reasons for Ignored.
+// These are the reasons for Ignored.
 const (
 	Comment     Reason = "comment"
 	Logging     Reason = "logging"
 	TestSupport Reason = "test-support"
 )
 
-// Reasons for Undecided.
+// These are the reasons for Undecided.
 const (
 	Flaky       Reason = "flaky"
 	Interrupted Reason = "interrupted"
@@ -72,11 +72,11 @@ const (
 
 // A Verdict is a Status with its evidence. Tests are named "import/path.TestName".
 type Verdict struct {
-	Status   Status `json:"status,omitempty"`
-	Reason   Reason `json:"reason,omitempty"`
+	Status Status `json:"status,omitempty"`
+	Reason Reason `json:"reason,omitempty"`
 	// Provisional is the status that an undecided mutant has so far. It is Survived once the mutant has passed its likely tests.
 	Provisional Status `json:"provisional,omitempty"`
-	KilledBy string `json:"killed_by,omitempty"`
+	KilledBy    string `json:"killed_by,omitempty"`
 	// Tests names the few tests that came closest to a survivor, the closest first.
 	Tests []string `json:"tests,omitempty"`
 	// Output is an excerpt of what the failing test printed.

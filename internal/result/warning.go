@@ -3,7 +3,7 @@ package result
 // A Warning says that the score rests on too few real verdicts to be taken at face value.
 type Warning string
 
-// The warnings. The effective mutants are those killed or survived.
+// These are the warnings. The effective mutants are those killed or survived.
 const (
 	NoEffective       Warning = "no_effective_mutants"
 	TimedOutExceeds   Warning = "timed_out_exceeds_effective"

@@ -47,7 +47,7 @@ func (g globs) match(name string) bool {
 	})
 }
 
-// idleNotices names the --include globs that match nothing on disk: a typo would otherwise pass every gate in silence.
+// idleNotices names the --include globs that match nothing on disk, because a typo would otherwise pass every gate in silence.
 func (g globs) idleNotices(roots result.Roots) []result.Notice {
 	var notices []result.Notice
 	for _, glob := range g {

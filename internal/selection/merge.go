@@ -73,7 +73,7 @@ func (p Part) checkSameRun(first Part) error {
 	return nil
 }
 
-// checkEachOnce takes parts sorted by index.
+// checkEachOnce checks that no shard is missing or repeated. The parts must be sorted by index.
 func checkEachOnce(parts []Part) error {
 	count := parts[0].Report.Shard.Count
 	present := map[int]string{}

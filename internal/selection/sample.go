@@ -34,7 +34,7 @@ func (s *SampleSize) UnmarshalText(text []byte) error {
 	return fault.Usage(result.CodeBadFlag, "%q is no sample size; give a count such as 200, or a share up to 100%% such as 10%%", text)
 }
 
-// of rounds a share up, so that a sample of something is never empty.
+// of returns how many mutants to draw from a population. It rounds a share up, so that a sample of something is never empty.
 func (s SampleSize) of(population int) int {
 	if s.Count > 0 {
 		return min(s.Count, population)
@@ -65,7 +65,8 @@ func draw(mutants []result.Mutant, size SampleSize, seed uint64) ([]result.Mutan
 	return drawn, &result.Sample{Seed: seed, Generated: len(tickets)}
 }
 
-// summarize takes only the seed and the population from drawnFrom, which is nil without a sample.
+// summarize computes the figures of a run, and those of its sample if it is one.
+// It takes only the seed and the population from drawnFrom, which is nil without a sample.
 func summarize(judged []result.Mutant, drawnFrom *result.Sample) result.Summary {
 	summary := result.Summarize(judged)
 	if drawnFrom == nil {

@@ -28,9 +28,9 @@ func (s *Shard) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// cut deals the sorted mutants out like cards, because neighbours cost about the same.
-// Each round starts at a hashed seat, or regular code would hand one shard every runaway loop.
-// Each package is dealt afresh, so an edit elsewhere leaves its mutants with the shard that stored their verdicts.
+// cut returns this shard's part of the sorted mutants. The shards take one mutant each in turn, because neighbours cost about the same.
+// A hash chooses the shard that begins each round. Otherwise code with a regular pattern could give one shard every endless loop.
+// The rounds begin anew in each package, so an edit elsewhere leaves its mutants with the shard that stored their verdicts.
 // Ignored mutants cost nothing, so they stay out of the rounds.
 func (s Shard) cut(mutants []result.Mutant) []result.Mutant {
 	hand := []result.Mutant{}
@@ -55,7 +55,7 @@ func (s Shard) cut(mutants []result.Mutant) []result.Mutant {
 	return hand
 }
 
-// runID covers all that the split depends on, so shards that share it neither overlap nor leave a gap.
+// runID returns a hash of all that the split depends on, so shards that share it neither overlap nor leave a gap.
 func runID(mutants []result.Mutant, sample *result.Sample, fingerprint string) string {
 	hash := xxhash.New()
 	fmt.Fprintf(hash, "%q\n", fingerprint)

@@ -65,7 +65,7 @@ func TestLastRunInAWorkspace(t *testing.T) {
 
 func TestStoreThatWasReadOnlyCanBeWrittenAgain(t *testing.T) {
 	path := tempPath(t)
-	writeSample(t, path, "/src/shop")
+	writeSample(t, path, t.TempDir())
 	// SQLite leaves these behind, with the store's own mode, when it reads a store that it may not write.
 	leftovers := []string{path + "-wal", path + "-shm"}
 	check(t, os.WriteFile(leftovers[0], nil, 0o444))

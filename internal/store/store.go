@@ -99,7 +99,7 @@ func shareWriteAccess(path string, storeMode fs.FileMode) {
 	}
 }
 
-// prepare writes nothing unless the file is empty or a store of this format.
+// prepare creates the tables in an empty file, and checks the format of any other. It writes nothing to a file that is not a store.
 func (s *Store) prepare() error {
 	err := s.update(func(tx *sql.Tx) error {
 		var application, version, tables int
@@ -120,7 +120,7 @@ func (s *Store) prepare() error {
 		return nil
 	})
 	if err == nil {
-		// This does not wait for a process that is doing the same, and either journal is safe.
+		// This fails, instead of waiting, if another process is doing the same. That does no harm, as either kind of journal is safe.
 		_, _ = s.db.Exec("PRAGMA journal_mode = wal")
 	}
 	return err

@@ -32,7 +32,7 @@ func Bash(root *kong.Node) string {
 	return fmt.Sprintf(bashScript, strings.Join(names, "|"), &values, &others)
 }
 
-// Bash makes a word of each "=". The script keeps to bash 3, which macOS has.
+// Bash splits the command line at each "=", which becomes a word of its own. The script keeps to bash 3, which macOS has.
 const bashScript = `_gomut() {
 	local cur=${COMP_WORDS[COMP_CWORD]} prev=${COMP_WORDS[COMP_CWORD-1]}
 	local command= words= list=false paths=false head= word i

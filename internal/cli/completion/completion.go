@@ -50,7 +50,7 @@ func asStrings[S ~string](values ...S) (words []string) {
 	return words
 }
 
-// argumentOffer serves for all of a command's arguments.
+// argumentOffer returns what to propose for a command's arguments. One offer serves for all of them.
 func argumentOffer(command *kong.Node) offer {
 	if len(command.Positional) == 0 {
 		return offer{}

@@ -164,7 +164,8 @@ func TestMistakesAreReportedByLine(t *testing.T) {
 	} {
 		root := t.TempDir()
 		_, err := parse(t, root, "# A comment.\r\n\r\n"+text, "run")
-		if want = filepath.Join(root, fileName) + want; fault.ExitCode(err) != 2 || !strings.Contains(err.Error(), want) {
+		want = filepath.Join(root, fileName) + want
+		if fault.ExitCode(err) != 2 || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want a usage error with %q", text, err, want)
 		}
 	}

@@ -39,7 +39,7 @@ func collectFlags(node *kong.Node, byName map[string][]*kong.Flag) {
 	}
 }
 
-// check accepts a setting that suits the flag of its name in at least one command.
+// check returns nil if a setting suits the flag of its name in at least one command.
 func (f *File) check(s setting, flags map[string][]*kong.Flag, help *kong.Flag) error {
 	if flags[s.key] == nil {
 		names := append(slices.Sorted(maps.Keys(flags)), testFlagsKey)

@@ -11,7 +11,7 @@ import (
 // Kind is the sort of gap that a finding shows.
 type Kind string
 
-// The kinds.
+// These are the kinds of finding.
 const (
 	// Survivor is one mutant that tests reach and do not notice.
 	Survivor Kind = "survivor"
@@ -103,7 +103,7 @@ func isBody(m *result.Mutant) bool { return m.Operator == "body" }
 
 func isSurvivingBody(m *result.Mutant) bool { return isBody(m) && m.Status == result.Survived }
 
-// enclosing goes by position, since several functions of a file may be named init.
+// enclosing finds a mutant's function by position and not by name, since several functions of a file may be named init.
 func enclosing(bodies []Finding, m *result.Mutant) *Finding {
 	for i := range bodies {
 		if body := bodies[i].Lead().Plain; body.Start <= m.Plain.Start && m.Plain.End <= body.End {
@@ -142,7 +142,7 @@ func (f Finding) worthAlone() float64 {
 	case "error", "negate", "condition", "logical", "statement", "arithmetic", "assign", "incdec":
 		worth = 8
 	case "literal", "constant", "variable", "argument":
-		worth = 3 // often a size hint or a message, which no test should pin down
+		worth = 3 // A literal is often a size hint or a message, which no test should pin down.
 	}
 	if missingInput(f.Lead()) != "" {
 		worth += 4

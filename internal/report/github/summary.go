@@ -58,7 +58,8 @@ func WriteSummary(w io.Writer, rep *result.Report, tree *source.Tree) error {
 func fit[T any](b *strings.Builder, items []T, budget, limit int, noun string, format func(T) string) {
 	for i, item := range items {
 		text := format(item)
-		if budget -= len(text); budget < 0 || i == limit {
+		budget -= len(text)
+		if budget < 0 || i == limit {
 			fmt.Fprintf(b, "\nAnd %s: `gomut report --report html` has all.\n", humanize.Count(len(items)-i, "more "+noun))
 			break
 		}

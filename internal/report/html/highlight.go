@@ -36,7 +36,7 @@ func highlight(src []byte) []int {
 	s.Init(file, src, nil, scanner.ScanComments)
 	for pos, tok, text := s.Scan(); tok != token.EOF; {
 		nextPos, nextTok, nextText := s.Scan()
-		if tok != token.SEMICOLON || text != "\n" { // an implied semicolon may lie inside a comment
+		if tok != token.SEMICOLON || text != "\n" { // An implied semicolon is skipped, because it may lie inside a comment.
 			begin(file.Offset(pos), classify(tok, text, nextTok))
 		}
 		pos, tok, text = nextPos, nextTok, nextText

@@ -20,7 +20,7 @@ import (
 //go:embed assets
 var assets embed.FS
 
-// The policy lets the page run its own script and nothing else, and load nothing.
+// The content security policy lets the page run its own script and nothing else, and load nothing.
 const head = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -39,7 +39,7 @@ func Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
 
 	groups := tree.ByFile(rep.Mutants)
 	fmt.Fprint(out, `<script type="application/json" id="index">`)
-	if err := json.NewEncoder(out).Encode(newIndex(rep, groups)); err != nil { // escapes <, so no text can end the element
+	if err := json.NewEncoder(out).Encode(newIndex(rep, groups)); err != nil { // The encoder escapes "<", so no text can end the element.
 		return err
 	}
 	fmt.Fprintln(out, "</script>")
@@ -63,7 +63,7 @@ func concat(names ...string) string {
 	for _, name := range names {
 		text, err := assets.ReadFile("assets/" + name)
 		if err != nil {
-			panic(err) // the names are constants
+			panic(err) // The names are constants, so only a broken build gets here.
 		}
 		b.Write(text)
 	}

@@ -97,7 +97,7 @@ func (t *totals) add(c testCase) {
 	}
 }
 
-// convert keeps the line out of the name, by which CI services follow a case from run to run.
+// convert makes a mutant's case. The line is kept out of its name, because CI services follow a case from run to run by that name.
 func convert(m *result.Mutant, file *source.File) testCase {
 	c := testCase{Name: terminal.Line(finding.Change(m) + " [" + m.ID + "]"), Class: m.Package, File: file.RepoPath, Line: m.Line}
 	verdict := finding.Verdict(result.Verdict{Status: m.Status, Reason: m.Reason, Provisional: m.Provisional})

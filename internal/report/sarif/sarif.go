@@ -80,7 +80,8 @@ func Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
 	return err
 }
 
-// byUsefulness puts each finding's lead before the mutants that are folded into it, so a cut loses those first.
+// byUsefulness orders the mutants so that those which stand for a finding come first. The others add little,
+// and so are the first to go if there are too many.
 func byUsefulness(findings []finding.Finding) []*result.Mutant {
 	var leads, folded []*result.Mutant
 	for _, f := range findings {

@@ -13,7 +13,7 @@ import (
 // A Sign says what became of a line.
 type Sign string
 
-// The signs.
+// These are the signs.
 const (
 	Kept    Sign = " "
 	Removed Sign = "-"
@@ -65,7 +65,7 @@ func ForOriginal(m *result.Mutant) string {
 }
 
 func compare(before, after string, firstLine, context int) Diff {
-	unified, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), context) // its own edits always apply
+	unified, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), context) // This cannot fail, because the library's own edits always apply.
 	var diff Diff
 	for i, hunk := range unified.Hunks {
 		if i > 0 {

@@ -29,7 +29,7 @@ type File struct {
 // Content returns the file's bytes, or nil if it cannot be read.
 func (f *File) Content() []byte {
 	if f.lineStarts == nil {
-		f.content, _ = os.ReadFile(f.abs) // a report is still of use without the source
+		f.content, _ = os.ReadFile(f.abs) // A report is still of use without the source.
 		f.lineStarts = []int{0}
 		for i, c := range f.content {
 			if c == '\n' {

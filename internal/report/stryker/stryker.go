@@ -124,7 +124,7 @@ func convert(m *result.Mutant, replacement string, at location) mutant {
 	return out
 }
 
-// status maps so that the viewer computes the same score as gomut.
+// status translates a verdict in such a way that the viewer computes the same score as gomut.
 func status(v result.Verdict) string {
 	switch v.Status {
 	case result.Killed:

@@ -30,7 +30,7 @@ func (p *Printer) line(parts ...string) {
 	fmt.Fprintln(p.out, strings.TrimRight(strings.Join(parts, ""), " "))
 }
 
-// paint is the way in for text that gomut did not write itself.
+// paint colours text and spells out its control characters. Text that gomut did not write itself must pass through here.
 func (p *Printer) paint(ink terminal.Ink, text string) string {
 	return p.style.Paint(ink, terminal.Line(text))
 }

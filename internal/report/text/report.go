@@ -93,7 +93,7 @@ func (p *Printer) undecided(groups []finding.Undecided, limits Limits) {
 	}
 }
 
-// notes reports whether there were any.
+// notes writes the notes on the run, and reports whether there were any.
 func (p *Printer) notes(rep *result.Report) bool {
 	notes := finding.Notes(rep)
 	for _, note := range notes {

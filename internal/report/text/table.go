@@ -10,7 +10,7 @@ import (
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
-// table aligns by hand: text/tabwriter cannot set one column left and the others right.
+// table writes the figures of each package. It aligns them itself, because text/tabwriter cannot set one column left and the others right.
 func (p *Printer) table(packages []finding.Package, total result.Counts) {
 	if len(packages) > 1 {
 		packages = append(packages, finding.Package{Path: "total", Counts: total})

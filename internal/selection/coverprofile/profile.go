@@ -98,7 +98,7 @@ func (p *Profile) knowsAny(mutants []result.Mutant, roots result.Roots) bool {
 	return slices.ContainsFunc(mutants, func(m result.Mutant) bool { return p.blocks[profileName(&m)] != nil })
 }
 
-// locate lays the blocks over the source file.
+// locate turns the blocks' lines and columns into byte offsets in the source file.
 func (p *Profile) locate(filename string, blocks []cover.ProfileBlock) (*coveredFile, error) {
 	src, err := os.ReadFile(filename)
 	if err != nil {

@@ -75,7 +75,7 @@ func (s *source) addEdge(pos token.Pos) {
 	s.blockStarts[offset], s.blockEnds[offset] = true, true
 }
 
-// offset returns -1 for a place that the file does not have.
+// offset returns the byte offset of a line and column, or -1 if the file has no such place.
 func (s *source) offset(line, column int) int {
 	if line < 1 || line > s.file.LineCount() {
 		return -1

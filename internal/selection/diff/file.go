@@ -56,7 +56,8 @@ func (l layout) path(name string) string {
 	return filepath.Join(l.base, filepath.FromSlash(name))
 }
 
-// layouts lists the likeliest first: the root of the repository, then dir and the directories above it.
+// layouts lists the ways in which a diff's names may be meant, with the likeliest first.
+// That is from the root of the repository, then dir and the directories above it.
 func layouts(dir string) []layout {
 	var all []layout
 	dir = fspath.Real(dir)
@@ -100,7 +101,7 @@ func measure(files []changedFile, l layout) fit {
 		path := l.path(file.name)
 		src, err := os.ReadFile(path)
 		if err != nil {
-			continue // As in a sparse checkout: an absent file has no mutants.
+			continue // A file may be absent, as in a sparse checkout, and then has no mutants.
 		}
 		f.found++
 		if line, differs := firstDifference(file.added, strings.Split(string(src), "\n")); differs {
@@ -121,7 +122,7 @@ func firstDifference(added []addedLine, lines []string) (number int, differs boo
 	return 0, false
 }
 
-// visibleASCII keeps the part of a line that survives editors, mailers and consoles.
+// visibleASCII returns the part of a line that editors, mailers and consoles leave alone. They may change its spaces and its encoding.
 func visibleASCII(line string) string {
 	return strings.Map(func(r rune) rune {
 		if r <= ' ' || r > '~' {

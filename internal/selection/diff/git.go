@@ -86,7 +86,7 @@ func (r repository) mergeBase(ctx context.Context, ref string) (string, error) {
 	return base, err
 }
 
-// answeredNo tells a query without an answer from a failure, for which git exits with 128.
+// answeredNo reports whether git ran a query and found nothing. It exits with 1 for that, and with 128 when it fails.
 func answeredNo(err error) bool {
 	exit, ok := errors.AsType[*exec.ExitError](err)
 	return ok && exit.ExitCode() == 1
@@ -125,7 +125,8 @@ func (r repository) withUntracked(ctx context.Context, scratch, anyObject string
 	return r, err
 }
 
-// copyIndex keeps the file's time, by which git knows the entries that were edited too soon to trust.
+// copyIndex copies git's index with its modification time. Git compares that time with each entry's, to find the files
+// that may have been edited just after they were indexed and must be read again.
 func copyIndex(from, to string) error {
 	info, err := os.Stat(from)
 	if err != nil {

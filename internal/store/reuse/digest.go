@@ -69,7 +69,7 @@ func (v *view) digest(r read) string {
 }
 
 func (c *Cache) digestFile(path string, kind trial.InputKind) string {
-	target, _ := os.Readlink(path) // most are no links
+	target, _ := os.Readlink(path) // Most files are no links, and have an empty target.
 	info, err := os.Stat(path)
 	switch {
 	case err != nil && c.wasRearranged(filepath.Dir(path)):
@@ -95,7 +95,7 @@ func (c *Cache) digestFile(path string, kind trial.InputKind) string {
 
 // digestTree covers all below a directory, also through links. Seen holds the real paths of those it has entered.
 func (c *Cache) digestTree(dir string, seen map[string]bool) string {
-	resolved, _ := filepath.EvalSymlinks(dir) // a missing directory has no entries
+	resolved, _ := filepath.EvalSymlinks(dir) // A missing directory has no entries.
 	if seen[resolved] {
 		return "seen"
 	}
@@ -115,7 +115,7 @@ func (c *Cache) digestTree(dir string, seen map[string]bool) string {
 // digestEntries leaves out gomut's own files, the go command's caches, and entries whose digest is empty. With none left it is empty itself,
 // so that a directory which holds only reports counts for nothing in a tree.
 func (c *Cache) digestEntries(dir string, digest func(fs.DirEntry) string) string {
-	entries, _ := os.ReadDir(dir) // what cannot be listed is empty to the tests too
+	entries, _ := os.ReadDir(dir) // What cannot be listed is empty to the tests too.
 	var parts []string
 	for _, entry := range entries {
 		if path := filepath.Join(dir, entry.Name()); c.outputs[path] || c.isGoCache(path) {

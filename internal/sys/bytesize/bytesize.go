@@ -8,7 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
-// least is too little for a Go process, so a smaller figure has lost its unit.
+// least is the smallest size that is accepted. No Go process runs in less, so a smaller figure must have lost its unit.
 const least = 16 << 20
 
 // A Size is a number of bytes, written as "512MiB" or "4GB".
@@ -17,7 +17,7 @@ type Size struct{ Bytes uint64 }
 // UnmarshalText accepts a size in which a process can run.
 func (s *Size) UnmarshalText(text []byte) error {
 	parsed, err := humanize.ParseBytes(string(text))
-	// humanize drops commas, which would read "1,5GiB" as 15.
+	// Commas are refused, because the library drops them and would read "1,5GiB" as 15 GiB.
 	if err != nil || parsed < least || slices.Contains(text, ',') {
 		return fmt.Errorf(`%q is not a memory limit; write it as "1.5GiB" or "512MiB", at least %s`, text, Size{least})
 	}

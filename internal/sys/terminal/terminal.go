@@ -25,7 +25,7 @@ func StyleFor(w io.Writer) Style {
 // An Ink is the parameter list of an SGR escape sequence.
 type Ink string
 
-// The inks.
+// These are the inks.
 const (
 	Bold    Ink = "1"
 	Dim     Ink = "2"

@@ -43,7 +43,7 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 		return nil, err
 	}
 	outputs := o.outputs()
-	// Find mistakes now, not after an hour of measuring.
+	// Mistakes are looked for now, so that they do not show after an hour of measuring.
 	for _, out := range outputs {
 		if err := out.prepare(); err != nil {
 			return nil, err
@@ -105,7 +105,7 @@ func (o Options) plan() (manifest, error) {
 	return m, nil
 }
 
-// names keeps the rows of a report apart.
+// names holds the names that are taken. Rows are told apart by name, so no two subjects or tools may share one.
 type names map[string]bool
 
 func (n names) claim(what, name string) error {

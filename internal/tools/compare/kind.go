@@ -9,12 +9,12 @@ import (
 	"github.com/gomut/gomut/internal/tools/compare/format"
 )
 
-// Placeholders in a command line.
+// These placeholders in a command line are filled in before a tool runs.
 const (
-	targetMark  = "{target}"
-	workersMark = "{workers}"
-	reportMark  = "{report}"
-	scratchMark = "{scratch}"
+	targetPlaceholder  = "{target}"
+	workersPlaceholder = "{workers}"
+	reportPlaceholder  = "{report}"
+	scratchPlaceholder = "{scratch}"
 )
 
 const (
@@ -42,21 +42,21 @@ func kinds() []kind {
 	return []kind{
 		{
 			name: gomutKind, read: format.Gomut, gateExit: 1,
-			args: []string{"run", "--fresh", "--store", scratchMark + "/store.db", "--workers", workersMark,
-				"--progress", "quiet", "--report", "json=" + reportMark},
+			args: []string{"run", "--fresh", "--store", scratchPlaceholder + "/store.db", "--workers", workersPlaceholder,
+				"--progress", "quiet", "--report", "json=" + reportPlaceholder},
 		},
 		{
 			name: "gremlins", read: format.Gremlins, takesFolders: true, caveat: lenient,
-			args: []string{"unleash", "--workers", workersMark, "--timeout-coefficient", "20", "-o", reportMark},
+			args: []string{"unleash", "--workers", workersPlaceholder, "--timeout-coefficient", "20", "-o", reportPlaceholder},
 		},
 		{
 			name: "gomu", read: format.Gomu, takesFolders: true, report: "mutation-report.json",
-			args: []string{"run", "--workers", workersMark, "--incremental=false", "--output", "json"},
+			args: []string{"run", "--workers", workersPlaceholder, "--incremental=false", "--output", "json"},
 		},
 		{name: "go-mutesting", read: format.GoMutesting, serial: true, report: "report.json", caveat: lenient},
 		{
 			name: "cervomut", read: format.CervoMutants, report: ".cervomut-out/mutation-report.json", caveat: lenient,
-			args: []string{"run", targetMark, "--policy", "ci-balanced", "--workers", workersMark, "--out", ".cervomut-out"},
+			args: []string{"run", targetPlaceholder, "--policy", "ci-balanced", "--workers", workersPlaceholder, "--out", ".cervomut-out"},
 		},
 		{name: strykerKind, read: format.Stryker},
 	}
@@ -77,16 +77,16 @@ func kindNamed(name string) (kind, error) {
 // Without a place of its own, the target goes last, or before a "--".
 func (k kind) commandLine(extra []string, target Target, values *strings.Replacer) []string {
 	template := slices.Concat(k.args, extra)
-	if !slices.Contains(template, targetMark) {
+	if !slices.Contains(template, targetPlaceholder) {
 		at := slices.Index(template, "--")
 		if at < 0 {
 			at = len(template)
 		}
-		template = slices.Insert(template, at, targetMark)
+		template = slices.Insert(template, at, targetPlaceholder)
 	}
 	var args []string
 	for _, arg := range template {
-		if arg == targetMark {
+		if arg == targetPlaceholder {
 			args = append(args, target...)
 		} else {
 			args = append(args, values.Replace(arg))

@@ -26,7 +26,7 @@ type manifest struct {
 	Tools    []Tool      `toml:"tool"`
 }
 
-// A checkedMode is refused while it is decoded, when its line is known.
+// A checkedMode is a Mode that is checked while it is decoded, because only then can an error name its line.
 type checkedMode struct{ value Mode }
 
 func (m *checkedMode) UnmarshalText(text []byte) error {
@@ -54,7 +54,7 @@ func (s Subject) withDefaults() Subject {
 
 // UnmarshalText lets a manifest give the patterns as one string instead of a list.
 func (t *Target) UnmarshalText(text []byte) error {
-	if json.Valid(text) { // the decoder passes numbers and booleans here too
+	if json.Valid(text) { // The decoder passes numbers and booleans here too.
 		return refuse(text, `%s is not a target; write package patterns, such as "./..."`, text)
 	}
 	*t = strings.Fields(string(text))
@@ -79,7 +79,7 @@ func readManifest(path string) (manifest, error) {
 	}
 	for i, t := range m.Tools {
 		if t.Name == "" && t.Kind == "" {
-			return manifest{}, fault.Usage(`%s: [[tool]] number %d has no name; add one, such as name = "gremlins"`, path, i+1)
+			return manifest{}, fault.Usage(result.CodeBadManifest, `%s: [[tool]] number %d has no name; add one, such as name = "gremlins"`, path, i+1)
 		}
 		m.Tools[i].Name = cmp.Or(t.Name, t.Kind)
 		if t.Executable != "" && t.Executable != filepath.Base(t.Executable) {
@@ -108,7 +108,7 @@ func locate(path string, text []byte, err error) error {
 	if invalid, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := invalid.Position()
 		problem := strings.TrimPrefix(invalid.Error(), "toml: ")
-		if key := invalid.Key(); len(key) > 0 && strings.HasPrefix(problem, "cannot decode") { // it would name Go types
+		if key := invalid.Key(); len(key) > 0 && strings.HasPrefix(problem, "cannot decode") { // The decoder's own message would name Go types.
 			problem = fmt.Sprintf("%s must be %s", strings.Join(key, "."), typeOf(key[len(key)-1]))
 		} else if stray := textfile.Stray(text, line, column); stray != nil && strings.Contains(problem, "U+") {
 			problem = stray.Error()

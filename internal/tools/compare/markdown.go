@@ -63,8 +63,8 @@ func cells(r Row) []string {
 
 func remarksOn(r Row) []string {
 	var remarks []string
-	for _, finding := range r.Findings {
-		remarks = append(remarks, markdown.Text(r.Tool+" "+finding)+".")
+	for _, remark := range r.Remarks {
+		remarks = append(remarks, markdown.Text(r.Tool+" "+remark)+".")
 	}
 	if r.Output != "" {
 		last := r.Output[strings.LastIndexByte(r.Output, '\n')+1:]

@@ -80,7 +80,7 @@ func Measure(ctx context.Context, subject Subject, tool Tool, conditions Conditi
 	}
 	tool.Timeout, tool.Memory = cmp.Or(tool.Timeout, Duration{defaultTimeout}), cmp.Or(tool.Memory, Size{bytesize.Size{Bytes: defaultMemory}})
 	target := conditions.Mode.effective(subject.Target, tool, k)
-	t := trial{tool: tool, kind: k, target: target, row: Row{
+	m := measurement{tool: tool, kind: k, target: target, row: Row{
 		Subject:            subject.Name,
 		Tool:               tool.Name,
 		Target:             subject.Target.String(),
@@ -92,28 +92,28 @@ func Measure(ctx context.Context, subject Subject, tool Tool, conditions Conditi
 		Workers:            tool.workers(k, conditions.Workers),
 		Command:            []string{},
 	}}
-	if t.executable, err = exec.LookPath(cmp.Or(tool.Executable, k.name)); err != nil {
-		t.fail(StatusNotInstalled, "was not found (%v); install it, or set its executable", errors.Unwrap(err))
-		return t.row, nil
+	if m.executable, err = exec.LookPath(cmp.Or(tool.Executable, k.name)); err != nil {
+		m.fail(StatusNotInstalled, "was not found (%v); install it, or set its executable", errors.Unwrap(err))
+		return m.row, nil
 	}
-	if t.executable, err = filepath.Abs(t.executable); err != nil {
+	if m.executable, err = filepath.Abs(m.executable); err != nil {
 		return Row{}, err
 	}
-	t.row.Version = versionOf(ctx, k, t.executable)
+	m.row.Version = versionOf(ctx, k, m.executable)
 
 	s, err := newStage(ctx, subject)
 	if err != nil {
 		return Row{}, err
 	}
 	defer s.remove()
-	if err := t.run(ctx, s); err != nil {
+	if err := m.run(ctx, s); err != nil {
 		return Row{}, err
 	}
-	return t.row, nil
+	return m.row, nil
 }
 
-// A trial fills in one Row.
-type trial struct {
+// A measurement fills in one Row.
+type measurement struct {
 	tool       Tool
 	kind       kind
 	executable string
@@ -121,102 +121,102 @@ type trial struct {
 	row        Row
 }
 
-func (t *trial) run(ctx context.Context, s *stage) error {
-	files, err := s.scopeOf(ctx, t.row.Subject, t.target)
+func (m *measurement) run(ctx context.Context, s *stage) error {
+	files, err := s.scopeOf(ctx, m.row.Subject, m.target)
 	if err != nil {
 		return err
 	}
 	report := filepath.Join(s.scratch, "report.json")
-	if fixed := cmp.Or(t.tool.Report, t.kind.report); fixed != "" {
+	if fixed := cmp.Or(m.tool.Report, m.kind.report); fixed != "" {
 		report = filepath.Join(s.dir, fixed)
 		// The subject may hold the report of an earlier run, which must not pass for this one's.
 		if err := os.Remove(report); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-	values := strings.NewReplacer(workersMark, strconv.Itoa(t.row.Workers), reportMark, report,
-		scratchMark, s.scratch, targetMark, t.target.String())
-	t.row.Command = append([]string{t.executable}, t.kind.commandLine(t.tool.Args, t.target, values)...)
+	values := strings.NewReplacer(workersPlaceholder, strconv.Itoa(m.row.Workers), reportPlaceholder, report,
+		scratchPlaceholder, s.scratch, targetPlaceholder, m.target.String())
+	m.row.Command = append([]string{m.executable}, m.kind.commandLine(m.tool.Args, m.target, values)...)
 
-	usage, output, err := s.run(ctx, t.row.Command, t.tool.Timeout.Duration, t.tool.Memory.Bytes)
-	if refused, ok := errors.AsType[*fs.PathError](err); ok && refused.Path == t.executable {
-		t.fail(StatusFailed, "could not be started (%v); check its executable", refused.Err)
+	usage, output, err := s.run(ctx, m.row.Command, m.tool.Timeout.Duration, m.tool.Memory.Bytes)
+	if refused, ok := errors.AsType[*fs.PathError](err); ok && refused.Path == m.executable {
+		m.fail(StatusFailed, "could not be started (%v); check its executable", refused.Err)
 		return nil
 	}
 	if err != nil {
-		return fmt.Errorf("running %s: %w", t.tool.Name, err)
+		return fmt.Errorf("running %s: %w", m.tool.Name, err)
 	}
-	t.recordUsage(usage)
-	t.recordReport(report, files)
-	if t.row.Status == "" {
-		t.row.Status = StatusOK
+	m.recordUsage(usage)
+	m.recordReport(report, files)
+	if m.row.Status == "" {
+		m.row.Status = StatusOK
 	} else {
-		t.row.Output = output
+		m.row.Output = output
 	}
 	return nil
 }
 
-func (t *trial) recordUsage(usage proctree.Usage) {
-	t.row.WallSeconds, t.row.CPUSeconds = usage.Wall.Seconds(), usage.CPU.Seconds()
-	t.row.PeakMemoryBytes, t.row.ExitCode = usage.PeakMemory, usage.ExitCode
+func (m *measurement) recordUsage(usage proctree.Usage) {
+	m.row.WallSeconds, m.row.CPUSeconds = usage.Wall.Seconds(), usage.CPU.Seconds()
+	m.row.PeakMemoryBytes, m.row.ExitCode = usage.PeakMemory, usage.ExitCode
 	switch usage.Ending {
 	case proctree.TimeLimit:
-		t.fail(StatusTimeLimit, "was stopped after %s; raise its timeout", t.tool.Timeout)
+		m.fail(StatusTimeLimit, "was stopped after %s; raise its timeout", m.tool.Timeout)
 	case proctree.MemoryLimit:
-		t.fail(StatusMemoryLimit, "was stopped at %s; raise its memory", t.tool.Memory)
+		m.fail(StatusMemoryLimit, "was stopped at %s; raise its memory", m.tool.Memory)
 	case proctree.Interrupted:
-		t.fail(StatusInterrupted, "was interrupted")
+		m.fail(StatusInterrupted, "was interrupted")
 	case proctree.Exited:
-		if usage.ExitCode != 0 && usage.ExitCode != t.kind.gateExit {
-			t.fail(StatusFailed, "exited with status %d%s", usage.ExitCode, t.targetAdvice())
+		if usage.ExitCode != 0 && usage.ExitCode != m.kind.gateExit {
+			m.fail(StatusFailed, "exited with status %d%s", usage.ExitCode, m.targetAdvice())
 		}
 		if usage.MemoryKills > 0 {
-			t.note("went over %s; processes ended for that: %d", t.tool.Memory, usage.MemoryKills)
+			m.note("went over %s; processes ended for that: %d", m.tool.Memory, usage.MemoryKills)
 		}
 		if usage.Leftovers > 0 {
-			t.note("left processes running; ended afterwards: %d", usage.Leftovers)
+			m.note("left processes running; ended afterwards: %d", usage.Leftovers)
 		}
 	}
 }
 
-func (t *trial) recordReport(path string, files scope) {
+func (m *measurement) recordReport(path string, files scope) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		t.fail(StatusNoReport, "wrote no report for %s%s", t.target, t.targetAdvice())
+		m.fail(StatusNoReport, "wrote no report for %s%s", m.target, m.targetAdvice())
 		return
 	}
-	mutants, err := t.kind.read(data)
+	mutants, err := m.kind.read(data)
 	if err != nil {
-		t.fail(StatusBadReport, "wrote a report that cannot be read as kind %s: %v", t.kind.name, err)
+		m.fail(StatusBadReport, "wrote a report that cannot be read as kind %s: %v", m.kind.name, err)
 		return
 	}
-	t.row.Figures = figuresOf(mutants, files)
+	m.row.Figures = figuresOf(mutants, files)
 	if len(mutants) == 0 {
-		t.note("found no mutants in %s%s", t.target, t.targetAdvice())
+		m.note("found no mutants in %s%s", m.target, m.targetAdvice())
 	}
-	if t.row.OutsideTarget > 0 {
-		t.note("went beyond %s; mutants tested in other packages: %d", t.target, t.row.OutsideTarget)
+	if m.row.OutsideTarget > 0 {
+		m.note("went beyond %s; mutants tested in other packages: %d", m.target, m.row.OutsideTarget)
 	}
-	if t.kind.caveat != "" {
-		t.note("%s", t.kind.caveat)
+	if m.kind.caveat != "" {
+		m.note("%s", m.kind.caveat)
 	}
 }
 
-func (t *trial) targetAdvice() string {
-	if t.kind.takesFolders && (len(t.target) > 1 || strings.Contains(t.target.String(), "...")) {
+func (m *measurement) targetAdvice() string {
+	if m.kind.takesFolders && (len(m.target) > 1 || strings.Contains(m.target.String(), "...")) {
 		return "; it takes one folder, not package patterns, so name one or use mode package-root"
 	}
 	return ""
 }
 
 // fail keeps only the first failure, since later ones follow from it.
-func (t *trial) fail(status Status, format string, args ...any) {
-	if t.row.Status == "" {
-		t.row.Status = status
-		t.note(format, args...)
+func (m *measurement) fail(status Status, format string, args ...any) {
+	if m.row.Status == "" {
+		m.row.Status = status
+		m.note(format, args...)
 	}
 }
 
-func (t *trial) note(format string, args ...any) {
-	t.row.Findings = append(t.row.Findings, fmt.Sprintf(format, args...))
+func (m *measurement) note(format string, args ...any) {
+	m.row.Remarks = append(m.row.Remarks, fmt.Sprintf(format, args...))
 }

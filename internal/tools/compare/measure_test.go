@@ -14,11 +14,11 @@ func TestMeasureRecordsWhatGoesWrong(t *testing.T) {
 	hanging := stryker("do=hang")
 	hanging.Timeout = Duration{time.Millisecond}
 	tests := []struct {
-		name    string
-		tool    Tool
-		mode    Mode
-		status  Status
-		finding string
+		name   string
+		tool   Tool
+		mode   Mode
+		status Status
+		remark string
 	}{
 		{"pattern not taken", Tool{Name: "gremlins", Executable: fake(t)}, ModeManifest, StatusNoReport, "use mode package-root"},
 		{"helped in diagnostic mode", Tool{Name: "gremlins", Executable: fake(t)}, ModeDiagnostic, StatusOK, "does not compile as killed"},
@@ -37,16 +37,16 @@ func TestMeasureRecordsWhatGoesWrong(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			findings := strings.Join(row.Findings, "\n")
-			if row.Status != test.status || !strings.Contains(findings, test.finding) || test.finding == "" && findings != "" {
-				t.Errorf("got %s and %q, want %s and %q", row.Status, findings, test.status, test.finding)
+			remarks := strings.Join(row.Remarks, "\n")
+			if row.Status != test.status || !strings.Contains(remarks, test.remark) || test.remark == "" && remarks != "" {
+				t.Errorf("got %s and %q, want %s and %q", row.Status, remarks, test.status, test.remark)
 			}
 		})
 	}
 }
 
 func TestCommandLines(t *testing.T) {
-	values := strings.NewReplacer(workersMark, "2", reportMark, "R", scratchMark, "S")
+	values := strings.NewReplacer(workersPlaceholder, "2", reportPlaceholder, "R", scratchPlaceholder, "S")
 	tests := []struct {
 		kind  string
 		extra []string

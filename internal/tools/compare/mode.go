@@ -10,11 +10,11 @@ import (
 // A Mode decides what target each tool is given.
 type Mode string
 
-// The modes.
+// These are the modes.
 const (
-	ModeManifest    Mode = "manifest"     // every tool gets the target as written
-	ModePackageRoot Mode = "package-root" // every tool gets "." for "./..."
-	ModeDiagnostic  Mode = "diagnostic"   // each tool gets what suits it
+	ModeManifest    Mode = "manifest"     // Every tool gets the target as written.
+	ModePackageRoot Mode = "package-root" // Every tool gets "." for "./...".
+	ModeDiagnostic  Mode = "diagnostic"   // Each tool gets what suits it.
 )
 
 func (m Mode) check() error {
@@ -29,7 +29,7 @@ type Target []string
 
 func (t Target) String() string { return strings.Join(t, " ") }
 
-// effective returns the target that tool is given when asked is wanted.
+// effective returns the target that a tool is really given in this mode, when the user has asked for the target asked.
 func (m Mode) effective(asked Target, tool Tool, k kind) Target {
 	switch {
 	case m == ModeDiagnostic && len(tool.Target) > 0:
@@ -49,7 +49,8 @@ func (t Target) roots() Target {
 	return roots
 }
 
-// sameScope goes by the patterns, not by today's packages: "." is never the scope of "./...".
+// sameScope reports whether two targets mean the same. It compares the patterns and not the packages
+// that they match today, so "." is never the scope of "./...".
 func (t Target) sameScope(other Target) bool {
 	return slices.Equal(t.canonical(), other.canonical())
 }

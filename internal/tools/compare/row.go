@@ -8,7 +8,7 @@ import (
 // Status says how a tool's run ended.
 type Status string
 
-// The statuses. All but StatusOK make a comparison not comparable.
+// These are the statuses. All but StatusOK make a comparison not comparable.
 const (
 	StatusOK           Status = "ok"
 	StatusNotInstalled Status = "not_installed"
@@ -42,8 +42,8 @@ type Row struct {
 
 	Command  []string `json:"command"`
 	ExitCode int      `json:"exit_code"`
-	// Findings are sentences, with the tool as their subject, on what it could not do or did amiss.
-	Findings []string `json:"findings,omitempty"`
+	// Remarks are sentences, with the tool as their subject, on what it could not do or did amiss.
+	Remarks []string `json:"findings,omitempty"`
 	// Output is the end of what a tool printed, kept unless its status is ok.
 	Output string `json:"output,omitempty"`
 }

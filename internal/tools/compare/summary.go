@@ -11,7 +11,7 @@ import (
 // A Label says what a subject's rows may be used to claim.
 type Label string
 
-// The labels, from weakest to strongest.
+// These are the labels, from the weakest to the strongest.
 const (
 	NotComparable         Label = "not_comparable"
 	NotManifestEquivalent Label = "manifest_equivalent=false"
@@ -20,7 +20,7 @@ const (
 
 const targetWarning = "diagnostic mode lets the targets differ, so this is no evidence that a tool is faster or better"
 
-// A Summary judges the rows of one subject.
+// A Summary says what the rows of one subject allow to be claimed.
 type Summary struct {
 	Subject string `json:"subject"`
 	Label   Label  `json:"label"`
@@ -31,7 +31,7 @@ type Summary struct {
 	Claims []string `json:"claims,omitempty"`
 }
 
-// Summarize judges rows, which are the runs on one subject.
+// Summarize labels rows, which are the runs on one subject, and derives the claims that they support.
 func Summarize(subject string, rows []Row) Summary {
 	s := Summary{Subject: subject, Label: ApplesToApples}
 	mismatch, doubts := mismatches(rows), doubtsAbout(rows)
@@ -87,7 +87,7 @@ func doubtsAbout(rows []Row) []string {
 			reasons = append(reasons, fmt.Sprintf("%s failed (%s)", r.Tool, r.Status))
 			continue
 		}
-		// Uncovered code is a fact about the subject; these three are about the run.
+		// Only these three warnings are about the run. Uncovered code is a fact about the subject, and the same for every tool.
 		for _, w := range []result.Warning{result.NoEffective, result.TimedOutExceeds, result.UndecidedExceeds} {
 			if slices.Contains(r.Warnings, w) {
 				reasons = append(reasons, fmt.Sprintf("%s is in doubt (%s)", r.Tool, w))

@@ -20,7 +20,7 @@ const (
 	defaultMemory  = 4 << 30
 )
 
-// A Tool is one contestant. Only Name is required.
+// A Tool is one of the programs that are compared. Only Name is required.
 type Tool struct {
 	Name string `toml:"name"`
 	// Kind is gomut, gremlins, gomu, go-mutesting, cervomut or stryker. It defaults to Name.
@@ -53,7 +53,7 @@ func (d *Duration) UnmarshalText(text []byte) error {
 // A Size is a limit on memory.
 type Size struct{ bytesize.Size }
 
-// UnmarshalText gives the error its line.
+// UnmarshalText reads a size, and wraps an error so that the decoder adds its line.
 func (s *Size) UnmarshalText(text []byte) error {
 	if err := s.Size.UnmarshalText(text); err != nil {
 		return refuse(text, "%v", err)
@@ -74,31 +74,31 @@ func (t Tool) check(mode Mode) (kind, error) {
 	}
 	switch {
 	case len(t.Target) > 0 && mode != ModeDiagnostic:
-		err = fault.Usage(`tool %q has a target of its own, which mode %s forbids; remove it, or use mode "diagnostic"`, t.Name, mode)
+		err = fault.Usage(result.CodeBadManifest, `tool %q has a target of its own, which mode %s forbids; remove it, or use mode "diagnostic"`, t.Name, mode)
 	case k.name != strykerKind && mentions("--workers"):
 		err = fault.Usage(result.CodeBadManifest, "tool %q has --workers in its args; set workers once, for all the tools", t.Name)
 	case t.Report != "" && !filepath.IsLocal(t.Report):
 		err = fault.Usage(result.CodeBadManifest, "the report of tool %q is outside the copy; give a path below the subject's folder", t.Name)
 	case k.name == strykerKind && t.Executable == "":
 		err = fault.Usage(result.CodeBadManifest, "tool %q needs an executable: any program that writes Stryker JSON", t.Name)
-	case k.name == strykerKind && t.Report == "" && !mentions(reportMark):
-		err = fault.Usage(result.CodeBadManifest, "tool %q has no report; put %s in its args, or set report to the file that it writes", t.Name, reportMark)
+	case k.name == strykerKind && t.Report == "" && !mentions(reportPlaceholder):
+		err = fault.Usage(result.CodeBadManifest, "tool %q has no report; put %s in its args, or set report to the file that it writes", t.Name, reportPlaceholder)
 	}
 	return k, err
 }
 
-// workers returns how many the tool uses when offered that many, or 0 where that is unknown.
+// workers returns how many workers the tool uses of those it is offered, or 0 where that is unknown.
 func (t Tool) workers(k kind, offered int) int {
 	switch {
 	case k.serial:
 		return 1
-	case strings.Contains(strings.Join(slices.Concat(k.args, t.Args), " "), workersMark):
+	case strings.Contains(strings.Join(slices.Concat(k.args, t.Args), " "), workersPlaceholder):
 		return offered
 	}
 	return 0
 }
 
-// versionOf prefers an executable's build information: Gremlins, when built by go install, calls itself "dev".
+// versionOf prefers an executable's build information to its own word, because Gremlins, when built by go install, calls itself "dev".
 func versionOf(ctx context.Context, k kind, executable string) string {
 	if k.name == gomutKind {
 		ctx, cancel := context.WithTimeout(ctx, time.Minute)

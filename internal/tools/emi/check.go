@@ -9,7 +9,7 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// A variant is a subject less some statements.
+// A variant is a subject with some of its statements deleted.
 type variant struct {
 	*subject
 	deleted prune.Set
@@ -18,7 +18,7 @@ type variant struct {
 // check builds and runs a variant under each configuration, and adds what came of it to the subject's figures.
 func (v variant) check(ctx context.Context, w *trial.Worker) error {
 	var rejected *rejection
-	for _, r := range v.rigs {
+	for _, r := range v.testers {
 		differences, err := r.try(ctx, w, v.deleted)
 		if err == nil && len(differences) > 0 {
 			err = r.investigate(ctx, w, v.deleted, differences)
@@ -45,7 +45,7 @@ func (v variant) check(ctx context.Context, w *trial.Worker) error {
 
 // investigate turns a variant's differences into a defect, or counts them as explained.
 // A subject has one investigation at a time, so that a fault which many variants show is reduced once.
-func (r *rig) investigate(ctx context.Context, w *trial.Worker, set prune.Set, seen []Difference) error {
+func (r *tester) investigate(ctx context.Context, w *trial.Worker, set prune.Set, seen []Difference) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	deletes := func(j int) bool {
@@ -61,14 +61,14 @@ func (r *rig) investigate(ctx context.Context, w *trial.Worker, set prune.Set, s
 		r.figures.RunsAtTimes++
 		return nil
 	}
-	difference, doubt, err := r.confirm(ctx, w, set, seen)
+	difference, dismissal, err := r.confirm(ctx, w, set, seen)
 	switch {
 	case err != nil:
 		return err
-	case doubt == unrepeated:
+	case dismissal == unrepeated:
 		r.figures.Unrepeated++
 		return nil
-	case doubt == runsAtTimes:
+	case dismissal == runsAtTimes:
 		r.figures.RunsAtTimes++
 		return nil
 	}
@@ -87,8 +87,8 @@ func (r *rig) investigate(ctx context.Context, w *trial.Worker, set prune.Set, s
 	return err
 }
 
-// shrink reduces a confirmed difference. The result must be confirmed in its turn, or the whole set stands.
-func (r *rig) shrink(ctx context.Context, w *trial.Worker, set prune.Set, d Difference) (prune.Set, Difference, error) {
+// shrink reduces a confirmed difference. If the reduced set cannot be confirmed in its turn, the whole set is kept.
+func (r *tester) shrink(ctx context.Context, w *trial.Worker, set prune.Set, d Difference) (prune.Set, Difference, error) {
 	reduced, err := reduce(r.program, set, func(smaller prune.Set) (bool, error) {
 		differences, err := r.try(ctx, w, smaller)
 		if _, isRejected := errors.AsType[*rejection](err); isRejected || errors.Is(err, prune.ErrNotEquivalent) {
@@ -99,8 +99,8 @@ func (r *rig) shrink(ctx context.Context, w *trial.Worker, set prune.Set, d Diff
 	if err != nil || slices.Equal(reduced, set) {
 		return set, d, err
 	}
-	again, doubt, err := r.confirm(ctx, w, reduced, []Difference{d})
-	if err != nil || doubt != noDoubt {
+	again, dismissal, err := r.confirm(ctx, w, reduced, []Difference{d})
+	if err != nil || dismissal != noDoubt {
 		return set, d, err
 	}
 	return reduced, again, nil

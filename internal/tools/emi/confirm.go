@@ -13,17 +13,17 @@ const (
 	probesPerRepeat = 4 // runs of the original that watch the deleted statements
 )
 
-// A doubt is why a difference is no defect.
-type doubt int
+// A dismissal is the reason why a difference does not count as a defect.
+type dismissal int
 
 const (
-	noDoubt doubt = iota
+	noDoubt dismissal = iota
 	unrepeated
 	runsAtTimes
 )
 
 // confirm returns one of a variant's differences that holds up, or the reason why none does.
-func (r *rig) confirm(ctx context.Context, w *trial.Worker, set prune.Set, seen []Difference) (Difference, doubt, error) {
+func (r *tester) confirm(ctx context.Context, w *trial.Worker, set prune.Set, seen []Difference) (Difference, dismissal, error) {
 	if seen[0].Aspect == Crash {
 		return r.confirmCrash(ctx, set)
 	}
@@ -66,8 +66,9 @@ func (r *rig) confirm(ctx context.Context, w *trial.Worker, set prune.Set, seen 
 	return seen[0], noDoubt, nil
 }
 
-// confirmCrash needs no probes: no program may crash a compiler, whichever statements run.
-func (r *rig) confirmCrash(ctx context.Context, set prune.Set) (Difference, doubt, error) {
+// confirmCrash checks that a build crashes every time. It needs no probes, because no program may crash
+// a compiler, whichever of its statements run.
+func (r *tester) confirmCrash(ctx context.Context, set prune.Set) (Difference, dismissal, error) {
 	var crash []Difference
 	for range 2 {
 		var b binary

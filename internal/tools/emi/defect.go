@@ -18,7 +18,7 @@ import (
 	"github.com/gomut/gomut/internal/tools/emi/prune"
 )
 
-// A Defect is a confirmed difference, reduced.
+// A Defect is a difference that has been confirmed, with the fewest deletions that still show it.
 type Defect struct {
 	Difference
 	Package, Configuration string
@@ -29,22 +29,22 @@ type Defect struct {
 	set prune.Set
 }
 
-// A Deletion is a statement that a defect needs gone.
+// A Deletion is a statement that must be deleted for a defect to show.
 type Deletion struct {
 	File string // from the module's root
 	Line int
 	Text string
 }
 
-// The files of a defect.
+// These are the files in a defect's directory. Their names are released.
 const (
 	patchFile   = "variant.patch"
 	commandFile = "reproduce.sh"
 	accountFile = "finding.txt"
-	sourceDir   = "_variant" // which ./... does not take for a package
+	sourceDir   = "_variant" // The underscore keeps ./... from taking it for a package.
 )
 
-func (r *rig) writeDefect(set prune.Set, d Difference) (Defect, error) {
+func (r *tester) writeDefect(set prune.Set, d Difference) (Defect, error) {
 	f := Defect{Difference: d, Package: r.suite.Path, Configuration: r.configuration.name, Variants: 1, set: set}
 	for _, i := range set {
 		s := r.program.Statements[i]
@@ -58,7 +58,7 @@ func (r *rig) writeDefect(set prune.Set, d Difference) (Defect, error) {
 	return f, nil
 }
 
-func (r *rig) writeFiles(f Defect) error {
+func (r *tester) writeFiles(f Defect) error {
 	files, err := r.program.Delete(f.set)
 	if err = errors.Join(err, os.MkdirAll(filepath.Join(f.Dir, sourceDir), 0o777)); err != nil {
 		return err
@@ -84,7 +84,7 @@ func (r *rig) writeFiles(f Defect) error {
 }
 
 // script returns a shell script that tests the variant with the go command alone, and changes no file of the user's.
-func (r *rig) script(overlayFlag string) string {
+func (r *tester) script(overlayFlag string) string {
 	p := r.builder.Project
 	flags := p.Go.Flags
 	lines := []string{"#!/bin/sh", "# Tests the variant. Without -overlay, it tests the original.", "cd " + shellWords(p.Go.Dir) + " || exit"}
@@ -107,7 +107,8 @@ func (r *rig) script(overlayFlag string) string {
 	if skip := flags.SkipPattern(r.request.Skip); skip != "" {
 		args = append(args, "-skip="+skip)
 	}
-	if args = append(args, r.suite.Path); len(flags.Test) > 0 {
+	args = append(args, r.suite.Path)
+	if len(flags.Test) > 0 {
 		args = slices.Concat(args, []string{"-args"}, flags.Test)
 	}
 	return strings.Join(append(lines, shellWords(args...)), "\n") + "\n"

@@ -134,7 +134,7 @@ func newSession(ctx context.Context, o Options, dir string, configurations []con
 		return nil, err
 	}
 	if g.Flags.Toolexec != "" {
-		// The go command's keys ignore -toolexec: a shared cache would bypass the tool, and pass its work on to other builds.
+		// The go command's cache keys ignore -toolexec, so a shared cache would bypass the tool, and pass its work on to other builds.
 		if g.Env["GOCACHEPROG"] != os.Getenv("GOCACHEPROG") {
 			return nil, fault.Usage(result.CodeBadTestFlag, "-toolexec needs a private build cache, which GOCACHEPROG in %s rules out; set it in the environment instead", g.Env["GOENV"])
 		}
@@ -185,8 +185,8 @@ func (s *session) report(subjects []*subject, configurations []configuration) *R
 	}
 	for _, sub := range subjects {
 		r.Packages = append(r.Packages, sub.figures)
-		for _, rig := range sub.rigs {
-			r.Defects = append(r.Defects, rig.defects...)
+		for _, tester := range sub.testers {
+			r.Defects = append(r.Defects, tester.defects...)
 		}
 	}
 	return r

@@ -10,7 +10,7 @@ import (
 // An Aspect is a way in which a variant can differ from the original.
 type Aspect string
 
-// The aspects.
+// These are the aspects.
 const (
 	Crash   Aspect = "crash"   // of the build
 	Outcome Aspect = "outcome" // of a test, or of the whole binary
@@ -35,7 +35,7 @@ type expectation struct {
 	outputs  map[string]string
 }
 
-// narrow forgets whatever a passing run of the original does not bear out.
+// narrow drops from the expectation whatever a passing run of the original did otherwise.
 func (e *expectation) narrow(o observation) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -70,7 +70,7 @@ func (e *expectation) steady() (outcomes, outputs int) {
 // compare returns how a run differs, the most telling first.
 func (e *expectation) compare(o observation) (differences []Difference) {
 	if o.failure != "" {
-		// All else follows from that: the tests after a panic never start.
+		// Any other difference would only follow from that one, as the tests after a panic never start.
 		variant := o.failure + "\n" + o.excerpt
 		for _, name := range o.failed {
 			differences = append(differences, Difference{Outcome, name, "pass", variant})

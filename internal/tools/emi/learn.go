@@ -21,7 +21,7 @@ const learningRuns = 3
 
 // learn runs the original, and returns the statements that ran. Tests that do not always pass are left out from then on.
 // With mustPass, one that never passes is an error.
-func (r *rig) learn(ctx context.Context, w *trial.Worker, mustPass bool) (reached prune.Set, err error) {
+func (r *tester) learn(ctx context.Context, w *trial.Worker, mustPass bool) (reached prune.Set, err error) {
 	began := time.Now()
 	if r.original, err = r.build(ctx, nil); err != nil {
 		return nil, r.explainBuild(err, mustPass)
@@ -44,7 +44,7 @@ func (r *rig) learn(ctx context.Context, w *trial.Worker, mustPass bool) (reache
 	return prune.Reached(notes)
 }
 
-func (r *rig) explainBuild(err error, isPlain bool) error {
+func (r *tester) explainBuild(err error, isPlain bool) error {
 	if _, failed := errors.AsType[*gocmd.Failure](err); !failed {
 		return err
 	}
@@ -56,7 +56,7 @@ func (r *rig) explainBuild(err error, isPlain bool) error {
 
 // learnRound either sees every run pass and sets the expectation and the limits, or changes the request for another round.
 // The probed binary's runs count too: it is laid out differently, so output that holds addresses shows as unsteady.
-func (r *rig) learnRound(ctx context.Context, w *trial.Worker, probe binary, mustPass bool) (isSettled bool, err error) {
+func (r *tester) learnRound(ctx context.Context, w *trial.Worker, probe binary, mustPass bool) (isSettled bool, err error) {
 	var runs []observation
 	limits := trial.Limits{Clock: 10 * time.Second, Memory: 1 << 30, Disk: 1 << 30}
 	hasEnded := true
@@ -79,8 +79,8 @@ func (r *rig) learnRound(ctx context.Context, w *trial.Worker, probe binary, mus
 	return true, nil
 }
 
-// adapt answers a failure of the original with more room or fewer tests.
-func (r *rig) adapt(ctx context.Context, w *trial.Worker, o observation, outcome *trial.Outcome, mustPass bool) error {
+// adapt responds to a failure of the original by raising the limits or by leaving out the test that failed.
+func (r *tester) adapt(ctx context.Context, w *trial.Worker, o observation, outcome *trial.Outcome, mustPass bool) error {
 	roomy := trial.Room{Home: true, Temp: trial.BesideCode}
 	switch {
 	case outcome.Denied != "" && r.request.Room != roomy:
@@ -107,7 +107,7 @@ func (r *rig) adapt(ctx context.Context, w *trial.Worker, o observation, outcome
 	return nil
 }
 
-func (r *rig) everPasses(ctx context.Context, w *trial.Worker, test string) (bool, error) {
+func (r *tester) everPasses(ctx context.Context, w *trial.Worker, test string) (bool, error) {
 	for range repeats {
 		o, _, err := r.run(ctx, w, r.original)
 		if err != nil || !slices.Contains(o.failed, test) {

@@ -22,10 +22,10 @@ var frame = regexp.MustCompile(`^\s*(?:=== (RUN|CONT|NAME|PAUSE) *(\S*)|--- (PAS
 // readOutput fills in the tests from what a binary printed with -test.v=test2json.
 func (o *observation) readOutput(text string) {
 	o.tests = map[string]record{}
-	const frameMark = "\x16" // it also ends a line that a test has left open
+	const framePrefix = "\x16" // It also ends a line that a test has left open.
 	outside := &strings.Builder{}
 	printed, current := map[string]*strings.Builder{"": outside}, ""
-	for piece := range strings.SplitSeq(text, frameMark) {
+	for piece := range strings.SplitSeq(text, framePrefix) {
 		for line := range strings.Lines(piece) {
 			match := frame.FindStringSubmatch(line)
 			switch {

@@ -57,7 +57,8 @@ func (r reducer) drop(set prune.Set) (prune.Set, error) {
 
 // test returns the settled set if it shows the difference, and otherwise nil.
 func (r reducer) test(set prune.Set) (prune.Set, error) {
-	if set = r.program.Settle(set); len(set) == 0 {
+	set = r.program.Settle(set)
+	if len(set) == 0 {
 		return nil, nil
 	}
 	key := fmt.Sprint(set)

@@ -33,7 +33,7 @@ type Figures struct {
 	Statements, NeverRun int
 	Variants, Built      int // Built leaves out those that a compiler rejected
 	Deleted              int // statements, over all variants that were built
-	// Differences that were set aside.
+	// These count the differences that were set aside.
 	Unrepeated, RunsAtTimes int
 }
 
@@ -90,7 +90,7 @@ func (r *Report) writeTable(w io.Writer) {
 		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\t%d\n", f.Package, f.Tests, f.SteadyOutputs, f.Statements, f.NeverRun, f.Variants, f.Built, f.Deleted)
 	}
 	fmt.Fprintln(table)
-	_ = table.Flush() // into memory
+	_ = table.Flush() // Writing to memory cannot fail.
 }
 
 func (r *Report) writeSummary(w io.Writer) {

@@ -13,15 +13,15 @@ import (
 	"github.com/gomut/gomut/schemata"
 )
 
-// A subject is a package, with its own tests for inputs.
+// A subject is a package to make variants of. Its own tests are the inputs.
 type subject struct {
 	*session
 	suite   *project.Suite
 	program *prune.Program
-	rigs    []*rig
+	testers []*tester
 	dead    prune.Set
 
-	mu        sync.Mutex // guards the rest, and the rigs' defects
+	mu        sync.Mutex // guards the rest, and the testers' defects
 	seenToRun []int      // statements of dead that ran after all
 	figures   Figures
 }
@@ -63,14 +63,14 @@ func (s *session) subjects(ctx context.Context, configurations []configuration) 
 			continue
 		}
 		for _, c := range configurations {
-			sub.rigs = append(sub.rigs, &rig{subject: sub, configuration: c})
+			sub.testers = append(sub.testers, &tester{subject: sub, configuration: c})
 		}
 		subjects = append(subjects, sub)
 	}
 	return subjects, nil
 }
 
-// parse reads the user's own files, where in may hold what cgo makes of them.
+// parse reads the files as the user wrote them, because in may hold what cgo has made of them.
 func parse(p *project.Project, pkg *project.Package, in schemata.Input) (*prune.Program, error) {
 	in.Sources = nil
 	for _, path := range pkg.GoFiles {
@@ -86,7 +86,7 @@ func parse(p *project.Project, pkg *project.Package, in schemata.Input) (*prune.
 // findDead finds the statements that run under no configuration.
 func (s *subject) findDead(ctx context.Context, w *trial.Worker) error {
 	s.dead = s.program.All()
-	for i, r := range s.rigs {
+	for i, r := range s.testers {
 		// A test may rely on the optimiser, so only the first configuration must pass them all.
 		reached, err := r.learn(ctx, w, i == 0)
 		if err != nil {
@@ -98,7 +98,8 @@ func (s *subject) findDead(ctx context.Context, w *trial.Worker) error {
 		})
 	}
 	s.figures.Statements, s.figures.NeverRun = len(s.program.Statements), len(s.dead)
-	if s.figures.Tests, s.figures.SteadyOutputs = s.rigs[0].expected.steady(); s.figures.Tests == 0 && len(s.dead) > 0 {
+	s.figures.Tests, s.figures.SteadyOutputs = s.testers[0].expected.steady()
+	if s.figures.Tests == 0 && len(s.dead) > 0 {
 		s.note("no steady test of " + s.suite.Path + " ran, so its variants test little but the build")
 	}
 	return nil

@@ -18,7 +18,7 @@ type Mutant struct {
 // A Reader decodes one format.
 type Reader func(report []byte) ([]Mutant, error)
 
-// decode fills into, after checking for a key that marks the format:
+// decode fills into, after checking for a key that only this format has, because
 // any JSON object would otherwise pass for a report without mutants.
 func decode(report []byte, marker string, into any) error {
 	var keys map[string]json.RawMessage

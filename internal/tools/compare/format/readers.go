@@ -115,7 +115,7 @@ func CervoMutants(report []byte) ([]Mutant, error) {
 	}
 	return vocabulary{
 		"killed":           result.Killed,
-		"memory_killed":    result.Killed, // as gomut's own killed/memory
+		"memory_killed":    result.Killed, // This matches gomut's own killed/memory.
 		"survived":         result.Survived,
 		"not_covered":      result.NotCovered,
 		"timed_out":        result.Timeout,
@@ -125,7 +125,7 @@ func CervoMutants(report []byte) ([]Mutant, error) {
 		"quarantined":      result.Ignored,
 		"skipped_resource": result.Undecided,
 		"pending_budget":   result.Undecided,
-		"cached":           result.Undecided, // not judged in this run
+		"cached":           result.Undecided, // The tool did not judge it in this run.
 	}.translate(entries)
 }
 

@@ -31,7 +31,7 @@ func Make(to string, definitions ...string) (*Copy, error) {
 		queue = append(queue, used...)
 	}
 	c := &Copy{to: to}
-	slices.Sort(roots) // a folder sorts before those within it
+	slices.Sort(roots) // A folder sorts before those within it.
 	for _, root := range roots {
 		if !c.holds(root) {
 			c.roots = append(c.roots, root)
@@ -48,7 +48,7 @@ func Make(to string, definitions ...string) (*Copy, error) {
 
 // Path returns where the copy of an original file or folder is.
 func (c *Copy) Path(original string) string {
-	rel, _ := filepath.Rel(c.from, original) // both are absolute, on one volume
+	rel, _ := filepath.Rel(c.from, original) // This cannot fail, because both are absolute and on one volume.
 	return filepath.Join(c.to, rel)
 }
 
@@ -92,7 +92,7 @@ func localModules(definition string) (folders, used []string, err error) {
 	return folders, used, nil
 }
 
-// commonParent lies above every root, so that each keeps its name.
+// commonParent returns a folder that lies above every root, so that each root keeps its name in the copy.
 func commonParent(roots []string) string {
 	parent := filepath.Dir(roots[0])
 	for _, root := range roots {

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 )
 
-// copyTree copies files, folders and links, writable. It leaves out .git, sockets, pipes and files that vanish.
+// copyTree copies files, folders and links, and makes the copies writable. It leaves out .git, sockets, pipes and files that vanish.
 func (c *Copy) copyTree(root string) error {
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {

@@ -17,7 +17,7 @@ var ErrNotEquivalent = errors.New("the deletions change the order in which varia
 // Settle returns the deletions that remain of wanted once declarations that are still in use are kept,
 // and statements inside deleted ones are not named again.
 func (p *Program) Settle(wanted Set) (settled Set) {
-	// Backwards, since a name's uses come after its declaration.
+	// The statements are visited backwards, since a name's uses come after its declaration.
 	for _, i := range slices.Backward(wanted) {
 		s := p.Statements[i]
 		isNeeded := slices.ContainsFunc(s.declares, func(name place) bool {
@@ -127,7 +127,7 @@ func (p *Program) prepareRepairs(c *checked, file *ast.File) {
 	}
 	for n := range ast.Preorder(file) {
 		switch n := n.(type) {
-		case *ast.ImportSpec: // the package must still be initialised
+		case *ast.ImportSpec: // The import stays as _, because the package must still be initialised.
 			note(n.Pos(), n.Pos(), n.Path.Pos(), "_ ")
 		case *ast.LabeledStmt:
 			note(n.Pos(), n.Pos(), n.Colon+1, "")

@@ -9,8 +9,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// patience is how many draws in a row may bring nothing new before a program counts as exhausted.
-const patience = 1000
+// maxRepeats is how many draws in a row may bring nothing new before a program counts as exhausted.
+const maxRepeats = 1000
 
 // A Drawer draws distinct sets of deletions.
 type Drawer struct {
@@ -27,7 +27,7 @@ func (p *Program) NewDrawer(dead Set, seed uint64) *Drawer {
 
 // Next returns a settled set that it has not returned before, or nil if it finds none.
 func (d *Drawer) Next() (Set, error) {
-	for range patience {
+	for range maxRepeats {
 		set := d.program.Settle(d.draw())
 		key := fmt.Sprint(set)
 		if len(set) == 0 || d.seen[key] {
@@ -43,7 +43,7 @@ func (d *Drawer) Next() (Set, error) {
 
 func (d *Drawer) draw() (set Set) {
 	chance := d.random.Float64()
-	// Live statements get a number too, so that one which runs only at times does not shift the others' luck.
+	// A random number is drawn for statements that run too, so that one which runs only at times does not change the draw for the others.
 	for i := range d.program.Statements {
 		isChosen := d.random.Float64() < chance
 		if _, isDead := slices.BinarySearch(d.dead, i); isChosen && isDead {

@@ -197,7 +197,7 @@ func (p *Program) check(changed Files) (*checked, error) {
 	}
 	p.importing.Lock()
 	defer p.importing.Unlock()
-	c.pkg, _ = config.Check(p.in.ImportPath, c.fset, c.files, c.info) // its error is the first of c.errors
+	c.pkg, _ = config.Check(p.in.ImportPath, c.fset, c.files, c.info) // The error that it returns is also the first of c.errors.
 	return c, nil
 }
 
@@ -232,7 +232,7 @@ func (c *checked) declared(stmt ast.Stmt) (names []place) {
 
 func (c *checked) initOrder() (names []string) {
 	for _, initializer := range c.info.InitOrder {
-		// A position tells blank variables apart.
+		// The position is included because all blank variables have the same name.
 		first := initializer.Lhs[0]
 		names = append(names, c.fset.Position(first.Pos()).String())
 	}

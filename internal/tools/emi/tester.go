@@ -14,8 +14,8 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// A rig builds and runs one package's tests under one configuration.
-type rig struct {
+// A tester builds and runs one package's tests under one configuration.
+type tester struct {
 	*subject
 	configuration configuration
 
@@ -29,9 +29,9 @@ type rig struct {
 // A binary is a built suite, in a directory of its own.
 type binary struct{ dir, path string }
 
-func (b binary) remove() { _ = os.RemoveAll(b.dir) } // what stays goes with the sandbox
+func (b binary) remove() { _ = os.RemoveAll(b.dir) } // Whatever stays is removed with the sandbox.
 
-func (r *rig) build(ctx context.Context, files prune.Files) (binary, error) {
+func (r *tester) build(ctx context.Context, files prune.Files) (binary, error) {
 	dir, err := os.MkdirTemp(r.builder.Dir, "build")
 	if err != nil {
 		return binary{}, fmt.Errorf("making room for a test binary: %w", err)
@@ -44,7 +44,7 @@ func (r *rig) build(ctx context.Context, files prune.Files) (binary, error) {
 }
 
 // buildProbe builds the original with probes before the statements of set, and returns the directory that they write to.
-func (r *rig) buildProbe(ctx context.Context, set prune.Set) (binary, string, error) {
+func (r *tester) buildProbe(ctx context.Context, set prune.Set) (binary, string, error) {
 	notes, err := os.MkdirTemp(r.notes, "probe")
 	if err != nil {
 		return binary{}, "", fmt.Errorf("making room for a probe: %w", err)
@@ -56,7 +56,7 @@ func (r *rig) buildProbe(ctx context.Context, set prune.Set) (binary, string, er
 	return b, notes, err
 }
 
-func (r *rig) run(ctx context.Context, w *trial.Worker, b binary) (observation, *trial.Outcome, error) {
+func (r *tester) run(ctx context.Context, w *trial.Worker, b binary) (observation, *trial.Outcome, error) {
 	request := r.request
 	request.Binary = b.path
 	outcome, err := w.Run(ctx, request)
@@ -86,7 +86,7 @@ func failureLines(output string, outcome *trial.Outcome) string {
 		start = max(0, strings.LastIndex(output, run))
 	}
 	var kept strings.Builder
-	// The control characters are the marks of -test.v=test2json.
+	// The control characters are those that -test.v=test2json adds.
 	for line := range strings.Lines(strings.NewReplacer("\x16", "", "\x0e", "", "\x0f", "").Replace(output[start:])) {
 		if strings.HasPrefix(line, run) && !strings.HasPrefix(line, culprit) && kept.Len() > 0 {
 			break
@@ -106,7 +106,7 @@ func (r *rejection) Error() string { return r.output }
 var crashSign = regexp.MustCompile(`(?m)internal compiler error|^goroutine \d+ .*\[|: signal: `)
 
 // buildVariant returns a binary, or the crash that prevented it, or a [rejection].
-func (r *rig) buildVariant(ctx context.Context, set prune.Set) (binary, []Difference, error) {
+func (r *tester) buildVariant(ctx context.Context, set prune.Set) (binary, []Difference, error) {
 	files, err := r.program.Delete(set)
 	if err != nil {
 		return binary{}, nil, err
@@ -129,7 +129,7 @@ func (r *rig) buildVariant(ctx context.Context, set prune.Set) (binary, []Differ
 }
 
 // try builds a variant, runs it once, and returns how it differs.
-func (r *rig) try(ctx context.Context, w *trial.Worker, set prune.Set) ([]Difference, error) {
+func (r *tester) try(ctx context.Context, w *trial.Worker, set prune.Set) ([]Difference, error) {
 	b, crash, err := r.buildVariant(ctx, set)
 	if err != nil || crash != nil {
 		return crash, err
