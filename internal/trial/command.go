@@ -19,9 +19,9 @@ func (w *Worker) args(r Request) []string {
 	if r.FailFast {
 		args = append(args, "-test.failfast")
 	}
-	// The alarm keeps the runtime from seeing a deadlock, so only suites that ask for their deadline get one.
-	// It is far off, as gomut's own clock allows for a busy machine.
-	if flags.Timeout > 0 && w.pool.askDeadline[r.Suite] {
+	// The timer behind -test.timeout keeps the runtime from seeing a deadlock, so only suites that may ask for their
+	// deadline get one. It is set far off, because gomut's own clock allows for a busy machine and that timer does not.
+	if flags.Timeout > 0 && w.pool.asksDeadline(r) {
 		args = append(args, "-test.timeout="+max(flags.Timeout, gocmd.DefaultTimeout).String())
 	}
 	if flags.Run != "" {
@@ -38,11 +38,11 @@ type envKey struct {
 	home bool
 }
 
-// env is what go test would set, with the worker's own places.
+// env returns the environment that go test would give the binary, but with the worker's own directories in it.
 func (w *Worker) env(r Request) []string {
 	key := envKey{w.dir(r), r.Room.Home}
 	if w.envs[key] == nil {
-		goEnv, temp := w.pool.project.Go.Env, w.tempDir()
+		goEnv, temp := w.pool.project.Go.Env, w.runner.Temp
 		env := append(gocmd.Environ(), "PWD="+key.dir, "GOMUT_WORKER="+strconv.Itoa(w.number%w.pool.size),
 			"TMPDIR="+temp, "TMP="+temp, "TEMP="+temp, "GOTMPDIR=",
 			"PATH="+filepath.Join(goEnv["GOROOT"], "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))

@@ -1,36 +1,94 @@
 package trial
 
 import (
-	"path/filepath"
 	"regexp"
-	"strings"
+	"slices"
 
-	"github.com/gomut/gomut/internal/sys/fspath"
+	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/trial/sandbox"
+	"github.com/gomut/gomut/internal/wire"
 )
 
-var denial = regexp.MustCompile(`(?i)\b(open|openat|mkdir|mkdirat|remove|unlinkat|RemoveAll|rename|link|symlink|truncate|unix|create|touch) '?([^:']+)'?: (?:bind: )?permission denied`)
+// A failure is the sandbox's doing, and no kill, only if the test that failed was denied a write before it had failed.
+// A test that has failed already may well try to save what it got beside its source, and a test may try some write
+// on every run and not mind the denial.
 
-// deniedPath finds, in what a process printed, a write that only the sandbox has refused.
-func (w *Worker) deniedPath(r Request, inputs Inputs, output string) string {
-	if !strings.Contains(output, "ermission denied") || !sandbox.CanConfine() {
-		return ""
+// A denial is a write that the sandbox refused, and the state of the tests at that moment.
+type denial struct {
+	path    string
+	running []string // the tests that had begun and had neither ended nor failed
+	// isSetUp says that no test was running and none had failed, or that there is no harness to tell.
+	isSetUp bool
+}
+
+func (o *observer) deny(e sandbox.Event) {
+	if o.worker.pool.isHarmless(e.Path) || o.worker.pool.tolerates(o.request.Suite, e.Path) {
+		return
 	}
-	writable := append([]string{w.runner.Dir}, w.pool.writableIn(r.Room)...)
-	for _, match := range denial.FindAllStringSubmatch(output, -1) {
-		path := fspath.From(w.dir(r), match[2])
-		if target := fspath.Real(path); fspath.Within(target, writable...) || !sandbox.MayWrite(target) {
-			continue
+	d := denial{path: e.Path, isSetUp: true}
+	if b := o.worker.Block(); o.request.Harness {
+		open := openTests(b)
+		d.isSetUp = len(open) == 0 && !b.Failed
+		d.running = slices.DeleteFunc(open, func(test string) bool { return hasFailed(b, test) })
+	}
+	if len(o.denials) == maxRecorded { // the latest are the likeliest causes of a failure
+		o.denials = slices.Delete(o.denials, 0, maxRecorded/2)
+	}
+	o.denials = append(o.denials, d)
+}
+
+// openTests returns the tests that have begun and not ended, in that order.
+func openTests(b *wire.Block) (open []string) {
+	for record := range wire.Records(b.EventLog()) {
+		switch record.Kind {
+		case wire.StartRecord:
+			open = append(open, string(record.Text))
+		case wire.PassRecord, wire.FailRecord, wire.SkipRecord:
+			open = slices.DeleteFunc(open, func(test string) bool { return test == string(record.Text) })
 		}
-		if original, inCopy := w.tree.Original(path); inCopy {
-			path = original
+	}
+	return open
+}
+
+// hasFailed reads the flag that package testing sets when a test first fails. The harness reports a failure only
+// when the test ends, but it has recorded where that flag lies.
+func hasFailed(b *wire.Block, test string) bool {
+	var address uint64
+	for record := range wire.Records(b.InputLog()) {
+		if record.Kind == wire.FailedFlagRecord && string(record.Text) == test {
+			address = uint64(record.Number)
 		}
-		// Tests make up such errors, to see how they are handled.
-		leavesRecord := match[1] == "open" && filepath.IsAbs(match[2]) && !fspath.Within(path, w.runner.Dir)
-		isMadeUp := leavesRecord && !inputs.Has(Open, path) && !inputs.Has(Unseen, "") && !w.pool.project.OpensUnseen(r.Suite)
-		if !isMadeUp {
-			return path
+	}
+	var flag [1]byte
+	return address != 0 && sandbox.ReadMemory(int(b.Owner), address, flag[:]) == nil && flag[0] != 0
+}
+
+// deniedTo returns the path of the last denial that can have made a test fail. If the failure lay outside the tests,
+// and so test is empty, any denial can have.
+func (o *observer) deniedTo(test string) string {
+	for _, d := range slices.Backward(o.denials) {
+		if test == "" || d.isSetUp || slices.Contains(d.running, test) {
+			return d.path
 		}
 	}
 	return ""
+}
+
+// A toleratedWrite is one that was denied to an unmutated run which passed all the same.
+type toleratedWrite struct {
+	suite *project.Suite
+	path  string // without its numbers, which are often random
+}
+
+var digits = regexp.MustCompile(`[0-9]+`)
+
+func (p *Pool) tolerate(suite *project.Suite, denials []denial) {
+	for _, d := range denials {
+		p.tolerated.Store(toleratedWrite{suite, digits.ReplaceAllString(d.path, "0")}, true)
+	}
+}
+
+func (p *Pool) tolerates(suite *project.Suite, path string) bool {
+	_, ok := p.tolerated.Load(toleratedWrite{suite, digits.ReplaceAllString(path, "0")})
+	return ok
 }

@@ -1,8 +1,11 @@
 package trial
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
 // Effects are what a trial did beyond its own process and its worker's directories.
@@ -16,3 +19,45 @@ type Effects struct {
 }
 
 func isGo(program string) bool { return strings.TrimSuffix(filepath.Base(program), ".exe") == "go" }
+
+// effects completes what the observer has seen with what the harness has recorded.
+func (w *Worker) effects(r Request, seen *observer, o *Outcome) Effects {
+	e := seen.effects
+	e.SharesState = e.SharesState || !o.Network.Private || len(seen.sockets.fixed) > 0
+	for input := range o.Inputs {
+		// Another worker's mutant can change a file that this trial only reads.
+		e.SharesState = e.SharesState || input.Kind != Variable && fspath.Within(input.Name, w.pool.allowWrite...)
+	}
+	if o.monitored {
+		return e
+	}
+
+	// Without a monitor, the harness has seen the test's own sockets and files, and nothing has seen its children's.
+	e.Children = e.Children || r.Suite.MayStartPrograms() && (!r.Harness || o.Inputs.Has(Unseen, "") || o.Inputs.opensProgram())
+	e.SharesState = e.SharesState || e.Children || len(o.Network.Ports) > 0 || w.pool.AllowsMore() || r.Room.Temp != NoTemp
+	for input := range o.Inputs {
+		e.RunsGo = e.RunsGo || input.Kind == Open && isGo(input.Name)
+		e.SharesState = e.SharesState || w.pool.isExposed(r, input.Name)
+	}
+	e.RunsGo = e.RunsGo || !r.Harness && w.pool.project.NamesGo(r.Suite)
+	return e
+}
+
+// isHarmless reports whether writing to a path can never disturb another worker. The go command keeps its caches safe
+// for concurrent use, and a terminal that a test opens is a new one.
+func (p *Pool) isHarmless(path string) bool {
+	env := p.project.Go.Env
+	return fspath.Within(path, devices()...) || fspath.Within(path, env["GOCACHE"], env["GOMODCACHE"]) ||
+		fspath.Within(path, p.realCaches()...) || isGoTelemetry(path)
+}
+
+// isGoTelemetry reports whether a path is one of the counters that the go command updates if it can.
+func isGoTelemetry(path string) bool {
+	config, err := os.UserConfigDir()
+	if err != nil {
+		return false
+	}
+	// The command makes the directories on the way, too.
+	dir := fspath.Real(filepath.Join(config, "go", "telemetry"))
+	return fspath.Within(path, dir) || path == filepath.Dir(dir)
+}

@@ -1,7 +1,11 @@
 package trial
 
 import (
+	"cmp"
+	"maps"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/gomut/gomut/internal/sys/fspath"
 	"github.com/gomut/gomut/internal/wire"
@@ -37,43 +41,70 @@ func (s Inputs) Has(kind InputKind, name string) bool {
 	return ok
 }
 
-// inputs reads what package os has reported, since the process began, through the harness.
-// RealFiles are the paths that led out of the scratch copy, if there is a guard to watch them.
-func (w *Worker) inputs(r Request) (inputs Inputs, realFiles map[string]bool) {
-	b, dir := w.Block(), w.dir(r)
-	inputs, realFiles = Inputs{}, map[string]bool{}
-	if !r.Harness || b.InputsLen > wire.MaxInputBytes {
-		inputs.Add(Unseen, "")
+func (s Inputs) sorted() []Input {
+	return slices.SortedFunc(maps.Keys(s), func(a, b Input) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind)) })
+}
+
+// opensProgram reports whether an executable file is among those opened, which is how package os reports its start.
+func (s Inputs) opensProgram() bool {
+	for input := range s {
+		if input.Kind != Open {
+			continue
+		}
+		if info, err := os.Stat(input.Name); err == nil && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || filepath.Ext(input.Name) == ".exe") {
+			return true
+		}
 	}
+	return false
+}
+
+// readInputs reads what package os has reported through the harness since the process began.
+func (w *Worker) readInputs(r Request, o *Outcome) {
+	b, dir := w.Block(), w.dir(r)
+	o.Inputs, o.byRealName, o.realFiles = Inputs{}, map[string]bool{}, map[string]bool{}
+	if !r.Harness || b.InputsLen > wire.MaxInputBytes {
+		o.Inputs.Add(Unseen, "")
+	}
+	guardsModes := !o.monitored && w.pool.linkedInto(r.Binary).chmod
 	for record := range wire.Records(b.InputLog()) {
 		path := string(record.Text)
 		switch {
 		case record.Kind == wire.GetenvRecord:
-			inputs.Add(Variable, path)
+			o.Inputs.Add(Variable, path)
 			continue
-		case record.Kind >= wire.ListenRecord:
+		case record.Kind == wire.ChildRecord:
+			o.Forked = true
+			o.Inputs.Add(Unseen, "")
 			continue
-		case record.Kind == wire.ChildRecord || path == os.DevNull: // which os/exec opens for a child
-			inputs.Add(Unseen, "")
+		case record.Kind > wire.ChildRecord:
+			continue
+		case path == os.DevNull:
+			// Package os/exec opens this for a child, which is the best sign of one where there is no monitor.
+			if !o.monitored {
+				o.Inputs.Add(Unseen, "")
+			}
 			continue
 		}
-		if path = fspath.From(dir, path); record.Kind == wire.ChdirRecord {
+		path = fspath.From(dir, path)
+		if record.Kind == wire.ChdirRecord {
 			dir = path
 		}
 		original, inCopy := w.tree.Original(path)
 		if inCopy {
 			path = original
-		} else if fspath.Within(path, w.pool.sandbox.Dir) {
+		} else if w.pool.isOwn(w, path) {
 			continue
 		}
-		if w.pool.modes != nil && (!inCopy || w.pool.Layout.Links(path)) {
-			realFiles[path] = true
+		if onlyRealSoFar, isKnown := o.byRealName[path]; onlyRealSoFar || !isKnown {
+			o.byRealName[path] = !inCopy
+		}
+		if guardsModes && (!inCopy || w.pool.Layout.Links(path)) {
+			o.realFiles[path] = true
 		}
 		if record.Kind == wire.OpenRecord {
-			inputs.Add(Open, path)
+			o.Inputs.Add(Open, path)
 		} else {
-			inputs.Add(Stat, path)
+			o.Inputs.Add(Stat, path)
 		}
 	}
-	return inputs, realFiles
 }

@@ -1,41 +1,133 @@
 package trial
 
 import (
-	"bytes"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/sys/fspath"
 	"github.com/gomut/gomut/internal/trial/scratch"
 )
 
-// Learn adapts later trials to what an unmutated run of a suite has touched. It reports whether that run
-// may have gone differently because it came before, in which case the caller must repeat it and call Learn again.
+// Learn makes the scratch copies hold what an unmutated run of a suite has touched. It reports whether that run
+// could tell its copy from the original, in which case the caller must repeat it and call Learn again.
+// A run that only read files through stand-ins could not, so it is not repeated.
 func (p *Pool) Learn(suite *project.Suite, o *Outcome) (repeat bool) {
-	if o.Effects.RunsGo && !suite.Standard && p.firstToRunGo(suite) {
-		p.Layout.Add(suite.Module.Dir, scratch.Budget{Files: 100_000, Bytes: 1 << 30, FileSize: scratch.Usual().FileSize})
-		repeat = true
+	l := lesson{layout: p.Layout, outcome: o, trees: p.treesAround(suite)}
+	// Nobody knows what a child or a plain binary has walked, so those get the whole module.
+	if (o.Effects.RunsGo || o.Inputs.Has(Unseen, "")) && !suite.Standard {
+		repeat = l.isNewerThanRun(p.wholeModule(suite.Module.Dir))
 	}
-	for input := range o.Inputs {
-		if dir, ok := p.Layout.LinkedDir(input.Name); ok && input.Kind != Variable && fspath.Within(dir, suite.Module.Dir) {
-			p.Layout.Add(dir, scratch.Usual())
-			repeat = true
+	for _, path := range o.writtenLinks {
+		repeat = l.written(path) || repeat
+	}
+	// A directory comes before those below it, so that one call copies all that a walk from it needs.
+	for _, input := range o.Inputs.sorted() {
+		if (input.Kind == Open || input.Kind == Stat) && !o.byRealName[input.Name] {
+			repeat = l.read(input.Kind, input.Name) || repeat
 		}
 	}
 	return repeat
 }
 
-func (p *Pool) firstToRunGo(suite *project.Suite) bool {
-	_, seen := p.runGo.LoadOrStore(suite, true)
-	return !seen
+// wholeModule makes the copies hold a module but for its large files, and returns the version since which they do.
+func (p *Pool) wholeModule(dir string) scratch.Version {
+	return p.modules.get(dir, func() scratch.Version {
+		budget := scratch.Ample()
+		budget.FileSize = scratch.Usual().FileSize
+		return p.Layout.Add(dir, budget)
+	})
 }
 
-// MayShare reports, before any run, whether a suite's binary could touch something that another worker can see.
-// After a run, [Effects] say whether it did.
-func (p *Pool) MayShare(suite *project.Suite, binary string) bool {
-	if p.AllowsMore() {
-		return true
+// treesAround returns the module, the workspace and the checkout that a suite lies in.
+func (p *Pool) treesAround(suite *project.Suite) []string {
+	trees := []string{suite.Module.Dir, fspath.GitRoot(suite.Module.Dir)}
+	if work := p.project.Go.Env["GOWORK"]; filepath.IsAbs(work) {
+		trees = append(trees, filepath.Dir(work))
 	}
-	code, err := os.ReadFile(binary)
-	return err != nil || bytes.Contains(code, []byte("\x00net.socket\x00")) || bytes.Contains(code, []byte("\x00os.StartProcess\x00"))
+	return slices.DeleteFunc(trees, func(tree string) bool { return tree == "" })
+}
+
+// A lesson is one outcome, applied to the layout. Its methods report whether the run must be repeated.
+type lesson struct {
+	layout  *scratch.Layout
+	outcome *Outcome
+	trees   []string
+}
+
+func (l lesson) isNewerThanRun(version scratch.Version) bool {
+	return l.outcome.layout != scratch.Latest && version > l.outcome.layout
+}
+
+// written copies a file that a test tried to change through a stand-in.
+func (l lesson) written(path string) bool {
+	view := l.layout.View(path, l.outcome.layout)
+	if view.Kind != scratch.StandIn && view.Kind != scratch.BehindStandIn || !fspath.Within(view.At, l.trees...) || isInGit(path) {
+		return false
+	}
+	l.layout.AddPath(path)
+	return true
+}
+
+func (l lesson) read(kind InputKind, path string) bool {
+	view := l.layout.View(path, l.outcome.layout)
+	if view.Kind == scratch.Faithful || isInGit(path) {
+		return false
+	}
+	if view.Kind == scratch.OwnLink {
+		target := fspath.Real(path)
+		return target != path && fspath.Within(target, l.trees...) && l.layout.View(target, l.outcome.layout).Kind == scratch.Sketched && l.read(kind, target)
+	}
+	info, err := os.Lstat(view.At)
+	if err != nil {
+		return false
+	}
+	isOurs := fspath.Within(view.At, l.trees...)
+	switch {
+	case view.Kind == scratch.Missing:
+		l.layout.AddPath(view.At)
+		return true
+
+	case view.Kind == scratch.Sketched:
+		// To open a directory is to list it, and a walk skips the entries that are links. The directories above
+		// the project are listed by searches for some file, and may hold anything.
+		if kind != Open || !isOurs && holdsAny(path, l.trees) {
+			return false
+		}
+		l.layout.AddEntries(path)
+		l.layout.Add(path, scratch.Ample())
+		return true
+
+	case info.IsDir() && view.Kind == scratch.StandIn && kind == Stat:
+		// A walk that starts at a link goes no further. Those at the top, such as /usr, are not the project's data.
+		if parent := filepath.Dir(path); !isOurs && parent == filepath.Dir(parent) {
+			return false
+		}
+		l.layout.Add(path, scratch.Usual())
+		return true
+
+	case !isOurs:
+		return false
+	}
+
+	// The test saw the original, so nothing was amiss if it only read. But a mutant may write there, which only a copy allows.
+	if info.IsDir() {
+		l.layout.Add(view.At, scratch.Usual())
+	}
+	if l.outcome.monitored || kind != Open {
+		return false
+	}
+	// Without a monitor, nobody knows whether the test opened the file for writing, so it is copied whatever its size.
+	l.layout.AddPath(path)
+	return !l.outcome.Passed()
+}
+
+func isInGit(path string) bool {
+	for dir := range fspath.Upward(path) {
+		if filepath.Base(dir) == ".git" {
+			return true
+		}
+	}
+	return false
 }

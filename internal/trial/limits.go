@@ -1,8 +1,6 @@
 package trial
 
 import (
-	"io/fs"
-	"path/filepath"
 	"time"
 
 	"github.com/gomut/gomut/internal/result"
@@ -32,16 +30,12 @@ type Work struct {
 type watchdog struct {
 	limits Limits
 	block  *wire.Block
-	dir    string
+	disk   diskGauge
 
-	reason       result.Reason // why it stopped the process
-	elapsed      time.Duration
-	testsAt      time.Duration
-	failedAt     time.Duration
-	diskAt       time.Duration
-	diskBefore   uint64
-	diskGrowth   uint64
-	diskMeasured bool
+	reason   result.Reason // why it stopped the process
+	elapsed  time.Duration
+	testsAt  time.Duration
+	failedAt time.Duration
 }
 
 func (d *watchdog) mayGoOn(usage sandbox.Usage) bool {
@@ -59,11 +53,11 @@ func (d *watchdog) breach(usage sandbox.Usage) result.Reason {
 	if d.block.Failed && d.failedAt == 0 {
 		d.failedAt = elapsed
 	}
-	d.measureDisk(usage.Wall)
+	d.disk.update(usage)
 	switch {
 	case limits.Memory > 0 && usage.Memory > limits.Memory:
 		return result.Memory
-	case limits.Disk > 0 && d.diskGrowth > limits.Disk:
+	case limits.Disk > 0 && d.disk.growth > limits.Disk:
 		return result.Disk
 	case d.isOverworked(usage):
 		return result.Steps
@@ -88,27 +82,4 @@ func (d *watchdog) isOverworked(usage sandbox.Usage) bool {
 		d.block.Counting = true
 	}
 	return usage.CPU >= limit.CPU && d.block.Steps > limit.Steps
-}
-
-// measureDisk takes its first measure, after a fifth of a second, for what was there before.
-func (d *watchdog) measureDisk(now time.Duration) {
-	const pause = 200 * time.Millisecond
-	if now < d.diskAt+pause {
-		return
-	}
-	began := time.Now()
-	var size uint64
-	_ = filepath.WalkDir(d.dir, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil {
-			if info, err := entry.Info(); err == nil {
-				size += max(uint64(info.Size()), 4<<10)
-			}
-		}
-		return nil
-	})
-	if !d.diskMeasured {
-		d.diskBefore, d.diskMeasured = size, true
-	}
-	d.diskGrowth = max(d.diskGrowth, size-min(size, d.diskBefore))
-	d.diskAt = now + 10*time.Since(began) // a large tree is measured less often
 }

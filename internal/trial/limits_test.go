@@ -80,13 +80,17 @@ func TestEndingsNameTheLimit(t *testing.T) {
 }
 
 func TestOnlyGrowthCountsAsDisk(t *testing.T) {
-	d := watchdog{limits: Limits{Disk: 10_000}, block: new(wire.Block), dir: t.TempDir()}
+	d := watchdog{limits: Limits{Disk: 10_000}, block: new(wire.Block), disk: diskGauge{dirs: []string{t.TempDir(), t.TempDir()}}}
 	for i, size := range []int{50_000, 10_000, 1} {
-		if err := os.WriteFile(filepath.Join(d.dir, string(rune('a'+i))), make([]byte, size), 0o666); err != nil {
+		if err := os.WriteFile(filepath.Join(d.disk.dirs[i%2], string(rune('a'+i))), make([]byte, size), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if d.mayGoOn(sandbox.Usage{Wall: time.Duration(i+1) * time.Hour}); (d.reason == result.Disk) != (i == 2) {
-			t.Errorf("after file %d: %q, at %d bytes", i, d.reason, d.diskGrowth)
+		usage := sandbox.Usage{Wall: time.Duration(i+1) * time.Hour, CPU: time.Duration(i+1) * time.Second}
+		for d.mayGoOn(usage); d.disk.walk != nil; d.mayGoOn(usage) {
+			time.Sleep(time.Millisecond)
+		}
+		if (d.reason == result.Disk) != (i == 2) {
+			t.Errorf("after file %d: %q, at %d bytes", i, d.reason, d.disk.growth)
 		}
 	}
 }

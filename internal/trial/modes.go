@@ -14,8 +14,9 @@ import (
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
-// A modeGuard undoes changes to the modes of real files that tests read. Landlock does not prevent
-// those, and one would fail the tests of every later mutant.
+// A modeGuard undoes changes to the modes of real files. Landlock does not prevent those, and one could fail the tests
+// of every later mutant. The monitor tells it of a file just before the change. Without a monitor it watches all the
+// real files that tests read, if their binary is able to change a mode.
 type modeGuard struct {
 	began   time.Time    // before any trial
 	turn    sync.RWMutex // held by every trial, and exclusively by one that must be undisturbed
@@ -36,7 +37,8 @@ func (g *modeGuard) guard(trial func() (*Outcome, error)) (*Outcome, error) {
 		turn.Lock()
 		defer turn.Unlock()
 		before := g.repairs.Load()
-		if outcome, err = trial(); err == nil {
+		outcome, err = trial()
+		if err == nil {
 			g.learn(outcome.realFiles)
 		}
 		err = cmp.Or(err, g.restore()) // also after an interrupt
@@ -49,7 +51,17 @@ func (g *modeGuard) guard(trial func() (*Outcome, error)) (*Outcome, error) {
 	return outcome, err
 }
 
-// learn passes over a file that anything has touched since the guard began: its mode may be a test's passing whim.
+// protect notes the mode of a file that a trial is about to change.
+func (g *modeGuard) protect(path string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if info, err := os.Stat(path); err == nil && g.known[path] == nil {
+		g.known[path] = info
+	}
+}
+
+// learn notes the modes of files that a trial has read. It passes over any that has been touched since the guard began,
+// because a test may have changed its mode for a moment.
 func (g *modeGuard) learn(paths map[string]bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -84,9 +96,6 @@ func (g *modeGuard) restore() error {
 
 // Restored returns the real files whose modes changed during the trials, and were put back.
 func (p *Pool) Restored() []string {
-	if p.modes == nil {
-		return nil
-	}
 	p.modes.mu.Lock()
 	defer p.modes.mu.Unlock()
 	return slices.Sorted(maps.Keys(p.modes.restored))

@@ -1,12 +1,14 @@
 package trial
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/trial/sandbox"
+	"github.com/gomut/gomut/internal/trial/scratch"
 	"github.com/gomut/gomut/internal/wire"
 )
 
@@ -14,24 +16,30 @@ import (
 type Outcome struct {
 	sandbox.Usage
 	Progress
-	Disk      uint64 // growth of the worker's directory
+	Disk      uint64 // growth of the worker's directories
 	Activated bool   // the binary holds the mutant
 	Forked    bool   // it has started its own binary again
 	Inputs    Inputs
 	Network   Network
 	Effects   Effects
-	Recording *Recording      // only if the request asked for Probe
-	realFiles map[string]bool // for the modeGuard: the Inputs of which it had no copy
+	Recording *Recording // only if the request asked for Probe
 
 	// RanShort says that the processes needed more than their Allowance and were stopped. The outcome then
-	// says nothing of the mutant, and Usage shows what they had taken by then.
+	// says nothing of the mutant, though it is no pass, and Usage shows what they had taken by then.
 	RanShort bool
 
-	// Failure is empty for a pass. The rest is set only with it.
+	// Failure is empty for a pass. The next three are set only with it.
 	Failure result.Reason
 	Failed  []string // tests that failed or, if none did, the one that was running
 	Output  string   // an excerpt
-	Denied  string   // a path that the output says was not writable, and that only the sandbox protects
+	Denied  string   // a path to which the sandbox did not let the culprit write, before that had failed
+
+	// The rest serves [Pool.Learn] and the modeGuard.
+	monitored    bool
+	layout       scratch.Version // of the copy in which it ran
+	writtenLinks []string        // what it tried to change through the copy's links
+	byRealName   map[string]bool // the Inputs that it never reached by way of the copy
+	realFiles    map[string]bool // the Inputs of which it had no copy, if it may have changed their modes unseen
 }
 
 // Passed reports whether go test would say "ok".
@@ -58,20 +66,24 @@ var (
 	passLine = regexp.MustCompile(`(?m)PASS\r?$`)
 )
 
-func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog) *Outcome {
+func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog, seen *observer) *Outcome {
 	b := w.Block()
-	o := &Outcome{Usage: exit.Usage, Progress: Progress{int(b.Started), b.Ended}, Disk: watch.diskGrowth, Activated: b.Activated}
-	for record := range wire.Records(b.InputLog()) {
-		o.Forked = o.Forked || record.Kind == wire.ChildRecord
+	o := &Outcome{
+		Usage: exit.Usage, Progress: Progress{int(b.Started), b.Ended}, Disk: watch.disk.growth, Activated: b.Activated,
+		monitored: exit.Monitored, layout: w.tree.Version(), writtenLinks: seen.writtenLinks,
 	}
 	if r.Probe {
 		o.Recording = copyRecording(b)
 	}
-	o.Inputs, o.realFiles = w.inputs(r)
-	o.Network = readNetwork(b)
-	o.Effects = Effects{Children: o.Inputs.Has(Unseen, ""), SharesState: !o.Network.Private || len(o.Network.Ports) > 0 || w.pool.AllowsMore() || r.Room.Temp != NoTemp}
-	for input := range o.Inputs {
-		o.Effects.RunsGo = o.Effects.RunsGo || input.Kind == Open && isGo(input.Name)
+	w.readInputs(r, o)
+	if seen.effects.Children || seen.linksFiles {
+		o.Inputs.Add(Unseen, "")
+	}
+	harnessSawAll := seen.sockets.addRecorded(b, o.monitored)
+	o.Network = seen.sockets.network(o.monitored || harnessSawAll || !w.pool.linkedInto(r.Binary).sockets)
+	o.Effects = w.effects(r, seen, o)
+	if !o.monitored && (o.Effects.Children || o.Forked) {
+		o.Network.Private, o.Effects.SharesState = false, true
 	}
 	if !r.Harness {
 		o.Ended = passLine.MatchString(w.runner.Output())
@@ -84,11 +96,14 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog) *Outcome
 	output := w.runner.Output()
 	failed, running := blame(b, r.Harness, exit.Code, output)
 	o.Failure = classify(watch.reason, len(failed) > 0, exit.Code, output)
-	if o.Failed = failed; len(failed) == 0 && running != "" {
+	o.Failed = failed
+	if len(failed) == 0 && running != "" {
 		o.Failed = []string{running}
 	}
-	o.Network.PortBusy = strings.Contains(output, "address already in use")
-	o.Denied = w.deniedPath(r, o.Inputs, output)
+	o.Denied, o.Network.PortBusy = seen.deniedTo(o.Culprit()), seen.clashed || seen.sockets.wasRefused()
+	if !o.monitored {
+		o.Denied, o.Network.PortBusy = cmp.Or(o.Denied, w.reportedDenial(r, output)), o.Network.PortBusy || reportsBusyPort(output)
+	}
 	o.Output = excerpt(strings.ReplaceAll(output, w.tree.Path(r.Suite.Dir), r.Suite.Dir), ending(watch, exit))
 	return o
 }
@@ -99,19 +114,14 @@ func (w *Worker) sawFailure(r Request) bool {
 
 // blame returns the tests that failed, and the latest one that has not ended.
 func blame(b *wire.Block, harness bool, code int, output string) (failed []string, running string) {
-	var open, passed []string
+	var passed []string
 	for record := range wire.Records(b.EventLog()) {
-		name := string(record.Text)
 		switch record.Kind {
-		case wire.StartRecord:
-			open = append(open, name)
-			continue
 		case wire.PassRecord:
-			passed = append(passed, name)
+			passed = append(passed, string(record.Text))
 		case wire.FailRecord:
-			failed = appendNew(failed, name)
+			failed = appendNew(failed, string(record.Text))
 		}
-		open = slices.DeleteFunc(open, func(test string) bool { return test == name })
 	}
 	// A test may print such lines itself, so they count only for what the harness cannot see:
 	// package testing fails an example, or a test that panics, after the harness has had its say.
@@ -121,7 +131,7 @@ func blame(b *wire.Block, harness bool, code int, output string) (failed []strin
 			failed = appendNew(failed, name)
 		}
 	}
-	if len(open) > 0 {
+	if open := openTests(b); len(open) > 0 {
 		running = open[len(open)-1]
 	}
 	return failed, running

@@ -60,7 +60,7 @@ func TestDenialNamesThePath(t *testing.T) {
 		"listen unix /run/a.sock: bind: permission denied":     "/run/a.sock",
 		"touch: cannot touch '/etc/x': Permission denied":      "/etc/x",
 	} {
-		if match := denial.FindStringSubmatch(output); match == nil || match[2] != want {
+		if match := deniedMessage.FindStringSubmatch(output); match == nil || match[1] != want {
 			t.Errorf("%s: got %q", output, match)
 		}
 	}

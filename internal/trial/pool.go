@@ -21,13 +21,18 @@ type Pool struct {
 	// Layout says what the copies hold.
 	Layout *scratch.Layout
 
-	project     *project.Project
-	sandbox     *sandbox.Sandbox
-	size        int
-	allowWrite  []string
-	modes       *modeGuard // nil unless the mutated code sets modes
-	askDeadline map[*project.Suite]bool
-	runGo       sync.Map
+	project    *project.Project
+	sandbox    *sandbox.Sandbox
+	size       int
+	allowWrite []string
+	realCaches func() []string // Go's caches, without symbolic links
+	modes      *modeGuard
+	ports      *portRegistry
+
+	binaries  memo[binaryID, linked]
+	deadlines memo[*project.Suite, bool]
+	modules   memo[string, scratch.Version]
+	tolerated sync.Map // of toleratedWrite
 
 	mu       sync.Mutex
 	workers  map[int]*Worker
@@ -39,12 +44,16 @@ type Pool struct {
 func NewPool(box *sandbox.Sandbox, p *project.Project, suites []*project.Suite, workers int, allowWrite []string) (*Pool, error) {
 	pool := &Pool{
 		Layout: scratch.NewLayout(), project: p, sandbox: box, size: max(workers, 1), allowWrite: allowWrite,
-		workers: map[int]*Worker{}, writable: map[Room][]string{},
+		modes: newModeGuard(), ports: newPortRegistry(), workers: map[int]*Worker{}, writable: map[Room][]string{},
 	}
-	pool.askDeadline = p.AskDeadline(suites)
-	if p.SetsModes() {
-		pool.modes = newModeGuard()
-	}
+	pool.realCaches = sync.OnceValue(func() (dirs []string) {
+		for _, name := range []string{"GOCACHE", "GOMODCACHE"} {
+			if dir := p.Go.Env[name]; filepath.IsAbs(dir) {
+				dirs = append(dirs, fspath.Real(dir))
+			}
+		}
+		return dirs
+	})
 	seen := map[string]bool{}
 	for _, suite := range suites {
 		root := suite.Module.Dir
@@ -71,13 +80,25 @@ func (p *Pool) Worker(n int) (*Worker, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.workers[n] = &Worker{pool: p, number: n, runner: runner, tree: p.Layout.NewCopy(filepath.Join(runner.Dir, "tree"))}
+		// Linux gives a user 128 inotify instances, and the tests may need some. The workers past the user's count run
+		// tests that wait, so they can afford to check every file instead.
+		const fewWatchers, manyWatchers = 8, 48
+		isWatched := n < min(max(p.size, fewWatchers), manyWatchers)
+		p.workers[n] = &Worker{pool: p, number: n, runner: runner, tree: p.Layout.NewCopy(filepath.Join(runner.Dir, "tree"), isWatched)}
 	}
 	return p.workers[n], nil
 }
 
 // Size returns the user's worker count.
 func (p *Pool) Size() int { return p.size }
+
+// MaxWorkers returns how many workers are worth their scratch copies, which is never fewer than [Pool.Size].
+// It falls as [Pool.Learn] makes the copies larger.
+func (p *Pool) MaxWorkers() int {
+	const most, allFiles, allBytes = 64, 200_000, 1 << 30
+	files, bytes := p.Layout.Size()
+	return max(p.size, min(most, allFiles/max(files, 1), int(allBytes/max(bytes, 1))))
+}
 
 // AllowsMore reports whether the user lets tests write to places that all workers share.
 func (p *Pool) AllowsMore() bool { return len(p.allowWrite) > 0 }

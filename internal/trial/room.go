@@ -35,13 +35,18 @@ func (p *Pool) CodeIsInTemp() bool {
 	return slices.ContainsFunc(SystemTemp(), func(temp string) bool { return holdsAny(temp, p.trees()) })
 }
 
+// devices returns those that tests may write to. With all of /dev, a mutant that runs as root could write to a disk.
+func devices() []string {
+	return []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/ptmx", "/dev/pts"}
+}
+
+// writableIn returns the paths, beyond a worker's own, to which a trial may write.
 func (p *Pool) writableIn(room Room) []string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.writable[room] == nil {
 		env, trees := p.project.Go.Env, p.trees()
-		// Not all of /dev: root could write to a disk.
-		paths := []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/ptmx", "/dev/pts"}
+		paths := devices()
 		for _, dir := range []string{"/dev/shm", env["GOCACHE"], env["GOMODCACHE"], filepath.Join(env["GOMODCACHE"], "cache")} {
 			if !holdsAny(fspath.Real(dir), trees) {
 				paths = append(paths, dir)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/trial/sandbox"
 	"github.com/gomut/gomut/internal/trial/scratch"
 	"github.com/gomut/gomut/internal/wire"
@@ -74,8 +75,15 @@ func (w *Worker) Run(ctx context.Context, r Request) (*Outcome, error) {
 
 // RunWithin carries out a trial. Whatever earlier ones did to the scratch copy is undone first.
 func (w *Worker) RunWithin(ctx context.Context, r Request, a Allowance) (*Outcome, error) {
-	if w.pool.modes == nil {
-		return w.run(ctx, r, a)
+	// One call may start several processes, each of which begins busy. The caller hears only of the changes.
+	if tell := a.Idle; tell != nil {
+		wasIdle := false
+		a.Idle = func(idle bool) {
+			if idle != wasIdle {
+				wasIdle = idle
+				tell(idle)
+			}
+		}
 	}
 	return w.pool.modes.guard(func() (*Outcome, error) { return w.run(ctx, r, a) })
 }
@@ -85,16 +93,26 @@ func (w *Worker) run(ctx context.Context, r Request, a Allowance) (*Outcome, err
 		return nil, fmt.Errorf("preparing the scratch copy of %s: %w", r.Suite.Dir, err)
 	}
 	w.fillBlock(r)
-	command := sandbox.Command{Path: r.Binary, Args: w.args(r), Dir: w.dir(r), Env: w.env(r), Writable: w.pool.writableIn(r.Room)}
-	watch := watchdog{limits: r.Limits, block: w.Block(), dir: w.runner.Dir}
-	exit, err := w.runner.Run(ctx, command, watch.mayGoOn)
+	watch := &watchdog{limits: r.Limits, block: w.Block(), disk: diskGauge{dirs: []string{w.runner.Dir, w.runner.Temp}}}
+	ration, seen := &rationer{allowance: a, watchdog: watch}, &observer{worker: w, request: r}
+	exit, err := w.runner.Run(ctx, sandbox.Command{
+		Path: r.Binary, Args: w.args(r), Dir: w.dir(r), Env: w.env(r), Writable: w.pool.writableIn(r.Room),
+		MaxCommit: ration.maxCommit(), Observe: seen.observe,
+	}, ration.mayGoOn)
+	seen.clashed = w.pool.ports.release(seen)
 	if errors.Is(err, fs.ErrNotExist) && r.Room.Temp != NoTemp {
 		return nil, fmt.Errorf("the tests of %s write to the system's temporary directory, where a mutant has deleted gomut's own files; "+
 			"have them use t.TempDir, or leave the mutant out: %w", r.Suite.Path, err)
 	} else if err != nil {
 		return nil, err
 	}
-	outcome := w.outcome(r, exit, &watch)
+	outcome := w.outcome(r, exit, watch, seen)
+	if ration.ranShort || ration.hitBackstop(outcome.Failure) {
+		return &Outcome{Usage: exit.Usage, Inputs: Inputs{}, RanShort: true, Failure: result.Memory}, nil
+	}
+	if outcome.Passed() && r.Mutant == "" && r.Patch == nil {
+		w.pool.tolerate(r.Suite, seen.denials)
+	}
 	// After a failure, -test.failfast lets a second m.Run pass without running anything.
 	if r.FailFast && outcome.Passed() && w.sawFailure(r) {
 		r.FailFast = false
@@ -106,7 +124,6 @@ func (w *Worker) run(ctx context.Context, r Request, a Allowance) (*Outcome, err
 // File returns a path that a trial may write to, and that outlasts it.
 func (w *Worker) File(name string) string { return filepath.Join(w.runner.Dir, name) }
 
-func (w *Worker) tempDir() string { return filepath.Join(w.runner.Dir, "tmp") }
 func (w *Worker) homeDir() string { return filepath.Join(w.runner.Dir, "home") }
 
 func (w *Worker) dir(r Request) string {
@@ -117,7 +134,7 @@ func (w *Worker) dir(r Request) string {
 }
 
 func (w *Worker) tidy(r Request) error {
-	err := errors.Join(w.tree.Restore(), makeEmpty(w.tempDir()))
+	err := w.tree.Restore()
 	if r.Room.Home {
 		err = errors.Join(err, makeEmpty(w.homeDir()))
 	}

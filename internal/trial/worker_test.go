@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -60,18 +61,27 @@ func (b bench) check(err error) {
 	}
 }
 
-// short writes $C for the worker's copy of the bench, $W for its directory, and $D for the bench's.
+// short writes $C for the worker's copy of the bench, $W and $T for its own and temporary directories, and $D for the bench's.
 func (b bench) short(text string) string {
-	return strings.NewReplacer(b.tree.Path(b.dir), "$C", b.runner.Dir, "$W", b.dir, "$D").Replace(strings.TrimSpace(text))
+	return strings.NewReplacer(b.tree.Path(b.dir), "$C", b.runner.Dir, "$W", b.runner.Temp, "$T", b.dir, "$D").Replace(strings.TrimSpace(text))
 }
 
 func (b bench) run(script string, r Request) *Outcome {
 	b.Helper()
-	r.Suite, r.Binary = b.suite, b.at("p.test")
-	b.check(os.WriteFile(r.Binary, []byte("#!/bin/sh\nD='"+b.dir+"'\n"+script), 0o777))
-	outcome, err := b.Worker.Run(b.Context(), r)
+	outcome, err := b.Worker.Run(b.Context(), b.request(script, r))
 	b.check(err)
 	return outcome
+}
+
+// request completes r with the bench's suite, and a binary that runs script.
+func (b bench) request(script string, r Request) Request {
+	b.Helper()
+	r.Suite, r.Binary = b.suite, filepath.Join(b.TempDir(), "p.test")
+	// A process that is forked while the file is open for writing would make it busy.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	b.check(os.WriteFile(r.Binary, []byte("#!/bin/sh\nD='"+b.dir+"'\n"+script), 0o777))
+	return r
 }
 
 func (b bench) expectPrinted(script string, r Request, want string) {
@@ -94,10 +104,23 @@ func TestArguments(t *testing.T) {
 	*b.flags = gocmd.Flags{Run: "A", Skip: "Slow", Test: []string{"-test.short"}, Timeout: time.Second}
 	b.expectPrinted(args, Request{Harness: true, Plan: []string{"TestA/x", "TestB"}}, always+" -test.run=A -test.skip=Slow -test.short")
 	b.expectPrinted(args, Request{Skip: []string{"TestA"}}, always+" -test.run=A -test.skip=Slow|^TestA$ -test.short")
-	b.pool.askDeadline[b.suite] = true
+}
+
+func TestOnlyASuiteThatCanAskForItsDeadlineHasOne(t *testing.T) {
+	const always, args, method = "-test.paniconexit0", `echo "$@"; exit`, "\n\x00testing.(*T).Deadline\x00"
+	benchOf := func(source string) bench {
+		b := newBench(t)
+		b.check(os.WriteFile(b.at("m/p/p.go"), []byte("package p\n"+source), 0o666))
+		b.suite.Links = map[string]*project.Package{"p": {GoFiles: []string{b.at("m/p/p.go")}}}
+		b.flags.Timeout = time.Second
+		return b
+	}
+	benchOf("// t.Deadline()").expectPrinted(args+method, Request{}, always)
+	b := benchOf("func f() { renamed.Deadline() }")
+	b.expectPrinted(args, Request{}, always)
 	for timeout, want := range map[time.Duration]string{0: "", time.Second: " -test.timeout=10m0s", time.Hour: " -test.timeout=1h0m0s"} {
 		*b.flags = gocmd.Flags{Timeout: timeout}
-		b.expectPrinted(args, Request{}, always+want)
+		b.expectPrinted(args+method, Request{}, always+want)
 	}
 }
 
@@ -126,8 +149,8 @@ func TestEnvironment(t *testing.T) {
 		t.Setenv(name, "user")
 	}
 	const places = `echo $(pwd -P) $PWD $TMPDIR $TMP $TEMP $GOTMPDIR ${PATH%%:*} $GOMUT_WORKER $GOMUT_MUTANT`
-	b.expectPrinted(places, Request{}, "$C/m/p $C/m/p $W/tmp $W/tmp $W/tmp /goroot/bin 1")
-	b.expectPrinted(places, Request{Mutant: "id", Room: Room{InPlace: true}}, "$D/m/p $D/m/p $W/tmp $W/tmp $W/tmp /goroot/bin 1 id")
+	b.expectPrinted(places, Request{}, "$C/m/p $C/m/p $T $T $T /goroot/bin 1")
+	b.expectPrinted(places, Request{Mutant: "id", Room: Room{InPlace: true}}, "$D/m/p $D/m/p $T $T $T /goroot/bin 1 id")
 	const home = `echo $HOME $XDG_CACHE_HOME $XDG_CONFIG_HOME $XDG_DATA_HOME $XDG_STATE_HOME $GOPATH $GOFLAGS`
 	b.expectPrinted(home, Request{}, "user user user user user user user")
 	b.expectPrinted(home+" $GOCACHE $GOMODCACHE $GOENV", Request{Room: Room{Home: true}}, "$W/home off user $D/cache $D/modules off")
@@ -151,7 +174,7 @@ func TestAPatchReachesWhatATestBuilds(t *testing.T) {
 	b := newBench(t)
 	t.Setenv("GOFLAGS", "user")
 	patch := &project.Patch{File: b.at("m/p/p.go"), Text: []byte("patched ")}
-	b.expectPrinted(`cat p.go $TMPDIR/../patched.go $TMPDIR/../overlay.json; echo " $GOFLAGS"`, Request{Patch: patch},
+	b.expectPrinted(`cat p.go `+b.File("patched.go")+" "+b.File("overlay.json")+`; echo " $GOFLAGS"`, Request{Patch: patch},
 		`patched patched {"Replace":{"$D/m/p/p.go":"$W/patched.go"}} -mod=mod '-overlay=$W/overlay.json'`)
 	patch.File = b.at("modules/dep@v1/dep.go") // where the go command refuses overlays
 	b.expectPrinted(`cat p.go; echo " $GOFLAGS"`, Request{Patch: patch}, "original user")
@@ -171,40 +194,6 @@ func TestRooms(t *testing.T) {
 	b.expectPrinted("for d in null zero full random urandom; do : >/dev/$d; done", Request{}, "")
 	if !b.pool.CodeIsInTemp() || !b.pool.AllowsMore() || b.pool.Size() != 2 {
 		t.Errorf("the pool is %+v", b.pool)
-	}
-
-	b.check(os.Symlink("../../outside", b.at("m/p/link")))
-	for printed, want := range map[string]string{
-		"open $D/outside/a/b: permission denied":                              "$D/outside/a/b",
-		"open x: permission denied; mkdir ../../outside/y: permission denied": "$D/outside/y",
-		"open $TMPDIR/x: permission denied":                                   "",
-		"open $D/allowed/x: permission denied":                                "",
-		"open $D/outside/x: file exists":                                      "",
-	} {
-		if got := b.short(b.run(`echo "`+printed+`"; exit 1`, Request{}).Denied); got != want {
-			t.Errorf("%s: got %q", printed, got)
-		}
-	}
-}
-
-func TestAPermissionErrorWithoutAnOpeningIsMadeUp(t *testing.T) {
-	if !sandbox.CanConfine() {
-		t.Skip("without Landlock nothing is denied")
-	}
-	b := newBench(t)
-	r, path := Request{Suite: b.suite}, b.at("outside/x")
-	denied := func(operation string, inputs Inputs) bool {
-		return b.deniedPath(r, inputs, operation+" "+path+": permission denied") == path
-	}
-	if denied("open", nil) || !denied("open", Inputs{{Open, path}: {}}) || !denied("open", Inputs{{Unseen, ""}: {}}) || !denied("mkdir", nil) {
-		t.Error("only an opening that package os has not reported is made up")
-	}
-	if b.suite.Links = map[string]*project.Package{"p": {Imports: map[string]*project.Package{"os/exec": {}}}}; !denied("open", nil) {
-		t.Error("a child's opening is taken for made up")
-	}
-	b.check(os.WriteFile(b.at("m/p/p.go"), []byte("syscall.Open(path)"), 0o666))
-	if b.suite.Links["p"] = (&project.Package{GoFiles: []string{b.at("m/p/p.go")}}); !denied("open", nil) {
-		t.Error("a system call's opening is taken for made up")
 	}
 }
 
@@ -257,7 +246,7 @@ func TestWhatTheHarnessHasSeenDecides(t *testing.T) {
 		for event := range strings.FieldsSeq(c.events) {
 			wiretest.Event(b.Block(), kinds[event[0]], 0, "Test"+event[1:])
 		}
-		o := b.outcome(r, sandbox.Exit{Code: c.code}, &watchdog{diskGrowth: 7})
+		o := b.outcome(r, sandbox.Exit{Code: c.code}, &watchdog{disk: diskGauge{growth: 7}}, &observer{})
 		if got := fmt.Sprint(o.Activated, " ", o.Failure, " ", o.Failed); got != c.want || o.Disk != 7 || (o.Culprit() == "") != (o.Failed == nil) {
 			t.Errorf("%s: got %s, want %s", c.events, got, c.want)
 		}
@@ -266,16 +255,16 @@ func TestWhatTheHarnessHasSeenDecides(t *testing.T) {
 
 func TestInputsAreNamedAsTheUserKnowsThem(t *testing.T) {
 	b := newBench(t)
-	b.pool.modes = newModeGuard()
 	expect := func(r Request, want ...string) {
 		t.Helper()
-		r.Suite = b.suite
+		r.Suite = b.suite // whose binary cannot be read, and so may change modes
 		var got []string
-		inputs, realFiles := b.inputs(r)
-		for input := range inputs {
+		var o Outcome
+		b.readInputs(r, &o)
+		for input := range o.Inputs {
 			got = append(got, b.short(string(input.Kind)+" "+input.Name))
 		}
-		for path := range realFiles {
+		for path := range o.realFiles {
 			got = append(got, b.short("real "+path))
 		}
 		if slices.Sort(got); !slices.Equal(got, want) {
@@ -285,7 +274,7 @@ func TestInputsAreNamedAsTheUserKnowsThem(t *testing.T) {
 	}
 	wiretest.Input(b.Block(), wire.GetenvRecord, 0, "MODE")
 	wiretest.Input(b.Block(), wire.ListenRecord, 80, "")
-	wiretest.Input(b.Block(), wire.OpenRecord, 0, b.File("tmp/x"))
+	wiretest.Input(b.Block(), wire.OpenRecord, 0, filepath.Join(b.runner.Temp, "x"))
 	wiretest.Input(b.Block(), wire.OpenRecord, 0, "/etc/./hosts")
 	wiretest.Input(b.Block(), wire.StatRecord, 0, "data")
 	wiretest.Input(b.Block(), wire.ChdirRecord, 0, "..")
@@ -306,17 +295,23 @@ func TestInputsAreNamedAsTheUserKnowsThem(t *testing.T) {
 func TestOnlyCallsToItselfArePrivate(t *testing.T) {
 	kinds := map[byte]wire.Kind{'L': wire.ListenRecord, 'C': wire.ConnectRecord, 'O': wire.OtherSocketRecord}
 	b := new(wire.Block)
-	for uses, want := range map[string]string{"": "true []", "L1 L2 C1 C2": "true [1 2]", "L1 C2 C1": "false [1]", "C1 L1": "false [1]", "O0 L1 C1": "false [1]"} {
+	readNetwork := func() Network {
+		var sockets socketUse
+		complete := sockets.addRecorded(b, false)
+		return sockets.network(complete)
+	}
+	for uses, want := range map[string]string{"": "true []", "L1 L2 C1 C2": "true [1 2]", "L1 C2 C1": "false [1]", "C1": "false []", "O0 L1 C1": "false [1]"} {
 		b.Header = wire.Header{SocketsWatched: true}
 		for use := range strings.FieldsSeq(uses) {
 			wiretest.Input(b, kinds[use[0]], int64(use[1]-'0'), "")
 		}
-		if n := readNetwork(b); fmt.Sprint(n.Private, slices.Sorted(maps.Keys(n.Ports))) != want {
+		if n := readNetwork(); fmt.Sprint(n.Private, slices.Sorted(maps.Keys(n.Ports))) != want {
 			t.Errorf("%s: got %v", uses, n)
 		}
 	}
 	for _, b.Header = range []wire.Header{{}, {SocketsWatched: true, InputsLen: wire.MaxInputBytes + 1}} {
-		if clear(b.Inputs[:]); readNetwork(b).Private {
+		clear(b.Inputs[:])
+		if readNetwork().Private {
 			t.Errorf("%+v is private", b.Header)
 		}
 	}

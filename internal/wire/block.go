@@ -122,4 +122,6 @@ const (
 	ListenRecord      // number: a TCP port
 	ConnectRecord     // number: a TCP port
 	OtherSocketRecord // one that is not for TCP
+
+	FailedFlagRecord // text: a test's name; number: the address of the byte that is set once it has failed
 )

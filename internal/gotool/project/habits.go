@@ -2,51 +2,69 @@ package project
 
 import (
 	"bytes"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"maps"
+	"path"
 	"slices"
+	"strconv"
 )
 
-// This file reads from the source what tests may do, where no run would show it in time.
+// This file reads from the syntax what tests may do, where no run would show it in time. No answer depends on
+// a comment, on the name of a variable or on the name under which a package is imported. Each errs towards yes.
 
-// Mentions reports whether the text of one of a package's files holds one of some words.
-func (p *Project) Mentions(pkg *Package, words ...string) bool {
-	return slices.ContainsFunc(pkg.GoFiles, func(file string) bool {
-		text, _ := p.Go.Flags.Overlay.ReadFile(file) // the build reports what cannot be read
-		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
+// Uses reports whether a package refers to one of some names that the package with the given path exports.
+func (p *Project) Uses(pkg *Package, importPath string, names ...string) bool {
+	return p.anyNode(pkg, names, func(file *ast.File, n ast.Node) bool { return refersTo(file, n, importPath, names) })
+}
+
+// Selects reports whether a package selects a method, field or imported name that is called name.
+func (p *Project) Selects(pkg *Package, name string) bool {
+	return p.anyNode(pkg, []string{name}, func(_ *ast.File, n ast.Node) bool {
+		selector, ok := n.(*ast.SelectorExpr)
+		return ok && selector.Sel.Name == name
 	})
 }
 
-// AskDeadline returns the suites that may call [testing.T.Deadline].
-func (p *Project) AskDeadline(suites []*Suite) map[*Suite]bool {
-	asks, seen := map[*Suite]bool{}, map[*Package]bool{}
-	for _, s := range suites {
-		for _, pkg := range s.Links {
-			if _, ok := seen[pkg]; !ok {
-				seen[pkg] = pkg.Imports["testing"] != nil && p.Mentions(pkg, "t.Deadline()", "T.Deadline()", "T().Deadline()")
-			}
-			asks[s] = asks[s] || seen[pkg]
+// SelectsDeadline reports whether a suite has code that may call [testing.T.Deadline]. A helper in the suite's module
+// may do so through an interface; a package from elsewhere is taken to do so only if it imports testing.
+func (p *Project) SelectsDeadline(s *Suite) bool {
+	for _, pkg := range s.Links {
+		isHelper := pkg.Imports["testing"] != nil || !pkg.Standard && pkg.Module.Path == s.Module.Path
+		if isHelper && p.Selects(pkg, "Deadline") {
+			return true
 		}
 	}
-	return asks
+	return false
 }
 
-// NamesGo reports whether a suite looks as if it starts the go command.
+// NamesGo reports whether a suite passes the name of the go command to package os/exec. It serves where there is
+// no run to observe.
 func (p *Project) NamesGo(s *Suite) bool {
+	starters := []string{"Command", "CommandContext", "LookPath"}
+	namesGo := func(file *ast.File, n ast.Node) bool {
+		call, ok := n.(*ast.CallExpr)
+		return ok && refersTo(file, call.Fun, "os/exec", starters) && slices.ContainsFunc(call.Args, holdsGoLiteral)
+	}
 	return slices.ContainsFunc(s.starters, func(pkg *Package) bool {
-		return pkg.Imports["testing"] != nil && p.Mentions(pkg, `"go",`, `"go")`)
+		return pkg.Imports["testing"] != nil && p.anyNode(pkg, starters, namesGo)
 	})
 }
 
-// SetsModes reports whether a mutant may change a file's mode.
-func (p *Project) SetsModes() bool {
-	return slices.ContainsFunc(p.Packages, func(pkg *Package) bool { return p.Mentions(pkg, "Chmod(", "chmod") })
+func holdsGoLiteral(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if literal, ok := n.(*ast.BasicLit); ok && unquote(literal) == "go" {
+			return true
+		}
+	}
+	return false
 }
 
-// OpensUnseen reports whether a suite may open a file without package os, by a child or a system call.
-func (p *Project) OpensUnseen(s *Suite) bool {
+// MayStartPrograms reports whether a suite holds code that imports os/exec.
+func (s *Suite) MayStartPrograms() bool {
 	for _, pkg := range s.Links {
-		startsChildren := pkg.Imports["os/exec"] != nil && pkg.Path != "internal/fuzz" // which is in every test binary
-		if startsChildren || !pkg.Standard && p.Mentions(pkg, "syscall.Open", "unix.Open", `"C"`) {
+		if pkg.Imports["os/exec"] != nil && pkg.Path != "internal/fuzz" { // which is in every test binary
 			return true
 		}
 	}
@@ -58,4 +76,48 @@ func (s *Suite) importersOfExec() []*Package {
 	return slices.DeleteFunc(slices.Collect(maps.Values(s.Links)), func(pkg *Package) bool {
 		return pkg.Imports["os/exec"] == nil || pkg.Standard || pkg.Module.Path != s.Module.Path
 	})
+}
+
+// anyNode reports whether a node in a package's files matches. To save time, it parses only the files that spell
+// one of the identifiers that a match needs.
+func (p *Project) anyNode(pkg *Package, identifiers []string, matches func(*ast.File, ast.Node) bool) bool {
+	for _, name := range pkg.GoFiles {
+		text, _ := p.Source(name) // the build reports what cannot be read or parsed
+		if !slices.ContainsFunc(identifiers, func(identifier string) bool { return bytes.Contains(text, []byte(identifier)) }) {
+			continue
+		}
+		file, _ := parser.ParseFile(token.NewFileSet(), name, text, parser.SkipObjectResolution)
+		for n := range ast.Preorder(file) {
+			if matches(file, n) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// refersTo reports whether a node is one of some names from a package, under any name by which the file imports that.
+// The package's own name must be the last element of its path.
+func refersTo(file *ast.File, n ast.Node, importPath string, names []string) bool {
+	var qualifier, name string
+	switch n := n.(type) {
+	case *ast.Ident:
+		qualifier, name = ".", n.Name
+	case *ast.SelectorExpr:
+		if x, ok := n.X.(*ast.Ident); ok {
+			qualifier, name = x.Name, n.Sel.Name
+		}
+	}
+	return slices.Contains(names, name) && slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
+		importedAs := path.Base(importPath)
+		if spec.Name != nil {
+			importedAs = spec.Name.Name
+		}
+		return importedAs == qualifier && unquote(spec.Path) == importPath
+	})
+}
+
+func unquote(literal *ast.BasicLit) string {
+	text, _ := strconv.Unquote(literal.Value) // a number has no quotes, and names nothing
+	return text
 }

@@ -121,17 +121,19 @@ func TestCodeThatIsLinked(t *testing.T) {
 		"a child, standard":        {depend(standard, ""), trial.Unseen, "", edit("../dep/data"), true},
 		"a child, mutated":         {depend(named, ""), trial.Unseen, "", edit("../dep/data"), false},
 		"C code":                   {before: depend(local, `import "C"`), change: edit("unread")},
-		"a symbolic link is made":  {before: depend(local, "var _ = os.Symlink(a, b)"), change: edit("unread")},
-		"a hard one":               {before: depend(local, "var _ = os.Link(a, b)"), change: edit("unread")},
-		"a library could make one": {before: depend(downloaded, "var _ = os.Link(a, b)"), change: edit("unread"), reused: true},
+		"a symbolic link is made":  {before: depend(local, `import "os"; var _ = os.Symlink(a, b)`), change: edit("unread")},
+		"a hard one":               {before: depend(local, `import "os"; var _ = os.Link(a, b)`), change: edit("unread")},
+		"a library could make one": {before: depend(downloaded, `import "os"; var _ = os.Link(a, b)`), change: edit("unread"), reused: true},
 		"standard C code":          {before: depend(standard, `import "C"`), change: edit("unread"), reused: true},
-		"x/sys lists no variables": {before: depend(project.Package{Path: "golang.org/x/sys/unix"}, "// os.Environ"), change: set("SHOP_MODE"), reused: true},
-		"nor does package os":      {before: depend(standard, "// syscall.Environ"), change: set("SHOP_MODE"), reused: true},
+		"x/sys lists no variables": {before: depend(project.Package{Path: "golang.org/x/sys/unix"}, `import "os"; var _ = os.Environ`), change: set("SHOP_MODE"), reused: true},
+		"nor does package os":      {before: depend(standard, `import "syscall"; var _ = syscall.Environ`), change: set("SHOP_MODE"), reused: true},
 		"external tests use exec":  {before: depend(project.Package{Path: "own_test", Imports: map[string]*project.Package{"os/exec": {}}}, ""), change: edit("unread")},
 	}
-	for _, call := range []string{"os.Environ", "syscall.Environ", "syscall.Getenv", "unix.Environ", "unix.Getenv"} {
-		scenarios[call] = scenario{before: depend(downloaded, "var _ = "+call), change: set("SHOP_MODE")}
+	for _, call := range []string{"os.Environ", "syscall.Environ", "syscall.Getenv", "unix.Environ", "unix.Getenv", "renamed.Environ", "Environ"} {
+		const imports = `import ("os"; renamed "os"; . "os"; "syscall"; "golang.org/x/sys/unix"); `
+		scenarios[call] = scenario{before: depend(downloaded, imports+"var _ = "+call), change: set("SHOP_MODE")}
 	}
+	scenarios["a comment lists nothing"] = scenario{before: depend(downloaded, `import "os" // os.Environ`), change: set("SHOP_MODE"), reused: true}
 	for _, variable := range []string{"GOGC", "GOMAXPROCS", "GOMEMLIMIT", "GORACE", "GOTRACEBACK", "TZ", "ZONEINFO"} {
 		scenarios[variable] = scenario{change: set(variable)}
 	}

@@ -99,13 +99,17 @@ func importsExec(suite *project.Suite) bool {
 func (c *Cache) listsEnviron(pkg *project.Package) bool {
 	// The packages of x/sys only pass these functions on.
 	return !pkg.Standard && !strings.HasPrefix(pkg.Path, "golang.org/x/sys/") && c.environ.get(pkg, func() bool {
-		return c.project.Mentions(pkg, "os.Environ", "syscall.Environ", "syscall.Getenv", "unix.Environ", "unix.Getenv")
+		return c.project.Uses(pkg, "os", "Environ") || c.project.Uses(pkg, "syscall", "Environ", "Getenv") ||
+			c.project.Uses(pkg, "golang.org/x/sys/unix", "Environ", "Getenv")
 	})
 }
 
 // makesLinks reports whether the user's own package may give a file another name, which is all that a read of it records.
+// A trial that is monitored reports such a link itself, whichever package makes it.
 func (c *Cache) makesLinks(pkg *project.Package) bool {
-	return !pkg.Standard && pkg.Module.Version == "" && c.links.get(pkg, func() bool { return c.project.Mentions(pkg, ".Symlink(", "os.Link(") })
+	return !pkg.Standard && pkg.Module.Version == "" && c.links.get(pkg, func() bool {
+		return c.project.Selects(pkg, "Symlink") || c.project.Uses(pkg, "os", "Link")
+	})
 }
 
 // locate names a file of the checkout from its suite's module, so that the two can move together.

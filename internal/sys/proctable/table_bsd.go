@@ -36,6 +36,7 @@ func All() (table []Process, err error) {
 		table = append(table, Process{
 			PID: number(pid), Parent: number(parent), Group: number(group), Session: session,
 			Started: strings.Join(fields[started:], " "), Resident: uint64(number(rss)) << 10, CPU: spent,
+			Runnable: strings.HasPrefix(fields[state], "R"),
 		})
 	}
 	return table, err

@@ -5,8 +5,8 @@ package proctree
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
-	"os/exec"
 	"slices"
 	"syscall"
 	"time"
@@ -14,7 +14,7 @@ import (
 	"github.com/gomut/gomut/internal/sys/proctable"
 )
 
-// An identity tells a process from a later one that is given the same id.
+// An identity tells a process from a later one that is given the same ID.
 type identity struct {
 	pid     int
 	started string
@@ -22,114 +22,148 @@ type identity struct {
 
 func identify(p proctable.Process) identity { return identity{p.PID, p.Started} }
 
-// A tree follows the processes of one command: its session, and descendants that left the session.
-type tree struct {
-	root   int
-	memory uint64
-	seen   map[identity]bool
-	killed map[identity]bool
+// A Tree follows a process, the members of its group or session, and their descendants wherever those go.
+// It is not safe for concurrent use.
+type Tree struct {
+	Root *os.Process
+
+	options Options
+	began   time.Time
+	members map[int]proctable.Process // by ID, as they were last seen
+	killed  map[identity]bool
 	// unreaped is the CPU time of orphans, which never reaches the root's resource usage.
 	unreaped map[identity]time.Duration
 }
 
-func start(cmd *exec.Cmd, memory uint64) (*tree, error) {
-	cmd.SysProcAttr = ownSession()
-	if err := cmd.Start(); err != nil {
+// Start calls start with the attributes that the root of a tree needs. On Linux the root is killed when the
+// calling thread ends, so the caller must keep that thread.
+func Start(o Options, start func(*syscall.SysProcAttr) (*os.Process, error)) (*Tree, error) {
+	sys := &syscall.SysProcAttr{Setsid: o.Session, Setpgid: !o.Session, Pgid: o.Group}
+	endWithParent(sys)
+	root, err := start(sys)
+	if err != nil {
 		return nil, err
 	}
-	return &tree{
-		root:     cmd.Process.Pid,
-		memory:   memory,
-		seen:     map[identity]bool{},
-		killed:   map[identity]bool{},
-		unreaped: map[identity]time.Duration{},
+	o.Group, o.Table = cmp.Or(o.Group, root.Pid), cmp.Or(o.Table, new(proctable.Cache))
+	return &Tree{
+		Root: root, options: o, began: time.Now(),
+		members: map[int]proctable.Process{root.Pid: {PID: root.Pid}},
+		killed:  map[identity]bool{}, unreaped: map[identity]time.Duration{},
 	}, nil
 }
 
-// members returns the tree's live processes.
-func (t *tree) members() ([]proctable.Process, error) {
-	table, err := proctable.All()
-	if err != nil {
-		return nil, fmt.Errorf("cannot list processes: %w", err)
+// Add tells the tree of a live process that belongs to it, which saves the search.
+func (t *Tree) Add(pid int) {
+	if _, known := t.members[pid]; !known {
+		t.members[pid] = proctable.Process{PID: pid}
 	}
-	var members []proctable.Process
-	inTree := map[int]bool{}
+}
+
+// isKnown reports whether p is a member. One that has not been read yet is known by its ID alone.
+func (t *Tree) isKnown(p proctable.Process) bool {
+	known, ok := t.members[p.PID]
+	return ok && (known.Started == "" || known.Started == p.Started)
+}
+
+// pick returns the tree's processes in a table.
+func (t *Tree) pick(table []proctable.Process) map[int]proctable.Process {
+	picked := map[int]proctable.Process{}
 	for grew := true; grew; {
-		grew = false
+		before := len(picked)
 		for _, p := range table {
-			if !inTree[p.PID] && (p.Session == t.root || t.seen[identify(p)] || inTree[p.Parent]) {
-				inTree[p.PID], t.seen[identify(p)], grew = true, true, true
-				members = append(members, p)
+			_, isChild := picked[p.Parent]
+			if isChild || t.isKnown(p) || p.Group == t.options.Group || p.Session == t.Root.Pid {
+				picked[p.PID] = p
 			}
 		}
+		grew = len(picked) > before
 	}
-	for _, p := range members {
-		if p.PID != t.root && !inTree[p.Parent] {
-			t.unreaped[identify(p)] = p.CPU
-		}
-	}
-	return members, nil
+	return picked
 }
 
-// sample records the memory in use. Over the limit it ends the largest process, as the kernel would:
-// that is nearly always one mutant's test, and the tool carries on.
-func (t *tree) sample(usage *Usage) error {
-	members, err := t.members()
+// Sample measures the tree. It leaves out the memory of processes that it has killed.
+func (t *Tree) Sample(depth Depth) (Sample, error) {
+	sample, err := t.refresh(depth, tableAge)
 	if err != nil {
-		return err
+		return sample, fmt.Errorf("cannot list processes: %w", err)
 	}
-	members = slices.DeleteFunc(members, func(p proctable.Process) bool { return t.killed[identify(p)] })
-	var total uint64
-	for _, p := range members {
-		total += p.Resident
-	}
-	usage.PeakMemory = max(usage.PeakMemory, total)
-	if t.memory == 0 || total <= t.memory {
-		return nil
-	}
-	largest := slices.MaxFunc(members, func(a, b proctable.Process) int { return cmp.Compare(a.Resident, b.Resident) })
-	t.kill(largest)
-	usage.MemoryKills++
-	if largest.PID == t.root {
-		usage.Ending = MemoryLimit
-	}
-	return nil
-}
-
-func (t *tree) kill(p proctable.Process) {
-	t.killed[identify(p)] = true
-	_ = syscall.Kill(p.PID, syscall.SIGKILL) // it may have just exited; finish reports one that stays
-}
-
-// finish ends the leftovers, again and again since they may be forking, and completes usage.
-func (t *tree) finish(state *os.ProcessState, usage *Usage) error {
-	const patience = 10 * time.Second
-	for began := time.Now(); ; time.Sleep(10 * time.Millisecond) {
-		members, err := t.members()
-		if err != nil {
-			return err
+	for _, p := range t.members {
+		if _, hasParent := t.members[p.Parent]; !hasParent && p.PID != t.Root.Pid {
+			t.unreaped[identify(p)] = p.CPU
+		} else {
+			sample.CPU += p.CPU
 		}
-		if len(members) == 0 {
+		if !t.killed[identify(p)] {
+			sample.Memory += p.Resident
+			sample.Processes++
+			sample.Runnable = sample.Runnable || p.Runnable
+		}
+	}
+	sample.CPU += t.unreapedCPU()
+	return sample, nil
+}
+
+func (t *Tree) unreapedCPU() (total time.Duration) {
+	for _, cpu := range t.unreaped {
+		total += cpu
+	}
+	return total
+}
+
+// Kill ends the root and its process group at once. [Tree.End] sees to the rest.
+func (t *Tree) Kill() {
+	// Each of these fails only if there is nothing left to kill.
+	_ = syscall.Kill(-t.options.Group, syscall.SIGKILL)
+	_ = t.Root.Kill()
+}
+
+func (t *Tree) kill(p proctable.Process) {
+	t.killed[identify(p)] = true
+	_ = syscall.Kill(p.PID, syscall.SIGKILL) // it may have just exited; End reports one that stays
+}
+
+// killLargest ends the process that had the most memory in the last sample, and reports whether that was the root.
+func (t *Tree) killLargest() (killed, wasRoot bool) {
+	alive := slices.DeleteFunc(slices.Collect(maps.Values(t.members)), func(p proctable.Process) bool { return t.killed[identify(p)] })
+	largest := slices.MaxFunc(alive, func(a, b proctable.Process) int { return cmp.Compare(a.Resident, b.Resident) })
+	t.kill(largest)
+	return true, largest.PID == t.Root.Pid
+}
+
+// End kills what is left once the root has been waited for, and returns how many processes it found running.
+// At a depth below Orphans it costs next to nothing for a root that was never seen to have children.
+func (t *Tree) End(depth Depth) (leftovers int, err error) {
+	const patience = 10 * time.Second
+	defer t.Kill()
+	delete(t.members, t.Root.Pid)
+	// The processes may be forking, so look again until none is left.
+	for began := time.Now(); depth == Orphans || len(t.members) > 0; time.Sleep(time.Millisecond) {
+		if _, err := t.refresh(depth, 0); err != nil {
+			return leftovers, fmt.Errorf("cannot list processes: %w", err)
+		}
+		if len(t.members) == 0 {
 			break
 		}
-		if time.Since(began) > patience {
-			return fmt.Errorf("process %d cannot be ended; end it yourself before measuring again", members[0].PID)
-		}
-		for _, p := range members {
+		t.Kill()
+		for _, p := range t.members {
+			if time.Since(began) > patience {
+				return leftovers, fmt.Errorf("process %d cannot be ended; end it yourself, and run gomut again", p.PID)
+			}
 			if !t.killed[identify(p)] {
-				usage.Leftovers++
+				leftovers++
 			}
 			t.unreaped[identify(p)] = p.CPU
 			t.kill(p)
 		}
 	}
-	usage.CPU = state.UserTime() + state.SystemTime()
-	for _, cpu := range t.unreaped {
-		usage.CPU += cpu
+	return leftovers, nil
+}
+
+// total returns what the tree took in all, once it has ended. The memory is the kernel's figure for the largest
+// single process, which covers a peak between two samples.
+func (t *Tree) total(root *os.ProcessState) (cpu time.Duration, memory uint64) {
+	if rusage, ok := root.SysUsage().(*syscall.Rusage); ok {
+		memory = uint64(rusage.Maxrss) * maxrssUnit
 	}
-	// The kernel's figure for the largest single process covers peaks between samples.
-	if rusage, ok := state.SysUsage().(*syscall.Rusage); ok {
-		usage.PeakMemory = max(usage.PeakMemory, uint64(rusage.Maxrss)*maxrssUnit)
-	}
-	return nil
+	return root.UserTime() + root.SystemTime() + t.unreapedCPU(), memory
 }

@@ -3,28 +3,52 @@ package proctree
 import (
 	"errors"
 	"os"
-	"os/exec"
 	"syscall"
+	"time"
 
 	"github.com/gomut/gomut/internal/sys/winjob"
 )
 
-// A tree is a job object, which every descendant joins and whose memory Windows limits itself.
-type tree struct{ job winjob.Job }
+// A Tree is a job object, which every descendant joins and whose memory Windows limits itself.
+// It is not safe for concurrent use.
+type Tree struct {
+	Root *os.Process
 
-func start(cmd *exec.Cmd, memory uint64) (*tree, error) {
-	job, _, err := winjob.Start(memory, func(sys *syscall.SysProcAttr) (*os.Process, error) {
-		cmd.SysProcAttr = sys
-		err := cmd.Start()
-		return cmd.Process, err
-	})
-	return &tree{job}, err
+	job  winjob.Job
+	last winjob.Usage
 }
 
-func (*tree) sample(*Usage) error { return nil }
+// Start calls start with the attributes that the root of a tree needs.
+func Start(o Options, start func(*syscall.SysProcAttr) (*os.Process, error)) (*Tree, error) {
+	job, root, err := winjob.Start(o.Memory, start)
+	if err != nil {
+		return nil, err
+	}
+	return &Tree{Root: root, job: job}, nil
+}
 
-func (t *tree) finish(_ *os.ProcessState, usage *Usage) error {
+// Add does nothing, since the job knows all its processes.
+func (*Tree) Add(int) {}
+
+// Sample measures the tree.
+func (t *Tree) Sample(Depth) (Sample, error) {
 	spent, err := t.job.Usage()
-	usage.CPU, usage.PeakMemory, usage.Leftovers = spent.CPU, spent.PeakMemory, spent.Running
-	return errors.Join(err, t.job.Close())
+	return Sample{Taken: time.Now(), CPU: spent.CPU, Memory: spent.PeakMemory, Processes: spent.Running}, err
+}
+
+// Kill ends all the processes.
+func (t *Tree) Kill() { _ = t.job.Kill() } // End tries again, and reports a failure
+
+// killLargest leaves the matter to Windows, which refuses the allocation instead.
+func (*Tree) killLargest() (killed, wasRoot bool) { return false, false }
+
+// End kills what is left once the root has been waited for, and returns how many processes it found running.
+func (t *Tree) End(Depth) (leftovers int, err error) {
+	t.last, err = t.job.Usage()
+	return t.last.Running, errors.Join(err, t.job.Close())
+}
+
+// total returns what the tree took in all, once it has ended.
+func (t *Tree) total(*os.ProcessState) (cpu time.Duration, memory uint64) {
+	return t.last.CPU, t.last.PeakMemory
 }

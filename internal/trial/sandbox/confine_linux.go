@@ -42,6 +42,7 @@ const dirAccess = unix.LANDLOCK_ACCESS_FS_REMOVE_DIR | unix.LANDLOCK_ACCESS_FS_R
 	unix.LANDLOCK_ACCESS_FS_MAKE_REG | unix.LANDLOCK_ACCESS_FS_MAKE_SOCK | unix.LANDLOCK_ACCESS_FS_MAKE_FIFO |
 	unix.LANDLOCK_ACCESS_FS_MAKE_SYM | unix.LANDLOCK_ACCESS_FS_MAKE_CHAR | unix.LANDLOCK_ACCESS_FS_MAKE_BLOCK | unix.LANDLOCK_ACCESS_FS_REFER
 
+// confineThread denies the calling thread, and all that it starts, every write outside the given paths.
 func confineThread(writable []string) error {
 	if !CanConfine() {
 		return nil
@@ -50,7 +51,8 @@ func confineThread(writable []string) error {
 	if askLandlock(unix.LANDLOCK_CREATE_RULESET_VERSION) >= 3 {
 		attr.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_TRUNCATE
 	}
-	// Without this fix the thread could not signal the others, as the Go runtime must.
+	// Signals to processes outside the sandbox are denied too, but only if the kernel has the fix that lets
+	// this thread signal gomut's other threads, as the Go runtime must.
 	const threadSignalsFixed = 1 << 1
 	if askLandlock(unix.LANDLOCK_CREATE_RULESET_ERRATA)&threadSignalsFixed != 0 {
 		attr.Scoped = unix.LANDLOCK_SCOPE_SIGNAL

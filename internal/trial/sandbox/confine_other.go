@@ -9,6 +9,7 @@ func CanConfine() bool { return false }
 // Here the sandbox denies nothing, so what was denied would have been anyway.
 func MayWrite(string) bool { return false }
 
-func onMainThread() bool { return false }
-
-func confineThread([]string) error { return nil }
+func onMainThread() bool                       { return false }
+func confineThread([]string) error             { return nil }
+func newGroup(string) (id int, release func()) { return 0, func() {} }
+func sacrifice(int)                            {}

@@ -4,32 +4,33 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
-	"github.com/gomut/gomut/internal/trial/scratch"
+	"github.com/gomut/gomut/internal/sys/proctree"
 	"github.com/gomut/gomut/internal/wire"
-)
-
-const (
-	// Most processes are over before the first tick, and looking at one takes a processor from it.
-	tick = 10 * time.Millisecond
-	// Past maxOutput the output starts afresh, so that endless printing fills no disk.
-	maxOutput = 32 << 20
 )
 
 // A Runner runs one process at a time.
 type Runner struct {
 	Dir   string      // its own, and always writable
+	Temp  string      // likewise, and emptied before each process
 	Block *wire.Block // shared with the process
 
-	memory   *sharedMemory
-	input    *os.File
-	output   *os.File
-	starters map[string]*starter // by writable set
+	sandbox      *Sandbox
+	tempInfo     fs.FileInfo
+	memory       *sharedMemory
+	input        *os.File
+	output       *os.File
+	starters     map[string]*starter // by writable set
+	group        int
+	releaseGroup func()
 }
 
 // A Command is a process to run.
@@ -37,7 +38,12 @@ type Command struct {
 	Path      string
 	Args, Env []string
 	Dir       string
-	Writable  []string // beside the runner's directory
+	Writable  []string // beside the runner's own directories
+	// MaxCommit, unless it is zero, is the memory past which Windows refuses an allocation.
+	MaxCommit uint64
+	// Observe, unless it is nil, is told of each event while the thread that caused it is stopped.
+	// The calls come one at a time, from another goroutine, and none comes after Run has returned.
+	Observe func(Event)
 }
 
 // Usage is what a process and its descendants have taken so far.
@@ -49,17 +55,32 @@ type Usage struct {
 	Starved time.Duration
 }
 
+// A Status is the state of a process and its descendants while they run.
+type Status struct {
+	Usage
+	Idle bool // they have stopped using a processor, but for brief moments
+	// Wanted, unless it is zero, is the memory that they will have if they fill the heap that one is about to reserve.
+	Wanted uint64
+}
+
 // An Exit is how a process ended.
 type Exit struct {
 	Usage
-	Code int // -1 after a signal
+	Code      int  // -1 after a signal
+	Monitored bool // Observe has been told of every event
 }
 
 // NewRunner returns the sandbox's runner with the given number.
 func (s *Sandbox) NewRunner(number int) (*Runner, error) {
 	name := strconv.Itoa(number)
-	r := &Runner{Dir: filepath.Join(s.Dir, name), starters: map[string]*starter{}}
+	r := &Runner{Dir: filepath.Join(s.Dir, name), sandbox: s, starters: map[string]*starter{}}
 	err := os.Mkdir(r.Dir, 0o700)
+	if err == nil {
+		r.Temp, err = makeTemp(s.Dir, name)
+	}
+	if err == nil {
+		r.tempInfo, err = os.Lstat(r.Temp)
+	}
 	if err == nil {
 		r.input, err = os.Open(os.DevNull)
 	}
@@ -73,102 +94,28 @@ func (s *Sandbox) NewRunner(number int) (*Runner, error) {
 		return nil, fmt.Errorf("preparing worker %d: %w", number, err)
 	}
 	r.Block = r.memory.block
+	r.group, r.releaseGroup = newGroup(s.janitor.Path)
 	return r, nil
 }
 
 // Close releases the runner, and leaves its files to the Sandbox.
 func (r *Runner) Close() error {
-	for _, s := range r.starters {
-		close(s.jobs)
-	}
+	r.closeStarters()
+	r.releaseGroup()
 	return errors.Join(r.input.Close(), r.output.Close(), r.memory.close())
 }
 
-// Run runs c until it exits or mayGoOn says no, and then ends all that it has started.
-func (r *Runner) Run(ctx context.Context, c Command, mayGoOn func(Usage) bool) (Exit, error) {
-	if err := errors.Join(ctx.Err(), r.trimOutput(0)); err != nil {
-		return Exit{}, err
+func (r *Runner) closeStarters() {
+	for _, s := range r.starters {
+		s.close()
 	}
-	starter, err := r.starter(c.Writable)
-	if err != nil {
-		return Exit{}, err
-	}
-	var (
-		g       *group
-		state   *os.ProcessState
-		began   = time.Now()
-		started = make(chan error, 1)
-		exited  = make(chan error, 1)
-	)
-	starter.jobs <- func() {
-		var err error
-		g, err = startGroup(c, []*os.File{r.input, r.output, r.output}, r.memory)
-		if started <- err; err == nil {
-			state, err = g.leader.Wait()
-			exited <- err
-		}
-	}
-	if err := <-started; err != nil {
-		return Exit{}, fmt.Errorf("starting a test binary: %w", err)
-	}
-	defer g.close()
-
-	var usage Usage
-	ticker := time.NewTicker(tick)
-	defer ticker.Stop()
-	for interrupted := ctx.Done(); ; {
-		select {
-		case err := <-exited:
-			if err = errors.Join(err, ctx.Err()); err != nil {
-				return Exit{}, err
-			}
-			usage.Wall, usage.CPU = time.Since(began), max(usage.CPU, state.UserTime()+state.SystemTime())
-			return Exit{usage, state.ExitCode()}, nil
-		case <-interrupted:
-			interrupted = nil
-			g.kill()
-		case <-ticker.C:
-			usage.Wall = time.Since(began)
-			g.measure(&usage)
-			if r.trimOutput(maxOutput) != nil || !mayGoOn(usage) {
-				ticker.Stop()
-				g.kill()
-			}
-		}
-	}
+	clear(r.starters)
 }
-
-func (r *Runner) trimOutput(limit int64) error {
-	info, err := r.output.Stat()
-	if err != nil || info.Size() <= limit {
-		return err
-	}
-	return truncate(r.output)
-}
-
-// Output returns the start and the end of what the last process printed.
-func (r *Runner) Output() string {
-	const half = 32 << 10
-	info, err := r.output.Stat()
-	if err != nil {
-		return ""
-	}
-	text := make([]byte, min(info.Size(), 2*half))
-	_, _ = r.output.ReadAt(text, 0) // a short read leaves less to show
-	if info.Size() > 2*half {
-		_, _ = r.output.ReadAt(text[half:], info.Size()-half)
-		text[half] = '\n'
-	}
-	return string(text)
-}
-
-// WholeOutput returns all that is kept of what the last process printed.
-func (r *Runner) WholeOutput() ([]byte, error) { return os.ReadFile(r.output.Name()) }
 
 func (r *Runner) starter(writable []string) (*starter, error) {
 	key := strings.Join(writable, "\x00")
 	if r.starters[key] == nil {
-		s, err := newStarter(append([]string{r.Dir}, writable...))
+		s, err := newStarter(slices.Concat([]string{r.Dir, r.Temp}, writable))
 		if err != nil {
 			return nil, fmt.Errorf("confining tests: %w", err)
 		}
@@ -177,13 +124,64 @@ func (r *Runner) starter(writable []string) (*starter, error) {
 	return r.starters[key], nil
 }
 
-// removeWhenQuiet outlasts a compiler that is still writing.
-func removeWhenQuiet(dir string) (err error) {
-	for range 50 {
-		if err = scratch.Remove(dir); err == nil {
-			break
-		}
-		time.Sleep(100 * time.Millisecond)
+// Run runs c until it exits or mayGoOn says no, and then ends all that it has started.
+// It calls mayGoOn from the calling goroutine.
+func (r *Runner) Run(ctx context.Context, c Command, mayGoOn func(Status) bool) (Exit, error) {
+	if err := errors.Join(ctx.Err(), r.trimOutput(0), r.emptyTemp()); err != nil {
+		return Exit{}, err
 	}
-	return err
+	starter, err := r.starter(c.Writable)
+	if err != nil {
+		return Exit{}, err
+	}
+	watch := starter.monitor.watch(r, c)
+	began := time.Now()
+	tree, exited, err := r.start(starter, c)
+	if err != nil {
+		watch.stop()
+		return Exit{}, fmt.Errorf("starting a test binary: %w", err)
+	}
+	s := sampler{tree: tree, began: began, watch: watch}
+	end := s.follow(ctx, exited, func(status Status) bool { return r.trimOutput(maxOutput) == nil && mayGoOn(status) })
+	wall := time.Since(began)
+	_, err = tree.End(proctree.Descendants)
+	r.memory.reclaim()
+	monitored := watch.stop()
+	if err := errors.Join(end.err, err, ctx.Err()); err != nil {
+		return Exit{}, err
+	}
+	usage := s.usage
+	usage.Wall, usage.CPU, usage.Processes = wall, max(usage.CPU, end.state.UserTime()+end.state.SystemTime()), max(usage.Processes, 1)
+	return Exit{usage, end.state.ExitCode(), monitored}, nil
+}
+
+// An ending is what came of waiting for a process.
+type ending struct {
+	state *os.ProcessState
+	err   error
+}
+
+// start starts c from the starter's thread, which then waits for it.
+func (r *Runner) start(s *starter, c Command) (*proctree.Tree, <-chan ending, error) {
+	files, env, done, err := r.memory.handOut([]*os.File{r.input, r.output, r.output}, c.Env)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer done()
+	var tree *proctree.Tree
+	started, exited := make(chan error, 1), make(chan ending, 1)
+	s.jobs <- func() {
+		var err error
+		options := proctree.Options{Group: r.group, Memory: c.MaxCommit, Table: &r.sandbox.table}
+		tree, err = proctree.Start(options, func(sys *syscall.SysProcAttr) (*os.Process, error) {
+			return os.StartProcess(c.Path, append([]string{c.Path}, c.Args...), &os.ProcAttr{Dir: c.Dir, Env: env, Files: files, Sys: sys})
+		})
+		started <- err
+		if err == nil {
+			state, err := tree.Root.Wait()
+			exited <- ending{state, err}
+		}
+	}
+	err = <-started
+	return tree, exited, err
 }

@@ -1,14 +1,19 @@
 // Package sandbox runs hostile processes: each in a group that ends with it, watched while it runs,
 // and on Linux unable to write outside the places that it is given.
+//
+// On Linux a monitor also reports what the processes do to files and sockets, as [Event] values.
 package sandbox
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"time"
 
+	"github.com/gomut/gomut/internal/sys/proctable"
 	"github.com/gomut/gomut/internal/trial/scratch"
 )
 
@@ -19,7 +24,8 @@ const JanitorCommand = "--janitor"
 type Sandbox struct {
 	Dir      string
 	janitor  *exec.Cmd
-	lifeline io.Closer
+	lifeline io.Closer // the janitor's input, which ends when gomut does
+	table    proctable.Cache
 }
 
 // Open makes a sandbox. Self is gomut's executable.
@@ -36,7 +42,8 @@ func Open(self string) (*Sandbox, error) {
 	}
 	s := &Sandbox{Dir: dir, janitor: exec.Command(self, JanitorCommand, dir)}
 	s.janitor.SysProcAttr = detached()
-	if s.lifeline, err = s.janitor.StdinPipe(); err == nil {
+	s.lifeline, err = s.janitor.StdinPipe()
+	if err == nil {
 		err = s.janitor.Start()
 	}
 	if err != nil {
@@ -48,7 +55,7 @@ func Open(self string) (*Sandbox, error) {
 
 // Close removes the directory. Every Runner must be closed.
 func (s *Sandbox) Close() error {
-	err := scratch.Remove(s.Dir)
+	err := remove(s.Dir)
 	_ = s.janitor.Process.Kill()
 	_ = s.janitor.Wait()
 	return err
@@ -66,3 +73,17 @@ func Janitor(lifeline io.Reader, dir string) error {
 
 // blockName names a runner's shared memory, by which its processes can be found.
 func blockName(sandboxDir, runner string) string { return filepath.Base(sandboxDir) + "-" + runner }
+
+// remove removes a sandbox's directory and its runners' temporary directories.
+func remove(dir string) error { return errors.Join(removeTemps(dir), scratch.Remove(dir)) }
+
+// removeWhenQuiet tries for some seconds, since a compiler that gomut started may still be writing.
+func removeWhenQuiet(dir string) (err error) {
+	for range 50 {
+		if err = remove(dir); err == nil {
+			break
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	return err
+}

@@ -2,9 +2,12 @@ package sandbox
 
 import "runtime"
 
-// A starter is a thread that is confined, so that the processes which it starts are too.
+// A starter is a thread that is confined and monitored, so that the processes which it starts are too.
 // That costs them nothing, where a helper program would double the time that they take to start.
-type starter struct{ jobs chan func() }
+type starter struct {
+	jobs    chan func()
+	monitor *monitor // nil where the system offers none
+}
 
 func newStarter(writable []string) (*starter, error) {
 	s := &starter{jobs: make(chan func())}
@@ -14,19 +17,32 @@ func newStarter(writable []string) (*starter, error) {
 }
 
 func (s *starter) serve(writable []string, ready chan<- error) {
-	runtime.LockOSThread() // for good, so that the thread ends with this goroutine
-	if onMainThread() {    // which stands for the whole process, and never ends
+	// The thread is never unlocked, so it ends with this goroutine and no other runs under its restrictions.
+	runtime.LockOSThread()
+	if onMainThread() {
+		// That thread stands for the whole process and never ends. Holding it forces the next try onto another.
 		defer runtime.UnlockOSThread()
 		other := make(chan error)
 		go s.serve(writable, other)
 		ready <- <-other
 		return
 	}
-	err := confineThread(writable)
-	if ready <- err; err != nil {
+	if err := confineThread(writable); err != nil {
+		ready <- err
 		return
 	}
+	s.monitor = monitorThread()
+	ready <- nil
 	for job := range s.jobs {
 		job()
 	}
+}
+
+func (s *starter) close() { close(s.jobs) }
+
+// CanMonitor reports whether this system lets gomut see the [Event] values of the processes that it starts.
+func CanMonitor() bool {
+	s, err := newStarter(nil)
+	defer s.close()
+	return err == nil && s.monitor != nil
 }

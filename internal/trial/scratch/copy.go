@@ -15,14 +15,18 @@ import (
 type Copy struct {
 	layout  *Layout
 	dir     string
-	version int
+	version Version
 	watcher *watcher
 }
 
-// NewCopy returns a copy in dir. It is empty until the first Restore.
-func (l *Layout) NewCopy(dir string) *Copy {
-	return &Copy{layout: l, dir: dir, version: -1, watcher: newWatcher()}
+// NewCopy returns a copy in dir. It is empty until the first Restore. A watched copy is restored faster,
+// where the system can report changes, at the price of an inotify instance.
+func (l *Layout) NewCopy(dir string, isWatched bool) *Copy {
+	return &Copy{layout: l, dir: dir, watcher: newWatcher(isWatched)}
 }
+
+// Version returns the version of the layout that the last Restore gave the copy.
+func (c *Copy) Version() Version { return c.version }
 
 // Close releases the copy, and leaves its files to the caller.
 func (c *Copy) Close() { c.watcher.close() }
@@ -63,7 +67,7 @@ func (c *Copy) Restore() error {
 	if known && len(changed) == 0 && c.version == c.layout.version {
 		return nil
 	}
-	defer c.watcher.changes() // the repairs themselves
+	defer c.watcher.changes() // so that the repairs are not taken for damage next time
 	if !known || c.version != c.layout.version {
 		c.version = c.layout.version
 		return c.repair(c.dir, c.layout.root, nil)
@@ -103,10 +107,11 @@ func (c *Copy) repair(path string, n *node, only map[string]bool) error {
 	case exists:
 		return nil
 	case n.link != "":
-		if err := os.Symlink(c.linkTarget(n), path); runtime.GOOS != "windows" { // where few users may make links
-			return err
+		err := os.Symlink(c.linkTarget(n), path)
+		if runtime.GOOS == "windows" { // where few users may make links
+			return nil
 		}
-		return nil
+		return err
 	}
 	return n.write(path)
 }
@@ -135,7 +140,7 @@ func (c *Copy) repairDir(path string, n *node, entriesChanged bool, only map[str
 	return os.Chtimes(path, time.Time{}, n.modTime)
 }
 
-// describes relies on copies bearing the old times of their originals: any write changes that.
+// describes reports whether path is as n says. A copy bears the old time of its original, and any write changes that.
 func (n *node) describes(path string, info fs.FileInfo) bool {
 	switch {
 	case n.children != nil:
@@ -158,7 +163,7 @@ func (c *Copy) linkTarget(n *node) string {
 func (n *node) write(path string) error {
 	from, err := os.Open(n.source)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
-		return nil // so it is for a test in the original
+		return nil // a test could not read the original either
 	} else if err != nil {
 		return err
 	}

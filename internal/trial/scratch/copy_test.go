@@ -47,7 +47,7 @@ func snapshot(root string) map[string]string {
 }
 
 func newCopy(t *testing.T, layout *Layout) *Copy {
-	c := layout.NewCopy(filepath.Join(t.TempDir(), "copy"))
+	c := layout.NewCopy(filepath.Join(t.TempDir(), "copy"), true)
 	t.Cleanup(c.Close)
 	must(t, c.Restore())
 	return c
@@ -123,5 +123,35 @@ func TestAFileMayVanish(t *testing.T) {
 	must(t, os.Remove(filepath.Join(root, "gone")))
 	if got := snapshot(newCopy(t, layout).Path(root)); !maps.Equal(got, snapshot(root)) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestAnEntryOfAVeryLargeDirectoryCanBeAdded(t *testing.T) {
+	names := []string{"p/a.go"}
+	for i := range maxStandIns + 10 {
+		names = append(names, fmt.Sprint(i))
+	}
+	root, layout := makeTree(t, names...), NewLayout()
+	layout.Add(filepath.Join(root, "p"), Usual())
+	before, missing := newCopy(t, layout).Version(), 0
+	for _, name := range names {
+		if path := filepath.Join(root, name); layout.View(path, Latest).Kind == Missing {
+			missing++
+			layout.AddPath(path)
+			if now, then := layout.View(path, Latest), layout.View(path, before); now.Kind != Faithful || then != (View{Missing, path}) {
+				t.Errorf("%s is now %v, and was %v", name, now, then)
+			}
+		}
+	}
+	if missing < 10 {
+		t.Errorf("only %d entries were missing", missing)
+	}
+	layout.AddEntries(root)
+	c := newCopy(t, layout)
+	if got := snapshot(c.Path(root)); !maps.Equal(got, snapshot(root)) {
+		t.Errorf("the copy has %d entries", len(got))
+	}
+	if complete := layout.Add(root, Usual()); complete != c.Version() || newCopy(t, layout).Version() != c.Version() {
+		t.Errorf("a call that adds nothing has made a new version, or names version %d", complete)
 	}
 }

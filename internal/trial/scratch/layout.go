@@ -1,11 +1,12 @@
 // Package scratch keeps disposable copies of the user's tree for tests to run in.
 //
 // A copy mirrors the absolute path, so that "../testdata" and a search upwards for .git find what
-// they do in the original. What tests are not seen to need is a link to the original.
+// they do in the original. What tests are not seen to need is a stand-in: a symbolic link to the original.
 package scratch
 
 import (
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,7 +15,7 @@ import (
 	"time"
 )
 
-// A Budget bounds what one call copies. The rest is linked.
+// A Budget bounds what one call copies. The rest gets stand-ins.
 type Budget struct {
 	Files           int
 	Bytes, FileSize int64
@@ -23,8 +24,17 @@ type Budget struct {
 // Usual is the budget for what tests may need.
 func Usual() Budget { return Budget{2000, 64 << 20, 8 << 20} }
 
-// maxLinks bounds the neighbours that are linked in a directory above the copied ones.
-const maxLinks = 1000
+// Ample is the budget for what tests are known to need.
+func Ample() Budget { return Budget{100_000, 1 << 30, 1 << 30} }
+
+// maxStandIns bounds the stand-ins in a directory whose entries no test is known to need, such as /tmp.
+const maxStandIns = 1000
+
+// A Version counts the changes to a Layout.
+type Version int
+
+// Latest stands for the version that a Layout has at the time.
+const Latest Version = 0
 
 // A node is a directory, a file or, if link is set, a symbolic link.
 type node struct {
@@ -35,18 +45,32 @@ type node struct {
 	size     int64
 	modTime  time.Time
 	children map[string]*node
+	partial  bool // the original directory may have more entries
+
+	// A run is measured against the layout that it had, which another may have made grow since.
+	added, copied Version // when it got an entry, and when that stopped being a stand-in
 }
 
 // A Layout says what the copies hold. It only grows, and is safe for concurrent use.
 type Layout struct {
 	mu      sync.RWMutex
 	root    *node // its children are volumes, or on Unix the one directory "root"
-	version int
+	version Version
+	changed bool // by the call that holds mu
+	files   int
+	bytes   int64
 }
 
 // NewLayout returns a layout that holds nothing.
 func NewLayout() *Layout {
-	return &Layout{root: &node{mode: fs.ModeDir | 0o755, modTime: time.Unix(1e9, 0), children: map[string]*node{}}}
+	return &Layout{version: 1, root: &node{mode: fs.ModeDir | 0o755, modTime: time.Unix(1e9, 0), children: map[string]*node{}}}
+}
+
+// Size returns how many files and directories each copy holds, and how many bytes.
+func (l *Layout) Size() (files int, bytes int64) {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return l.files, l.bytes
 }
 
 // split returns the names that lead to an absolute path in a copy.
@@ -66,7 +90,8 @@ func IsSmall(dir string) bool {
 		if entry != nil && entry.Name() == ".git" && entry.IsDir() {
 			return fs.SkipDir
 		}
-		if left--; left < 0 {
+		left--
+		if left < 0 {
 			return fs.SkipAll
 		}
 		return nil
@@ -75,99 +100,128 @@ func IsSmall(dir string) bool {
 }
 
 // Add makes the copies hold dir, and as much below it as the budget allows, the nearest first.
-func (l *Layout) Add(dir string, budget Budget) {
+// It returns the version at which the last of that was copied, by this call or an earlier one.
+func (l *Layout) Add(dir string, budget Budget) (complete Version) {
+	l.grow(dir, func(at *node) {
+		complete = at.copied
+		for queue := []*node{at}; len(queue) > 0 && budget.Files > 0; queue = queue[1:] {
+			queue = append(queue, l.copyChildren(queue[0], &budget)...)
+			for _, child := range queue[0].children {
+				complete = max(complete, child.copied)
+			}
+		}
+	})
+	return complete
+}
+
+// AddEntries makes the copies hold all that is directly in dir, whatever its size.
+func (l *Layout) AddEntries(dir string) {
+	l.grow(dir, func(at *node) { l.copyChildren(at, &Budget{math.MaxInt, math.MaxInt64, math.MaxInt64}) })
+}
+
+// AddPath makes the copies hold one file, whatever its size, or one directory with stand-ins for its entries.
+func (l *Layout) AddPath(path string) {
+	l.grow(filepath.Dir(path), func(at *node) {
+		if info, err := os.Lstat(path); err == nil {
+			l.copyChild(at, info, &Budget{math.MaxInt, math.MaxInt64, math.MaxInt64})
+		}
+	})
+}
+
+// grow makes dir a directory of the copies' own, and lets add put more into it.
+func (l *Layout) grow(dir string, add func(*node)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.changed = false
 	l.version++
 	names := split(dir)
-	at := l.root.enter(names[0], filepath.VolumeName(dir)+string(filepath.Separator))
+	at := l.enter(l.root, names[0], filepath.VolumeName(dir)+string(filepath.Separator))
 	for _, name := range names[1:] {
-		at = at.enter(name, filepath.Join(at.source, name))
+		at = l.enter(at, name, filepath.Join(at.source, name))
 	}
-	for queue := []*node{at}; len(queue) > 0 && budget.Files > 0; queue = queue[1:] {
-		queue = append(queue, queue[0].copyChildren(&budget)...)
+	add(at)
+	if !l.changed { // a new version would make every copy check all its files
+		l.version--
 	}
 }
 
-// enter makes a child a directory of its own, with links to the original's entries.
-func (n *node) enter(name, source string) *node {
-	if child := n.children[name]; child != nil && child.children != nil {
+// put gives a directory a new entry, or replaces a stand-in.
+func (l *Layout) put(dir *node, name string, child *node) *node {
+	child.added = l.version
+	if old := dir.children[name]; old != nil {
+		child.added = old.added
+	} else {
+		l.files++
+	}
+	if !child.standIn {
+		child.copied = l.version
+	}
+	dir.children[name], l.changed = child, true
+	l.bytes += child.size
+	return child
+}
+
+// enter makes a child a directory of its own, with stand-ins for the original's entries.
+func (l *Layout) enter(parent *node, name, source string) *node {
+	if child := parent.children[name]; child != nil && child.children != nil {
 		return child
 	}
-	child := &node{source: source, mode: fs.ModeDir | 0o755, modTime: n.modTime, children: map[string]*node{}}
-	n.children[name] = child
+	child := l.put(parent, name, &node{source: source, mode: fs.ModeDir | 0o755, modTime: parent.modTime, children: map[string]*node{}})
 	if dir, err := os.Open(source); err == nil {
 		defer dir.Close()
-		names, _ := dir.Readdirnames(maxLinks)
+		names, _ := dir.Readdirnames(maxStandIns)
+		child.partial = len(names) == maxStandIns
 		for _, name := range names {
-			child.standFor(name)
+			l.standFor(child, name)
 		}
 	}
 	return child
 }
 
-func (n *node) standFor(name string) {
-	source := filepath.Join(n.source, name)
-	n.children[name] = &node{source: source, link: source, standIn: true, mode: fs.ModeSymlink}
+func (l *Layout) standFor(dir *node, name string) *node {
+	if child := dir.children[name]; child != nil {
+		return child
+	}
+	source := filepath.Join(dir.source, name)
+	return l.put(dir, name, &node{source: source, link: source, standIn: true, mode: fs.ModeSymlink})
 }
 
-// copyChildren turns stand-ins into copies, and returns the subdirectories.
-func (n *node) copyChildren(budget *Budget) (dirs []*node) {
-	entries, _ := os.ReadDir(n.source) // what cannot be read, a test cannot read either
+// copyChildren turns a directory's stand-ins into copies, and returns the subdirectories.
+func (l *Layout) copyChildren(dir *node, budget *Budget) (subdirs []*node) {
+	entries, _ := os.ReadDir(dir.source) // what cannot be read, a test cannot read either
+	dir.partial = false
 	for _, entry := range entries {
-		name := entry.Name()
-		if n.children[name] == nil {
-			n.standFor(name)
-		}
-		child := n.children[name]
 		info, err := entry.Info()
-		switch {
-		case err != nil || name == ".git" && entry.IsDir():
-		case info.IsDir():
-			if budget.Files--; budget.Files > 0 {
-				dirs = append(dirs, n.enter(name, child.source))
-			}
-		case !child.standIn:
-		case info.Mode()&fs.ModeSymlink != 0:
-			if target, err := os.Readlink(child.source); err == nil {
-				child.link, child.standIn = target, false
-			}
-		case info.Mode().IsRegular() && info.Size() <= min(budget.FileSize, budget.Bytes):
-			budget.Files--
-			budget.Bytes -= info.Size()
-			*child = node{source: child.source, mode: info.Mode().Perm(), size: info.Size(), modTime: info.ModTime()}
+		if err != nil {
+			continue
+		}
+		if child := l.copyChild(dir, info, budget); child.children != nil {
+			subdirs = append(subdirs, child)
 		}
 	}
-	return dirs
+	return subdirs
 }
 
-// LinkedDir returns the directory on the way to path for which the copies only have a link, if any.
-func (l *Layout) LinkedDir(path string) (string, bool) {
-	link := l.firstLink(path)
-	if !link.standIn {
-		return "", false
-	}
-	info, err := os.Lstat(link.source)
-	return link.source, err == nil && info.IsDir() && info.Name() != ".git"
-}
-
-// Links reports whether the way to path in a copy leads through a link, and so perhaps out of the copy.
-func (l *Layout) Links(path string) bool { return l.firstLink(path).link != "" }
-
-// firstLink returns the zero node if there is no link on the way to path.
-func (l *Layout) firstLink(path string) node {
-	l.mu.RLock()
-	defer l.mu.RUnlock()
-	at := l.root
-	for _, name := range split(path) {
-		if at = at.children[name]; at == nil {
-			break
+func (l *Layout) copyChild(dir *node, info fs.FileInfo, budget *Budget) *node {
+	name := info.Name()
+	child := l.standFor(dir, name)
+	switch {
+	case !child.standIn || name == ".git" && info.IsDir():
+	case info.IsDir():
+		budget.Files--
+		if budget.Files > 0 {
+			return l.enter(dir, name, child.source)
 		}
-		if at.link != "" {
-			return *at
+	case info.Mode()&fs.ModeSymlink != 0:
+		if target, err := os.Readlink(child.source); err == nil {
+			return l.put(dir, name, &node{source: child.source, link: target, mode: fs.ModeSymlink})
 		}
+	case info.Mode().IsRegular() && info.Size() <= min(budget.FileSize, budget.Bytes):
+		budget.Files--
+		budget.Bytes -= info.Size()
+		return l.put(dir, name, &node{source: child.source, mode: info.Mode().Perm(), size: info.Size(), modTime: info.ModTime()})
 	}
-	return node{}
+	return child
 }
 
 // find returns the node of an absolute path, or nil.

@@ -9,17 +9,23 @@ import (
 // A watcher spares Restore from looking at every file after every process.
 type watcher struct {
 	fd     int
-	broken bool // past the system's limits
+	broken bool // it is off, or has run into the system's limits
 	dirs   map[int32]string
 	buffer [16 << 10]byte
 }
 
-func newWatcher() *watcher {
+func newWatcher(isOn bool) *watcher {
+	if !isOn {
+		return &watcher{fd: -1, broken: true}
+	}
 	fd, err := unix.InotifyInit1(unix.IN_CLOEXEC | unix.IN_NONBLOCK)
 	return &watcher{fd: fd, broken: err != nil, dirs: map[int32]string{}}
 }
 
 func (w *watcher) add(dir string) {
+	if w.broken {
+		return
+	}
 	const events = unix.IN_MODIFY | unix.IN_CLOSE_WRITE | unix.IN_ATTRIB | unix.IN_CREATE | unix.IN_DELETE |
 		unix.IN_MOVE | unix.IN_DELETE_SELF | unix.IN_MOVE_SELF
 	id, err := unix.InotifyAddWatch(w.fd, dir, events)

@@ -5,7 +5,7 @@ package scratch
 // A watcher knows of no changes on this system, so Restore looks at every file.
 type watcher struct{}
 
-func newWatcher() *watcher                            { return nil }
+func newWatcher(bool) *watcher                        { return nil }
 func (*watcher) add(string)                           {}
 func (*watcher) changes() (dirs []string, known bool) { return nil, false }
 func (*watcher) close()                               {}

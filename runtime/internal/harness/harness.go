@@ -4,6 +4,7 @@ package harness
 
 import (
 	"testing"
+	"unsafe"
 
 	"github.com/gomut/gomut/internal/wire"
 	"github.com/gomut/gomut/runtime/internal/live"
@@ -14,10 +15,11 @@ const subtestPattern = ".*/(?:gomut)?"
 
 // A Harness carries out the driver's request. A nil Harness leaves the tests alone.
 type Harness struct {
-	block    *wire.Block
-	start    int64
-	examples []testing.InternalExample
-	subtests map[string]map[string]bool // for tests that run only some of theirs
+	block        *wire.Block
+	start        int64
+	failedOffset int
+	examples     []testing.InternalExample
+	subtests     map[string]map[string]bool // for tests that run only some of theirs
 
 	runFlag *string // -test.run, while it holds subtestPattern
 
@@ -30,7 +32,7 @@ func Install(block *wire.Block, tests *[]testing.InternalTest, fuzz *[]testing.I
 	if block == nil {
 		return nil
 	}
-	h := &Harness{block: block, start: live.Now(), subtests: map[string]map[string]bool{}, lock: make(chan struct{}, 1)}
+	h := &Harness{block: block, start: live.Now(), failedOffset: failedOffset(), subtests: map[string]map[string]bool{}, lock: make(chan struct{}, 1)}
 	if block.PlanLen > 0 {
 		names := h.readPlan(string(block.Plan[:block.PlanLen]))
 		*tests = planned(names, *tests, func(t testing.InternalTest) string { return t.Name })
@@ -38,10 +40,10 @@ func Install(block *wire.Block, tests *[]testing.InternalTest, fuzz *[]testing.I
 		*examples = planned(names, *examples, func(e testing.InternalExample) string { return e.Name })
 	}
 	for i, test := range *tests {
-		(*tests)[i].F = func(t *testing.T) { h.observe(t); test.F(t) }
+		(*tests)[i].F = func(t *testing.T) { h.observe(t, unsafe.Pointer(t)); test.F(t) }
 	}
 	for i, target := range *fuzz {
-		(*fuzz)[i].Fn = func(f *testing.F) { h.observe(f); target.Fn(f) }
+		(*fuzz)[i].Fn = func(f *testing.F) { h.observe(f, unsafe.Pointer(f)); target.Fn(f) }
 	}
 	h.examples = *examples
 	for i, example := range h.examples {
@@ -49,6 +51,23 @@ func Install(block *wire.Block, tests *[]testing.InternalTest, fuzz *[]testing.I
 		h.examples[i].F = func() { h.begin(example.Name); example.F(); h.event(wire.PassRecord, example.Name) }
 	}
 	return h
+}
+
+// failedOffset finds the flag that Fail sets, in the part that testing.T and testing.F both begin with. The driver
+// reads that flag to learn whether a test had failed before the sandbox denied it a write. It returns -1 unless
+// Fail changes exactly one byte of a blank T.
+func failedOffset() int {
+	t := new(testing.T)
+	t.Fail()
+	offset := -1
+	for i, b := range (*[unsafe.Sizeof(*t)]byte)(unsafe.Pointer(t)) {
+		if b != 0 && offset >= 0 {
+			return -1
+		} else if b != 0 {
+			offset = i
+		}
+	}
+	return offset
 }
 
 func (h *Harness) readPlan(plan string) (tests []string) {
@@ -82,7 +101,11 @@ func planned[T any](names []string, items []T, name func(T) string) (chosen []T)
 	return chosen
 }
 
-func (h *Harness) observe(t testing.TB) {
+// observe reports the start and the end of a test, whose testing.T or testing.F lies at address.
+func (h *Harness) observe(t testing.TB, address unsafe.Pointer) {
+	if h.failedOffset >= 0 {
+		live.Input(wire.FailedFlagRecord, int64(uintptr(address))+int64(h.failedOffset), t.Name())
+	}
 	h.begin(t.Name())
 	// The first clean-up runs last, after parallel subtests.
 	t.Cleanup(func() {

@@ -17,8 +17,8 @@ func pread(fd int, p []byte, offset int64) (int, error)
 //go:linkname getpid syscall.Getpid
 func getpid() int
 
-//go:linkname getpgrp syscall.Getpgrp
-func getpgrp() int
+//go:linkname getppid syscall.Getppid
+func getppid() int
 
 //go:linkname open syscall.Open
 func open(path string, mode int, perm uint32) (int, error)
@@ -30,15 +30,45 @@ func mapBlock() (*wire.Block, int) {
 	if b := mapFile(wire.Descriptor); b != nil {
 		return b, getpid()
 	}
-	// A program between the test and this child has closed the descriptor. On Linux, the test's own can be opened again.
+	// A program between the test and this child has closed the descriptor, or has passed another file in its place.
+	// On Linux, that of an ancestor can be opened again.
+	for pid := getppid(); pid > 1; pid = parentOf(pid) {
+		if b := mapPath("/proc/" + decimal(pid) + "/fd/" + decimal(wire.Descriptor)); b != nil {
+			return b, getpid()
+		}
+	}
+	return nil, 0
+}
+
+func mapPath(path string) *wire.Block {
 	const readWrite = 2
-	fd, err := open("/proc/"+decimal(getpgrp())+"/fd/"+decimal(wire.Descriptor), readWrite, 0)
+	fd, err := open(path, readWrite, 0)
 	if err != nil {
-		return nil, 0
+		return nil
 	}
 	b := mapFile(fd)
 	_ = closeFile(fd) // the mapping outlasts it
-	return b, getpid()
+	return b
+}
+
+// parentOf returns the ID of a process's parent, or zero. Its file in /proc begins "ID (name) state parent".
+func parentOf(pid int) (parent int) {
+	const readOnly = 0
+	fd, err := open("/proc/"+decimal(pid)+"/stat", readOnly, 0)
+	if err != nil {
+		return 0
+	}
+	var stat [128]byte
+	n, _ := pread(fd, stat[:], 0)
+	_ = closeFile(fd)
+	at := n - 1
+	for at >= 0 && stat[at] != ')' {
+		at--
+	}
+	for at += len(") S "); at < n && '0' <= stat[at] && stat[at] <= '9'; at++ {
+		parent = 10*parent + int(stat[at]-'0')
+	}
+	return parent
 }
 
 func mapFile(fd int) *wire.Block {
@@ -90,22 +120,18 @@ func watchSockets() {
 	block.SocketsWatched = true
 	socketFunc = func(domain, kind, protocol int) (int, error) {
 		if domain == unixDomain || kind&kindMask != stream {
-			socketUse(wire.OtherSocketRecord, 0)
+			Input(wire.OtherSocketRecord, 0, "")
 		}
 		return socket(domain, kind, protocol)
 	}
 	listenFunc = func(fd, backlog int) error {
 		if address, err := getsockname(fd); err == nil {
-			socketUse(wire.ListenRecord, *address.port)
+			Input(wire.ListenRecord, int64(*address.port), "")
 		}
 		return listen(fd, backlog)
 	}
 	connectFunc = func(fd int, address sockaddr) error {
-		socketUse(wire.ConnectRecord, *address.port)
+		Input(wire.ConnectRecord, int64(*address.port), "")
 		return connect(fd, address)
 	}
-}
-
-func socketUse(kind wire.Kind, port int) {
-	record(block.Inputs[:], &block.InputsLen, kind, int64(port), "")
 }

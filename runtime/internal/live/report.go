@@ -88,8 +88,11 @@ func (inputLogger) Stat(name string)   { input(wire.StatRecord, name) }
 func (inputLogger) Open(name string)   { input(wire.OpenRecord, name) }
 func (inputLogger) Chdir(name string)  { input(wire.ChdirRecord, name) }
 
-func input(kind wire.Kind, name string) {
-	record(block.Inputs[:], &block.InputsLen, kind, 0, name)
+func input(kind wire.Kind, name string) { Input(kind, 0, name) }
+
+// Input adds to the log that tells the driver what the process has touched.
+func Input(kind wire.Kind, number int64, text string) {
+	record(block.Inputs[:], &block.InputsLen, kind, number, text)
 }
 
 // attach joins the driver. The first process to do so is the one that the driver started.
@@ -98,7 +101,8 @@ func attach(b *wire.Block, pid int) {
 	if b.Owner == 0 {
 		b.Owner = int32(pid)
 	}
-	if isOwner = b.Owner == int32(pid); !isOwner {
+	isOwner = b.Owner == int32(pid)
+	if !isOwner {
 		input(wire.ChildRecord, "")
 	}
 }

@@ -3,7 +3,6 @@ package sandbox
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -15,8 +14,21 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-func ownGroup() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+// newGroup makes an empty process group for a runner's processes to join. A process that leads its group cannot
+// call setsid, and under go test none does. The leader here is a process that is killed at once and not waited
+// for, which keeps the group in being and its number from being given out again. Zero stands for no group.
+func newGroup(program string) (id int, release func()) {
+	leader, err := os.StartProcess(program, []string{program, "version"}, &os.ProcAttr{Sys: &syscall.SysProcAttr{Setpgid: true}})
+	if err != nil {
+		return 0, func() {}
+	}
+	_ = leader.Kill() // it may have exited by itself
+	return leader.Pid, func() { _, _ = leader.Wait() }
+}
+
+// sacrifice makes a process, and its later children, the kernel's first choice when the machine runs out of memory.
+func sacrifice(pid int) {
+	_ = os.WriteFile(fmt.Sprintf("/proc/%d/oom_score_adj", pid), []byte("1000"), 0) // it may have exited
 }
 
 func createMemoryFile(_, name string) (*os.File, string, error) {
@@ -30,40 +42,6 @@ func createMemoryFile(_, name string) (*os.File, string, error) {
 func holds(pid int, blockName string) bool {
 	target, _ := os.Readlink(fmt.Sprintf("/proc/%d/fd/%d", pid, wire.Descriptor))
 	return strings.HasPrefix(target, "/memfd:"+blockName)
-}
-
-func (g *group) measure(usage *Usage) {
-	const recount = 250 * time.Millisecond
-	if usage.Wall-g.counted >= recount {
-		g.counted, g.members = usage.Wall, []int{g.pid}
-		table, _ := proctable.All() // without /proc, only the clock limits a process
-		for _, p := range table {
-			if p.PID != g.pid && (p.Group == g.pid || slices.Contains(g.members, p.Parent)) {
-				g.members = append(g.members, p.PID)
-			}
-		}
-		usage.Starved = max(usage.Starved, starvation(g.members))
-	}
-	var total Usage
-	for _, pid := range g.members {
-		p, _ := proctable.Find(pid)
-		total.CPU, total.Memory = total.CPU+p.CPU, total.Memory+p.Resident
-	}
-	usage.CPU, usage.Memory = max(usage.CPU, total.CPU), max(usage.Memory, total.Memory)
-}
-
-// starvation returns the longest that a thread has waited for a processor.
-func starvation(pids []int) (longest time.Duration) {
-	for _, pid := range pids {
-		files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
-		for _, file := range files {
-			var running, waiting time.Duration
-			text, _ := os.ReadFile(file)
-			_, _ = fmt.Sscan(string(text), &running, &waiting)
-			longest = max(longest, waiting)
-		}
-	}
-	return longest
 }
 
 // endHolders kills the processes that have inherited shared memory with the given name or prefix, and their groups.

@@ -1,4 +1,3 @@
-// Package proctree runs a command and all that it starts as one unit: measured, limited and ended together.
 package proctree
 
 import (
@@ -7,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"syscall"
 	"time"
 )
 
@@ -58,7 +58,11 @@ func Run(ctx context.Context, c Command) (Usage, error) {
 		cmd.Stdout, cmd.Stderr = c.Output, c.Output
 	}
 	began := time.Now()
-	processes, err := start(cmd, c.Memory)
+	tree, err := Start(Options{Session: true, Memory: c.Memory}, func(sys *syscall.SysProcAttr) (*os.Process, error) {
+		cmd.SysProcAttr = sys
+		err := cmd.Start()
+		return cmd.Process, err
+	})
 	if err != nil {
 		return Usage{}, err
 	}
@@ -82,13 +86,15 @@ func Run(ctx context.Context, c Command) (Usage, error) {
 		select {
 		case ended := <-exited:
 			usage.Wall, usage.ExitCode = ended.Sub(began), cmd.ProcessState.ExitCode()
-			err := processes.finish(cmd.ProcessState, &usage)
+			usage.Leftovers, err = tree.End(Orphans)
+			cpu, memory := tree.total(cmd.ProcessState)
+			usage.CPU, usage.PeakMemory = cpu, max(usage.PeakMemory, memory)
 			return usage, errors.Join(sampleErr, err)
 		case <-interrupted:
 			interrupted = nil
 			stop(Interrupted)
 		case <-ticker.C:
-			if err := processes.sample(&usage); err != nil {
+			if err := holdTo(c.Memory, tree, &usage); err != nil {
 				sampleErr = err
 				stop(Interrupted) // the memory limit can no longer be kept
 			}
@@ -97,4 +103,22 @@ func Run(ctx context.Context, c Command) (Usage, error) {
 			}
 		}
 	}
+}
+
+// holdTo records the memory in use. Over the limit it ends the largest process, as the kernel would:
+// that is nearly always one mutant's test, and the tool that started it carries on.
+func holdTo(memory uint64, tree *Tree, usage *Usage) error {
+	sample, err := tree.Sample(Orphans)
+	usage.PeakMemory = max(usage.PeakMemory, sample.Memory)
+	if memory == 0 || sample.Memory <= memory {
+		return err
+	}
+	killed, wasRoot := tree.killLargest()
+	if killed {
+		usage.MemoryKills++
+	}
+	if wasRoot {
+		usage.Ending = MemoryLimit
+	}
+	return err
 }

@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/sys/windows"
 
-	"github.com/gomut/gomut/internal/sys/winjob"
 	"github.com/gomut/gomut/internal/wire"
 )
 
@@ -37,28 +36,13 @@ func (m *sharedMemory) close() error {
 	return errors.Join(windows.UnmapViewOfFile(uintptr(unsafe.Pointer(m.block))), windows.CloseHandle(m.mapping))
 }
 
-// A group is a process and its descendants.
-type group struct {
-	leader *os.Process
-	job    winjob.Job
+// handOut returns the files and the environment with which a process finds the memory.
+func (m *sharedMemory) handOut(streams []*os.File, env []string) (files []*os.File, _ []string, done func(), err error) {
+	return streams, append(slices.Clip(env), wire.NameVar+"="+m.name), func() {}, nil
 }
 
-func startGroup(c Command, streams []*os.File, memory *sharedMemory) (*group, error) {
-	job, leader, err := winjob.Start(0, func(sys *syscall.SysProcAttr) (*os.Process, error) {
-		env := append(slices.Clip(c.Env), wire.NameVar+"="+memory.name)
-		return os.StartProcess(c.Path, append([]string{c.Path}, c.Args...), &os.ProcAttr{Dir: c.Dir, Env: env, Files: streams, Sys: sys})
-	})
-	return &group{leader, job}, err
-}
-
-func (g *group) kill()  { _ = g.job.Kill() }
-func (g *group) close() { _ = g.job.Close() }
-
-func (g *group) measure(usage *Usage) {
-	if spent, err := g.job.Usage(); err == nil {
-		usage.CPU, usage.Memory = spent.CPU, spent.PeakMemory
-	}
-}
+// reclaim has nothing to do, since no process can leave its job.
+func (*sharedMemory) reclaim() {}
 
 // endHolders only waits: Windows ends a job's processes when gomut's handle to it closes.
 func endHolders(string) { time.Sleep(100 * time.Millisecond) }

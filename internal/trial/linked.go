@@ -1,0 +1,53 @@
+package trial
+
+import (
+	"bytes"
+	"os"
+	"time"
+
+	"github.com/gomut/gomut/internal/gotool/project"
+)
+
+// linked says what a binary is able to do. The linker drops the functions that nothing can call, and lists the rest,
+// inlined or not, in the table from which the runtime prints stack traces.
+type linked struct {
+	sockets  bool // package net makes every socket through one function
+	chmod    bool
+	deadline bool
+}
+
+// A binaryID tells a binary from a later one at the same path.
+type binaryID struct {
+	path     string
+	size     int64
+	modified time.Time
+}
+
+// linkedInto takes a binary that it cannot read to be able to do everything.
+func (p *Pool) linkedInto(binary string) linked {
+	id := binaryID{path: binary}
+	if info, err := os.Stat(binary); err == nil {
+		id.size, id.modified = info.Size(), info.ModTime()
+	}
+	return p.binaries.get(id, func() linked {
+		code, err := os.ReadFile(binary)
+		has := func(function string) bool { return err != nil || bytes.Contains(code, []byte("\x00"+function+"\x00")) }
+		return linked{
+			sockets:  has("net.socket"),
+			chmod:    has("os.chmod") || has("syscall.Chmod") || has("syscall.Fchmod") || has("syscall.Fchmodat"),
+			deadline: has("testing.(*T).Deadline"),
+		}
+	})
+}
+
+// asksDeadline reports whether a trial's tests may call [testing.T.Deadline]. The linker's word is not enough,
+// because it also keeps that method for any program that calls the one of the same name on a context.
+func (p *Pool) asksDeadline(r Request) bool {
+	return p.linkedInto(r.Binary).deadline && p.deadlines.get(r.Suite, func() bool { return p.project.SelectsDeadline(r.Suite) })
+}
+
+// MayShare reports, before any run, whether a suite's binary could touch something that another worker can see.
+// After a run, [Effects] say whether it did.
+func (p *Pool) MayShare(suite *project.Suite, binary string) bool {
+	return p.AllowsMore() || suite.MayStartPrograms() || p.linkedInto(binary).sockets
+}

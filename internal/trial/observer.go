@@ -1,0 +1,64 @@
+package trial
+
+import (
+	"github.com/gomut/gomut/internal/sys/fspath"
+	"github.com/gomut/gomut/internal/trial/sandbox"
+)
+
+// An observer gathers the events of one trial.
+type observer struct {
+	worker  *Worker
+	request Request
+
+	effects      Effects
+	sockets      socketUse
+	clashed      bool // another trial asked for one of its fixed ports meanwhile
+	denials      []denial
+	writtenLinks []string // the originals of what it tried to change through the copy's links
+	linksFiles   bool     // it gave one of the user's files another name, under which reads are not recognised
+}
+
+// maxRecorded bounds each list of an observer, since a mutant may repeat itself without end.
+const maxRecorded = 1000
+
+func (o *observer) observe(e sandbox.Event) {
+	w := o.worker
+	switch e.Kind {
+	case sandbox.Program:
+		o.effects.Children = true
+		o.effects.RunsGo = o.effects.RunsGo || isGo(e.Path)
+	case sandbox.Write:
+		o.effects.SharesState = o.effects.SharesState || !w.pool.isHarmless(e.Path)
+		o.noteLink(e)
+	case sandbox.DeniedWrite:
+		o.deny(e)
+		o.noteLink(e)
+	case sandbox.ModeChange:
+		w.pool.modes.protect(e.Path)
+		o.noteLink(e)
+	case sandbox.Link:
+		_, inCopy := w.tree.Original(e.Named)
+		o.linksFiles = o.linksFiles || inCopy || !w.pool.isOwn(w, e.Named)
+	case sandbox.Bind:
+		if o.sockets.bind(e.Port) {
+			w.pool.ports.claim(e.Port, o)
+		}
+	case sandbox.Listen:
+		o.sockets.listen(e.Port)
+	case sandbox.Connect:
+		o.sockets.connect(e.Port)
+	case sandbox.OtherSocket:
+		o.sockets.other = true
+	}
+}
+
+func (o *observer) noteLink(e sandbox.Event) {
+	if original, inCopy := o.worker.tree.Original(e.Named); inCopy && len(o.writtenLinks) < maxRecorded {
+		o.writtenLinks = append(o.writtenLinks, original)
+	}
+}
+
+// isOwn reports whether a path lies in the directories that gomut has made for itself or for a worker.
+func (p *Pool) isOwn(w *Worker, path string) bool {
+	return fspath.Within(path, p.sandbox.Dir, w.runner.Temp)
+}

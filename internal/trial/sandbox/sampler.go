@@ -1,0 +1,123 @@
+package sandbox
+
+import (
+	"context"
+	"time"
+
+	"github.com/gomut/gomut/internal/sys/proctree"
+)
+
+// Looking at a process takes a processor from it, and dozens may be waiting at once, so each kind of look is as rare as it can be.
+const (
+	busyTick = 10 * time.Millisecond // most processes are over before the first
+	idleTick = 50 * time.Millisecond
+
+	descendantsEvery = 10 // ticks, for a tree whose new programs announce themselves
+	orphansEvery     = time.Second
+)
+
+// A sampler measures one process tree while it runs.
+type sampler struct {
+	tree  *proctree.Tree
+	began time.Time
+	watch *watch
+
+	usage     Usage
+	idleness  idleness
+	ticks     int
+	orphansAt time.Duration
+	starved   time.Duration // for a processor
+	delayed   time.Duration // for the monitor's answers
+}
+
+// follow samples the tree until its root has exited, and kills it as soon as mayGoOn says no.
+func (s *sampler) follow(ctx context.Context, exited <-chan ending, mayGoOn func(Status) bool) ending {
+	timer, due := time.NewTimer(busyTick), time.Now().Add(busyTick)
+	defer timer.Stop()
+	killed := false
+	kill := func() {
+		killed = true
+		timer.Stop()
+		s.tree.Kill()
+	}
+	for interrupted := ctx.Done(); ; {
+		select {
+		case end := <-exited:
+			return end
+		case <-interrupted:
+			interrupted = nil
+			kill()
+		case growth := <-s.watch.growths:
+			if growth.process != 0 {
+				s.tree.Add(growth.process)
+			}
+			if !killed && !mayGoOn(s.beforeGrowth(growth)) {
+				kill()
+			}
+			close(growth.allowed)
+		case <-timer.C:
+			if !mayGoOn(s.tick(time.Since(due))) {
+				kill()
+				continue
+			}
+			pause := busyTick
+			if s.idleness.idle {
+				pause = idleTick
+			}
+			due = time.Now().Add(pause)
+			timer.Reset(pause)
+		}
+	}
+}
+
+// beforeGrowth measures the tree while one of its processes waits to be allowed to grow.
+func (s *sampler) beforeGrowth(g growth) Status {
+	sample := s.sample(proctree.Known)
+	status := Status{Usage: s.usage, Idle: s.idleness.idle}
+	if g.heap > 0 {
+		status.Wanted = sample.Memory + g.heap
+	}
+	return status
+}
+
+// tick takes the regular sample, which has come late by some time.
+func (s *sampler) tick(late time.Duration) Status {
+	if s.ticks == 0 {
+		sacrifice(s.tree.Root.Pid)
+	}
+	s.ticks++
+	// When gomut is too busy to sample on time, it is as slow to answer the system calls that it monitors.
+	// The tests must not run out of time for that.
+	if s.watch.wasAsked() {
+		s.delayed += max(late, 0)
+	}
+	depth := s.depth()
+	sample := s.sample(depth)
+	if depth == proctree.Known && s.idleness.needsThreads(sample) {
+		sample = s.sample(proctree.Descendants)
+	}
+	s.idleness.add(sample)
+	return Status{Usage: s.usage, Idle: s.idleness.idle}
+}
+
+func (s *sampler) depth() proctree.Depth {
+	hasChildren := s.usage.Processes > 1
+	switch now := time.Since(s.began); {
+	case now-s.orphansAt >= orphansEvery:
+		s.orphansAt = now
+		return proctree.Orphans
+	case s.ticks%descendantsEvery == 0, !s.idleness.idle && (hasChildren || !s.watch.isComplete()):
+		return proctree.Descendants
+	}
+	return proctree.Known
+}
+
+func (s *sampler) sample(depth proctree.Depth) proctree.Sample {
+	sample, _ := s.tree.Sample(depth) // without a process table, only the clock limits a process
+	s.starved = max(s.starved, sample.Starved)
+	s.usage = Usage{
+		Wall: time.Since(s.began), CPU: max(s.usage.CPU, sample.CPU), Starved: s.starved + s.delayed,
+		Memory: max(s.usage.Memory, sample.Memory), Processes: max(s.usage.Processes, sample.Processes),
+	}
+	return sample
+}

@@ -1,0 +1,44 @@
+package trial
+
+import (
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/gomut/gomut/internal/sys/fspath"
+	"github.com/gomut/gomut/internal/trial/sandbox"
+)
+
+// This file holds the last resorts of a system without a monitor. Each can only make gomut more careful:
+// it may take a kill away or have a trial repeated, and never makes a kill.
+
+var deniedMessage = regexp.MustCompile(`(?i)\b(?:open|openat|mkdir|mkdirat|remove|unlinkat|RemoveAll|rename|link|symlink|truncate|unix|create|touch) '?([^:']+)'?: (?:bind: )?permission denied`)
+
+// reportedDenial finds, in what a process printed, a write that only the sandbox has refused.
+func (w *Worker) reportedDenial(r Request, output string) string {
+	if !strings.Contains(output, "ermission denied") || !sandbox.CanConfine() {
+		return ""
+	}
+	writable := append([]string{w.runner.Dir, w.runner.Temp}, w.pool.writableIn(r.Room)...)
+	for _, match := range deniedMessage.FindAllStringSubmatch(output, -1) {
+		if path := fspath.Real(fspath.From(w.dir(r), match[1])); !fspath.Within(path, writable...) && sandbox.MayWrite(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+// reportsBusyPort looks for the message of EADDRINUSE, and for that of its counterpart on Windows.
+func reportsBusyPort(output string) bool {
+	return strings.Contains(output, "address already in use") || strings.Contains(output, "Only one usage of each socket address")
+}
+
+// isExposed reports whether a trial that has touched a path may have written there, in a place that tests often share.
+func (p *Pool) isExposed(r Request, path string) bool {
+	if sandbox.CanConfine() {
+		return false
+	}
+	env := p.project.Go.Env
+	home, _ := os.UserHomeDir()
+	return fspath.Within(path, append(SystemTemp(), "/tmp", home)...) && !fspath.Within(path, r.Suite.Module.Dir, env["GOROOT"], env["GOMODCACHE"])
+}
