@@ -18,11 +18,6 @@ func layers() []string {
 	return strings.Fields("dev cli tools report engine store judge probe trial selection gotool result sys wire")
 }
 
-// exceptions lists the imports that point up, as "from to". One that is no longer needed must be taken out.
-func exceptions() []string {
-	return []string{"engine cli/progress", "engine tools/verify"}
-}
-
 func TestFewFolders(t *testing.T) {
 	entries, err := os.ReadDir(".")
 	if err != nil {
@@ -45,7 +40,6 @@ func TestImportsPointDown(t *testing.T) {
 		folder, _, _ := strings.Cut(path, "/")
 		return slices.Index(layers(), folder)
 	}
-	used := map[string]bool{}
 	err := filepath.WalkDir(".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -63,11 +57,7 @@ func TestImportsPointDown(t *testing.T) {
 		for _, spec := range file.Imports {
 			path, _ := strconv.Unquote(spec.Path.Value) // The parser has checked it.
 			to, isInternal := strings.CutPrefix(path, "github.com/gomut/gomut/internal/")
-			switch {
-			case !isInternal || layerOf(to) >= layerOf(from):
-			case slices.Contains(exceptions(), from+" "+to):
-				used[from+" "+to] = true
-			default:
+			if isInternal && layerOf(to) < layerOf(from) {
 				t.Errorf("%s imports %s, which lies above it", name, to)
 			}
 		}
@@ -75,10 +65,5 @@ func TestImportsPointDown(t *testing.T) {
 	})
 	if err != nil {
 		t.Fatal(err)
-	}
-	for _, exception := range exceptions() {
-		if !used[exception] {
-			t.Errorf("the exception %q is no longer needed; take it out", exception)
-		}
 	}
 }

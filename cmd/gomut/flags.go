@@ -38,25 +38,29 @@ type selectFlags struct {
 
 func (f *selectFlags) options(env *environment) engine.Options {
 	o := engine.Options{
-		Dir: env.dir, Patterns: f.Packages, TestFlags: env.testFlags, Stdin: env.stdin, Version: version(),
+		Dir: env.dir, Patterns: f.Packages, TestFlags: env.testFlags, Version: version(),
 		Operators: f.Operators, LoggingCalls: f.LoggingCalls,
-		Selection: selection.Options{
-			Patterns: f.Packages, Include: f.Include, Exclude: f.Exclude, IDs: f.Mutant, Diff: f.Diff, DiffFile: f.DiffFile,
-			CoverageFrom: f.CoverageFrom, Sample: f.Sample, Seed: f.Seed, Shard: f.Shard,
-		},
 	}
-	if len(f.Mutant) > 0 { // an ID names its operator
+	if len(f.Mutant) > 0 { // An ID names its operator.
 		o.Operators = "all"
 	}
 	return o
 }
 
+func (f *selectFlags) query(env *environment) engine.Query {
+	return engine.Query{Stdin: env.stdin, Selection: selection.Options{
+		Patterns: f.Packages, Include: f.Include, Exclude: f.Exclude, IDs: f.Mutant, Diff: f.Diff, DiffFile: f.DiffFile,
+		CoverageFrom: f.CoverageFrom, Sample: f.Sample, Seed: f.Seed, Shard: f.Shard,
+	}}
+}
+
 type judgeFlags struct {
 	OwnTests     bool          `group:"judge" help:"Only the tests of a mutant's own package judge it."`
 	TestPackages []string      `group:"judge" placeholder:"PATTERN" help:"The packages whose tests judge (default: the named ones). Repeatable."`
-	Workers      int           `group:"judge" placeholder:"N" help:"Test processes at a time (default: all cores)."`
+	Workers      int           `group:"judge" placeholder:"N" help:"The most test processes at a time (default: one for each core, and more while tests wait)."`
 	Timeout      time.Duration `group:"judge" placeholder:"DUR" help:"Time limit of a mutant's first try (default: from the unmutated run)."`
 	Memory       bytesize.Size `group:"judge" placeholder:"SIZE" help:"Memory limit of a mutant, such as 2GiB (default: from the unmutated run)."`
+	TotalMemory  bytesize.Size `group:"judge" placeholder:"SIZE" help:"Memory for all test processes together (default: half of what is available)."`
 	AllowWrite   []string      `group:"judge" type:"path" sep:"none" placeholder:"PATH" help:"A place outside the sandbox where tests, and so mutants, may write. Repeatable."`
 	Progress     progress.Mode `group:"report" placeholder:"MODE" help:"On stderr: auto, fancy, plain, verbose or quiet."`
 }
@@ -70,7 +74,18 @@ func (f *judgeFlags) Validate() error {
 
 func (f *judgeFlags) apply(o *engine.Options) {
 	o.OwnTests, o.TestPatterns, o.Workers = f.OwnTests, f.TestPackages, f.Workers
-	o.Timeout, o.Memory, o.AllowWrite = f.Timeout, f.Memory.Bytes, f.AllowWrite
+	o.Timeout, o.Memory, o.TotalMemory, o.AllowWrite = f.Timeout, f.Memory.Bytes, f.TotalMemory.Bytes, f.AllowWrite
+}
+
+// withEngine calls use with an open engine, whose progress it shows until use returns.
+func withEngine(env *environment, o engine.Options, mode progress.Mode, use func(*engine.Engine) error) error {
+	reporter := progress.New(env.stderr, mode)
+	defer reporter.Close()
+	e, err := engine.Open(o, reporter.Listen)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(use(e), e.Close())
 }
 
 type storeFlag struct {

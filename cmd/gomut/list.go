@@ -1,12 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/gomut/gomut/internal/cli/progress"
 	"github.com/gomut/gomut/internal/engine"
 	"github.com/gomut/gomut/internal/report"
+	"github.com/gomut/gomut/internal/result"
 )
 
 type listCmd struct {
@@ -25,16 +25,18 @@ func (c *listCmd) Run(ctx context.Context, env *environment) error {
 	if c.JSON {
 		env.jsonErrors = env.stdout
 	}
-	session, err := engine.Open(ctx, c.Select.options(env), progress.New(env.stderr, progress.Quiet))
-	if err != nil {
-		return err
-	}
-	list := session.List()
-	if c.JSON {
-		env.jsonErrors = nil
-		err = list.WriteJSON(env.stdout)
-	} else {
-		err = report.Writer{Roots: session.Project.Roots, Dir: env.dir, Stdout: env.stdout}.List(list.Mutants)
-	}
-	return cmp.Or(err, session.Close())
+	return withEngine(env, c.Select.options(env), progress.Quiet, func(e *engine.Engine) error {
+		list, err := e.List(ctx, c.Select.query(env))
+		if err != nil {
+			return err
+		}
+		for i := range list.Mutants {
+			list.Mutants[i].Verdict = result.Verdict{}
+		}
+		if c.JSON {
+			env.jsonErrors = nil
+			return list.WriteJSON(env.stdout)
+		}
+		return report.Writer{Roots: e.Roots(), Dir: env.dir, Stdout: env.stdout}.List(list.Mutants)
+	})
 }

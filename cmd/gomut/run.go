@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/gomut/gomut/internal/cli/progress"
 	"github.com/gomut/gomut/internal/engine"
+	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/store"
 )
 
@@ -14,7 +14,8 @@ type runCmd struct {
 	Select selectFlags `embed:""`
 
 	Backend     string        `group:"judge" enum:"schemata,rebuild" default:"schemata" help:"'rebuild' compiles each mutant by itself, and runs whole suites."`
-	Quick       bool          `group:"judge" help:"Do not confirm survivors on the whole suite; for slow suites whose tests are independent."`
+	Quick       bool          `group:"judge" xor:"confirm" help:"Do not confirm survivors on the whole suite; for slow suites whose tests are independent."`
+	WholeSuite  bool          `group:"judge" xor:"confirm" help:"Confirm every survivor on the whole suite, whatever the evidence."`
 	MaxTime     time.Duration `group:"judge" placeholder:"DUR" help:"Stop after that long, with the rest undecided. The next run goes on from there."`
 	Equivalence bool          `group:"judge" help:"Compile each survivor, to see whether it is equivalent."`
 	Fresh       bool          `group:"judge" help:"Reuse no stored verdict."`
@@ -40,22 +41,33 @@ func (c *runCmd) Run(ctx context.Context, env *environment) error {
 	if err != nil {
 		return err
 	}
-	o := c.Select.options(env)
+	o, q := c.Select.options(env), c.Select.query(env)
 	c.Judge.apply(&o)
-	o.Rebuild, o.Quick, o.MaxTime, o.Equivalence, o.Fresh = c.Backend == "rebuild", c.Quick, c.MaxTime, c.Equivalence, c.Fresh
+	o.Quick, o.WholeSuite = c.Quick, c.WholeSuite
+	if c.Backend == "rebuild" {
+		o.Method = judge.ByRebuild
+	}
+	q.MaxTime, q.Equivalence, q.Fresh = c.MaxTime, c.Equivalence, c.Fresh
 	return c.Store.withStore(func(db *store.Store, files []string) error {
 		reports, err := publisher.paths(files)
 		if err != nil {
 			return err
 		}
-		o.Outputs = append(reports, files...)
-		reporter := progress.New(env.stderr, c.Judge.Progress)
-		defer reporter.Close()
-		done, err := engine.Judge(ctx, o, db, reporter)
-		if reporter.Close(); done == nil {
+		o.Store, o.Outputs = db, append(reports, files...)
+		if err := o.InheritScope(q); err != nil {
 			return err
 		}
-		saveErr := db.SaveRun(store.HomeOf(env.dir), *done)
+		var done store.Run
+		err = withEngine(env, o, c.Judge.Progress, func(e *engine.Engine) (err error) {
+			if done.Report, err = e.Run(ctx, q); done.Report != nil {
+				done.Scope = e.Scope()
+			}
+			return err
+		})
+		if done.Report == nil {
+			return err
+		}
+		saveErr := db.SaveRun(store.HomeOf(env.dir), done)
 		if err != nil {
 			return cmp.Or(publisher.write(done.Report, done.Scope.Roots), err)
 		}

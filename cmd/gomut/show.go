@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/gomut/gomut/internal/cli/progress"
 	"github.com/gomut/gomut/internal/engine"
 	"github.com/gomut/gomut/internal/report"
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/store"
 )
 
@@ -29,24 +31,29 @@ Examples:
 }
 
 func (c *showCmd) Run(ctx context.Context, env *environment) error {
-	o := (&selectFlags{Packages: c.Packages, Mutant: []string{c.ID}, LoggingCalls: c.LoggingCalls}).options(env)
+	flags := &selectFlags{Packages: c.Packages, Mutant: []string{c.ID}, LoggingCalls: c.LoggingCalls}
+	o, q := flags.options(env), flags.query(env)
 	c.Judge.apply(&o)
-	o.ListOnly = c.Patch
+	ask, write := (*engine.Engine).Run, report.Writer.Show
+	if c.Patch {
+		ask, write = (*engine.Engine).List, report.Writer.Patch
+	}
 	return c.Store.withStore(func(db *store.Store, files []string) error {
-		mode := c.Judge.Progress
-		if mode == "" {
-			mode = progress.Quiet
-		}
-		reporter := progress.New(env.stderr, mode)
-		o.Outputs = files
-		done, err := engine.Judge(ctx, o, db, reporter)
-		if reporter.Close(); err != nil {
+		o.Store, o.Outputs = db, files
+		if err := o.InheritScope(q); err != nil {
 			return err
 		}
-		writer := report.Writer{Roots: done.Scope.Roots, Dir: env.dir, Stdout: env.stdout}
-		if c.Patch {
-			return writer.Patch(&done.Report.Mutants[0])
+		var answer *result.Report
+		writer := report.Writer{Dir: env.dir, Stdout: env.stdout}
+		err := withEngine(env, o, cmp.Or(c.Judge.Progress, progress.Quiet), func(e *engine.Engine) (err error) {
+			if answer, err = ask(e, ctx, q); err == nil {
+				writer.Roots = e.Roots()
+			}
+			return err
+		})
+		if err != nil {
+			return err
 		}
-		return writer.Show(&done.Report.Mutants[0])
+		return write(writer, &answer.Mutants[0])
 	})
 }

@@ -3,11 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 
-	"github.com/gomut/gomut/internal/cli/progress"
 	"github.com/gomut/gomut/internal/engine"
 	"github.com/gomut/gomut/internal/selection"
+	"github.com/gomut/gomut/internal/tools/verify"
 )
 
 type verifyCmd struct {
@@ -33,15 +32,15 @@ func (c *verifyCmd) Run(ctx context.Context, env *environment) error {
 	}
 	o := c.Select.options(env)
 	c.Judge.apply(&o)
-	reporter := progress.New(env.stderr, c.Judge.Progress)
-	defer reporter.Close()
-	session, err := engine.Open(ctx, o, reporter)
-	if err != nil {
+	var checked *verify.Report
+	err := withEngine(env, o, c.Judge.Progress, func(e *engine.Engine) error {
+		list, err := e.List(ctx, c.Select.query(env))
+		if err == nil {
+			checked, err = verify.Run(ctx, e.Judge, list.Mutants)
+		}
 		return err
-	}
-	checked, err := session.Verify(ctx)
-	reporter.Close()
-	if err = errors.Join(err, session.Close()); checked == nil {
+	})
+	if checked == nil {
 		return err
 	}
 	return cmp.Or(checked.Write(env.stdout), err)

@@ -3,10 +3,8 @@ package engine
 import (
 	"context"
 	"sync"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/gomut/gomut/internal/engine/schedule"
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/judge/equivalence"
 	"github.com/gomut/gomut/internal/result"
@@ -14,10 +12,10 @@ import (
 
 // findEquivalents gives the verdict equivalent to the survivors that compile to the original's code.
 // A failure to compare costs only a notice, as the verdict survived still holds.
-func (s *Session) findEquivalents(ctx context.Context) error {
-	survivors, total := map[string][]*result.Mutant{}, 0
-	for i := range s.selection.Mutants {
-		if m := &s.selection.Mutants[i]; m.Status == result.Survived {
+func (e *Engine) findEquivalents(ctx context.Context, mutants []result.Mutant) error {
+	survivors, total := map[string][]result.Mutant{}, 0
+	for _, m := range mutants {
+		if m.Status == result.Survived {
 			survivors[m.Package] = append(survivors[m.Package], m)
 			total++
 		}
@@ -25,54 +23,56 @@ func (s *Session) findEquivalents(ctx context.Context) error {
 	if total == 0 {
 		return nil
 	}
-	s.progress.Phase("equivalence")
-	s.progress.Start(total, 0)
-	var group errgroup.Group
-	group.SetLimit(s.workers())
-	for _, pkg := range s.Project.Packages {
-		s.compareSurvivors(ctx, &group, pkg, survivors[pkg.Path])
-	}
-	err := group.Wait()
+	e.events.emit(Began{"equivalence"})
+	e.events.emit(Planned{total})
+	err := schedule.Run(ctx, e.newBudget(), func(s *schedule.Scheduler) {
+		for _, pkg := range e.code.project.Packages {
+			if len(survivors[pkg.Path]) > 0 {
+				e.addComparisons(ctx, s, pkg, survivors[pkg.Path])
+			}
+		}
+	})
 	if err != nil {
-		s.notify(result.CodeEquivalenceIncomplete, "--equivalence was cut short, so more of the survivors may be equivalent")
+		e.events.notify(result.Noticef(result.CodeEquivalenceIncomplete, "--equivalence was cut short, so more of the survivors may be equivalent"))
 	}
 	return err
 }
 
-// compareSurvivors adds one task for each mutant. The last to end removes what they built.
-func (s *Session) compareSurvivors(ctx context.Context, group *errgroup.Group, pkg *project.Package, mutants []*result.Mutant) {
+// addComparisons adds an action for each of a package's survivors, and one that then removes what they built.
+func (e *Engine) addComparisons(ctx context.Context, s *schedule.Scheduler, pkg *project.Package, survivors []result.Mutant) {
 	open := sync.OnceValues(func() (*equivalence.Checker, error) {
-		return equivalence.Open(ctx, equivalence.Options{Project: s.Project, Self: s.self, TempDir: s.sandbox.Dir}, pkg)
+		return equivalence.Open(ctx, equivalence.Options{Project: e.code.project, Self: e.self, TempDir: e.box.Dir}, pkg)
 	})
-	var done atomic.Int64
-	var complain sync.Once
-	for _, m := range mutants {
-		group.Go(func() error {
-			if ctx.Err() != nil {
-				return ctx.Err() // the session removes what is left
-			}
-			same := false
-			checker, err := open()
-			if err == nil {
-				same, err = checker.SameCode(ctx, m)
-				if done.Add(1) == int64(len(mutants)) {
-					defer checker.Close()
+	var (
+		comparisons []*schedule.Action
+		complain    sync.Once
+	)
+	for _, m := range survivors {
+		comparisons = append(comparisons, s.Add(&schedule.Action{
+			Priority: schedule.Priority{Class: cheapestClass}, Needs: needsOfBuild(),
+			Run: func(ctx context.Context, _ schedule.Grant) error {
+				same := false
+				checker, err := open()
+				if err == nil {
+					same, err = checker.SameCode(ctx, &m)
 				}
-			}
-			switch {
-			case ctx.Err() != nil:
+				switch {
+				case ctx.Err() != nil:
+				case err != nil:
+					complain.Do(func() {
+						e.events.notify(result.Noticef(result.CodeEquivalenceIncomplete, "--equivalence could not compare all survivors of %s: %v", pkg.Path, err))
+					})
+				case same:
+					m.Verdict = result.Verdict{Status: result.Equivalent, Reason: result.SameCode, Reused: m.Reused}
+				}
 				return ctx.Err()
-			case err != nil:
-				complain.Do(func() {
-					s.notify(result.CodeEquivalenceIncomplete, "--equivalence could not compare all survivors of "+pkg.Path+": "+err.Error())
-				})
-			case same:
-				m.Verdict = result.Verdict{Status: result.Equivalent, Reason: result.SameCode, Reused: m.Reused}
-			}
-			counted := *m
-			counted.Reused = true // or the display would announce the survivor a second time
-			s.progress.Judged(&counted)
-			return nil
-		})
+			},
+			Done: func() { e.events.emit(Judged{Mutant: m}) },
+		}))
 	}
+	s.Add(&schedule.Action{Deps: comparisons, Done: func() {
+		if checker, err := open(); err == nil {
+			_ = checker.Close() // What stays goes with the sandbox.
+		}
+	}})
 }

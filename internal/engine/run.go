@@ -5,119 +5,112 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/gomut/gomut/internal/result"
-	"github.com/gomut/gomut/internal/store"
-	"github.com/gomut/gomut/internal/trial"
+	"github.com/gomut/gomut/internal/result/fault"
 )
 
-// Run gives the selected mutants their verdicts. If it is interrupted, it returns a report of
+// Run gives the mutants that a query selects their verdicts. If it is interrupted, it returns a report of
 // what was judged beside the error.
-func (s *Session) Run(ctx context.Context, db *store.Store) (*result.Report, error) {
-	limited := ctx
-	if s.options.MaxTime > 0 {
-		var cancel context.CancelFunc
-		limited, cancel = context.WithDeadline(ctx, s.began.Add(s.options.MaxTime))
-		defer cancel()
+func (e *Engine) Run(ctx context.Context, q Query) (*result.Report, error) {
+	began, sheet := time.Now(), newVerdicts(nil)
+	defer e.events.subscribe(sheet.listen)()
+	selected, generated, err := e.selectMutants(ctx, q)
+	if err != nil {
+		return nil, err
 	}
-	dockets, err := s.dockets()
-	s.warnOfBuilders(dockets)
-	if err == nil && !s.options.Fresh {
-		err = s.recall(db, dockets)
+	sheet.track(selected.Mutants)
+	if err := e.checkHasTests(sheet); err != nil {
+		return nil, err
 	}
-	if err == nil {
-		err = s.judge(limited, db, dockets)
-	}
-	if err == nil && s.options.Equivalence {
-		err = s.findEquivalents(limited)
+	limit := startTimeLimit(ctx, began, q.MaxTime)
+	defer limit.stop()
+
+	err = e.judgeAndStore(limit, sheet, q)
+	if err == nil && q.Equivalence {
+		limit.noteProgress()
+		err = e.findEquivalents(limit.ctx, sheet.mutants)
 	}
 	switch {
 	case ctx.Err() != nil:
-		return s.report("the run was interrupted; run it again to go on"), ctx.Err()
-	case err != nil && limited.Err() != nil:
-		return s.report(fmt.Sprintf("--max-time %s was over; run again to go on", s.options.MaxTime)), nil
+		err = ctx.Err()
+		sheet.leaveUndecided("the run was interrupted; run it again to go on")
+	case err != nil && limit.ctx.Err() != nil:
+		err = nil
+		sheet.leaveUndecided(fmt.Sprintf("--max-time %s was over; run again to go on", q.MaxTime))
 	case err != nil:
 		return nil, err
 	}
-	return s.report(""), nil
+	return &result.Report{
+		Schema: result.Schema, Version: e.options.Version, Summary: new(selected.Summarize(sheet.mutants)),
+		Shard: selected.Shard, Quick: e.options.Quick, Notices: slices.SortedFunc(slices.Values(sheet.notices), result.Notice.Compare),
+		GeneratedFiles: generated, Mutants: sheet.mutants,
+	}, err
 }
 
-func (s *Session) recall(db *store.Store, dockets []*docket) error {
-	for _, d := range dockets {
-		recalled, err := s.cache.Recall(db, d.pkg, d.judges)
-		if err != nil {
-			return err
-		}
-		before := len(d.pending)
-		d.lastKillers = recalled.LastKillers
-		d.pending = slices.DeleteFunc(d.pending, func(m *result.Mutant) bool {
-			m.Verdict = recalled.Verdicts[m.ID]
-			m.Reused = m.Status != ""
-			return m.Reused
-		})
-		if len(d.pending) < before {
-			for _, notice := range recalled.Notices {
-				s.notify(notice.Code, notice.Text)
+func (e *Engine) judgeAndStore(limit *timeLimit, sheet *verdicts, q Query) (err error) {
+	o := passOptions{method: e.options.Method}
+	o.isNarrow = len(q.Selection.IDs) > 0 || q.Selection.Diff != "" || q.Selection.DiffFile != ""
+	if e.options.Store != nil {
+		o.savesProfiles, o.loadsProfiles = true, !q.Fresh
+		if !q.Fresh {
+			if o.lastKillers, err = e.recall(sheet); err != nil {
+				return err
 			}
+		}
+		keeper := e.newKeeper(limit.noteProgress)
+		defer func() { err = errors.Join(err, keeper.close()) }()
+		defer e.events.subscribe(keeper.listen)()
+	}
+	return e.judgeAll(limit.ctx, sheet, o)
+}
+
+// recall fills in the stored verdicts that still hold. For the other mutants, it returns the tests that killed them last.
+func (e *Engine) recall(sheet *verdicts) (lastKillers map[string]string, err error) {
+	p, pending := e.code.project, sheet.pending()
+	lastKillers = map[string]string{}
+	for _, pkg := range p.Packages {
+		if len(pending[pkg.Path]) == 0 {
+			continue
+		}
+		recalled, err := e.code.cache.Recall(e.options.Store, pkg, p.Judges(pkg, e.options.OwnTests))
+		if err != nil {
+			return nil, err
+		}
+		reusesAny := false
+		for _, m := range pending[pkg.Path] {
+			verdict, holds := recalled.Verdicts[m.ID]
+			if holds {
+				reusesAny, verdict.Reused = true, verdict.Provisional == ""
+				sheet.set(sheet.indexOf[m.ID], verdict, verdict.Reused)
+			} else if killer := recalled.LastKillers[m.ID]; killer != "" {
+				lastKillers[m.ID] = killer
+			}
+		}
+		if reusesAny {
+			e.events.notify(recalled.Notices...)
+		}
+	}
+	return lastKillers, nil
+}
+
+// judgeAll judges the mutants that have no verdict. That takes one pass, unless a test proves flaky on the way:
+// its kills are then taken back, and judged in another. Each test can do so only once.
+func (e *Engine) judgeAll(ctx context.Context, sheet *verdicts, o passOptions) error {
+	for pending := sheet.pending(); len(pending) > 0; pending = sheet.pending() {
+		if err := e.runPass(ctx, pending, o); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (s *Session) judge(ctx context.Context, db *store.Store, dockets []*docket) (err error) {
-	dockets = slices.DeleteFunc(dockets, func(d *docket) bool { return len(d.pending) == 0 })
-	if len(dockets) == 0 {
+// checkHasTests refuses to judge mutants that nothing could detect, as the user has surely named the wrong packages.
+func (e *Engine) checkHasTests(sheet *verdicts) error {
+	if len(e.code.project.Suites) > 0 || len(sheet.pending()) == 0 {
 		return nil
 	}
-	court, err := s.convene(ctx, dockets)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, court.pool.Close()) }()
-
-	s.progress.Phase("judge")
-	forecast := court.forecast()
-	s.progress.Start(len(court.cases), forecast.wall)
-	if advice := forecast.advice(s.options); advice != "" {
-		s.progress.Notice(result.CodeLongRun.Label(advice))
-	}
-	recorder := s.cache.NewRecorder(db)
-	rule := court.judge.Rule
-	if s.options.Rebuild {
-		rule = court.judge.Rebuild
-	}
-	err = trial.Each(ctx, court.pool, court.cases, func(ctx context.Context, w *trial.Worker, c listedCase) error {
-		ruling, err := rule(ctx, w, c.Case)
-		if err != nil {
-			return err
-		}
-		if c.Mutant.Verdict = ruling.Verdict; !court.isStale {
-			recorder.Record(c.Case, c.docket.judges, ruling)
-		}
-		s.progress.Judged(c.Mutant)
-		return nil
-	})
-	for _, path := range court.pool.Restored() {
-		s.notify(result.CodeModeRestored, "the mode of "+path+" changed while tests ran, and was put back")
-	}
-	s.progress.Detail("where the workers' time went:")
-	for _, line := range court.judge.Ledger.Lines() {
-		s.progress.Detail(line)
-	}
-	return errors.Join(err, recorder.Close(), db.Prune())
-}
-
-// report marks what has no verdict as undecided, for the given cause.
-func (s *Session) report(cause string) *result.Report {
-	mutants := s.selection.Mutants
-	for i := range mutants {
-		if mutants[i].Status == "" {
-			mutants[i].Verdict = result.Verdict{Status: result.Undecided, Reason: result.Interrupted, Note: cause}
-		}
-	}
-	return &result.Report{
-		Schema: result.Schema, Version: s.options.Version, Summary: new(s.selection.Summarize(mutants)),
-		Shard: s.selection.Shard, Quick: s.options.Quick, Notices: slices.SortedFunc(slices.Values(s.notices), result.Notice.Compare),
-		GeneratedFiles: s.generated, Mutants: mutants,
-	}
+	return fault.Usage(result.CodeNoTests, "the named packages have no tests, so nothing can detect a mutant; "+
+		"write a _test.go file, or name the packages that test them with --test-packages")
 }

@@ -1,52 +1,34 @@
 package engine
 
 import (
-	"cmp"
-	"context"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/gomut/gomut/internal/cli/progress"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/store"
 	"github.com/gomut/gomut/schemata"
 )
 
-// Judge is Open, Run and Close. An interrupted run has both a result and an error.
-func Judge(ctx context.Context, o Options, db *store.Store, reporter *progress.Reporter) (*store.Run, error) {
-	if err := o.inheritScope(db); err != nil {
-		return nil, err
-	}
-	session, err := Open(ctx, o, reporter)
-	if err != nil {
-		return nil, err
-	}
-	var report *result.Report
-	if o.ListOnly {
-		report = session.List()
-	} else {
-		report, err = session.Run(ctx, db)
-	}
-	if err = cmp.Or(err, session.Close()); report == nil {
-		return nil, err
-	}
+// Scope returns what must be stored with a run for one of its mutants to be judged again in the same way.
+func (e *Engine) Scope() store.Scope {
+	o := e.options
 	scope := store.Scope{
-		Dir: o.Dir, Patterns: o.Patterns, TestPatterns: o.TestPatterns, TestFlags: o.TestFlags, OwnTests: o.OwnTests, Roots: session.Project.Roots,
+		Dir: o.Dir, Patterns: o.Patterns, TestPatterns: o.TestPatterns, TestFlags: o.TestFlags, OwnTests: o.OwnTests, Roots: e.Roots(),
 	}
-	for _, pkg := range session.Project.Packages {
+	for _, pkg := range e.code.project.Packages {
 		scope.Packages = append(scope.Packages, pkg.Path)
 	}
-	return &store.Run{Report: report, Scope: scope}, err
+	return scope
 }
 
-// inheritScope lets a bare ID from the last run's packages mean that mutant, judged by the same tests.
-func (o *Options) inheritScope(db *store.Store) error {
-	if len(o.Selection.IDs) != 1 || len(o.Patterns) > 0 {
+// InheritScope lets a query for a bare ID from the last run's packages mean that mutant, judged by the same tests.
+func (o *Options) InheritScope(q Query) error {
+	if len(q.Selection.IDs) != 1 || len(o.Patterns) > 0 {
 		return nil
 	}
-	last, err := db.LastRun(store.HomeOf(o.Dir))
-	if last == nil || !couldHold(last, o.Selection.IDs[0]) {
+	last, err := o.Store.LastRun(store.HomeOf(o.Dir))
+	if last == nil || !couldHold(last, q.Selection.IDs[0]) {
 		return err
 	}
 	if _, err := os.Stat(last.Scope.Dir); err == nil {

@@ -4,30 +4,25 @@ import (
 	"time"
 
 	"github.com/gomut/gomut/internal/probe"
-	"github.com/gomut/gomut/internal/result"
 )
 
-// Estimate guesses the workers' time that a case will take, from the usual shares of kills and survivors.
-func Estimate(c Case) (total time.Duration) {
+// Estimate guesses the processor time that a case will take in one of its suites, from the usual shares of kills and survivors.
+func Estimate(c *Case, s *Suite) (total time.Duration) {
 	const survivingShare, oneRebuild = 4, time.Second
-	for _, s := range c.Suites {
-		if rebuildReason(s, c) != "" {
-			total += oneRebuild + s.Whole.Wall
-		}
-		if mayDetect(s, c.Mutant) {
-			run := s.Startup.Wall + cheapest(s, c.Mutant)
-			if total += run + s.Whole.Wall/survivingShare; s.Stateful {
-				total += run
-			}
-		}
+	p := s.Profile
+	if c.Method == ByRebuild || rebuildReason(s, c) != "" {
+		total += oneRebuild + effort(p, p.Whole.Wall)
 	}
-	return total
-}
-
-func cheapest(s *probe.Suite, m *result.Mutant) time.Duration {
-	least := s.Whole.Wall - s.Startup.Wall
-	for _, unit := range s.Reach(m).Infecting {
-		least = min(least, unit.Cost.Wall)
+	if !mayDetect(s, c.Mutant) {
+		return total
 	}
-	return least
+	cheapest := p.Whole.Wall - p.Startup.Wall
+	for _, id := range p.Sites[c.Mutant.ID].Infecting {
+		cheapest = min(cheapest, p.Unit(id).Cost.Wall)
+	}
+	kill := p.Startup.Wall + cheapest
+	if p.Access != probe.Private { // Such a kill is checked and repeated, and few such trials can wait side by side.
+		return total + 3*kill + p.Whole.Wall/survivingShare
+	}
+	return total + effort(p, kill+p.Whole.Wall/survivingShare)
 }

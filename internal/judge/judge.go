@@ -1,196 +1,184 @@
-// Package judge gives mutants their verdicts.
+// Package judge holds the rules by which a mutant gets its verdict.
 //
-// The truth is what go test says of the patched program. A few chosen tests may show a kill
-// sooner, but only whole suites in their written order show that a mutant survives.
+// The truth is what go test says of the patched program. A few chosen tests may show a kill sooner, and the probe's
+// marks may show that no test can notice the mutant, but each short cut must rest on what some run has seen.
+//
+// The package starts no process and waits for nothing. [Next] looks at what is known of a mutant, and returns either its
+// verdict or the one thing that is missing. The engine gets that thing, adds it to the [Case], and asks again.
 package judge
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/probe"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/trial"
-	"github.com/gomut/gomut/internal/wire"
 )
 
-// A Builder is what a Judge needs of package build.
-type Builder interface {
-	Patch(ctx context.Context, suite *project.Suite, patch project.Patch) (binary string, remove func(), err error)
+// Options are the user's choices that bear on verdicts.
+type Options struct {
+	Quick       bool          // take the infecting tests' word for a survivor
+	WholeSuite  bool          // confirm every survivor on the whole suite, whatever the evidence
+	Timeout     time.Duration // a limit for a mutant's first try, in place of the derived ones
+	Memory      uint64
+	UsesRunFlag bool // the user has narrowed the tests with -run
+	// Unmutated are the limits of an unmutated run of a whole suite.
+	Unmutated trial.Limits
 }
 
-// A Judge judges the mutants of one run. It is safe for concurrent use.
-type Judge struct {
-	Builder Builder
-	Overlay gocmd.Overlay // the user's
-	Quick   bool          // do not confirm survivors on whole suites
-	Timeout time.Duration // the user's limits, if any
-	Memory  uint64
-
-	Ledger  Ledger
-	history history
+// A Suite is what is known so far of one test binary.
+type Suite struct {
+	*project.Suite
+	// Profile and Trust are nil until the probe has finished.
+	Profile *probe.Profile
+	Trust   *Trust
+	// Odds serves to choose tests, and never decides a verdict.
+	Odds Odds
+	// Plain is the same suite built without schemata, against which rebuilt mutants are measured. It is nil until one needs it.
+	Plain *Suite
 }
 
-// A Case is a mutant and the suites that judge it.
+// A Method is a way to judge a mutant.
+type Method int
+
+// The methods.
+const (
+	// BySchema activates the mutant in the suites' own binaries, and rebuilds it only where those cannot settle it.
+	BySchema Method = iota
+	// ByRebuild compiles the mutant's patch, and runs whole suites.
+	ByRebuild
+	// Crosscheck runs the whole suites that BySchema would leave out, in whole or in part, to see whether it was right to.
+	// Its verdict has no status if there is no such suite.
+	Crosscheck
+)
+
+// A Case is a mutant, the suites that judge it, and all that has been tried with it.
 type Case struct {
-	Mutant     *result.Mutant
-	Package    *project.Package
-	Suites     []*probe.Suite
-	InProgram  bool   // a main package holds the mutant, so a test may build and run it
-	LastKiller string // from an earlier run
+	Mutant    *result.Mutant
+	Suites    []*Suite
+	Method    Method
+	InProgram bool // a main package holds the mutant, so a test may build and run it
+	// LastKiller and PassedLikely come from an earlier run.
+	LastKiller   string
+	PassedLikely bool
+
+	History []Record
+	Builds  map[*Suite]Build
 }
 
-// A Ruling is a verdict and what it rests on.
-type Ruling struct {
+// A Build is what came of compiling the mutant's patch into a suite.
+type Build struct {
+	Binary string
+	Patch  *project.Patch
+	// Failure is the verdict that follows from the build, if there is no binary.
+	Failure result.Verdict
+}
+
+// A Record is a trial of a Case with its outcome.
+type Record struct {
+	Trial
+	Outcome *trial.Outcome
+}
+
+// A Step is what comes next for a Case: a [Decision], a [Trial], a [Check], or one of the three needs below.
+type Step interface{ isStep() }
+
+// A Decision ends a Case.
+type Decision struct {
 	result.Verdict
-	Killer *probe.Suite // of a detected mutant
-	Inputs trial.Inputs // what the mutant's own runs have read
+	Killer *Suite       // of a detected mutant
+	Inputs trial.Inputs // what the mutant's own trials have read
 }
 
-// A hearing is the work on one Case.
-type hearing struct {
-	*Judge
-	Case
-	worker trial.Runner
-	ruling Ruling
+// NeedProfile waits for the probe of a suite to finish.
+type NeedProfile struct{ Suite *Suite }
+
+// NeedPlain asks for a suite's Plain.
+type NeedPlain struct{ Suite *Suite }
+
+// NeedBuild asks for the Case's Build for a suite.
+type NeedBuild struct{ Suite *Suite }
+
+func (Decision) isStep()    {}
+func (Trial) isStep()       {}
+func (Check) isStep()       {}
+func (NeedProfile) isStep() {}
+func (NeedPlain) isStep()   {}
+func (NeedBuild) isStep()   {}
+
+// A stage is one way to try a mutant against one suite. It returns nil if the mutant gets through.
+type stage func(*rules, *Suite) Step
+
+// stages lists what a mutant meets, the cheapest first. It meets each stage in every suite before it meets the next.
+func stages(method Method) []stage {
+	switch method {
+	case ByRebuild:
+		return []stage{(*rules).awaitProfile, (*rules).tryPatch}
+	case Crosscheck:
+		return []stage{(*rules).awaitProfile, (*rules).tryLeftOut}
+	}
+	return []stage{
+		(*rules).tryLikely, (*rules).tryQuickTests, (*rules).trySlowTests, (*rules).tryRest,
+		(*rules).awaitProfile, (*rules).tryExcluded, (*rules).tryPatchIfNeeded,
+	}
 }
 
-func (j *Judge) newHearing(w trial.Runner, c Case) *hearing {
-	c.Suites = slices.Clone(c.Suites)
-	rank := func(s *probe.Suite) int {
+// rules is the context of one call of Next.
+type rules struct {
+	Options
+	*Case
+	suites []*Suite // in the order in which they are tried
+}
+
+// Next returns what comes next for a case. It changes nothing, and it keeps no place: each call goes through the stages from
+// the start, and finds in the history the outcomes that it has asked for before. So if a test has lost its trust meanwhile,
+// the failures that rested on it are simply no longer found.
+func Next(o Options, c *Case) Step {
+	r := &rules{o, c, c.suitesInOrder()}
+	var undecided *Decision
+	for _, try := range stages(c.Method) {
+		for _, suite := range r.suites {
+			step := try(r, suite)
+			decision, isDecision := step.(Decision)
+			switch {
+			case isDecision && decision.Status == result.Undecided:
+				undecided = &decision // Another suite may yet detect the mutant.
+			case isDecision:
+				return r.complete(decision)
+			case step != nil:
+				return step
+			}
+		}
+	}
+	if undecided != nil {
+		return r.complete(*undecided)
+	}
+	return r.complete(r.undetected())
+}
+
+// suitesInOrder puts first the suite that killed the mutant last time, then its own package's, and then the quickest.
+func (c *Case) suitesInOrder() []*Suite {
+	if len(c.Suites) < 2 {
+		return c.Suites
+	}
+	rank := func(s *Suite) (int, time.Duration) {
 		switch {
+		case s.Profile == nil:
+			return 3, 0
 		case strings.HasPrefix(c.LastKiller, s.Path+"."):
-			return 0
+			return 0, 0
 		case s.Path == c.Mutant.Package:
-			return 1
+			return 1, 0
 		}
-		return 2
+		return 2, s.Profile.Whole.Wall
 	}
-	slices.SortStableFunc(c.Suites, func(a, b *probe.Suite) int {
-		return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Whole.Wall, b.Whole.Wall))
+	return slices.SortedStableFunc(slices.Values(c.Suites), func(a, b *Suite) int {
+		rankA, wallA := rank(a)
+		rankB, wallB := rank(b)
+		return cmp.Or(rankA-rankB, cmp.Compare(wallA, wallB))
 	})
-	return &hearing{j, c, w, Ruling{Inputs: trial.Inputs{}}}
-}
-
-// A step hears one suite. It ends the hearing by setting the ruling's status.
-type step func(context.Context, *probe.Suite) error
-
-// Rule judges a mutant by its schemata, and by its patch where those cannot settle it.
-func (j *Judge) Rule(ctx context.Context, w trial.Runner, c Case) (Ruling, error) {
-	h := j.newHearing(w, c)
-	return h.conduct(ctx, h.tryLikely, h.tryWhole, h.tryExcused, h.tryPatchIfNeeded)
-}
-
-// Rebuild judges a mutant by its patch alone, on whole suites.
-func (j *Judge) Rebuild(ctx context.Context, w trial.Runner, c Case) (Ruling, error) {
-	h := j.newHearing(w, c)
-	return h.conduct(ctx, h.tryPatch)
-}
-
-func (h *hearing) conduct(ctx context.Context, steps ...step) (Ruling, error) {
-	var undecided result.Verdict
-	for _, step := range steps {
-		for _, suite := range h.Suites {
-			if err := step(ctx, suite); err != nil {
-				if !errors.Is(err, probe.ErrErratic) {
-					return Ruling{}, err
-				}
-				h.leaveOpen(result.Flaky, "%s %v", suite.Path, err)
-			}
-			if h.ruling.Status == result.Undecided { // another suite may yet detect it
-				undecided, h.ruling.Status, h.ruling.Reason = h.ruling.Verdict, "", ""
-				h.ruling.Note = ""
-			} else if h.ruling.Status != "" {
-				return h.ruling, nil
-			}
-		}
-	}
-	if undecided.Status != "" {
-		h.ruling.Verdict = undecided
-	} else {
-		h.acquit()
-	}
-	return h.ruling, nil
-}
-
-func (h *hearing) leaveOpen(reason result.Reason, format string, args ...any) {
-	h.ruling.Status, h.ruling.Reason, h.ruling.Note = result.Undecided, reason, fmt.Sprintf(format, args...)
-}
-
-func (h *hearing) convict(s *probe.Suite, failure *trial.Outcome) {
-	r := &h.ruling
-	r.Status, r.Reason, r.Output, r.Killer = failure.Status(), failure.Failure, failure.Output, s
-	r.KilledBy = s.Path + "." + cmp.Or(failure.Culprit(), "TestMain")
-}
-
-// acquit words the verdict of a mutant that nothing has detected.
-func (h *hearing) acquit() {
-	var marks wire.Marks
-	closest := map[wire.Marks][]string{}
-	for _, s := range h.Suites {
-		reach := s.Reach(h.Mutant)
-		if s.RunsNoTest() { // an initialiser may have run it, but no test has
-			reach.Marks = 0
-		}
-		if marks |= reach.Marks; h.isUnseen(s) {
-			marks |= wire.Reached | wire.Infected
-		}
-		for _, test := range reach.Closest() {
-			closest[reach.Marks] = append(closest[reach.Marks], s.Path+"."+test.Name)
-		}
-	}
-	r := &h.ruling
-	switch r.Tests = closest[marks][:min(len(closest[marks]), 3)]; marks {
-	case 0:
-		r.Status = result.NotCovered
-	case wire.Reached:
-		r.Status, r.Reason = result.Survived, result.NotInfected
-	default:
-		r.Status, r.Reason = result.Survived, result.NotCaught
-	}
-}
-
-// isUnseen reports whether a suite may run the mutant's code without leaving marks.
-func (h *hearing) isUnseen(s *probe.Suite) bool {
-	return s.Links[h.Mutant.Package] != nil && !s.Holds(h.Mutant) || s.RunsGo && h.InProgram || s.RunsPlain(h.Mutant)
-}
-
-// mayDetect reports whether the suite could notice the mutant's schema.
-func mayDetect(s *probe.Suite, m *result.Mutant) bool {
-	return s.Holds(m) && (s.Reach(m).Marks&wire.Infected != 0 || s.Doubts(m))
-}
-
-// tryLikely runs the few tests that are most likely to kill soon, where that is expected to save time.
-func (h *hearing) tryLikely(ctx context.Context, s *probe.Suite) error {
-	if !mayDetect(s, h.Mutant) {
-		return nil
-	}
-	plan := h.history.plan(s, h.Mutant, strings.TrimPrefix(h.LastKiller, s.Path+"."))
-	if len(plan) == 0 {
-		return nil
-	}
-	_, err := h.schema(s, plan).conduct(ctx)
-	return err
-}
-
-func (h *hearing) tryWhole(ctx context.Context, s *probe.Suite) error {
-	if !mayDetect(s, h.Mutant) {
-		return nil
-	}
-	if reach := s.Reach(h.Mutant); h.Quick && !reach.Shared && !s.Doubts(h.Mutant) {
-		plan := slices.DeleteFunc(slices.Clone(reach.Infecting), func(u *probe.Unit) bool { return u.Test != u })
-		slices.SortFunc(plan, func(a, b *probe.Unit) int { return a.Index - b.Index })
-		if conclusive, err := h.schema(s, plan).conduct(ctx); conclusive || err != nil {
-			return err
-		}
-	}
-	_, err := h.schema(s, nil).conduct(ctx)
-	return err
 }

@@ -18,78 +18,91 @@ const (
 	spaceFloor, spaceMultiple   = 1 << 30, 4
 )
 
-// request returns a trial with a mutant's limits, but no mutant yet.
-func (j *Judge) request(s *probe.Suite, plan []*probe.Unit) trial.Request {
-	memory, disk, _ := s.Usage()
-	wall := expectedWall(s, plan)
-	r := s.Request(plan)
-	r.FailFast = true
-	r.Limits = trial.Limits{
-		Grace:  graceFloor + graceMultiple*wall,
-		Memory: cmp.Or(j.Memory, max(spaceFloor, spaceMultiple*memory)),
-		Disk:   max(spaceFloor, spaceMultiple*disk),
+// limits returns those of a mutant's trial. A prolonged trial is the second try of one that ran out of time.
+func (r *rules) limits(s *Suite, plan probe.Plan, prolonged bool) trial.Limits {
+	p := s.Profile
+	// A test may take longer in a plan than in the suite, where another test has warmed a cache for it.
+	expected := expectedWall(s, plan)
+	surplus := max(s.Trust.plans[keyOf(plan)].longest-expected, 0)
+	limits := trial.Limits{
+		Grace:  graceFloor + graceMultiple*expected,
+		Memory: cmp.Or(r.Memory, max(spaceFloor, spaceMultiple*p.Peak.Memory)),
+		Disk:   max(spaceFloor, spaceMultiple*p.Peak.Disk),
 	}
-	r.Limits.Clock, r.Limits.TestClock = clocks(s, plan, j.Timeout, firstFloor, firstMultiple)
-	if s.Harness {
-		r.Limits.Work = workLimits(s, plan, len(r.Skip))
+	clock := func(wall time.Duration) time.Duration { return firstFloor + firstMultiple*(wall+surplus) }
+	if prolonged {
+		clock = func(wall time.Duration) time.Duration { return secondFloor + secondMultiple*(wall+surplus) }
 	}
-	return r
-}
-
-// prolong gives a request the clocks of a second try.
-func (j *Judge) prolong(r *trial.Request, s *probe.Suite, plan []*probe.Unit) {
-	r.Limits.Clock, r.Limits.TestClock = clocks(s, plan, 2*j.Timeout, secondFloor, secondMultiple)
-}
-
-// clocks limits the tests by themselves too, so that a slow TestMain does not multiply the wait for one that hangs.
-func clocks(s *probe.Suite, plan []*probe.Unit, users, floor, multiple time.Duration) (process, tests time.Duration) {
-	if users > 0 {
-		return users, 0
-	}
-	wall := expectedWall(s, plan)
-	return floor + multiple*wall, floor + multiple*(wall-s.Startup.Wall)
-}
-
-func expectedWall(s *probe.Suite, plan []*probe.Unit) time.Duration {
-	if plan == nil {
-		return s.Whole.Wall
-	}
-	wall := s.Startup.Wall
-	for i, unit := range plan {
-		if i == 0 || unit.Test != plan[i-1].Test {
-			wall += unit.Test.Cost.Wall
+	switch {
+	case r.Timeout > 0 && prolonged:
+		limits.Clock = 2 * r.Timeout
+	case r.Timeout > 0:
+		limits.Clock = r.Timeout
+	default:
+		limits.Clock = clock(expected)
+		if tests := testsOf(s, plan); p.Schemata && len(tests) > 0 {
+			limits.TestClocks, limits.Work = testClocks(p, tests, plan, clock), workLimits(p, tests, plan)
+		} else if p.Schemata {
+			limits.Work = workLimits(p, nil, nil)
 		}
 	}
-	return wall
+	return limits
+}
+
+// testsOf returns the tests that a plan starts, in order, or nil if the profile does not list them all.
+func testsOf(s *Suite, plan probe.Plan) (tests []*probe.Test) {
+	for i := range s.Profile.Tests {
+		if test := &s.Profile.Tests[i]; plan == nil && s.Trust.excluded[test.Name] == 0 {
+			tests = append(tests, test)
+		}
+	}
+	for _, name := range plan.Tests() {
+		index, listed := s.Trust.indexOf[name]
+		if !listed {
+			return nil
+		}
+		if s.Trust.excluded[name] == 0 {
+			tests = append(tests, &s.Profile.Tests[index])
+		}
+	}
+	return tests
+}
+
+// testClocks limits each test by itself, so that a quick test that hangs is not waited for as long as a slow suite.
+func testClocks(p *probe.Profile, tests []*probe.Test, plan probe.Plan, clock func(time.Duration) time.Duration) []time.Duration {
+	clocks := make([]time.Duration, len(tests))
+	hasParallel := false
+	for i, test := range tests {
+		// Parallel tests wait until the last test has started, and then run together. Their single costs may be unknown.
+		hasParallel = hasParallel || test.Parallel
+		switch {
+		case hasParallel && plan == nil:
+			clocks[i] = clock(p.Whole.Wall - p.Startup.Wall)
+		case hasParallel && i > 0:
+			clocks[i] = clocks[i-1] + clock(test.Cost.Wall)
+		default:
+			clocks[i] = clock(test.Cost.Wall)
+		}
+	}
+	return clocks
 }
 
 // workLimits grow with each test that begins, so that an endless loop in a cheap test need not outlast a dear one.
-// Skipped says by how many tests the run may be ahead of the list.
-func workLimits(s *probe.Suite, plan []*probe.Unit, skipped int) []trial.Work {
-	_, _, cpu := s.Usage()
-	// Tests may use several processors at once, or mostly wait.
-	cpuPerWall := float64(cpu) / float64(s.Whole.Wall)
+func workLimits(p *probe.Profile, tests []*probe.Test, plan probe.Plan) []trial.Work {
 	limit := func(c probe.Cost) trial.Work {
-		return trial.Work{Steps: stepFloor + stepMultiple*c.Steps, CPU: max(cpuFloor, time.Duration(cpuMultiple*cpuPerWall*float64(c.Wall)))}
+		return trial.Work{Steps: stepFloor + stepMultiple*c.Steps, CPU: max(cpuFloor, time.Duration(cpuMultiple*p.Busy()*float64(c.Wall)))}
 	}
-	units := plan
-	if plan == nil {
-		units = s.Tests
-	}
-	spent := s.Startup
+	spent := p.Startup
 	limits := []trial.Work{limit(spent)}
-	for i, unit := range units {
-		if i > 0 && unit.Test == units[i-1].Test {
-			continue
-		}
-		cost := unit.Test.Cost
-		if spent = (probe.Cost{Wall: spent.Wall + cost.Wall, Steps: spent.Steps + cost.Steps}); unit.Test.Parallel && plan == nil {
-			spent = s.Whole // it may run beside any other
+	for _, test := range tests {
+		spent = probe.Cost{Wall: spent.Wall + test.Cost.Wall, Steps: spent.Steps + test.Cost.Steps}
+		if test.Parallel && plan == nil {
+			spent = p.Whole // It may run beside any other test.
 		}
 		limits = append(limits, limit(spent))
 	}
-	if plan == nil { // which includes what TestMain does afterwards
-		limits[len(limits)-1] = limit(s.Whole)
+	if plan == nil { // The last limit also covers what TestMain does afterwards.
+		limits[len(limits)-1] = limit(p.Whole)
 	}
-	return limits[min(skipped, len(limits)-1):]
+	return limits
 }

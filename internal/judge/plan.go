@@ -2,47 +2,83 @@ package judge
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/gomut/gomut/internal/probe"
-	"github.com/gomut/gomut/internal/result"
 )
 
+// A suite is slow, and a unit is no longer quick, from these costs on.
+const (
+	slowSuite = time.Second
+	slowUnit  = 250 * time.Millisecond
+)
+
+func isQuick(u probe.Unit) bool { return u.Cost.Wall < slowUnit }
+
+// A candidate is a unit that infects the mutant, with the chance that it kills it.
 type candidate struct {
-	*probe.Unit
+	probe.Unit
+	id     probe.UnitID
 	chance float64
 }
 
-// plan returns the units to run before the whole suite, or none if that is not expected to save time.
-func (h *history) plan(s *probe.Suite, m *result.Mutant, lastKiller string) []*probe.Unit {
-	if s.Whole.Wall < 2*s.Startup.Wall {
-		return nil // the whole suite costs little more than any part of it
-	}
-	var candidates []candidate
-	h.mu.Lock()
-	for _, unit := range s.Reach(m).Infecting {
-		c := candidate{unit, h.chance(unit, m)}
-		if unit.Name == lastKiller {
+// candidates returns the infecting units that are wanted, have not passed yet, and are not known to need other tests.
+func (r *rules) candidates(s *Suite, wanted func(probe.Unit) bool) (candidates []candidate) {
+	passed := r.passedUnits(s)
+	for _, id := range s.Profile.Sites[r.Mutant.ID].Infecting {
+		unit := s.Profile.Unit(id)
+		test := probe.TestOf(unit.Name)
+		alone, isKnown := s.Trust.plans[planKey(unit.Name)]
+		if !wanted(unit) || s.Trust.excluded[test] != 0 || isKnown && !alone.passes || passed[unit.Name] || passed[test] {
+			continue
+		}
+		c := candidate{unit, id, s.Odds.chance(unit.Name, r.Mutant)}
+		if r.LastKiller != "" && r.LastKiller == TestName(s, unit.Name) {
 			c.chance = 0.95
 		}
 		candidates = append(candidates, c)
 	}
-	h.mu.Unlock()
-	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return !s.Usable(c.Unit) })
-	return cheapestPlan(candidates, s.Startup.Wall, s.Whole.Wall)
+	return candidates
 }
 
-// cheapestPlan takes the most promising candidates for as long as each lowers the expected time to a verdict.
-func cheapestPlan(candidates []candidate, startup, whole time.Duration) []*probe.Unit {
+// passedUnits returns the units that the mutant has passed in chosen plans.
+func (r *rules) passedUnits(s *Suite) (passed map[string]bool) {
+	passed = map[string]bool{}
+	for _, record := range r.History {
+		if record.Suite == s && record.Purpose < NeededTests && record.Outcome.Passed() {
+			for _, unit := range record.Plan {
+				passed[unit] = true
+			}
+		}
+	}
+	return passed
+}
+
+func inWrittenOrder(candidates []candidate) []candidate {
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return byTest(a.id, b.id) })
+	return candidates
+}
+
+// cheapestPlan takes the most promising candidates for as long as each lowers the expected time to a verdict. It returns nil
+// if going straight to the whole suite is expected to be sooner. Passed is the number of units that the mutant has passed already.
+func cheapestPlan(s *Suite, candidates []candidate, passed int) probe.Plan {
 	const (
 		maxUnits = 8
 		// Tests that infect the same mutant are much alike: after one has passed, the next is less likely to fail.
 		likeness = 0.6
 	)
+	startup, whole := s.Profile.Startup.Wall, s.Profile.Whole.Wall
+	if whole < 2*startup {
+		return nil // The whole suite costs little more than any part of it.
+	}
+	firstFade := math.Pow(likeness, float64(min(passed, 3)))
+
+	// The whole suite stops at its first failure too, so it costs less than its length.
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.End, b.End) })
-	best, alive, fade := float64(startup), 1.0, 1.0
+	best, alive, fade := float64(startup), 1.0, firstFade
 	for _, c := range candidates {
 		best += alive * c.chance * fade * float64(c.End)
 		alive *= 1 - c.chance*fade
@@ -53,21 +89,19 @@ func cheapestPlan(candidates []candidate, startup, whole time.Duration) []*probe
 	// A process costs its start whatever it runs, so a sure test beats a slightly cheaper one.
 	worth := func(c candidate) float64 { return c.chance / float64(c.Cost.Wall+startup/2+1) }
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(worth(b), worth(a)) })
-	var plan, bestPlan []*probe.Unit
+	var plan, bestPlan probe.Plan
 	spent := float64(startup)
-	alive, fade = 1, 1
+	alive, fade = 1, firstFade
 	for _, c := range candidates {
 		if len(plan) == maxUnits {
 			break
 		}
-		// The harness runs a test once, so its subtests must stand together.
-		if i := slices.IndexFunc(plan, func(u *probe.Unit) bool { return u.Test == c.Test }); i >= 0 && (c.Test == c.Unit || plan[i] == c.Test || plan[len(plan)-1].Test != c.Test) ||
-			len(plan) > 0 && kindOf(c.Unit) < kindOf(plan[len(plan)-1]) {
+		if !canFollow(plan, c.Name) {
 			continue
 		}
-		plan = append(plan, c.Unit)
+		plan = append(plan, c.Name)
 		spent += alive * float64(c.Cost.Wall)
-		if len(plan) > 1 { // a kill in a new order must be checked
+		if len(plan) > 1 { // A kill in a new order must be checked unmutated.
 			spent += alive * c.chance * fade * float64(startup)
 		}
 		alive *= 1 - c.chance*fade
@@ -79,7 +113,18 @@ func cheapestPlan(candidates []candidate, startup, whole time.Duration) []*probe
 	return bestPlan
 }
 
-// kindOf orders units as package testing does, whatever the plan says: tests, fuzz targets, examples.
-func kindOf(u *probe.Unit) int {
-	return slices.IndexFunc([]string{"Test", "Fuzz", "Example"}, func(prefix string) bool { return strings.HasPrefix(u.Name, prefix) })
+// canFollow reports whether the harness could run a unit at the end of a plan. It runs each test once, so a test's
+// subtests must stand together. And package testing runs tests, then fuzz targets, then examples, whatever the plan says.
+func canFollow(plan probe.Plan, unit string) bool {
+	if len(plan) == 0 {
+		return true
+	}
+	kind := func(name string) int {
+		return slices.IndexFunc([]string{"Test", "Fuzz", "Example"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	}
+	test, last := probe.TestOf(unit), plan[len(plan)-1]
+	if slices.Contains(plan.Tests(), test) {
+		return unit != test && last != test && probe.TestOf(last) == test
+	}
+	return kind(unit) >= kind(last)
 }

@@ -1,41 +1,39 @@
 package judge_test
 
 import (
-	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/gomut/gomut/internal/judge"
+	"github.com/gomut/gomut/internal/probe"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/internal/selection/coverprofile"
 	"github.com/gomut/gomut/internal/trial"
 	"github.com/gomut/gomut/internal/trial/sandbox"
-	"github.com/gomut/gomut/internal/trial/scratch"
 )
 
 func TestFailingSuiteEndsTheRun(t *testing.T) {
 	fails := func(p *process) { p.failIf(true); p.outcome.Output = "always wrong" }
 	for w, want := range map[*world]int{
-		{tests: []test{{name: "TestA", body: fails}}}:                    5,
+		{tests: []test{{name: "TestA", body: fails}}}:                    9,
 		{tests: []test{{name: "TestA", cost: time.Minute, body: fails}}}: 2,
-		{main: fails}: 5,
+		{main: fails}: 9,
 	} {
-		err := w.probe(t)
-		retries := 0
-		for _, r := range w.log {
-			if r.Harness && r.Room == (trial.Room{}) {
-				retries++
-			}
-		}
+		err := w.open(t, "/m")
+		tries := len(slices.DeleteFunc(w.log, func(r probe.Task) bool { return !r.Harness || r.Room != trial.Room{} }))
 		culprit := "NAME"
 		if len(w.tests) > 0 {
 			culprit = "TestA"
 		}
 		ending := "-skip=" + culprit + ". If they pass under go test, they notice the scratch copy or the sandbox (see docs/safety.md):\nalways wrong"
-		if fault.ExitCode(err) != 3 || !strings.HasSuffix(err.Error(), ending) || retries != want {
-			t.Errorf("got %v after %d runs, want %d", err, retries, want)
+		if fault.Code(err) != result.CodeTestsFail || !strings.HasSuffix(err.Error(), ending) || tries != want {
+			t.Errorf("got %v after %d runs, want %d", err, tries, want)
 		}
 	}
 }
@@ -53,19 +51,69 @@ func TestAFlakeIsFoundWheneverItFirstFails(t *testing.T) {
 			}},
 			{name: "TestSteady", body: checks('c')},
 		}}).start(t)
-		w.expect('a', map[bool]string{true: "survived/not-caught", false: "survived/not-caught p.TestFlaky"}[c.first == 1])
-		if w.expect('b', "undecided/flaky"); w.last.Note != "only the flaky p.TestFlaky fails with it" {
-			t.Errorf("got %q", w.last.Note)
+		if d := w.decide(w.caseOf('a')); d.Label() != "survived/not-caught" {
+			t.Errorf("%+v: a is %s", c, d.Label())
 		}
-		if got := w.trials(len(w.log) - 20); got != "!all*20" || w.log[len(w.log)-1].Limits.Work != nil {
-			t.Errorf("the flaky test had its say in %s", got)
+		w.expect('b', "undecided/flaky")
+		if w.last.Note != "only the flaky p.TestFlaky fails with it" || w.log[len(w.log)-1].Limits.Work != nil {
+			t.Errorf("got %q", w.last.Note)
 		}
 		w.expect('c', "killed/test-failed p.TestSteady")
 		w.expect('z', "undecided/flaky")
-		w.expectNotices("flaky: p.TestFlaky fails now and then")
-		if _, notices := w.suite.Evidence(); len(notices) != 1 {
-			t.Errorf("the notices to be stored are %q", notices)
+		if w.notices[0].Code != result.CodeFlakyTest || w.distrusted[0] != "TestFlaky" || len(w.suite.Trust.Notices()) != 1 {
+			t.Errorf("got %q, and %q are distrusted", w.notices, w.distrusted)
 		}
+	}
+}
+
+// A test that asserts nothing and fails at random must not keep a kill, however long it or its suite takes.
+func TestAFlakyTestKeepsNoKill(t *testing.T) {
+	const mutants = 40
+	for _, c := range []struct {
+		rate        float64
+		test, other time.Duration
+	}{{0.2, 0, 2 * time.Second}, {0.05, 0, time.Minute}, {0.2, 2 * time.Second, 0}, {0.5, 10 * time.Second, 0}} {
+		kept := 0
+		for seed := range uint64(25) {
+			random := rand.New(rand.NewPCG(seed, 1))
+			w := &world{tests: []test{
+				{name: "TestOther", cost: c.other, body: idle},
+				{name: "TestFlaky", cost: c.test, body: func(p *process) { p.mutated('a'); p.failIf(p.number > 1 && random.Float64() < c.rate) }},
+			}}
+			w.start(t)
+			kills := 0
+			for range mutants {
+				if w.decide(w.caseOf('a')).Status.Detected() {
+					kills++
+				}
+			}
+			if !slices.Contains(w.distrusted, "TestFlaky") {
+				kept += kills
+			}
+		}
+		if bound := 25 * mutants / 100; kept > bound || c.rate >= 0.2 && kept > 0 {
+			t.Errorf("%+v: %d false kills stand", c, kept)
+		}
+	}
+}
+
+func TestASlowTestIsTrustedByRepeatingItsQuickFailure(t *testing.T) {
+	w := (&world{tests: []test{{name: "TestA", body: func(p *process) {
+		if p.failIf(p.mutated('a')); p.failure == "" {
+			p.outcome.Wall += 5 * time.Second
+		}
+	}}}}).start(t)
+	w.expect('a', "killed/test-failed p.TestA", "!all*7")
+}
+
+func TestAFailureOfATestThatWaitsIsConfirmedInCalm(t *testing.T) {
+	w := (&world{waits: true, tests: []test{{name: "TestA", cost: 30 * ms, body: func(p *process) {
+		p.failIf(p.mutated('a') || p.mutated('b') && !p.calm)
+	}}}}).start(t)
+	w.expect('a', "killed/test-failed p.TestA")
+	w.expect('b', "survived/not-caught p.TestA")
+	if w.expect('a', "killed/test-failed p.TestA", "!all*2"); !w.calm[len(w.calm)-1] || w.calm[len(w.calm)-2] {
+		t.Error("the second try alone must be calm")
 	}
 }
 
@@ -76,39 +124,61 @@ func TestWhatNeedsAFlakyTestIsLeftOutToo(t *testing.T) {
 		{name: "TestSkips", body: func(p *process) { p.skipped = true }},
 	}}).start(t)
 	w.expect('a', "survived/not-caught")
-	w.expectNotices("flaky: p.TestFlaky", "left out p.TestNext, which cannot pass without", "1 of 1 tests of p skipped themselves, and judge no mutant: TestSkips")
+	w.expect('b', "undecided/flaky", "") // TestNext has never been seen to its end.
+	w.expectNotices(result.CodeFlakyTest, result.CodeNeedsSkippedTest, result.CodeTestsSkipped)
 }
 
-func TestAFlakyTestMainCannotKill(t *testing.T) {
-	w := (&world{main: func(p *process) { p.mutated('b'); p.failIf(p.mutated('a') || p.number == 4) }}).start(t)
-	w.expect('b', "not-covered", "!all")
-	w.expect('a', "undecided/flaky", "!all")
-	w.expectNotices("no test of p ran")
+func TestAFlakyTestMainDecidesNothing(t *testing.T) {
+	// One that fails by turns must not keep the probe going for ever either.
+	for _, every := range []int{2, 3, 7} {
+		for first := range every {
+			w := (&world{
+				main:  func(p *process) { p.failIf(p.mutated('c') || p.number%every == first) },
+				tests: []test{{name: "TestA", body: func(p *process) { p.mutated('b'); p.failIf(p.mutated('a')) }}},
+			}).start(t)
+			for range every {
+				w.expect('a', "killed/test-failed p.TestA")
+				w.expect('b', "survived/not-caught p.TestA")
+			}
+			w.expect('c', "undecided/flaky", "!all*20")
+			w.expectNotices(result.CodeFlakySetup)
+		}
+	}
 }
 
 func TestSensitiveTestsJudgeByRebuilding(t *testing.T) {
+	dir := t.TempDir()
+	files := map[string]string{"cover": "mode: set\np/a.go:2.10,2.19 1 1\np/b.go:2.10,2.19 1 0\n"}
+	for _, site := range sites {
+		files[string(site)+".go"] = "package p\nfunc f() { _ = 0 }"
+	}
+	for name, text := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
 	sensitive := func(p *process) { p.failIf(p.Harness || p.mutated('a')) }
-	w := (&world{cover: "mode: set\np/a.go:2.10,2.19 1 1\np/b.go:2.10,2.19 1 0\n", tests: []test{{name: "TestAllocs", body: sensitive}, {name: "TestC", body: checks('c')}}}).start(t)
-	w.expect('a', "killed/test-failed p.TestAllocs")
-	if w.last.Note != "a test of p passes only without schemata" {
+	w := &world{tests: []test{{name: "TestAllocs", body: sensitive}, {name: "TestC", body: checks('c')}}}
+	w.cover, _ = coverprofile.Read(filepath.Join(dir, "cover"))
+	if err := w.open(t, dir); err != nil {
+		t.Fatal(err)
+	}
+	if w.expect('a', "killed/test-failed p.TestAllocs"); w.last.Note != "a test of p passes only without schemata" {
 		t.Errorf("got %q", w.last.Note)
 	}
-	w.expect('b', "not-covered", "") // the profile spares it a rebuild
-	if r := w.profiled; r.Binary != "covered" || r.Harness || r.Skip != nil || r.Args[1] != "-test.run=^TestAllocs$" || len(w.covered) != 1 {
-		t.Errorf("the profile is of %q, by %+v", w.covered, r)
-	}
+	w.expect('b', "not-covered", "") // The cover profile spares it a rebuild.
 	if w.expect('c', "killed/test-failed p.TestC"); w.last.Rebuilt {
 		t.Error("c was rebuilt")
 	}
-	w.expectNotices("p.TestAllocs passes only without schemata")
+	w.expectNotices(result.CodeSchemataSensitive)
 
-	w = (&world{cover: "mode: set\np/b.go:9.1,9.2 1 0\n", tests: w.tests}).start(t)
-	w.expect('b', "not-covered", "all !all") // but not one that does not fit
+	w = (&world{tests: w.tests}).start(t)
+	w.expect('b', "survived/not-caught", "all !all") // Without one, nobody knows whether the test runs it.
 
 	w = (&world{main: sensitive, tests: []test{{name: "TestB", body: runs('b')}}}).start(t)
 	w.expect('a', "killed/test-failed p.TestMain")
 	w.expect('b', "survived/not-caught", "!all")
-	w.expectNotices("the tests of p pass only without schemata")
+	w.expectNotices(result.CodeSuiteNeedsRebuild)
 }
 
 func TestASuiteGetsTheLeastRoomThatItNeeds(t *testing.T) {
@@ -121,12 +191,12 @@ func TestASuiteGetsTheLeastRoomThatItNeeds(t *testing.T) {
 		needs   trial.Room
 		kind    trial.InputKind
 		name    string
-		notices []string
+		notices []result.Code
 	}{
 		{trial.Room{Home: true}, trial.Variable, "HOME", nil},
 		{trial.Room{Home: true}, trial.Open, "/home/user/.rc", nil},
 		{trial.Room{Temp: trial.BesideCode}, trial.Open, temp, nil},
-		{trial.Room{Temp: trial.WholeTemp}, "", temp, []string{"which also holds your code"}},
+		{trial.Room{Temp: trial.WholeTemp}, "", temp, []result.Code{result.CodeTempHoldsCode}},
 		{trial.Room{InPlace: true}, trial.Unseen, "", nil},
 	} {
 		w := (&world{tests: []test{{name: "TestA", body: func(p *process) {
@@ -140,8 +210,8 @@ func TestASuiteGetsTheLeastRoomThatItNeeds(t *testing.T) {
 		}}}}).start(t)
 		w.expect('a', "survived/not-caught p.TestA")
 		w.expect('z', "survived/not-caught", "all !all")
-		if got := w.log[len(w.log)-1].Room; got != c.needs || w.suite.Stateful != (got.Temp != trial.NoTemp) {
-			t.Errorf("got %+v, want %+v; stateful: %t", got, c.needs, w.suite.Stateful)
+		if last := w.log[len(w.log)-1]; last.Room != c.needs || (last.Access == probe.Shared) != (c.needs.Temp != trial.NoTemp) {
+			t.Errorf("got %+v with access %d, want %+v", last.Room, last.Access, c.needs)
 		}
 		w.expectNotices(c.notices...)
 	}
@@ -152,137 +222,106 @@ func TestAConfinedTestLeavesItsMutantsOpen(t *testing.T) {
 	w := (&world{tests: []test{{name: "TestWrites", body: denied}, {name: "TestB", body: runs('b')}}}).start(t)
 	w.expect('a', "undecided/sandbox", "")
 	w.expect('b', "survived/not-caught p.TestB")
+	w.expect('c', "undecided/sandbox", "") // The test may reach it after the write.
 	w.expect('z', "undecided/sandbox")
-	w.expectNotices("left out p.TestWrites, which the sandbox does not let write to /srv/out")
-	if err := (&world{main: denied}).probe(t); fault.ExitCode(err) != 3 || !strings.Contains(err.Error(), "/srv/out, which --allow-write permits") {
+	w.expectNotices(result.CodeSandboxDenied)
+	if err := (&world{main: denied}).open(t, "/m"); fault.ExitCode(err) != 3 || !strings.Contains(err.Error(), "/srv/out, which --allow-write permits") {
 		t.Errorf("got %v", err)
 	}
 }
 
-func TestKillsInAStatefulSuiteAreChecked(t *testing.T) {
-	var clash func(*process) bool
-	stateful := func(cost time.Duration, workers int) *world {
-		clash = func(*process) bool { return false }
-		return (&world{sockets: true, workers: workers, startup: cost, tests: []test{
-			{name: "TestA", body: func(p *process) { p.mutated('b'); p.failIf(p.mutated('a') || clash(p)) }}, {name: "TestB", body: idle},
+func TestKillsInASharingSuiteAreChecked(t *testing.T) {
+	var clashes int
+	var portBusy bool
+	sharing := func(workers int) *world {
+		clashes, portBusy = 0, false
+		return (&world{shares: true, workers: workers, tests: []test{
+			{name: "TestA", body: func(p *process) {
+				p.mutated('b')
+				clashes--
+				p.outcome.Network.PortBusy = clashes >= 0 && portBusy
+				p.failIf(p.mutated('a') || clashes >= 0)
+			}},
+			{name: "TestB", body: idle},
 		}}).start(t)
 	}
-	times := func(n int, output string) func(*process) bool {
-		return func(p *process) bool { p.outcome.Output = output; n--; return n >= 0 }
-	}
-	const serial = "disturb each other"
 
-	w := stateful(ms, 2)
+	w := sharing(2)
 	w.expect('a', "killed/test-failed p.TestA", "!all TestA !all")
 	w.expectNotices()
-	clash = times(1, "")
+	clashes = 1
 	w.expect('b', "survived/not-caught p.TestA", "!all TestA !all")
-	w.expectNotices(serial)
-	w.expect('a', "killed/test-failed p.TestA", "!all all !all")
-
-	w = stateful(time.Second, 2)
-	if got := w.trials(0); got != "all*3" {
-		t.Errorf("the probe took %s", got)
+	w.expectNotices(result.CodeSerial)
+	if !slices.Contains(w.distrusted, "TestA") {
+		t.Errorf("the earlier kill stands: only %q are distrusted", w.distrusted)
 	}
-	w.expect('a', "killed/test-failed p.TestA", "!all TestA")
-	clash = times(1, "bind: address already in use")
-	w.expect('b', "survived/not-caught p.TestA", "!all TestA !all")
-	w.expectNotices(serial)
+	if w.expect('a', "killed/test-failed p.TestA"); w.log[len(w.log)-1].Access != probe.Exclusive {
+		t.Error("the suite still runs beside others")
+	}
 
-	w = stateful(ms, 2)
-	clash = times(2, "")
-	w.expect('b', "survived/not-caught p.TestA", "!all TestA !all")
-	w.expectNotices(serial)
+	w = sharing(2)
+	clashes, portBusy = 1, true
+	w.expect('b', "survived/not-caught p.TestA", "!all*2")
+	w.expectNotices(result.CodeSerial)
 
-	w = stateful(ms, 1)
-	clash = times(3, "") // a failing run cleans up
+	w = sharing(2)
+	clashes = 2
+	w.expect('b', "survived/not-caught p.TestA", "!all TestA !all")
+	w.expectNotices(result.CodeSerial)
+
+	w = sharing(1)
+	clashes = 3 // A failing run cleans up.
 	w.expect('b', "survived/not-caught p.TestA", "!all all*3 !all")
-	clash = times(99, "")
+	clashes = 99
 	w.expect('b', "undecided/"+string(result.SharedState), "!all all*3")
 	w.expectNotices()
 }
 
 func TestAClashInTheProbeIsNoFlake(t *testing.T) {
 	for _, number := range []int{1, 2} {
-		w := (&world{sockets: true, tests: []test{{name: "TestA", body: func(p *process) { p.failIf(p.mutated('a') || p.number == number) }}}}).start(t)
+		w := (&world{shares: true, tests: []test{{name: "TestA", body: func(p *process) { p.failIf(p.mutated('a') || p.number == number) }}}}).start(t)
 		w.expect('a', "killed/test-failed p.TestA")
-		w.expectNotices("disturb each other")
+		w.expectNotices(result.CodeSerial)
 	}
 }
 
-func TestLinkedDataIsCopiedBeforeMarksCount(t *testing.T) {
-	w := &world{}
-	w.tests = []test{{name: "TestA", body: func(p *process) {
-		p.outcome.Inputs.Add(trial.Stat, w.File("data"))
-		if p.number > 1 { // a walk does not enter a link
-			p.failIf(p.mutated('a'))
-		}
-	}}}
-	w.prepare = func() {
-		if err := os.Mkdir(w.File("data"), 0o777); err != nil {
-			t.Fatal(err)
-		}
-		w.layout.Add(w.dir, scratch.Budget{})
-	}
-	w.start(t).expect('a', "killed/test-failed p.TestA")
-}
-
-func TestASuiteThatOnlyCallsItselfSharesNoState(t *testing.T) {
-	private := func(port int) trial.Network { return trial.Network{Private: true, Ports: map[int]bool{port: true}} }
+func TestAccessFollowsWhatTheRunsDid(t *testing.T) {
+	listen := func(p *process, port int) { p.outcome.Network.Ports = map[int]bool{port: true} }
 	for name, c := range map[string]struct {
-		use                  func(*process)
-		allowsMore, stateful bool
+		use  func(*process)
+		want probe.Access
 	}{
-		"no socket":             {func(p *process) { p.outcome.Network.Private = true }, false, false},
-		"a free port":           {func(p *process) { p.outcome.Network = private(p.number) }, false, false},
-		"a fixed port":          {func(p *process) { p.outcome.Network = private(80) }, false, true},
-		"a call out, once":      {func(p *process) { p.outcome.Network = private(p.number); p.outcome.Network.Private = p.number != 3 }, false, true},
-		"a child":               {func(p *process) { p.outcome.Network = private(p.number); p.outcome.Inputs.Add(trial.Unseen, "") }, false, true},
-		"a clash":               {func(p *process) { p.outcome.Network = private(p.number); p.failIf(p.number == 3) }, false, true},
-		"places to write to":    {func(p *process) { p.outcome.Network.Private = true }, true, true},
-		"tests that do not run": {func(p *process) { p.outcome.Network.Private = true; p.failIf(p.Harness) }, false, true},
+		"a free port":             {func(p *process) { listen(p, p.number); p.outcome.Effects.SharesState = false }, probe.Private},
+		"a call out, once":        {func(p *process) { p.outcome.Effects.SharesState = p.number == 3 }, probe.Shared},
+		"a fixed port":            {func(p *process) { listen(p, 80) }, probe.Exclusive},
+		"a port for its worker":   {func(p *process) { listen(p, 80); p.outcome.Inputs.Add(trial.Variable, "GOMUT_WORKER") }, probe.Shared},
+		"a test that is left out": {func(p *process) { p.outcome.Effects.SharesState = false; p.failIf(p.Harness) }, probe.Shared},
 	} {
-		w := &world{sockets: true, allowsMore: c.allowsMore, tests: []test{{name: "TestA", body: runs('a')}, {name: "TestB", body: c.use}}}
-		w.main = func(p *process) { p.outcome.Network.Private = true }
-		if w.start(t); w.suite.Stateful != c.stateful {
-			t.Errorf("%s: stateful is %t", name, !c.stateful)
+		w := (&world{shares: true, tests: []test{{name: "TestA", body: func(p *process) {
+			p.mutated('a')
+			p.outcome.Effects.SharesState = false
+		}}, {name: "TestB", body: func(p *process) {
+			p.outcome.Effects.SharesState = true
+			c.use(p)
+		}}}}).start(t)
+		if got := w.suite.Profile.Access; got != c.want {
+			t.Errorf("%s: got %d, want %d", name, got, c.want)
 		}
 	}
 }
 
-func TestTestsThatKeepFailingAtRandomLeaveItOpen(t *testing.T) {
-	w := &world{startup: time.Second}
-	var suspect string // each fails on the mutant, and then once without it
-	for i := range 11 {
-		name := fmt.Sprint("Test", i)
-		w.tests = append(w.tests, test{name: name, body: func(p *process) {
-			if p.mutated('a') {
-				suspect = name
-			}
-			p.failIf(suspect == name)
-		}})
+func TestAStoredProfileMustBeSeenToPassAgain(t *testing.T) {
+	isBroken := false
+	w := (&world{main: func(p *process) { p.failIf(isBroken) }, tests: []test{{name: "TestA", body: checks('a')}}}).start(t)
+	stored, experience := *w.suite.Profile, w.suite.Trust.Experience()
+	stored.Passes = 0
+	reload := func() {
+		w.suite.Trust = judge.NewTrust(&stored, 2)
+		w.suite.Trust.Adopt(experience)
 	}
-	w.start(t).expect('a', "undecided/flaky")
-	if got := w.suite.NumAside(); got != 10 {
-		t.Errorf("%d tests were set aside", got)
-	}
-}
-
-func TestASuiteThatRunsGoGetsItsWholeModule(t *testing.T) {
-	for program, want := range map[string]bool{"/bin/go": true, "/bin/go.exe": true, "/bin/git": false} {
-		w := &world{tests: []test{{name: "TestA", body: func(p *process) {
-			p.outcome.Inputs.Add(trial.Open, program)
-			p.outcome.Inputs.Add(trial.Stat, "/usr/go")
-		}}}}
-		w.prepare = func() {
-			if err := os.MkdirAll(w.File("cmd/x"), 0o777); err != nil {
-				t.Fatal(err)
-			}
-			w.layout.Add(w.dir, scratch.Budget{})
-		}
-		w.start(t)
-		if _, isLinked := w.layout.LinkedDir(w.File("cmd/x")); w.suite.RunsGo != want || isLinked == want || (len(w.log) == 2) != want {
-			t.Errorf("%s: runs go %t, linked %t, after %s", program, w.suite.RunsGo, isLinked, w.trials(0))
-		}
-	}
+	reload()
+	w.expect('a', "killed/test-failed p.TestA", "!all all")
+	reload()
+	isBroken = true
+	w.expect('a', "undecided/flaky")
 }

@@ -5,21 +5,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/probe"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/selection/coverprofile"
 	"github.com/gomut/gomut/internal/trial"
-	"github.com/gomut/gomut/internal/trial/scratch"
 	"github.com/gomut/gomut/internal/wire"
 	"github.com/gomut/gomut/internal/wire/wiretest"
 )
@@ -29,45 +27,32 @@ const ms = time.Millisecond
 // sites names the mutants of the simulated package p, each in a function of its own. The last has no schema.
 const sites = "abcz"
 
-// source is the file of each site, whose patch puts its name for the blank.
-const source = "package p\nfunc f() { _ = 0 }"
-
-// sharedBlock spares each test the clearing of a new one.
-var sharedBlock = sync.OnceValue(func() *wire.Block { return new(wire.Block) })
-
-// A world simulates one suite, its builds and its workers, so that rare orders of events can be set up at will.
+// A world simulates one suite and its processes, so that rare orders of events can be set up at will.
+// The real probe and the real rules run in it.
 type world struct {
-	name       string // of the suite's package, if not p
-	startup    time.Duration
-	main       func(*process) // TestMain, before the tests
-	tests      []test
-	sockets    bool
-	workers    int
-	allowsMore bool
-	judge      judge.Judge
-	// failure is what building a patch comes to.
-	failure    error
-	noSchemata bool
-	inProgram  bool
-	cover      string
-	prepare    func() // runs before the probe
+	name    string // of the suite's package, if not p
+	startup time.Duration
+	main    func(*process) // TestMain, before the tests
+	tests   []test
+	waits   bool // the tests sleep and do not compute
+	shares  bool // they touch something outside their process
+	workers int
+	options judge.Options
+	method  judge.Method
+	// unbuildable is what comes of building a patch, if not a binary.
+	unbuildable result.Verdict
+	inProgram   bool
+	cover       *coverprofile.Profile
+	others      []*world // that judge the same mutants
 
-	// interrupt is called before each trial, whose error it may decide.
-	interrupt func() error
-	other     *world // runs the trials of its own suite
-
-	t        *testing.T
-	dir      string
-	block    *wire.Block
-	layout   *scratch.Layout
-	suite    *probe.Suite
-	pkg      *project.Package
-	mutants  map[byte]*result.Mutant
-	notices  []string
-	log      []trial.Request
-	profiled trial.Request // the run for a cover profile
-	covered  []string      // the packages in it
-	last     judge.Ruling
+	t          *testing.T
+	mu         sync.Mutex
+	suite      *judge.Suite
+	notices    []result.Notice
+	distrusted []string
+	log        []probe.Task
+	calm       []bool // for each entry of the log
+	last       judge.Decision
 }
 
 type test struct {
@@ -79,9 +64,10 @@ type test struct {
 
 // A process is one run of the simulated binary.
 type process struct {
-	trial.Request
+	probe.Task
 	outcome *trial.Outcome
 	number  int // from 1
+	calm    bool
 	block   *wire.Block
 	marks   []byte
 	failure result.Reason
@@ -89,17 +75,24 @@ type process struct {
 	ran     []string // the tests before this one
 }
 
+func id(site byte) string { return "packagep-" + strings.Repeat(string(site), wire.SiteHashLen) }
+
+func mutant(site byte) *result.Mutant {
+	name := string(site)
+	return &result.Mutant{ID: id(site), Module: "p", Package: "p", File: name + ".go", Function: name, Line: 2, Start: 21, End: 22, Original: "_", Plain: result.Edit{Start: 21, End: 22}}
+}
+
 // reach passes a site, and reports whether the mutant's value is computed there.
 func (p *process) reach(site byte, infected bool) bool {
-	if i := strings.IndexByte(sites, site); p.Probe && site != 'z' {
-		p.marks = wiretest.Mark(p.block, p.marks, i, infected)
+	if p.Probe && site != 'z' {
+		p.marks = wiretest.Mark(p.block, p.marks, strings.IndexByte(sites, site), infected)
 	}
-	return infected && (p.Mutant == id(site) || p.Patch != nil && p.Patch.Text[21] == site)
+	return infected && (p.Mutant == id(site) || p.Patch != nil && p.Patch.File == id(site))
 }
 
 func (p *process) mutated(site byte) bool { return p.reach(site, true) }
-
-func (p *process) failIf(failed bool) { p.stopIf(failed, result.TestFailed) }
+func (p *process) hasMutant() bool        { return p.Mutant != "" || p.Patch != nil }
+func (p *process) failIf(failed bool)     { p.stopIf(failed, result.TestFailed) }
 
 func (p *process) stopIf(stopped bool, reason result.Reason) {
 	if stopped {
@@ -113,65 +106,6 @@ func (p *process) event(kind wire.Kind, name string) {
 		wiretest.Event(p.block, kind, int64(p.outcome.Wall), name)
 	}
 	p.marks = nil
-}
-
-func id(site byte) string { return "packagep-" + strings.Repeat(string(site), wire.SiteHashLen) }
-
-func (w *world) Run(ctx context.Context, r trial.Request) (*trial.Outcome, error) {
-	if r.Suite.Package != w.pkg {
-		return w.other.Run(ctx, r)
-	}
-	if w.interrupt != nil {
-		if err := w.interrupt(); err != nil {
-			return nil, err
-		}
-	}
-	w.log = append(w.log, r)
-	if len(w.log) > 1000 {
-		return nil, errors.New("endless trials")
-	}
-	w.block.Reset()
-	w.block.Probe = true
-	o := &trial.Outcome{Activated: r.Mutant != "", Inputs: trial.Inputs{}}
-	o.Wall = cmp.Or(w.startup, ms)
-	p := &process{Request: r, outcome: o, number: len(w.log), block: w.block}
-	if r.Harness {
-		w.block.Sites = uint32(len(sites) - 1)
-		wiretest.Event(p.block, wire.PackageRecord, 0, "packagep"+id('a')[9:]+id('b')[9:]+id('c')[9:])
-	}
-	if len(r.Args) > 0 {
-		w.profiled = r
-		return o, os.WriteFile(strings.TrimPrefix(r.Args[0], "-test.coverprofile="), []byte(w.cover), 0o666)
-	}
-	if w.main != nil {
-		if w.main(p); p.failure != "" {
-			o.Failure = p.failure
-			return o, nil
-		}
-	}
-	tests := slices.DeleteFunc(slices.Clone(w.tests), func(t test) bool {
-		return slices.Contains(r.Skip, t.name) || len(r.Plan) > 0 && !slices.Contains(r.Plan, t.name)
-	})
-	slices.SortStableFunc(tests, func(a, b test) int { return slices.Index(r.Plan, a.name) - slices.Index(r.Plan, b.name) })
-	var paused []test
-	for _, t := range tests {
-		if o.Failure != "" && r.FailFast {
-			break
-		}
-		o.Started++
-		if p.event(wire.StartRecord, t.name); t.parallel {
-			paused = append(paused, t)
-		} else {
-			p.run(t)
-		}
-	}
-	for _, t := range paused {
-		p.run(t)
-	}
-	if o.Ended = true; o.Failure == "" && o.Started < r.Expect.Started {
-		o.Failure = result.Exit
-	}
-	return o, nil
 }
 
 func (p *process) run(t test) {
@@ -189,117 +123,194 @@ func (p *process) run(t test) {
 	}
 }
 
-func (w *world) Block() *wire.Block      { return w.block }
-func (w *world) File(name string) string { return filepath.Join(w.dir, name) }
-func (w *world) Size() int               { return cmp.Or(w.workers, 2) }
-func (w *world) AllowsMore() bool        { return w.allowsMore }
-func (w *world) CodeIsInTemp() bool      { return true }
+// sharedBlock spares each test the clearing of a new one. It keeps the tests from running in parallel.
+var sharedBlock = sync.OnceValue(func() *wire.Block { return new(wire.Block) })
 
-func (w *world) Do(ctx context.Context, jobs []trial.Job) error {
-	for _, job := range jobs {
-		if err := job(ctx, w); err != nil {
-			return err
+func (w *world) Run(_ context.Context, task probe.Task) (*trial.Outcome, error) {
+	return w.run(task, false)
+}
+
+func (w *world) run(task probe.Task, calm bool) (*trial.Outcome, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.log, w.calm = append(w.log, task), append(w.calm, calm)
+	if len(w.log) > 20_000 {
+		return nil, errors.New("endless trials")
+	}
+	b := sharedBlock()
+	b.Reset()
+	b.Probe, b.Sites = true, uint32(len(sites)-1)
+	wiretest.Event(b, wire.PackageRecord, 0, "packagep"+id('a')[9:]+id('b')[9:]+id('c')[9:])
+	o := &trial.Outcome{Activated: task.Mutant != "", Inputs: trial.Inputs{}, Effects: trial.Effects{SharesState: w.shares}}
+	o.Wall = cmp.Or(w.startup, ms)
+	w.runTests(&process{Task: task, outcome: o, number: len(w.log), calm: calm, block: b})
+	if !w.waits {
+		o.CPU = o.Wall
+	}
+	if task.Probe {
+		o.Recording = &trial.Recording{Events: slices.Clone(b.EventLog())}
+		for _, cell := range b.UsedCells() {
+			o.Recording.Marks = append(o.Recording.Marks, cell.Marks())
 		}
 	}
-	return nil
+	return o, nil
 }
 
-func (w *world) Plain(context.Context, *project.Suite) (string, error) { return w.File("binary"), nil }
-
-func (w *world) Covered(_ context.Context, _ *project.Suite, packages []string) (string, error) {
-	w.covered = packages
-	return "covered", nil
+func (w *world) runTests(p *process) {
+	o := p.outcome
+	if w.main != nil {
+		w.main(p)
+	}
+	if p.failure != "" {
+		o.Failure = p.failure
+		return
+	}
+	tests := slices.DeleteFunc(slices.Clone(w.tests), func(t test) bool {
+		isUnmatched := len(p.Args) > 0 && !regexp.MustCompile(strings.TrimPrefix(p.Args[0], "-test.run=")).MatchString(t.name)
+		return isUnmatched || slices.Contains(p.Skip, t.name) || len(p.Plan) > 0 && !slices.Contains(p.Plan, t.name)
+	})
+	slices.SortStableFunc(tests, func(a, b test) int { return slices.Index(p.Plan, a.name) - slices.Index(p.Plan, b.name) })
+	var paused []test
+	for _, t := range tests {
+		if o.Failure != "" && p.FailFast {
+			break
+		}
+		o.Started++
+		p.event(wire.StartRecord, t.name)
+		if t.parallel {
+			paused = append(paused, t)
+		} else {
+			p.run(t)
+		}
+	}
+	for _, t := range paused {
+		p.run(t)
+	}
+	o.Ended = true
+	if o.Failure == "" && o.Started < p.Expect.Started {
+		o.Failure = result.Exit
+	}
 }
 
-func (w *world) Patch(_ context.Context, _ *project.Suite, patch project.Patch) (string, func(), error) {
-	if patch.Package == nil {
-		return "", nil, errors.New("the patch names no package")
-	}
-	if w.failure != nil {
-		return "", nil, w.failure
-	}
-	return "patched", func() {}, nil
+func (w *world) Size() int                                             { return cmp.Or(w.workers, 2) }
+func (w *world) CodeIsInTemp() bool                                    { return true }
+func (w *world) MayShare(*project.Suite, string) bool                  { return w.shares }
+func (w *world) Learn(*project.Suite, *trial.Outcome) bool             { return false }
+func (w *world) Plain(context.Context, *project.Suite) (string, error) { return "plain", nil }
+
+func (w *world) Cover(context.Context, probe.Task, []string) (*coverprofile.Profile, error) {
+	return w.cover, nil
 }
 
-// probe sets the world up, and runs the real probe in it.
-func (w *world) probe(t *testing.T) error {
-	w.t, w.dir, w.block = t, t.TempDir(), sharedBlock()
-	if w.mutants == nil {
-		w.mutants = map[byte]*result.Mutant{}
-	}
-	w.pkg = &project.Package{Path: cmp.Or(w.name, "p"), Dir: w.dir, Module: project.Module{Path: "p", Dir: w.dir}}
-	w.judge.Builder = w
-	symbols := map[bool]string{true: "\x00net.socket\x00"}[w.sockets]
-	files := map[string]string{"binary": symbols}
-	var all []*result.Mutant
+func (w *world) probe(s *judge.Suite, setup probe.Setup) (err error) {
+	var mutants []*result.Mutant
 	for _, site := range []byte(sites) {
-		name := string(site)
-		files[name+".go"] = source
-		if w.mutants[site] == nil {
-			w.mutants[site] = &result.Mutant{ID: id(site), Module: "p", Package: "p", File: name + ".go", Function: name, Line: 2, Start: 21, End: 22, Original: "_", Replacement: name, Plain: result.Edit{Start: 21, End: 22}}
-		}
-		all = append(all, w.mutants[site])
-	}
-	for name, text := range files {
-		if err := os.WriteFile(w.File(name), []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	suite := &project.Suite{Package: w.pkg, Links: map[string]*project.Package{"p": w.pkg, "net": {}}}
-	binaries := map[*project.Suite]string{suite: w.File("binary")}
-	if w.noSchemata {
-		clear(binaries)
-	}
-	if w.layout = scratch.NewLayout(); w.prepare != nil {
-		w.prepare()
+		mutants = append(mutants, mutant(site))
 	}
 	prober := &probe.Prober{
-		Project: &project.Project{Go: &gocmd.Go{Flags: gocmd.Flags{Timeout: time.Hour}}, Roots: result.Roots{"p": w.dir}},
-		Builder: w, Pool: w, Layout: w.layout, Mutants: map[string][]*result.Mutant{"p": all}, EachAlone: w.judge.Quick,
-		Notify: func(_ result.Code, notice string) { w.notices = append(w.notices, notice) },
+		Runner: w, Sandbox: w, Mutants: map[string][]*result.Mutant{"p": mutants}, Roots: result.Roots{"p": setup.Suite.Dir},
+		Limits: trial.Limits{Clock: time.Hour}, EachAlone: w.options.Quick,
 	}
-	suites, err := prober.Run(t.Context(), []*project.Suite{suite}, binaries)
-	if err == nil {
-		w.suite = suites[0]
+	if s.Profile, err = prober.Probe(w.t.Context(), probe.Job{Setup: setup, Pending: len(sites)}); err == nil {
+		s.Trust = judge.NewTrust(s.Profile, w.Size())
+		w.note(s.Trust.Start())
 	}
 	return err
 }
 
+func (w *world) note(change judge.Change) {
+	w.notices, w.distrusted = append(w.notices, change.Notices...), append(w.distrusted, change.Distrusted...)
+}
+
+// open sets the world up, and probes its suite.
+func (w *world) open(t *testing.T, dir string) error {
+	w.t = t
+	pkg := &project.Package{Path: cmp.Or(w.name, "p"), Dir: dir, Module: project.Module{Path: "p", Dir: dir}}
+	w.suite = &judge.Suite{Suite: &project.Suite{Package: pkg, Links: map[string]*project.Package{"p": pkg}}}
+	setup := probe.Setup{Suite: w.suite.Suite, Binary: "schemata"}
+	if w.method == judge.ByRebuild {
+		setup.Binary = ""
+	}
+	return w.probe(w.suite, setup)
+}
+
 func (w *world) start(t *testing.T) *world {
 	t.Helper()
-	if err := w.probe(t); err != nil {
+	if err := w.open(t, "/m"); err != nil {
 		t.Fatal(err)
 	}
 	return w
 }
 
-func (w *world) caseOf(site byte) judge.Case {
-	c := judge.Case{Mutant: w.mutants[site], Package: w.pkg, Suites: []*probe.Suite{w.suite}, InProgram: w.inProgram}
-	if w.other != nil {
-		c.Suites = []*probe.Suite{w.other.suite, w.suite}
+func (w *world) caseOf(site byte) *judge.Case {
+	c := &judge.Case{Mutant: mutant(site), Method: w.method, InProgram: w.inProgram, Builds: map[*judge.Suite]judge.Build{}}
+	for _, other := range append(slices.Clone(w.others), w) {
+		c.Suites = append(c.Suites, other.suite)
 	}
 	return c
+}
+
+// decide does for one case what the engine does, one step at a time.
+func (w *world) decide(c *judge.Case) judge.Decision {
+	w.t.Helper()
+	record := func(t judge.Trial) judge.Record {
+		runner := w
+		for _, other := range w.others {
+			if other.suite.Suite == t.Suite.Suite {
+				runner = other
+			}
+		}
+		outcome, err := runner.run(probe.Task{Request: t.Request, Access: t.Access}, t.Calm)
+		if err != nil {
+			w.t.Fatal(err, w.trials(len(w.log)-10))
+		}
+		return judge.Record{Trial: t, Outcome: outcome}
+	}
+	for {
+		switch step := judge.Next(w.options, c).(type) {
+		case judge.Decision:
+			return step
+		case judge.Trial:
+			r := record(step)
+			c.History = append(c.History, r)
+			step.Suite.Odds.Learn(c.Mutant, r)
+			w.note(step.Suite.Trust.LearnFromTrial(r))
+		case judge.Check:
+			for range step.Times {
+				w.note(step.Suite.Trust.LearnFromCheck(record(step.Trial)))
+			}
+		case judge.NeedPlain:
+			setup := step.Suite.Trust.Setup()
+			setup.Binary, step.Suite.Plain = "", &judge.Suite{Suite: step.Suite.Suite}
+			if err := w.probe(step.Suite.Plain, setup); err != nil {
+				w.t.Fatal(err)
+			}
+			step.Suite.Plain.Trust.Adopt(*step.Suite.Trust.ExperienceForPlain())
+		case judge.NeedBuild:
+			c.Builds[step.Suite] = judge.Build{Binary: "patched", Patch: &project.Patch{File: c.Mutant.ID}}
+			if w.unbuildable.Status != "" {
+				c.Builds[step.Suite] = judge.Build{Failure: w.unbuildable}
+			}
+		default:
+			w.t.Fatalf("unexpected step %T", step)
+		}
+	}
 }
 
 // expect judges a mutant. Want is the verdict's label and tests; runs lists the trials that it took, in the form of trials.
 func (w *world) expect(site byte, want string, runs ...string) {
 	w.t.Helper()
-	before := len(w.log)
-	rule := w.judge.Rule
-	if w.noSchemata {
-		rule = w.judge.Rebuild
+	before, c := len(w.log), w.caseOf(site)
+	d := w.decide(c)
+	w.last = d
+	if got := strings.Join(strings.Fields(d.Label()+" "+d.KilledBy+" "+strings.Join(d.Tests, " ")), " "); got != want {
+		w.t.Errorf("%c: got %s (%s) after %s, want %s", site, got, d.Note, w.trials(before), want)
 	}
-	var err error
-	w.last, err = rule(w.t.Context(), w, w.caseOf(site))
-	r := w.last
-	if got := strings.Join(strings.Fields(r.Label()+" "+r.KilledBy+" "+strings.Join(r.Tests, " ")), " "); got != want || err != nil {
-		w.t.Errorf("%c: got %s (%s, %v), want %s", site, got, r.Note, err, want)
+	if (d.Status == result.Undecided) != (len(d.Note) > 20) && !d.Rebuilt || strings.Contains(d.Note, "%!") {
+		w.t.Errorf("%c is %s, with the note %q", site, d.Status, d.Note)
 	}
-	if (r.Status == result.Undecided) != (len(r.Note) > 20) && !r.Rebuilt || strings.Contains(r.Note, "%!") {
-		w.t.Errorf("%c is %s, with the note %q", site, r.Status, r.Note)
-	}
-	if r.Status.Detected() != (slices.Contains(w.caseOf(site).Suites, r.Killer) && strings.HasPrefix(r.KilledBy, r.Killer.Path+".")) || !r.Status.Detected() && r.Killer != nil {
-		w.t.Errorf("%c is %s, and its killer %v", site, r.Status, r.Killer)
+	if d.Status.Detected() != slices.Contains(c.Suites, d.Killer) {
+		w.t.Errorf("%c is %s, and its killer %v", site, d.Status, d.Killer)
 	}
 	if got := w.trials(before); len(runs) > 0 && got != runs[0] {
 		w.t.Errorf("%c took %q, want %q", site, got, runs[0])
@@ -308,11 +319,15 @@ func (w *world) expect(site byte, want string, runs ...string) {
 
 // trials describes the log from an index on: the plan or "all", after "!" if a mutant was active, and how often in a row.
 func (w *world) trials(from int) string {
+	describe := func(r probe.Task) string {
+		plan := cmp.Or(strings.Join(r.Plan, "+"), strings.Trim(strings.TrimPrefix(strings.Join(r.Args, ""), "-test.run="), "^$"), "all")
+		if r.Mutant != "" || r.Patch != nil {
+			return "!" + plan
+		}
+		return plan
+	}
 	var words []string
 	for i := from; i < len(w.log); {
-		describe := func(r trial.Request) string {
-			return map[bool]string{true: "!"}[r.Mutant != "" || r.Patch != nil] + cmp.Or(strings.Join(r.Plan, "+"), "all")
-		}
 		word, n := describe(w.log[i]), 0
 		for ; i < len(w.log) && describe(w.log[i]) == word; i++ {
 			n++
@@ -325,10 +340,18 @@ func (w *world) trials(from int) string {
 	return strings.Join(words, " ")
 }
 
-// expectNotices checks that there is one notice for each text, in which it occurs.
-func (w *world) expectNotices(texts ...string) {
+func (w *world) expectNotices(codes ...result.Code) {
 	w.t.Helper()
-	if !slices.EqualFunc(w.notices, texts, strings.Contains) {
-		w.t.Errorf("got the notices %q, want %q", w.notices, texts)
+	if !slices.EqualFunc(w.notices, codes, func(n result.Notice, code result.Code) bool { return n.Code == code }) {
+		w.t.Errorf("got the notices %q, want %q", w.notices, codes)
 	}
 }
+
+func idle(*process) {}
+
+func checks(site byte) func(*process) { return func(p *process) { p.failIf(p.mutated(site)) } }
+
+func runs(site byte) func(*process) { return func(p *process) { p.mutated(site) } }
+
+// slow makes choosing tests worth while.
+func slow() test { return test{name: "TestSlow", cost: 50 * ms, body: idle} }

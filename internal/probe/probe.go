@@ -1,159 +1,193 @@
-// Package probe learns from unmutated runs what each suite needs, what it costs, which of its
-// tests can be trusted, and which mutants each of them reaches and infects.
 package probe
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/selection/coverprofile"
 	"github.com/gomut/gomut/internal/trial"
-	"github.com/gomut/gomut/internal/trial/scratch"
 )
 
-// A Builder is what a Prober needs of package build.
-type Builder interface {
+// A Runner does the work that a probe asks for, and returns when that is done. The engine's Runner hands
+// each call to the scheduler. It must be safe for concurrent use.
+type Runner interface {
+	// Run carries out a trial.
+	Run(context.Context, Task) (*trial.Outcome, error)
+	// Plain builds a suite without schemata.
 	Plain(context.Context, *project.Suite) (binary string, err error)
-	Covered(ctx context.Context, suite *project.Suite, packages []string) (binary string, err error)
+	// Cover builds a suite with statement counters in some packages, and carries out a trial of that binary.
+	// The profile is nil if either fails.
+	Cover(ctx context.Context, task Task, packages []string) (*coverprofile.Profile, error)
 }
 
-// A Pool is what a Prober needs of a [trial.Pool].
-type Pool interface {
-	Do(context.Context, []trial.Job) error
+// A Task is a trial, with what the scheduler must know of it.
+type Task struct {
+	trial.Request
+	Access Access
+	// Optional says that the trial should only use processors that would otherwise stand idle.
+	Optional bool
+	// Started, unless it is nil, is called when the trial's turn has come.
+	Started func()
+}
+
+// A Sandbox is what a probe needs to know of a [trial.Pool].
+type Sandbox interface {
 	Size() int
-	AllowsMore() bool
 	CodeIsInTemp() bool
+	MayShare(suite *project.Suite, binary string) bool
+	Learn(*project.Suite, *trial.Outcome) (repeat bool)
 }
 
-// A Prober probes the suites of one run.
+// A Prober makes profiles. It is safe for concurrent use.
 type Prober struct {
-	Project *project.Project
-	Builder Builder
-	Pool    Pool
-	Layout  *scratch.Layout             // the pool's
-	Mutants map[string][]*result.Mutant // those to be judged, by package
-	Memory  uint64                      // the user's limit, if any
+	Runner  Runner
+	Sandbox Sandbox
+	Roots   result.Roots
+	// Mutants holds, by package, all that the binaries were built to hold.
+	Mutants map[string][]*result.Mutant
+	// Limits are those of an unmutated run of a whole suite.
+	Limits trial.Limits
 	// EachAlone asks for a process for every test, where that is cheap, so that a value which is computed once counts for all.
 	EachAlone bool
-	Notify    func(code result.Code, text string)
-
-	// outside is held by every run that touches state outside its process, and exclusively by some.
-	outside sync.RWMutex
 }
 
-// Run probes suites. One without a binary is built plain, and only serves the rebuild back end.
-func (p *Prober) Run(ctx context.Context, suites []*project.Suite, binaries map[*project.Suite]string) ([]*Suite, error) {
-	probed, jobs := make([]*Suite, len(suites)), make([]trial.Job, len(suites))
-	for i, suite := range suites {
-		probed[i] = p.newSuite(suite, binaries[suite])
-		jobs[i] = probed[i].establish
+// A Job asks for one profile.
+type Job struct {
+	// Setup is where the probe starts from. Without a Binary, the suite is built plain.
+	Setup Setup
+	// Pending is the number of mutants that wait for the profile. It bounds the time that is spent on repeats.
+	Pending int
+	// Early, unless it is nil, may be called once with a Partial profile, if the suite turns out to be slow.
+	Early func(*Profile)
+}
+
+// A draft is a profile in the making.
+type draft struct {
+	Profile
+	*Prober
+	job     Job
+	mutants map[string]*result.Mutant // those whose package is in the binary, by ID
+
+	mu     sync.Mutex // guards inputs, since trials run side by side
+	inputs trial.Inputs
+}
+
+// Probe finds the conditions under which a suite passes, and profiles it under those.
+// If it cannot pass, the error says why.
+func (p *Prober) Probe(ctx context.Context, job Job) (*Profile, error) {
+	d := p.newDraft(job)
+	if !d.Schemata {
+		if err := d.usePlainBinary(ctx); err != nil {
+			return nil, err
+		}
 	}
-	if err := p.Pool.Do(ctx, jobs); err != nil {
+	if p.Sandbox.MayShare(d.Suite, d.Binary) {
+		d.Access = max(d.Access, Shared)
+	}
+	passes, err := d.findPassingRuns(ctx)
+	if err != nil {
 		return nil, err
 	}
-	jobs = nil
-	for _, s := range probed {
-		for range s.repeats() {
-			jobs = append(jobs, s.repeat)
-		}
-		for _, test := range s.toRunAlone() {
-			jobs = append(jobs, func(ctx context.Context, w trial.Runner) error { return s.probeAlone(ctx, w, test) })
+	d.measure(passes[0])
+	if d.Schemata {
+		if passes, err = d.learnMarks(ctx, passes); err != nil {
+			return nil, err
 		}
 	}
-	err := p.Pool.Do(ctx, jobs)
-	for _, s := range probed {
-		s.cells, s.firstMarks = nil, nil
-		s.rescale()
-		s.reviewState()
-	}
-	return probed, err
+	d.reviewAccess(passes)
+	d.Passes, d.Inputs = len(passes), slices.Collect(maps.Keys(d.inputs))
+	return new(d.Profile), nil
 }
 
-// repeats says how many more times to run the whole suite. Repeats find flaky tests, marks that
-// depend on chance, and clashes between workers; they may take a quarter of the time that the mutants could.
-func (s *Suite) repeats() int {
-	if !s.Harness || len(s.reach) == 0 {
-		return 0
+func (p *Prober) newDraft(job Job) *draft {
+	d := &draft{Prober: p, job: job, mutants: map[string]*result.Mutant{}, inputs: trial.Inputs{}}
+	d.Setup, d.Sites = job.Setup, map[string]Site{}
+	d.Schemata, d.Excluded = d.Binary != "", Exclusions{}
+	maps.Copy(d.Excluded, job.Setup.Excluded)
+	for path := range d.Suite.Links {
+		for _, m := range p.Mutants[path] {
+			d.mutants[m.ID] = m
+		}
 	}
-	const least, most = 150 * time.Millisecond, 2 * time.Second
-	budget := min(max(s.Whole.Wall*time.Duration(len(s.reach))/4, least), most)
-	n := int(min(max(budget/s.Whole.Wall, 1), steadyRuns))
-	if s.Stateful && s.prober.Pool.Size() > 1 {
-		return max(n, 2)
-	}
-	return n
+	return d
 }
 
-// repeat runs the whole suite once more, and doubts the marks of any function where they come out otherwise.
-func (s *Suite) repeat(ctx context.Context, w trial.Runner) error {
-	release, exclusive := s.Turn()
-	defer release()
-	request := s.Request(nil)
-	request.Probe = true
-	outcome, err := s.Unmutated(ctx, w, request)
+func (d *draft) usePlainBinary(ctx context.Context) (err error) {
+	d.Binary, err = d.Runner.Plain(ctx, d.Suite)
+	d.Schemata = false
+	maps.DeleteFunc(d.Excluded, func(_ string, reason Exclusion) bool { return reason == Sensitive })
+	return err
+}
+
+// request returns a trial of a plan that records marks, if the binary can.
+func (d *draft) request(plan Plan) trial.Request {
+	r := d.Request(plan, d.Excluded)
+	r.Probe, r.Limits = d.Schemata, d.Limits
+	if plan != nil && d.Whole.Wall > 0 {
+		r.Limits.Clock = d.PlanClock()
+	}
+	return r
+}
+
+// PlanClock limits an unmutated trial of part of the suite. A test may wait for ever on one that its plan leaves out,
+// and the go command's own limit is ten minutes.
+func (p *Profile) PlanClock() time.Duration { return 2*time.Second + 10*p.Whole.Wall }
+
+func (d *draft) run(ctx context.Context, r trial.Request, access Access) (*trial.Outcome, error) {
+	return d.runTask(ctx, Task{Request: r, Access: access})
+}
+
+// runTask carries out a trial, and keeps what it read.
+func (d *draft) runTask(ctx context.Context, task Task) (*trial.Outcome, error) {
+	outcome, err := d.Runner.Run(ctx, task)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if !outcome.Passed() {
-		s.distrust(outcome, exclusive)
-		return nil
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.wholeRuns.add(outcome.Wall)
-	s.noteNetwork(outcome)
-	s.unite(w.Block().UsedCells())
-	return nil
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	maps.Copy(d.inputs, outcome.Inputs)
+	return outcome, nil
 }
 
-// rescale corrects the times of the traced run, which was cold and had to report, by those of the repeats.
-func (s *Suite) rescale() {
-	repeats := s.wholeRuns.runs - 1
-	if repeats < 2 || len(s.aside) > 0 {
-		return
-	}
-	ratio := min(float64(s.wholeRuns.spent-s.first.Wall)/float64(repeats)/float64(s.first.Wall), 1)
-	scale := func(d *time.Duration) { *d = time.Duration(float64(*d) * ratio) }
-	scale(&s.Whole.Wall)
-	scale(&s.Startup.Wall)
-	scale(&s.first.CPU)
-	for _, unit := range slices.Concat(s.Tests, s.subtests) {
-		scale(&unit.Cost.Wall)
-		scale(&unit.End)
+// measure takes a passing run as the measure of all others.
+func (d *draft) measure(first *trial.Outcome) {
+	d.Whole.Wall, d.Ends = first.Wall, first.Ended
+	d.Peak = Peak{first.CPU, first.Memory, first.Disk, first.Processes}
+	d.RunsGo, d.Delegates = first.Effects.RunsGo, first.Forked
+}
+
+// reviewAccess replaces the guess that was made from the binary by what the passing runs have done.
+func (d *draft) reviewAccess(passes []*trial.Outcome) {
+	shares := slices.ContainsFunc(passes, func(run *trial.Outcome) bool { return run.Effects.SharesState })
+	switch {
+	case d.Access == Exclusive:
+	case shares && hasFixedPort(passes) && !d.inputs.Has(trial.Variable, "GOMUT_WORKER") && d.Sandbox.Size() > 1:
+		d.becomeExclusive()
+	case shares || d.Room.Temp != trial.NoTemp:
+		d.Access = Shared
+	case len(d.Excluded) == 0: // An excluded test is sometimes run too, and was not seen here.
+		d.Access = Private
 	}
 }
 
-// toRunAlone returns the tests whose marks the whole suite's run could not tell apart.
-func (s *Suite) toRunAlone() []*Unit {
-	if !s.Harness || s.Startup.Wall > 100*time.Millisecond {
-		return nil
+// hasFixedPort reports whether several runs all listened on one port. A port that the system picks differs between them.
+func hasFixedPort(runs []*trial.Outcome) bool {
+	for port := range runs[0].Network.Ports {
+		if len(runs) > 1 && !slices.ContainsFunc(runs, func(run *trial.Outcome) bool { return !run.Network.Ports[port] }) {
+			return true
+		}
 	}
-	tests := slices.DeleteFunc(slices.Clone(s.Tests), func(t *Unit) bool { return !t.Parallel && !s.prober.EachAlone })
-	if len(tests) > 4*len(s.reach) && !s.prober.EachAlone {
-		return nil // it would not pay
-	}
-	return tests
+	return false
 }
 
-func (s *Suite) probeAlone(ctx context.Context, w trial.Runner, test *Unit) error {
-	defer s.Hold()()
-	request := s.Request([]*Unit{test})
-	request.Probe = true
-	outcome, err := s.Unmutated(ctx, w, request)
-	if err != nil {
-		return err
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.orders[test.Name] = outcome.Passed(); !outcome.Passed() {
-		return nil
-	}
-	if test.Parallel {
-		test.Cost = Cost{max(outcome.Wall-s.Startup.Wall, 0), w.Block().Steps}
-	}
-	s.creditAlone(test, w.Block().UsedCells())
-	return nil
+func (d *draft) becomeExclusive() {
+	d.Access = Exclusive
+	d.notify(ExclusiveNotice(d.Suite))
 }
+
+func (d *draft) notify(notice result.Notice) { d.Notices = append(d.Notices, notice) }

@@ -7,143 +7,181 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gomut/gomut/internal/result"
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/gomut/gomut/internal/trial"
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// dearTest is the cost from which a test's subtests are worth choosing among.
-const dearTest = 10 * time.Millisecond
+// noTest stands for the code that runs between the tests, in a UnitID's Test.
+const noTest = -1
 
-// A stretch is the part of a trace between two events.
-type stretch struct {
-	test, subtest *Unit // running, if any
-	marks         []byte
+// A trace is a traced run's recording, decoded.
+type trace struct {
+	tests     []Test
+	skipped   []string
+	stretches []stretch
+	startup   Cost     // all that is not a test
+	ids       []string // of the mutant in each cell
+	marks     []wire.Marks
 }
 
-// readTrace learns the tests, their costs and their marks, and returns those that were skipped.
-func (s *Suite) readTrace(b *wire.Block) (skipped []string) {
+// A stretch is the part of a run between two events, such as the start of a subtest and that of the next.
+type stretch struct {
+	unit  UnitID // what was running
+	marks []byte // the text of a [wire.MarksRecord]
+}
+
+func readTrace(run *trial.Outcome) *trace {
 	var (
-		stretches []stretch
-		now       stretch
-		byName    = map[string]*Unit{}
-		began     = time.Duration(-1)
-		clock     time.Duration
-		steps     uint64
+		t       = &trace{ids: make([]string, len(run.Recording.Marks)), marks: run.Recording.Marks}
+		indexOf = map[string]int32{}
+		running = UnitID{Test: noTest}
+		began   = time.Duration(-1)
+		clock   time.Duration
+		steps   uint64
 	)
-	s.cells = make([]*result.Mutant, len(b.UsedCells()))
-	s.missing = map[*result.Mutant]bool{}
-	linked := s.linkedMutants()
-	for record := range wire.Records(b.EventLog()) {
+	for record := range wire.Records(run.Recording.Events) {
 		switch record.Kind {
 		case wire.PackageRecord:
-			s.placeSites(record, linked)
+			t.nameCells(record)
 			continue
 		case wire.MarksRecord:
-			now.marks = record.Text
-			stretches = append(stretches, now)
-			now.spend(Cost{Steps: uint64(record.Number) - min(steps, uint64(record.Number))}, clock-began)
+			t.stretches = append(t.stretches, stretch{running, record.Text})
+			t.charge(running, Cost{Steps: uint64(record.Number) - min(steps, uint64(record.Number))}, clock-began)
 			steps = uint64(record.Number)
+			continue
+		case wire.StartRecord, wire.SubtestRecord, wire.PassRecord, wire.FailRecord, wire.SkipRecord:
+		default:
 			continue
 		}
 		name, at := string(record.Text), time.Duration(record.Number)
 		if began < 0 {
-			began, clock = at, at
-			s.Startup.Steps = steps
+			began, clock, t.startup.Steps = at, at, steps
 		}
-		now.spend(Cost{Wall: max(at-clock, 0)}, at-began)
+		t.charge(running, Cost{Wall: max(at-clock, 0)}, at-began)
 		clock = max(clock, at)
+
+		if record.Kind == wire.SubtestRecord {
+			running = t.startSubtest(running, name)
+			continue
+		}
+		// If a test has not ended when another starts or ends, it has called t.Parallel.
+		if running.Test != noTest && (record.Kind == wire.StartRecord || t.tests[running.Test].Name != name) {
+			t.tests[running.Test].Parallel = true
+		}
+		running = UnitID{Test: noTest}
 		switch record.Kind {
 		case wire.StartRecord:
-			if now.test != nil {
-				now.test.Parallel = true // it has paused
+			if _, known := indexOf[name]; !known {
+				indexOf[name] = int32(len(t.tests))
+				t.tests = append(t.tests, Test{Unit: Unit{Name: name}})
 			}
-			if byName[name] == nil {
-				byName[name] = &Unit{Name: name, Index: len(s.Tests)}
-				byName[name].Test = byName[name]
-				s.Tests = append(s.Tests, byName[name])
-			}
-			now = stretch{test: byName[name]}
-		case wire.SubtestRecord:
-			if now.test != nil && strings.HasPrefix(name, now.test.Name+"/") && strings.Count(name, "/") == 1 {
-				now.subtest = &Unit{Name: name, Test: now.test, Index: now.test.Index}
-				s.subtests = append(s.subtests, now.subtest)
-			}
-		default:
-			if now.test != nil && now.test.Name != name {
-				now.test.Parallel = true
-			}
-			now = stretch{}
-			if record.Kind == wire.SkipRecord {
-				skipped = append(skipped, name)
-			}
+			running.Test = indexOf[name]
+		case wire.SkipRecord:
+			t.skipped = append(t.skipped, name)
 		}
 	}
-	s.Startup.Wall = max(s.Whole.Wall-(clock-max(began, 0)), 0)
-	for _, m := range linked {
-		s.missing[m] = true
-	}
-	s.suspectLastTest()
-	s.credit(stretches, b.UsedCells())
-	return skipped
+	t.startup.Wall = max(run.Wall-(clock-max(began, 0)), 0)
+	t.settleParallel(run.Wall - t.startup.Wall)
+	return t
 }
 
-func (st stretch) spend(cost Cost, end time.Duration) {
-	for _, unit := range []*Unit{st.test, st.subtest} {
-		if unit != nil {
-			unit.Cost, unit.End = Cost{unit.Cost.Wall + cost.Wall, unit.Cost.Steps + cost.Steps}, end
-		}
-	}
-}
-
-// suspectLastTest allows for the one test that can pause without a trace: nothing starts after it.
-func (s *Suite) suspectLastTest() {
-	if !slices.ContainsFunc(s.Tests, func(t *Unit) bool { return t.Parallel }) {
-		return
-	}
-	for _, test := range slices.Backward(s.Tests) {
-		if strings.HasPrefix(test.Name, "Test") {
-			test.Parallel = true
-			break
-		}
-	}
-	for _, test := range s.Tests {
-		if test.Parallel {
-			test.End = s.Whole.Wall - s.Startup.Wall
-		}
-	}
-}
-
-// linkedMutants returns, by ID, the mutants to be judged in the packages that the binary holds.
-func (s *Suite) linkedMutants() map[string]*result.Mutant {
-	linked := map[string]*result.Mutant{}
-	for path := range s.Links {
-		for _, m := range s.prober.Mutants[path] {
-			linked[m.ID] = m
-		}
-	}
-	return linked
-}
-
-// placeSites moves the mutants of one package from linked to their cells.
-func (s *Suite) placeSites(record wire.Record, linked map[string]*result.Mutant) {
+func (t *trace) nameCells(record wire.Record) {
 	prefix, cell := string(record.Text[:wire.PackageHashLen])+"-", record.Number
 	for site := range slices.Chunk(record.Text[wire.PackageHashLen:], wire.SiteHashLen) {
-		if id := prefix + string(site); linked[id] != nil { // after syscall.Exec, the sites come a second time
-			s.cells[cell] = linked[id]
-			delete(linked, id)
-		}
+		t.ids[cell] = prefix + string(site)
 		cell++
 	}
 }
 
-// sites iterates over the mutants to be judged among a stretch's marks.
-func (s *Suite) sites(st stretch) iter.Seq2[*result.Mutant, wire.Marks] {
-	return func(yield func(*result.Mutant, wire.Marks) bool) {
-		for entry := range slices.Chunk(st.marks, 4) {
+// startSubtest returns what runs from now on. Deeper subtests count as their parent.
+func (t *trace) startSubtest(running UnitID, name string) UnitID {
+	if running.Test == noTest {
+		return running
+	}
+	test := &t.tests[running.Test]
+	if !strings.HasPrefix(name, test.Name+"/") || strings.Count(name, "/") > 1 {
+		return running
+	}
+	test.Subtests = append(test.Subtests, Unit{Name: name})
+	return UnitID{running.Test, int32(len(test.Subtests))}
+}
+
+// charge adds a cost to a unit, and to its test if it is a subtest.
+func (t *trace) charge(id UnitID, cost Cost, end time.Duration) {
+	if id.Test == noTest {
+		return
+	}
+	units := []*Unit{&t.tests[id.Test].Unit}
+	if id.Subtest > 0 {
+		units = append(units, &t.tests[id.Test].Subtests[id.Subtest-1])
+	}
+	for _, unit := range units {
+		unit.Cost, unit.End = Cost{unit.Cost.Wall + cost.Wall, unit.Cost.Steps + cost.Steps}, end
+	}
+}
+
+// settleParallel notes that parallel tests end with the suite. Where there are any, the last test counts as one too:
+// nothing starts after it, so it can pause without leaving a sign.
+func (t *trace) settleParallel(end time.Duration) {
+	if !slices.ContainsFunc(t.tests, func(test Test) bool { return test.Parallel }) {
+		return
+	}
+	isLast := true
+	for i := range slices.Backward(t.tests) {
+		test := &t.tests[i]
+		if isLast && strings.HasPrefix(test.Name, "Test") {
+			test.Parallel, isLast = true, false
+		}
+		if test.Parallel {
+			test.End = end
+		}
+	}
+}
+
+// sites iterates over the IDs and marks in a stretch.
+func (t *trace) sites(s stretch) iter.Seq2[string, wire.Marks] {
+	return func(yield func(string, wire.Marks) bool) {
+		for entry := range slices.Chunk(s.marks, 4) {
 			n := binary.LittleEndian.Uint32(entry)
-			if m := s.cells[n>>2]; m != nil && !yield(m, wire.Marks(n&3)) {
+			if !yield(t.ids[n>>2], wire.Marks(n&3)) {
 				return
 			}
 		}
 	}
+}
+
+// markOf packs a site and its marks into a number that means the same in every build. Of two for one site,
+// the one that says "infected" is the greater.
+func markOf(id string, marks wire.Marks) uint64 { return xxhash.Sum64String(id)<<2 | uint64(marks) }
+
+// Unusual returns the tests that, in a traced run of some plan, left marks which they do not leave in the whole suite.
+// What such a test does depends on the tests before it.
+func (p *Profile) Unusual(run *trial.Outcome) (tests []string) {
+	t := readTrace(run)
+	for _, s := range t.stretches {
+		if s.unit.Test == noTest || slices.Contains(tests, t.tests[s.unit.Test].Name) {
+			continue
+		}
+		name := t.tests[s.unit.Test].Name
+		index := p.Index(name)
+		for id, marks := range t.sites(s) {
+			if index < 0 || !p.isUsual(&p.Tests[index], id, marks) {
+				tests = append(tests, name)
+				break
+			}
+		}
+	}
+	return tests
+}
+
+func (p *Profile) isUsual(test *Test, id string, marks wire.Marks) bool {
+	site := p.Sites[id]
+	if site.Varies || test.Parallel { // A parallel test's marks cannot be told from those of the others.
+		return site.Varies || marks&^site.Marks == 0
+	}
+	mark := markOf(id, marks)
+	i, _ := slices.BinarySearch(test.Marks, mark)
+	return i < len(test.Marks) && test.Marks[i]>>2 == mark>>2
 }

@@ -16,7 +16,6 @@ const (
 	CodeSchemataSensitive Code = "schemata-sensitive"
 	CodeSuiteNeedsRebuild Code = "suite-needs-rebuild"
 	CodeSerial            Code = "serial"
-	CodeUnknownProgram    Code = "unknown-program"
 	CodeShuffleIgnored    Code = "shuffle-ignored"
 )
 

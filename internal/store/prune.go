@@ -37,6 +37,6 @@ func Clean(path string) error {
 	if err != nil {
 		return err
 	}
-	_, err = s.db.Exec("DELETE FROM verdicts; DELETE FROM evidence; DELETE FROM runs; VACUUM")
+	_, err = s.db.Exec("DELETE FROM verdicts; DELETE FROM evidence; DELETE FROM runs; DROP TABLE IF EXISTS profiles; VACUUM")
 	return errors.Join(s.explain(err), s.Close())
 }

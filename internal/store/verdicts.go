@@ -96,3 +96,15 @@ func (s *Store) Forget(keys []string) error {
 	}
 	return s.explain(err)
 }
+
+// ForgetKills drops the verdicts that name one of the given tests as their killer.
+func (s *Store) ForgetKills(tests []string) error {
+	if len(tests) == 0 {
+		return nil
+	}
+	list, err := json.Marshal(tests)
+	if err == nil {
+		_, err = s.db.Exec(`DELETE FROM verdicts WHERE verdict ->> 'killed_by' IN (SELECT value FROM json_each(?))`, string(list))
+	}
+	return s.explain(err)
+}

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"slices"
 	"time"
 
 	"github.com/gomut/gomut/internal/result"
@@ -11,11 +12,12 @@ import (
 // Limits say when to stop a process. A zero limit is none.
 type Limits struct {
 	Clock time.Duration // not counting the wait for a processor
-	// TestClock is a closer limit for the time from the start of the first test to the end of the last.
-	TestClock time.Duration
-	Grace     time.Duration // to clean up after a test has failed
-	Memory    uint64
-	Disk      uint64 // growth of the worker's directory
+	// TestClocks are closer limits, one for each test in turn, on the time from its start to that of the next.
+	// The last holds until the tests are over.
+	TestClocks []time.Duration
+	Grace      time.Duration // to clean up after a test has failed
+	Memory     uint64
+	Disk       uint64 // growth of the worker's directory
 	// Work[i] holds while i tests have begun, and the last from then on.
 	Work []Work
 }
@@ -32,10 +34,11 @@ type watchdog struct {
 	block  *wire.Block
 	disk   diskGauge
 
-	reason   result.Reason // why it stopped the process
-	elapsed  time.Duration
-	testsAt  time.Duration
-	failedAt time.Duration
+	reason    result.Reason // why it stopped the process
+	elapsed   time.Duration
+	started   uint32 // tests begun, as last seen
+	startedAt time.Duration
+	failedAt  time.Duration
 }
 
 func (d *watchdog) mayGoOn(usage sandbox.Usage) bool {
@@ -47,8 +50,9 @@ func (d *watchdog) breach(usage sandbox.Usage) result.Reason {
 	limits := d.limits
 	// A process that starves forever, as it may among its own threads, must still end.
 	elapsed := max(usage.Wall-usage.Starved, usage.Wall/8)
-	if d.elapsed = elapsed; d.block.Started > 0 && d.testsAt == 0 {
-		d.testsAt = elapsed
+	d.elapsed = elapsed
+	if started := d.block.Started; started != d.started {
+		d.started, d.startedAt = started, elapsed
 	}
 	if d.block.Failed && d.failedAt == 0 {
 		d.failedAt = elapsed
@@ -65,11 +69,22 @@ func (d *watchdog) breach(usage sandbox.Usage) result.Reason {
 		if elapsed > d.failedAt+limits.Grace {
 			return result.TestFailed
 		}
-	case limits.Clock > 0 && elapsed > limits.Clock,
-		limits.TestClock > 0 && d.testsAt > 0 && !d.block.Ended && elapsed > d.testsAt+limits.TestClock:
+	case limits.Clock > 0 && elapsed > limits.Clock, d.isTestOverdue():
 		return result.Clock
 	}
 	return ""
+}
+
+func (d *watchdog) isTestOverdue() bool {
+	clocks := d.limits.TestClocks
+	if len(clocks) == 0 || d.started == 0 || d.block.Ended {
+		return false
+	}
+	limit := slices.Max(clocks) // More tests than expected have begun if TestMain runs them twice.
+	if int(d.started) <= len(clocks) {
+		limit = clocks[d.started-1]
+	}
+	return d.elapsed > d.startedAt+limit
 }
 
 func (d *watchdog) isOverworked(usage sandbox.Usage) bool {

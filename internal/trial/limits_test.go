@@ -49,20 +49,21 @@ func TestWatchdog(t *testing.T) {
 
 func TestTheTestsHaveAClockOfTheirOwn(t *testing.T) {
 	const s = time.Second
-	d := watchdog{limits: Limits{TestClock: s}, block: new(wire.Block)}
+	d := watchdog{limits: Limits{TestClocks: []time.Duration{3 * s, s}}, block: new(wire.Block)}
 	for _, c := range []struct {
 		header wire.Header
 		wall   time.Duration
 		goesOn bool
 	}{
-		{wire.Header{}, 5 * s, true}, {wire.Header{Started: 1}, 6 * s, true}, {wire.Header{Started: 2}, 7 * s, true},
-		{wire.Header{Started: 2, Ended: true}, 9 * s, true}, {wire.Header{Started: 2}, 7*s + 1, false},
+		{wire.Header{}, 5 * s, true}, {wire.Header{Started: 1}, 6 * s, true}, {wire.Header{Started: 1}, 9 * s, true},
+		{wire.Header{Started: 2}, 10 * s, true}, {wire.Header{Started: 2}, 11 * s, true},
+		{wire.Header{Started: 2, Ended: true}, 19 * s, true}, {wire.Header{Started: 2}, 11*s + 1, false},
 	} {
 		if d.block.Header = c.header; d.mayGoOn(sandbox.Usage{Wall: c.wall}) != c.goesOn {
 			t.Errorf("%+v: got %q", c, d.reason)
 		}
 	}
-	if got := ending(&d, sandbox.Exit{}); got != "stopped after 7.0 s" {
+	if got := ending(&d, sandbox.Exit{}); got != "stopped after 11.0 s" {
 		t.Errorf("got %q", got)
 	}
 }

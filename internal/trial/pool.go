@@ -142,14 +142,6 @@ func Each[T any](ctx context.Context, p *Pool, items []T, do func(context.Contex
 	return group.Wait()
 }
 
-// A Job is work for one Runner.
-type Job func(context.Context, Runner) error
-
-// Do is [Each] for jobs.
-func (p *Pool) Do(ctx context.Context, jobs []Job) error {
-	return Each(ctx, p, jobs, func(ctx context.Context, w *Worker, job Job) error { return job(ctx, w) })
-}
-
 // trees returns the directories that hold the user's code.
 func (p *Pool) trees() (dirs []string) {
 	for _, dir := range p.project.Roots {

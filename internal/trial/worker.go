@@ -17,14 +17,7 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// A Runner runs one trial at a time.
-type Runner interface {
-	Run(context.Context, Request) (*Outcome, error)
-	Block() *wire.Block
-	File(name string) string
-}
-
-// A Worker is the Runner that starts real processes.
+// A Worker runs one trial at a time.
 type Worker struct {
 	pool   *Pool
 	number int

@@ -320,13 +320,17 @@ func TestOnlyCallsToItselfArePrivate(t *testing.T) {
 func TestWorkEndsAtTheFirstError(t *testing.T) {
 	b := newBench(t)
 	var done atomic.Int32
-	count := func(context.Context, Runner) error { done.Add(1); return nil }
-	if err := b.pool.Do(t.Context(), slices.Repeat([]Job{count}, 5)); err != nil || done.Load() != 5 {
+	type job func(context.Context) error
+	do := func(jobs ...job) error {
+		return Each(t.Context(), b.pool, jobs, func(ctx context.Context, _ *Worker, j job) error { return j(ctx) })
+	}
+	count := func(context.Context) error { done.Add(1); return nil }
+	if err := do(slices.Repeat([]job{count}, 5)...); err != nil || done.Load() != 5 {
 		t.Errorf("%d jobs done, %v", done.Load(), err)
 	}
-	fail := func(context.Context, Runner) error { return os.ErrClosed }
-	await := func(ctx context.Context, _ Runner) error { <-ctx.Done(); return nil }
-	if err := b.pool.Do(t.Context(), []Job{await, fail, count}); !errors.Is(err, os.ErrClosed) || done.Load() != 5 {
+	fail := func(context.Context) error { return os.ErrClosed }
+	await := func(ctx context.Context) error { <-ctx.Done(); return nil }
+	if err := do(await, fail, count); !errors.Is(err, os.ErrClosed) || done.Load() != 5 {
 		t.Errorf("%d jobs done, %v", done.Load(), err)
 	}
 }

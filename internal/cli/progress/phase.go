@@ -29,10 +29,16 @@ type snapshot struct {
 
 func newPhase(name string) *phase { return &phase{began: time.Now(), now: snapshot{name: name}} }
 
-func (p *phase) expect(total int, estimate time.Duration) {
+func (p *phase) start(total int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.now = snapshot{name: p.now.name, total: total, estimate: estimate, lead: time.Since(p.began)}
+	p.now = snapshot{name: p.now.name, total: total, lead: time.Since(p.began)}
+}
+
+func (p *phase) expect(estimate time.Duration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.now.estimate = estimate
 }
 
 func (p *phase) count(v result.Verdict) {

@@ -26,6 +26,7 @@ type Reporter struct {
 	phase     *phase  // nil between phases
 	display   display // of the phase
 	survivors int
+	expenses  map[string]expense // of the phase, by activity
 }
 
 // A display shows the current phase while it lasts.
@@ -61,20 +62,29 @@ func (r *Reporter) Phase(name string) {
 	r.beginPhase(name)
 }
 
-// Start says that the current phase will judge total mutants. The estimate is 0 if there is none.
-func (r *Reporter) Start(total int, estimate time.Duration) {
+// Start says that the current phase will judge total mutants.
+func (r *Reporter) Start(total int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.phase == nil {
 		r.beginPhase("judge")
 	}
-	r.phase.expect(total, estimate)
+	r.phase.start(total)
 	if r.mode != Fancy && total > 0 {
-		line := humanize.Count(total, "mutant") + " to judge"
-		if estimate >= time.Second {
-			line += ", about " + roughly(estimate)
-		}
-		r.say(line)
+		r.say(humanize.Count(total, "mutant") + " to judge")
+	}
+}
+
+// Expect says how long the current phase is likely to take.
+func (r *Reporter) Expect(estimate time.Duration) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.phase == nil {
+		return
+	}
+	r.phase.expect(estimate)
+	if r.mode != Fancy && estimate >= time.Second {
+		r.say("that will take about " + roughly(estimate))
 	}
 }
 
@@ -105,15 +115,6 @@ func (r *Reporter) Notice(text string) {
 	r.paragraph(r.style.Paint(terminal.Yellow, "note:")+" ", text)
 }
 
-// Detail shows text in verbose mode only.
-func (r *Reporter) Detail(text string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.mode == Verbose {
-		r.paragraph("", text)
-	}
-}
-
 // Close ends the current phase and leaves the stream to others. It may be called again.
 func (r *Reporter) Close() {
 	r.mu.Lock()
@@ -140,6 +141,7 @@ func (r *Reporter) endPhase() {
 	if r.phase == nil {
 		return
 	}
+	r.sayExpenses()
 	end := r.phase.snapshot()
 	if r.display != nil {
 		r.display.stop()

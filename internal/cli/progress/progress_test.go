@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/gomut/gomut/internal/engine"
 	"github.com/gomut/gomut/internal/report/reporttest"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/sys/terminal"
@@ -33,10 +34,11 @@ func record(t *testing.T, mode Mode, play func(*Reporter)) string {
 func slowRun(r *Reporter) {
 	r.Phase("build")
 	time.Sleep(12300 * time.Millisecond)
-	r.Detail("go test -c")
+	r.Listen(engine.Tried{Activity: "rebuilding", Wall: time.Second})
 	r.Notice("TestX is \x1b[2Jflaky\nat times")
 	r.Phase("judge")
-	r.Start(150, 90*time.Second)
+	r.Start(150)
+	r.Expect(90 * time.Second)
 	for range 50 {
 		r.Judged(mutant(result.Verdict{Status: result.Survived, Reused: true}))
 	}
@@ -51,7 +53,8 @@ func TestPlain(t *testing.T) {
 gomut: note: TestX is \x1b[2Jflaky
 gomut:   | at times
 gomut: build: 12.3s
-gomut: 150 mutants to judge, about 1m30s
+gomut: 150 mutants to judge
+gomut: that will take about 1m30s
 gomut: judge: 60/150, 1m30s left, 50 survived, 10 detected, 1/s
 gomut: judge: 80/150, 1m10s left, 50 survived, 30 detected, 1/s
 gomut: judge: 120/150, 30s left, 50 survived, 70 detected, 1/s
@@ -60,13 +63,13 @@ gomut: judge: 1m39s, 150 mutants
 }
 
 func TestVerboseAndQuiet(t *testing.T) {
-	reporttest.Contains(t, record(t, Verbose, slowRun), "gomut: go test -c\n", "gomut: a.go:3:7: killed/test-failed: < becomes <= [m1]\n")
+	reporttest.Contains(t, record(t, Verbose, slowRun), "gomut:     1.00 s  rebuilding (1)\n", "gomut: a.go:3:7: killed/test-failed: < becomes <= [m1]\n")
 	reporttest.Equal(t, record(t, Quiet, slowRun), "")
 }
 
 func TestInterruptedMutantsAreNotProgress(t *testing.T) {
 	reporttest.Contains(t, record(t, Plain, func(r *Reporter) {
-		r.Start(2, 0)
+		r.Start(2)
 		r.Judged(mutant(reporttest.Caught("TestX")))
 		r.Judged(mutant(result.Verdict{Status: result.Undecided, Reason: result.Interrupted}))
 	}), "judge: 0.0s, stopped at 1 of 2 mutants\n")
@@ -75,7 +78,7 @@ func TestInterruptedMutantsAreNotProgress(t *testing.T) {
 func TestFancyBoundsSurvivorsFromManyWorkers(t *testing.T) {
 	var out strings.Builder
 	r := New(&out, Fancy)
-	r.Start(400, 0)
+	r.Start(400)
 	var workers sync.WaitGroup
 	for range 4 {
 		workers.Go(func() {

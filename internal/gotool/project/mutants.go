@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"runtime"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -13,13 +12,19 @@ import (
 	"github.com/gomut/gomut/schemata"
 )
 
-// Mutants returns the mutants of pkgs, in no particular order, and the number of generated files that were left out.
-func (p *Project) Mutants(ctx context.Context, pkgs []*Package, operators []schemata.Operator, loggingCalls []string) ([]result.Mutant, int, error) {
+// An Analysis is the mutants of one package, and the number of its generated files, which were left out.
+type Analysis struct {
+	Mutants        []result.Mutant
+	GeneratedFiles int
+}
+
+// Mutants returns the analysis of each of pkgs.
+func (p *Project) Mutants(ctx context.Context, pkgs []*Package, operators []schemata.Operator, loggingCalls []string) ([]Analysis, error) {
 	read, err := p.Inputs(ctx, pkgs)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	found, generated := make([][]result.Mutant, len(pkgs)), make([][]string, len(pkgs))
+	found := make([]Analysis, len(pkgs))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, pkg := range pkgs {
@@ -36,12 +41,11 @@ func (p *Project) Mutants(ctx context.Context, pkgs []*Package, operators []sche
 				return fault.Usage(result.CodeBadIgnoreComment, "%w", err)
 			}
 			mutants, err := analyzed.Mutants(p.Source)
-			found[i], generated[i] = pkg.describe(mutants), analyzed.GeneratedFiles()
+			found[i] = Analysis{pkg.describe(mutants), len(analyzed.GeneratedFiles())}
 			return err
 		})
 	}
-	err = group.Wait()
-	return slices.Concat(found...), len(slices.Concat(generated...)), err
+	return found, group.Wait()
 }
 
 func (pkg *Package) describe(mutants []schemata.Mutant) []result.Mutant {

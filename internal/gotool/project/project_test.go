@@ -74,9 +74,9 @@ func TestLoadWithJSONInGOFLAGS(t *testing.T) {
 	t.Setenv("GOFLAGS", "-json -shuffle=on")
 	dir := projecttest.Module(t, shop)
 	p := projecttest.Load(t, dir, "./cart")
-	mutants, _, err := p.Mutants(t.Context(), p.Packages, []schemata.Operator{"arithmetic"}, nil)
-	if err != nil || len(mutants) != 1 {
-		t.Errorf("got %v, %v", mutants, err)
+	found, err := p.Mutants(t.Context(), p.Packages, []schemata.Operator{"arithmetic"}, nil)
+	if err != nil || len(found[0].Mutants) != 1 {
+		t.Errorf("got %v, %v", found, err)
 	}
 	equal(t, "main module", gocmd.MainModules(t.Context(), dir)["example.com/m"], dir)
 }
@@ -103,9 +103,9 @@ func TestEachLoadKeepsItsOwnSources(t *testing.T) {
 		if text, err := p.Source(file); err != nil || !strings.Contains(string(text), "return "+want) {
 			t.Errorf("got %s, %v; want a return of %s", text, err, want)
 		}
-		mutants, _, err := p.Mutants(t.Context(), p.Packages, []schemata.Operator{"literal"}, nil)
-		if err != nil || len(mutants) != 1 || mutants[0].Original != want {
-			t.Errorf("got %v, %v; want a mutant of %s", mutants, err, want)
+		found, err := p.Mutants(t.Context(), p.Packages, []schemata.Operator{"literal"}, nil)
+		if err != nil || len(found[0].Mutants) != 1 || found[0].Mutants[0].Original != want {
+			t.Errorf("got %v, %v; want a mutant of %s", found, err, want)
 		}
 	}
 }

@@ -37,13 +37,24 @@ func (c *Cache) codeOf(pkg *project.Package) string {
 	})
 }
 
+// PackageCode stands for the settings, a package, and all that it imports.
+func (c *Cache) PackageCode(pkg *project.Package) string {
+	return c.closures.get(pkg, func() string {
+		parts := []string{c.settings, c.codeOf(pkg)}
+		for _, path := range slices.Sorted(maps.Keys(pkg.Imports)) {
+			parts = append(parts, c.PackageCode(pkg.Imports[path]))
+		}
+		return hashOf(parts...)
+	})
+}
+
 func (c *Cache) hashSource(file string) string {
 	text, _ := c.project.Go.Flags.Overlay.ReadFile(file) // the build reports what it needs and cannot read
 	return strconv.FormatUint(xxhash.Sum64(text), 36)
 }
 
-// suiteCode covers all that is linked into a suite, and what sets its GODEBUG defaults and its profile.
-func (c *Cache) suiteCode(suite *project.Suite) string {
+// SuiteCode covers all that is linked into a suite, and what sets its GODEBUG defaults and its profile.
+func (c *Cache) SuiteCode(suite *project.Suite) string {
 	return c.suites.get(suite, func() string {
 		parts := []string{c.settings, suite.Path, c.hashSource(filepath.Join(suite.Dir, "default.pgo"))}
 		for _, file := range []string{c.project.Go.Env["GOMOD"], c.project.Go.Env["GOWORK"]} {
@@ -73,7 +84,7 @@ func (c *Cache) SourcesChanged(suites []*project.Suite) bool {
 		packages[pkg] = true
 	}
 	for _, suite := range suites {
-		c.suiteCode(suite)
+		c.SuiteCode(suite)
 		for _, pkg := range suite.Links {
 			packages[pkg] = true
 		}
@@ -95,7 +106,7 @@ func (c *Cache) SourcesChanged(suites []*project.Suite) bool {
 func (c *Cache) basis(pkg *project.Package, kind string, suites ...*project.Suite) string {
 	parts := []string{c.settings, kind, c.codeOf(pkg)}
 	for _, suite := range suites {
-		parts = append(parts, c.suiteCode(suite))
+		parts = append(parts, c.SuiteCode(suite))
 	}
 	return hashOf(parts...)
 }
@@ -107,7 +118,7 @@ func (c *Cache) Fingerprint() string {
 		parts = append(parts, c.codeOf(pkg))
 	}
 	for _, suite := range c.project.Suites {
-		parts = append(parts, c.suiteCode(suite))
+		parts = append(parts, c.SuiteCode(suite))
 	}
 	return hashOf(parts...)
 }

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"github.com/gomut/gomut/internal/gotool/project"
-	"github.com/gomut/gomut/internal/judge"
-	"github.com/gomut/gomut/internal/probe"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/store"
 	"github.com/gomut/gomut/internal/trial"
@@ -25,22 +23,43 @@ type Recorder struct {
 	stop    chan struct{}
 	stopped chan error
 
-	mu       sync.Mutex
-	entries  []store.Entry
-	evidence map[string][]byte
-	sealed   map[string][]read // all the evidence of this run
+	mu         sync.Mutex
+	entries    []store.Entry
+	evidence   map[string][]byte
+	distrusted []string          // tests whose stored kills are yet to be deleted
+	sealed     map[string][]read // all the evidence of this run
 }
 
+// An Entry is a verdict to store, with what it rests on.
+type Entry struct {
+	Mutant  string
+	Verdict result.Verdict
+	Package *project.Package
+	// Witnesses holds the suite that detected the mutant or, if none did, all that judge it.
+	Witnesses []Witness
+	Inputs    trial.Inputs // what the mutant's own trials read
+}
+
+// A Witness is a suite, with what its unmutated runs have read and what the user was told of them.
+type Witness struct {
+	Suite   *project.Suite
+	Inputs  trial.Inputs
+	Notices []result.Notice
+}
+
+// A groundsKey tells apart the verdicts that have different grounds. A suite's inputs and notices only grow,
+// so their number stands for them.
 type groundsKey struct {
 	pkg    *project.Package
-	killer *probe.Suite // nil for an undetected mutant
+	killer *project.Suite // nil for an undetected mutant
+	status result.Status  // its provisional one, if any
+	size   int
 }
 
 // grounds are what all of a package's verdicts from the same suites share.
 type grounds struct {
 	basis, key string
 	body       []byte
-	suites     []*probe.Suite
 	inputs     trial.Inputs
 }
 
@@ -85,69 +104,99 @@ func (r *Recorder) retract() error {
 
 func (r *Recorder) flush() error {
 	r.mu.Lock()
-	entries, evidence := r.entries, r.evidence
-	r.entries, r.evidence = nil, map[string][]byte{}
+	entries, evidence, distrusted := r.entries, r.evidence, r.distrusted
+	r.entries, r.evidence, r.distrusted = nil, map[string][]byte{}, nil
 	r.mu.Unlock()
-	if len(entries) == 0 {
-		return nil
+	if err := r.db.ForgetKills(distrusted); err != nil || len(entries) == 0 {
+		return err
 	}
 	return r.db.Save(entries, evidence)
 }
 
-// Record saves a ruling, unless it is undecided. Judges are all the suites that could have detected the mutant.
-func (r *Recorder) Record(c judge.Case, judges []*project.Suite, ruling judge.Ruling) {
-	if ruling.Status == result.Undecided {
-		return
-	}
-	g := r.grounds.get(groundsKey{c.Package, ruling.Killer}, func() *grounds {
-		if ruling.Killer != nil {
-			return r.gather(r.cache.detected(c.Package, ruling.Killer.Suite), ruling.Killer)
-		}
-		return r.gather(r.cache.undetected(c.Package, judges), c.Suites...)
-	})
-	entry := store.Entry{Mutant: c.Mutant.ID, Basis: g.basis, Verdict: ruling.Verdict, Evidence: g.key}
-	// A mutant takes paths of its own, and may read more.
-	maps.DeleteFunc(ruling.Inputs, func(input trial.Input, _ struct{}) bool { return g.inputs.Has(input.Kind, input.Name) })
-	var extra evidence
-	if len(ruling.Inputs) > 0 {
-		for _, suite := range g.suites {
-			extra.Reads = append(extra.Reads, r.cache.reads(suite.Suite, ruling.Inputs)...)
-		}
-	}
-	key, body := r.encode(extra)
+// ForgetKills takes back every kill by the given tests so far, also those of earlier runs.
+func (r *Recorder) ForgetKills(tests []string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.evidence[g.key] = g.body; len(extra.Reads) > 0 {
-		entry.Extra, r.evidence[key] = key, body
+	r.distrusted = append(r.distrusted, tests...)
+	r.entries = slices.DeleteFunc(r.entries, func(e store.Entry) bool { return slices.Contains(tests, e.Verdict.KilledBy) })
+}
+
+// Record saves a verdict.
+func (r *Recorder) Record(e Entry) {
+	key := groundsKey{pkg: e.Package, status: e.Verdict.Provisional}
+	if e.Verdict.Status.Detected() {
+		key.killer = e.Witnesses[0].Suite
+	}
+	for _, w := range e.Witnesses {
+		key.size += len(w.Inputs) + len(w.Notices)
+	}
+	g := r.grounds.get(key, func() *grounds { return r.gather(key, e.Witnesses) })
+	entry := store.Entry{Mutant: e.Mutant, Basis: g.basis, Verdict: e.Verdict, Evidence: g.key}
+
+	// A mutant takes paths of its own, and may read more.
+	more := maps.Clone(e.Inputs)
+	maps.DeleteFunc(more, func(input trial.Input, _ struct{}) bool { return g.inputs.Has(input.Kind, input.Name) })
+	var extra evidence
+	for _, w := range e.Witnesses {
+		if len(more) > 0 {
+			extra.Reads = append(extra.Reads, r.cache.reads(w.Suite, more)...)
+		}
+	}
+	var extraBody []byte
+	if len(extra.Reads) > 0 {
+		entry.Extra, extraBody = r.seal(extra)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.evidence[g.key] = g.body
+	if entry.Extra != "" {
+		r.evidence[entry.Extra] = extraBody
 	}
 	r.entries = append(r.entries, entry)
 }
 
-func (r *Recorder) gather(basis string, suites ...*probe.Suite) *grounds {
-	g := &grounds{basis: basis, suites: suites, inputs: trial.Inputs{}}
-	var e evidence
-	for _, suite := range suites {
-		inputs, notices := suite.Evidence()
-		maps.Copy(g.inputs, inputs)
-		e.Reads, e.Notices = append(e.Reads, r.cache.reads(suite.Suite, inputs)...), append(e.Notices, notices...)
+func (r *Recorder) gather(key groundsKey, witnesses []Witness) *grounds {
+	g := &grounds{inputs: trial.Inputs{}}
+	var (
+		e      evidence
+		suites []*project.Suite
+	)
+	for _, w := range witnesses {
+		maps.Copy(g.inputs, w.Inputs)
+		e.Reads, e.Notices = append(e.Reads, r.cache.reads(w.Suite, w.Inputs)...), append(e.Notices, w.Notices...)
+		suites = append(suites, w.Suite)
 	}
-	g.key, g.body = r.encode(e)
+	switch {
+	case key.killer != nil:
+		g.basis = r.cache.detected(key.pkg, key.killer)
+	case key.status != "":
+		g.basis = r.cache.provisional(key.pkg, suites)
+	default:
+		g.basis = r.cache.undetected(key.pkg, suites)
+	}
+	g.key, g.body = r.seal(e)
 	return g
 }
 
-// encode sorts the reads and gives them their digests.
-func (r *Recorder) encode(e evidence) (key string, body []byte) {
-	slices.SortFunc(e.Reads, func(a, b read) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Module, b.Module), cmp.Compare(a.Name, b.Name))
-	})
-	e.Reads = slices.Compact(e.Reads)
-	for i := range e.Reads {
-		e.Reads[i].Digest = r.view.digest(e.Reads[i])
-	}
-	body, _ = json.Marshal(e) // it holds only strings
+// seal encodes evidence, and remembers it so that Close can see whether it still holds.
+func (r *Recorder) seal(e evidence) (key string, body []byte) {
+	body = r.view.encode(&e)
 	key = hashOf(string(body))
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.sealed[key] = e.Reads
 	return key, body
+}
+
+// encode sorts the reads of some evidence, gives them their digests, and returns its stored form.
+func (v *view) encode(e *evidence) []byte {
+	slices.SortFunc(e.Reads, func(a, b read) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Module, b.Module), cmp.Compare(a.Name, b.Name))
+	})
+	e.Reads = slices.Compact(e.Reads)
+	for i := range e.Reads {
+		e.Reads[i].Digest = v.digest(e.Reads[i])
+	}
+	body, _ := json.Marshal(e) // It holds only strings.
+	return body
 }

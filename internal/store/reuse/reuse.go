@@ -18,24 +18,25 @@ import (
 
 // Options are what verdicts depend on beside the project.
 type Options struct {
-	Settings []string  // gomut's build, and its flags that can change any verdict
-	Quick    bool      // which can only change an undetected one
-	Outputs  []string  // gomut's own files, which are no input to anything
-	Began    time.Time // before anything was read
+	Settings     []string  // gomut's build, and its flags that can change any verdict
+	Confirmation string    // those that can only change an undetected one
+	Outputs      []string  // gomut's own files, which are no input to anything
+	Began        time.Time // before anything was read
 }
 
 // A Cache is the view of the store from one run. It is safe for concurrent use.
 type Cache struct {
-	project  *project.Project
-	settings string
-	quick    bool
-	began    time.Time
-	outputs  map[string]bool
-	roots    result.Roots
+	project      *project.Project
+	settings     string
+	confirmation string
+	began        time.Time
+	outputs      map[string]bool
+	roots        result.Roots
 
 	atStart *view
 
 	packages  memo[*project.Package, string]
+	closures  memo[*project.Package, string]
 	suites    memo[*project.Suite, string]
 	cgo       memo[*project.Package, bool]
 	environ   memo[*project.Package, bool]
@@ -50,7 +51,7 @@ func New(p *project.Project, o Options) *Cache {
 	for _, name := range []string{"GODEBUG", "GOGC", "GOMAXPROCS", "GOMEMLIMIT", "GORACE", "GOTRACEBACK", "TZ", "ZONEINFO"} {
 		settings = append(settings, os.Getenv(name))
 	}
-	c := &Cache{project: p, settings: hashOf(settings...), quick: o.Quick, began: o.Began, outputs: map[string]bool{}, roots: maps.Clone(p.Roots)}
+	c := &Cache{project: p, settings: hashOf(settings...), confirmation: o.Confirmation, began: o.Began, outputs: map[string]bool{}, roots: maps.Clone(p.Roots)}
 	c.atStart = &view{Cache: c}
 	for _, path := range o.Outputs {
 		c.outputs[path] = true
@@ -65,7 +66,12 @@ func New(p *project.Project, o Options) *Cache {
 
 // undetected is the basis of a verdict that rests on all of a package's judges.
 func (c *Cache) undetected(pkg *project.Package, judges []*project.Suite) string {
-	return c.basis(pkg, fmt.Sprint("undetected ", c.quick, c.project.InProgram(pkg)), judges...)
+	return c.basis(pkg, fmt.Sprint("undetected ", c.confirmation, c.project.InProgram(pkg)), judges...)
+}
+
+// provisional is the basis of a verdict that rests on only the likely tests of a package's judges.
+func (c *Cache) provisional(pkg *project.Package, judges []*project.Suite) string {
+	return c.basis(pkg, "provisional", judges...)
 }
 
 func (c *Cache) detected(pkg *project.Package, killer *project.Suite) string {
@@ -74,7 +80,7 @@ func (c *Cache) detected(pkg *project.Package, killer *project.Suite) string {
 
 // Recalled is what the store knows of one package's mutants.
 type Recalled struct {
-	Verdicts    map[string]result.Verdict // that still hold, by ID
+	Verdicts    map[string]result.Verdict // that still hold, by ID; some may be provisional
 	LastKillers map[string]string         // of the others
 	Notices     []result.Notice
 }
@@ -90,6 +96,7 @@ func (c *Cache) Recall(db *store.Store, pkg *project.Package, judges []*project.
 	for _, suite := range judges {
 		bases[c.detected(pkg, suite)] = true
 	}
+	provisional := c.provisional(pkg, judges)
 	holding := map[string]bool{"": true}
 	holds := func(key string) bool {
 		if _, known := holding[key]; !known && err == nil {
@@ -103,9 +110,12 @@ func (c *Cache) Recall(db *store.Store, pkg *project.Package, judges []*project.
 	var aging []store.Entry
 	for id, candidates := range entries {
 		if i := slices.IndexFunc(candidates, func(e store.Entry) bool { return bases[e.Basis] && holds(e.Evidence) && holds(e.Extra) }); i >= 0 {
-			if recalled.Verdicts[id] = candidates[i].Verdict; i > 0 || time.Since(candidates[i].Used) > 24*time.Hour {
+			recalled.Verdicts[id] = candidates[i].Verdict
+			if i > 0 || time.Since(candidates[i].Used) > 24*time.Hour {
 				aging = append(aging, candidates[i])
 			}
+		} else if i := slices.IndexFunc(candidates, func(e store.Entry) bool { return e.Basis == provisional && holds(e.Evidence) }); i >= 0 {
+			recalled.Verdicts[id] = candidates[i].Verdict
 		} else {
 			recalled.LastKillers[id] = candidates[0].Verdict.KilledBy
 		}

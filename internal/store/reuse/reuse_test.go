@@ -12,8 +12,6 @@ import (
 
 	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/gotool/project"
-	"github.com/gomut/gomut/internal/judge"
-	"github.com/gomut/gomut/internal/probe"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/store"
 	"github.com/gomut/gomut/internal/trial"
@@ -85,13 +83,16 @@ func (w *world) begin() *Cache {
 
 // record stores a verdict whose run has read one input. The caller must close the recorder.
 func (w *world) record(c *Cache, status result.Status, kind trial.InputKind, name string) *Recorder {
-	suites := []*probe.Suite{{Suite: w.suites[0]}, {Suite: w.suites[1]}}
-	ruling := judge.Ruling{Verdict: result.Verdict{Status: status}, Inputs: trial.Inputs{}}
-	if ruling.Inputs.Add(kind, name); status.Detected() {
-		ruling.Killer, ruling.KilledBy = suites[0], "own.TestOwn"
+	entry := Entry{
+		Mutant: mutantID(), Package: w.pkg, Verdict: result.Verdict{Status: status}, Inputs: trial.Inputs{},
+		Witnesses: []Witness{{Suite: w.suites[0]}, {Suite: w.suites[1]}},
+	}
+	entry.Inputs.Add(kind, name)
+	if status.Detected() {
+		entry.Witnesses, entry.Verdict.KilledBy = entry.Witnesses[:1], "own.TestOwn"
 	}
 	r := c.NewRecorder(w.db)
-	r.Record(judge.Case{Mutant: &result.Mutant{ID: mutantID()}, Package: w.pkg, Suites: suites}, w.suites, ruling)
+	r.Record(entry)
 	return r
 }
 
@@ -120,8 +121,8 @@ func TestWhatVerdictDependsOn(t *testing.T) {
 		"profile":                {result.Killed, trial.Open, edit("default.pgo"), false},
 		"settings":               {result.Killed, trial.Open, func(w *world) { w.options.Settings = []string{"new"} }, false},
 		"GODEBUG":                {result.Killed, trial.Open, func(w *world) { w.Setenv("GODEBUG", "panicnil=1") }, false},
-		"quick, of a kill":       {result.Killed, trial.Open, func(w *world) { w.options.Quick = true }, true},
-		"quick, of a gap":        {result.Survived, trial.Open, func(w *world) { w.options.Quick = true }, false},
+		"quick, of a kill":       {result.Killed, trial.Open, func(w *world) { w.options.Confirmation = "quick" }, true},
+		"quick, of a gap":        {result.Survived, trial.Open, func(w *world) { w.options.Confirmation = "quick" }, false},
 		"variable of a child":    {result.Killed, trial.Unseen, func(w *world) { w.Setenv("SHOP_MODE", "new") }, false},
 		"number of a CI job":     {result.Killed, trial.Unseen, func(w *world) { w.Setenv("CI_JOB_ID", "new") }, true},
 		"report in a new folder": {result.Killed, trial.Unseen, func(w *world) {
@@ -194,7 +195,7 @@ func TestWhatTheProbeHasRead(t *testing.T) {
 	for _, name := range []string{"data/input", "data", "data/input"} {
 		e.Reads = append(e.Reads, read{Kind: trial.Open, Module: "m", Name: name})
 	}
-	key, body := r.encode(e)
+	key, body := r.seal(e)
 	w.check(errors.Join(r.Close(), w.db.Save([]store.Entry{{Mutant: mutantID(), Basis: c.detected(w.pkg, w.suites[1]), Evidence: key}}, map[string][]byte{key: body})))
 	recalled, err := w.begin().Recall(w.db, w.pkg, w.suites)
 	if err != nil || len(recalled.Verdicts) != 1 || !slices.Equal(recalled.Notices, e.Notices) || bytes.Count(body, []byte("data/input")) != 1 {

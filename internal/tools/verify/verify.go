@@ -3,9 +3,11 @@
 package verify
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/result"
@@ -13,11 +15,8 @@ import (
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
-// Ways are the ways to judge one mutant.
-type Ways struct {
-	Schemata, Rebuild func() (judge.Ruling, error)
-	Contradict        func() (ruling judge.Ruling, checked bool, err error)
-}
+// A Judge gives mutants their verdicts by a method, as an engine does.
+type Judge func(ctx context.Context, mutants []result.Mutant, method judge.Method) error
 
 // An Agreement says how the ways compare.
 type Agreement int
@@ -42,39 +41,59 @@ type Check struct {
 // repeats is how often a disagreement must recur to be gomut's fault.
 const repeats = 5
 
-// Mutant compares the ways.
-func Mutant(ways Ways) (Check, error) {
-	first, err := compare(ways)
-	for i := 0; i < repeats && err == nil && first.Agreement >= Disagreed; i++ {
-		var again Check
-		again, err = compare(ways)
-		if again.Agreement != first.Agreement || again.Schemata.Status.Detected() != first.Schemata.Status.Detected() {
-			first.Agreement = Flaky
+// Run judges mutants in every way, and compares. It judges those on which the ways differ again, to tell gomut's faults
+// from mutants that depend on chance. If it is interrupted, it returns a report of what it has compared beside the error.
+func Run(ctx context.Context, judgeBy Judge, mutants []result.Mutant) (*Report, error) {
+	mutants = slices.DeleteFunc(slices.Clone(mutants), func(m result.Mutant) bool { return m.Status != "" })
+	checks, err := compare(ctx, judgeBy, mutants)
+	for i := 0; i < repeats && err == nil; i++ {
+		var suspects []result.Mutant
+		firstCheck := map[string]*Check{}
+		for i := range checks {
+			if c := &checks[i]; c.Agreement >= Disagreed {
+				suspects, firstCheck[c.Mutant.ID] = append(suspects, *c.Mutant), c
+			}
+		}
+		var again []Check
+		again, err = compare(ctx, judgeBy, suspects)
+		for _, c := range again {
+			if first := firstCheck[c.Mutant.ID]; c.Agreement != first.Agreement || c.Schemata.Status.Detected() != first.Schemata.Status.Detected() {
+				first.Agreement = Flaky
+			}
 		}
 	}
-	return first, err
+	if len(checks) == 0 && err != nil {
+		return nil, err
+	}
+	return &Report{checks}, err
 }
 
-func compare(ways Ways) (Check, error) {
-	schemata, err := ways.Schemata()
-	if err != nil {
-		return Check{}, err
+// compare returns a Check for each mutant that every way has finished with.
+func compare(ctx context.Context, judgeBy Judge, mutants []result.Mutant) (checks []Check, err error) {
+	bySchema, crosschecked, byRebuild := slices.Clone(mutants), slices.Clone(mutants), slices.Clone(mutants)
+	if err := judgeBy(ctx, bySchema, judge.BySchema); err != nil {
+		return nil, err
 	}
-	contradiction, inert, err := ways.Contradict()
-	if err != nil {
-		return Check{}, err
+	if err := judgeBy(ctx, crosschecked, judge.Crosscheck); err != nil {
+		return nil, err
 	}
-	rebuild, err := ways.Rebuild()
-	check := Check{Schemata: schemata.Verdict, Rebuild: rebuild.Verdict, Inert: inert}
-	switch a, b := schemata.Status, rebuild.Status; {
-	case contradiction.Status != "":
-		check.Agreement, check.Rebuild = Contradicted, contradiction.Verdict
-	case a == result.Undecided || b == result.Undecided:
-		check.Agreement = Undecided
-	case a.Detected() != b.Detected() || a.Undetected() != b.Undetected():
-		check.Agreement = Disagreed
+	err = judgeBy(ctx, byRebuild, judge.ByRebuild)
+	for i := range mutants {
+		schema, crosscheck, rebuild := bySchema[i].Verdict, crosschecked[i].Verdict, byRebuild[i].Verdict
+		check := Check{Mutant: &mutants[i], Schemata: schema, Rebuild: rebuild, Inert: crosscheck.Status != ""}
+		switch a, b := schema.Status, rebuild.Status; {
+		case b == "" || rebuild.Provisional != "":
+			continue
+		case crosscheck.Status.Detected():
+			check.Agreement, check.Rebuild = Contradicted, crosscheck
+		case a == result.Undecided || b == result.Undecided:
+			check.Agreement = Undecided
+		case a.Detected() != b.Detected() || a.Undetected() != b.Undetected():
+			check.Agreement = Disagreed
+		}
+		checks = append(checks, check)
 	}
-	return check, err
+	return checks, err
 }
 
 // A Report is the outcome of 'gomut verify'.
@@ -85,7 +104,8 @@ type Report struct{ Checks []Check }
 func (r *Report) Write(w io.Writer) error {
 	counts, inert := map[Agreement]int{}, 0
 	for _, c := range r.Checks {
-		if counts[c.Agreement]++; c.Inert {
+		counts[c.Agreement]++
+		if c.Inert {
 			inert++
 		}
 		if c.Agreement != Agreed {

@@ -11,14 +11,21 @@ import (
 	"github.com/gomut/gomut/internal/result/fault"
 )
 
-// saying gives the statuses in turn, and the last from then on.
-func saying(statuses ...result.Status) func() (judge.Ruling, error) {
-	return func() (ruling judge.Ruling, _ error) {
-		if ruling.Status = statuses[0]; len(statuses) > 1 {
-			statuses = statuses[1:]
+// saying returns a Judge whose every method gives its statuses in turn, and the last from then on.
+func saying(statuses map[judge.Method][]result.Status) Judge {
+	return func(_ context.Context, mutants []result.Mutant, method judge.Method) error {
+		for i := range mutants {
+			mutants[i].Verdict = result.Verdict{Status: statuses[method][0]}
+			if len(statuses[method]) > 1 {
+				statuses[method] = statuses[method][1:]
+			}
 		}
-		return ruling, nil
+		return nil
 	}
+}
+
+func oneMutant() []result.Mutant {
+	return []result.Mutant{{File: "x.go", Line: 1, Column: 2, ID: "id", Description: "a change"}, {Verdict: result.Verdict{Status: result.Ignored}}}
 }
 
 func TestTellsAFlakyMutantFromAFault(t *testing.T) {
@@ -44,15 +51,12 @@ func TestTellsAFlakyMutantFromAFault(t *testing.T) {
 		{s{killed}, s{survived, survived, survived, survived, survived, survived, killed}, "", "1 disagree, 0 flaky", 1},
 		{s{killed}, s{killed, survived}, "", "1 agree", 0},
 	} {
-		check, err := Mutant(Ways{saying(c.schemata...), saying(c.rebuild...), func() (judge.Ruling, bool, error) {
-			return judge.Ruling{Verdict: result.Verdict{Status: c.activated}}, true, nil
-		}})
+		report, err := Run(t.Context(), saying(map[judge.Method]s{judge.BySchema: c.schemata, judge.ByRebuild: c.rebuild, judge.Crosscheck: {c.activated}}), oneMutant())
 		if err != nil {
 			t.Fatal(err)
 		}
-		check.Mutant = &result.Mutant{File: "x.go", Line: 1, Column: 2, ID: "id", Description: "a change"}
 		var out strings.Builder
-		if err := (&Report{[]Check{check}}).Write(&out); fault.ExitCode(err) != c.exit || !strings.Contains(out.String(), c.want) {
+		if err := report.Write(&out); fault.ExitCode(err) != c.exit || !strings.Contains(out.String(), c.want) {
 			t.Errorf("%v against %v: got %v and\n%swant exit %d and %q", c.schemata, c.rebuild, err, &out, c.exit, c.want)
 		}
 	}
@@ -61,19 +65,14 @@ func TestTellsAFlakyMutantFromAFault(t *testing.T) {
 func TestAnErrorOfAnyWayEndsTheCheck(t *testing.T) {
 	for failing := 1; failing <= 4; failing++ { // the fourth is in a repeat
 		calls := 0
-		way := func(status result.Status) func() (judge.Ruling, error) {
-			return func() (ruling judge.Ruling, err error) {
-				if calls++; calls == failing {
-					err = context.Canceled
-				}
-				ruling.Status = status
-				return ruling, err
+		disagreeing := saying(map[judge.Method][]result.Status{judge.BySchema: {result.Killed}, judge.ByRebuild: {result.Survived}, judge.Crosscheck: {""}})
+		_, err := Run(t.Context(), func(ctx context.Context, mutants []result.Mutant, method judge.Method) error {
+			calls++
+			if calls == failing {
+				return context.Canceled
 			}
-		}
-		_, err := Mutant(Ways{way(result.Killed), way(result.Survived), func() (judge.Ruling, bool, error) {
-			ruling, err := way("")()
-			return ruling, false, err
-		}})
+			return disagreeing(ctx, mutants, method)
+		}, oneMutant())
 		if !errors.Is(err, context.Canceled) || calls != failing {
 			t.Errorf("call %d failed: got %v after %d calls", failing, err, calls)
 		}

@@ -1,0 +1,148 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+
+	"github.com/gomut/gomut/internal/engine/schedule"
+	"github.com/gomut/gomut/internal/judge"
+	"github.com/gomut/gomut/internal/probe"
+	"github.com/gomut/gomut/internal/sys/bytesize"
+	"github.com/gomut/gomut/internal/trial"
+	"github.com/gomut/gomut/internal/trial/sandbox"
+)
+
+// What a trial is allowed at first. It is run again with more if that proves too little.
+const (
+	leastMemory    = 128 << 20
+	leastProcesses = 16
+	// memoryOfBuild is set aside for a run of the go command, which nothing holds to it.
+	memoryOfBuild = 1 << 30
+)
+
+// newBudget leaves half of what the machine or its container has to everything else.
+func (e *Engine) newBudget() schedule.Budget {
+	const mostWaiting = 64
+	memory, processes := sandbox.Capacity()
+	flags, cores := &e.code.project.Go.Flags, runtime.GOMAXPROCS(0)
+	workers := flags.Workers(e.options.Workers)
+	b := schedule.Budget{
+		Processors: min(workers, cores), Workers: workers, LeaseWorkers: workers,
+		Memory: cmp.Or(e.options.TotalMemory, memory/2), Processes: max(processes/2, leastProcesses),
+	}
+	if e.options.Workers == 0 && !flags.Serial {
+		b.Workers = max(mostWaiting, 2*cores)
+	}
+	return b
+}
+
+// A run is a trial as the scheduler sees it.
+type run struct {
+	request  trial.Request
+	priority schedule.Priority
+	needs    schedule.Needs
+	ctx      context.Context // if it is not nil, the run is dropped when it ends
+	// around, unless it is nil, is called on the worker just before the trial. What it returns is called just after.
+	around func(*trial.Worker, *trial.Request) (after func())
+}
+
+// runOf allows a trial that computes as much memory as its share of the budget, since few of those run at once.
+// A trial that waits gets what it is likely to need, so that many can.
+func (p *pass) runOf(t judge.Trial, priority schedule.Priority) run {
+	const waiting = 0.5
+	profile := t.Suite.Profile
+	memory := max(leastMemory, 2*profile.Peak.Memory)
+	if profile.Busy() > waiting {
+		memory = max(memory, p.shareOfMemory())
+	}
+	if limit := t.Request.Limits.Memory; limit > 0 {
+		memory = min(memory, limit)
+	}
+	return run{request: t.Request, priority: priority, needs: schedule.Needs{
+		Worker: true, Calm: t.Calm, Lease: leaseFor(t.Access), Memory: memory, Processes: max(leastProcesses, 4*profile.Peak.Processes),
+	}}
+}
+
+// runOfProbe is generous with a whole suite, whose needs are unknown and whose repetition is dear.
+func (p *pass) runOfProbe(ctx context.Context, task probe.Task) run {
+	needs := schedule.Needs{Worker: true, Lease: leaseFor(task.Access), Memory: 2 * leastMemory, Processes: 4 * leastProcesses}
+	if task.Plan == nil {
+		needs.Memory, needs.Processes = max(needs.Memory, p.shareOfMemory()), 16*leastProcesses
+	}
+	r := run{request: task.Request, priority: priorityOfProbe(task), needs: needs, ctx: ctx}
+	if task.Started != nil {
+		r.around = func(*trial.Worker, *trial.Request) func() {
+			task.Started()
+			return func() {}
+		}
+	}
+	return r
+}
+
+func (p *pass) shareOfMemory() uint64 { return p.budget.Memory / uint64(4*p.budget.Processors) }
+
+func needsOfBuild() schedule.Needs { return schedule.Needs{Worker: true, Memory: memoryOfBuild} }
+
+// addRun adds a trial, and calls done with its outcome. It returns an action that is done after that call.
+//
+// A trial that runs short of its allowance has shown nothing, so it waits for a larger one and starts again. Only a mutant that
+// runs short of the whole budget gets an outcome that says so.
+func (p *pass) addRun(r run, done func(*trial.Outcome)) *schedule.Action {
+	end := &schedule.Action{Priority: schedule.Priority{Class: bookkeepingClass}}
+	p.attemptRun(r, func(outcome *trial.Outcome) {
+		done(outcome)
+		p.scheduler.Add(end)
+	})
+	return end
+}
+
+func (p *pass) attemptRun(r run, done func(*trial.Outcome)) {
+	var outcome *trial.Outcome
+	p.scheduler.Add(&schedule.Action{
+		Priority: r.priority, Needs: r.needs,
+		Run: func(ctx context.Context, grant schedule.Grant) (err error) {
+			if r.ctx == nil {
+				outcome, err = p.execute(ctx, r, grant)
+			} else if outcome, err = p.execute(r.ctx, r, grant); r.ctx.Err() != nil {
+				outcome, err = nil, nil
+			}
+			return err
+		},
+		Done: func() {
+			larger := p.enlarge(r)
+			switch {
+			case outcome == nil:
+			case outcome.RanShort && larger != r.needs:
+				r.needs = larger
+				p.attemptRun(r, done)
+			case outcome.RanShort && r.request.Mutant == "" && r.request.Patch == nil:
+				p.scheduler.Fail(fmt.Errorf("without any mutant, the tests of %s need more than the %s of memory or the %d processes that a run may use; "+
+					"raise --total-memory, or leave tests out with -- -skip", r.request.Suite.Path, bytesize.Size{Bytes: larger.Memory}, larger.Processes))
+			default:
+				done(outcome)
+			}
+		},
+	})
+}
+
+func (p *pass) execute(ctx context.Context, r run, grant schedule.Grant) (*trial.Outcome, error) {
+	worker, err := p.pool.Worker(grant.Worker)
+	if err != nil {
+		return nil, err
+	}
+	if r.around != nil {
+		defer r.around(worker, &r.request)()
+	}
+	return worker.RunWithin(ctx, r.request, trial.Allowance{Memory: grant.Memory, Processes: grant.Processes, Idle: grant.Idle})
+}
+
+// enlarge returns the needs of a run's next try.
+func (p *pass) enlarge(r run) schedule.Needs {
+	const growth, mostProcesses = 8, 1024
+	needs := r.needs
+	needs.Memory = max(needs.Memory, min(growth*needs.Memory, p.budget.Memory, cmp.Or(r.request.Limits.Memory, p.budget.Memory)))
+	needs.Processes = max(needs.Processes, min(growth*needs.Processes, p.budget.Processes, mostProcesses))
+	return needs
+}

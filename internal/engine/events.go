@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/judge"
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/trial"
+)
+
+// An Event is something that has happened in a run. It is one of the types in this file.
+type Event interface{ isEvent() }
+
+// A Listener is told of each event. The run waits for it, so it must be quick.
+type Listener func(Event)
+
+// Began says that the run has reached a phase. Phases overlap, and each is announced when its first action is ready.
+type Began struct{ Phase string }
+
+// Loaded says where the modules are, and from which directory the user sees them.
+type Loaded struct {
+	Roots result.Roots
+	Dir   string
+}
+
+// Planned says how many mutants the current phase will judge.
+type Planned struct{ Mutants int }
+
+// Estimated says how long the rest of the phase is expected to take.
+type Estimated struct{ Wall time.Duration }
+
+// Noticed tells the user something.
+type Noticed struct {
+	result.Notice
+	// Passing says that it is advice for the moment, which has no place in a report.
+	Passing bool
+}
+
+// Tried says that a trial or a build of a mutant has ended.
+type Tried struct {
+	Activity string
+	Wall     time.Duration
+}
+
+// Judged gives a mutant its verdict, or a provisional one that a later event replaces.
+type Judged struct {
+	Mutant result.Mutant
+	// Basis is nil if the verdict was not reached by trials in this run.
+	Basis *Basis
+}
+
+// A Basis is what a verdict rests on.
+type Basis struct {
+	Package *project.Package
+	Suites  []*judge.Suite // all that judge the mutant
+	Killer  *judge.Suite   // nil unless it was detected
+	Inputs  trial.Inputs   // what the mutant's own trials read
+}
+
+// Distrusted says that the kills by some tests no longer stand, whichever run made them. The names are as in KilledBy.
+type Distrusted struct{ Tests []string }
+
+func (Began) isEvent()      {}
+func (Loaded) isEvent()     {}
+func (Planned) isEvent()    {}
+func (Estimated) isEvent()  {}
+func (Noticed) isEvent()    {}
+func (Tried) isEvent()      {}
+func (Judged) isEvent()     {}
+func (Distrusted) isEvent() {}
+
+// A stream hands each event to all listeners, in one order. It is safe for concurrent use.
+type stream struct {
+	mu        sync.Mutex
+	listeners []Listener
+	noticed   []result.Notice // in the current query
+}
+
+// subscribe adds a listener until the function that it returns is called. Subscriptions must end in reverse order.
+func (s *stream) subscribe(l Listener) (unsubscribe func()) {
+	before := len(s.listeners)
+	s.listeners = append(s.listeners, l)
+	return func() { s.listeners = s.listeners[:before] }
+}
+
+func (s *stream) emit(event Event) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if event, ok := event.(Noticed); ok {
+		if slices.Contains(s.noticed, event.Notice) {
+			return
+		}
+		s.noticed = append(s.noticed, event.Notice)
+	}
+	for _, listener := range s.listeners {
+		listener(event)
+	}
+}
+
+// notify emits those of the notices that the current query has not given yet.
+func (s *stream) notify(notices ...result.Notice) {
+	for _, notice := range notices {
+		s.emit(Noticed{Notice: notice})
+	}
+}

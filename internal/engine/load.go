@@ -1,0 +1,144 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gomut/gomut/internal/gotool/build"
+	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/gotool/pattern"
+	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/internal/selection"
+	"github.com/gomut/gomut/internal/store/reuse"
+	"github.com/gomut/gomut/schemata"
+)
+
+// A snapshot is the project as it was loaded once, with what has been learnt of its suites since.
+type snapshot struct {
+	project *project.Project
+	loaded  time.Time
+	builder *build.Builder
+	cache   *reuse.Cache
+	suites  map[*project.Suite]*suite
+	// isStale says that a source file was saved meanwhile, so that the binaries may not be those of the code that was hashed.
+	isStale bool
+}
+
+// An analysis is the mutants of one package.
+type analysis struct {
+	code      string // a hash of the package and all that it imports
+	mutants   []result.Mutant
+	generated int // files left out
+}
+
+func (e *Engine) load(ctx context.Context) error {
+	o, began := e.options, time.Now()
+	g, err := gocmd.Find(ctx, o.Dir, o.TestFlags)
+	if err != nil {
+		return err
+	}
+	if g.Flags.Toolexec != "" {
+		return fault.Usage(result.CodeBadTestFlag, "cannot honour -toolexec: gomut is itself the -toolexec program of its builds; leave it out, also of GOFLAGS")
+	}
+	p, err := project.Load(ctx, g, project.Options{Patterns: o.Patterns, TestPatterns: o.TestPatterns, TempDir: e.box.Dir})
+	if err != nil {
+		return err
+	}
+	buildID, err := e.buildID()
+	if err != nil {
+		return err
+	}
+	e.code = &snapshot{
+		project: p, loaded: began, suites: map[*project.Suite]*suite{},
+		builder: &build.Builder{Project: p, Self: e.self, BuildID: buildID, Dir: e.box.Dir},
+		cache: reuse.New(p, reuse.Options{
+			Settings: []string{o.settings(), buildID}, Confirmation: o.confirmation(), Outputs: o.Outputs, Began: began,
+		}),
+	}
+	return nil
+}
+
+// settings stands for the options that can change any verdict, and confirmation for those that can change only an undetected one.
+func (o Options) settings() string     { return fmt.Sprint(o.Method, o.Timeout, o.Memory, o.AllowWrite) }
+func (o Options) confirmation() string { return fmt.Sprint(o.Quick, o.WholeSuite) }
+
+// selectMutants returns what a query selects, and how many generated files its packages have.
+func (e *Engine) selectMutants(ctx context.Context, q Query) (selected *selection.Selection, generated int, err error) {
+	o := e.options
+	operators, err := schemata.ParseOperators(o.Operators)
+	if err != nil {
+		return nil, 0, fault.Usage(result.CodeBadFlag, "--operators: %w", err)
+	}
+	e.events.noticed = nil
+	e.events.emit(Began{"load"})
+	if e.code == nil {
+		if err := e.load(ctx); err != nil {
+			return nil, 0, err
+		}
+	}
+	p := e.code.project
+	e.events.emit(Loaded{p.Roots, o.Dir})
+	e.events.notify(p.Go.Flags.Notices...)
+	selector, err := selection.New(ctx, q.Selection, o.Dir, q.Stdin)
+	if err != nil {
+		return nil, 0, err
+	}
+	packages := e.wantedPackages(q, selector)
+	if err := e.analyse(ctx, packages, operators); err != nil {
+		return nil, 0, err
+	}
+	var mutants []result.Mutant
+	for _, pkg := range packages {
+		mutants = append(mutants, e.analyses[pkg.Path].mutants...)
+		generated += e.analyses[pkg.Path].generated
+	}
+	var fingerprint string
+	if q.Selection.Shard != (selection.Shard{}) {
+		// Each machine may have built gomut for itself, so its version must do.
+		settings := []string{o.settings(), o.confirmation(), o.Version, fmt.Sprint(o.OwnTests, q.Equivalence)}
+		fingerprint = reuse.New(p, reuse.Options{Settings: settings, Began: e.code.loaded}).Fingerprint()
+	}
+	if selected, err = selector.Select(mutants, p.Roots, fingerprint); err != nil {
+		return nil, 0, err
+	}
+	e.events.notify(selected.Notices...)
+	return selected, generated, nil
+}
+
+// wantedPackages leaves out those that cannot hold a selected mutant, which then need not even be parsed.
+func (e *Engine) wantedPackages(q Query, selector *selection.Selector) (wanted []*project.Package) {
+	ids := q.Selection.IDs
+	for _, pkg := range e.code.project.Packages {
+		prefix := schemata.IDPrefix(pkg.Path)
+		switch {
+		case pkg.Standard && pattern.IsRuntime(pkg.Path):
+			e.events.notify(result.Noticef(result.CodeRuntimePackage, "%s is part of the Go runtime, which cannot be mutated", pkg.Path))
+		case len(ids) > 0 && !slices.ContainsFunc(ids, func(id string) bool { return strings.HasPrefix(id, prefix) }):
+		case slices.ContainsFunc(pkg.GoFiles, func(file string) bool { return selector.WantsFile(pkg.Module.Dir, pkg.Rel(file)) }):
+			wanted = append(wanted, pkg)
+		}
+	}
+	return wanted
+}
+
+// analyse finds the mutants of those packages whose code the engine has not seen.
+func (e *Engine) analyse(ctx context.Context, packages []*project.Package, operators []schemata.Operator) error {
+	cache := e.code.cache
+	unseen := slices.DeleteFunc(slices.Clone(packages), func(pkg *project.Package) bool { return e.analyses[pkg.Path].code == cache.PackageCode(pkg) })
+	if len(unseen) == 0 {
+		return nil
+	}
+	found, err := e.code.project.Mutants(ctx, unseen, operators, e.options.LoggingCalls)
+	if err != nil {
+		return err
+	}
+	for i, pkg := range unseen {
+		e.analyses[pkg.Path] = analysis{cache.PackageCode(pkg), found[i].Mutants, found[i].GeneratedFiles}
+	}
+	return nil
+}

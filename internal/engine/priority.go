@@ -1,0 +1,67 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/gomut/gomut/internal/engine/schedule"
+	"github.com/gomut/gomut/internal/judge"
+	"github.com/gomut/gomut/internal/probe"
+)
+
+// This file holds the rules for which action goes first. Package schedule holds those for how many run at once.
+
+// The classes of priority, the most urgent first.
+const (
+	// bookkeepingClass is for actions that take no time.
+	bookkeepingClass = iota
+	// followUpClass is for trials that belong right after the one before: a check of shared state, or a rebuilt binary's run.
+	followUpClass
+	// preparingClass is for the builds and probes, since each holds up many mutants.
+	preparingClass
+	// cheapestClass is the first of several for the trials of mutants; see classOf.
+	cheapestClass
+	// optionalClass is for work that only idle processors should do.
+	optionalClass = 100
+)
+
+// classOf makes the run go breadth first: every mutant meets its cheap tests before any meets a dear one. So a run that is
+// stopped early has settled as many as it could. Each class takes trials of up to four times the effort of the one before.
+func classOf(t judge.Trial) int {
+	if t.Request.Patch != nil || t.Access != probe.Private && (t.Again || t.Purpose == judge.Unmutated) {
+		return followUpClass
+	}
+	return classOfEffort(t.Effort())
+}
+
+func classOfEffort(effort time.Duration) int {
+	class := cheapestClass
+	for limit := 250 * time.Millisecond; effort > limit; limit *= 4 {
+		class++
+	}
+	return class
+}
+
+func priorityOfTrial(t judge.Trial, j *job) schedule.Priority {
+	return schedule.Priority{Class: classOf(t), Rank: j.rank}
+}
+
+// priorityOfRebuild counts a build as a trial of a second.
+func priorityOfRebuild(j *job) schedule.Priority {
+	return schedule.Priority{Class: classOfEffort(time.Second), Rank: j.rank}
+}
+
+// priorityOfProbe puts a suite's probe before the builds of later suites.
+func priorityOfProbe(task probe.Task) schedule.Priority {
+	if task.Optional {
+		return schedule.Priority{Class: optionalClass}
+	}
+	return schedule.Priority{Class: preparingClass}
+}
+
+func priorityOfBuild(batch int) schedule.Priority {
+	return schedule.Priority{Class: preparingClass, Rank: batch}
+}
+
+func leaseFor(access probe.Access) schedule.Lease {
+	return [...]schedule.Lease{probe.Private: schedule.NoLease, probe.Shared: schedule.SharedLease, probe.Exclusive: schedule.ExclusiveLease}[access]
+}

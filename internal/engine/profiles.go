@@ -1,0 +1,62 @@
+package engine
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/gomut/gomut/internal/judge"
+	"github.com/gomut/gomut/internal/probe"
+	"github.com/gomut/gomut/internal/store/reuse"
+)
+
+// A storedProfile is what the store keeps of a suite, so that the next run or shard need not learn it again.
+// Only the same build of gomut reads it, so its form is free to change.
+type storedProfile struct {
+	Profile    *probe.Profile
+	Holds      instructions
+	Experience judge.Experience
+}
+
+// isWorthStoring leaves out a suite that is probed in no time. It also leaves out one that uses a service or a shared file:
+// the store cannot tell whether that has changed, and only a run of the whole suite shows that it still passes.
+func (p *pass) isWorthStoring(s *suite) bool {
+	const quickSuite = 250 * time.Millisecond
+	return p.savesProfiles && !p.code.isStale && s.isProbed() && s.Profile.Schemata &&
+		s.Profile.Whole.Wall >= quickSuite && s.Trust.Access() == probe.Private
+}
+
+func (p *pass) storeNewProfile(s *suite) {
+	if err := p.saveProfile(s); err != nil {
+		p.scheduler.Fail(err)
+	}
+}
+
+func (p *pass) saveProfile(s *suite) error {
+	if !p.isWorthStoring(s) {
+		return nil
+	}
+	// The experience includes the probe's passes. Without any of its own, the profile must be seen to pass again before it kills.
+	profile := *s.Profile
+	profile.Passes = 0
+	body, err := json.Marshal(storedProfile{&profile, s.holds, s.Trust.Experience()})
+	if err != nil {
+		return err
+	}
+	witness := reuse.Witness{Suite: s.Suite.Suite}
+	witness.Inputs, _ = s.Trust.Evidence()
+	return p.code.cache.SaveProfile(p.options.Store, witness, body)
+}
+
+// loadProfile returns the stored profile of a suite, if one holds and covers the mutants in its binary.
+func (p *pass) loadProfile(s *suite, binary string) (*storedProfile, error) {
+	if !p.loadsProfiles || binary == "" {
+		return nil, nil
+	}
+	body, err := p.code.cache.RecallProfile(p.options.Store, s.Suite.Suite)
+	var stored storedProfile
+	if err != nil || json.Unmarshal(body, &stored) != nil || stored.Profile == nil || !stored.Holds.cover(s.holds) {
+		return nil, err
+	}
+	stored.Profile = stored.Profile.With(s.Suite.Suite, binary)
+	return &stored, nil
+}

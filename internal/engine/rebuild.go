@@ -1,0 +1,104 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/gomut/gomut/internal/engine/schedule"
+	"github.com/gomut/gomut/internal/gotool/build"
+	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/judge"
+	"github.com/gomut/gomut/internal/probe"
+	"github.com/gomut/gomut/internal/result"
+)
+
+// addPlain returns the action that profiles a suite without schemata, which all its rebuilt mutants share.
+func (p *pass) addPlain(s *judge.Suite) *schedule.Action {
+	if p.plains[s] != nil {
+		return p.plains[s]
+	}
+	job := probe.Job{Setup: s.Trust.Setup()}
+	job.Setup.Binary = ""
+	prober := p.prober(nil)
+	var profile *probe.Profile
+	p.plains[s] = p.scheduler.Add(&schedule.Action{
+		Priority: schedule.Priority{Class: bookkeepingClass},
+		Run: func(ctx context.Context, _ schedule.Grant) (err error) {
+			profile, err = prober.Probe(ctx, job)
+			return err
+		},
+		Done: func() {
+			s.Plain = &judge.Suite{Suite: s.Suite}
+			p.adopt(s.Plain, profile, s.Trust.ExperienceForPlain())
+		},
+	})
+	return p.plains[s]
+}
+
+// addRebuild returns the action that builds a suite with a job's patch.
+func (p *pass) addRebuild(j *job, s *judge.Suite) *schedule.Action {
+	var (
+		built  judge.Build
+		remove func()
+		took   time.Duration
+	)
+	return p.scheduler.Add(&schedule.Action{
+		Priority: priorityOfRebuild(j), Needs: needsOfBuild(),
+		Run: func(ctx context.Context, _ schedule.Grant) (err error) {
+			began := time.Now()
+			built, remove, err = p.rebuild(ctx, j, s.Suite)
+			took = time.Since(began)
+			return err
+		},
+		Done: func() {
+			p.events.emit(Tried{"rebuilding", took})
+			if j.Builds == nil {
+				j.Builds = map[*judge.Suite]judge.Build{}
+			}
+			j.Builds[s] = built
+			if remove != nil {
+				j.removals = append(j.removals, remove)
+			}
+		},
+	})
+}
+
+// rebuild returns an error only if the whole run must end. What concerns one mutant is in the Build.
+func (p *pass) rebuild(ctx context.Context, j *job, s *project.Suite) (built judge.Build, remove func(), err error) {
+	undecided := func(format string, args ...any) result.Verdict {
+		return result.Verdict{Status: result.Undecided, Reason: result.Error, Note: fmt.Sprintf(format, args...)}
+	}
+	m := j.Mutant
+	patch := project.Patch{Package: j.pkg, File: filepath.Join(j.pkg.Module.Dir, filepath.FromSlash(m.File))}
+	source, err := p.code.project.Source(patch.File)
+	if err != nil || !m.Matches(source) {
+		return judge.Build{Failure: undecided("%s has changed during the run", m.File)}, nil, nil //nolint:nilerr // The other mutants can go on.
+	}
+	patch.Text = m.Patched(source)
+	built.Patch = &patch
+	built.Binary, remove, err = p.code.builder.Patch(ctx, s, patch)
+	failure, failed := errors.AsType[*gocmd.Failure](err)
+	switch {
+	case failed && failure.IsCompileError():
+		built.Failure = result.Verdict{Status: result.NotViable, Output: failure.Output}
+	case failed:
+		built.Failure = undecided("the go command failed to build the tests of %s", s.Path)
+		built.Failure.Output = failure.Output
+	case errors.Is(err, build.ErrCannotPatch) || errors.Is(err, build.ErrSourceChanged):
+		built.Failure = undecided("%v", err)
+	default:
+		return built, remove, err
+	}
+	return built, nil, nil
+}
+
+func (j *job) removeBuilds() {
+	for _, remove := range j.removals {
+		remove()
+	}
+	j.removals, j.Builds = nil, nil
+}

@@ -1,0 +1,126 @@
+package schedule
+
+import "slices"
+
+// A Budget is all that the actions may use at once.
+type Budget struct {
+	// Processors is how many actions may compute at once. Those that report being idle do not count.
+	Processors int
+	// Workers is how many may run at once, computing or not. Only the first LeaseWorkers serve actions that hold a lease.
+	Workers, LeaseWorkers int
+	Memory                uint64
+	Processes             int
+}
+
+// Needs are what an action holds while it runs. The zero value suits an action that only waits for others.
+type Needs struct {
+	// Worker asks for a worker and a processor. An action without a Run waits until it could have them, and takes nothing.
+	Worker bool
+	// Calm keeps a processor free while the action is idle, so that it need not wait when it wakes. All calm actions share one.
+	Calm  bool
+	Lease Lease
+	// An action that asks for more than the whole budget is given the whole budget.
+	Memory    uint64
+	Processes int
+}
+
+// A Lease is a claim on what the tests share outside their processes, such as ports and databases.
+type Lease int
+
+// The leases. They exclude each other as the two sides of a [sync.RWMutex] do.
+const (
+	NoLease Lease = iota
+	SharedLease
+	ExclusiveLease
+	numLeases
+)
+
+// A Grant is what a running action has been given.
+type Grant struct {
+	Worker    int // no other running action has this number
+	Memory    uint64
+	Processes int
+	// Idle lends the action's processor to others, or takes it back.
+	Idle func(idle bool)
+}
+
+// A holding is what one running action has taken from the ledger.
+type holding struct {
+	Needs
+	worker int
+	isIdle bool
+}
+
+// A ledger keeps track of what is left of a Budget.
+type ledger struct {
+	Budget
+	inUse     []bool // for each worker
+	computing int
+	calmIdle  int
+	memory    uint64
+	processes int
+	leases    [numLeases]int
+}
+
+func newLedger(b Budget) ledger { return ledger{Budget: b, inUse: make([]bool, b.Workers)} }
+
+func (l *ledger) canLease(n Needs) bool {
+	return l.leases[ExclusiveLease] == 0 && (n.Lease == SharedLease || l.leases[SharedLease] == 0) &&
+		slices.Contains(l.inUse[:l.LeaseWorkers], false)
+}
+
+func (l *ledger) canAfford(n Needs) bool {
+	if !n.Worker {
+		return true
+	}
+	processors := l.Processors
+	if l.calmIdle > 0 && processors > 1 {
+		processors--
+	}
+	n = l.clamp(n)
+	return l.computing < processors && slices.Contains(l.inUse, false) && l.memory+n.Memory <= l.Memory && l.processes+n.Processes <= l.Processes
+}
+
+func (l *ledger) clamp(n Needs) Needs {
+	n.Memory, n.Processes = min(n.Memory, l.Memory), min(n.Processes, l.Processes)
+	return n
+}
+
+func (l *ledger) take(n Needs) *holding {
+	h := &holding{Needs: l.clamp(n)}
+	if n.Worker {
+		h.worker = slices.Index(l.inUse, false)
+		l.inUse[h.worker] = true
+		l.computing++
+		l.memory += h.Memory
+		l.processes += h.Processes
+		l.leases[h.Lease]++
+	}
+	return h
+}
+
+func (l *ledger) release(h *holding) {
+	if h.Worker {
+		l.setIdle(h, false)
+		l.inUse[h.worker] = false
+		l.computing--
+		l.memory -= h.Memory
+		l.processes -= h.Processes
+		l.leases[h.Lease]--
+	}
+}
+
+func (l *ledger) setIdle(h *holding, idle bool) {
+	if idle == h.isIdle {
+		return
+	}
+	h.isIdle = idle
+	change := -1
+	if idle {
+		change = 1
+	}
+	l.computing -= change
+	if h.Calm {
+		l.calmIdle += change
+	}
+}

@@ -1,0 +1,40 @@
+package project
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"slices"
+	"strings"
+)
+
+// TestNames returns the functions of the suite's test files that look like tests, fuzz targets or examples.
+// It may name a function that go test would not run, such as an example without an output comment.
+func (s *Suite) TestNames() (names []string) {
+	for _, pkg := range []*Package{s.Links[s.Path], s.Links[s.Path+"_test"]} {
+		if pkg == nil {
+			continue
+		}
+		for _, file := range pkg.GoFiles {
+			if strings.HasSuffix(file, "_test.go") {
+				names = append(names, testNamesIn(file)...)
+			}
+		}
+	}
+	return names
+}
+
+func testNamesIn(file string) (names []string) {
+	tree, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.SkipObjectResolution)
+	if err != nil {
+		return nil // The build reports it.
+	}
+	for _, decl := range tree.Decls {
+		fn, ok := decl.(*ast.FuncDecl)
+		if ok && fn.Recv == nil && fn.Name.Name != "TestMain" &&
+			slices.ContainsFunc([]string{"Test", "Fuzz", "Example"}, func(prefix string) bool { return strings.HasPrefix(fn.Name.Name, prefix) }) {
+			names = append(names, fn.Name.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,107 @@
+package judge
+
+import (
+	"slices"
+	"time"
+
+	"github.com/gomut/gomut/internal/probe"
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/trial"
+)
+
+// checkChance asks for more runs, with or without the mutant, until the failure is too unlikely to be the test's own.
+func (r *rules) checkChance(f failure) Step {
+	// Repeats that cost no more than this are not worth weighing against anything.
+	const cheap = 500 * time.Millisecond
+	s, last := f.suite, f.records[len(f.records)-1]
+	owed := f.owesRepeat()
+	failures := len(f.records)
+	if owed {
+		failures++
+	}
+	passes := s.Trust.passesOf(f.units)
+	missing := passesNeeded(failures, f.passes) - passes
+	check := r.steadinessCheck(f, missing)
+	// The passes serve every later kill by this test, and a repeat only this one. So they are bought once the repeats have cost as much.
+	budget := cheap + s.Trust.repeated[f.test] + effort(s.Profile, last.Outcome.Wall)
+	switch {
+	case missing > 0 && (passes < 2 || failures >= maxTrials/4 || check.Effort()*time.Duration(check.Times) <= budget):
+		return check
+	case missing > 0 || owed:
+		return r.repeat(f)
+	}
+	return nil
+}
+
+// owesRepeat reports whether the failure must be seen again, however steady the test.
+func (f failure) owesRepeat() bool {
+	every := func(is func(Record) bool) bool {
+		return !slices.ContainsFunc(f.records, func(record Record) bool { return !is(record) })
+	}
+	return every(func(record Record) bool { return record.Outcome.Failure == result.Clock && !record.Prolonged }) ||
+		every(func(record Record) bool { return hasWaited(record.Outcome) && !record.Calm }) ||
+		f.suite.Trust.access != probe.Private && len(f.records) == 1
+}
+
+// hasWaited reports whether a failure may be one of timing: the process spent a good while asleep, or waiting for a processor.
+func hasWaited(outcome *trial.Outcome) bool {
+	const noticeable = 20 * time.Millisecond
+	isRunaway := slices.Contains([]result.Reason{result.Steps, result.Memory, result.Disk}, outcome.Failure)
+	return !isRunaway && (outcome.Wall-outcome.CPU > noticeable+outcome.CPU/4 || outcome.Starved > noticeable+outcome.Wall/4)
+}
+
+// repeat runs the mutant again: on the failing test alone if that is much quicker, and as long as it fails that way too.
+func (r *rules) repeat(f failure) Step {
+	a, s := f.attempt, f.suite
+	alone := f.alone()
+	known, isKnown := s.Trust.plans[keyOf(f.units)]
+	didNotFail := func(record Record) bool {
+		return record.Outcome.Passed() || record.Outcome.RanShort || record.Outcome.Culprit() != f.test
+	}
+	if f.test != "" && r.canChoose(s) && f.records[0].Outcome.Wall > slowSuite/4+2*expectedWall(s, f.units) && !slices.ContainsFunc(r.recordsOf(alone), didNotFail) {
+		if !isKnown {
+			return r.firstCheck(s, f.units)
+		}
+		if known.passes {
+			a = alone
+		}
+	}
+	onlyTimedOut := !slices.ContainsFunc(f.records, func(record Record) bool { return record.Outcome.Failure != result.Clock || record.Prolonged })
+	t := r.mutated(a, onlyTimedOut)
+	t.Again, t.Repeats, t.Calm = true, f.test, hasWaited(f.records[0].Outcome)
+	return t
+}
+
+// steadinessCheck returns the cheapest unmutated runs that add to the passes of what failed.
+func (r *rules) steadinessCheck(f failure, times int) Check {
+	s := f.suite
+	known, isKnown := s.Trust.plans[keyOf(f.units)]
+	// The whole suite adds to the passes of all tests at once, which is worth a few times the cost.
+	if f.test == "" || !r.canChoose(s) || isKnown && !known.passes || s.Profile.Whole.Wall <= 4*expectedWall(s, f.units) && s.Profile.Whole.Wall < slowSuite {
+		return Check{r.unmutated(s, nil), times}
+	}
+	if !isKnown {
+		return r.firstCheck(s, f.units)
+	}
+	return Check{r.unmutated(s, f.units), times}
+}
+
+// examine follows a failure that did not recur. Either the mutant or the test depends on chance, and if it is the test,
+// its other kills must fall. Each such failure allows more time to find out.
+func (r *rules) examine(a attempt, failures []Record) Step {
+	const allowedEach = 10 * time.Second
+	failures = slices.DeleteFunc(slices.Clone(failures), func(record Record) bool { return record.Outcome.Failure == result.Clock })
+	if len(failures) == 0 {
+		return nil
+	}
+	trust, f := a.suite.Trust, r.commonest(a, failures, 0)
+	if known, ok := trust.plans[keyOf(nil)]; ok && !known.passes {
+		return nil
+	}
+	affordable := allowedEach * time.Duration(trust.lapses[f.test]) / max(effort(a.suite.Profile, expectedWall(a.suite, f.units)), 1)
+	missing := int(min(affordable, probe.SteadyRuns)) - trust.passesOf(f.units)
+	if missing <= 0 {
+		return nil
+	}
+	return r.steadinessCheck(f, missing)
+}

@@ -1,0 +1,45 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/gomut/gomut/internal/probe"
+	"github.com/gomut/gomut/internal/result"
+)
+
+// checkSharedState makes sure that a suite which shares state with other processes still passes unmutated, just after the failure.
+// An earlier mutant may have left a row in a database, say, on which all tests now fail.
+func (r *rules) checkSharedState(f failure) Step {
+	const tries = 3 // A failing run may clean up after the mutant.
+	s := f.suite
+	if s.Trust.access == probe.Private {
+		return nil
+	}
+	recheck := attempt{suite: s, purpose: Unmutated}
+	if s.Trust.access == probe.Shared && !s.Trust.isAlone && s.Profile.Schemata {
+		recheck.plan = r.testsUpTo(s, f.test)
+	}
+	if known := s.Trust.plans[keyOf(f.plan)]; f.plan != nil && known.passes {
+		recheck.plan = f.plan
+	}
+	failed := 0
+	for _, record := range r.History[slices.IndexFunc(r.History, func(h Record) bool { return h.Outcome == f.records[0].Outcome }):] {
+		switch {
+		case record.Suite != s || record.Purpose != Unmutated:
+		case record.Outcome.Passed():
+			return nil
+		default:
+			failed, recheck.plan = failed+1, nil
+		}
+	}
+	if failed < tries {
+		return r.unmutated(s, recheck.plan)
+	}
+	return stoppedPassing(s)
+}
+
+func stoppedPassing(s *Suite) Decision {
+	return undecided(result.SharedState, "the tests of %s no longer pass unmutated: a mutant has damaged state outside the process, "+
+		"such as a database or a shared file; restore it, and have the tests reset it when they start", s.Path)
+}
+

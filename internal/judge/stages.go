@@ -1,0 +1,171 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gomut/gomut/internal/probe"
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/wire"
+)
+
+// mayDetect reports whether a suite could notice a mutant's schema. It is false until the suite has a profile.
+func mayDetect(s *Suite, m *result.Mutant) bool {
+	if s.Profile == nil || !s.Profile.Holds(m) {
+		return false
+	}
+	site := s.Profile.Sites[m.ID]
+	return site.Marks&wire.Infected != 0 || site.Varies
+}
+
+func (*rules) awaitProfile(s *Suite) Step {
+	if s.Profile == nil || s.Profile.Partial {
+		return NeedProfile{s}
+	}
+	return nil
+}
+
+// tryLikely runs the few quick tests that are most likely to fail soon, where that is expected to save time.
+func (r *rules) tryLikely(s *Suite) Step {
+	return r.tryChosen(s, LikelyTests, func() probe.Plan {
+		return cheapestPlan(s, r.candidates(s, isQuick), 0)
+	})
+}
+
+// tryQuickTests runs all other quick tests that infect the mutant, before a slow suite makes it wait.
+func (r *rules) tryQuickTests(s *Suite) Step {
+	return r.tryChosen(s, QuickTests, func() (plan probe.Plan) {
+		if s.Profile.Whole.Wall-s.Profile.Startup.Wall < slowSuite || s.Profile.Startup.Wall > s.Profile.Whole.Wall/4 {
+			return nil
+		}
+		budget := s.Profile.Whole.Wall / 4
+		for _, c := range inWrittenOrder(r.candidates(s, isQuick)) {
+			if c.id.Subtest == 0 && c.Cost.Wall <= budget {
+				plan, budget = append(plan, c.Name), budget-c.Cost.Wall
+			}
+		}
+		return plan
+	})
+}
+
+// trySlowTests runs the most promising slow tests, where that is expected to be sooner than waiting for their turn in the suite.
+func (r *rules) trySlowTests(s *Suite) Step {
+	return r.tryChosen(s, SlowTests, func() probe.Plan {
+		return cheapestPlan(s, r.candidates(s, func(u probe.Unit) bool { return !isQuick(u) }), len(r.passedUnits(s)))
+	})
+}
+
+// tryChosen goes on with the round's plan if there has been a trial of it, and otherwise chooses one.
+// The choice cannot be made again, since the odds change with every trial of any mutant.
+func (r *rules) tryChosen(s *Suite, round Purpose, choose func() probe.Plan) Step {
+	if !mayDetect(s, r.Mutant) || r.PassedLikely && round != SlowTests {
+		return nil
+	}
+	var plan probe.Plan
+	isOver := false
+	for _, record := range r.History {
+		if record.Suite == s && record.Purpose == round {
+			plan = record.Plan
+		}
+		isOver = isOver || record.Suite == s && record.Purpose > round && record.Purpose <= WholeSuite
+	}
+	if plan == nil && !isOver {
+		plan = choose()
+	}
+	if len(plan) == 0 {
+		return nil
+	}
+	step, _ := r.try(attempt{suite: s, purpose: round, plan: plan})
+	return step
+}
+
+// tryRest runs what is needed to call the mutant a survivor of the suite.
+func (r *rules) tryRest(s *Suite) Step {
+	if !mayDetect(s, r.Mutant) {
+		return nil
+	}
+	if plan := r.neededTests(s); plan != nil {
+		a := attempt{suite: s, purpose: NeededTests, plan: plan}
+		step, pass := r.try(a)
+		if step != nil || pass != nil && r.Quick {
+			return step
+		}
+	}
+	step, _ := r.try(attempt{suite: s, purpose: WholeSuite})
+	return step
+}
+
+// neededTests returns the tests that can stand for the whole suite, or nil if none can be spared.
+func (r *rules) neededTests(s *Suite) (plan probe.Plan) {
+	site := s.Profile.Sites[r.Mutant.ID]
+	if r.WholeSuite || !r.Quick || site.Unattributed || site.Varies || s.Profile.Partial {
+		return nil
+	}
+	for index, test := range s.Profile.Tests {
+		if slices.Contains(site.Infecting, probe.UnitID{Test: int32(index)}) {
+			plan = append(plan, test.Name)
+		}
+	}
+	return plan
+}
+
+// tryLeftOut runs the whole suite, unless the usual stages do.
+func (r *rules) tryLeftOut(s *Suite) Step {
+	if !r.isLeftOut(s) {
+		return nil
+	}
+	step, _ := r.try(attempt{suite: s, purpose: WholeSuite})
+	return step
+}
+
+func (r *rules) isLeftOut(s *Suite) bool { return s.Profile.Holds(r.Mutant) && !mayDetect(s, r.Mutant) }
+
+// tryExcluded gives the excluded tests their say. They cannot kill, but a survivor must pass them.
+func (r *rules) tryExcluded(s *Suite) Step {
+	switch {
+	case s.Profile.Sites[r.Mutant.ID].ReachedBy == probe.Confined:
+		return leftToConfined(s)
+	case mayDetect(s, r.Mutant):
+		return r.tryFlaky(attempt{suite: s})
+	}
+	return nil
+}
+
+func leftToConfined(s *Suite) Step {
+	tests := s.Trust.excluded.Tests(probe.Confined)
+	if len(tests) == 0 {
+		return nil
+	}
+	return undecided(result.Sandbox, "%s.%s may detect it, but cannot run in the sandbox; see --allow-write", s.Path, tests[0])
+}
+
+// tryFlaky leaves the mutant undecided, unless the flaky tests pass with it at least once.
+func (r *rules) tryFlaky(a attempt) Step {
+	const fewest, most, patience = 5, 20, 3 * time.Second
+	s := a.suite
+	flaky := s.Trust.excluded.Tests(probe.Flaky)
+	if len(flaky) == 0 {
+		return nil
+	}
+	a.purpose = FlakyTests
+	if s.Profile.Whole.Wall >= slowSuite && r.canChoose(s) {
+		a.plan = flaky
+	}
+	var spent time.Duration
+	records := r.recordsOf(a)
+	for _, record := range records {
+		if record.Outcome.Passed() && record.epoch == s.Trust.epoch {
+			return nil
+		}
+		spent += record.Outcome.Wall
+	}
+	if len(records) >= most || len(records) >= fewest && spent >= patience {
+		return undecided(result.Flaky, "only the flaky %s.%s fails with it", s.Path, strings.Join(flaky, ", "))
+	}
+	t := r.mutated(a, true)
+	t.Request.Skip = s.Trust.excluded.Tests(probe.Sensitive, probe.Confined)
+	// What the flaky tests cost is not known, so only the limit for the whole suite can serve.
+	t.Request.Limits.Clock, t.Request.Limits.TestClocks, t.Request.Limits.Work = r.limits(s, nil, true).Clock, nil, nil
+	return t
+}

@@ -1,0 +1,106 @@
+package judge
+
+import (
+	"time"
+
+	"github.com/gomut/gomut/internal/probe"
+	"github.com/gomut/gomut/internal/trial"
+)
+
+// A Purpose says why a trial is run.
+type Purpose int
+
+// The purposes. The first four are the rounds that a mutant goes through in one suite, in order.
+const (
+	LikelyTests Purpose = iota // the few that are most likely to fail soon
+	QuickTests                 // all other infecting tests that take little time
+	SlowTests                  // the most promising of those that take long
+	NeededTests                // all tests but the slow ones that have no way to notice the mutant
+	WholeSuite
+	FlakyTests
+	Confirming // the failing test again, with the mutant
+	Unmutated
+)
+
+func (p Purpose) String() string {
+	return [...]string{"likely tests", "quick tests", "slow tests", "all needed tests", "whole suites", "flaky tests", "confirming failures", "unmutated checks"}[p]
+}
+
+// A Trial is one process to run.
+type Trial struct {
+	Suite   *Suite
+	Purpose Purpose
+	Plan    probe.Plan
+	Request trial.Request
+	Access  probe.Access
+	// Expected is how long it takes unmutated.
+	Expected time.Duration
+	// Calm asks for a processor to be kept free while it runs, so that a test which depends on time is not kept waiting.
+	Calm bool
+	// Prolonged says that it has the longer time limits of a second try.
+	Prolonged bool
+	// Repeats is the test whose failure this trial repeats, if Again is set. It is empty for a failure outside the tests.
+	Repeats string
+	Again   bool
+
+	epoch   int  // of the suite's Trust, when the trial was made
+	isEarly bool // its limits came from a partial profile
+}
+
+// A Check is an unmutated trial whose outcome goes to the suite's [Trust], and so serves all mutants.
+type Check struct {
+	Trial
+	Times int // how many such runs are wanted
+}
+
+// Effort returns what the trial is expected to cost the run. Waiting costs little, since many trials can wait at once.
+func (t Trial) Effort() time.Duration { return effort(t.Suite.Profile, t.Expected) }
+
+func effort(p *probe.Profile, wall time.Duration) time.Duration {
+	const shareOfWaiting = 1.0 / 16
+	return time.Duration(float64(wall) * min(max(p.Busy(), shareOfWaiting), 1))
+}
+
+// unmutated returns a trial of a plan without any mutant.
+func (r *rules) unmutated(s *Suite, plan probe.Plan) Trial {
+	t := Trial{
+		Suite: s, Purpose: Unmutated, Plan: plan, Request: s.Profile.Request(plan, s.Trust.excluded),
+		Access: s.Trust.access, Expected: expectedWall(s, plan), epoch: s.Trust.epoch, isEarly: s.Profile.Partial,
+	}
+	t.Request.Limits = r.Unmutated
+	if plan != nil {
+		t.Request.Limits.Clock = s.Profile.PlanClock()
+	}
+	return t
+}
+
+// mutated returns a trial of an attempt's mutant.
+func (r *rules) mutated(a attempt, prolonged bool) Trial {
+	t := r.unmutated(a.suite, a.plan)
+	t.Purpose, t.Prolonged = a.purpose, prolonged
+	t.Request.Limits = r.limits(a.suite, a.plan, prolonged)
+	t.Request.FailFast, t.Request.Watch = true, prolonged
+	if a.build != nil {
+		t.Request.Binary, t.Request.Patch = a.build.Binary, a.build.Patch
+	} else {
+		t.Request.Mutant = r.Mutant.ID
+	}
+	return t
+}
+
+// expectedWall returns how long a plan takes unmutated. A unit that the profile does not list may take all of the suite's time.
+func expectedWall(s *Suite, plan probe.Plan) time.Duration {
+	p := s.Profile
+	if plan == nil {
+		return p.Whole.Wall
+	}
+	wall := p.Startup.Wall
+	for _, test := range plan.Tests() {
+		index, listed := s.Trust.indexOf[test]
+		if !listed {
+			return p.Whole.Wall
+		}
+		wall += p.Tests[index].Cost.Wall
+	}
+	return wall
+}

@@ -1,0 +1,158 @@
+package probe
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/internal/trial"
+)
+
+// maxErraticRuns bounds the runs that may fail outside the tests, in a suite that is known to do so now and then.
+const maxErraticRuns = 20
+
+// findPassingRuns changes the setup until the whole suite passes. It returns the traced run that did,
+// and after it any other that passed meanwhile.
+func (d *draft) findPassingRuns(ctx context.Context) ([]*trial.Outcome, error) {
+	outcome, companion, err := d.firstRun(ctx)
+	for erratic := 0; err == nil; companion = nil {
+		d.Footprints = append(d.Footprints, outcome.Footprint())
+		switch {
+		case d.Sandbox.Learn(d.Suite, outcome):
+		case outcome.Passed():
+			return d.admit([]*trial.Outcome{outcome}, companion...), nil
+		case d.Erratic && len(outcome.Failed) == 0 && erratic < maxErraticRuns:
+			erratic++
+		case d.Erratic && len(outcome.Failed) == 0:
+			return nil, d.failsUnmutated(outcome)
+		default:
+			if err := d.remedy(ctx, outcome); err != nil {
+				return nil, err
+			}
+		}
+		outcome, err = d.run(ctx, d.traced(nil), d.Access)
+	}
+	return nil, err
+}
+
+// traced returns a trial that also records the marks of each test.
+func (d *draft) traced(plan Plan) trial.Request {
+	r := d.request(plan)
+	r.Trace = d.Schemata
+	return r
+}
+
+// admit adds to passes those of some repeats that passed, and draws the consequence of each that did not.
+func (d *draft) admit(passes []*trial.Outcome, repeats ...*trial.Outcome) []*trial.Outcome {
+	access := d.Access
+	for _, repeat := range repeats {
+		if repeat.Passed() {
+			passes = append(passes, repeat)
+		} else {
+			d.explainFlake(repeat, repeat.Failed, access)
+		}
+	}
+	return passes
+}
+
+// explainFlake draws the consequence of an unmutated failure that does not always happen. Access is that run's.
+func (d *draft) explainFlake(failure *trial.Outcome, tests []string, access Access) {
+	switch {
+	case access == Shared && d.Sandbox.Size() > 1 && failure.Effects.SharesState:
+		if d.Access != Exclusive {
+			d.becomeExclusive()
+		}
+	case len(tests) == 0 && !d.Erratic:
+		d.Erratic = true
+		d.notify(ErraticNotice(d.Suite))
+	case d.Excluded.Add(Flaky, tests):
+		d.notify(FlakyNotice(d.Suite, tests))
+	}
+}
+
+// remedy changes one thing that may let the suite pass, or returns the error that ends the run.
+// Every change narrows the setup for good, so the search ends.
+func (d *draft) remedy(ctx context.Context, failure *trial.Outcome) error {
+	for _, try := range []func(context.Context, *trial.Outcome) (bool, error){d.retry, d.findRoom, d.blameSchemata} {
+		if helped, err := try(ctx, failure); helped || err != nil {
+			return err
+		}
+	}
+	switch tests := qualify(d.Suite, failure.Failed); {
+	case failure.Denied != "" && d.Excluded.Add(Confined, failure.Failed):
+		d.notify(result.Noticef(result.CodeSandboxDenied,
+			"left out %s, which the sandbox does not let write to %s; --allow-write permits that, to mutants as well", tests, failure.Denied))
+	case len(d.Excluded.Tests(Flaky, Confined)) > 0 && d.Excluded.Add(Flaky, failure.Failed):
+		d.notify(result.Noticef(result.CodeNeedsSkippedTest, "left out %s, which cannot pass without a test that is left out", tests))
+	default:
+		return d.failsUnmutated(failure)
+	}
+	return nil
+}
+
+func (d *draft) failsUnmutated(failure *trial.Outcome) error {
+	advice := "fix them, or leave them out with -- -skip=" + cmp.Or(failure.Culprit(), "NAME") +
+		". If they pass under go test, they notice the scratch copy or the sandbox (see docs/safety.md)"
+	if failure.Denied != "" {
+		advice = "the sandbox does not let them write to " + failure.Denied + ", which --allow-write permits"
+	}
+	return fault.Baseline(result.CodeTestsFail, "the tests of %s fail without any mutant; %s:\n%s", d.Suite.Path, advice, failure.Output)
+}
+
+// retry runs the suite again, with nothing beside it that could disturb it, and reports whether the failure went away.
+func (d *draft) retry(ctx context.Context, failure *trial.Outcome) (bool, error) {
+	const tries, patience = 8, 10 * time.Second
+	access := d.Access
+	if access == Shared {
+		access = Exclusive
+	}
+	for try, spent := 0, time.Duration(0); try < tries && spent < patience; try++ {
+		outcome, err := d.run(ctx, d.request(nil), access)
+		if err != nil {
+			return false, err
+		}
+		spent += outcome.Wall
+		recovered := without(failure.Failed, outcome.Failed)
+		// A run that fails outside the tests may not have got as far as those that failed before.
+		if outcome.Passed() || len(recovered) > 0 && len(outcome.Failed) > 0 {
+			d.explainFlake(failure, recovered, d.Access)
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// blameSchemata reports whether some of what failed passes in a plain build. Mutants then meet those tests by being rebuilt.
+func (d *draft) blameSchemata(ctx context.Context, failure *trial.Outcome) (bool, error) {
+	if !d.Schemata {
+		return false, nil
+	}
+	binary, err := d.Runner.Plain(ctx, d.Suite)
+	if err != nil {
+		return false, err
+	}
+	r := d.request(nil)
+	r.Binary, r.Harness, r.Probe, r.Skip = binary, false, false, d.Excluded.Tests(Flaky, Confined)
+	plain, err := d.Runner.Run(ctx, Task{Request: r, Access: d.Access})
+	if err != nil {
+		return false, err
+	}
+	sensitive := without(failure.Failed, plain.Failed)
+	switch {
+	case !plain.Passed() && (len(plain.Failed) == 0 || len(sensitive) == 0):
+		return false, nil
+	case d.Excluded.Add(Sensitive, sensitive):
+		d.notify(result.Noticef(result.CodeSchemataSensitive,
+			"%s passes only without schemata (it may count allocations), so the mutants that it could detect are rebuilt", qualify(d.Suite, sensitive)))
+		return true, nil
+	}
+	d.notify(result.Noticef(result.CodeSuiteNeedsRebuild, "the tests of %s pass only without schemata, so they judge by rebuilding", d.Suite.Path))
+	return true, d.usePlainBinary(ctx)
+}
+
+func without(tests, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(tests), func(test string) bool { return slices.Contains(others, test) })
+}

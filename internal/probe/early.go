@@ -1,0 +1,108 @@
+package probe
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gomut/gomut/internal/trial"
+	"github.com/gomut/gomut/internal/wire"
+)
+
+// slowSuite is how long the first run may last before other work starts beside it.
+const slowSuite = time.Second
+
+// firstRun runs the whole suite, traced. If that proves slow, it does not wait for the end to start the second run,
+// which it returns as the companion, nor to make a partial profile.
+func (d *draft) firstRun(ctx context.Context) (first *trial.Outcome, companion []*trial.Outcome, err error) {
+	group, ctx := errgroup.WithContext(ctx)
+	whileFirstRuns, firstHasEnded := context.WithCancel(ctx)
+	isSlow := make(chan struct{})
+	whenSlow := func(work func() error) {
+		group.Go(func() error {
+			select {
+			case <-whileFirstRuns.Done():
+				return nil
+			case <-isSlow:
+				return work()
+			}
+		})
+	}
+	group.Go(func() (err error) {
+		defer firstHasEnded()
+		first, err = d.runTask(ctx, Task{Request: d.traced(nil), Access: d.Access, Started: sync.OnceFunc(func() {
+			time.AfterFunc(slowSuite, func() { close(isSlow) })
+		})})
+		return err
+	})
+	if d.Schemata {
+		whenSlow(func() error {
+			second, err := d.run(ctx, d.request(nil), d.Access)
+			companion = append(companion, second)
+			return err
+		})
+	}
+	if d.Schemata && d.job.Early != nil && d.Access == Private {
+		whenSlow(func() error {
+			d.profileEarly(whileFirstRuns)
+			return nil
+		})
+	}
+	err = group.Wait()
+	return first, companion, err
+}
+
+// profileEarly runs each test in a process of its own, side by side, and pieces a profile together from those that pass.
+// It gives up silently, as the full profile is on its way.
+func (d *draft) profileEarly(ctx context.Context) {
+	var tasks []Task
+	for _, test := range d.Suite.TestNames() {
+		tasks = append(tasks, Task{Request: d.traced(Plan{test}), Optional: true})
+	}
+	outcomes, err := d.runAll(ctx, tasks)
+	if err != nil || slices.ContainsFunc(outcomes, func(run *trial.Outcome) bool { return !run.Passed() || run.Effects != trial.Effects{} }) {
+		return
+	}
+	// A test that could tell its scratch copy from the original would fail for that reason with every mutant.
+	if slices.ContainsFunc(outcomes, func(run *trial.Outcome) bool { return d.Sandbox.Learn(d.Suite, run) }) {
+		return
+	}
+	early := d.newDraft(d.job)
+	early.Partial, early.Access = true, Private
+	all := &trace{}
+	for _, run := range outcomes {
+		early.addRunAlone(all, run)
+	}
+	early.noteMissing(all)
+	early.attribute(all)
+	d.job.Early(new(early.Profile))
+}
+
+// addRunAlone appends the run of one test to a trace that stands for the whole suite.
+func (d *draft) addRunAlone(all *trace, run *trial.Outcome) {
+	t := readTrace(run)
+	if len(t.tests) != 1 {
+		return // The user's -run has left it out, or it is an example without output.
+	}
+	if all.ids == nil {
+		all.ids, all.marks = t.ids, make([]wire.Marks, len(t.marks))
+		d.Startup, d.Whole, d.Ends = t.startup, t.startup, run.Ended
+	}
+	for cell, marks := range t.marks[:min(len(t.marks), len(all.marks))] {
+		all.marks[cell] |= marks
+	}
+	for _, s := range t.stretches {
+		if s.unit.Test != noTest {
+			s.unit.Test = int32(len(d.Tests))
+		}
+		all.stretches = append(all.stretches, s)
+	}
+	test := t.tests[0]
+	d.Whole = Cost{d.Whole.Wall + test.Cost.Wall, d.Whole.Steps + test.Cost.Steps}
+	test.End = d.Whole.Wall - d.Startup.Wall
+	d.Tests = append(d.Tests, test)
+	d.Peak = Peak{d.Peak.CPU + run.CPU, max(d.Peak.Memory, run.Memory), max(d.Peak.Disk, run.Disk), max(d.Peak.Processes, run.Processes)}
+}

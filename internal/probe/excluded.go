@@ -1,0 +1,78 @@
+package probe
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/wire"
+)
+
+// probeExcluded learns what the excluded tests reach, so that no mutant is called uncovered for their absence.
+func (d *draft) probeExcluded(ctx context.Context, first *trace) error {
+	for _, reason := range []Exclusion{Sensitive, Flaky, Confined} {
+		for _, test := range d.Excluded.Tests(reason) {
+			passed, err := d.probeUntilPass(ctx, first, test, reason)
+			if err != nil {
+				return err
+			}
+			if !passed && reason != Sensitive { // The rebuilt mutants meet a sensitive test in full.
+				d.Unfinished = reason
+			}
+		}
+	}
+	return d.countSensitive(ctx)
+}
+
+// probeUntilPass runs one excluded test. A flaky one gets more tries, since it shows all that it reaches only when it passes.
+func (d *draft) probeUntilPass(ctx context.Context, first *trace, test string, reason Exclusion) (passed bool, err error) {
+	const fewest, most, patience = 5, 20, 3 * time.Second
+	r := d.request(Plan{test})
+	r.Skip = nil
+	var spent time.Duration
+	for try := 1; ; try++ {
+		outcome, err := d.run(ctx, r, d.Access)
+		if err != nil {
+			return false, err
+		}
+		reached := d.addMarks(first, outcome, func(_ int, marks wire.Marks) bool { return marks != 0 })
+		d.updateFunctions(reached, func(site *Site) { site.ReachedBy = reason })
+		spent += outcome.Wall
+		if outcome.Passed() || reason != Flaky || try == most || try >= fewest && spent > patience {
+			return outcome.Passed(), nil
+		}
+	}
+}
+
+// countSensitive finds the mutants that the sensitive tests never run, and that therefore need no rebuild. Those tests'
+// marks cannot show that, since they may stop at their failure. A cover profile can, since they pass in such a build.
+func (d *draft) countSensitive(ctx context.Context) error {
+	tests := d.Excluded.Tests(Sensitive)
+	if len(tests) == 0 {
+		return nil
+	}
+	var copies []result.Mutant
+	packages := map[string]bool{}
+	for _, m := range d.mutants {
+		copies, packages[m.Package] = append(copies, *m), true
+	}
+	plain := d.Profile
+	plain.Schemata = false
+	r := plain.Request(tests, nil)
+	r.Limits = d.Limits
+	counts, err := d.Runner.Cover(ctx, Task{Request: r, Access: d.Access}, slices.Sorted(maps.Keys(packages)))
+	if counts == nil {
+		return err
+	}
+	d.Counted = counts.Mark(copies, d.Roots) == nil
+	for _, m := range copies {
+		if d.Counted && m.Status == result.NotCovered {
+			site := d.Sites[m.ID]
+			site.Uncounted = true
+			d.Sites[m.ID] = site
+		}
+	}
+	return nil
+}

@@ -1,0 +1,146 @@
+package probe
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/trial"
+	"github.com/gomut/gomut/internal/wire"
+)
+
+// slowTest is the cost from which a test's subtests are worth choosing among.
+const slowTest = 10 * time.Millisecond
+
+// learnMarks fills in the tests and the sites. It returns the passing runs, with those that it has added.
+func (d *draft) learnMarks(ctx context.Context, passes []*trial.Outcome) ([]*trial.Outcome, error) {
+	first := readTrace(passes[0])
+	d.Tests, d.Startup, d.Whole.Steps = first.tests, first.startup, passes[0].Recording.Steps
+	d.noteMissing(first)
+	d.attribute(first)
+	if len(first.skipped) > 0 {
+		d.notify(result.Noticef(result.CodeTestsSkipped, "%d of %d tests of %s skipped themselves, and judge no mutant: %s",
+			len(first.skipped), len(d.Tests), d.Suite.Path, abridge(first.skipped)))
+	}
+	if d.RunsNoTest() {
+		d.notify(result.Noticef(result.CodeNoTestRan, "no test of %s ran; check its TestMain, and any -run or -skip", d.Suite.Path))
+	}
+	d.reviewAccess(passes) // A private suite's further runs need not wait for each other.
+	passes, err := d.repeat(ctx, first, passes)
+	if err != nil {
+		return nil, err
+	}
+	return passes, d.probeExcluded(ctx, first)
+}
+
+func (d *draft) noteMissing(t *trace) {
+	d.Missing = make(map[string]bool, len(d.mutants))
+	for id := range d.mutants {
+		d.Missing[id] = true
+	}
+	for _, id := range t.ids {
+		delete(d.Missing, id)
+	}
+}
+
+// attribute puts each mark of a trace down to the test that made it.
+func (d *draft) attribute(t *trace) {
+	for _, s := range t.stretches {
+		if s.unit.Test == noTest {
+			continue
+		}
+		test := &d.Tests[s.unit.Test]
+		for id, marks := range t.sites(s) {
+			test.Marks = append(test.Marks, markOf(id, marks))
+		}
+	}
+	for i := range d.Tests {
+		test := &d.Tests[i]
+		slices.Sort(test.Marks)
+		test.Marks = slices.Clone(slices.Compact(test.Marks))
+		test.Breadth = len(test.Marks)
+		if test.Cost.Wall < slowTest {
+			test.Subtests = nil
+		}
+	}
+	subtestsSeen := map[string]int{} // by site, of the latest test to infect it
+	for _, s := range t.stretches {
+		for id, marks := range t.sites(s) {
+			site := d.Sites[id]
+			switch {
+			case s.unit.Test == noTest || d.Tests[s.unit.Test].Parallel:
+				site.Unattributed = site.Unattributed || marks&wire.Infected != 0
+			case marks&wire.Infected == 0:
+				d.addReaching(&site, s.unit.Test)
+			default:
+				subtestsSeen[id] = d.addInfecting(&site, s.unit, subtestsSeen[id])
+			}
+			d.Sites[id] = site
+		}
+	}
+	for cell, marks := range t.marks {
+		if marks != 0 {
+			site := d.Sites[t.ids[cell]]
+			site.Marks |= marks
+			site.Unattributed = site.Unattributed || marks&wire.Infected != 0 && len(site.Infecting) == 0
+			d.Sites[t.ids[cell]] = site
+		}
+	}
+}
+
+// addInfecting lists a unit's test, and perhaps the unit. Seen counts the subtests of that test that have infected the site.
+// Of a large table it keeps the first few rows and then ever fewer, so that the profile stays small and yet samples all parts.
+func (d *draft) addInfecting(site *Site, unit UnitID, seen int) int {
+	const firstFew = 8
+	if n := len(site.Infecting); n == 0 || site.Infecting[n-1].Test != unit.Test {
+		site.Infecting, seen = append(site.Infecting, UnitID{Test: unit.Test}), 0
+	}
+	if unit.Subtest == 0 || d.Tests[unit.Test].Subtests == nil {
+		return seen
+	}
+	seen++
+	if isPowerOfTwo := seen&(seen-1) == 0; seen <= firstFew || isPowerOfTwo {
+		site.Infecting = append(site.Infecting, unit)
+	}
+	return seen
+}
+
+func (d *draft) addReaching(site *Site, test int32) {
+	if !slices.Contains(site.Reaching, test) {
+		site.Reaching = d.narrowest(append(site.Reaching, test))
+	}
+}
+
+// A function is the place over which doubt spreads. One mark that comes and goes shows that other paths
+// through the same function may be taken too, some day.
+type function struct{ pkg, name string }
+
+// updateFunctions changes the site of every mutant that shares a function with one of the given ones.
+func (d *draft) updateFunctions(ids []string, change func(*Site)) {
+	functions := map[function]bool{}
+	for _, id := range ids {
+		if m := d.mutants[id]; m != nil {
+			functions[function{m.Package, m.Function}] = true
+		}
+	}
+	for id, m := range d.mutants {
+		if functions[function{m.Package, m.Function}] {
+			site := d.Sites[id]
+			change(&site)
+			d.Sites[id] = site
+		}
+	}
+}
+
+// addMarks adds the marks of another run of the same binary, and returns the IDs of the sites for which want holds.
+func (d *draft) addMarks(first *trace, run *trial.Outcome, want func(cell int, marks wire.Marks) bool) (ids []string) {
+	for cell, marks := range run.Recording.Marks[:min(len(run.Recording.Marks), len(first.ids))] {
+		if id := first.ids[cell]; want(cell, marks) {
+			site := d.Sites[id]
+			site.Marks |= marks
+			d.Sites[id], ids = site, append(ids, id)
+		}
+	}
+	return ids
+}

@@ -1,0 +1,113 @@
+package probe
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/trial"
+)
+
+// A Setup is the conditions under which a suite passes.
+type Setup struct {
+	Suite    *project.Suite `json:"-"`
+	Binary   string         `json:"-"`
+	Schemata bool           // the binary holds schemata and gomut's harness; if not, it is a plain build
+	Room     trial.Room
+	Access   Access
+	Excluded Exclusions
+	// Unfinished is the exclusion of a test that was never seen to run to its end, if there is one.
+	// Nobody knows what such a test would have reached.
+	Unfinished Exclusion
+	// Erratic says that the suite sometimes fails outside any test, as a flaky TestMain does.
+	Erratic bool
+	// Ends says that package testing runs to its end, which it does not if TestMain never calls m.Run.
+	Ends bool
+}
+
+// Access says how a suite's trials must take turns at what lies outside their own processes.
+type Access int
+
+// The kinds of Access.
+const (
+	// Private trials touch nothing that another can see, so any number may run at once.
+	Private Access = iota
+	// Shared trials use a port, a server or a file that others can see, but have not been seen to disturb each other.
+	Shared
+	// Exclusive trials have, so no other Shared or Exclusive trial may run beside one.
+	Exclusive
+)
+
+// An Exclusion says why a test is left out of a suite's trials.
+type Exclusion int
+
+// The exclusions.
+const (
+	Flaky     Exclusion = iota + 1 // it sometimes fails without any mutant
+	Sensitive                      // it passes in a plain build, but not with schemata compiled in
+	Confined                       // it writes where the sandbox does not let it
+)
+
+// Exclusions holds the excluded tests by name.
+type Exclusions map[string]Exclusion
+
+// Tests returns, sorted, the tests that are excluded for one of the given reasons.
+func (e Exclusions) Tests(reasons ...Exclusion) (tests []string) {
+	for test, reason := range e {
+		if slices.Contains(reasons, reason) {
+			tests = append(tests, test)
+		}
+	}
+	slices.Sort(tests)
+	return tests
+}
+
+// Add excludes those of the tests that are not excluded yet, and reports whether there were any.
+func (e Exclusions) Add(reason Exclusion, tests []string) (added bool) {
+	for _, test := range tests {
+		if e[test] == 0 {
+			e[test], added = reason, true
+		}
+	}
+	return added
+}
+
+// A Plan names the units that a trial runs, in order, with the subtests of one test standing together.
+// The nil Plan is the whole suite in its written order.
+type Plan []string
+
+// TestOf returns the top-level test of a unit's name.
+func TestOf(unit string) string {
+	test, _, _ := strings.Cut(unit, "/")
+	return test
+}
+
+// Tests returns the top-level tests of a plan, in order.
+func (p Plan) Tests() []string {
+	tests := make([]string, len(p))
+	for i, unit := range p {
+		tests[i] = TestOf(unit)
+	}
+	return slices.Compact(tests)
+}
+
+// Request returns an unmutated trial of a plan, less the excluded tests, and as yet without limits.
+func (p *Profile) Request(plan Plan, excluded Exclusions) trial.Request {
+	r := trial.Request{
+		Suite: p.Suite, Binary: p.Binary, Harness: p.Schemata, Room: p.Room, Plan: plan,
+		Skip: slices.Sorted(maps.Keys(excluded)), Expect: trial.Progress{Ended: p.Ends},
+	}
+	tests := plan.Tests()
+	switch {
+	case plan == nil:
+		for _, test := range p.Tests {
+			tests = append(tests, test.Name)
+		}
+	case !p.Schemata: // Only the harness reads a plan.
+		r.Plan, r.Args = nil, []string{"-test.run=" + gocmd.Exactly(tests)}
+	}
+	r.Expect.Started = len(slices.DeleteFunc(tests, func(test string) bool { return excluded[test] != 0 }))
+	return r
+}

@@ -1,0 +1,30 @@
+package reuse
+
+import (
+	"encoding/json"
+
+	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/store"
+)
+
+// profileKey includes the suite's directory, since a profile names the files that the tests read by their absolute paths.
+func (c *Cache) profileKey(suite *project.Suite) string {
+	return hashOf(c.SuiteCode(suite), suite.Dir, c.confirmation)
+}
+
+// SaveProfile stores what has been learnt of a suite, to hold as long as its code and all that its runs read stay the same.
+func (c *Cache) SaveProfile(db *store.Store, w Witness, body []byte) error {
+	now := &view{Cache: c}
+	encoded := now.encode(&evidence{Reads: c.reads(w.Suite, w.Inputs)})
+	return db.SaveProfile(c.profileKey(w.Suite), store.Profile{Evidence: encoded, Body: body})
+}
+
+// RecallProfile returns what SaveProfile stored for a suite if that still holds, and otherwise nil.
+func (c *Cache) RecallProfile(db *store.Store, suite *project.Suite) ([]byte, error) {
+	stored, err := db.Profile(c.profileKey(suite))
+	var e evidence
+	if err != nil || json.Unmarshal(stored.Evidence, &e) != nil || !(&view{Cache: c}).holds(e.Reads) {
+		return nil, err
+	}
+	return stored.Body, nil
+}
