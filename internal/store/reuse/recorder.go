@@ -121,8 +121,11 @@ func (r *Recorder) ForgetKills(tests []string) {
 	r.entries = slices.DeleteFunc(r.entries, func(e store.Entry) bool { return slices.Contains(tests, e.Verdict.KilledBy) })
 }
 
-// Record saves a verdict.
+// Record saves a verdict, unless it is undecided and not even provisional.
 func (r *Recorder) Record(e Entry) {
+	if e.Verdict.Status == result.Undecided && e.Verdict.Provisional == "" {
+		return
+	}
 	key := groundsKey{pkg: e.Package, status: e.Verdict.Provisional}
 	if e.Verdict.Status.Detected() {
 		key.killer = e.Witnesses[0].Suite
