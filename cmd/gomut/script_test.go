@@ -35,7 +35,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"gomut": main
 //	libraries DIR                copy testdata/libraries to DIR, with its dependencies downloaded
 //	postgres VAR                 start a Postgres server, and set VAR to its URL
 //
-// and the conditions [landlock], [cgo] and [postgres].
+// and the conditions [landlock], [monitor], [cgo] and [postgres].
 func TestScripts(t *testing.T) {
 	goEnv := goEnv(t)
 	testscript.Run(t, testscript.Params{
@@ -48,7 +48,7 @@ func TestScripts(t *testing.T) {
 			return os.Mkdir(env.Getenv("HOME"), 0o777)
 		},
 		Condition: func(name string) (bool, error) {
-			holds, known := map[string]bool{"landlock": sandbox.CanConfine(), "cgo": build.Default.CgoEnabled, "postgres": postgresDir() != ""}[name]
+			holds, known := map[string]bool{"landlock": sandbox.CanConfine(), "monitor": sandbox.CanMonitor(), "cgo": build.Default.CgoEnabled, "postgres": postgresDir() != ""}[name]
 			if !known {
 				return false, fmt.Errorf("unknown condition %s", name)
 			}
