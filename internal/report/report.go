@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/report/source"
 	"github.com/gomut/gomut/internal/report/text"
 	"github.com/gomut/gomut/internal/result"
@@ -25,11 +26,17 @@ type Writer struct {
 	Dir string
 	// Stdout gets colour if it is a terminal and NO_COLOR is not set.
 	Stdout io.Writer
+	// IsNew reports whether the baseline does not accept an undetected mutant. It is nil if there is no baseline.
+	IsNew func(*result.Mutant) bool
 }
 
-// Write writes rep to each target. One that fails does not keep the others from being written.
+// Write writes rep with its findings to each target. One that fails does not keep the others from being written.
 func (w Writer) Write(rep *result.Report, targets []Target) error {
 	tree := w.tree()
+	if rep.Summary != nil {
+		rep = new(*rep)
+		rep.Findings = finding.Find(rep.Mutants, tree, w.IsNew)
+	}
 	var errs []error
 	for _, t := range targets {
 		if err := w.writeTarget(rep, t, tree); err != nil {

@@ -15,8 +15,12 @@ type Report struct {
 	// In JSON their texts and their codes are two arrays; see reportJSON.
 	Notices []Notice `json:"notices,omitempty"`
 	// GeneratedFiles counts the files left out for their "Code generated" header.
-	GeneratedFiles int      `json:"generated_files,omitempty"`
-	Mutants        []Mutant `json:"mutants"`
+	GeneratedFiles int `json:"generated_files,omitempty"`
+	// Gates and Findings are worked out anew whenever a report is written, and are nil until then.
+	// The findings are in the order of their rank.
+	Gates    []Gate    `json:"gates,omitempty"`
+	Findings []Finding `json:"findings,omitzero"`
+	Mutants  []Mutant  `json:"mutants"`
 }
 
 // A Shard says which part of a run a report holds.
