@@ -26,6 +26,8 @@ type bench struct {
 	ctx        context.Context
 	dir, gomut string
 	subjects   []string // the last elements of their paths; none for all
+	corpus     corpus
+	suiteTimes map[string]float64 // by checkout
 }
 
 // chosen narrows a list of subjects to those asked for.

@@ -12,7 +12,7 @@ import (
 
 // floor sets a run on the default operators against the least that a process for each mutant can cost.
 func (b *bench) floor() error {
-	fmt.Println("| Subject | Mutants | Wall | Mutants/s | Floor | Ratio |\n|---|---|---|---|---|---|")
+	fmt.Println("| Subject | Mutants | Wall | Mutants/s | Floor | Ratio | Older gomut | Detected or not differs |\n|---|---|---|---|---|---|---|---|")
 	for _, name := range b.chosen("text/tabwriter", "encoding/csv", kong) {
 		warm, err1 := b.copyOf(name)
 		plain, err2 := b.copyOf(name)
@@ -33,9 +33,31 @@ func (b *bench) floor() error {
 			}
 		}
 		floor := build + suite + shared/workers
-		fmt.Printf("| %s | %d | %.1f s | %.0f | %.1f s | %.2f |\n", name, s.Total, wall, float64(s.Total)/wall, floor, wall/floor)
+		older, err := b.olderOn(name, rep)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("| %s | %d | %.1f s | %.0f | %.1f s | %.2f | %s |\n", name, s.Total, wall, float64(s.Total)/wall, floor, wall/floor, older)
 	}
 	return nil
+}
+
+// olderOn returns the two cells that compare a report with the older gomut's run on the same subject.
+func (b *bench) olderOn(name string, rep *result.Report) (string, error) {
+	if b.corpus.older == "" {
+		return " | ", nil
+	}
+	dir, err := b.copyOf(name)
+	if err != nil {
+		return "", err
+	}
+	older := *b
+	older.gomut = b.corpus.older
+	wall, before, err := older.judge(dir, ".")
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%.1f s | %s", wall, differences(before, rep)), nil
 }
 
 // idle measures what schemata cost while no mutant is active.

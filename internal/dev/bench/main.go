@@ -1,6 +1,9 @@
 // Command bench measures the figures in docs/performance.md. Run it from the repository's root, on an idle machine:
 //
 //	go run ./internal/dev/bench [-subjects csv,kong] [peers] [floor] [idle] [incremental] [service] [scale]
+//	go run ./internal/dev/bench -older GOMUT [-sample N] corpus early CHECKOUT...
+//
+// The parts corpus and early measure real repositories, and run only when they are named. With -older, floor measures that gomut too.
 package main
 
 import (
@@ -26,25 +29,36 @@ type part struct {
 func main() {
 	log.SetFlags(0)
 	only := flag.String("subjects", "", "only these `names`, with commas")
+	var c corpus
+	flag.StringVar(&c.older, "older", "", "the `executable` of another gomut to compare with")
+	flag.IntVar(&c.sample, "sample", 200, "the `number` of mutants to draw from each checkout")
 	flag.Parse()
-	if err := run(strings.FieldsFunc(*only, func(r rune) bool { return r == ',' }), flag.Args()); err != nil {
+	if err := run(strings.FieldsFunc(*only, func(r rune) bool { return r == ',' }), c, flag.Args()); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(subjects, names []string) (err error) {
+func run(subjects []string, c corpus, args []string) (err error) {
 	parts := []part{
 		{"peers", (*bench).peers}, {"floor", (*bench).floor}, {"idle", (*bench).idle},
 		{"incremental", (*bench).incremental}, {"service", (*bench).service}, {"scale", (*bench).scale},
 	}
-	for _, name := range names {
-		if !slices.ContainsFunc(parts, func(p part) bool { return p.name == name }) {
-			return fmt.Errorf("no part %q; 'go doc ./internal/dev/bench' lists them", name)
+	var names []string
+	if len(args) > 0 {
+		parts = append(parts, part{"corpus", (*bench).compareOnCorpus}, part{"early", (*bench).earlyOnCorpus})
+	}
+	for _, arg := range args {
+		if slices.ContainsFunc(parts, func(p part) bool { return p.name == arg }) {
+			names = append(names, arg)
+		} else if _, err := os.Stat(filepath.Join(arg, "go.mod")); err != nil {
+			return fmt.Errorf("%q is neither a part nor a checkout; 'go doc ./internal/dev/bench' lists the parts", arg)
+		} else if arg, err = filepath.Abs(arg); err == nil {
+			c.checkouts = append(c.checkouts, arg)
 		}
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	b := &bench{ctx: ctx, subjects: subjects}
+	b := &bench{ctx: ctx, subjects: subjects, corpus: c, suiteTimes: map[string]float64{}}
 	if b.dir, err = os.MkdirTemp("", "bench"); err != nil {
 		return err
 	}

@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// service measures a sample of a suite that is slow to start: as it is, and with the flags that gomut advises.
+// service measures a sample of a suite that is slow to start: with one process for each core, and as gomut schedules it by default.
 func (b *bench) service() error {
 	fmt.Println("| Flags | Mutants | Detected | Wall |\n|---|---|---|---|")
-	for _, flags := range [][]string{nil, {"--quick"}, {"--workers", "8"}} {
+	for _, flags := range [][]string{{"--workers", "2"}, {"--workers", "0"}} {
 		dir, err := os.MkdirTemp(b.dir, "service")
 		if err = cmp.Or(err, os.CopyFS(dir, os.DirFS("testdata/service"))); err != nil {
 			return err

@@ -1,0 +1,213 @@
+package engine_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gomut/gomut/internal/cli/self"
+	"github.com/gomut/gomut/internal/engine"
+	"github.com/gomut/gomut/internal/gotool/project/projecttest"
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/selection"
+	"github.com/gomut/gomut/internal/store"
+)
+
+// The engine starts its own executable as the wrapper, so the test binary must serve as that too.
+func TestMain(m *testing.M) {
+	self.Serve()
+	os.Exit(m.Run())
+}
+
+// A session is an engine on a module, and the events of its last query.
+type session struct {
+	*testing.T
+	*engine.Engine
+	dir    string
+	store  *store.Store
+	events []engine.Event
+}
+
+func open(t *testing.T, archive string) *session {
+	if testing.Short() {
+		t.Skip("it runs the go command")
+	}
+	s := &session{T: t, dir: projecttest.Module(t, "-- go.mod --\nmodule example.com/m\n\ngo 1.26\n"+archive)}
+	var err error
+	if s.store, err = store.Open(filepath.Join(t.TempDir(), "store.db")); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = s.store.Close() })
+	s.restart()
+	return s
+}
+
+// restart opens another engine on the same module and store, as the next 'gomut run' would.
+func (s *session) restart() {
+	e, err := engine.Open(engine.Options{Dir: s.dir, Operators: "arithmetic", Store: s.store}, func(e engine.Event) { s.events = append(s.events, e) })
+	if err != nil {
+		s.Fatal(err)
+	}
+	s.Cleanup(func() { _ = e.Close() })
+	s.Engine = e
+}
+
+// expect runs a query. Verdicts lists each mutant's function and status, and phases those that the run went through.
+func (s *session) expect(q engine.Query, verdicts, phases string) *result.Report {
+	s.Helper()
+	s.events = nil
+	report, err := s.Engine.Run(s.Context(), q)
+	if err != nil {
+		s.Fatal(err)
+	}
+	var got, began []string
+	for _, m := range report.Mutants {
+		got = append(got, m.Function+"="+string(m.Status)+map[bool]string{true: "(reused)"}[m.Reused])
+	}
+	for _, event := range s.events {
+		if event, ok := event.(engine.Began); ok {
+			began = append(began, event.Phase)
+		}
+	}
+	if strings.Join(got, " ") != verdicts || phases != "" && strings.Join(began, " ") != phases {
+		s.Errorf("got %s after %s; want %s after %s", got, began, verdicts, phases)
+	}
+	return report
+}
+
+func only(glob string) engine.Query {
+	return engine.Query{Selection: selection.Options{Include: []string{glob}}}
+}
+
+const twoPackages = `-- a/one.go --
+package a
+
+func One(n int) int { return n + 1 }
+-- a/two.go --
+package a
+
+func Two(n int) int { return n + 2 }
+-- a/a_test.go --
+package a
+
+import "testing"
+
+func TestOne(t *testing.T) {
+	if Two(1); One(1) != 2 {
+		t.Fail()
+	}
+}
+-- b/b.go --
+package b
+
+func Three(n int) int { return n + 3 }
+-- b/b_test.go --
+package b
+
+import "testing"
+
+func TestThree(t *testing.T) { Three(1) }
+`
+
+func TestALaterQueryRedoesOnlyWhatIsNew(t *testing.T) {
+	s := open(t, twoPackages)
+	s.expect(only("a/one.go"), "One=killed", "load build probe judge")
+	s.expect(only("a/two.go"), "Two=survived", "load judge")
+	s.expect(engine.Query{}, "One=killed(reused) Two=survived(reused) Three=survived", "load build probe judge")
+
+	projecttest.Write(t, s.dir, "-- b/b_test.go --\npackage b\n\nimport \"testing\"\n\nfunc TestThree(t *testing.T) {\n\tif Three(1) != 4 {\n\t\tt.Fail()\n\t}\n}\n")
+	s.Changed()
+	s.expect(engine.Query{}, "One=killed(reused) Two=survived(reused) Three=killed", "load build probe judge")
+
+	// The change has left the other package's binary as it was.
+	fresh := only("a/*")
+	fresh.Fresh = true
+	s.expect(fresh, "One=killed Two=survived", "load probe judge")
+}
+
+// The test is steady until a file appears, which it learns of in a way that the store does not track.
+const turnsFlaky = `-- a.go --
+package m
+
+func One(n int) int { return n + 1 }
+-- b.go --
+package m
+
+func Two(n int) int { return n + 2 }
+-- a_test.go --
+package m
+
+import (
+	"math/rand/v2"
+	"os"
+	"syscall"
+	"testing"
+)
+
+func TestBoth(t *testing.T) {
+	var stat syscall.Stat_t
+	if One(1) != 2 || Two(1) != 3 || syscall.Stat(os.Getenv("TRIGGER"), &stat) == nil && rand.N(2) == 0 {
+		t.Fail()
+	}
+}
+`
+
+func TestStoredKillsFallWhenTheirTestProvesFlaky(t *testing.T) {
+	if os.PathSeparator != '/' {
+		t.Skip("the subject calls syscall.Stat")
+	}
+	trigger := filepath.Join(t.TempDir(), "trigger")
+	t.Setenv("TRIGGER", trigger)
+	s := open(t, turnsFlaky)
+	s.expect(only("a.go"), "One=killed", "")
+	if err := os.WriteFile(trigger, nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	s.restart()
+	report := s.expect(engine.Query{}, "One=undecided Two=undecided", "")
+	if !slices.ContainsFunc(report.Notices, func(n result.Notice) bool { return n.Code == result.CodeFlakyTest }) {
+		t.Errorf("got the notices %q", report.Notices)
+	}
+	if err := os.Remove(trigger); err != nil {
+		t.Fatal(err)
+	}
+	s.restart()
+	s.expect(only("a.go"), "One=killed", "")
+}
+
+const slowSuite = `-- a.go --
+package m
+
+func Checked(n int) int { return n + 1 }
+
+func Unchecked(n int) int { return n + 2 }
+-- a_test.go --
+package m
+
+import (
+	"testing"
+	"time"
+)
+
+func TestQuick(t *testing.T) {
+	if Unchecked(1); Checked(1) != 2 {
+		t.Fail()
+	}
+}
+
+func TestSlow(t *testing.T) {
+	for began := time.Now(); time.Since(began) < 1500*time.Millisecond; {
+	}
+	Unchecked(1)
+}
+`
+
+func TestARunThatIsCutShortGoesOnFromThere(t *testing.T) {
+	s := open(t, slowSuite)
+	s.expect(engine.Query{MaxTime: time.Nanosecond}, "Checked=killed Unchecked=undecided", "")
+	s.restart()
+	s.expect(engine.Query{MaxTime: time.Nanosecond}, "Checked=killed(reused) Unchecked=survived", "")
+}
