@@ -13,7 +13,8 @@ import (
 type layer int
 
 const (
-	originalLayer layer = iota // a function's untouched body
+	trackLayer    layer = iota // the flags for hidden state
+	originalLayer              // a function's untouched body
 	stepLayer                  // the step count
 	prefixLayer                // statements that go before another
 	guardLayer                 // what skips a statement

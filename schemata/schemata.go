@@ -51,9 +51,9 @@ type Package struct {
 	variables    variables
 	added        addedNames
 
-	numSources int
-	files      []*file // those that are mutated, by path
-	generated  []string
+	all       []*file // in the order of Input.Sources
+	files     []*file // those that are mutated, by path
+	generated []string
 }
 
 // ErrDoesNotCompile is wrapped by the error of Analyze for code that the compiler would reject.
@@ -61,7 +61,7 @@ var ErrDoesNotCompile = errors.New("does not compile")
 
 // Analyze type-checks a package and finds its mutants, outside test files and generated files.
 func Analyze(in Input) (*Package, error) {
-	p := &Package{path: in.ImportPath, fset: token.NewFileSet(), sizes: in.Sizes, loggingCalls: in.LoggingCalls, numSources: len(in.Sources)}
+	p := &Package{path: in.ImportPath, fset: token.NewFileSet(), sizes: in.Sizes, loggingCalls: in.LoggingCalls}
 	var syntax []*ast.File
 	for i, src := range in.Sources {
 		tree, err := parser.ParseFile(p.fset, src.Path, src.Text, parser.ParseComments|parser.SkipObjectResolution)
@@ -70,6 +70,7 @@ func Analyze(in Input) (*Package, error) {
 		}
 		syntax = append(syntax, tree)
 		f := p.newFile(i, src, tree)
+		p.all = append(p.all, f)
 		switch f.kind() {
 		case handWritten:
 			p.files = append(p.files, f)
@@ -80,11 +81,15 @@ func Analyze(in Input) (*Package, error) {
 	if err := p.check(in, syntax); err != nil {
 		return nil, errors.Join(ErrDoesNotCompile, err)
 	}
+	p.added = p.chooseNames()
+	if len(in.Operators) == 0 {
+		p.files = nil
+		return p, nil
+	}
 	for _, f := range p.files {
 		p.typeShiftCounts(f.syntax)
 	}
 	p.variables = p.findUsage(syntax)
-	p.added = p.chooseNames()
 
 	slices.SortFunc(p.files, func(a, b *file) int { return cmp.Compare(a.origin, b.origin) })
 	ids := newNamer(in.ImportPath)

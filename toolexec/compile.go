@@ -23,6 +23,7 @@ type compilation struct {
 	importPath string
 	objDir     string // the go command's directory for this call
 	only       string // see [wrapflag.Instruction]
+	track      bool   // likewise
 }
 
 // compile runs the compiler on one package: as it is, with a patch, with the test harness or with schemata.
@@ -32,6 +33,7 @@ func (w wrapper) compile(tool string, args toolargs.Args) error {
 	// A variant of p for a test is named "p [q.test]".
 	c.importPath, _, _ = strings.Cut(os.Getenv("TOOLEXEC_IMPORTPATH"), " ")
 	instruction, instructed := c.takeInstruction()
+	c.only, c.track = instruction.Only, instruction.Track
 	switch {
 	case len(c.files) == 0 || args.Value("-importcfg") == "" || w.forDriver && !instructed:
 		return c.runCompiler(w.Command, c.flags, c.files)
@@ -44,11 +46,12 @@ func (w wrapper) compile(tool string, args toolargs.Args) error {
 		return c.compileTestMain()
 	case instructed && instruction.Operators != "":
 		var err error
-		c.only = instruction.Only
 		if c.operators, err = schemata.ParseOperators(instruction.Operators); err != nil {
 			return err
 		}
 		return c.compileSchemata()
+	case instruction.Track:
+		return c.compileTracked()
 	case !instructed:
 		scope, err := findScope(w.patterns)
 		if err != nil {

@@ -55,7 +55,7 @@ func TestWhatIsCompiledUnchanged(t *testing.T) {
 	b.expect(b.run("--for-driver"+compile+"./p.go"), untouched+"./p.go|")
 }
 
-func TestMarks(t *testing.T) {
+func TestInstructions(t *testing.T) {
 	b := newBench(t)
 	instructed := func(m wrapflag.Instruction) string {
 		return b.run("--for-driver" + compile + m.Flag() + " ./p.go ./q.go")

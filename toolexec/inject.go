@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomut/gomut/internal/gotool/toolchain"
 	"github.com/gomut/gomut/internal/wire"
 	"github.com/gomut/gomut/runtime"
 )
@@ -65,11 +66,15 @@ func (in injection) importcfg() (string, error) {
 func (in injection) build(dir string) error {
 	sources := map[string]string{"block.go": wire.Source, "importcfg": "packagefile " + wirePath + "=wire.a\n"}
 	live := []string{"site.go", "values.go", "operators.go", "register.go", "report.go", "start.go"}
+	goos := cmp.Or(os.Getenv("GOOS"), build.Default.GOOS)
 	switch {
-	case in.forDriver && cmp.Or(os.Getenv("GOOS"), build.Default.GOOS) == "windows":
-		live = append(live, "driver.go", "driver_windows.go")
+	case in.forDriver && goos == "windows":
+		live = append(live, "driver.go", "driver_windows.go", "track.go")
 	case in.forDriver:
-		live = append(live, "driver.go", "driver_unix.go")
+		live = append(live, "driver.go", "driver_unix.go", "track.go")
+	}
+	if in.forDriver && (goos == "linux" || goos == "darwin") && toolchain.KnowsLayouts() {
+		live = append(live, "layout.go", "digest.go", "snapshot.go")
 	}
 	for _, name := range live {
 		var err error

@@ -50,7 +50,12 @@ func (c *compilation) compileSchemata() error {
 
 	leaveOut := c.unwanted(pkg)
 	for attempt := 1; ; attempt++ {
-		rewritten := pkg.Rewrite(livePath, leaveOut)
+		// Tracking only saves time, so it is the first thing to go if the compiler refuses the package.
+		tracks, rewrite := c.track && attempt == 1, pkg.Rewrite
+		if tracks {
+			rewrite = pkg.RewriteAndTrack
+		}
+		rewritten := rewrite(livePath, leaveOut)
 		files, err := c.writeSchemata(rewritten)
 		if err != nil {
 			return err
@@ -66,14 +71,40 @@ func (c *compilation) compileSchemata() error {
 				return err // The user's code is at fault.
 			}
 		}
-		if len(rewritten.Sites) == 0 {
+		if len(rewritten.Sites) == 0 && !tracks {
 			return fmt.Errorf("the compiler refuses gomut's version of %s; please report this:\n%s", c.importPath, &output)
 		}
 		if os.Getenv("GOMUT_DEBUG") != "" {
 			fmt.Fprintf(c.Stderr, "gomut: leaving out schemata of %s:\n%s", c.importPath, &output)
 		}
-		maps.Copy(leaveOut, suspects(rewritten.Sites, output.String(), attempt))
+		if !tracks {
+			maps.Copy(leaveOut, suspects(rewritten.Sites, output.String(), attempt))
+		}
 	}
+}
+
+// compileTracked compiles a package that has no mutants, and makes it announce its variables.
+// If anything stands in the way of that, the package is compiled as it is.
+func (c *compilation) compileTracked() error {
+	c.operators = nil
+	injected := c.startInjection()
+	pkg, analyzeErr := c.analyze()
+	flags, err := injected()
+	if err != nil {
+		return err
+	}
+	if analyzeErr == nil {
+		files, err := c.writeSchemata(pkg.RewriteAndTrack(livePath, nil))
+		if err != nil {
+			return err
+		}
+		var output bytes.Buffer
+		if c.runCompiler(Command{Stdout: &output, Stderr: &output}, flags, files) == nil {
+			_, err = c.Stdout.Write(output.Bytes())
+			return err
+		}
+	}
+	return c.runCompiler(c.Command, c.flags, c.files)
 }
 
 // unwanted returns the mutants that the driver has no use for.
@@ -87,7 +118,8 @@ func (c *compilation) unwanted(pkg *schemata.Package) map[string]bool {
 	return ids
 }
 
-// analyze finds the package's mutants. It returns nil for an external test package, which holds none.
+// analyze finds the package's mutants. It returns nil for an external test package, which holds none,
+// unless that is to be tracked.
 func (c *compilation) analyze() (*schemata.Package, error) {
 	in := schemata.Input{
 		ImportPath: c.importPath,
@@ -102,7 +134,8 @@ func (c *compilation) analyze() (*schemata.Package, error) {
 		}
 		in.Sources = append(in.Sources, src)
 	}
-	if !slices.ContainsFunc(in.Sources, func(s schemata.Source) bool { return !strings.HasSuffix(s.Origin(), "_test.go") }) {
+	onlyTests := !slices.ContainsFunc(in.Sources, func(s schemata.Source) bool { return !strings.HasSuffix(s.Origin(), "_test.go") })
+	if onlyTests && !c.track {
 		return nil, nil
 	}
 	var err error
@@ -121,7 +154,11 @@ func (c *compilation) writeSchemata(s schemata.Schemata) ([]string, error) {
 			files[i+1], err = c.replaceFile(i, string(text))
 		}
 	}
-	return files, err
+	if s.Tracking == nil || err != nil {
+		return files, err
+	}
+	tracking, err := c.writeFile("tracking.go", string(s.Tracking))
+	return append(files, tracking), err
 }
 
 // errorPosition matches the base name and the line in a message of the compiler.

@@ -22,6 +22,7 @@ type Outcome struct {
 	Inputs    Inputs
 	Network   Network
 	Effects   Effects
+	Leftovers Leftovers  // unknown unless the request asked for them
 	Recording *Recording // only if the request asked for Probe
 
 	// RanShort says that the processes needed more than their Allowance and were stopped. The outcome then

@@ -47,6 +47,8 @@ type Request struct {
 	Probe   bool     // record marks
 	Trace   bool     // and those of each test
 	Watch   bool     // notice a failure in a test that never returns
+
+	Leftovers bool // say what the tests leave behind for later ones
 }
 
 // Progress is how far a process came.
@@ -102,6 +104,10 @@ func (w *Worker) run(ctx context.Context, r Request, a Allowance) (*Outcome, err
 	outcome := w.outcome(r, exit, watch, seen)
 	if ration.ranShort || ration.hitBackstop(outcome.Failure) {
 		return &Outcome{Usage: exit.Usage, Inputs: Inputs{}, RanShort: true, Failure: result.Memory}, nil
+	}
+	if r.Leftovers && !w.addLeftovers(r, outcome) {
+		r.Leftovers = false
+		return w.run(ctx, r, a)
 	}
 	if outcome.Passed() && r.Mutant == "" && r.Patch == nil {
 		w.pool.tolerate(r.Suite, seen.denials)
@@ -161,6 +167,6 @@ func (w *Worker) fillBlock(r Request) {
 	plan := strings.Join(r.Plan, "\n")
 	b.PlanLen = uint32(copy(b.Plan[:], plan))
 	b.Probe, b.Trace, b.Counting = r.Probe, r.Trace, r.Probe
-	b.Watch, b.FailFast = r.Watch, r.FailFast
+	b.Watch, b.FailFast, b.Leftovers = r.Watch, r.FailFast, r.Leftovers
 	b.Subtests = r.Trace || strings.Contains(plan, "/")
 }

@@ -30,6 +30,7 @@ const (
 	MaxPlanBytes  = 4 << 20
 	MaxEventBytes = 128 << 20
 	MaxInputBytes = 4 << 20
+	MaxStateBytes = 16 << 20
 )
 
 // A Block is the whole shared memory.
@@ -39,6 +40,7 @@ type Block struct {
 	Cells  [MaxSites]Cell
 	Events [MaxEventBytes]byte
 	Inputs [MaxInputBytes]byte
+	State  [MaxStateBytes]byte
 }
 
 // A Header holds the driver's request and the progress of the process.
@@ -46,14 +48,15 @@ type Header struct {
 	Magic uint64
 	Steps uint64 // loop rounds, backward jumps and calls since Counting was set
 
-	Mutant   [IDLen]byte // all zero for none
-	PlanLen  uint32      // zero runs every test
-	Probe    bool        // record marks in Cells
-	Trace    bool        // also report the binary's sites, and the marks of each test
-	Subtests bool        // treat subtests as units in Plan and Events
-	Watch    bool        // notice a failure even in a test that never returns
-	FailFast bool        // run nothing more after a failure
-	Counting bool
+	Mutant    [IDLen]byte // all zero for none
+	PlanLen   uint32      // zero runs every test
+	Probe     bool        // record marks in Cells
+	Trace     bool        // also report the binary's sites, and the marks of each test
+	Subtests  bool        // treat subtests as units in Plan and Events
+	Watch     bool        // notice a failure even in a test that never returns
+	FailFast  bool        // run nothing more after a failure
+	Counting  bool
+	Leftovers bool // report in State what the tests leave behind
 
 	Activated      bool   // the binary holds Mutant
 	Failed         bool   // a test has failed
@@ -64,6 +67,7 @@ type Header struct {
 	Sites          uint32 // cells in use
 	EventsLen      uint32
 	InputsLen      uint32
+	StateLen       uint32
 }
 
 // Marks say what an unmutated run did at a mutant's site.
@@ -109,6 +113,30 @@ const (
 	SkipRecord
 	SubtestRecord // text: "Test/subtest", which starts now; number: nanoseconds
 	MarksRecord   // text: four bytes a site, cell<<2 | Marks; number: Steps
+)
+
+// Records in State, which follows what tests leave behind for one another.
+const (
+	TrackedRecord      Kind = iota + 64 // text: a package whose variables are in the snapshots
+	RunningRecord                       // text: a test that has begun or ended
+	SnapshotRecord                      // a snapshot begins, and holds the records up to its end
+	UseRecord                           // text: "import/path", or "path Func" in the standard library, which may keep state of its own
+	DigestRecord                        // text: the name of something that is new or has changed; number: its digest
+	UnknownRecord                       // text: why the snapshot is incomplete
+	SnapshotEndRecord                   // the snapshot is over
+	LastSnapshotRecord                  // the tests are over too
+)
+
+// Lasting starts the text of a UseRecord whose effects may show in any later test.
+const Lasting = "+"
+
+// The names in a DigestRecord or an UnknownRecord that are not those of variables.
+const (
+	Environment = "environment"
+	Directory   = "directory"
+	Descriptors = "descriptors"
+	Goroutines  = "goroutines"
+	Files       = "files"
 )
 
 // Records in Inputs.

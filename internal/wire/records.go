@@ -41,6 +41,9 @@ func (b *Block) EventLog() []byte { return b.Events[:min(b.EventsLen, MaxEventBy
 // InputLog returns the used part of Inputs.
 func (b *Block) InputLog() []byte { return b.Inputs[:min(b.InputsLen, MaxInputBytes)] }
 
+// StateLog returns the used part of State.
+func (b *Block) StateLog() []byte { return b.State[:min(b.StateLen, MaxStateBytes)] }
+
 // UsedCells returns the cells of the sites that the binary holds.
 func (b *Block) UsedCells() []Cell { return b.Cells[:min(b.Sites, MaxSites)] }
 
@@ -48,6 +51,7 @@ func (b *Block) UsedCells() []Cell { return b.Cells[:min(b.Sites, MaxSites)] }
 func (b *Block) Reset() {
 	clear(b.EventLog())
 	clear(b.InputLog())
+	clear(b.StateLog())
 	if b.Probe {
 		clear(b.UsedCells())
 	}

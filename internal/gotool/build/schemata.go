@@ -12,7 +12,7 @@ import (
 // maxBatch keeps the go command's line short.
 const maxBatch = 64
 
-// Schemata builds suites with mutants compiled in. Wanted says which, by import path; their Build is set here.
+// Schemata builds suites with mutants compiled in. Wanted says which, by import path; their Build and Track are set here.
 // A suite that builds only without schemata is missing from the result.
 //
 // It may be called several times, also concurrently, for a few suites each. Calls that want the same mutants
@@ -45,10 +45,10 @@ func (b *Builder) Schemata(ctx context.Context, suites []*project.Suite, wanted 
 func (b *Builder) instructions(wanted map[string]wrapflag.Instruction) map[string]wrapflag.Instruction {
 	instructions := map[string]wrapflag.Instruction{}
 	for _, suite := range b.Project.Suites {
-		instructions[suite.Path] = wrapflag.Instruction{Build: b.BuildID}
+		instructions[suite.Path] = wrapflag.Instruction{Build: b.BuildID, Track: true}
 	}
 	for path, instruction := range wanted {
-		instruction.Build = b.BuildID
+		instruction.Build, instruction.Track = b.BuildID, true
 		instructions[path] = instruction
 	}
 	return instructions

@@ -53,8 +53,8 @@ func TestSeparateBuildsGiveAPackageTheSameFlags(t *testing.T) {
 	instructions := b.instructions(map[string]wrapflag.Instruction{"mutated": {Operators: "all"}})
 	want := []string{
 		"-gcflags=-N",
-		"-gcflags=mutated=-N " + wrapflag.Instruction{Build: "id", Operators: "all"}.Flag(),
-		"-gcflags=tested=-N " + wrapflag.Instruction{Build: "id"}.Flag(),
+		"-gcflags=mutated=-N " + wrapflag.Instruction{Build: "id", Track: true, Operators: "all"}.Flag(),
+		"-gcflags=tested=-N " + wrapflag.Instruction{Build: "id", Track: true}.Flag(),
 	}
 	for _, suite := range b.Project.Suites {
 		if got := b.gcflags(request{suites: []*project.Suite{suite}, instructions: instructions}); !slices.Equal(got, want) {

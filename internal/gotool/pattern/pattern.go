@@ -32,3 +32,10 @@ func IsRuntime(importPath string) bool {
 		"internal/stringslite", "internal/trace/tracev2",
 	}, importPath)
 }
+
+// LooksStandard reports whether an import path has no dot in its first element, as those of the standard library do.
+// A module may have such a path too.
+func LooksStandard(importPath string) bool {
+	first, _, _ := strings.Cut(importPath, "/")
+	return !strings.Contains(first, ".")
+}

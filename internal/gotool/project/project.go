@@ -21,6 +21,7 @@ type Project struct {
 	loadFlags    []string
 	loaded       snapshot
 	testPackages []*Package // named for their tests
+	stateless    sync.Map   // from *Package to bool
 	programsOnce sync.Once
 	inPrograms   map[string]bool // by import path
 }

@@ -14,6 +14,13 @@ const oldest = "go1.26"
 // An unknown version, such as that of a development toolchain, is given a try.
 func CheckReadable(goVersion string) error { return check(goVersion, runtime.Version()) }
 
+// KnowsLayouts reports whether runtime/internal/live/layout.go is known to be right for every version that
+// [CheckReadable] accepts. Before raising the version here, run the tests of package trial with the new one.
+func KnowsLayouts() bool {
+	ours := language(runtime.Version())
+	return ours != "" && version.Compare(ours, "go1.27") <= 0
+}
+
 func check(goVersion, builtWith string) error {
 	theirs, ours := language(goVersion), language(builtWith)
 	switch {

@@ -32,13 +32,15 @@ type Instruction struct {
 	Build     string // identifies the wrapper, or the patch, so that another one builds anew
 	Operators string // empty for a package that is only tested
 	Only      string // if set, the mutants to compile in: the part of each ID from its hyphen on
+	// Track makes the package announce its variables, so that the binary can report what tests leave behind.
+	Track bool
 	// PatchFrom and PatchTo, if set, ask for no schemata but for one file in place of another.
 	PatchFrom, PatchTo string
 }
 
 // Flag returns the instruction as a compiler flag that needs no quoting.
 func (in Instruction) Flag() string {
-	fields := []string{in.Build, in.Operators, in.Only, in.PatchFrom, in.PatchTo}
+	fields := []string{in.Build, in.Operators, in.Only, in.PatchFrom, in.PatchTo, strconv.FormatBool(in.Track)}
 	return prefix + base64.RawURLEncoding.EncodeToString([]byte(strings.Join(fields, "\x00")))
 }
 
@@ -50,10 +52,10 @@ func Parse(flag string) (Instruction, bool) {
 	}
 	text, err := base64.RawURLEncoding.DecodeString(encoded)
 	fields := strings.Split(string(text), "\x00")
-	if err != nil || len(fields) != 5 {
+	if err != nil || len(fields) != 6 {
 		return Instruction{}, false
 	}
-	return Instruction{fields[0], fields[1], fields[2], fields[3], fields[4]}, true
+	return Instruction{Build: fields[0], Operators: fields[1], Only: fields[2], PatchFrom: fields[3], PatchTo: fields[4], Track: fields[5] == "true"}, true
 }
 
 // ThisBuild returns a hash of the running executable.

@@ -53,5 +53,11 @@ func (w *watcher) changes() (dirs []string, known bool) {
 	}
 }
 
+// isQuiet reports whether changes would return nothing, if that is known, and leaves the events for it to read.
+func (w *watcher) isQuiet() (quiet, known bool) {
+	pending, err := unix.IoctlGetInt(w.fd, unix.TIOCINQ)
+	return pending == 0, err == nil && !w.broken
+}
+
 // close does not wait for the kernel, which takes many milliseconds over it.
 func (w *watcher) close() { go unix.Close(w.fd) } //nolint:errcheck // nothing was written

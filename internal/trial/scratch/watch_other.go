@@ -8,4 +8,5 @@ type watcher struct{}
 func newWatcher(bool) *watcher                        { return nil }
 func (*watcher) add(string)                           {}
 func (*watcher) changes() (dirs []string, known bool) { return nil, false }
+func (*watcher) isQuiet() (quiet, known bool)         { return false, false }
 func (*watcher) close()                               {}

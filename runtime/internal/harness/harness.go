@@ -18,6 +18,7 @@ type Harness struct {
 	block        *wire.Block
 	start        int64
 	failedOffset int
+	tracker      live.Tracker
 	examples     []testing.InternalExample
 	subtests     map[string]map[string]bool // for tests that run only some of theirs
 
@@ -33,6 +34,7 @@ func Install(block *wire.Block, tests *[]testing.InternalTest, fuzz *[]testing.I
 		return nil
 	}
 	h := &Harness{block: block, start: live.Now(), failedOffset: failedOffset(), subtests: map[string]map[string]bool{}, lock: make(chan struct{}, 1)}
+	h.tracker = live.NewTracker()
 	if block.PlanLen > 0 {
 		names := h.readPlan(string(block.Plan[:block.PlanLen]))
 		*tests = planned(names, *tests, func(t testing.InternalTest) string { return t.Name })
@@ -48,7 +50,12 @@ func Install(block *wire.Block, tests *[]testing.InternalTest, fuzz *[]testing.I
 	h.examples = *examples
 	for i, example := range h.examples {
 		// Package testing compares the output later, and only says so in its own.
-		h.examples[i].F = func() { h.begin(example.Name); example.F(); h.event(wire.PassRecord, example.Name) }
+		h.examples[i].F = func() {
+			h.begin(example.Name)
+			example.F()
+			h.event(wire.PassRecord, example.Name)
+			h.tracker.TestEnded(example.Name, nil)
+		}
 	}
 	return h
 }
@@ -109,6 +116,7 @@ func (h *Harness) observe(t testing.TB, address unsafe.Pointer) {
 	h.begin(t.Name())
 	// The first clean-up runs last, after parallel subtests.
 	t.Cleanup(func() {
+		defer h.tracker.TestEnded(t.Name(), t)
 		switch {
 		case t.Failed():
 			h.fail(t.Name())
@@ -138,6 +146,7 @@ func (h *Harness) watch(t testing.TB) {
 
 func (h *Harness) begin(test string) {
 	live.Begin()
+	h.tracker.TestBegan(test)
 	h.event(wire.StartRecord, test)
 	if h.block.Subtests {
 		defer h.locked()()
@@ -169,6 +178,9 @@ func (h *Harness) event(kind wire.Kind, name string) {
 // Start borrows -test.run, unless the user or TestMain has set it. Tests may look at that flag,
 // so Match gives it back as soon as package testing has read it.
 func (h *Harness) Start(runFlag *string) {
+	if h != nil {
+		h.tracker.BeforeTests()
+	}
 	if h != nil && h.block.Subtests && *runFlag == "" {
 		*runFlag, h.runFlag, h.test = subtestPattern, runFlag, ""
 	}
@@ -204,6 +216,7 @@ func (h *Harness) Match(part, name string) (matches, handled bool) {
 func (h *Harness) Finish() {
 	if h != nil {
 		live.Note(&h.block.Ended)
+		h.tracker.AfterTests()
 	}
 }
 

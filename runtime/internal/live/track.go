@@ -1,0 +1,61 @@
+package live
+
+// This file is how packages announce the state that one test can leave behind for the next. The wrapper
+// writes the calls (see schemata.Package.RewriteAndTrack), and snapshot.go reports on the state.
+
+// Variables holds a pointer to each of some package-level variables.
+type Variables = []any
+
+// A trackedPackage is what one call of Track has announced.
+type trackedPackage struct {
+	path      string
+	names     string // of the variables, one a line
+	variables Variables
+	callees   string // the names for the flags in used, one a line
+	used      []Switch
+}
+
+var tracked []trackedPackage
+
+// Track announces a package's variables, and a flag for each function it uses whose state no variable shows.
+// It does nothing unless the driver has asked for leftovers.
+func Track(path, names string, variables func() Variables, callees string, used []Switch) {
+	if isOwner && block.Leftovers {
+		tracked = append(tracked, trackedPackage{path, names, variables(), callees, used})
+	}
+}
+
+// Use sets one of the flags that were given to Track. It writes only once, since many goroutines may call it.
+func Use(flag *Switch) {
+	if !*flag {
+		*flag = true
+	}
+}
+
+// A Tracker is told by the harness how far the tests have come.
+type Tracker interface {
+	BeforeTests()
+	TestBegan(name string)
+	// TestEnded takes the test's *testing.T or *testing.F, or nil for an example.
+	TestEnded(name string, t any)
+	AfterTests()
+}
+
+// newTracker is set where the layouts of the runtime's own types are known.
+var newTracker func() Tracker
+
+// NewTracker returns a Tracker that reports leftovers, if the driver has asked for them and they can be seen.
+// Otherwise it returns one that does nothing.
+func NewTracker() Tracker {
+	if block.Leftovers && newTracker != nil {
+		return newTracker()
+	}
+	return idleTracker{}
+}
+
+type idleTracker struct{}
+
+func (idleTracker) BeforeTests()          {}
+func (idleTracker) TestBegan(string)      {}
+func (idleTracker) TestEnded(string, any) {}
+func (idleTracker) AfterTests()           {}

@@ -1,0 +1,83 @@
+package schemata
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/gotool/pattern"
+	"github.com/gomut/gomut/internal/wire"
+)
+
+// hiddenState returns the text of a [wire.UseRecord] for a function of another package, or "" if the function is known
+// to change no state of that package's own. Called is false where the function is used as a value.
+func hiddenState(fn *types.Func, called bool) string {
+	callee := fn.Pkg().Path()
+	if pattern.LooksStandard(callee) {
+		if !standardHidesState(fn) {
+			return ""
+		}
+		callee += " " + fn.Name()
+	}
+	// What is handed back, or is kept to be called later, can act in a test that has no such call in its own code.
+	if !called || callee == "time AfterFunc" || !pattern.LooksStandard(fn.Pkg().Path()) && mayReturnBehaviour(fn) {
+		return lasting(callee)
+	}
+	return callee
+}
+
+func lasting(callee string) string { return wire.Lasting + strings.TrimPrefix(callee, wire.Lasting) }
+
+// mayReturnBehaviour reports whether a function returns anything but errors, numbers, strings and slices of those.
+func mayReturnBehaviour(fn *types.Func) bool {
+	for result := range fn.Signature().Results().Variables() {
+		t := result.Type()
+		if slice, ok := t.(*types.Slice); ok {
+			t = slice.Elem()
+		}
+		if _, isPlain := types.Unalias(t).(*types.Basic); !isPlain && !isError(t) {
+			return true
+		}
+	}
+	return false
+}
+
+// standardHidesState reports whether a function of the standard library may change something that a later test
+// can notice, and that is neither in a variable of its caller's nor among the things that a snapshot looks at:
+// goroutines, descriptors, files, the environment and the working directory. What is not known to be harmless counts.
+func standardHidesState(fn *types.Func) bool {
+	path, name := fn.Pkg().Path(), fn.Name()
+	startsWith := func(prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	}
+	if path == "database/sql" { // It calls a driver, which may keep its data in the process.
+		return name != "Scan" && name != "Value"
+	}
+	if fn.Signature().Recv() != nil { // A method keeps its state in its receiver.
+		return false
+	}
+	switch path {
+	case "os":
+		return false
+	case "time":
+		return name == "AfterFunc"
+	case "runtime":
+		return startsWith("Set", "Start", "GOMAXPROCS", "LockOSThread", "AddCleanup")
+	case "log", "log/slog":
+		return startsWith("Set") || path == "log" && name == "Default"
+	case "flag", "math/rand":
+		return !startsWith("New", "Parsed", "Arg", "NArg")
+	case "net/http":
+		return name == "Handle" || name == "HandleFunc"
+	case "mime":
+		return name == "AddExtensionType"
+	case "syscall":
+		return !startsWith("Get")
+	case "encoding/gob", "os/signal", "runtime/pprof", "runtime/trace", "runtime/coverage":
+		return true
+	}
+	root, _, _ := strings.Cut(path, "/")
+	harmless := strings.Fields(`archive bufio bytes cmp compress container context crypto debug embed encoding errors fmt go hash html
+		image index io iter maps math mime net os path reflect regexp runtime slices sort strconv strings sync testing text unicode unique weak`)
+	return !slices.Contains(harmless, root) || startsWith("Register") || root == "runtime" && startsWith("Set")
+}
