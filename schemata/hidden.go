@@ -20,10 +20,15 @@ func hiddenState(fn *types.Func, called bool) string {
 		callee += " " + fn.Name()
 	}
 	// What is handed back, or is kept to be called later, can act in a test that has no such call in its own code.
-	if !called || callee == "time AfterFunc" || !pattern.LooksStandard(fn.Pkg().Path()) && mayReturnBehaviour(fn) {
+	if !called || isDeferredAction(callee) || !pattern.LooksStandard(fn.Pkg().Path()) && mayReturnBehaviour(fn) {
 		return lasting(callee)
 	}
 	return callee
+}
+
+// isDeferredAction reports whether a function of the standard library calls its argument at some later time.
+func isDeferredAction(callee string) bool {
+	return slices.Contains([]string{"time AfterFunc", "context AfterFunc", "runtime SetFinalizer", "runtime AddCleanup"}, callee)
 }
 
 func lasting(callee string) string { return wire.Lasting + strings.TrimPrefix(callee, wire.Lasting) }
@@ -59,7 +64,7 @@ func standardHidesState(fn *types.Func) bool {
 	switch path {
 	case "os":
 		return false
-	case "time":
+	case "time", "context":
 		return name == "AfterFunc"
 	case "runtime":
 		return startsWith("Set", "Start", "GOMAXPROCS", "LockOSThread", "AddCleanup")

@@ -74,6 +74,21 @@ func TestInstructions(t *testing.T) {
 	b.expectIn(instructed(wrapflag.Instruction{Operators: "bogus"}), `1 |gomut-wrap: unknown operator "bogus"`)
 }
 
+func TestTrackingIsGivenUpIfTheCompilerRefusesIt(t *testing.T) {
+	b := newBench(t)
+	const tracking = " $D/work/b1/gomut_tracking.go|"
+	tested := "--for-driver" + compile + wrapflag.Instruction{Track: true}.Flag() + " ./p.go"
+	mutated := "--for-driver" + compile + wrapflag.Instruction{Track: true, Operators: "incdec"}.Flag() + " ./p.go"
+	b.expectIn(b.run(tested), "0 ", "./p.go"+tracking)
+	b.expectIn(b.run(mutated), "0 ", schemataFiles+tracking)
+	all := b.read(registry)
+
+	t.Setenv("REFUSE", "_gomut_live.Track")
+	b.expect(b.run(tested), untouched+"-dwarf=false ./p.go|")
+	b.expectIn(b.run(mutated), "0 ", schemataFiles+"|")
+	b.expect(b.read(registry), all)
+}
+
 func TestTestMain(t *testing.T) {
 	b := newBench(t)
 	const hooks = "-lang=go1.26 $D/work/b1/gomut_0.go $D/work/b1/gomut_testmain.go"

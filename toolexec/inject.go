@@ -82,6 +82,10 @@ func (in injection) build(dir string) error {
 			return err
 		}
 	}
+	kept := openSupportCache(in, sources)
+	if kept.restore(dir, "wire.a", "live.a") {
+		return nil
+	}
 	for name, text := range sources {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
 			return err
@@ -90,18 +94,26 @@ func (in injection) build(dir string) error {
 	if err := in.compile(dir, "-p", wirePath, "-o", "wire.a", "block.go"); err != nil {
 		return err
 	}
-	return in.compile(dir, slices.Concat([]string{"-p", livePath, "-o", "live.a", "-importcfg", "importcfg"}, live)...)
+	if err := in.compile(dir, slices.Concat([]string{"-p", livePath, "-o", "live.a", "-importcfg", "importcfg"}, live)...); err != nil {
+		return err
+	}
+	kept.save(dir, "wire.a", "live.a")
+	return nil
 }
 
-func (in injection) compile(dir string, args ...string) error {
-	flags := []string{"-pack", "-dwarf=false", "-trimpath", dir + "=>gomut"}
+// flags returns the compiler flags that differ from one injection to another.
+func (in injection) flags() (flags []string) {
 	if in.sanitized {
 		flags = append(flags, "-l")
 	}
 	if in.codegen != "" {
 		flags = append(flags, in.codegen)
 	}
-	cmd := exec.Command(in.compiler, append(flags, args...)...)
+	return flags
+}
+
+func (in injection) compile(dir string, args ...string) error {
+	cmd := exec.Command(in.compiler, slices.Concat([]string{"-pack", "-dwarf=false", "-trimpath", dir + "=>gomut"}, in.flags(), args)...)
 	cmd.Dir = dir
 	cmd.Env = cmd.Environ() // This sets PWD, which must agree with -trimpath.
 	if out, err := cmd.CombinedOutput(); err != nil {

@@ -93,6 +93,24 @@ func TestLink(t *testing.T) {
 	}
 }
 
+func TestTheDriversSupportIsKeptInTheBuildCache(t *testing.T) {
+	b := newBench(t)
+	t.Setenv("GOCACHE", t.TempDir())
+	link := func(work, flags string) string {
+		b.write(work+"/b1/importcfg", "")
+		return b.run("--for-driver $D/link -importcfg $D/" + work + "/b1/importcfg " + flags + "main.a")
+	}
+	b.expectIn(link("first", ""), "0 ")
+	t.Setenv("REFUSE", "package wire")
+	b.expectIn(link("second", ""), "0 ")
+	b.expect(b.read("second/gomut/live.a"), b.read("first/gomut/live.a"))
+
+	const notKept = "building gomut's run-time support"
+	b.expectIn(link("race", "-race "), notKept)
+	t.Setenv("GOARCH", "riscv64")
+	b.expectIn(link("other", ""), notKept)
+}
+
 func TestTheSupportIsBuiltOnce(t *testing.T) {
 	b := newBench(t)
 	const link = "$D/link -importcfg $D/work/b1/importcfg main.a"

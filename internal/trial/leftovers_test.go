@@ -46,8 +46,12 @@ func buildSubject(t *testing.T, flags ...string) subject {
 	dir := projecttest.Module(t, "")
 	projecttest.Write(t, dir, string(text))
 	p := projecttest.Load(t, dir, "./...", flags...)
-	mutants, _, err := p.Mutants(t.Context(), p.Packages, []schemata.Operator{"statement", "arithmetic"}, nil)
+	found, err := p.Mutants(t.Context(), p.Packages, []schemata.Operator{"statement", "arithmetic"}, nil)
 	check(t, err)
+	var mutants []result.Mutant
+	for _, analysis := range found {
+		mutants = append(mutants, analysis.Mutants...)
+	}
 
 	executable, err := os.Executable()
 	check(t, err)
