@@ -116,5 +116,5 @@ func (f *storeFlag) withStore(use func(db *store.Store, files []string) error) e
 type reportFlags struct {
 	Report    []report.Target `group:"report" sep:"none" placeholder:"FORMAT[=PATH]" help:"One of ${formats} (default: text). Repeatable."`
 	FailUnder *gate.Percent   `group:"report" placeholder:"PCT" help:"Exit 1 if the score is lower."`
-	Baseline  string          `group:"report" type:"path" placeholder:"FILE" help:"Exit 1 if a mutant is undetected that FILE, an earlier JSON report, does not list so."`
+	Baseline  string          `group:"report" type:"path" placeholder:"FILE" help:"Exit 1 if a mutant is undetected that FILE, from 'gomut baseline', does not accept."`
 }

@@ -40,6 +40,7 @@ type grammar struct {
 	Show      showCmd      `cmd:"" help:"Show one mutant: diff, verdict, tests and failure output."`
 	Report    reportCmd    `cmd:"" help:"Write reports from the last run."`
 	Merge     mergeCmd     `cmd:"" help:"Join the JSON reports of shards."`
+	Baseline  baselineCmd  `cmd:"" help:"Accept the last run's undetected mutants, in a file for --baseline."`
 	Verify    verifyCmd    `cmd:"" help:"Judge a sample both ways, by schemata and by rebuilding, and list each disagreement."`
 	Compare   compareCmd   `cmd:"" help:"Run gomut and other mutation tools on the same code."`
 	EMI       emiCmd       `cmd:"" name:"emi" help:"Test the compiler with variants that the tests must not tell from the original."`

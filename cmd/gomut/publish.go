@@ -30,11 +30,11 @@ func (f *reportFlags) publisher(env *environment) (p publisher, err error) {
 		return p, fault.Usage(result.CodeBadOutput, "%w", err)
 	}
 	if f.Baseline != "" {
-		if p.gates.Baseline, err = report.ReadFile(f.Baseline); err != nil {
+		if p.gates.Baseline, err = readBaseline(f.Baseline); err != nil {
 			return p, fault.Usage(result.CodeBadReportFile, "--baseline: %w", err)
 		}
 	}
-	return p, p.gates.Validate()
+	return p, nil
 }
 
 // placeForJSONErrors returns where a script that asked for a JSON report finds the error of a run that has none, or nil.

@@ -60,7 +60,7 @@ func (c *runCmd) Run(ctx context.Context, env *environment) error {
 		var done store.Run
 		err = withEngine(env, o, c.Judge.Progress, func(e *engine.Engine) (err error) {
 			if done.Report, err = e.Run(ctx, q); done.Report != nil {
-				done.Scope = e.Scope()
+				done.Scope = e.Scope(q)
 			}
 			return err
 		})

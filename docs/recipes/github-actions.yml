@@ -1,4 +1,6 @@
 # Save as .github/workflows/mutation.yml.
+# To fail on new gaps and not on the score, commit the file that `gomut baseline gomut.baseline` writes after a run,
+# and put `--baseline gomut.baseline` in place of `--fail-under 80`.
 name: Mutation tests
 
 on:

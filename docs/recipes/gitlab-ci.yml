@@ -1,4 +1,6 @@
 # Copy into .gitlab-ci.yml, or include it from there.
+# To fail on new gaps and not on the score, commit the file that `gomut baseline gomut.baseline` writes after a run,
+# and put `--baseline gomut.baseline` in place of `--fail-under 80`.
 .gomut:
   image: golang:1.27
   variables:

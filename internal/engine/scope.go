@@ -11,15 +11,34 @@ import (
 )
 
 // Scope returns what must be stored with a run for one of its mutants to be judged again in the same way.
-func (e *Engine) Scope() store.Scope {
+func (e *Engine) Scope(q Query) store.Scope {
 	o := e.options
 	scope := store.Scope{
 		Dir: o.Dir, Patterns: o.Patterns, TestPatterns: o.TestPatterns, TestFlags: o.TestFlags, OwnTests: o.OwnTests, Roots: e.Roots(),
+		Extent: e.extent(q),
 	}
 	for _, pkg := range e.code.project.Packages {
 		scope.Packages = append(scope.Packages, pkg.Path)
 	}
 	return scope
+}
+
+// extent returns the files of which a query selects every mutant, or nil if it picks among them.
+func (e *Engine) extent(q Query) *store.Extent {
+	operators, err := schemata.ParseOperators(e.options.Operators)
+	keeps := q.Selection.WholeFiles()
+	if err != nil || keeps == nil {
+		return nil
+	}
+	extent := &store.Extent{Operators: operators, Files: map[string][]string{}}
+	for _, pkg := range e.code.project.Packages {
+		for _, file := range pkg.GoFiles {
+			if name := pkg.Rel(file); keeps(name) {
+				extent.Files[pkg.Path] = append(extent.Files[pkg.Path], name)
+			}
+		}
+	}
+	return extent
 }
 
 // InheritScope lets a query for a bare ID from the last run's packages mean that mutant, judged by the same tests.

@@ -17,7 +17,7 @@ func ReadFile(path string) (*result.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	rep, err := parse(data)
+	rep, err := Parse(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s %w", path, err)
 	}
@@ -26,8 +26,8 @@ func ReadFile(path string) (*result.Report, error) {
 
 const howToWrite = "write one with gomut run --report json=FILE"
 
-// parse decodes a report. Its errors are worded to follow the file's name, as in "r.json is empty".
-func parse(data []byte) (*result.Report, error) {
+// Parse decodes a report. Its errors are worded to follow the file's name, as in "r.json is empty".
+func Parse(data []byte) (*result.Report, error) {
 	switch {
 	case len(bytes.TrimSpace(data)) == 0:
 		return nil, errors.New("is empty, so it is no gomut report; " + howToWrite)

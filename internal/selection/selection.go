@@ -33,6 +33,20 @@ type Options struct {
 	Shard            Shard
 }
 
+// WholeFiles returns a test for the files of which the options select every mutant, by their names relative to their module's root.
+// It returns nil if the options pick among the mutants of a file, or are not valid.
+func (o Options) WholeFiles() func(name string) bool {
+	if len(o.IDs) > 0 || o.Diff != "" || o.DiffFile != "" || o.Sample != (SampleSize{}) || o.Shard != (Shard{}) {
+		return nil
+	}
+	include, includeErr := parseGlobs("--include", o.Include)
+	exclude, excludeErr := parseGlobs("--exclude", o.Exclude)
+	if includeErr != nil || excludeErr != nil {
+		return nil
+	}
+	return (&Selector{include: include, exclude: exclude}).passesGlobs
+}
+
 // A Selector applies Options. It is safe for concurrent use.
 type Selector struct {
 	options          Options

@@ -13,7 +13,7 @@ import (
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
-// A Scope is what a run was asked to do, as far as judging one of its mutants again needs it.
+// A Scope is what a run was asked to do, as far as judging one of its mutants again, or updating a baseline, needs it.
 type Scope struct {
 	Dir          string       `json:"dir"`
 	Patterns     []string     `json:"patterns"`
@@ -22,6 +22,8 @@ type Scope struct {
 	TestFlags    []string     `json:"test_flags"`
 	OwnTests     bool         `json:"own_tests"`
 	Roots        result.Roots `json:"roots"`
+	// Extent is nil if the run picked among the mutants of a file, as a diff, a sample or a shard does.
+	Extent *Extent `json:"extent,omitempty"`
 }
 
 // A Run is the last run in a Home.

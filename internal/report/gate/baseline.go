@@ -10,18 +10,47 @@ import (
 
 const mostListed = 20
 
+// A Baseline says which gaps a project has accepted. It comes from a [BaselineFile] or from an earlier report.
+type Baseline struct {
+	verdicts map[string]result.Verdict // by mutant ID
+	// listsDetected is set for a report. Only there is a mutant that is not listed known to be new.
+	listsDetected bool
+	isPartial     bool // it is the report of a shard or of a sample
+}
+
+// BaselineOf returns the baseline that accepts the gaps of an earlier report.
+func BaselineOf(report *result.Report) *Baseline {
+	b := &Baseline{
+		verdicts:      make(map[string]result.Verdict, len(report.Mutants)),
+		listsDetected: true,
+		isPartial:     report.Shard != nil || report.Summary != nil && report.Summary.Sample != nil,
+	}
+	for i := range report.Mutants {
+		b.verdicts[report.Mutants[i].ID] = report.Mutants[i].Verdict
+	}
+	return b
+}
+
+// Accepts reports whether the mutant, with the verdict that it has now, passes the gate.
+// An undetected mutant that is not accepted is a new gap.
+func (b *Baseline) Accepts(m *result.Mutant) bool {
+	before, isListed := b.verdicts[m.ID]
+	if isChance(m.Verdict) {
+		// The same code may get a verdict in one run and none in the next, which must not fail the gate.
+		// Code that is known to be new has no such excuse: nothing has ever shown that its mutants are detected.
+		return isListed || !b.listsDetected
+	}
+	return accepts(before, m.Verdict)
+}
+
 // accepts reports whether a mutant may have the verdict now, given the one that it had in the baseline.
 // A mutant that the baseline does not list has the zero verdict there.
 func accepts(before, now result.Verdict) bool {
 	switch {
 	case !now.Status.Undetected() && now.Status != result.Undecided:
 		return true
-	case before.Status.Undetected():
-		return true // The gap is known, and no verdict could be worse.
-	case isChance(before), isChance(now) && before.Status != "":
-		// The same code may get a verdict in one run and none in the next, which must not fail the gate.
-		// New code has no such excuse: nothing has ever shown that its mutants are detected.
-		return true
+	case before.Status.Undetected(), isChance(before):
+		return true // The gap is known, or may have been there all along, and no verdict could be worse.
 	}
 	// What cannot be judged, such as a test that the sandbox stops, is accepted by writing the baseline again.
 	// An interrupted run only has to go on.
@@ -33,20 +62,16 @@ func isChance(v result.Verdict) bool {
 	return v.Status == result.Undecided && (v.Reason == result.Flaky || v.Reason == result.SharedState)
 }
 
-func checkBaseline(mutants []result.Mutant, s result.Summary, baseline *result.Report, position Position) outcome {
-	before := make(map[string]result.Verdict, len(baseline.Mutants))
-	for i := range baseline.Mutants {
-		before[baseline.Mutants[i].ID] = baseline.Mutants[i].Verdict
-	}
+func checkBaseline(mutants []result.Mutant, s result.Summary, baseline *Baseline, position Position) outcome {
 	var undetected, undecided []string
 	for i := range mutants {
 		m := &mutants[i]
 		switch {
-		case accepts(before[m.ID], m.Verdict):
+		case baseline.Accepts(m):
 		case m.Status == result.Undecided:
-			undecided = append(undecided, describe(m, m.Label(), before[m.ID], position))
+			undecided = append(undecided, baseline.describe(m, m.Label(), position))
 		default:
-			undetected = append(undetected, describe(m, string(m.Status), before[m.ID], position))
+			undetected = append(undetected, baseline.describe(m, string(m.Status), position))
 		}
 	}
 
@@ -55,7 +80,7 @@ func checkBaseline(mutants []result.Mutant, s result.Summary, baseline *result.R
 	if len(undetected) > 0 {
 		code = result.CodeNewUndetected
 		lines = append(list("undetected", undetected),
-			"Add tests that detect them, or accept them by writing the baseline again with `gomut run --report json=FILE`.")
+			"Add tests that detect them, or accept them with `gomut baseline FILE` after `gomut run`.")
 	}
 	if len(undecided) > 0 {
 		lines = append(lines, list("undecided", undecided)...)
@@ -63,7 +88,7 @@ func checkBaseline(mutants []result.Mutant, s result.Summary, baseline *result.R
 	}
 	switch {
 	case len(lines) > 0:
-		if baseline.Shard != nil || baseline.Summary != nil && baseline.Summary.Sample != nil {
+		if baseline.isPartial {
 			lines = append(lines, "The baseline is from a shard or a sample, so it lacks the other mutants.")
 		}
 		return outcome{code, strings.Join(lines, "\n")}
@@ -77,9 +102,9 @@ func checkBaseline(mutants []result.Mutant, s result.Summary, baseline *result.R
 	return outcome{reason: reason}
 }
 
-func describe(m *result.Mutant, verdict string, before result.Verdict, position Position) string {
+func (b *Baseline) describe(m *result.Mutant, verdict string, position Position) string {
 	history := "new"
-	if before.Status != "" {
+	if before, isListed := b.verdicts[m.ID]; isListed {
 		history = "was " + string(before.Status)
 	}
 	return fmt.Sprintf("  %s: %s: %s (%s) %s", position(m), m.Description, verdict, history, m.ID)

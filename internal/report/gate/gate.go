@@ -4,7 +4,6 @@ package gate
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
@@ -13,7 +12,7 @@ import (
 // Gates holds the gates to apply; a nil one is off.
 type Gates struct {
 	FailUnder *Percent
-	Baseline  *result.Report
+	Baseline  *Baseline
 }
 
 // A Position returns where a mutant is, as the user should read it.
@@ -25,23 +24,9 @@ type outcome struct {
 	reason  string
 }
 
-// Validate finds the mistakes that need no run to be seen. Check does so too.
-func (g Gates) Validate() error {
-	if g.Baseline == nil || len(g.Baseline.Mutants) == 0 {
-		return nil
-	}
-	if !slices.ContainsFunc(g.Baseline.Mutants, func(m result.Mutant) bool { return m.Status != "" }) {
-		return fault.Usage(result.CodeBadReportFile, "the --baseline file lists mutants without verdicts; write it with `gomut run --report json=FILE`")
-	}
-	return nil
-}
-
 // Check returns a line for each gate that holds, and an error that explains those that do not.
 // The error has the code of the first gate that fails.
 func (g Gates) Check(report *result.Report, position Position) (passes []string, err error) {
-	if err := g.Validate(); err != nil {
-		return nil, err
-	}
 	record := func(gate string, o outcome) {
 		switch {
 		case o.failure == "":

@@ -13,14 +13,14 @@ import (
 func report(letters string) *result.Report {
 	statuses := map[rune]result.Status{
 		'k': result.Killed, 't': result.Timeout, 's': result.Survived, 'n': result.NotCovered,
-		'i': result.Ignored, '-': "",
+		'i': result.Ignored,
 		'u': result.Undecided, 'f': result.Undecided, 'e': result.Undecided, 'x': result.Undecided,
 	}
 	reasons := map[rune]result.Reason{'u': result.Interrupted, 'f': result.Flaky, 'e': result.Error, 'x': result.SharedState}
 	r := &result.Report{}
 	for i, letter := range letters {
 		r.Mutants = append(r.Mutants, result.Mutant{
-			ID: fmt.Sprint("id-", i), File: "a.go", Line: i + 1, Column: 2, Description: "< becomes <=",
+			ID: fmt.Sprint("id-", i), File: "a.go", Function: "F", Operator: "boundary", Line: i + 1, Column: 2, Description: "< becomes <=",
 			Verdict: result.Verdict{Status: statuses[letter], Reason: reasons[letter]},
 		})
 	}
@@ -86,28 +86,27 @@ func TestBaseline(t *testing.T) {
 		{"e", "s", 1, "[new-undetected]"},
 		{"sne", "uee", 0, "leaving out 3 undecided"},
 		{"kksffx", "fxfsns", 0, "passed"},
-		{"--", "kk", 2, "without verdicts"},
 	} {
-		expect(t, Gates{Baseline: report(tt.before)}, report(tt.now), tt.exit, tt.want)
+		expect(t, Gates{Baseline: BaselineOf(report(tt.before))}, report(tt.now), tt.exit, tt.want)
 	}
 }
 
 func TestBaselineHoldsWhenCodeMoves(t *testing.T) {
 	moved := report("ks")
 	moved.Mutants[1].File, moved.Mutants[1].Line = "b.go", 90
-	expect(t, Gates{Baseline: report("ks")}, moved, 0, "(1 known)")
+	expect(t, Gates{Baseline: BaselineOf(report("ks"))}, moved, 0, "(1 known)")
 }
 
 func TestPartialBaselineIsPointedOut(t *testing.T) {
 	baseline := report("k")
 	baseline.Shard = &result.Shard{Index: 1, Count: 2}
-	expect(t, Gates{Baseline: baseline}, report("ks"), 1, "from a shard or a sample")
+	expect(t, Gates{Baseline: BaselineOf(baseline)}, report("ks"), 1, "from a shard or a sample")
 }
 
 func TestEachGateSpeaks(t *testing.T) {
 	expect(t, Gates{}, report("s"), 0, "")
-	expect(t, Gates{new(Percent(60)), report("ks")}, report("ks"), 1, "(1 known)\n--fail-under 60 failed")
-	expect(t, Gates{new(Percent(60)), report("kk")}, report("ks"), 1, "detected) [score-too-low]\n--baseline failed: 1 undetected mutant is not accepted by the baseline [new-undetected]")
+	expect(t, Gates{new(Percent(60)), BaselineOf(report("ks"))}, report("ks"), 1, "(1 known)\n--fail-under 60 failed")
+	expect(t, Gates{new(Percent(60)), BaselineOf(report("kk"))}, report("ks"), 1, "detected) [score-too-low]\n--baseline failed: 1 undetected mutant is not accepted by the baseline [new-undetected]")
 }
 
 func TestPercent(t *testing.T) {
