@@ -18,7 +18,7 @@ func ending(watch *watchdog, exit sandbox.Exit) string {
 	case watch.reason == result.Clock:
 		return fmt.Sprintf("stopped after %.1f s", watch.elapsed.Seconds())
 	case watch.reason == result.Steps:
-		return fmt.Sprintf("stopped after %d steps", watch.block.Steps)
+		return fmt.Sprintf("stopped after %d steps", watch.block.Steps())
 	case watch.reason != "":
 		return "stopped while cleaning up"
 	case exit.Code == 0:

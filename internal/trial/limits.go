@@ -96,5 +96,5 @@ func (d *watchdog) isOverworked(usage sandbox.Usage) bool {
 	if usage.CPU >= limit.CPU/2 {
 		d.block.Counting = true
 	}
-	return usage.CPU >= limit.CPU && d.block.Steps > limit.Steps
+	return usage.CPU >= limit.CPU && d.block.Steps() > limit.Steps
 }

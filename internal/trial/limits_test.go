@@ -11,6 +11,10 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
+func steps(n uint64) [1 << wire.CounterBits]wire.Counter {
+	return [1 << wire.CounterBits]wire.Counter{{Steps: 1}, {Steps: n - 1}}
+}
+
 func TestWatchdog(t *testing.T) {
 	const s = time.Second
 	limits := Limits{Clock: 10 * s, Grace: 2 * s, Memory: 100, Work: []Work{{10, 2 * s}, {1000, 4 * s}}}
@@ -20,12 +24,12 @@ func TestWatchdog(t *testing.T) {
 		usage  sandbox.Usage
 		want   result.Reason
 	}{
-		"at every limit":            {wire.Header{Steps: 10}, sandbox.Usage{Wall: 10 * s, CPU: 2 * s, Memory: 100}, ""},
+		"at every limit":            {wire.Header{Counters: steps(10)}, sandbox.Usage{Wall: 10 * s, CPU: 2 * s, Memory: 100}, ""},
 		"memory":                    {wire.Header{}, sandbox.Usage{Memory: 101}, result.Memory},
-		"steps":                     {wire.Header{Steps: 11}, sandbox.Usage{CPU: 2 * s}, result.Steps},
-		"many steps in little time": {wire.Header{Steps: 1e9}, sandbox.Usage{CPU: 2*s - 1}, ""},
-		"a later test may do more":  {wire.Header{Steps: 1000, Started: 1}, sandbox.Usage{CPU: 9 * s}, ""},
-		"the last limit holds on":   {wire.Header{Steps: 1001, Started: 7}, sandbox.Usage{CPU: 4 * s}, result.Steps},
+		"steps":                     {wire.Header{Counters: steps(11)}, sandbox.Usage{CPU: 2 * s}, result.Steps},
+		"many steps in little time": {wire.Header{Counters: steps(1e9)}, sandbox.Usage{CPU: 2*s - 1}, ""},
+		"a later test may do more":  {wire.Header{Counters: steps(1000), Started: 1}, sandbox.Usage{CPU: 9 * s}, ""},
+		"the last limit holds on":   {wire.Header{Counters: steps(1001), Started: 7}, sandbox.Usage{CPU: 4 * s}, result.Steps},
 		"clock":                     {wire.Header{}, sandbox.Usage{Wall: 10*s + 1}, result.Clock},
 		"a busy machine":            {wire.Header{}, sandbox.Usage{Wall: 30 * s, Starved: 20 * s}, ""},
 		"starving for ever":         {wire.Header{}, sandbox.Usage{Wall: 81 * s, Starved: 81 * s}, result.Clock},
@@ -69,7 +73,7 @@ func TestTheTestsHaveAClockOfTheirOwn(t *testing.T) {
 }
 
 func TestEndingsNameTheLimit(t *testing.T) {
-	d := watchdog{limits: Limits{Memory: 3 << 20, Disk: 4 << 20}, block: &wire.Block{Header: wire.Header{Steps: 5}}}
+	d := watchdog{limits: Limits{Memory: 3 << 20, Disk: 4 << 20}, block: &wire.Block{Header: wire.Header{Counters: steps(5)}}}
 	for reason, want := range map[result.Reason]string{
 		result.Memory: "stopped at 3 MiB of memory", result.Disk: "stopped after writing 4 MiB",
 		result.Steps: "stopped after 5 steps", result.TestFailed: "stopped while cleaning up", "": "",

@@ -18,7 +18,7 @@ type Recording struct {
 }
 
 func copyRecording(b *wire.Block) *Recording {
-	r := &Recording{Events: slices.Clone(b.EventLog()), Marks: make([]wire.Marks, len(b.UsedCells())), Steps: b.Steps}
+	r := &Recording{Events: slices.Clone(b.EventLog()), Marks: make([]wire.Marks, len(b.UsedCells())), Steps: b.Steps()}
 	for i, cell := range b.UsedCells() {
 		r.Marks[i] = cell.Marks()
 	}

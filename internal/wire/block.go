@@ -46,7 +46,6 @@ type Block struct {
 // A Header holds the driver's request and the progress of the process.
 type Header struct {
 	Magic uint64
-	Steps uint64 // loop rounds, backward jumps and calls since Counting was set
 
 	Mutant    [IDLen]byte // all zero for none
 	PlanLen   uint32      // zero runs every test
@@ -68,6 +67,27 @@ type Header struct {
 	EventsLen      uint32
 	InputsLen      uint32
 	StateLen       uint32
+
+	Counters [1 << CounterBits]Counter
+}
+
+// CounterBits is the logarithm of the number of Counters.
+const CounterBits = 5
+
+// A Counter counts some of the steps. Each has a cache line to itself, because threads that all write to one line
+// take several times as long over a tight loop.
+type Counter struct {
+	_     [120]byte
+	Steps uint64
+}
+
+// Steps returns the number of loop rounds, backward jumps and calls since Counting was set.
+// Threads that happen to share a Counter may lose some of each other's.
+func (h *Header) Steps() (total uint64) {
+	for i := range h.Counters {
+		total += h.Counters[i].Steps
+	}
+	return total
 }
 
 // Marks say what an unmutated run did at a mutant's site.
@@ -112,7 +132,7 @@ const (
 	FailRecord
 	SkipRecord
 	SubtestRecord // text: "Test/subtest", which starts now; number: nanoseconds
-	MarksRecord   // text: four bytes a site, cell<<2 | Marks; number: Steps
+	MarksRecord   // text: four bytes a site, cell<<2 | Marks; number: the steps so far
 )
 
 // Records in State, which follows what tests leave behind for one another.

@@ -102,7 +102,8 @@ func TestWhatIsNotNeededIsLinked(t *testing.T) {
 
 	data := filepath.Join(root, "m", "data", "x")
 	must(t, c.Replace(data, []byte("patched")))
-	linked, ok := layout.LinkedDir(data)
+	view := layout.View(data, Latest)
+	linked, ok := view.At, view.Kind == BehindStandIn
 	if text, _ := os.ReadFile(data); !ok || linked != filepath.Dir(data) || string(text) != "m/data/x" {
 		t.Fatalf("the link is %q, %t; the user's file holds %q", linked, ok, text)
 	}

@@ -89,13 +89,3 @@ func (l *Layout) Links(path string) bool {
 	}
 	return false
 }
-
-// LinkedDir returns the directory on the way to path for which the copies only have a stand-in, if any.
-func (l *Layout) LinkedDir(path string) (string, bool) {
-	view := l.View(path, Latest)
-	if view.Kind != StandIn && view.Kind != BehindStandIn {
-		return "", false
-	}
-	info, err := os.Lstat(view.At)
-	return view.At, err == nil && info.IsDir() && info.Name() != ".git"
-}

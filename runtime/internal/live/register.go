@@ -1,6 +1,10 @@
 package live
 
-import "github.com/gomut/gomut/internal/wire"
+import (
+	"unsafe"
+
+	"github.com/gomut/gomut/internal/wire"
+)
 
 // The state of the process. It is set before any mutated package is initialised.
 var (
@@ -19,9 +23,14 @@ var (
 
 // Step counts one loop round, backward jump or call. The driver asks for the count only once a
 // process runs suspiciously long, so most never pay for the write.
+//
+// Each goroutine has a stack of its own, so a hash of a local's address spreads the goroutines over the counters.
+// The function must stay small enough to be inlined.
 func Step() {
 	if h := header; h.Counting {
-		h.Steps++
+		const smallestStackBits, goldenRatio = 11, 0x9e3779b9
+		var local byte
+		h.Counters[uint32(uintptr(unsafe.Pointer(&local))>>smallestStackBits)*goldenRatio>>(32-wire.CounterBits)].Steps++
 	}
 }
 

@@ -90,7 +90,7 @@ func TestStepsCountOnRequest(t *testing.T) {
 	header.Counting = true
 	Step()
 	Step()
-	if header.Steps != 2 {
-		t.Errorf("%d steps", header.Steps)
+	if header.Steps() != 2 {
+		t.Errorf("%d steps", header.Steps())
 	}
 }

@@ -54,7 +54,7 @@ func ReportMarks() {
 			}
 		}
 	}
-	Event(wire.MarksRecord, int64(block.Steps), string(text))
+	Event(wire.MarksRecord, int64(block.Steps()), string(text))
 }
 
 // record appends to a log. A length past the log's capacity tells the driver that records were lost.

@@ -53,7 +53,7 @@ func TestEachReportHoldsTheMarksSinceTheLast(t *testing.T) {
 	first[1].On()
 	second[0].Reach()
 	ReportMarks() // which was not asked for
-	block.Trace, block.Steps = true, 5
+	block.Trace, block.Counters[0].Steps, block.Counters[9].Steps = true, 2, 3
 	ReportMarks()
 	first[1].On()
 	second[0].Try() // and a panic
