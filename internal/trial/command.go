@@ -55,7 +55,8 @@ func (w *Worker) env(r Request) []string {
 		w.envs = map[envKey][]string{key: (&exec.Cmd{Env: env}).Environ()} // which drops duplicates
 	}
 	env := slices.Clip(w.envs[key])
-	switch goEnv := w.pool.project.Go.Env; {
+	goEnv := w.pool.project.Go.Env
+	switch {
 	case r.Mutant != "":
 		return append(env, wire.MutantVar+"="+r.Mutant)
 	case r.Patch != nil && !fspath.Within(r.Patch.File, goEnv["GOMODCACHE"]):

@@ -22,11 +22,12 @@ type denial struct {
 }
 
 func (o *observer) deny(e sandbox.Event) {
-	if o.worker.pool.isHarmless(e.Path) || o.worker.pool.tolerates(o.request.Suite, e.Path) {
+	if o.worker.pool.isHarmless(e.Path) {
 		return
 	}
 	d := denial{path: e.Path, isSetUp: true}
-	if b := o.worker.Block(); o.request.Harness {
+	if o.request.Harness {
+		b := o.worker.Block()
 		open := openTests(b)
 		d.isSetUp = len(open) == 0 && !b.Failed
 		d.running = slices.DeleteFunc(open, func(test string) bool { return hasFailed(b, test) })
@@ -67,7 +68,8 @@ func hasFailed(b *wire.Block, test string) bool {
 // and so test is empty, any denial can have.
 func (o *observer) deniedTo(test string) string {
 	for _, d := range slices.Backward(o.denials) {
-		if test == "" || d.isSetUp || slices.Contains(d.running, test) {
+		mayMatter := test == "" || d.isSetUp || slices.Contains(d.running, test)
+		if mayMatter && !o.worker.pool.tolerates(o.request.Suite, d.path) {
 			return d.path
 		}
 	}
@@ -82,13 +84,24 @@ type toleratedWrite struct {
 
 var digits = regexp.MustCompile(`[0-9]+`)
 
-func (p *Pool) tolerate(suite *project.Suite, denials []denial) {
-	for _, d := range denials {
-		p.tolerated.Store(toleratedWrite{suite, digits.ReplaceAllString(d.path, "0")}, true)
+func withoutNumbers(path string) string { return digits.ReplaceAllString(path, "0") }
+
+// deniedPaths returns each path that was denied, without its numbers.
+func (o *observer) deniedPaths() (paths []string) {
+	for _, d := range o.denials {
+		paths = append(paths, withoutNumbers(d.path))
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func (p *Pool) tolerate(suite *project.Suite, paths []string) {
+	for _, path := range paths {
+		p.tolerated.Store(toleratedWrite{suite, path}, true)
 	}
 }
 
 func (p *Pool) tolerates(suite *project.Suite, path string) bool {
-	_, ok := p.tolerated.Load(toleratedWrite{suite, digits.ReplaceAllString(path, "0")})
+	_, ok := p.tolerated.Load(toleratedWrite{suite, withoutNumbers(path)})
 	return ok
 }

@@ -48,12 +48,16 @@ func TestDenialsAreSeenAndNotRead(t *testing.T) {
 
 func TestADenialThatThePassingTestsMetExcusesNothing(t *testing.T) {
 	b := newMonitoredBench(t)
-	b.run("touch $D/outside/log-123; exit 0", Request{})
+	footprint := b.run("touch $D/outside/log-123; exit 0", Request{}).Footprint()
 	b.run("touch $D/outside/other; exit 0", Request{Mutant: "id"})
-	for name, want := range map[string]string{"log-98765": "", "other": "$D/outside/other"} {
-		if got := b.short(b.run("touch $D/outside/"+name, Request{Mutant: "id"}).Denied); got != want {
-			t.Errorf("%s: got %q", name, got)
+	for _, pool := range []string{"the same pool", "a later one"} {
+		for name, want := range map[string]string{"log-98765": "", "other": "$D/outside/other"} {
+			if got := b.short(b.run("touch $D/outside/"+name, Request{Mutant: "id"}).Denied); got != want {
+				t.Errorf("%s, in %s: got %q", name, pool, got)
+			}
 		}
+		b.pool.tolerated.Clear()
+		b.pool.Relearn(b.suite, []Footprint{footprint})
 	}
 }
 

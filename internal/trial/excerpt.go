@@ -8,9 +8,10 @@ import (
 	"github.com/gomut/gomut/internal/trial/sandbox"
 )
 
-// ending says what the output cannot.
+// ending says how a process ended, where its own output does not.
 func ending(watch *watchdog, exit sandbox.Exit) string {
-	switch limits := watch.limits; {
+	limits := watch.limits
+	switch {
 	case watch.reason == result.Memory:
 		return fmt.Sprintf("stopped at %d MiB of memory", limits.Memory>>20)
 	case watch.reason == result.Disk:
@@ -29,6 +30,7 @@ func ending(watch *watchdog, exit sandbox.Exit) string {
 	return ""
 }
 
+// excerpt returns the start of the output, or of the first failure in it, followed by the ending.
 func excerpt(output, ending string) string {
 	const maxLines, maxBytes = 20, 1500
 	if at := failLine.FindStringIndex(output); at != nil && at[0] > maxBytes/2 && !strings.Contains(output[:at[0]], "=== RUN") {

@@ -6,17 +6,18 @@ import (
 )
 
 // A Footprint is the part of an outcome that [Pool.Learn] goes by, in a form that can be stored.
-// With it, a later pool can make the same scratch copies without running the suite.
+// With it, a later pool can make the same scratch copies, and pass over the same denials, without running the suite.
 type Footprint struct {
 	Inputs       []Input
 	WrittenLinks []string
+	Tolerated    []string
 	RunsGo       bool
 	Monitored    bool
 }
 
 // Footprint returns the outcome's footprint.
 func (o *Outcome) Footprint() Footprint {
-	f := Footprint{WrittenLinks: o.writtenLinks, RunsGo: o.Effects.RunsGo, Monitored: o.monitored}
+	f := Footprint{WrittenLinks: o.writtenLinks, Tolerated: o.tolerated, RunsGo: o.Effects.RunsGo, Monitored: o.monitored}
 	for input := range o.Inputs {
 		if input.Kind != Variable && !o.byRealName[input.Name] {
 			f.Inputs = append(f.Inputs, input)
@@ -33,5 +34,6 @@ func (p *Pool) Relearn(suite *project.Suite, footprints []Footprint) {
 			o.Inputs.Add(input.Kind, input.Name)
 		}
 		p.Learn(suite, o)
+		p.tolerate(suite, f.Tolerated)
 	}
 }

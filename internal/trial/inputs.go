@@ -20,7 +20,7 @@ type Input struct {
 // An InputKind says how an Input was read.
 type InputKind string
 
-// The kinds.
+// The kinds of Input.
 const (
 	Variable InputKind = "env"
 	Stat     InputKind = "stat"
@@ -29,7 +29,7 @@ const (
 	Unseen InputKind = "unseen"
 )
 
-// Inputs is a set.
+// Inputs is a set of inputs.
 type Inputs map[Input]struct{}
 
 // Add adds an input.

@@ -63,7 +63,8 @@ func TestTheTestsHaveAClockOfTheirOwn(t *testing.T) {
 		{wire.Header{Started: 2}, 10 * s, true}, {wire.Header{Started: 2}, 11 * s, true},
 		{wire.Header{Started: 2, Ended: true}, 19 * s, true}, {wire.Header{Started: 2}, 11*s + 1, false},
 	} {
-		if d.block.Header = c.header; d.mayGoOn(sandbox.Usage{Wall: c.wall}) != c.goesOn {
+		d.block.Header = c.header
+		if d.mayGoOn(sandbox.Usage{Wall: c.wall}) != c.goesOn {
 			t.Errorf("%+v: got %q", c, d.reason)
 		}
 	}
@@ -78,7 +79,8 @@ func TestEndingsNameTheLimit(t *testing.T) {
 		result.Memory: "stopped at 3 MiB of memory", result.Disk: "stopped after writing 4 MiB",
 		result.Steps: "stopped after 5 steps", result.TestFailed: "stopped while cleaning up", "": "",
 	} {
-		if d.reason = reason; ending(&d, sandbox.Exit{Code: 1}) != want {
+		d.reason = reason
+		if ending(&d, sandbox.Exit{Code: 1}) != want {
 			t.Errorf("%s: got %q", reason, ending(&d, sandbox.Exit{Code: 1}))
 		}
 	}

@@ -45,7 +45,8 @@ func (s *socketUse) connect(port int) { add(&s.called, port) }
 // process did. It also supplies the ports that the monitor was not allowed to ask for.
 func (s *socketUse) addRecorded(b *wire.Block, monitored bool) (complete bool) {
 	for record := range wire.Records(b.InputLog()) {
-		switch port := int(record.Number); {
+		port := int(record.Number)
+		switch {
 		case record.Kind == wire.ListenRecord && port > 0:
 			s.listen(port)
 		case monitored:

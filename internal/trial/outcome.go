@@ -39,6 +39,7 @@ type Outcome struct {
 	monitored    bool
 	layout       scratch.Version // of the copy in which it ran
 	writtenLinks []string        // what it tried to change through the copy's links
+	tolerated    []string        // what it was denied, if it was unmutated and passed all the same
 	byRealName   map[string]bool // the Inputs that it never reached by way of the copy
 	realFiles    map[string]bool // the Inputs of which it had no copy, if it may have changed their modes unseen
 }

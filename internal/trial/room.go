@@ -67,7 +67,7 @@ func (p *Pool) writableIn(room Room) []string {
 	return p.writable[room]
 }
 
-// beside returns the fewest paths that cover all there is in dir, less trees.
+// beside returns the fewest paths that cover everything in dir except the given trees.
 func beside(dir string, trees []string) (paths []string) {
 	if !holdsAny(dir, trees) {
 		return []string{dir}

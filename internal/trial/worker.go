@@ -110,7 +110,8 @@ func (w *Worker) run(ctx context.Context, r Request, a Allowance) (*Outcome, err
 		return w.run(ctx, r, a)
 	}
 	if outcome.Passed() && r.Mutant == "" && r.Patch == nil {
-		w.pool.tolerate(r.Suite, seen.denials)
+		outcome.tolerated = seen.deniedPaths()
+		w.pool.tolerate(r.Suite, outcome.tolerated)
 	}
 	// After a failure, -test.failfast lets a second m.Run pass without running anything.
 	if r.FailFast && outcome.Passed() && w.sawFailure(r) {
@@ -143,7 +144,8 @@ func (w *Worker) tidy(r Request) error {
 	return err
 }
 
-// applyPatch serves tests that build a program, from the scratch copy or from the user's own directory.
+// applyPatch puts a patch where a test that builds a program will find it. That is the scratch copy and,
+// for a test that builds from the user's own directory, an overlay which [Worker.env] passes to the go command.
 func (w *Worker) applyPatch(patch *project.Patch) error {
 	patched := w.File("patched.go")
 	_, err := gocmd.Overlay{patch.File: patched}.Flag(w.runner.Dir)

@@ -117,7 +117,8 @@ func (c *Cache) makesLinks(pkg *project.Package) bool {
 func (c *Cache) locate(suite *project.Suite, input trial.Input) []read {
 	relative := read{Kind: input.Kind, Module: suite.Module.Path, Name: suite.Rel(input.Name)}
 	checkout := c.checkouts.get(suite.Module.Dir, func() string { return cmp.Or(fspath.GitRoot(suite.Module.Dir), suite.Module.Dir) })
-	switch absolute := (read{Kind: input.Kind, Name: input.Name}); {
+	absolute := read{Kind: input.Kind, Name: input.Name}
+	switch {
 	case fspath.Within(input.Name, checkout):
 		return []read{relative}
 	case shareTopDirectory(checkout, input.Name):

@@ -21,14 +21,14 @@ func TestIdleness(t *testing.T) {
 		sample := proctree.Sample{Taken: time.Unix(1, 0)}
 		var i idleness
 		i.add(sample)
-		got := ""
+		var got []byte
 		for _, letter := range doing {
 			sample = proctree.Sample{Taken: sample.Taken.Add(window), CPU: sample.CPU + used[letter]}
 			sample.Runnable = letter == 'w' && i.needsThreads(sample)
 			i.add(sample)
-			got += map[bool]string{true: "i", false: "-"}[i.idle]
+			got = append(got, map[bool]byte{true: 'i', false: '-'}[i.idle])
 		}
-		if got != want {
+		if string(got) != want {
 			t.Errorf("%s: got %s, want %s", doing, got, want)
 		}
 	}

@@ -38,7 +38,8 @@ func snapshot(root string) map[string]string {
 		}
 		info, _ := entry.Info()
 		text, _ := os.ReadFile(path)
-		if entries[path[len(root):]] = info.Mode().Type().String(); info.Mode().IsRegular() {
+		entries[path[len(root):]] = info.Mode().Type().String()
+		if info.Mode().IsRegular() {
 			entries[path[len(root):]] = fmt.Sprint(info.Mode(), string(text))
 		}
 		return nil

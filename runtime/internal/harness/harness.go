@@ -131,8 +131,8 @@ func (h *Harness) observe(t testing.TB, address unsafe.Pointer) {
 	}
 }
 
-// watch uses a timer and not a goroutine, which leak checkers would report. A pending timer keeps
-// the runtime from seeing a deadlock, so the driver asks for this only after a timeout.
+// watch reports a failure while the test still runs. It uses a timer, since leak checkers would report a goroutine.
+// A pending timer keeps the runtime from seeing a deadlock, so the driver asks for this only after a timeout.
 func (h *Harness) watch(t testing.TB) {
 	const twentyMilliseconds = 20e6
 	live.After(twentyMilliseconds, func() {
@@ -192,7 +192,8 @@ func (h *Harness) Match(part, name string) (matches, handled bool) {
 	if h == nil || !h.block.Subtests {
 		return false, false
 	}
-	if top, sub := cut(subtestPattern, '/'); part != sub {
+	top, sub := cut(subtestPattern, '/')
+	if part != sub {
 		return true, part == top
 	}
 	defer h.locked()()
