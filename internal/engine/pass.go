@@ -109,7 +109,7 @@ func (p *pass) makeJobs(pending map[string][]*result.Mutant, wanted instructions
 		}
 		var judges []*judge.Suite
 		var first *suite // nil if no suite judges the package
-		for _, s := range project.Judges(pkg, p.options.OwnTests) {
+		for _, s := range project.SuitesFor(pkg, p.options.OwnTests) {
 			known := p.suiteFor(s, wanted)
 			if !slices.Contains(suites, known) {
 				suites, known.pending = append(suites, known), 0

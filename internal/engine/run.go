@@ -74,7 +74,7 @@ func (e *Engine) recall(sheet *verdicts) (lastKillers map[string]string, err err
 		if len(pending[pkg.Path]) == 0 {
 			continue
 		}
-		recalled, err := e.code.cache.Recall(e.options.Store, pkg, p.Judges(pkg, e.options.OwnTests))
+		recalled, err := e.code.cache.Recall(e.options.Store, pkg, p.SuitesFor(pkg, e.options.OwnTests))
 		if err != nil {
 			return nil, err
 		}

@@ -70,8 +70,8 @@ func (l *Leftovers) change(name string, digest uint64) {
 	l.changed[name] = xxhash.Sum64(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, l.changed[name]), digest))
 }
 
-// doubt makes the leftovers unknown.
-func (l *Leftovers) doubt(reason string) {
+// setUnknown makes the leftovers unknown.
+func (l *Leftovers) setUnknown(reason string) {
 	l.unknown = cmp.Or(l.unknown, reason)
 	if reason == wire.Goroutines || reason == wire.Files {
 		l.change(reason, 0)
@@ -111,7 +111,7 @@ func (s *stateReader) read(log []byte) {
 		case wire.SnapshotRecord:
 			s.inSnapshot = true
 			if s.ended {
-				s.whole.doubt("TestMain runs the tests more than once")
+				s.whole.setUnknown("TestMain runs the tests more than once")
 			}
 		case wire.UseRecord:
 			s.use(text)
@@ -148,7 +148,7 @@ func (s *stateReader) use(text string) {
 	case path == "math/rand":
 		s.seeded = true
 	}
-	s.stretch.doubt(reason)
+	s.stretch.setUnknown(reason)
 	if isLasting {
 		s.lasting = cmp.Or(s.lasting, reason)
 	}
@@ -156,7 +156,7 @@ func (s *stateReader) use(text string) {
 
 func (s *stateReader) endSnapshot() {
 	if s.seeded && s.draws != "" {
-		s.stretch.doubt("numbers drawn from math/rand after a call of Seed")
+		s.stretch.setUnknown("numbers drawn from math/rand after a call of Seed")
 	}
 	if !strings.HasPrefix(s.draws, wire.Lasting) {
 		s.draws = ""
@@ -167,7 +167,7 @@ func (s *stateReader) endSnapshot() {
 			s.stretch.changed = nil // The digests were compared with those of some earlier snapshot.
 		}
 		for _, reason := range []string{s.now, s.before, s.lasting} {
-			s.stretch.doubt(reason)
+			s.stretch.setUnknown(reason)
 		}
 		s.whole.add(s.stretch)
 		for _, test := range s.tests {
@@ -180,11 +180,11 @@ func (s *stateReader) endSnapshot() {
 	s.stretch, s.tests, s.before, s.now, s.inSnapshot = Leftovers{}, nil, s.now, "", false
 }
 
-// doubt makes all leftovers unknown, for a reason that cannot be traced to one test.
-func (s *stateReader) doubt(reason string) {
-	s.whole.doubt(reason)
+// setUnknown makes all leftovers unknown, for a reason that cannot be traced to one test.
+func (s *stateReader) setUnknown(reason string) {
+	s.whole.setUnknown(reason)
 	for test, left := range s.byTest {
-		left.doubt(reason)
+		left.setUnknown(reason)
 		s.byTest[test] = left
 	}
 }
@@ -201,15 +201,15 @@ func (w *Worker) addLeftovers(r Request, o *Outcome) bool {
 	switch {
 	case s.snapshots == 0:
 	case !s.ended || b.StateLen > wire.MaxStateBytes:
-		s.doubt("the tests did not run to their end")
+		s.setUnknown("the tests did not run to their end")
 	case untracked != "":
-		s.doubt("the variables of " + untracked + " are not tracked")
+		s.setUnknown("the variables of " + untracked + " are not tracked")
 	case w.tree.Changed() || r.Room.InPlace || r.Room.Home:
-		s.doubt(wire.Files)
+		s.setUnknown(wire.Files)
 	case o.Effects.Children || o.Forked:
-		s.doubt("a child process")
+		s.setUnknown("a child process")
 	case o.Effects.SharesState:
-		s.doubt("a port, a server or a file outside the worker's directories")
+		s.setUnknown("a port, a server or a file outside the worker's directories")
 	}
 	o.Leftovers = s.whole
 	if o.Recording != nil {

@@ -162,6 +162,12 @@ func TestLeftovers(t *testing.T) {
 		expect(t, "after a timer was set", byTest["TestReads"], "unknown time.AfterFunc")
 	})
 
+	t.Run("a snapshot never makes a test fail", func(t *testing.T) {
+		if left := s.run(t, "", "TestEndsTheProcessDuringASnapshot").Leftovers; left.Known() {
+			t.Errorf("got %+v", left)
+		}
+	})
+
 	t.Run("not asked", func(t *testing.T) {
 		unasked := s
 		unasked.request.Leftovers = false

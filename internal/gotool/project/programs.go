@@ -73,11 +73,11 @@ type importGraph struct {
 // addTree adds the packages below a module's root. It reads their imports itself, because 'go list' leaves out
 // testdata, nested modules and files with the tag "ignore", and a test can build all of these.
 func (g *importGraph) addTree(root string) {
-	importPaths := map[string]string{}                                             // by directory
-	_ = filepath.WalkDir(root, func(file string, d fs.DirEntry, err error) error { // What cannot be read cannot be built.
+	importPaths := map[string]string{}                                           // by directory
+	_ = filepath.WalkDir(root, func(file string, d fs.DirEntry, _ error) error { // What cannot be read cannot be built.
 		name := filepath.Base(file)
 		switch {
-		case err != nil:
+		case d == nil:
 		case d.IsDir() && file != root && (name[0] == '.' || name == "vendor" || name == "node_modules"):
 			return filepath.SkipDir
 		case d.IsDir():

@@ -1,4 +1,4 @@
-// Package project finds the packages to mutate, the test suites that judge them, and their mutants.
+// Package project finds the packages to mutate, the test suites that can detect their faults, and their mutants.
 package project
 
 import (

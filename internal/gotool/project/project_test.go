@@ -65,9 +65,9 @@ func TestLoad(t *testing.T) {
 	equal(t, "suites", suitePaths(p.Suites), "cart price")
 	equal(t, "root", p.Roots["example.com/m"], dir)
 	price := p.Packages[1]
-	equal(t, "suites that link price", suitePaths(p.Judges(price, false)), "cart price")
-	equal(t, "its own", suitePaths(p.Judges(price, true)), "price")
-	equal(t, "suites that link untested", suitePaths(p.Judges(p.Packages[2], false)), "")
+	equal(t, "suites that link price", suitePaths(p.SuitesFor(price, false)), "cart price")
+	equal(t, "its own", suitePaths(p.SuitesFor(price, true)), "price")
+	equal(t, "suites that link untested", suitePaths(p.SuitesFor(p.Packages[2], false)), "")
 }
 
 func TestLoadWithJSONInGOFLAGS(t *testing.T) {

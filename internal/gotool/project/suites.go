@@ -2,9 +2,9 @@ package project
 
 import "slices"
 
-// Judges returns the suites that may notice a change to a package: those that link it and,
+// SuitesFor returns the suites that may notice a change to a package: those that link it and,
 // if a program holds it, those that start programs. With own, it is only the package's own suite.
-func (p *Project) Judges(pkg *Package, own bool) []*Suite {
+func (p *Project) SuitesFor(pkg *Package, own bool) []*Suite {
 	return slices.DeleteFunc(slices.Clone(p.Suites), func(s *Suite) bool {
 		if own && s.Path != pkg.Path {
 			return true
