@@ -105,6 +105,18 @@ func TestWithoutAMonitorADenialIsRead(t *testing.T) {
 	}
 }
 
+func TestWithoutAMonitorAFailureMayComeFromABusyPort(t *testing.T) {
+	b := newBench(t)
+	b.pool.allowWrite = nil
+	r := b.request("exit\n\x00net.socket\x00", Request{Harness: true})
+	for code, want := range map[int]bool{0: false, 1: true} {
+		b.Block().Header = wire.Header{SocketsWatched: true}
+		if o := b.outcome(r, sandbox.Exit{Code: code}, &watchdog{}, &observer{}); o.Effects.SharesState != want {
+			t.Errorf("exit status %d: got %+v", code, o.Effects)
+		}
+	}
+}
+
 func TestEffects(t *testing.T) {
 	b := newMonitoredBench(t)
 	for script, want := range map[string]Effects{

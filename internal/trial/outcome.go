@@ -105,6 +105,8 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog, seen *ob
 	o.Denied, o.Network.PortBusy = seen.deniedTo(o.Culprit()), seen.clashed || seen.sockets.wasRefused()
 	if !o.monitored {
 		o.Denied, o.Network.PortBusy = cmp.Or(o.Denied, w.reportedDenial(r, output)), o.Network.PortBusy || reportsBusyPort(output)
+		// The harness records a port only once the test has got it, so a test that was refused one leaves no trace.
+		o.Effects.SharesState = o.Effects.SharesState || w.pool.linkedInto(r.Binary).sockets
 	}
 	o.Output = excerpt(strings.ReplaceAll(output, w.tree.Path(r.Suite.Dir), r.Suite.Dir), ending(watch, exit))
 	return o
