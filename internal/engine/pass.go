@@ -84,6 +84,7 @@ func (e *Engine) runPass(ctx context.Context, pending map[string][]*result.Mutan
 	}
 	err = schedule.Run(ctx, p.budget, func(s *schedule.Scheduler) {
 		p.scheduler = s
+		s.LimitWorkers(p.pool.MaxWorkers())
 		p.warnOfSystem()
 		p.prepare(wanted)
 		p.release(p.waiting[nil])

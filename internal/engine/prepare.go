@@ -149,6 +149,7 @@ func (p *pass) adopt(s *judge.Suite, profile *probe.Profile, experience *judge.E
 }
 
 func (p *pass) becomeReady(s *suite) {
+	p.scheduler.LimitWorkers(p.pool.MaxWorkers()) // The probe may have made each worker's copy of the tree larger.
 	p.warnOfSuite(s)
 	p.release(p.waiting[s])
 	delete(p.waiting, s)

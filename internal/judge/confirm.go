@@ -35,8 +35,8 @@ func (r *rules) confirm(a attempt, failures []Record, passes int) Step {
 		return r.firstCheck(s, begun)
 	case !known.passes:
 		return nil
-	case a.plan != nil && a.purpose != NeededTests && r.mayBeMasked(f, known):
-		return r.confirmInOrder(f)
+	case a.plan != nil && a.purpose != InOrder && r.mayBeMasked(f, known):
+		return r.confirmInOrder(f, known)
 	}
 	if step := r.checkChance(f); step != nil {
 		return step
@@ -90,33 +90,46 @@ func upTo(plan probe.Plan, n int) probe.Plan {
 	return slices.Clip(plan[:end])
 }
 
-// testsUpTo returns the suite's tests in written order, as far as the given one. It returns the whole suite if that is no shorter.
-func (*rules) testsUpTo(s *Suite, last string) (plan probe.Plan) {
-	end, listed := s.Trust.indexOf[last]
-	if !listed || s.Profile.Tests[end].Parallel || end == len(s.Profile.Tests)-1 {
-		return nil
-	}
-	for _, test := range s.Profile.Tests[:end+1] {
-		plan = append(plan, test.Name)
-	}
-	return plan
-}
-
-// mayBeMasked reports whether a test that failed in a chosen order might pass in the written one, after the tests before it
-// have filled a cache or set a variable.
+// mayBeMasked reports whether a test that failed in a chosen plan might pass in the whole suite, after the tests before it
+// have filled a cache or set a variable. There are three signs of that.
 func (r *rules) mayBeMasked(f failure, known planResult) bool {
+	p := f.suite.Profile
 	index, listed := f.suite.Trust.indexOf[f.test]
-	site := f.suite.Profile.Sites[r.Mutant.ID]
-	return !listed || slices.Contains(known.unusual, f.test) || !slices.Contains(site.Infecting, probe.UnitID{Test: int32(index)})
+	if !listed || slices.Contains(known.paths.Other, f.test) {
+		return true
+	}
+	if f.purpose != NeededTests && !r.mayInfect(p, index) {
+		return true
+	}
+	return slices.ContainsFunc(p.Tests[:index], func(earlier probe.Test) bool {
+		return earlier.Leaves == probe.Changes && isQuick(earlier.Unit) && !slices.Contains(f.plan, earlier.Name)
+	})
 }
 
-// confirmInOrder runs the failing test after the ones that the whole suite runs before it.
-func (r *rules) confirmInOrder(f failure) Step {
-	plan := r.testsUpTo(f.suite, f.test)
-	if plan == nil {
+// confirmInOrder runs the failing test after those that the whole suite runs before it, less the ones that cannot affect it.
+func (r *rules) confirmInOrder(f failure, known planResult) Step {
+	p := f.suite.Profile
+	last, listed := f.suite.Trust.indexOf[f.test]
+	if !listed {
 		return nil // The whole suite comes soon enough.
 	}
-	step, _ := r.try(attempt{suite: f.suite, purpose: NeededTests, plan: plan})
+	infecting, takesOtherPaths := p.Sites[r.Mutant.ID].MayInfect(), slices.Contains(known.paths.Other, f.test)
+	plan := namesOf(p, func(index int32) bool {
+		test := p.Tests[index]
+		if int(index) == last || int(index) > last && !p.Tests[last].Parallel {
+			return int(index) == last
+		}
+		if takesOtherPaths || !r.mayInfect(p, last) {
+			return test.Leaves != probe.Nothing || slices.Contains(infecting, index)
+		}
+		return test.Leaves == probe.Changes && isQuick(test.Unit)
+	})
+	step, _ := r.try(attempt{suite: f.suite, purpose: InOrder, plan: plan})
 	return step
 }
 
+// mayInfect reports whether a test, in the whole suite, infects the mutant or may see what an initialiser has made of it.
+func (r *rules) mayInfect(p *probe.Profile, test int) bool {
+	site := p.Sites[r.Mutant.ID]
+	return site.Unattributed || slices.Contains(site.MayInfect(), int32(test))
+}

@@ -21,7 +21,6 @@ func isQuick(u probe.Unit) bool { return u.Cost.Wall < slowUnit }
 // A candidate is a unit that infects the mutant, with the chance that it kills it.
 type candidate struct {
 	probe.Unit
-	id     probe.UnitID
 	chance float64
 }
 
@@ -30,12 +29,10 @@ func (r *rules) candidates(s *Suite, wanted func(probe.Unit) bool) (candidates [
 	passed := r.passedUnits(s)
 	for _, id := range s.Profile.Sites[r.Mutant.ID].Infecting {
 		unit := s.Profile.Unit(id)
-		test := probe.TestOf(unit.Name)
-		alone, isKnown := s.Trust.plans[planKey(unit.Name)]
-		if !wanted(unit) || s.Trust.excluded[test] != 0 || isKnown && !alone.passes || passed[unit.Name] || passed[test] {
+		if !wanted(unit) || !isUsable(s, unit.Name) || passed[unit.Name] || passed[probe.TestOf(unit.Name)] {
 			continue
 		}
-		c := candidate{unit, id, s.Odds.chance(unit.Name, r.Mutant)}
+		c := candidate{unit, s.Odds.chance(unit.Name, r.Mutant)}
 		if r.LastKiller != "" && r.LastKiller == TestName(s, unit.Name) {
 			c.chance = 0.95
 		}
@@ -57,9 +54,10 @@ func (r *rules) passedUnits(s *Suite) (passed map[string]bool) {
 	return passed
 }
 
-func inWrittenOrder(candidates []candidate) []candidate {
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return byTest(a.id, b.id) })
-	return candidates
+// isUsable reports whether a unit is worth a place in a plan: it is not excluded, nor known to need other tests.
+func isUsable(s *Suite, unit string) bool {
+	alone, isKnown := s.Trust.plans[planKey(unit)]
+	return s.Trust.excluded[probe.TestOf(unit)] == 0 && (alone.passes || !isKnown)
 }
 
 // cheapestPlan takes the most promising candidates for as long as each lowers the expected time to a verdict. It returns nil

@@ -17,7 +17,7 @@ func (r *rules) checkSharedState(f failure) Step {
 	}
 	recheck := attempt{suite: s, purpose: Unmutated}
 	if s.Trust.access == probe.Shared && !s.Trust.isAlone && s.Profile.Schemata {
-		recheck.plan = r.testsUpTo(s, f.test)
+		recheck.plan = testsUpTo(s, f.test)
 	}
 	if known := s.Trust.plans[keyOf(f.plan)]; f.plan != nil && known.passes {
 		recheck.plan = f.plan
@@ -43,3 +43,14 @@ func stoppedPassing(s *Suite) Decision {
 		"such as a database or a shared file; restore it, and have the tests reset it when they start", s.Path)
 }
 
+// testsUpTo returns the suite's tests in written order, as far as the given one. It returns the whole suite if that is no shorter.
+func testsUpTo(s *Suite, last string) (plan probe.Plan) {
+	end, listed := s.Trust.indexOf[last]
+	if !listed || s.Profile.Tests[end].Parallel || end == len(s.Profile.Tests)-1 {
+		return nil
+	}
+	for _, test := range s.Profile.Tests[:end+1] {
+		plan = append(plan, test.Name)
+	}
+	return plan
+}

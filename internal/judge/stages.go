@@ -33,19 +33,26 @@ func (r *rules) tryLikely(s *Suite) Step {
 	})
 }
 
-// tryQuickTests runs all other quick tests that infect the mutant, before a slow suite makes it wait.
+// tryQuickTests runs all other quick tests that may notice the mutant, before a slow suite makes it wait.
+// Any test may notice what an initialiser has computed.
 func (r *rules) tryQuickTests(s *Suite) Step {
-	return r.tryChosen(s, QuickTests, func() (plan probe.Plan) {
-		if s.Profile.Whole.Wall-s.Profile.Startup.Wall < slowSuite || s.Profile.Startup.Wall > s.Profile.Whole.Wall/4 {
+	return r.tryChosen(s, QuickTests, func() probe.Plan {
+		p, passed := s.Profile, r.passedUnits(s)
+		if p.Whole.Wall-p.Startup.Wall < slowSuite || p.Startup.Wall > p.Whole.Wall/4 {
 			return nil
 		}
-		budget := s.Profile.Whole.Wall / 4
-		for _, c := range inWrittenOrder(r.candidates(s, isQuick)) {
-			if c.id.Subtest == 0 && c.Cost.Wall <= budget {
-				plan, budget = append(plan, c.Name), budget-c.Cost.Wall
+		site, budget := p.Sites[r.Mutant.ID], p.Whole.Wall/4
+		infecting := site.MayInfect()
+		return namesOf(p, func(index int32) bool {
+			test := p.Tests[index]
+			isCostKnown := !test.Parallel || test.Breadth > 0
+			isWanted := site.Unattributed && isCostKnown || slices.Contains(infecting, index)
+			if !isWanted || !isQuick(test.Unit) || test.Cost.Wall > budget || passed[test.Name] || !isUsable(s, test.Name) {
+				return false
 			}
-		}
-		return plan
+			budget -= test.Cost.Wall
+			return true
+		})
 	})
 }
 
@@ -85,32 +92,14 @@ func (r *rules) tryRest(s *Suite) Step {
 	if !mayDetect(s, r.Mutant) {
 		return nil
 	}
-	if plan := r.neededTests(s); plan != nil {
-		a := attempt{suite: s, purpose: NeededTests, plan: plan}
-		step, pass := r.try(a)
-		if step != nil || pass != nil && r.Quick {
-			return step
-		}
+	if step, isSettled := r.tryNeeded(s); step != nil || isSettled {
+		return step
 	}
 	step, _ := r.try(attempt{suite: s, purpose: WholeSuite})
 	return step
 }
 
-// neededTests returns the tests that can stand for the whole suite, or nil if none can be spared.
-func (r *rules) neededTests(s *Suite) (plan probe.Plan) {
-	site := s.Profile.Sites[r.Mutant.ID]
-	if r.WholeSuite || !r.Quick || site.Unattributed || site.Varies || s.Profile.Partial {
-		return nil
-	}
-	for index, test := range s.Profile.Tests {
-		if slices.Contains(site.Infecting, probe.UnitID{Test: int32(index)}) {
-			plan = append(plan, test.Name)
-		}
-	}
-	return plan
-}
-
-// tryLeftOut runs the whole suite, unless the usual stages do.
+// tryLeftOut runs the whole suite, if the marks say that none of it can notice the mutant.
 func (r *rules) tryLeftOut(s *Suite) Step {
 	if !r.isLeftOut(s) {
 		return nil

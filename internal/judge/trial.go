@@ -10,7 +10,7 @@ import (
 // A Purpose says why a trial is run.
 type Purpose int
 
-// The purposes. The first four are the rounds that a mutant goes through in one suite, in order.
+// The purposes. The first five are the rounds that a mutant goes through in one suite, in order.
 const (
 	LikelyTests Purpose = iota // the few that are most likely to fail soon
 	QuickTests                 // all other infecting tests that take little time
@@ -18,12 +18,13 @@ const (
 	NeededTests                // all tests but the slow ones that have no way to notice the mutant
 	WholeSuite
 	FlakyTests
+	InOrder    // the failing test again, after those that the whole suite runs before it
 	Confirming // the failing test again, with the mutant
 	Unmutated
 )
 
 func (p Purpose) String() string {
-	return [...]string{"likely tests", "quick tests", "slow tests", "all needed tests", "whole suites", "flaky tests", "confirming failures", "unmutated checks"}[p]
+	return [...]string{"likely tests", "quick tests", "slow tests", "all needed tests", "whole suites", "flaky tests", "tests in written order", "confirming failures", "unmutated checks"}[p]
 }
 
 // A Trial is one process to run.
@@ -80,6 +81,7 @@ func (r *rules) mutated(a attempt, prolonged bool) Trial {
 	t.Purpose, t.Prolonged = a.purpose, prolonged
 	t.Request.Limits = r.limits(a.suite, a.plan, prolonged)
 	t.Request.FailFast, t.Request.Watch = true, prolonged
+	r.watchLeftovers(&t.Request, a)
 	if a.build != nil {
 		t.Request.Binary, t.Request.Patch = a.build.Binary, a.build.Patch
 	} else {

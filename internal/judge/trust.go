@@ -37,9 +37,10 @@ func keyOf(plan probe.Plan) planKey { return planKey(strings.Join(plan, "\n")) }
 
 // A planResult is what a plan does unmutated.
 type planResult struct {
-	passes  bool
-	longest time.Duration
-	unusual []string // the tests that take other paths than in the whole suite
+	passes    bool
+	longest   time.Duration
+	paths     probe.Paths
+	leftovers trial.Leftovers // unknown unless the first check asked for them
 }
 
 // NewTrust returns the trust that a profile warrants. Workers is how many trials may touch shared state at once.
@@ -180,7 +181,7 @@ func (t *Trust) countPass(check Record, known planResult) {
 	}
 	known.passes, known.longest = true, max(known.longest, check.Outcome.Wall)
 	if check.Request.Trace {
-		known.unusual = t.profile.Unusual(check.Outcome)
+		known.paths, known.leftovers = t.profile.ComparePaths(check.Outcome), check.Outcome.Leftovers
 	}
 	t.plans[keyOf(check.Plan)], t.lapses[""] = known, 0
 }

@@ -40,7 +40,7 @@ func (d *draft) firstRun(ctx context.Context) (first *trial.Outcome, companion [
 	})
 	if d.Schemata {
 		whenSlow(func() error {
-			second, err := d.run(ctx, d.request(nil), d.Access)
+			second, err := d.run(ctx, d.withSnapshots(), d.Access)
 			companion = append(companion, second)
 			return err
 		})

@@ -57,8 +57,7 @@ func (d *draft) attribute(t *trace) {
 	}
 	for i := range d.Tests {
 		test := &d.Tests[i]
-		slices.Sort(test.Marks)
-		test.Marks = slices.Clone(slices.Compact(test.Marks))
+		test.Marks = strongest(test.Marks)
 		test.Breadth = len(test.Marks)
 		if test.Cost.Wall < slowTest {
 			test.Subtests = nil
@@ -116,16 +115,18 @@ func (d *draft) addReaching(site *Site, test int32) {
 // through the same function may be taken too, some day.
 type function struct{ pkg, name string }
 
+func functionOf(m *result.Mutant) function { return function{m.Package, m.Function} }
+
 // updateFunctions changes the site of every mutant that shares a function with one of the given ones.
 func (d *draft) updateFunctions(ids []string, change func(*Site)) {
 	functions := map[function]bool{}
 	for _, id := range ids {
 		if m := d.mutants[id]; m != nil {
-			functions[function{m.Package, m.Function}] = true
+			functions[functionOf(m)] = true
 		}
 	}
 	for id, m := range d.mutants {
-		if functions[function{m.Package, m.Function}] {
+		if functions[functionOf(m)] {
 			site := d.Sites[id]
 			change(&site)
 			d.Sites[id] = site

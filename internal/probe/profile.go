@@ -50,10 +50,21 @@ type Test struct {
 	// Subtests are listed only for a test that takes long enough for a choice among them to pay.
 	Subtests []Unit
 	// Marks lists what the test did in the whole suite's run; see [markOf]. It is sorted, and nil for a parallel test.
-	Marks []uint64
+	Marks  []uint64
+	Leaves Leftover
 	// Breadth is the number of sites that it reaches. The narrower a test, the more it is about each of them.
 	Breadth int
 }
+
+// A Leftover says what a test leaves behind that a later one could notice.
+type Leftover int
+
+// The kinds of Leftover.
+const (
+	Unknown Leftover = iota // snapshots of the process cannot tell
+	Nothing
+	Changes // to package-level variables or the environment, all of which a snapshot sees
+)
 
 // A Unit is the least that a trial can choose to run: a test, or one of its subtests.
 type Unit struct {
@@ -87,10 +98,22 @@ type Site struct {
 	Unattributed bool `json:",omitempty"`
 	// Varies says that the marks in its function differ from run to run, so that their absence proves nothing.
 	Varies bool `json:",omitempty"`
+	// Near lists, for a site that Varies, the tests that were seen in its function.
+	Near []int32 `json:",omitempty"`
 	// ReachedBy says that a test which is excluded for this reason reaches its function.
 	ReachedBy Exclusion `json:",omitempty"`
 	// Uncounted says that the cover profile shows no Sensitive test running it.
 	Uncounted bool `json:",omitempty"`
+}
+
+// MayInfect returns, in written order, the tests that infect the site or that might another time.
+func (s Site) MayInfect() []int32 {
+	tests := slices.Clone(s.Near)
+	for _, id := range s.Infecting {
+		tests = append(tests, id.Test)
+	}
+	slices.Sort(tests)
+	return slices.Compact(tests)
 }
 
 // Unit returns the unit with the given ID.

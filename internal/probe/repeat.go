@@ -20,6 +20,9 @@ const SteadyRuns = 37
 func (d *draft) repeat(ctx context.Context, first *trace, passes []*trial.Outcome) ([]*trial.Outcome, error) {
 	repeats := max(d.repeatsWanted()-(len(passes)-1), 0)
 	tasks := slices.Repeat([]Task{{Request: d.request(nil), Access: d.Access}}, repeats)
+	if len(passes) == 1 && repeats > 0 {
+		tasks[0].Request = d.withSnapshots()
+	}
 	alone := d.testsToRunAlone()
 	for _, test := range alone {
 		tasks = append(tasks, Task{Request: d.request(Plan{d.Tests[test].Name}), Access: d.Access})
@@ -34,6 +37,9 @@ func (d *draft) repeat(ctx context.Context, first *trace, passes []*trial.Outcom
 		varying = append(varying, d.addMarks(first, run, func(cell int, marks wire.Marks) bool { return marks != first.marks[cell] })...)
 	}
 	d.updateFunctions(varying, func(site *Site) { site.Varies = true })
+	if len(passes) > 1 {
+		d.learnFromSnapshots(first, passes[1])
+	}
 	d.rescale(passes)
 	for i, outcome := range outcomes[repeats:] {
 		if outcome.Passed() {
@@ -41,6 +47,50 @@ func (d *draft) repeat(ctx context.Context, first *trace, passes []*trial.Outcom
 		}
 	}
 	return passes, nil
+}
+
+// withSnapshots returns the trial for the second run, which also sees what each test leaves behind.
+// Snapshots take time, so the first run, which measures the tests, goes without.
+func (d *draft) withSnapshots() trial.Request {
+	r := d.traced(nil)
+	r.Leftovers = true
+	return r
+}
+
+// learnFromSnapshots takes in the second run. If that did not pass, a later one stands in its place, and nothing is learnt.
+func (d *draft) learnFromSnapshots(first *trace, run *trial.Outcome) {
+	for i := range d.Tests {
+		switch left := run.Leftovers.Of(d.Tests[i].Name); {
+		case left.None():
+			d.Tests[i].Leaves = Nothing
+		case left.Known():
+			d.Tests[i].Leaves = Changes
+		}
+	}
+	near := map[function][]int32{}
+	for _, t := range []*trace{first, readTrace(run)} {
+		for _, s := range t.stretches {
+			test := int32(noTest)
+			if s.unit.Test != noTest && !t.tests[s.unit.Test].Parallel {
+				test = int32(d.Index(t.tests[s.unit.Test].Name))
+			}
+			for id := range t.sites(s) {
+				if m := d.mutants[id]; m != nil && d.Sites[id].Varies && !slices.Contains(near[functionOf(m)], test) {
+					near[functionOf(m)] = append(near[functionOf(m)], test)
+				}
+			}
+		}
+	}
+	for id, m := range d.mutants {
+		if site := d.Sites[id]; site.Varies {
+			tests := near[functionOf(m)]
+			site.Unattributed = site.Unattributed || slices.Contains(tests, noTest)
+			if !site.Unattributed {
+				site.Near = tests
+			}
+			d.Sites[id] = site
+		}
+	}
 }
 
 func (d *draft) runAll(ctx context.Context, tasks []Task) ([]*trial.Outcome, error) {
@@ -71,7 +121,7 @@ func (d *draft) repeatsWanted() int {
 
 // rescale corrects the times of the traced run, which was cold and had to report, by those of the repeats.
 func (d *draft) rescale(passes []*trial.Outcome) {
-	repeats := passes[1:]
+	repeats := passes[min(len(passes), 2):] // The second run took snapshots.
 	if len(repeats) < 2 || len(d.Excluded) > 0 {
 		return
 	}

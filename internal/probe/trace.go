@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/gomut/gomut/internal/trial"
 	"github.com/gomut/gomut/internal/wire"
 )
@@ -150,38 +148,4 @@ func (t *trace) sites(s stretch) iter.Seq2[string, wire.Marks] {
 			}
 		}
 	}
-}
-
-// markOf packs a site and its marks into a number that means the same in every build. Of two for one site,
-// the one that says "infected" is the greater.
-func markOf(id string, marks wire.Marks) uint64 { return xxhash.Sum64String(id)<<2 | uint64(marks) }
-
-// Unusual returns the tests that, in a traced run of some plan, left marks which they do not leave in the whole suite.
-// What such a test does depends on the tests before it.
-func (p *Profile) Unusual(run *trial.Outcome) (tests []string) {
-	t := readTrace(run)
-	for _, s := range t.stretches {
-		if s.unit.Test == noTest || slices.Contains(tests, t.tests[s.unit.Test].Name) {
-			continue
-		}
-		name := t.tests[s.unit.Test].Name
-		index := p.Index(name)
-		for id, marks := range t.sites(s) {
-			if index < 0 || !p.isUsual(&p.Tests[index], id, marks) {
-				tests = append(tests, name)
-				break
-			}
-		}
-	}
-	return tests
-}
-
-func (p *Profile) isUsual(test *Test, id string, marks wire.Marks) bool {
-	site := p.Sites[id]
-	if site.Varies || test.Parallel { // A parallel test's marks cannot be told from those of the others.
-		return site.Varies || marks&^site.Marks == 0
-	}
-	mark := markOf(id, marks)
-	i, _ := slices.BinarySearch(test.Marks, mark)
-	return i < len(test.Marks) && test.Marks[i]>>2 == mark>>2
 }

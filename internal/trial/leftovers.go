@@ -23,7 +23,11 @@ type Leftovers struct {
 	seen    bool
 	unknown string
 	changed map[string]uint64
+	byTest  map[string]Leftovers
 }
+
+// Of returns the part of the leftovers that is due to one test. Tests that ran at the same time share theirs.
+func (l Leftovers) Of(test string) Leftovers { return l.byTest[test] }
 
 // Known reports whether Changed is all that the tests changed.
 func (l Leftovers) Known() bool { return l.seen && l.unknown == "" }
@@ -212,8 +216,6 @@ func (w *Worker) addLeftovers(r Request, o *Outcome) bool {
 		s.setUnknown("a port, a server or a file outside the worker's directories")
 	}
 	o.Leftovers = s.whole
-	if o.Recording != nil {
-		o.Recording.Leftovers = s.byTest
-	}
+	o.Leftovers.byTest = s.byTest
 	return !s.inSnapshot
 }

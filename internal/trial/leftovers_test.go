@@ -152,14 +152,14 @@ func TestLeftovers(t *testing.T) {
 		for _, c := range cases {
 			tests = append(tests, c[0])
 		}
-		byTest := traced.run(t, "", tests...).Recording.Leftovers
+		byTest := traced.run(t, "", tests...).Leftovers
 		for _, c := range cases {
-			expect(t, c[0], byTest[c[0]], c[1])
+			expect(t, c[0], byTest.Of(c[0]), c[1])
 		}
-		byTest = traced.run(t, "", "TestSeed", "TestWork", "TestStatelessPackage", "TestPendingTimer", "TestReads").Recording.Leftovers
-		expect(t, "no draw after a seed", byTest["TestWork"], "nothing")
-		expect(t, "a draw after a seed", byTest["TestStatelessPackage"], "unknown math/rand")
-		expect(t, "after a timer was set", byTest["TestReads"], "unknown time.AfterFunc")
+		byTest = traced.run(t, "", "TestSeed", "TestWork", "TestStatelessPackage", "TestPendingTimer", "TestReads").Leftovers
+		expect(t, "no draw after a seed", byTest.Of("TestWork"), "nothing")
+		expect(t, "a draw after a seed", byTest.Of("TestStatelessPackage"), "unknown math/rand")
+		expect(t, "after a timer was set", byTest.Of("TestReads"), "unknown time.AfterFunc")
 	})
 
 	t.Run("a snapshot never makes a test fail", func(t *testing.T) {

@@ -11,10 +11,6 @@ type Recording struct {
 	Events []byte       // read it with [wire.Records]
 	Marks  []wire.Marks // for each cell, over the whole run
 	Steps  uint64
-
-	// Leftovers holds those of each test that ran, by name, if the request asked for them. Tests that ran at the
-	// same time all get what they left together.
-	Leftovers map[string]Leftovers
 }
 
 func copyRecording(b *wire.Block) *Recording {

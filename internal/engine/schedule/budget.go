@@ -78,7 +78,7 @@ func (l *ledger) canAfford(n Needs) bool {
 		processors--
 	}
 	n = l.clamp(n)
-	return l.computing < processors && slices.Contains(l.inUse, false) && l.memory+n.Memory <= l.Memory && l.processes+n.Processes <= l.Processes
+	return l.computing < processors && slices.Contains(l.inUse[:l.Workers], false) && l.memory+n.Memory <= l.Memory && l.processes+n.Processes <= l.Processes
 }
 
 func (l *ledger) clamp(n Needs) Needs {

@@ -80,6 +80,11 @@ func (s *Scheduler) Post(f func()) {
 	}
 }
 
+// LimitWorkers lowers the number of workers for the actions that start from now on. Like Add, it must not be called from a Run.
+func (s *Scheduler) LimitWorkers(n int) {
+	s.ledger.Workers = max(min(s.ledger.Workers, n), s.ledger.LeaseWorkers)
+}
+
 // Fail cancels the graph, as an error from a Run does.
 func (s *Scheduler) Fail(err error) { s.cancel(err) }
 

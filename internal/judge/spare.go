@@ -1,0 +1,143 @@
+package judge
+
+import (
+	"slices"
+	"time"
+
+	"github.com/gomut/gomut/internal/probe"
+	"github.com/gomut/gomut/internal/trial"
+)
+
+// A test that does not infect a mutant does what it does without the mutant, and so passes, unless an infecting test before it
+// has left something different behind: a package-level variable, a held lock, a goroutine, a file. This file spares a survivor
+// such tests, where snapshots of the process show that nothing was left. Where they cannot show it, the tests are run.
+
+// tryNeeded runs the suite less the tests that can be spared. If the mutant gets through, it reports whether that settles the suite.
+func (r *rules) tryNeeded(s *Suite) (next Step, isSettled bool) {
+	plan, step := r.neededTests(s)
+	if plan == nil {
+		return step, false
+	}
+	step, pass := r.try(attempt{suite: s, purpose: NeededTests, plan: plan})
+	if step != nil || pass == nil || r.Quick {
+		return step, pass != nil
+	}
+	for _, test := range r.testsToWatch(s, plan) {
+		mutated := pass.Leftovers.Of(test.Name)
+		switch known, isKnown := s.Trust.plans[keyOf(plan)]; {
+		case mutated.None() && test.Leaves == probe.Nothing:
+		case !mutated.Known() || test.Leaves == probe.Nothing:
+			return nil, false
+		case !isKnown:
+			check := r.firstCheck(s, plan)
+			check.Request.Leftovers = true
+			return check, false
+		case !mutated.Same(known.leftovers.Of(test.Name)):
+			return nil, false
+		}
+	}
+	return nil, true
+}
+
+// neededTests returns the suite less the tests that can be spared, or nil if that would save little.
+// It may need a check first, to know which those are.
+func (r *rules) neededTests(s *Suite) (plan probe.Plan, first Step) {
+	const leastSaving = 50 * time.Millisecond
+	p, site := s.Profile, s.Profile.Sites[r.Mutant.ID]
+	if r.WholeSuite || p.Partial || site.Unattributed || len(site.MayInfect()) == 0 || r.Quick && site.Varies || r.hasTried(s, WholeSuite) {
+		return nil, nil
+	}
+	infecting := site.MayInfect()
+	if r.Quick {
+		return namesOf(p, func(index int32) bool { return slices.Contains(infecting, index) }), nil
+	}
+	if p.Whole.Wall < leastSaving || len(s.Trust.excluded) > 0 {
+		return nil, nil
+	}
+	spared, saving := sparable(p, infecting)
+	if saving < max(leastSaving, p.Whole.Wall/4) {
+		return nil, nil
+	}
+	// A spared test may have set something up for an infecting one. That is ruled out if the latter takes the same paths by itself.
+	firstSetter := slices.IndexFunc(p.Tests, func(t probe.Test) bool { return spared[t.Name] && t.Leaves != probe.Nothing })
+	for _, index := range infecting {
+		if firstSetter < 0 || int(index) < firstSetter {
+			continue
+		}
+		alone := probe.Plan{p.Tests[index].Name}
+		switch known, isKnown := s.Trust.plans[keyOf(alone)]; {
+		case !isKnown:
+			return nil, r.firstCheck(s, alone)
+		case !known.passes || len(known.paths.Other)+len(known.paths.Fewer) > 0:
+			for _, test := range p.Tests[:index] {
+				if spared[test.Name] && test.Leaves != probe.Nothing {
+					spared[test.Name], saving = false, saving-test.Cost.Wall
+				}
+			}
+		}
+	}
+	if saving < max(leastSaving, p.Whole.Wall/4) {
+		return nil, nil
+	}
+	return namesOf(p, func(index int32) bool { return !spared[p.Tests[index].Name] }), nil
+}
+
+// sparable returns the tests that do not infect the mutant, and come before any infecting test whose leftovers cannot be seen.
+// Of those that leave something behind themselves, it keeps the quick ones, since later tests may build on it.
+func sparable(p *probe.Profile, infecting []int32) (spared map[string]bool, saving time.Duration) {
+	spared = map[string]bool{}
+	for i, test := range p.Tests {
+		switch infects := slices.Contains(infecting, int32(i)); {
+		case infects && test.Leaves == probe.Unknown:
+			// Parallel tests run last, whatever their place.
+			for _, earlier := range p.Tests[:i] {
+				if earlier.Parallel && spared[earlier.Name] {
+					spared[earlier.Name], saving = false, saving-earlier.Cost.Wall
+				}
+			}
+			return spared, saving
+		case !infects && (test.Leaves == probe.Nothing || !isQuick(test.Unit)):
+			spared[test.Name], saving = true, saving+test.Cost.Wall
+		}
+	}
+	return spared, saving
+}
+
+// testsToWatch returns the infecting tests of a plan after which the whole suite runs a test that the plan leaves out.
+func (r *rules) testsToWatch(s *Suite, plan probe.Plan) (tests []probe.Test) {
+	p, lastSpared := s.Profile, -1
+	for i, test := range p.Tests {
+		switch {
+		case slices.Contains(plan, test.Name):
+		case test.Parallel:
+			lastSpared = len(p.Tests)
+		default:
+			lastSpared = max(lastSpared, i)
+		}
+	}
+	for _, index := range p.Sites[r.Mutant.ID].MayInfect() {
+		if int(index) < lastSpared {
+			tests = append(tests, p.Tests[index])
+		}
+	}
+	return tests
+}
+
+func (r *rules) hasTried(s *Suite, purpose Purpose) bool {
+	return slices.ContainsFunc(r.History, func(record Record) bool { return record.Suite == s && record.Purpose == purpose })
+}
+
+// namesOf returns the wanted tests in written order.
+func namesOf(p *probe.Profile, wanted func(index int32) bool) (plan probe.Plan) {
+	for i, test := range p.Tests {
+		if wanted(int32(i)) {
+			plan = append(plan, test.Name)
+		}
+	}
+	return plan
+}
+
+// watchLeftovers makes a trial of the needed tests take snapshots, if any will be looked at.
+func (r *rules) watchLeftovers(request *trial.Request, a attempt) {
+	request.Leftovers = a.purpose == NeededTests && !r.Quick && len(r.testsToWatch(a.suite, a.plan)) > 0
+}
