@@ -10,9 +10,9 @@ import (
 func Meaning(v result.Verdict) string {
 	switch v.Reason {
 	case result.TestFailed:
-		return "a test failed"
+		return failer(v) + " failed"
 	case result.Panic:
-		return "a test panicked"
+		return failer(v) + " panicked"
 	case result.Exit:
 		return "the test process ended early"
 	case result.Deadlock:

@@ -15,6 +15,9 @@ import (
 	"github.com/gomut/gomut/internal/report/reporttest"
 )
 
+// patience bounds each step, so that a page which hangs fails its test in good time.
+const patience = 30 * time.Second
+
 type browser struct {
 	t   testing.TB
 	ctx context.Context
@@ -34,8 +37,10 @@ func newBrowser(t testing.TB) browser {
 	t.Cleanup(stopBrowser)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	t.Cleanup(closeTab)
-	b := browser{t, ctx}
-	b.do(chromedp.Navigate("about:blank"))
+	// The first action starts the browser, which lives only as long as that action's context.
+	if err := chromedp.Do(ctx, chromedp.Navigate("about:blank")); err != nil {
+		t.Fatal(err)
+	}
 
 	// The page writes nothing to the console, so any message is an exception or a refused request.
 	listening, stop := context.WithCancel(ctx)
@@ -50,7 +55,7 @@ func newBrowser(t testing.TB) browser {
 		}
 	}()
 	t.Cleanup(func() { stop(); <-done })
-	return b
+	return browser{t, ctx}
 }
 
 // save writes the run's page and returns its address.
@@ -64,7 +69,9 @@ func save(t testing.TB, run *reporttest.Run) string {
 
 func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	if err := chromedp.Do(b.ctx, steps...); err != nil {
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	if err := chromedp.Do(ctx, steps...); err != nil {
 		b.t.Fatal(err)
 	}
 }
@@ -85,10 +92,34 @@ func (b browser) click(selector string) {
 	b.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
+// choose picks an option of a list. The list's popup is no part of the page, so it cannot be clicked.
+func (b browser) choose(selector, value string) {
+	b.t.Helper()
+	b.expect("(e => (e.value = `"+value+"`, e.dispatchEvent(new Event('input'))))(document.querySelector(`"+selector+"`))", "true")
+}
+
+// reload reloads the page once it has noted how far it is scrolled.
+func (b browser) reload() {
+	b.t.Helper()
+	b.expect("history.state?.scroll === scrollY", "true")
+	b.expect("window.isOld = true, setTimeout(() => location.reload()), true", "true")
+	b.expect("window.isOld", "undefined")
+}
+
+// value returns a JavaScript expression as a string.
+func (b browser) value(expression string) string {
+	b.t.Helper()
+	got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String(("+expression+"))"))
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return got
+}
+
 // expect waits until a JavaScript expression, as a string, is want.
 func (b browser) expect(expression, want string) {
 	b.t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); ; time.Sleep(10 * time.Millisecond) {
 		got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String(("+expression+"))"))
 		if err == nil && got == want {
 			return

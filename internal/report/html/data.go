@@ -10,27 +10,22 @@ import (
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
-// An index is all that the page reads when it opens. Sources and details wait until their file is shown.
+// An index is all that the page reads when it opens, and all that it searches.
+// Sources and details wait until their file is shown.
 type index struct {
-	Modules  []string        `json:"modules"`
-	Summary  *result.Summary `json:"summary"`
-	Warnings []string        `json:"warnings,omitempty"`
-	Notes    []string        `json:"notes,omitempty"`
-	Files    []fileIndex     `json:"files,omitempty"`
-	Findings []findingIndex  `json:"findings,omitempty"`
+	Modules  []string         `json:"modules"`
+	Summary  *result.Summary  `json:"summary"`
+	Gates    []result.Gate    `json:"gates,omitempty"`
+	Warnings []string         `json:"warnings,omitempty"`
+	Notes    []string         `json:"notes,omitempty"`
+	Files    []fileIndex      `json:"files,omitempty"`
+	Findings []result.Finding `json:"findings,omitempty"`
 }
 
 type fileIndex struct {
-	Path    string      `json:"path"`
-	Package string      `json:"package"`
-	Mutants [][3]string `json:"mutants"` // ID, status, operator
-}
-
-type findingIndex struct {
-	Mutants []string `json:"mutants"`
-	Line    int      `json:"line"`
-	Title   string   `json:"title"`
-	Advice  string   `json:"advice"`
+	Path    string   `json:"path"`
+	Package string   `json:"package"`
+	Mutants [][6]any `json:"mutants"` // ID, status, operator, line, function, description
 }
 
 type fileDetail struct {
@@ -43,19 +38,20 @@ type fileDetail struct {
 type mutantDetail struct {
 	Start     source.Point `json:"start"`
 	End       source.Point `json:"end"`
-	Title     string       `json:"title"`
 	Verdict   string       `json:"verdict"`
 	Diff      [][2]string  `json:"diff,omitempty"` // sign, text
-	Advice    string       `json:"advice,omitempty"`
 	KilledBy  string       `json:"killedBy,omitempty"`
-	Tests     string       `json:"tests,omitempty"`
+	Tests     []string     `json:"tests,omitempty"`
 	Note      string       `json:"note,omitempty"`
 	Output    string       `json:"output,omitempty"`
 	Reproduce string       `json:"reproduce"`
 }
 
 func newIndex(rep *result.Report, groups []source.Group) index {
-	idx := index{Modules: []string{}, Summary: rep.Summary, Warnings: finding.Warnings(rep), Notes: finding.Caveats(rep)}
+	idx := index{
+		Modules: []string{}, Summary: rep.Summary, Gates: rep.Gates, Findings: rep.Findings,
+		Warnings: finding.Warnings(rep), Notes: finding.Caveats(rep),
+	}
 	for _, group := range groups {
 		first := group.Mutants[0]
 		if !slices.Contains(idx.Modules, first.Module) {
@@ -63,16 +59,9 @@ func newIndex(rep *result.Report, groups []source.Group) index {
 		}
 		file := fileIndex{Path: group.File.RepoPath, Package: first.Package}
 		for _, m := range group.Mutants {
-			file.Mutants = append(file.Mutants, [3]string{m.ID, string(m.Status), m.Operator})
+			file.Mutants = append(file.Mutants, [6]any{m.ID, m.Status, m.Operator, m.Line, m.Function, m.Description})
 		}
 		idx.Files = append(idx.Files, file)
-	}
-	for _, f := range finding.Collect(rep.Mutants) {
-		entry := findingIndex{Line: f.Lead().Line, Title: f.Title(), Advice: f.Advice()}
-		for _, m := range f.Mutants {
-			entry.Mutants = append(entry.Mutants, m.ID)
-		}
-		idx.Findings = append(idx.Findings, entry)
 	}
 	return idx
 }
@@ -86,10 +75,13 @@ func newFileDetail(group source.Group) fileDetail {
 	}
 	for _, m := range group.Mutants {
 		d := mutantDetail{
-			Start: source.Point{Line: m.Line, Column: m.Column},
-			Title: finding.Change(m), Verdict: finding.Verdict(m.Verdict), Advice: finding.Advice(m),
-			KilledBy: m.KilledBy, Tests: finding.Tests(m), Note: m.Note, Output: terminal.Block(m.Output),
+			Start:    source.Point{Line: m.Line, Column: m.Column},
+			Verdict:  finding.Verdict(m.Verdict),
+			KilledBy: finding.TestName(m.KilledBy), Note: m.Note, Output: terminal.Block(m.Output),
 			Reproduce: finding.Reproduce(m),
+		}
+		for _, name := range m.Tests {
+			d.Tests = append(d.Tests, finding.TestName(name))
 		}
 		if intact {
 			d.Start, d.End = group.File.Span(m)

@@ -13,6 +13,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/report/source"
 	"github.com/gomut/gomut/internal/result"
 )
@@ -32,14 +33,19 @@ const head = `<!doctype html>
 
 // Write writes rep, with the sources inside.
 func Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
-	script := concat("dom.js", "model.js", "treemap.js", "tree.js", "overview.js", "mutant.js", "source.js", "app.js")
+	script := concat("dom.js", "model.js", "address.js", "map.js", "tree.js", "findings.js", "guide.js", "overview.js",
+		"mutant.js", "source.js", "header.js", "app.js")
 	hash := sha256.Sum256([]byte(script))
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, head, base64.StdEncoding.EncodeToString(hash[:]), concat("page.css", "overview.css", "source.css"), concat("body.html"))
+	fmt.Fprintf(out, head, base64.StdEncoding.EncodeToString(hash[:]), concat("page.css", "overview.css", "findings.css", "source.css"), concat("body.html"))
 
 	groups := tree.ByFile(rep.Mutants)
 	fmt.Fprint(out, `<script type="application/json" id="index">`)
-	if err := json.NewEncoder(out).Encode(newIndex(rep, groups)); err != nil { // The encoder escapes "<", so no text can end the element.
+	idx := newIndex(rep, groups)
+	if idx.Findings == nil {
+		idx.Findings = finding.Find(rep.Mutants, tree, nil)
+	}
+	if err := json.NewEncoder(out).Encode(idx); err != nil { // The encoder escapes "<", so no text can end the element.
 		return err
 	}
 	fmt.Fprintln(out, "</script>")

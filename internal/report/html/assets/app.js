@@ -1,43 +1,78 @@
-// The address holds what is shown: nothing for the overview, #file=PATH or #mutant=ID.
 let view = null; // the SourceView, or null on the overview
-let overviewScroll = 0;
 let cursor = -0.5; // the order of the selected mutant, or halfway between two
+let latestDrawing = 0;
 
-async function route() {
-  const { hash } = location;
-  const address = new URLSearchParams(hash.slice(1));
-  const mutant = mutantById.get(address.get("mutant"));
-  const file = mutant?.file ?? files.find((f) => f.path === address.get("file"));
+// Shows what the address names. With a scroll position it returns to that, and without one it scrolls to the place.
+async function draw(scroll) {
+  const drawing = ++latestDrawing;
+  readAddress();
+  const mutant = mutantById.get(place.mutant);
+  const file = mutant?.file ?? files.find((f) => f.path === place.file);
   if (mutant) cursor = mutant.order;
   else if (!file) cursor = -0.5;
   else if (view?.file !== file) cursor = file.mutants[0].order - 0.5;
 
-  if (!file) {
-    view = null;
-    byId("main").replaceChildren(overview());
-    if (address.size) byId("main").prepend(h("p", { class: "warning" }, `This report has no ${[...address][0].join(" ")}.`));
-    scrollTo(0, overviewScroll);
-  } else {
-    await load(file);
-    if (location.hash !== hash) return; // the reader has moved on
-    if (view?.file !== file) {
-      if (!view) overviewScroll = scrollY;
-      showFile(file);
-      scrollTo(0, 0);
-    }
-    view.select(mutant ?? null);
-  }
-  byId("place").textContent = visible(file?.path ?? report.modules.join(", "));
+  if (file) await load(file);
+  if (drawing !== latestDrawing) return; // The reader has moved on.
+  const staysInFile = file && view?.file === file;
+  if (file) drawFile(file, mutant ?? null);
+  else drawOverview();
+  updateHeader();
   document.title = `${file?.name ?? report.modules[0] ?? "report"} · gomut`;
-  showPosition();
+
+  const current = byId("main").querySelector("[aria-current]");
+  if (scroll !== undefined || !staysInFile) scrollTo(0, scroll ?? 0);
+  if (scroll === undefined && view) view.reveal();
+  else if (scroll === undefined) current?.scrollIntoView();
+  if (!document.activeElement?.closest("header")) (current?.querySelector("a") ?? current)?.focus({ preventScroll: true });
 }
 
-function showFile(file) {
-  view = new SourceView(file);
-  byId("main").replaceChildren(view.element);
+function drawOverview() {
+  view = null;
+  const isLost = Object.keys(place).length && !findings.some((finding) => finding.id === place.finding);
+  byId("main").replaceChildren(overview());
+  if (isLost) byId("main").prepend(h("p", { class: "warning" }, `This report has no ${Object.entries(place)[0].join(" ")}.`));
 }
 
-const isSurvivor = (mutant) => mutant.status === "survived" && hasOperator(mutant);
+function drawFile(file, mutant) {
+  if (view?.file !== file || view.filters !== link({})) {
+    view = new SourceView(file);
+    byId("main").replaceChildren(view.element);
+  }
+  view.select(mutant);
+}
+
+// Goes to an address. Steps within the source replace one another, so that Back leads to the list and not through each of them.
+function go(address, replaces = false) {
+  if (replaces) {
+    history.replaceState(null, "", address);
+  } else {
+    remember();
+    history.pushState(null, "", address);
+  }
+  draw().then(rememberSoon);
+}
+
+// The overview returns to its top, where the findings are. The source stays where it is.
+function setFilters(changes) {
+  history.replaceState(null, "", link(view ? place : {}, changes));
+  draw(view ? scrollY : 0).then(rememberSoon);
+}
+
+// Browsers limit how often a page may write to the history, and scrolling alone would exceed that.
+let rememberTimer;
+function rememberSoon() {
+  clearTimeout(rememberTimer);
+  rememberTimer = setTimeout(remember, 200);
+}
+
+function restore() {
+  clearTimeout(rememberTimer);
+  layout = history.state?.layout ?? layout;
+  draw(history.state?.scroll);
+}
+
+const isSurvivor = (mutant) => mutant.status === "survived" && isMatch(mutant);
 
 // Selects the next or the previous wanted mutant, going round at the ends.
 function step(direction, wanted) {
@@ -45,58 +80,7 @@ function step(direction, wanted) {
   const target = direction > 0
     ? candidates.find((m) => m.order > cursor) ?? candidates[0]
     : candidates.findLast((m) => m.order < cursor) ?? candidates.at(-1);
-  if (!target) return;
-  cursor = target.order; // at once, as the next key may come before the address has changed
-  if (view) location.replace(mutantLink(target)); // Back then leads to the overview, not through every step
-  else location.hash = mutantLink(target);
-}
-
-function showPosition() {
-  const survivors = mutants.filter(isSurvivor);
-  const at = survivors.indexOf(view?.selected);
-  byId("position").textContent = at < 0 ? plural(survivors.length, "survivor") : `${number(at + 1)} of ${number(survivors.length)}`;
-  byId("previous").disabled = byId("next").disabled = !survivors.length;
-}
-
-function filtersChanged() {
-  const counts = count(mutants);
-  for (const chip of byId("filters").querySelectorAll("button")) chip.lastChild.textContent = number(counts[chip.dataset.status]);
-  if (view) {
-    const { file, selected } = view;
-    showFile(file);
-    view.select(selected);
-  } else {
-    byId("main").replaceChildren(overview());
-  }
-  showPosition();
-}
-
-function showFilters() {
-  const counts = count(mutants);
-  const chip = (status) => h("button", {
-    class: `chip ${status}`,
-    "data-status": status,
-    "aria-pressed": true,
-    click({ currentTarget }) {
-      if (!filter.hidden.delete(status)) filter.hidden.add(status);
-      currentTarget.setAttribute("aria-pressed", !filter.hidden.has(status));
-      filtersChanged();
-    },
-  }, `${STATUSES[status].sign} ${STATUSES[status].name} `, h("b", null, number(counts[status])));
-  const operators = h("select", {
-    id: "operator",
-    "aria-label": "Operator",
-    change() {
-      filter.operator = operators.value;
-      filtersChanged();
-    },
-  }, h("option", { value: "" }, "all operators"), [...new Set(mutants.map((m) => m.operator))].sort().map((name) => h("option", null, name)));
-  byId("filters").append(operators, ...Object.keys(STATUSES).filter((status) => counts[status]).map(chip));
-}
-
-function toggleTheme() {
-  const { dataset } = document.documentElement;
-  dataset.theme = dataset.theme === "dark" ? "light" : "dark";
+  if (target) go(mutantLink(target), Boolean(place.mutant || place.file));
 }
 
 const KEYS = new Map([
@@ -104,26 +88,34 @@ const KEYS = new Map([
   ["p", () => step(-1, isSurvivor)],
   ["j", () => step(1, isShown)],
   ["k", () => step(-1, isShown)],
-  ["o", () => (location.hash = "")],
+  ["o", () => go(link({}), !view)],
   ["t", toggleTheme],
-  ["Escape", () => view?.selected && location.replace(fileLink(view.file))],
+  ["/", () => byId("search").focus()],
+  ["Escape", () => view?.selected && go(fileLink(view.file), true)],
 ]);
 
+const hasModifier = (event) => event.ctrlKey || event.metaKey || event.altKey;
+
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || !KEYS.has(event.key)) return;
-  event.preventDefault(); // or the operator list, if it has the focus, would jump to "negate"
+  if (hasModifier(event) || !KEYS.has(event.key) || event.target.matches("input, select")) return;
+  event.preventDefault();
   KEYS.get(event.key)();
 });
-addEventListener("hashchange", route);
-byId("next").addEventListener("click", KEYS.get("n"));
-byId("previous").addEventListener("click", KEYS.get("p"));
-byId("theme").addEventListener("click", toggleTheme);
-byId("main").addEventListener("click", ({ target }) => {
-  const mutant = mutantById.get(target.dataset.mutant);
-  if (mutant && getSelection().isCollapsed) location.hash = mutantLink(mutant);
+addEventListener("click", (event) => {
+  const anchor = event.target.closest("a[href]");
+  const marked = mutantById.get(event.target.dataset.mutant);
+  if (hasModifier(event) || event.shiftKey) return; // The reader wants a new tab or window.
+  if (anchor) {
+    event.preventDefault();
+    go(anchor.getAttribute("href"), "replace" in anchor.dataset);
+  } else if (marked && getSelection().isCollapsed) {
+    go(mutantLink(marked), true);
+  }
 });
+addEventListener("popstate", restore);
+addEventListener("scroll", rememberSoon);
 
 history.scrollRestoration = "manual";
-document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-showFilters();
-route();
+document.documentElement.dataset.theme = chosenTheme() ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+buildHeader();
+restore();

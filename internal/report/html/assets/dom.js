@@ -25,3 +25,11 @@ const plural = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 // Rounds down, as the other reports do.
 const percent = (p) => (p == null ? "n/a" : `${(Math.floor(p * 10 + 1e-9) / 10).toFixed(1)}%`);
 
+// Sets what stands between backquotes as code. A backquote without a partner stays as it is.
+function prose(text) {
+  return text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? h("code", null, part) : part));
+}
+
+// Lets a long path break after its slashes, and not in the middle of a name.
+const breakable = (path) => path.split(/(?<=\/)/).map((part) => [part, h("wbr")]);
+

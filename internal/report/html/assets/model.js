@@ -1,13 +1,13 @@
 // Each status has a sign of its own, so that colour is never the only cue.
 const STATUSES = {
-  "survived": { name: "survived", sign: "✕" },
-  "not-covered": { name: "not covered", sign: "○" },
-  "undecided": { name: "undecided", sign: "?" },
-  "killed": { name: "killed", sign: "✓" },
-  "timeout": { name: "timed out", sign: "∞" },
-  "equivalent": { name: "equivalent", sign: "=" },
-  "not-viable": { name: "not viable", sign: "!" },
-  "ignored": { name: "ignored", sign: "–" },
+  "survived": { name: "survived", sign: "✕", meaning: "Tests ran the changed code, and still passed." },
+  "not-covered": { name: "not covered", sign: "○", meaning: "No test runs the changed code." },
+  "undecided": { name: "undecided", sign: "?", meaning: "There is no verdict, as when a test is flaky or the run was stopped." },
+  "killed": { name: "killed", sign: "✓", meaning: "The tests failed, as they should." },
+  "timeout": { name: "timed out", sign: "∞", meaning: "The tests did not finish, which also gives the fault away." },
+  "equivalent": { name: "equivalent", sign: "=", meaning: "The change cannot alter what the code does, so no test could fail." },
+  "not-viable": { name: "not viable", sign: "!", meaning: "The changed code does not compile." },
+  "ignored": { name: "ignored", sign: "–", meaning: "It was left out on purpose, as for logging or a //gomut:ignore comment." },
 };
 
 const report = JSON.parse(byId("index").textContent);
@@ -15,26 +15,46 @@ const mutants = [];
 const mutantById = new Map();
 const files = (report.files ?? []).map((entry, index) => {
   const file = { ...entry, index, name: entry.path.split("/").pop() };
-  file.mutants = entry.mutants.map(([id, status, operator]) => {
-    const mutant = { id, status: status in STATUSES ? status : "undecided", operator, file, order: mutants.length };
+  file.mutants = entry.mutants.map(([id, status, operator, line, func, description]) => {
+    const mutant = { id, status: status in STATUSES ? status : "undecided", operator, line, func, description, file, order: mutants.length };
     mutants.push(mutant);
     mutantById.set(id, mutant);
     return mutant;
   });
   return file;
 });
-const findings = (report.findings ?? []).map((f) => ({ ...f, mutants: f.mutants.map((id) => mutantById.get(id)) }));
+const packagePaths = [...new Set(files.map((file) => file.package))];
+const operatorNames = [...new Set(mutants.map((mutant) => mutant.operator))].sort();
 
-const filter = { hidden: new Set(), operator: "" };
-const hasOperator = (mutant) => !filter.operator || mutant.operator === filter.operator;
-const isShown = (mutant) => hasOperator(mutant) && !filter.hidden.has(mutant.status);
+// Each undetected mutant learns its finding, and the sentence that says how to kill it.
+const findings = (report.findings ?? []).map((entry, index) => {
+  const resolve = (ids) => ids.map((id) => mutantById.get(id));
+  const cases = (entry.cases ?? []).map((c) => ({ ...c, mutants: resolve(c.mutants) }));
+  const finding = { ...entry, rank: index + 1, mutants: resolve(entry.mutants), cases };
+  for (const mutant of finding.mutants) Object.assign(mutant, { finding, advice: finding.message });
+  for (const c of cases) for (const mutant of c.mutants) mutant.advice = c.text;
+  return finding;
+});
 
-// Counts follow the operator filter only: a score without some statuses would mean nothing.
-function count(list) {
+// The address holds the filters, and address.js copies them here.
+const filter = { search: "", words: [], package: "", operator: "", hidden: new Set() };
+
+function searchText({ id, file, line, func, operator, description, finding, advice }) {
+  return [id, `${file.path}:${line}`, func, operator, description, advice, finding?.id, finding?.message, finding?.closest?.name]
+    .join("\n").replaceAll("`", "").toLowerCase();
+}
+
+const isCounted = (m) => (!filter.operator || m.operator === filter.operator) && (!filter.package || m.file.package === filter.package);
+const isMatch = (m) => isCounted(m) && filter.words.every((word) => (m.text ??= searchText(m)).includes(word));
+const isShown = (m) => !filter.hidden.has(m.status) && isMatch(m);
+const shownFindings = () => findings.filter((finding) => finding.mutants.some(isShown));
+
+// Scores follow only the package and the operator. A score of some statuses, or of what a search finds, would mean nothing.
+function count(list, includes = isCounted) {
   const counts = { total: 0, shown: 0 };
   for (const status in STATUSES) counts[status] = 0;
   for (const mutant of list) {
-    if (!hasOperator(mutant)) continue;
+    if (!includes(mutant)) continue;
     counts.total++;
     counts[mutant.status]++;
     if (isShown(mutant)) counts.shown++;
@@ -71,11 +91,14 @@ function load(file) {
   })());
 }
 
-const fileLink = (file) => `#file=${encodeURIComponent(file.path).replaceAll("%2F", "/")}`;
-const mutantLink = (mutant) => `#mutant=${encodeURIComponent(mutant.id)}`;
+// Drops the module's path, which a report of one module would repeat on every row.
+function shortPackage(path) {
+  const [module] = report.modules;
+  return report.modules.length === 1 && path.startsWith(`${module}/`) ? path.slice(module.length + 1) : path;
+}
 
 function badge(status) {
-  return h("span", { class: `badge ${status}` }, `${STATUSES[status].sign} ${STATUSES[status].name}`);
+  return h("span", { class: `badge ${status}`, title: STATUSES[status].meaning }, `${STATUSES[status].sign} ${STATUSES[status].name}`);
 }
 
 function meter(counts) {

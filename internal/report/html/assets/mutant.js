@@ -3,18 +3,30 @@ const DIFF_CLASSES = { "-": "removed", "+": "added" };
 function mutantPanel(mutant) {
   const field = (name, value) => value && [h("dt", null, name), h("dd", null, value)];
   return h("section", { id: "panel", class: mutant.status, "aria-label": "Selected mutant" },
-    h("div", { class: "heading" }, badge(mutant.status), h("b", null, mutant.title),
-      h("a", { class: "close", href: fileLink(mutant.file), title: "Close (Esc)", "aria-label": "Close" }, "×")),
+    h("div", { class: "heading" }, badge(mutant.status), h("b", null, mutant.description),
+      h("a", { class: "close", href: fileLink(mutant.file), "data-replace": "", title: "Close (Esc)", "aria-label": "Close" }, "×")),
     mutant.diff && h("pre", { class: "diff" }, diffLines(mutant.diff)),
-    mutant.advice && h("p", { class: "advice" }, mutant.advice),
+    mutant.advice && h("p", { class: "advice" }, prose(mutant.advice)),
     h("dl", null,
+      field("Finding", mutant.finding && findingSteps(mutant.finding)),
       field("Verdict", mutant.verdict),
       field("Killed by", mutant.killedBy),
-      field("Closest tests", mutant.tests),
+      field("Closest tests", mutant.tests?.join("\n")),
       field("Note", mutant.note),
-      field("Mutant", [h("a", { href: mutantLink(mutant), title: "Link to this mutant" }, mutant.id), ` (${mutant.operator})`]),
+      field("Mutant", [h("a", { class: "id", href: mutantLink(mutant), title: "Link to this mutant" }, mutant.id), ` (${mutant.operator})`]),
       field("Reproduce", copyable(mutant.reproduce))),
     mutant.output && h("pre", { class: "output", tabindex: 0 }, mutant.output));
+}
+
+// Links to a finding's place in the list, and to its neighbours among those that the filters leave.
+function findingSteps(finding) {
+  const shown = shownFindings();
+  const step = (other, name) => other && [" · ", h("a", { href: mutantLink(other.mutants.find(isShown)), "data-replace": "" }, name)];
+  return [
+    h("a", { href: link({ finding: finding.id }) }, `${number(finding.rank)} of ${number(findings.length)}`),
+    step(shown.findLast((other) => other.rank < finding.rank), "previous"),
+    step(shown.find((other) => other.rank > finding.rank), "next"),
+  ];
 }
 
 // Where one line replaces one other, the part that differs is marked.

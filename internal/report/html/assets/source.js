@@ -12,6 +12,7 @@ const BLOCK_LINES = 100;
 class SourceView {
   constructor(file) {
     this.file = file;
+    this.filters = link({});
     this.selected = null;
     this.lines = file.source ? sourceLines(file) : placeholderLines(file);
     for (const mutant of file.mutants) this.lines.get(mutant.start.line).mutants.push(mutant);
@@ -21,8 +22,9 @@ class SourceView {
     for (let i = 0; i < rows.length; i += BLOCK_LINES) blocks.push(h("div", null, rows.slice(i, i + BLOCK_LINES)));
     const counts = count(file.mutants);
     this.element = h("div", null,
-      h("div", { class: "file-head" }, h("h1", null, file.path), h("span", { class: "score" }, meter(counts), h("span", null, percent(counts.score)))),
+      h("div", { class: "file-head" }, h("h1", null, h("a", { href: link({}) }, "Findings"), " / ", h("code", null, breakable(file.path))), h("span", { class: "score" }, meter(counts), h("span", null, percent(counts.score)))),
       !file.source && h("p", { class: "warning" }, "This file was missing or had changed when the report was written, so only its mutants are listed."),
+      h("p", { class: "quiet hint" }, "Each sign after a line is a mutant, one small change to that line. Choose a sign to see the change."),
       h("div", { id: "source", class: rows.length > LONG_FILE ? "long" : null }, blocks));
   }
 
@@ -38,13 +40,15 @@ class SourceView {
         line?.row.replaceWith((line.row = this.row(line)));
       }
     }
-    if (!mutant) return;
-    const { row } = this.lines.get(mutant.start.line);
-    const panel = mutantPanel(mutant);
-    row.after(panel);
-    row.querySelector("[aria-current]").focus({ preventScroll: true });
-    const headerEnd = document.querySelector("header").getBoundingClientRect().bottom;
-    if (row.getBoundingClientRect().top < headerEnd || panel.getBoundingClientRect().bottom > innerHeight) row.scrollIntoView();
+    if (mutant) this.lines.get(mutant.start.line).row.after(mutantPanel(mutant));
+  }
+
+  // Scrolls to the selected mutant, unless its line and its panel are in view already.
+  reveal() {
+    if (!this.selected) return;
+    const { row } = this.lines.get(this.selected.start.line);
+    const headerEnd = Math.max(...[...document.querySelectorAll("header > *")].map((bar) => bar.getBoundingClientRect().bottom));
+    if (row.getBoundingClientRect().top < headerEnd || byId("panel").getBoundingClientRect().bottom > innerHeight) row.scrollIntoView();
   }
 
   row(line) {
@@ -61,8 +65,9 @@ class SourceView {
     return h("a", {
       class: `pin ${mutant.status}`,
       href: current ? fileLink(this.file) : mutantLink(mutant),
-      title: `${name}: ${mutant.title}`,
-      "aria-label": `${name}: ${mutant.title}`,
+      title: `${name}: ${mutant.description}`,
+      "aria-label": `${name}: ${mutant.description}`,
+      "data-replace": "",
       "aria-current": current ? "true" : null,
       "data-sign": sign, // drawn by CSS, so that copied source has no signs in it
     });

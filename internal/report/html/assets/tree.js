@@ -7,10 +7,8 @@ const COLUMNS = [
   { key: "total", title: "Mutants", optional: true },
 ];
 
-const treeState = { key: "survived", ascending: false, toggled: new Set() };
-
 function sorted(rows) {
-  const { key, ascending } = treeState;
+  const { key, ascending } = layout.sort;
   const value = (row) => row.counts[key] ?? Number.MAX_SAFE_INTEGER; // no score is not a low score
   const compare = (a, b) => (key === "name" ? a.name.localeCompare(b.name) : value(a) - value(b));
   return [...rows].sort((a, b) => (ascending ? compare(a, b) : compare(b, a)));
@@ -26,24 +24,24 @@ function tree(packages) {
     "data-key": key,
     click() {
       change();
+      remember();
       draw();
       [...table.querySelectorAll("button")].find((b) => b.dataset.key === key).focus();
     },
   }, label);
 
   const heading = ({ key, title, ascending, optional }) => {
-    const order = treeState.key !== key ? null : treeState.ascending ? "ascending" : "descending";
+    const order = layout.sort.key !== key ? null : layout.sort.ascending ? "ascending" : "descending";
     return h("th", { "aria-sort": order, class: optional ? "optional" : null }, button(key, null, () => {
-      treeState.ascending = order ? !treeState.ascending : Boolean(ascending);
-      treeState.key = key;
+      layout.sort = { key, ascending: order ? !layout.sort.ascending : Boolean(ascending) };
     }, title));
   };
 
   const packageRows = (pkg) => {
-    const open = startsOpen !== treeState.toggled.has(pkg.name);
-    const toggle = () => treeState.toggled.delete(pkg.name) || treeState.toggled.add(pkg.name);
+    const open = startsOpen !== layout.toggled.has(pkg.name);
+    const toggle = () => layout.toggled.delete(pkg.name) || layout.toggled.add(pkg.name);
     return [
-      treeRow("package", button(`package ${pkg.name}`, { "aria-expanded": open }, toggle, pkg.name), pkg.counts),
+      treeRow("package", button(`package ${pkg.name}`, { "aria-expanded": open }, toggle, breakable(shortPackage(pkg.name))), pkg.counts),
       open && sorted(pkg.files).map((row) => treeRow("file", h("a", { href: fileLink(row.file) }, row.name), row.counts)),
     ];
   };
