@@ -23,6 +23,7 @@ type file struct {
 	origin            string // the user's file
 	fromCgo, hasCover bool
 	mutants           []*mutant
+	ignores           []*ignoreRule
 
 	effects   map[ast.Node]token.Pos       // see lastEffect
 	constants map[ast.Node]map[string]bool // see isDuplicate

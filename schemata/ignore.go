@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"go/ast"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gomut/gomut/internal/wire"
 )
 
 // An IgnoreReason says why a mutant is left out on purpose. It is empty for one that is not.
@@ -19,26 +22,54 @@ const (
 
 const ignoreDirective = "//gomut:ignore"
 
-// An ignoreRule covers the mutants that start on the lines first to last.
-type ignoreRule struct {
-	first, last int
-	operators   []Operator // nil for all
+// An IgnoreComment is a //gomut:ignore comment, with what it hides among the mutants of the chosen operators.
+type IgnoreComment struct {
+	File        string // the path of the user's file
+	Line        int
+	IsWholeFile bool
+	// Named holds the IDs of the mutants that it names, and Covered those of the others that it hides.
+	Named, Covered []string
+	// Unknown holds the names, as written, that fit no mutant on its lines.
+	Unknown []string
 }
 
-func (f *file) findIgnored() error {
-	rules, err := f.ignoreRules()
-	if err != nil {
+// IgnoreComments returns the package's ignore comments, by file and position.
+func (p *Package) IgnoreComments() []IgnoreComment {
+	var all []IgnoreComment
+	for _, f := range p.files {
+		for _, rule := range f.ignores {
+			all = append(all, rule.IgnoreComment)
+		}
+	}
+	return all
+}
+
+// An ignoreRule hides some of the mutants that start on the lines first to last.
+type ignoreRule struct {
+	IgnoreComment
+	first, last int
+	coversAll   bool
+	operators   []Operator
+	ids         []string // whole, or only the part after the hyphen
+}
+
+// mutantName matches a mutant's ID, or its part after the hyphen. It matches no operator's name.
+var mutantName = regexp.MustCompile(fmt.Sprintf(`^([0-9a-v]{%d}-)?[0-9a-v]{%d}$`, wire.PackageHashLen, wire.SiteHashLen))
+
+func (f *file) findIgnored() (err error) {
+	if f.ignores, err = f.ignoreRules(); err != nil {
 		return err
 	}
 	isTestSupport := f.imports("testing")
 	for _, m := range f.mutants {
 		line := f.line(m.shown())
-		covers := func(r ignoreRule) bool {
-			return r.first <= line && line <= r.last && (r.operators == nil || slices.Contains(r.operators, m.operator))
+		for _, rule := range f.ignores {
+			if rule.first <= line && line <= rule.last {
+				rule.apply(m)
+			}
 		}
 		switch {
-		case slices.ContainsFunc(rules, covers):
-			m.ignored = ignoredByComment
+		case m.ignored != "":
 		case isTestSupport:
 			m.ignored = ignoredTestSupport
 		case m.isInLogging():
@@ -48,10 +79,22 @@ func (f *file) findIgnored() error {
 	return nil
 }
 
+// apply hides a mutant on the rule's lines, if the rule names or covers it.
+func (r *ignoreRule) apply(m *mutant) {
+	namesIt := func(name string) bool { return strings.HasSuffix(m.id, name) }
+	r.Unknown = slices.DeleteFunc(r.Unknown, namesIt)
+	switch {
+	case r.coversAll || slices.Contains(r.operators, m.operator):
+		m.ignored, r.Covered = ignoredByComment, append(r.Covered, m.id)
+	case slices.ContainsFunc(r.ids, namesIt):
+		m.ignored, r.Named = ignoredByComment, append(r.Named, m.id)
+	}
+}
+
 func (f *file) line(n ast.Node) int { return f.tokens.PositionFor(n.Pos(), false).Line }
 
-func (f *file) ignoreRules() ([]ignoreRule, error) {
-	var rules []ignoreRule
+func (f *file) ignoreRules() ([]*ignoreRule, error) {
+	var rules []*ignoreRule
 	for _, group := range f.syntax.Comments {
 		for _, comment := range group.List {
 			args, ok := strings.CutPrefix(comment.Text, ignoreDirective)
@@ -59,18 +102,33 @@ func (f *file) ignoreRules() ([]ignoreRule, error) {
 				continue
 			}
 			rule := f.coveredBy(comment, group)
-			names, _, _ := strings.Cut(args, "--")
-			names = strings.Join(strings.Fields(names), ",")
-			if names != "" {
-				var err error
-				if rule.operators, err = ParseOperators(names); err != nil {
-					return nil, fmt.Errorf("%s: %s: %w (a reason goes after --)", f.fset.Position(comment.Pos()), ignoreDirective, err)
-				}
+			rule.File, rule.Line, rule.IsWholeFile = f.origin, f.fset.PositionFor(comment.Pos(), f.fromCgo).Line, comment.Pos() < f.syntax.Package
+			if err := rule.parse(args); err != nil {
+				return nil, fmt.Errorf("%s: %s: %w (a reason goes after --)", f.fset.Position(comment.Pos()), ignoreDirective, err)
 			}
-			rules = append(rules, rule)
+			rules = append(rules, &rule)
 		}
 	}
 	return rules, nil
+}
+
+// parse reads the operators and the IDs that follow the directive.
+func (r *ignoreRule) parse(args string) (err error) {
+	list, _, _ := strings.Cut(args, "--")
+	names := strings.Fields(strings.ReplaceAll(list, ",", " "))
+	var operators []string
+	for _, name := range names {
+		if mutantName.MatchString(name) {
+			r.ids = append(r.ids, name)
+		} else {
+			operators = append(operators, name)
+		}
+	}
+	r.coversAll, r.Unknown = len(names) == 0, slices.Clone(r.ids)
+	if len(operators) > 0 {
+		r.operators, err = ParseOperators(strings.Join(operators, ","))
+	}
+	return err
 }
 
 func (f *file) coveredBy(comment *ast.Comment, group *ast.CommentGroup) ignoreRule {

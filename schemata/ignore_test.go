@@ -19,6 +19,38 @@ func ignored(mutants []schemata.Mutant) string {
 	return strings.Join(items, " ")
 }
 
+func TestIgnoreCommentNamesOneMutant(t *testing.T) {
+	analyze := func(comment string) (*schemata.Package, []schemata.Mutant) {
+		text := "package p\nfunc F(a, b int) bool {\n\ta++\n\treturn a < b " + comment + "\n}"
+		p, err := schemata.Analyze(schemata.Input{
+			ImportPath: "p", Sources: []schemata.Source{{Path: "p.go", Text: []byte(text)}}, Operators: []schemata.Operator{"incdec", "boundary", "negate"},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		mutants, err := p.Mutants(nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return p, mutants
+	}
+	_, mutants := analyze("")
+	elsewhere, id := mutants[0].ID, mutants[1].ID
+	_, short, _ := strings.Cut(id, "-")
+	for _, test := range []struct{ names, want, unknown string }{
+		{id, "4:boundary/comment", ""},
+		{short + " -- a reason", "4:boundary/comment", ""},
+		{"negate," + short, "4:boundary/comment 4:negate/comment", ""},
+		{short + " " + elsewhere, "4:boundary/comment", elsewhere},
+		{"00000000-" + short, "", "00000000-" + short},
+	} {
+		p, mutants := analyze("//gomut:ignore " + test.names)
+		if got, unknown := ignored(mutants), strings.Join(p.IgnoreComments()[0].Unknown, " "); got != test.want || unknown != test.unknown {
+			t.Errorf("%s: ignored %q with %q unknown, want %q and %q", test.names, got, unknown, test.want, test.unknown)
+		}
+	}
+}
+
 func TestIgnoreComments(t *testing.T) {
 	const lines = `
 		package p

@@ -13,12 +13,13 @@ import (
 type runCmd struct {
 	Select selectFlags `embed:""`
 
-	Backend     string        `group:"judge" enum:"schemata,rebuild" default:"schemata" help:"'rebuild' compiles each mutant by itself, and runs whole suites."`
-	Quick       bool          `group:"judge" xor:"confirm" help:"Do not confirm survivors on the whole suite; for slow suites whose tests are independent."`
-	WholeSuite  bool          `group:"judge" xor:"confirm" help:"Confirm every survivor on the whole suite, whatever the evidence."`
-	MaxTime     time.Duration `group:"judge" placeholder:"DUR" help:"Stop after that long, with the rest undecided. The next run goes on from there."`
-	Equivalence bool          `group:"judge" help:"Compile each survivor, to see whether it is equivalent."`
-	Fresh       bool          `group:"judge" help:"Reuse no stored verdict."`
+	Backend      string        `group:"judge" enum:"schemata,rebuild" default:"schemata" help:"'rebuild' compiles each mutant by itself, and runs whole suites."`
+	Quick        bool          `group:"judge" xor:"confirm" help:"Do not confirm survivors on the whole suite; for slow suites whose tests are independent."`
+	WholeSuite   bool          `group:"judge" xor:"confirm" help:"Confirm every survivor on the whole suite, whatever the evidence."`
+	MaxTime      time.Duration `group:"judge" placeholder:"DUR" help:"Stop after that long, with the rest undecided. The next run goes on from there."`
+	Equivalence  bool          `group:"judge" help:"Compile each survivor, to see whether it is equivalent."`
+	CheckIgnored bool          `group:"judge" help:"Also try the mutants that ignore comments hide, and warn of those that tests kill."`
+	Fresh        bool          `group:"judge" help:"Reuse no stored verdict."`
 
 	Judge   judgeFlags  `embed:""`
 	Store   storeFlag   `embed:""`
@@ -47,7 +48,7 @@ func (c *runCmd) Run(ctx context.Context, env *environment) error {
 	if c.Backend == "rebuild" {
 		o.Method = judge.ByRebuild
 	}
-	q.MaxTime, q.Equivalence, q.Fresh = c.MaxTime, c.Equivalence, c.Fresh
+	q.MaxTime, q.Equivalence, q.Fresh, q.CheckIgnored = c.MaxTime, c.Equivalence, c.Fresh, c.CheckIgnored
 	return c.Store.withStore(func(db *store.Store, files []string) error {
 		reports, err := publisher.paths(files)
 		if err != nil {

@@ -28,6 +28,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"gomut": main
 //	exits CODE PROGRAM ARGS...   run a program, which must exit with that code
 //	wants REPORT                 every "// want OPERATOR=VERDICT" below the current directory holds in a JSON report
 //	mutant VAR REPORT FILE:LINE OPERATOR   set VAR to the ID of the first such mutant
+//	expand FILE                  replace the variables in a file by their values
 //	copytree FROM TO             copy a directory; $REPO is this repository
 //	await [-none] GLOB           wait until a file matches, or none does
 //	gone DIR                     wait until the processes that DIR's files are named after have ended
@@ -58,6 +59,9 @@ func TestScripts(t *testing.T) {
 			"exits": exits, "wants": wants, "mutant": findMutant,
 			"await": awaitFiles, "gone": processesGone, "freeport": freePort,
 			"libraries": copyLibraries, "postgres": startPostgres,
+			"expand": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o666))
+			},
 			"copytree": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
 			},

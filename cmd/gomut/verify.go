@@ -36,6 +36,9 @@ func (c *verifyCmd) Run(ctx context.Context, env *environment) error {
 	err := withEngine(env, o, c.Judge.Progress, func(e *engine.Engine) error {
 		list, err := e.List(ctx, c.Select.query(env))
 		if err == nil {
+			err = e.Prove(ctx, list.Mutants)
+		}
+		if err == nil {
 			checked, err = verify.Run(ctx, e.Judge, list.Mutants)
 		}
 		return err

@@ -52,7 +52,9 @@ type Query struct {
 	Stdin       io.Reader // for a diff
 	Fresh       bool      // reuse nothing from the store
 	Equivalence bool
-	MaxTime     time.Duration
+	// CheckIgnored tries all the mutants that ignore comments hide, and not only those that they name.
+	CheckIgnored bool
+	MaxTime      time.Duration
 }
 
 // An Engine answers queries about one project, one at a time. It keeps what it has analysed, built and learnt,

@@ -86,6 +86,13 @@ func (s *stream) subscribe(l Listener) (unsubscribe func()) {
 	return func() { s.listeners = s.listeners[:before] }
 }
 
+// mute keeps the current listeners from hearing any event until the function that it returns is called.
+func (s *stream) mute() (unmute func()) {
+	listeners, noticed := s.listeners, s.noticed
+	s.listeners, s.noticed = nil, nil
+	return func() { s.listeners, s.noticed = listeners, noticed }
+}
+
 func (s *stream) emit(event Event) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

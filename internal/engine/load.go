@@ -31,9 +31,8 @@ type snapshot struct {
 
 // An analysis is the mutants of one package.
 type analysis struct {
-	code      string // a hash of the package and all that it imports
-	mutants   []result.Mutant
-	generated int // files left out
+	project.Analysis
+	code string // a hash of the package and all that it imports
 }
 
 func (e *Engine) load(ctx context.Context) error {
@@ -94,8 +93,8 @@ func (e *Engine) selectMutants(ctx context.Context, q Query) (selected *selectio
 	}
 	var mutants []result.Mutant
 	for _, pkg := range packages {
-		mutants = append(mutants, e.analyses[pkg.Path].mutants...)
-		generated += e.analyses[pkg.Path].generated
+		mutants = append(mutants, e.analyses[pkg.Path].Mutants...)
+		generated += e.analyses[pkg.Path].GeneratedFiles
 	}
 	var fingerprint string
 	if q.Selection.Shard != (selection.Shard{}) {
@@ -138,7 +137,7 @@ func (e *Engine) analyse(ctx context.Context, packages []*project.Package, opera
 		return err
 	}
 	for i, pkg := range unseen {
-		e.analyses[pkg.Path] = analysis{cache.PackageCode(pkg), found[i].Mutants, found[i].GeneratedFiles}
+		e.analyses[pkg.Path] = analysis{found[i], cache.PackageCode(pkg)}
 	}
 	return nil
 }

@@ -129,8 +129,8 @@ func (p *pass) addProbe(s *suite, path *string, deps ...*schedule.Action) {
 func (p *pass) prober(holds instructions) *probe.Prober {
 	mutants := map[string][]*result.Mutant{}
 	for path := range holds {
-		for i := range p.analyses[path].mutants {
-			mutants[path] = append(mutants[path], &p.analyses[path].mutants[i])
+		for i := range p.analyses[path].Mutants {
+			mutants[path] = append(mutants[path], &p.analyses[path].Mutants[i])
 		}
 	}
 	return &probe.Prober{

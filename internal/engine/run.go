@@ -28,6 +28,9 @@ func (e *Engine) Run(ctx context.Context, q Query) (*result.Report, error) {
 	defer limit.stop()
 
 	err = e.judgeAndStore(limit, sheet, q)
+	if err == nil {
+		err = e.checkIgnoreComments(limit, sheet.mutants, q)
+	}
 	if err == nil && q.Equivalence {
 		limit.noteProgress()
 		err = e.findEquivalents(limit.ctx, sheet.mutants)
@@ -62,6 +65,9 @@ func (e *Engine) judgeAndStore(limit *timeLimit, sheet *verdicts, q Query) (err 
 		keeper := e.newKeeper(limit.noteProgress)
 		defer func() { err = errors.Join(err, keeper.close()) }()
 		defer e.events.subscribe(keeper.listen)()
+	}
+	if err := e.settleProved(limit.ctx, sheet); err != nil {
+		return err
 	}
 	return e.judgeAll(limit.ctx, sheet, o)
 }

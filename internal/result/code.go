@@ -35,6 +35,8 @@ const (
 	CodeRuntimePackage        Code = "runtime-package"
 	CodeSourceChanged         Code = "source-changed"
 	CodeEquivalenceIncomplete Code = "equivalence-incomplete"
+	CodeIdleIgnore            Code = "idle-ignore"
+	CodeIgnoreHidesKills      Code = "ignore-hides-kills"
 	CodeLongRun               Code = "long-run"
 	CodeIdleInclude           Code = "idle-include"
 	CodeBinaryDiff            Code = "binary-diff"
@@ -47,6 +49,7 @@ const (
 	CodeNewUndetected  Code = "new-undetected"
 	CodeNotJudged      Code = "not-judged"
 	CodeBackendsDiffer Code = "backends-differ"
+	CodeWrongProof     Code = "wrong-proof"
 	CodeVariantDiffers Code = "variant-differs"
 )
 

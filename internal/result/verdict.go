@@ -52,6 +52,8 @@ const (
 	NotCaught   Reason = "not-caught"
 	Profile     Reason = "profile"
 	SameCode    Reason = "same-code"
+	// SameBehaviour is the reason of a mutant that was proved equivalent from the source. The verdict's note holds the proof.
+	SameBehaviour Reason = "same-behaviour"
 )
 
 // These are the reasons for Ignored.
@@ -81,7 +83,7 @@ type Verdict struct {
 	Tests []string `json:"tests,omitempty"`
 	// Output is an excerpt of what the failing test printed.
 	Output string `json:"output,omitempty"`
-	// Note says why a mutant is undecided, or why it had to be rebuilt.
+	// Note says why a mutant is undecided or equivalent, or why it had to be rebuilt.
 	Note    string `json:"note,omitempty"`
 	Rebuilt bool   `json:"rebuilt,omitempty"`
 	Reused  bool   `json:"reused,omitempty"`

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,6 +17,10 @@ import (
 type Analysis struct {
 	Mutants        []result.Mutant
 	GeneratedFiles int
+	// IgnoreComments says what each comment hides. That may include mutants of operators that were not asked for.
+	IgnoreComments []schemata.IgnoreComment
+	// Input reads the package again, without running the go command.
+	Input func() (schemata.Input, error)
 }
 
 // Mutants returns the analysis of each of pkgs.
@@ -40,12 +45,38 @@ func (p *Project) Mutants(ctx context.Context, pkgs []*Package, operators []sche
 			} else if err != nil {
 				return fault.Usage(result.CodeBadIgnoreComment, "%w", err)
 			}
+			comments, err := ignoreComments(analyzed, in)
+			if err != nil {
+				return err
+			}
 			mutants, err := analyzed.Mutants(p.Source)
-			found[i] = Analysis{pkg.describe(mutants), len(analyzed.GeneratedFiles())}
+			found[i] = Analysis{
+				Mutants: pkg.describe(mutants), GeneratedFiles: len(analyzed.GeneratedFiles()), IgnoreComments: comments,
+				Input: func() (schemata.Input, error) { return read(pkg) },
+			}
 			return err
 		})
 	}
 	return found, group.Wait()
+}
+
+// ignoreComments returns a package's comments. One that hides nothing may be meant for an operator that is not in use,
+// so in that rare case the package is analysed again with all of them.
+func ignoreComments(analyzed *schemata.Package, in schemata.Input) ([]schemata.IgnoreComment, error) {
+	comments := analyzed.IgnoreComments()
+	isIdle := func(c schemata.IgnoreComment) bool { return len(c.Unknown) > 0 || len(c.Named)+len(c.Covered) == 0 }
+	if !slices.ContainsFunc(comments, isIdle) {
+		return comments, nil
+	}
+	in.Operators = nil
+	for _, op := range schemata.Operators() {
+		in.Operators = append(in.Operators, op.Name)
+	}
+	analyzed, err := schemata.Analyze(in)
+	if err != nil {
+		return nil, err
+	}
+	return analyzed.IgnoreComments(), nil
 }
 
 func (pkg *Package) describe(mutants []schemata.Mutant) []result.Mutant {

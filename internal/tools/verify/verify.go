@@ -1,5 +1,5 @@
 // Package verify checks gomut against itself: a mutant's schema must do what its patch does,
-// and a mutant that the probe calls not infected must change no test's result.
+// and a mutant that the probe calls not infected, or that was proved equivalent, must change no test's result.
 package verify
 
 import (
@@ -12,6 +12,7 @@ import (
 	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/internal/sys/humanize"
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
@@ -28,6 +29,7 @@ const (
 	Flaky               // one way does not agree with itself
 	Disagreed
 	Contradicted // activating it changed a result, against the probe's marks
+	Refuted      // it was proved equivalent, and a test detects it
 )
 
 // A Check is the outcome for one mutant.
@@ -44,7 +46,7 @@ const repeats = 5
 // Run judges mutants in every way, and compares. It judges those on which the ways differ again, to tell gomut's faults
 // from mutants that depend on chance. If it is interrupted, it returns a report of what it has compared beside the error.
 func Run(ctx context.Context, judgeBy Judge, mutants []result.Mutant) (*Report, error) {
-	mutants = slices.DeleteFunc(slices.Clone(mutants), func(m result.Mutant) bool { return m.Status != "" })
+	mutants = slices.DeleteFunc(slices.Clone(mutants), func(m result.Mutant) bool { return m.Status != "" && m.Reason != result.SameBehaviour })
 	checks, err := compare(ctx, judgeBy, mutants)
 	for i := 0; i < repeats && err == nil; i++ {
 		var suspects []result.Mutant
@@ -70,7 +72,11 @@ func Run(ctx context.Context, judgeBy Judge, mutants []result.Mutant) (*Report, 
 
 // compare returns a Check for each mutant that every way has finished with.
 func compare(ctx context.Context, judgeBy Judge, mutants []result.Mutant) (checks []Check, err error) {
-	bySchema, crosschecked, byRebuild := slices.Clone(mutants), slices.Clone(mutants), slices.Clone(mutants)
+	unjudged := slices.Clone(mutants)
+	for i := range unjudged {
+		unjudged[i].Verdict = result.Verdict{}
+	}
+	bySchema, crosschecked, byRebuild := unjudged, slices.Clone(unjudged), slices.Clone(unjudged)
 	if err := judgeBy(ctx, bySchema, judge.BySchema); err != nil {
 		return nil, err
 	}
@@ -84,6 +90,8 @@ func compare(ctx context.Context, judgeBy Judge, mutants []result.Mutant) (check
 		switch a, b := schema.Status, rebuild.Status; {
 		case b == "" || rebuild.Provisional != "":
 			continue
+		case mutants[i].Status == result.Equivalent && (a.Detected() || b.Detected() || crosscheck.Status.Detected()):
+			check.Agreement = Refuted
 		case crosscheck.Status.Detected():
 			check.Agreement, check.Rebuild = Contradicted, crosscheck
 		case a == result.Undecided || b == result.Undecided:
@@ -102,11 +110,14 @@ type Report struct{ Checks []Check }
 // Write lists each mutant on which the ways do not agree, and then the counts.
 // It returns a [fault.CheckFailed] if that is gomut's fault.
 func (r *Report) Write(w io.Writer) error {
-	counts, inert := map[Agreement]int{}, 0
+	counts, inert, proved := map[Agreement]int{}, 0, 0
 	for _, c := range r.Checks {
 		counts[c.Agreement]++
 		if c.Inert {
 			inert++
+		}
+		if c.Mutant != nil && c.Mutant.Status == result.Equivalent {
+			proved++
 		}
 		if c.Agreement != Agreed {
 			m := c.Mutant
@@ -116,7 +127,14 @@ func (r *Report) Write(w io.Writer) error {
 	faults := counts[Disagreed] + counts[Contradicted]
 	_, err := fmt.Fprintf(w, "%d mutants judged both ways: %d agree, %d disagree, %d flaky, %d undecided\n"+
 		"%d activated where the probe saw no infection: %d changed a result\n",
-		len(r.Checks), counts[Agreed], faults, counts[Flaky], counts[Undecided], inert, counts[Contradicted])
+		len(r.Checks), counts[Agreed], faults+counts[Refuted], counts[Flaky], counts[Undecided], inert, counts[Contradicted])
+	if proved > 0 && err == nil {
+		_, err = fmt.Fprintf(w, "%d proved equivalent and run all the same: %d detected\n", proved, counts[Refuted])
+	}
+	if counts[Refuted] > 0 {
+		return errors.Join(err, fault.CheckFailed(result.CodeWrongProof,
+			"the tests detect %s that gomut proved equivalent; please report that", humanize.Count(counts[Refuted], "mutant")))
+	}
 	if faults > 0 {
 		return errors.Join(err, fault.CheckFailed(result.CodeBackendsDiffer, "%d mutants show a fault in gomut; please report them, and use --backend rebuild meanwhile", faults))
 	}
@@ -128,6 +146,8 @@ func (c Check) explain() string {
 	switch c.Agreement {
 	case Contradicted:
 		return fmt.Sprintf("DISAGREE: the probe saw no infection, yet activating it gives %s in %s, %d times over", c.Rebuild.Label(), c.Rebuild.KilledBy, repeats+1)
+	case Refuted:
+		return fmt.Sprintf("WRONG PROOF: %s, yet a test detects it %d times over: %s", c.Mutant.Note, repeats+1, both)
 	case Disagreed:
 		return fmt.Sprintf("DISAGREE: %s, %d times over", both, repeats+1)
 	case Flaky:

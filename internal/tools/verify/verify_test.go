@@ -62,6 +62,31 @@ func TestTellsAFlakyMutantFromAFault(t *testing.T) {
 	}
 }
 
+func TestRunsProvedMutants(t *testing.T) {
+	type s = []result.Status
+	for _, c := range []struct {
+		schemata, rebuild s
+		want              string
+		exit              int
+	}{
+		{s{result.Survived}, s{result.Survived}, "1 proved equivalent and run all the same: 0 detected", 0},
+		{s{result.Killed}, s{result.Killed}, "WRONG PROOF: n is always 0 here, yet a test detects it", 1},
+		{s{result.Survived}, s{result.Timeout}, "1 proved equivalent and run all the same: 1 detected", 1},
+		{s{result.Killed, result.Survived}, s{result.Survived}, "0 disagree, 1 flaky", 0},
+	} {
+		mutants := oneMutant()
+		mutants[0].Verdict = result.Verdict{Status: result.Equivalent, Reason: result.SameBehaviour, Note: "n is always 0 here"}
+		report, err := Run(t.Context(), saying(map[judge.Method]s{judge.BySchema: c.schemata, judge.ByRebuild: c.rebuild, judge.Crosscheck: {""}}), mutants)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var out strings.Builder
+		if err := report.Write(&out); fault.ExitCode(err) != c.exit || !strings.Contains(out.String(), c.want) {
+			t.Errorf("%v and %v: got %v and\n%swant exit %d and %q", c.schemata, c.rebuild, err, &out, c.exit, c.want)
+		}
+	}
+}
+
 func TestAnErrorOfAnyWayEndsTheCheck(t *testing.T) {
 	for failing := 1; failing <= 4; failing++ { // the fourth is in a repeat
 		calls := 0

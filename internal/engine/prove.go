@@ -1,0 +1,57 @@
+package engine
+
+import (
+	"context"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gomut/gomut/internal/judge/proof"
+	"github.com/gomut/gomut/internal/result"
+)
+
+// Prove gives the verdict equivalent to those of some mutants from [Engine.List] for which the source holds a proof.
+// It leaves alone those that are ignored or known to be detected.
+func (e *Engine) Prove(ctx context.Context, mutants []result.Mutant) error {
+	candidates := map[string][]*result.Mutant{}
+	for i := range mutants {
+		if m := &mutants[i]; m.Status == "" || m.Status.Undetected() || m.Provisional != "" {
+			candidates[m.Package] = append(candidates[m.Package], m)
+		}
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for path, mutants := range candidates {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			in, err := e.analyses[path].Input()
+			var proofs map[string]string
+			if err == nil {
+				proofs, err = proof.Find(in, mutants)
+			}
+			if err != nil { // The mutants are then tried like any others.
+				e.events.notify(result.Noticef(result.CodeEquivalenceIncomplete, "no mutant of %s could be proved equivalent: %v", path, err))
+			}
+			for _, m := range mutants {
+				if sentence, ok := proofs[m.ID]; ok {
+					m.Verdict = result.Verdict{Status: result.Equivalent, Reason: result.SameBehaviour, Note: sentence}
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// settleProved spares the proved mutants their trials. Their verdicts are not stored, as a proof costs less than the store would.
+func (e *Engine) settleProved(ctx context.Context, sheet *verdicts) error {
+	err := e.Prove(ctx, sheet.mutants)
+	for i := range sheet.mutants {
+		if m := &sheet.mutants[i]; m.Status == result.Equivalent {
+			sheet.set(i, m.Verdict, true)
+		}
+	}
+	return err
+}
