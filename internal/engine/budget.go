@@ -18,7 +18,7 @@ import (
 const (
 	leastMemory    = 128 << 20
 	leastProcesses = 16
-	// memoryOfBuild is set aside for a run of the go command, which nothing holds to it.
+	// memoryOfBuild is set aside for a run of the go command. It is an estimate, and is not enforced.
 	memoryOfBuild = 1 << 30
 )
 

@@ -66,7 +66,8 @@ type Engine struct {
 	buildID func() (string, error)
 	box     *sandbox.Sandbox // holds the binaries
 
-	code *snapshot // nil until a query needs it, and after a change
+	code       *snapshot // nil until the first query
+	hasChanged bool      // since code was loaded
 
 	// These outlast a change. Each entry says what code it was made from.
 	analyses map[string]analysis // by import path
@@ -94,7 +95,7 @@ func Open(o Options, listener Listener) (*Engine, error) {
 func (e *Engine) Close() error { return e.box.Close() }
 
 // Changed tells the engine that files have changed. The next query finds out which, by their contents.
-func (e *Engine) Changed() { e.code = nil }
+func (e *Engine) Changed() { e.hasChanged = true }
 
 // Roots returns the directories of the modules that the last query was about.
 func (e *Engine) Roots() result.Roots { return e.code.project.Roots }
@@ -111,7 +112,7 @@ func (e *Engine) List(ctx context.Context, q Query) (*result.Report, error) {
 // Judge gives verdicts to some mutants from [Engine.List], by a given method and without the store.
 // If it is interrupted, the mutants that it had not finished have none.
 func (e *Engine) Judge(ctx context.Context, mutants []result.Mutant, method judge.Method) error {
-	if e.code == nil {
+	if e.code == nil || e.hasChanged {
 		return errors.New("the mutants were listed before the code changed")
 	}
 	sheet := newVerdicts(mutants)

@@ -52,6 +52,7 @@ func (e *Engine) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	e.hasChanged = false
 	e.code = &snapshot{
 		project: p, loaded: began, suites: map[*project.Suite]*suite{},
 		builder: &build.Builder{Project: p, Self: e.self, BuildID: buildID, Dir: e.box.Dir},
@@ -75,7 +76,7 @@ func (e *Engine) selectMutants(ctx context.Context, q Query) (selected *selectio
 	}
 	e.events.noticed = nil
 	e.events.emit(Began{"load"})
-	if e.code == nil {
+	if e.code == nil || e.hasChanged {
 		if err := e.load(ctx); err != nil {
 			return nil, 0, err
 		}
@@ -98,7 +99,8 @@ func (e *Engine) selectMutants(ctx context.Context, q Query) (selected *selectio
 	}
 	var fingerprint string
 	if q.Selection.Shard != (selection.Shard{}) {
-		// Each machine may have built gomut for itself, so its version must do.
+		// Shards run on several machines, each of which may have built gomut for itself. So the fingerprint
+		// holds gomut's version, and not the hash of its executable.
 		settings := []string{o.settings(), o.confirmation(), o.Version, fmt.Sprint(o.OwnTests, q.Equivalence)}
 		fingerprint = reuse.New(p, reuse.Options{Settings: settings, Began: e.code.loaded}).Fingerprint()
 	}

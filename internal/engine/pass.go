@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/gomut/gomut/internal/engine/schedule"
 	"github.com/gomut/gomut/internal/gotool/project"
@@ -12,7 +11,6 @@ import (
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/trial"
 	"github.com/gomut/gomut/internal/trial/sandbox"
-	"github.com/gomut/gomut/internal/wire"
 )
 
 // passOptions are what a query adds to the engine's options.
@@ -129,8 +127,7 @@ func (p *pass) makeJobs(pending map[string][]*result.Mutant, wanted instructions
 			p.jobs, p.waiting[first] = append(p.jobs, j), append(p.waiting[first], j)
 		}
 	}
-	// The end of an ID is a hash, so this scatters the work, and a run that is cut short has judged an even spread of the code.
-	slices.SortFunc(p.jobs, func(a, b *job) int { return strings.Compare(a.Mutant.ID[wire.IDLen-6:], b.Mutant.ID[wire.IDLen-6:]) })
+	slices.SortFunc(p.jobs, compareJobs)
 	for i, j := range p.jobs {
 		j.rank = i
 	}

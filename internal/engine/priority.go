@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"strings"
 	"time"
 
 	"github.com/gomut/gomut/internal/engine/schedule"
 	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/probe"
+	"github.com/gomut/gomut/internal/wire"
 )
 
 // This file holds the rules for which action goes first. Package schedule holds those for how many run at once.
@@ -23,6 +25,12 @@ const (
 	// optionalClass is for work that only idle processors should do.
 	optionalClass = 100
 )
+
+// compareJobs orders the mutants within each class. The end of an ID is a hash, so this scatters the work,
+// and a run that is cut short has judged an even spread of the code.
+func compareJobs(a, b *job) int {
+	return strings.Compare(a.Mutant.ID[wire.IDLen-6:], b.Mutant.ID[wire.IDLen-6:])
+}
 
 // classOf makes the run go breadth first: every mutant meets its cheap tests before any meets a dear one. So a run that is
 // stopped early has settled as many as it could. Each class takes trials of up to four times the effort of the one before.

@@ -30,7 +30,7 @@ func (r *rules) recordsOf(a attempt) (records []Record) {
 			continue
 		}
 		wasGuessed := record.isEarly && !a.suite.Profile.Partial && record.Outcome.Status() == result.Timeout
-		if record.Outcome.Passed() || record.epoch == a.suite.Trust.epoch && !wasGuessed {
+		if record.Outcome.Passed() && !lostItsPort(record) || record.epoch == a.suite.Trust.epoch && !wasGuessed {
 			records = append(records, record)
 		}
 	}

@@ -29,6 +29,7 @@ func (r *rules) confirm(a attempt, failures []Record, passes int) Step {
 		return step
 	}
 	// What failed must pass without the mutant. A plan may not, as tests can depend on those that it leaves out.
+	// Only the tests that had begun matter. The plan may also list excluded ones, which did not count as begun.
 	begun := upTo(a.plan, f.records[0].Outcome.Started+len(s.Trust.excluded))
 	switch known, ok := s.Trust.plans[keyOf(begun)]; {
 	case !ok:

@@ -22,7 +22,7 @@ import (
 // Options are the user's choices that bear on verdicts.
 type Options struct {
 	Quick       bool          // take the infecting tests' word for a survivor
-	WholeSuite  bool          // confirm every survivor on the whole suite, whatever the evidence
+	WholeSuite  bool          // never spare a survivor any test; see spare.go
 	Timeout     time.Duration // a limit for a mutant's first try, in place of the derived ones
 	Memory      uint64
 	UsesRunFlag bool // the user has narrowed the tests with -run

@@ -8,7 +8,7 @@ func rebuildReason(s *Suite, c *Case) string {
 	switch {
 	case p.Links(c.Mutant) && !p.Holds(c.Mutant):
 		return "it has no schema in the tests of " + s.Path
-	case p.Links(c.Mutant) && len(p.Excluded.Tests(probe.Sensitive)) > 0 && !p.Sites[c.Mutant.ID].Uncounted:
+	case p.Links(c.Mutant) && len(p.Excluded.Tests(probe.Sensitive)) > 0 && !p.Sites[c.Mutant.ID].NotRunBySensitive:
 		return "a test of " + s.Path + " passes only without schemata"
 	case p.RunsGo && c.InProgram:
 		return "the tests of " + s.Path + " run the go command, and may build a program that holds it"

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -12,7 +13,9 @@ import (
 // checkChance asks for more runs, with or without the mutant, until the failure is too unlikely to be the test's own.
 func (r *rules) checkChance(f failure) Step {
 	// Repeats that cost no more than this are not worth weighing against anything.
-	const cheap = 500 * time.Millisecond
+	const cheap = 100 * time.Millisecond
+	// Against a single pass it takes 37 failures, and past 15 of them each adds next to nothing.
+	const mostFailures = 15
 	s, last := f.suite, f.records[len(f.records)-1]
 	owed := f.owesRepeat()
 	failures := len(f.records)
@@ -21,16 +24,17 @@ func (r *rules) checkChance(f failure) Step {
 	}
 	passes := s.Trust.passesOf(f.units)
 	missing := passesNeeded(failures, f.passes) - passes
+	if missing <= 0 && !owed {
+		return nil
+	}
 	check := r.steadinessCheck(f, missing)
 	// The passes serve every later kill by this test, and a repeat only this one. So they are bought once the repeats have cost as much.
 	budget := cheap + s.Trust.repeated[f.test] + effort(s.Profile, last.Outcome.Wall)
-	switch {
-	case missing > 0 && (passes < 2 || failures >= maxTrials/4 || check.Effort()*time.Duration(check.Times) <= budget):
+	areRepeatsFutile := passes < 2 || failures >= mostFailures
+	if missing > 0 && (areRepeatsFutile || effort(s.Profile, check.Expected)*time.Duration(missing) <= budget) {
 		return check
-	case missing > 0 || owed:
-		return r.repeat(f)
 	}
-	return nil
+	return r.repeat(f)
 }
 
 // owesRepeat reports whether the failure must be seen again, however steady the test.
@@ -58,7 +62,9 @@ func (r *rules) repeat(f failure) Step {
 	didNotFail := func(record Record) bool {
 		return record.Outcome.Passed() || record.Outcome.RanShort || record.Outcome.Culprit() != f.test
 	}
-	if f.test != "" && r.canChoose(s) && f.records[0].Outcome.Wall > slowSuite/4+2*expectedWall(s, f.units) && !slices.ContainsFunc(r.recordsOf(alone), didNotFail) {
+	// The test alone must be checked unmutated first, so it pays only if it saves twice its own time and then some.
+	isMuchQuicker := f.records[0].Outcome.Wall > 2*expectedWall(s, f.units)+slowUnit
+	if f.test != "" && r.canChoose(s) && isMuchQuicker && !slices.ContainsFunc(r.recordsOf(alone), didNotFail) {
 		if !isKnown {
 			return r.firstCheck(s, f.units)
 		}
@@ -73,17 +79,37 @@ func (r *rules) repeat(f failure) Step {
 }
 
 // steadinessCheck returns the cheapest unmutated runs that add to the passes of what failed.
+// A run that adds to those of many other tests as well is worth a few times the cost.
 func (r *rules) steadinessCheck(f failure, times int) Check {
 	s := f.suite
-	known, isKnown := s.Trust.plans[keyOf(f.units)]
-	// The whole suite adds to the passes of all tests at once, which is worth a few times the cost.
-	if f.test == "" || !r.canChoose(s) || isKnown && !known.passes || s.Profile.Whole.Wall <= 4*expectedWall(s, f.units) && s.Profile.Whole.Wall < slowSuite {
-		return Check{r.unmutated(s, nil), times}
+	plans := []probe.Plan{f.units}
+	switch whole := s.Profile.Whole.Wall; {
+	case f.test == "" || !r.canChoose(s) || whole <= 4*expectedWall(s, f.units) && whole < slowSuite:
+		plans = nil
+	case slices.Contains(s.Trust.tiny, f.test):
+		plans = []probe.Plan{s.Trust.tiny, f.units}
 	}
-	if !isKnown {
-		return r.firstCheck(s, f.units)
+	for _, plan := range plans {
+		switch known, isKnown := s.Trust.plans[keyOf(plan)]; {
+		case !isKnown:
+			return r.firstCheck(s, plan)
+		case known.passes:
+			return Check{r.unmutated(s, plan), times}
+		}
 	}
-	return Check{r.unmutated(s, f.units), times}
+	return Check{r.unmutated(s, nil), times}
+}
+
+// tinyTests returns the cheapest tests, as many as take three times what it costs to start the binary.
+func tinyTests(p *probe.Profile) probe.Plan {
+	byCost := slices.SortedStableFunc(slices.Values(p.Tests), func(a, b probe.Test) int { return cmp.Compare(a.Cost.Wall, b.Cost.Wall) })
+	isTiny, left := map[string]bool{}, 3*p.Startup.Wall
+	for _, test := range byCost {
+		if !test.Parallel && test.Cost.Wall <= left && p.Excluded[test.Name] == 0 {
+			isTiny[test.Name], left = true, left-test.Cost.Wall
+		}
+	}
+	return namesOf(p, func(index int32) bool { return isTiny[p.Tests[index].Name] })
 }
 
 // examine follows a failure that did not recur. Either the mutant or the test depends on chance, and if it is the test,

@@ -72,10 +72,13 @@ func (r *rules) tryChosen(s *Suite, round Purpose, choose func() probe.Plan) Ste
 	var plan probe.Plan
 	isOver := false
 	for _, record := range r.History {
-		if record.Suite == s && record.Purpose == round {
+		switch {
+		case record.Suite != s || record.Purpose > WholeSuite:
+		case record.Purpose == round:
 			plan = record.Plan
+		case record.Purpose > round:
+			isOver = true
 		}
-		isOver = isOver || record.Suite == s && record.Purpose > round && record.Purpose <= WholeSuite
 	}
 	if plan == nil && !isOver {
 		plan = choose()

@@ -27,10 +27,10 @@ func TestChosenTestsKillAndWholeSuitesConfirm(t *testing.T) {
 		slow(), {name: "TestA", body: checks('a')}, {name: "TestB", body: runs('b')},
 		{name: "TestLeak", body: runs('c')}, {name: "TestLater", body: func(p *process) { p.failIf(p.Mutant == id('c')) }},
 	}}).start(t)
-	w.expect('a', "killed/test-failed p.TestA", "!TestA TestA*34")
+	w.expect('a', "killed/test-failed p.TestA", "!TestA TestA TestA+TestB+TestLeak+TestLater*33")
 	w.expect('a', "killed/test-failed p.TestA", "!TestA")
 	w.expect('b', "survived/not-caught p.TestB", "!TestB !all")
-	w.expect('c', "killed/test-failed p.TestLater", "!TestLeak !all TestLater*34")
+	w.expect('c', "killed/test-failed p.TestLater", "!TestLeak !all TestA+TestB+TestLeak+TestLater")
 	if a, z := judge.Estimate(w.caseOf('a'), w.suite), judge.Estimate(w.caseOf('z'), w.suite); a != ms+51*ms/4 || z != time.Second+51*ms {
 		t.Errorf("the estimates are %s and %s", a, z)
 	}
@@ -48,7 +48,7 @@ func TestNextChangesNothing(t *testing.T) {
 func TestATestThatNeedsAnotherCannotKillAlone(t *testing.T) {
 	w := (&world{tests: []test{slow(), {name: "TestA", body: func(p *process) { p.mutated('a'); p.failIf(p.mutated('b') || len(p.ran) == 0) }}}}).start(t)
 	w.expect('a', "survived/not-caught p.TestA", "!TestA TestA !all")
-	w.expect('b', "killed/test-failed p.TestA", "!all*2 all*4")
+	w.expect('b', "killed/test-failed p.TestA", "!all*3 all")
 	w.expectNotices()
 }
 
@@ -73,8 +73,8 @@ func TestOrderIsLearntAndTheLastKillerComesFirst(t *testing.T) {
 	if plan := judge.Next(w.options, c).(judge.Trial).Plan; plan[0] != "TestB" {
 		t.Errorf("with a hint: %s", plan)
 	}
-	w.expect('a', "killed/test-failed p.TestB", "!TestA+TestB TestA+TestB TestB*33")
-	w.expect('a', "killed/test-failed p.TestB", "!TestB+TestA")
+	w.expect('a', "killed/test-failed p.TestB", "!TestA+TestB TestA+TestB*34")
+	w.expect('a', "killed/test-failed p.TestB", "!TestB+TestA TestB")
 }
 
 func TestAKillByTheWholeSuiteIsLearnt(t *testing.T) {

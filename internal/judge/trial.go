@@ -10,12 +10,12 @@ import (
 // A Purpose says why a trial is run.
 type Purpose int
 
-// The purposes. The first five are the rounds that a mutant goes through in one suite, in order.
+// The purposes. The first five are the rounds that a mutant goes through in one suite, and the code relies on their order.
 const (
-	LikelyTests Purpose = iota // the few that are most likely to fail soon
-	QuickTests                 // all other infecting tests that take little time
-	SlowTests                  // the most promising of those that take long
-	NeededTests                // all tests but the slow ones that have no way to notice the mutant
+	LikelyTests Purpose = iota // the few quick tests that are most likely to fail
+	QuickTests                 // all other quick tests that may notice the mutant
+	SlowTests                  // the most promising of the slow ones
+	NeededTests                // the suite, less the tests that are shown to be unable to notice it
 	WholeSuite
 	FlakyTests
 	InOrder    // the failing test again, after those that the whole suite runs before it

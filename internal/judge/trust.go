@@ -16,6 +16,7 @@ import (
 type Trust struct {
 	profile *probe.Profile
 	indexOf map[string]int // of each test in the profile
+	tiny    probe.Plan     // tests so cheap that they are checked together
 	isAlone bool           // only one trial at a time can touch shared state, so a failure is no clash
 
 	excluded probe.Exclusions
@@ -23,12 +24,13 @@ type Trust struct {
 	erratic  bool
 	epoch    int // counts the changes to the three fields above
 
-	passes   map[string]int // unmutated, by unit; those of the whole suite have the empty name
-	plans    map[planKey]planResult
-	repeated map[string]time.Duration // by test, the effort spent on repeating mutants that it failed
-	lapses   map[string]int           // by test, its failures that did not recur
-	inputs   trial.Inputs
-	notices  []result.Notice
+	passes      map[string]int // unmutated, by unit; those of the whole suite have the empty name
+	plans       map[planKey]planResult
+	repeated    map[string]time.Duration // by test, the effort spent on repeating mutants that it failed
+	lapses      map[string]int           // by test, its failures that did not recur
+	erraticRuns int                      // the checks since the last pass that failed outside the tests
+	inputs      trial.Inputs
+	notices     []result.Notice
 }
 
 type planKey string
@@ -46,7 +48,7 @@ type planResult struct {
 // NewTrust returns the trust that a profile warrants. Workers is how many trials may touch shared state at once.
 func NewTrust(p *probe.Profile, workers int) *Trust {
 	t := &Trust{
-		profile: p, indexOf: map[string]int{}, isAlone: workers == 1,
+		profile: p, indexOf: map[string]int{}, tiny: tinyTests(p), isAlone: workers == 1,
 		excluded: probe.Exclusions{}, access: p.Access, erratic: p.Erratic,
 		passes: map[string]int{"": p.Passes}, plans: map[planKey]planResult{}, repeated: map[string]time.Duration{}, lapses: map[string]int{},
 		inputs: trial.Inputs{}, notices: slices.Clone(p.Notices),
@@ -159,8 +161,8 @@ func (t *Trust) LearnFromCheck(check Record) Change {
 	case check.epoch != t.epoch:
 	case t.mayBeClash(check):
 		return t.becomeExclusive()
-	case t.erratic && outcome.Culprit() == "" && t.lapses[""] < maxErratic:
-		t.lapses[""]++
+	case t.erratic && outcome.Culprit() == "" && t.erraticRuns < maxErratic:
+		t.erraticRuns++
 	case check.Plan != nil && (!isKnown || outcome.Culprit() == ""):
 		t.plans[key] = planResult{} // Its tests may need others, which is no fault of theirs.
 	default:
@@ -174,7 +176,9 @@ func (t *Trust) countPass(check Record, known planResult) {
 		t.passes[""]++
 	}
 	for _, unit := range check.Plan {
-		t.passes[unit]++
+		if !slices.Contains(check.Request.Skip, probe.TestOf(unit)) {
+			t.passes[unit]++
+		}
 	}
 	if check.epoch != t.epoch {
 		return
@@ -183,20 +187,21 @@ func (t *Trust) countPass(check Record, known planResult) {
 	if check.Request.Trace {
 		known.paths, known.leftovers = t.profile.ComparePaths(check.Outcome), check.Outcome.Leftovers
 	}
-	t.plans[keyOf(check.Plan)], t.lapses[""] = known, 0
+	t.plans[keyOf(check.Plan)], t.erraticRuns = known, 0
 }
 
 // LearnFromTrial takes the outcome of a [Trial].
 func (t *Trust) LearnFromTrial(record Record) Change {
 	outcome := record.Outcome
+	// A test that passes alone, or with more time, has not contradicted its failure.
 	hasLapsed := record.Again && outcome.Passed() && record.Purpose != Confirming && !record.Prolonged
 	if record.Again {
 		t.repeated[record.Repeats] += effort(t.profile, outcome.Wall)
 	}
-	if hasLapsed && record.Repeats != "" {
+	if hasLapsed {
 		t.lapses[record.Repeats]++
 	}
-	isOdd := hasLapsed || !outcome.Passed() && (record.Purpose == Unmutated || outcome.Network.PortBusy)
+	isOdd := hasLapsed || lostItsPort(record) || !outcome.Passed() && (record.Purpose == Unmutated || outcome.Network.PortBusy)
 	if isOdd && record.epoch == t.epoch && t.mayBeClash(record) {
 		return t.becomeExclusive()
 	}
@@ -204,7 +209,14 @@ func (t *Trust) LearnFromTrial(record Record) Change {
 }
 
 // mayBeClash reports whether another worker could be the cause of an odd outcome.
-func (t *Trust) mayBeClash(record Record) bool { return record.Access == probe.Shared && !t.isAlone }
+func (t *Trust) mayBeClash(record Record) bool {
+	return record.Access == probe.Shared && !t.isAlone || lostItsPort(record)
+}
+
+// lostItsPort reports whether taking turns was not enough, because another trial's server outlived its test.
+func lostItsPort(record Record) bool {
+	return record.Access == probe.Private && len(record.Request.Turns) > 0 && record.Outcome.Network.PortBusy
+}
 
 // becomeExclusive takes back all of the suite's kills, since any of them may have been a clash.
 func (t *Trust) becomeExclusive() Change {

@@ -88,7 +88,9 @@ func (r *rules) complete(d Decision) Decision {
 // if it has passed all the quick tests that were likely to kill it.
 func Provisional(c *Case, next Trial) (verdict result.Verdict, ok bool) {
 	hasFailed := slices.ContainsFunc(c.History, func(r Record) bool { return !r.Outcome.Passed() })
-	if next.Purpose < SlowTests || next.Purpose > WholeSuite || hasFailed || len(c.History) == 0 && !c.PassedLikely {
+	isPastQuickTests := SlowTests <= next.Purpose && next.Purpose <= WholeSuite
+	hasPassedAny := len(c.History) > 0 || c.PassedLikely
+	if !isPastQuickTests || !hasPassedAny || hasFailed {
 		return verdict, false
 	}
 	verdict = result.Verdict{Status: result.Undecided, Reason: result.Interrupted, Provisional: result.Survived}

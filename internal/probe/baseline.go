@@ -21,7 +21,7 @@ func (d *draft) findPassingRuns(ctx context.Context) ([]*trial.Outcome, error) {
 	for erratic := 0; err == nil; companion = nil {
 		d.Footprints = append(d.Footprints, outcome.Footprint())
 		switch {
-		case d.Sandbox.Learn(d.Suite, outcome):
+		case d.Sandbox.Learn(d.Suite, outcome): // The scratch copy lacked something, so the run says nothing.
 		case outcome.Passed():
 			return d.admit([]*trial.Outcome{outcome}, companion...), nil
 		case d.Erratic && len(outcome.Failed) == 0 && erratic < maxErraticRuns:
@@ -61,7 +61,7 @@ func (d *draft) admit(passes []*trial.Outcome, repeats ...*trial.Outcome) []*tri
 // explainFlake draws the consequence of an unmutated failure that does not always happen. Access is that run's.
 func (d *draft) explainFlake(failure *trial.Outcome, tests []string, access Access) {
 	switch {
-	case access == Shared && d.Sandbox.Size() > 1 && failure.Effects.SharesState:
+	case access == Shared && d.Sandbox.Size() > 1 && failure.Effects.SharesState, len(d.Turns) > 0 && failure.Network.PortBusy:
 		if d.Access != Exclusive {
 			d.becomeExclusive()
 		}

@@ -66,11 +66,11 @@ func (d *draft) countSensitive(ctx context.Context) error {
 	if counts == nil {
 		return err
 	}
-	d.Counted = counts.Mark(copies, d.Roots) == nil
+	fits := counts.Mark(copies, d.Roots) == nil
 	for _, m := range copies {
-		if d.Counted && m.Status == result.NotCovered {
+		if fits && m.Status == result.NotCovered {
 			site := d.Sites[m.ID]
-			site.Uncounted = true
+			site.NotRunBySensitive = true
 			d.Sites[m.ID] = site
 		}
 	}

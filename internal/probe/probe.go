@@ -39,7 +39,9 @@ type Task struct {
 type Sandbox interface {
 	Size() int
 	CodeIsInTemp() bool
+	// MayShare reports whether a binary has the means to touch what another trial can see, such as a port.
 	MayShare(suite *project.Suite, binary string) bool
+	// Learn adds to the scratch copies what a run has touched, and reports whether that run may have missed it.
 	Learn(*project.Suite, *trial.Outcome) (repeat bool)
 }
 
@@ -119,7 +121,7 @@ func (p *Prober) newDraft(job Job) *draft {
 
 func (d *draft) usePlainBinary(ctx context.Context) (err error) {
 	d.Binary, err = d.Runner.Plain(ctx, d.Suite)
-	d.Schemata = false
+	d.Schemata, d.Turns = false, nil
 	maps.DeleteFunc(d.Excluded, func(_ string, reason Exclusion) bool { return reason == Sensitive })
 	return err
 }
@@ -159,35 +161,6 @@ func (d *draft) measure(first *trial.Outcome) {
 	d.Whole.Wall, d.Ends = first.Wall, first.Ended
 	d.Peak = Peak{first.CPU, first.Memory, first.Disk, first.Processes}
 	d.RunsGo, d.Delegates = first.Effects.RunsGo, first.Forked
-}
-
-// reviewAccess replaces the guess that was made from the binary by what the passing runs have done.
-func (d *draft) reviewAccess(passes []*trial.Outcome) {
-	shares := slices.ContainsFunc(passes, func(run *trial.Outcome) bool { return run.Effects.SharesState })
-	switch {
-	case d.Access == Exclusive:
-	case shares && hasFixedPort(passes) && !d.inputs.Has(trial.Variable, "GOMUT_WORKER") && d.Sandbox.Size() > 1:
-		d.becomeExclusive()
-	case shares || d.Room.Temp != trial.NoTemp:
-		d.Access = Shared
-	case len(d.Excluded) == 0: // An excluded test is sometimes run too, and was not seen here.
-		d.Access = Private
-	}
-}
-
-// hasFixedPort reports whether several runs all listened on one port. A port that the system picks differs between them.
-func hasFixedPort(runs []*trial.Outcome) bool {
-	for port := range runs[0].Network.Ports {
-		if len(runs) > 1 && !slices.ContainsFunc(runs, func(run *trial.Outcome) bool { return !run.Network.Ports[port] }) {
-			return true
-		}
-	}
-	return false
-}
-
-func (d *draft) becomeExclusive() {
-	d.Access = Exclusive
-	d.notify(ExclusiveNotice(d.Suite))
 }
 
 func (d *draft) notify(notice result.Notice) { d.Notices = append(d.Notices, notice) }

@@ -34,8 +34,6 @@ type Profile struct {
 	Sites map[string]Site
 	// Missing holds the IDs of the mutants whose package is in the binary, but whose schema is not.
 	Missing map[string]bool
-	// Counted says that a cover profile has shown which sites the [Sensitive] tests run.
-	Counted bool
 
 	Inputs []trial.Input // all that the runs have read
 	// Footprints say what the scratch copies must hold for the suite.
@@ -49,7 +47,7 @@ type Test struct {
 	Parallel bool
 	// Subtests are listed only for a test that takes long enough for a choice among them to pay.
 	Subtests []Unit
-	// Marks lists what the test did in the whole suite's run; see [markOf]. It is sorted, and nil for a parallel test.
+	// Marks lists what the test did in the whole suite's run; see [markOf]. It is sorted. For a parallel test it means nothing.
 	Marks  []uint64
 	Leaves Leftover
 	// Breadth is the number of sites that it reaches. The narrower a test, the more it is about each of them.
@@ -102,8 +100,8 @@ type Site struct {
 	Near []int32 `json:",omitempty"`
 	// ReachedBy says that a test which is excluded for this reason reaches its function.
 	ReachedBy Exclusion `json:",omitempty"`
-	// Uncounted says that the cover profile shows no Sensitive test running it.
-	Uncounted bool `json:",omitempty"`
+	// NotRunBySensitive says that a cover profile shows that no [Sensitive] test runs it.
+	NotRunBySensitive bool `json:",omitempty"`
 }
 
 // MayInfect returns, in written order, the tests that infect the site or that might another time.

@@ -17,6 +17,8 @@ type Setup struct {
 	Schemata bool           // the binary holds schemata and gomut's harness; if not, it is a plain build
 	Room     trial.Room
 	Access   Access
+	// Turns lists the tests that listen on a fixed port. The trials of a Private suite take turns at them.
+	Turns    []string
 	Excluded Exclusions
 	// Unfinished is the exclusion of a test that was never seen to run to its end, if there is one.
 	// Nobody knows what such a test would have reached.
@@ -96,7 +98,7 @@ func (p Plan) Tests() []string {
 // Request returns an unmutated trial of a plan, less the excluded tests, and as yet without limits.
 func (p *Profile) Request(plan Plan, excluded Exclusions) trial.Request {
 	r := trial.Request{
-		Suite: p.Suite, Binary: p.Binary, Harness: p.Schemata, Room: p.Room, Plan: plan,
+		Suite: p.Suite, Binary: p.Binary, Harness: p.Schemata, Room: p.Room, Plan: plan, Turns: p.Turns,
 		Skip: slices.Sorted(maps.Keys(excluded)), Expect: trial.Progress{Ended: p.Ends},
 	}
 	tests := plan.Tests()

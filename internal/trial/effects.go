@@ -16,6 +16,8 @@ type Effects struct {
 	// SharesState says that it may have touched something that another worker can see: a port that the
 	// system did not pick for it, a server that is not its own, or a file outside its worker's directories.
 	SharesState bool
+	// SharesOnlyPorts says that the ports of [Network.FixedPortTests] are known to be the only such thing.
+	SharesOnlyPorts bool
 }
 
 func isGo(program string) bool { return strings.TrimSuffix(filepath.Base(program), ".exe") == "go" }
@@ -23,11 +25,13 @@ func isGo(program string) bool { return strings.TrimSuffix(filepath.Base(program
 // effects completes what the observer has seen with what the harness has recorded.
 func (w *Worker) effects(r Request, seen *observer, o *Outcome) Effects {
 	e := seen.effects
-	e.SharesState = e.SharesState || !o.Network.Private || len(seen.sockets.fixed) > 0
+	e.SharesState = e.SharesState || !o.Network.Private
 	for input := range o.Inputs {
 		// Another worker's mutant can change a file that this trial only reads.
 		e.SharesState = e.SharesState || input.Kind != Variable && fspath.Within(input.Name, w.pool.allowWrite...)
 	}
+	e.SharesOnlyPorts = len(seen.binders) > 0 && !e.SharesState
+	e.SharesState = e.SharesState || e.SharesOnlyPorts
 	if o.monitored {
 		return e
 	}

@@ -33,6 +33,7 @@ type watchdog struct {
 	limits Limits
 	block  *wire.Block
 	disk   diskGauge
+	turns  turnKeeper
 
 	reason    result.Reason // why it stopped the process
 	elapsed   time.Duration
@@ -48,6 +49,9 @@ func (d *watchdog) mayGoOn(usage sandbox.Usage) bool {
 
 func (d *watchdog) breach(usage sandbox.Usage) result.Reason {
 	limits := d.limits
+	d.disk.update(usage)
+	d.turns.update(d.block, usage.Wall)
+	usage.Wall -= d.turns.waited
 	// A process that starves forever, as it may among its own threads, must still end.
 	elapsed := max(usage.Wall-usage.Starved, usage.Wall/8)
 	d.elapsed = elapsed
@@ -57,7 +61,6 @@ func (d *watchdog) breach(usage sandbox.Usage) result.Reason {
 	if d.block.Failed && d.failedAt == 0 {
 		d.failedAt = elapsed
 	}
-	d.disk.update(usage)
 	switch {
 	case limits.Memory > 0 && usage.Memory > limits.Memory:
 		return result.Memory

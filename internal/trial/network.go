@@ -11,7 +11,10 @@ type Network struct {
 	// Private says that they are known to have talked to nobody but themselves, as with package httptest.
 	Private bool
 	Ports   map[int]bool // on which they have listened
-	// PortBusy is set only with a failure. It says that they asked for a port by its number and did not get to
+	// FixedPortTests lists the tests that asked for a port by its number, other than those that had waited for their turn.
+	// The empty name stands for code that belongs to no single test.
+	FixedPortTests []string
+	// PortBusy is set only with a failure, or where tests take turns. It says that they asked for a port by its number and did not get to
 	// listen on it, or that another trial asked for the same port while they ran.
 	PortBusy bool
 }

@@ -12,7 +12,8 @@ type observer struct {
 
 	effects      Effects
 	sockets      socketUse
-	clashed      bool // another trial asked for one of its fixed ports meanwhile
+	clashed      bool     // another trial asked for one of its fixed ports meanwhile
+	binders      []string // the tests that asked for a fixed port without having the turn
 	denials      []denial
 	writtenLinks []string // the originals of what it tried to change through the copy's links
 	linksFiles   bool     // it gave one of the user's files another name, under which reads are not recognised
@@ -40,8 +41,9 @@ func (o *observer) observe(e sandbox.Event) {
 		_, inCopy := w.tree.Original(e.Named)
 		o.linksFiles = o.linksFiles || inCopy || !w.pool.isOwn(w, e.Named)
 	case sandbox.Bind:
-		if o.sockets.bind(e.Port) {
+		if o.sockets.bind(e.Port) && !hasTurn(w.Block()) {
 			w.pool.ports.claim(e.Port, o)
+			o.binders = appendNew(o.binders, runningTest(w.Block()))
 		}
 	case sandbox.Listen:
 		o.sockets.listen(e.Port)

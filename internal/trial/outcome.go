@@ -74,6 +74,7 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog, seen *ob
 		Usage: exit.Usage, Progress: Progress{int(b.Started), b.Ended}, Disk: watch.disk.growth, Activated: b.Activated,
 		monitored: exit.Monitored, layout: w.tree.Version(), writtenLinks: seen.writtenLinks,
 	}
+	o.Wall -= watch.turns.waited
 	if r.Probe {
 		o.Recording = copyRecording(b)
 	}
@@ -83,6 +84,7 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog, seen *ob
 	}
 	harnessSawAll := seen.sockets.addRecorded(b, o.monitored)
 	o.Network = seen.sockets.network(o.monitored || harnessSawAll || !w.pool.linkedInto(r.Binary).sockets)
+	o.Network.FixedPortTests, o.Network.PortBusy = seen.binders, len(r.Turns) > 0 && seen.sockets.wasRefused()
 	o.Effects = w.effects(r, seen, o)
 	if !o.monitored && (o.Effects.Children || o.Forked) {
 		o.Network.Private, o.Effects.SharesState = false, true

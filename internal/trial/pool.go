@@ -34,6 +34,8 @@ type Pool struct {
 	modules   memo[string, scratch.Version]
 	tolerated sync.Map // of toleratedWrite
 
+	turn sync.Mutex // see turnKeeper
+
 	mu       sync.Mutex
 	workers  map[int]*Worker
 	writable map[Room][]string

@@ -48,7 +48,8 @@ type Request struct {
 	Trace   bool     // and those of each test
 	Watch   bool     // notice a failure in a test that never returns
 
-	Leftovers bool // say what the tests leave behind for later ones
+	Turns     []string // tests that no two trials may run at the same time
+	Leftovers bool     // say what the tests leave behind for later ones
 }
 
 // Progress is how far a process came.
@@ -89,11 +90,13 @@ func (w *Worker) run(ctx context.Context, r Request, a Allowance) (*Outcome, err
 	}
 	w.fillBlock(r)
 	watch := &watchdog{limits: r.Limits, block: w.Block(), disk: diskGauge{dirs: []string{w.runner.Dir, w.runner.Temp}}}
+	watch.turns = turnKeeper{turn: &w.pool.turn}
 	ration, seen := &rationer{allowance: a, watchdog: watch}, &observer{worker: w, request: r}
 	exit, err := w.runner.Run(ctx, sandbox.Command{
 		Path: r.Binary, Args: w.args(r), Dir: w.dir(r), Env: w.env(r), Writable: w.pool.writableIn(r.Room),
 		MaxCommit: ration.maxCommit(), Observe: seen.observe,
 	}, ration.mayGoOn)
+	watch.turns.release()
 	seen.clashed = w.pool.ports.release(seen)
 	if errors.Is(err, fs.ErrNotExist) && r.Room.Temp != NoTemp {
 		return nil, fmt.Errorf("the tests of %s write to the system's temporary directory, where a mutant has deleted gomut's own files; "+
@@ -168,6 +171,7 @@ func (w *Worker) fillBlock(r Request) {
 	copy(b.Mutant[:], r.Mutant)
 	plan := strings.Join(r.Plan, "\n")
 	b.PlanLen = uint32(copy(b.Plan[:], plan))
+	b.TurnsLen = uint32(copy(b.Turns[:], strings.Join(r.Turns, "\n")))
 	b.Probe, b.Trace, b.Counting = r.Probe, r.Trace, r.Probe
 	b.Watch, b.FailFast, b.Leftovers = r.Watch, r.FailFast, r.Leftovers
 	b.Subtests = r.Trace || strings.Contains(plan, "/")

@@ -28,6 +28,7 @@ const (
 const (
 	MaxSites      = 4 << 20
 	MaxPlanBytes  = 4 << 20
+	MaxTurnBytes  = 1 << 20
 	MaxEventBytes = 128 << 20
 	MaxInputBytes = 4 << 20
 	MaxStateBytes = 16 << 20
@@ -37,6 +38,7 @@ const (
 type Block struct {
 	Header
 	Plan   [MaxPlanBytes]byte // names of the tests to run, in order, one a line
+	Turns  [MaxTurnBytes]byte // names of the tests that must wait for their turn, one a line
 	Cells  [MaxSites]Cell
 	Events [MaxEventBytes]byte
 	Inputs [MaxInputBytes]byte
@@ -49,11 +51,12 @@ type Header struct {
 
 	Mutant    [IDLen]byte // all zero for none
 	PlanLen   uint32      // zero runs every test
-	Probe     bool        // record marks in Cells
-	Trace     bool        // also report the binary's sites, and the marks of each test
-	Subtests  bool        // treat subtests as units in Plan and Events
-	Watch     bool        // notice a failure even in a test that never returns
-	FailFast  bool        // run nothing more after a failure
+	TurnsLen  uint32
+	Probe     bool // record marks in Cells
+	Trace     bool // also report the binary's sites, and the marks of each test
+	Subtests  bool // treat subtests as units in Plan and Events
+	Watch     bool // notice a failure even in a test that never returns
+	FailFast  bool // run nothing more after a failure
 	Counting  bool
 	Leftovers bool // report in State what the tests leave behind
 
@@ -67,6 +70,9 @@ type Header struct {
 	EventsLen      uint32
 	InputsLen      uint32
 	StateLen       uint32
+
+	// The harness counts the turns that it has asked for and ended, and the driver those that it has granted.
+	TurnsAsked, TurnsGranted, TurnsEnded uint32
 
 	Counters [1 << CounterBits]Counter
 }

@@ -113,8 +113,16 @@ func (h *Harness) observe(t testing.TB, address unsafe.Pointer) {
 	if h.failedOffset >= 0 {
 		live.Input(wire.FailedFlagRecord, int64(uintptr(address))+int64(h.failedOffset), t.Name())
 	}
+	if h.needsTurn(t.Name()) {
+		live.AwaitTurn()
+		t.Cleanup(func() {
+			if !t.Failed() { // A test that has failed may have left its server running.
+				live.EndTurn()
+			}
+		})
+	}
 	h.begin(t.Name())
-	// The first clean-up runs last, after parallel subtests.
+	// An early clean-up runs late, after parallel subtests.
 	t.Cleanup(func() {
 		defer h.tracker.TestEnded(t.Name(), t)
 		switch {
@@ -129,6 +137,16 @@ func (h *Harness) observe(t testing.TB, address unsafe.Pointer) {
 	if h.block.Watch {
 		h.watch(t)
 	}
+}
+
+func (h *Harness) needsTurn(test string) bool {
+	for rest := string(h.block.Turns[:h.block.TurnsLen]); rest != ""; {
+		var name string
+		if name, rest = cut(rest, '\n'); name == test {
+			return true
+		}
+	}
+	return false
 }
 
 // watch reports a failure while the test still runs. It uses a timer, since leak checkers would report a goroutine.

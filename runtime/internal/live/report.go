@@ -106,3 +106,24 @@ func attach(b *wire.Block, pid int) {
 		input(wire.ChildRecord, "")
 	}
 }
+
+// AwaitTurn waits until the driver lets this process run a test that no other may run at the same time.
+// A process that still has the turn, after a failure, keeps it.
+//
+//go:noinline
+func AwaitTurn() {
+	const twoMilliseconds = 2e6
+	if block.TurnsAsked == block.TurnsEnded {
+		atomicAdd(&block.TurnsAsked, 1)
+	}
+	wake := make(chan struct{}, 1)
+	for atomicAdd(&block.TurnsGranted, 0) < block.TurnsAsked {
+		After(twoMilliseconds, func() { wake <- struct{}{} })
+		<-wake
+	}
+}
+
+// EndTurn lets another process have the turn.
+//
+//go:noinline
+func EndTurn() { atomicAdd(&block.TurnsEnded, 1) }
