@@ -2,6 +2,7 @@ package html
 
 import (
 	"context"
+	"crypto/rand"
 	"net/url"
 	"os"
 	"os/exec"
@@ -76,9 +77,11 @@ func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
+// open loads a page anew. Without a query of its own, an address that differs only after the # would keep the loaded page.
 func (b browser) open(address string) {
 	b.t.Helper()
-	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(address))
+	page, place, _ := strings.Cut(address, "#")
+	b.do(chromedp.Navigate(page + "?" + rand.Text() + "#" + place))
 }
 
 func (b browser) press(keys string) {

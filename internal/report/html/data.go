@@ -13,13 +13,19 @@ import (
 // An index is all that the page reads when it opens, and all that it searches.
 // Sources and details wait until their file is shown.
 type index struct {
-	Modules  []string         `json:"modules"`
-	Summary  *result.Summary  `json:"summary"`
-	Gates    []result.Gate    `json:"gates,omitempty"`
-	Warnings []string         `json:"warnings,omitempty"`
-	Notes    []string         `json:"notes,omitempty"`
-	Files    []fileIndex      `json:"files,omitempty"`
-	Findings []result.Finding `json:"findings,omitempty"`
+	Modules  []string        `json:"modules"`
+	Summary  *result.Summary `json:"summary"`
+	Gates    []result.Gate   `json:"gates,omitempty"`
+	Warnings []string        `json:"warnings,omitempty"`
+	Notes    []string        `json:"notes,omitempty"`
+	Files    []fileIndex     `json:"files,omitempty"`
+	Findings []findingIndex  `json:"findings,omitempty"`
+}
+
+type findingIndex struct {
+	result.Finding
+	// Diff is that of the first mutant, if it is short enough for a list.
+	Diff [][2]string `json:"diff,omitempty"`
 }
 
 type fileIndex struct {
@@ -47,10 +53,19 @@ type mutantDetail struct {
 	Reproduce string       `json:"reproduce"`
 }
 
-func newIndex(rep *result.Report, groups []source.Group) index {
+func newIndex(rep *result.Report, groups []source.Group, tree *source.Tree) index {
 	idx := index{
-		Modules: []string{}, Summary: rep.Summary, Gates: rep.Gates, Findings: rep.Findings,
+		Modules: []string{}, Summary: rep.Summary, Gates: rep.Gates,
 		Warnings: finding.Warnings(rep), Notes: finding.Caveats(rep),
+	}
+	findings := rep.Findings
+	if findings == nil {
+		findings = finding.Find(rep.Mutants, tree, nil)
+	}
+	leads := make(map[string]int, len(findings))
+	for i, f := range findings {
+		idx.Findings = append(idx.Findings, findingIndex{Finding: f})
+		leads[f.Mutants[0]] = i
 	}
 	for _, group := range groups {
 		first := group.Mutants[0]
@@ -60,6 +75,9 @@ func newIndex(rep *result.Report, groups []source.Group) index {
 		file := fileIndex{Path: group.File.RepoPath, Package: first.Package}
 		for _, m := range group.Mutants {
 			file.Mutants = append(file.Mutants, [6]any{m.ID, m.Status, m.Operator, m.Line, m.Function, m.Description})
+			if i, isLead := leads[m.ID]; isLead && m.Plain.Line == m.Plain.EndLine {
+				idx.Findings[i].Diff = shortDiff(group, m)
+			}
 		}
 		idx.Files = append(idx.Files, file)
 	}
@@ -75,8 +93,8 @@ func newFileDetail(group source.Group) fileDetail {
 	}
 	for _, m := range group.Mutants {
 		d := mutantDetail{
-			Start:    source.Point{Line: m.Line, Column: m.Column},
-			Verdict:  finding.Verdict(m.Verdict),
+			Start:   source.Point{Line: m.Line, Column: m.Column},
+			Verdict: finding.Verdict(m.Verdict), Diff: shortDiff(group, m),
 			KilledBy: finding.TestName(m.KilledBy), Note: m.Note, Output: terminal.Block(m.Output),
 			Reproduce: finding.Reproduce(m),
 		}
@@ -86,10 +104,14 @@ func newFileDetail(group source.Group) fileDetail {
 		if intact {
 			d.Start, d.End = group.File.Span(m)
 		}
-		for _, line := range group.File.Diff(m, 0).Short() {
-			d.Diff = append(d.Diff, [2]string{string(line.Sign), line.Text})
-		}
 		detail.Mutants = append(detail.Mutants, d)
 	}
 	return detail
+}
+
+func shortDiff(group source.Group, m *result.Mutant) (lines [][2]string) {
+	for _, line := range group.File.Diff(m, 0).Short() {
+		lines = append(lines, [2]string{string(line.Sign), line.Text})
+	}
+	return lines
 }

@@ -13,7 +13,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/report/source"
 	"github.com/gomut/gomut/internal/result"
 )
@@ -41,11 +40,7 @@ func Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
 
 	groups := tree.ByFile(rep.Mutants)
 	fmt.Fprint(out, `<script type="application/json" id="index">`)
-	idx := newIndex(rep, groups)
-	if idx.Findings == nil {
-		idx.Findings = finding.Find(rep.Mutants, tree, nil)
-	}
-	if err := json.NewEncoder(out).Encode(idx); err != nil { // The encoder escapes "<", so no text can end the element.
+	if err := json.NewEncoder(out).Encode(newIndex(rep, groups, tree)); err != nil { // The encoder escapes "<", so no text can end the element.
 		return err
 	}
 	fmt.Fprintln(out, "</script>")

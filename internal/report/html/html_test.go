@@ -58,6 +58,7 @@ func TestPage(t *testing.T) {
 		b.shows(".finding:first-child .tag", "New|high priority|Add an assertion")
 		b.shows(".finding:first-child .message code", "record")
 		b.shows(".finding:first-child .facts span", "Ranked high: it writes state.|Closest test: TestTotal in cart/total_test.go:7.")
+		b.shows(".finding .diff > span", "- if age < 18 {|+ if age <= 18 {")
 		b.shows("#guide dt:not(:has(.badge))", "Mutant|Finding|Score|Efficacy|Coverage")
 		b.click(".finding summary")
 		b.shows(".members .quiet", "line 15|line 16")
@@ -73,7 +74,7 @@ func TestPage(t *testing.T) {
 	run("a filtered finding opens the mutant that it describes", func(_ *testing.T, b browser) {
 		for _, filter := range []string{"operator=incdec", "search=incdec"} {
 			b.open(shop + "#" + filter)
-			b.shows(".where, .message", "record shop/cart/total.go:16|The tests still pass if ++ becomes --.")
+			b.shows(".where, .message, .diff", "record shop/cart/total.go:16|The tests still pass if ++ becomes --.")
 			b.click(".where")
 			b.shows("#panel .heading b, #panel .id", "++ becomes --|m6")
 		}
@@ -181,7 +182,9 @@ func TestPage(t *testing.T) {
 		b.click("#tree .package button")
 		b.shows("#tree a", "refund.go")
 		b.click("#tree a")
-		b.shows("h1 code", "shop/pay/refund.go")
+		b.shows("#place, h1", "shop/pay/refund.go|shop/pay/refund.go")
+		b.click("#home")
+		b.shows("#tree a", "refund.go")
 	})
 
 	run("link to a mutant", func(_ *testing.T, b browser) {

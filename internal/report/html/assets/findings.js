@@ -57,6 +57,7 @@ function findingItem(finding) {
         finding.priority !== "normal" && h("span", { class: `tag ${finding.priority}` }, `${finding.priority} priority`),
         h("span", { class: "tag", title: kind.meaning }, kind.name))),
     h("p", { class: "message" }, isWhole ? prose(finding.message) : `The tests still pass if ${lead.description}.`),
+    isWhole && finding.diff && h("pre", { class: "diff", title: "The tests still pass with this change." }, diffLines(finding.diff)),
     cases.length && h("ul", { class: "cases" }, cases.slice(0, FIRST_CASES).map(caseItem)),
     h("p", { class: "quiet facts" },
       finding.reason && h("span", null, `Ranked ${finding.priority}: `, prose(finding.reason), "."),

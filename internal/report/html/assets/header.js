@@ -41,7 +41,8 @@ function updateHeader() {
     chip.setAttribute("aria-pressed", !filter.hidden.has(chip.dataset.status));
   }
   byId("home").href = link({});
-  byId("place").textContent = visible(report.modules.join(", "));
+  byId("place").textContent = visible(view?.file.path ?? report.modules.join(", "));
+  byId("home").textContent = view ? "‹ Findings" : "gomut";
 
   const survivors = mutants.filter(isSurvivor);
   const at = survivors.indexOf(view?.selected);

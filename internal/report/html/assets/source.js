@@ -22,7 +22,7 @@ class SourceView {
     for (let i = 0; i < rows.length; i += BLOCK_LINES) blocks.push(h("div", null, rows.slice(i, i + BLOCK_LINES)));
     const counts = count(file.mutants);
     this.element = h("div", null,
-      h("div", { class: "file-head" }, h("h1", null, h("a", { href: link({}) }, "Findings"), " / ", h("code", null, breakable(file.path))), h("span", { class: "score" }, meter(counts), h("span", null, percent(counts.score)))),
+      h("div", { class: "file-head" }, h("h1", null, breakable(file.path)), h("span", { class: "score" }, meter(counts), h("span", null, percent(counts.score)))),
       !file.source && h("p", { class: "warning" }, "This file was missing or had changed when the report was written, so only its mutants are listed."),
       h("p", { class: "quiet hint" }, "Each sign after a line is a mutant, one small change to that line. Choose a sign to see the change."),
       h("div", { id: "source", class: rows.length > LONG_FILE ? "long" : null }, blocks));
