@@ -72,7 +72,10 @@ type process struct {
 	marks   []byte
 	failure result.Reason
 	skipped bool
-	ran     []string // the tests before this one
+	// left is what the running test changes. It is nil if a snapshot cannot tell.
+	left   map[string]uint64
+	leftBy map[string]map[string]uint64
+	ran    []string // the tests before this one
 }
 
 func id(site byte) string { return "packagep-" + strings.Repeat(string(site), wire.SiteHashLen) }
@@ -109,9 +112,12 @@ func (p *process) event(kind wire.Kind, name string) {
 }
 
 func (p *process) run(t test) {
-	p.failure, p.skipped = "", false
+	p.failure, p.skipped, p.left = "", false, nil
 	p.outcome.Wall += t.cost
 	t.body(p)
+	if p.left != nil {
+		p.leftBy[t.name] = p.left
+	}
 	p.ran = append(p.ran, t.name)
 	if p.failure != "" {
 		p.outcome.Failure, p.outcome.Failed = cmp.Or(p.outcome.Failure, p.failure), append(p.outcome.Failed, t.name)
@@ -143,7 +149,11 @@ func (w *world) run(task probe.Task, calm bool) (*trial.Outcome, error) {
 	wiretest.Event(b, wire.PackageRecord, 0, "packagep"+id('a')[9:]+id('b')[9:]+id('c')[9:])
 	o := &trial.Outcome{Activated: task.Mutant != "", Inputs: trial.Inputs{}, Effects: trial.Effects{SharesState: w.shares}}
 	o.Wall = cmp.Or(w.startup, ms)
-	w.runTests(&process{Task: task, outcome: o, number: len(w.log), calm: calm, block: b})
+	p := &process{Task: task, outcome: o, number: len(w.log), calm: calm, block: b, leftBy: map[string]map[string]uint64{}}
+	w.runTests(p)
+	if task.Leftovers {
+		o.Leftovers = trial.KnownLeftovers(p.leftBy)
+	}
 	if !w.waits {
 		o.CPU = o.Wall
 	}

@@ -26,6 +26,16 @@ type Leftovers struct {
 	byTest  map[string]Leftovers
 }
 
+// KnownLeftovers returns the leftovers of a process in which each test changed the things given for it, to values with those digests.
+func KnownLeftovers(changes map[string]map[string]uint64) Leftovers {
+	whole := Leftovers{seen: true, byTest: map[string]Leftovers{}}
+	for test, changed := range changes {
+		whole.byTest[test] = Leftovers{seen: true, changed: changed}
+		whole.add(whole.byTest[test])
+	}
+	return whole
+}
+
 // Of returns the part of the leftovers that is due to one test. Tests that ran at the same time share theirs.
 func (l Leftovers) Of(test string) Leftovers { return l.byTest[test] }
 

@@ -1,0 +1,321 @@
+package probe
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/trial"
+	"github.com/gomut/gomut/internal/wire"
+	"github.com/gomut/gomut/internal/wire/wiretest"
+)
+
+// The tests of package judge take the probe through failing and flaky suites. These check what it makes of passing runs.
+
+const ms = time.Millisecond
+
+func id(site byte) string { return "packages-" + strings.Repeat(string(site), wire.SiteHashLen) }
+
+// A script writes a recording as the harness would. Its sites are named by the letters a to f; a capital one is infected.
+type script struct {
+	block *wire.Block
+	now   time.Duration
+	steps uint64
+	marks []byte
+}
+
+var (
+	blockLock   sync.Mutex
+	sharedBlock = sync.OnceValue(func() *wire.Block { return new(wire.Block) })
+)
+
+func record(write func(*script)) *trial.Outcome {
+	blockLock.Lock()
+	defer blockLock.Unlock()
+	s, table := &script{block: sharedBlock()}, "packages"
+	s.block.Reset()
+	s.block.Probe, s.block.Sites = true, 6
+	for _, site := range []byte("abcdef") {
+		table += id(site)[wire.PackageHashLen+1:]
+	}
+	wiretest.Event(s.block, wire.PackageRecord, 0, table)
+	write(s)
+	o := &trial.Outcome{Recording: &trial.Recording{Events: slices.Clone(s.block.EventLog()), Steps: s.steps}}
+	o.Wall, o.CPU, o.Ended = s.now, s.now/2, true
+	for _, cell := range s.block.UsedCells() {
+		o.Recording.Marks = append(o.Recording.Marks, cell.Marks())
+	}
+	return o
+}
+
+func (s *script) run(wall time.Duration, sites string) {
+	s.now, s.steps = s.now+wall, s.steps+uint64(len(sites))
+	for _, site := range []byte(sites) {
+		s.marks = wiretest.Mark(s.block, s.marks, int((site|0x20)-'a'), site < 'a')
+	}
+}
+
+func (s *script) event(kind wire.Kind, name string) {
+	wiretest.Event(s.block, wire.MarksRecord, int64(s.steps), string(s.marks))
+	wiretest.Event(s.block, kind, int64(s.now), name)
+	s.marks = nil
+}
+
+func (s *script) test(name string, wall time.Duration, sites string) {
+	s.event(wire.StartRecord, name)
+	s.run(wall, sites)
+	s.event(wire.PassRecord, name)
+}
+
+// A lab answers each trial with a function. It shares nothing, and has two workers.
+type lab struct {
+	Runner
+	answer func(Task) *trial.Outcome
+	mu     sync.Mutex
+	tasks  []Task
+}
+
+func (l *lab) Run(_ context.Context, task Task) (*trial.Outcome, error) {
+	l.mu.Lock()
+	l.tasks = append(l.tasks, task)
+	l.mu.Unlock()
+	if task.Started != nil {
+		task.Started()
+	}
+	return l.answer(task), nil
+}
+
+func (*lab) Size() int                                 { return 2 }
+func (*lab) CodeIsInTemp() bool                        { return false }
+func (*lab) MayShare(*project.Suite, string) bool      { return false }
+func (*lab) Learn(*project.Suite, *trial.Outcome) bool { return false }
+
+// probe profiles a suite whose mutants a and f share a function. The mutant g has no schema.
+func (l *lab) probe(t *testing.T, job Job, testFiles ...string) *Profile {
+	t.Helper()
+	var mutants []*result.Mutant
+	for _, site := range []byte("abcdefg") {
+		mutants = append(mutants, &result.Mutant{ID: id(site), Package: "p", Function: strings.Replace(string(site), "f", "a", 1)})
+	}
+	pkg := &project.Package{Path: "p", GoFiles: testFiles}
+	job.Setup = Setup{Suite: &project.Suite{Package: pkg, Links: map[string]*project.Package{"p": pkg}}, Binary: "binary"}
+	p, err := (&Prober{Runner: l, Sandbox: l, Mutants: map[string][]*result.Mutant{"p": mutants}}).Probe(t.Context(), job)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func always(write func(*script)) *lab {
+	return &lab{answer: func(Task) *trial.Outcome { return record(write) }}
+}
+
+func (p *Profile) describe(site byte) string {
+	s := p.Sites[id(site)]
+	var units []string
+	for _, unit := range s.Infecting {
+		units = append(units, p.Unit(unit).Name)
+	}
+	return fmt.Sprint(s.Marks, units, p.Closest(s), s.Unattributed)
+}
+
+func TestMarksAndCostsGoToTheirTests(t *testing.T) {
+	p := always(func(s *script) {
+		s.run(5*ms, "A")
+		s.event(wire.StartRecord, "TestPaused")
+		s.event(wire.StartRecord, "TestTable")
+		s.run(ms, "bc")
+		s.event(wire.SubtestRecord, "TestTable/one")
+		s.run(200*ms, "B")
+		s.event(wire.SubtestRecord, "TestTable/one/deeper")
+		s.event(wire.SubtestRecord, "TestPaused/late")
+		s.event(wire.PassRecord, "TestTable")
+		s.event(wire.StartRecord, "TestCheap")
+		s.event(wire.SubtestRecord, "TestCheap/one")
+		s.run(ms, "Bcf")
+		s.event(wire.SkipRecord, "TestCheap")
+		s.test("TestLast", 2*ms, "D")
+		s.event(wire.PassRecord, "TestPaused")
+		s.run(ms, "E")
+	}).probe(t, Job{})
+	var tests []string
+	for _, test := range p.Tests {
+		tests = append(tests, fmt.Sprint(test.Unit, test.Parallel, test.Subtests))
+	}
+	want := []string{
+		"{TestPaused {0s 0} 204ms} true []", "{TestTable {201ms 3} 201ms} false [{TestTable/one {200ms 1} 201ms}]",
+		"{TestCheap {1ms 3} 202ms} false []", "{TestLast {2ms 1} 204ms} true []",
+	}
+	if !slices.Equal(tests, want) || p.Startup != (Cost{6 * ms, 1}) || p.Whole != (Cost{210 * ms, 9}) || p.Busy() != 0.5 {
+		t.Errorf("got %q, start-up %v, whole %v", tests, p.Startup, p.Whole)
+	}
+	for site, want := range map[byte]string{
+		'a': "3 [] [] true", 'b': "3 [TestTable TestTable/one TestCheap] [TestTable TestCheap] false",
+		'c': "1 [] [TestTable TestCheap] false", 'd': "3 [] [] true", 'e': "3 [] [] true", 'g': "0 [] [] false",
+	} {
+		if got := p.describe(site); got != want {
+			t.Errorf("%c: got %s, want %s", site, got, want)
+		}
+	}
+	if len(p.Missing) != 1 || !p.Missing[id('g')] || len(p.Notices) != 1 || p.Notices[0].Code != result.CodeTestsSkipped {
+		t.Errorf("missing %v; notices %q", p.Missing, p.Notices)
+	}
+}
+
+func TestALargeTableKeepsEverFewerRows(t *testing.T) {
+	p := always(func(s *script) {
+		s.event(wire.StartRecord, "T")
+		for row := 1; row <= 100; row++ {
+			s.event(wire.SubtestRecord, fmt.Sprint("T/", row))
+			s.run(2*ms, "A")
+		}
+		s.event(wire.PassRecord, "T")
+	}).probe(t, Job{})
+	if got, want := p.describe('a'), "3 [T T/1 T/2 T/3 T/4 T/5 T/6 T/7 T/8 T/16 T/32 T/64] [T] false"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestRepeatsTakeAQuarterOfWhatTheMutantsCould(t *testing.T) {
+	for _, c := range []struct {
+		whole   time.Duration
+		sites   string
+		pending int
+		runs    int
+	}{{ms, "", 9, 1}, {ms, "A", 1, SteadyRuns}, {50 * ms, "A", 9, 4}, {900 * ms, "ABCDEF", 9, 2}} {
+		l := always(func(s *script) { s.test("T", c.whole, c.sites) })
+		if p := l.probe(t, Job{Pending: c.pending}); len(l.tasks) != c.runs || p.Passes != c.runs {
+			t.Errorf("%+v: %d runs, %d passes", c, len(l.tasks), p.Passes)
+		}
+	}
+}
+
+func TestLaterRunsCorrectTheFirst(t *testing.T) {
+	l := &lab{answer: func(task Task) *trial.Outcome {
+		o := record(func(s *script) {
+			wall := 5 * ms
+			if task.Started != nil { // The first run is cold.
+				wall *= 2
+			}
+			s.run(wall, "")
+			s.test("TestClean", wall, "B")
+			s.test("TestRandom", wall, map[bool]string{true: "A", false: "a"}[task.Leftovers])
+			s.test("TestUnseen", wall, "")
+		})
+		o.Leftovers = trial.KnownLeftovers(map[string]map[string]uint64{"TestClean": {}, "TestRandom": {"p.seed": 1}})
+		return o
+	}}
+	p := l.probe(t, Job{Pending: 9})
+	if got := fmt.Sprint(p.Whole.Wall, p.Startup.Wall, p.Peak.CPU, p.Tests[1].Cost.Wall, p.Tests[1].End); got != "20ms 5ms 10ms 5ms 10ms" {
+		t.Errorf("the times are %s", got)
+	}
+	if got := []Leftover{p.Tests[0].Leaves, p.Tests[1].Leaves, p.Tests[2].Leaves}; !slices.Equal(got, []Leftover{Nothing, Changes, Unknown}) {
+		t.Errorf("the tests leave %v", got)
+	}
+	for site, want := range map[byte]string{'a': "true 3 [1]", 'f': "true 0 [1]", 'b': "false 3 [0]"} {
+		if s := p.Sites[id(site)]; fmt.Sprint(s.Varies, s.Marks, s.MayInfect()) != want {
+			t.Errorf("%c: got %+v, want %s", site, s, want)
+		}
+	}
+}
+
+func TestComparePaths(t *testing.T) {
+	p := always(func(s *script) { s.test("TestA", 99*ms, "Ab"); s.test("TestB", 99*ms, "C") }).probe(t, Job{})
+	for sites, want := range map[string]string{
+		"Ab": "{[] []}", "aAb": "{[] []}", "ab": "{[] [TestA]}", "A": "{[] [TestA]}", "Abc": "{[TestA] []}", "AB": "{[TestA] []}", "Abd": "{[TestA] []}",
+	} {
+		if got := fmt.Sprint(p.ComparePaths(record(func(s *script) { s.run(ms, "C"); s.test("TestA", ms, sites) }))); got != want {
+			t.Errorf("%s: got %s, want %s", sites, got, want)
+		}
+	}
+}
+
+func TestASlowSuiteHasAnEarlyProfile(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "p_test.go")
+	if err := os.WriteFile(file, []byte("package p\nfunc TestMain()\nfunc TestA()\nfunc helper()\nfunc TestB()\nfunc ExampleSilent()"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for each, wantEarly := range map[time.Duration]bool{4 * time.Second: true, 400 * ms: false} {
+		synctest.Test(t, func(t *testing.T) {
+			l := &lab{answer: func(task Task) *trial.Outcome {
+				o := record(func(s *script) {
+					s.run(ms, "")
+					for i, name := range []string{"TestA", "TestB"} {
+						if task.Plan == nil || task.Plan[0] == name {
+							s.test(name, each, "AB"[i:i+1])
+						}
+					}
+				})
+				time.Sleep(o.Wall)
+				return o
+			}}
+			var early *Profile
+			began := time.Now()
+			full := l.probe(t, Job{Early: func(p *Profile) { early = p }}, file)
+			switch took := time.Since(began); {
+			case (early != nil) != wantEarly || full.Partial || full.Passes != 2:
+				t.Errorf("%s: got %+v, and then %+v", each, early, full)
+			case early == nil:
+			case !early.Partial || early.Whole != full.Whole || early.describe('b') != full.describe('b') || early.Tests[1].End != full.Tests[1].End || !early.Missing[id('g')]:
+				t.Errorf("the early profile is %+v, and the full one %+v", early, full)
+			case took != slowSuite+full.Whole.Wall:
+				t.Errorf("the second run did not overlap the first: the probe took %s", took)
+			}
+		})
+	}
+}
+
+func TestARequestExpectsTheTestsThatAreNotExcluded(t *testing.T) {
+	p := &Profile{Setup: Setup{Schemata: true, Ends: true}, Tests: []Test{{Unit: Unit{Name: "A"}}, {Unit: Unit{Name: "B"}}, {Unit: Unit{Name: "C"}}}}
+	excluded := Exclusions{"C": Flaky}
+	if excluded.Add(Confined, []string{"C"}) || !slices.Equal(excluded.Tests(Flaky), []string{"C"}) {
+		t.Errorf("got %v", excluded)
+	}
+	if r := p.Request(nil, excluded); r.Expect != (trial.Progress{Started: 2, Ended: true}) || !slices.Equal(r.Skip, []string{"C"}) {
+		t.Errorf("whole: %+v", r)
+	}
+	if r := p.Request(Plan{"B/x", "B/y", "C"}, excluded); r.Expect.Started != 1 || len(r.Plan) != 3 {
+		t.Errorf("plan: %+v", r)
+	}
+	p.Schemata = false
+	if r := p.Request(Plan{"B/x", "A"}, nil); r.Plan != nil || !slices.Equal(r.Args, []string{"-test.run=^B$|^A$"}) {
+		t.Errorf("plain: %+v", r)
+	}
+}
+
+func TestOnlyASequentialTestCanTakeTurnsAtItsPort(t *testing.T) {
+	for test, want := range map[string]Access{"TestServes": Private, "": Exclusive, "TestPaused": Exclusive} {
+		p := (&lab{answer: func(task Task) *trial.Outcome {
+			o := record(func(s *script) {
+				s.event(wire.StartRecord, "TestPaused")
+				s.test("TestServes", 99*ms, "A")
+				s.test("TestLast", 0, "")
+				s.event(wire.PassRecord, "TestPaused")
+			})
+			o.Network.Ports = map[int]bool{80: true}
+			if !slices.Contains(task.Turns, test) {
+				o.Network.FixedPortTests, o.Effects = []string{test}, trial.Effects{SharesState: true, SharesOnlyPorts: true}
+			}
+			return o
+		}}).probe(t, Job{})
+		if p.Access != want || slices.Equal(p.Turns, []string{test}) != (want == Private) {
+			t.Errorf("%q: access %d, turns %q", test, p.Access, p.Turns)
+		}
+	}
+}
+
+func TestLongListsAreAbridged(t *testing.T) {
+	names := strings.Split("abcdef", "")
+	if got := abridge(names[:5]) + "|" + abridge(names); got != "a, b, c, d, e|a, b, c, d, e, ..." {
+		t.Errorf("got %s", got)
+	}
+}
