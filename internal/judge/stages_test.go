@@ -287,3 +287,16 @@ func TestNoVerdictRestsOnAPartialProfile(t *testing.T) {
 		t.Errorf("a timeout under guessed limits gave %s", d.Label())
 	}
 }
+
+func TestAnEarlyFailureOfATestThatProvesFlakyCountsForNothing(t *testing.T) {
+	w := (&world{tests: []test{slow(), {name: "TestFlaky", body: func(p *process) { p.mutated('a'); p.failIf(p.number == 2) }}}}).start(t)
+	full, trust, partial := w.suite.Profile, w.suite.Trust, *w.suite.Profile
+	partial.Partial, partial.Excluded = true, nil
+	w.suite.Profile, w.suite.Trust = &partial, judge.NewTrust(&partial, 2)
+	c := w.caseOf('a')
+	c.History = []judge.Record{{Trial: judge.Next(w.options, c).(judge.Trial), Outcome: &trial.Outcome{Failure: result.TestFailed, Failed: []string{"TestFlaky"}}}}
+	w.suite.Profile, w.suite.Trust = full, trust
+	if d := w.decide(c); d.Status != result.Survived {
+		t.Errorf("got %s", d.Label())
+	}
+}

@@ -60,6 +60,10 @@ func NewTrust(p *probe.Profile, workers int) *Trust {
 		t.inputs.Add(input.Kind, input.Name)
 	}
 	maps.Copy(t.excluded, p.Excluded)
+	// Trials may have begun on a partial profile, which knew of none of these. Their failures belong to an earlier epoch.
+	if len(p.Excluded) > 0 || p.Erratic || p.Access != probe.Private {
+		t.epoch++
+	}
 	// A test that proved flaky in the probe's repeats was still in the runs that passed, and the others may need it.
 	if p.Passes > 0 && len(p.Excluded.Tests(probe.Flaky)) == 0 {
 		t.plans[keyOf(nil)] = planResult{passes: true}
