@@ -114,7 +114,8 @@ func (f *storeFlag) withStore(use func(db *store.Store, files []string) error) e
 }
 
 type reportFlags struct {
-	Report    []report.Target `group:"report" sep:"none" placeholder:"FORMAT[=PATH]" help:"One of ${formats} (default: text). Repeatable."`
-	FailUnder *gate.Percent   `group:"report" placeholder:"PCT" help:"Exit 1 if the score is lower."`
-	Baseline  string          `group:"report" type:"path" placeholder:"FILE" help:"Exit 1 if a mutant is undetected that FILE, from 'gomut baseline', does not accept."`
+	Report      []report.Target `group:"report" sep:"none" placeholder:"FORMAT[=PATH]" help:"One of ${formats} (default: text). Repeatable."`
+	MaxFindings *int            `group:"report" placeholder:"N" help:"How many findings to show; 0 is all (default: 10 in a terminal, 7 on a pull request)."`
+	FailUnder   *gate.Percent   `group:"report" placeholder:"PCT" help:"Exit 1 if the score is lower."`
+	Baseline    string          `group:"report" type:"path" placeholder:"FILE" help:"Exit 1 if a mutant is undetected that FILE, from 'gomut baseline', does not accept."`
 }

@@ -15,19 +15,23 @@ import (
 // A publisher writes the reports of a run, and applies the gates.
 type publisher struct {
 	*environment
-	targets []report.Target
-	gates   gate.Gates
+	targets     []report.Target
+	gates       gate.Gates
+	maxFindings *int
 }
 
 // publisher checks the report flags and reads the baseline, so that a mistake shows before a long run and not after it.
 func (f *reportFlags) publisher(env *environment) (p publisher, err error) {
-	p = publisher{env, f.Report, gate.Gates{FailUnder: f.FailUnder}}
+	p = publisher{env, f.Report, gate.Gates{FailUnder: f.FailUnder}, f.MaxFindings}
 	if len(p.targets) == 0 {
 		p.targets = []report.Target{{Format: report.Text}}
 	}
 	env.jsonErrors = p.placeForJSONErrors()
 	if err := report.Validate(p.targets, env.dir); err != nil {
 		return p, fault.Usage(result.CodeBadOutput, "%w", err)
+	}
+	if f.MaxFindings != nil && *f.MaxFindings < 0 {
+		return p, fault.Usage(result.CodeBadFlag, "--max-findings %d is negative; give a count, or 0 for all", *f.MaxFindings)
 	}
 	if f.Baseline != "" {
 		if p.gates.Baseline, err = readBaseline(f.Baseline); err != nil {
@@ -66,7 +70,11 @@ func (p publisher) paths(storeFiles []string) (paths []string, err error) {
 
 func (p publisher) write(rep *result.Report, roots result.Roots) error {
 	p.jsonErrors = nil
-	err := report.Writer{Roots: roots, Dir: p.dir, Stdout: p.stdout}.Write(rep, p.targets)
+	writer := report.Writer{Roots: roots, Dir: p.dir, Stdout: p.stdout, MaxFindings: p.maxFindings}
+	if baseline := p.gates.Baseline; baseline != nil {
+		writer.IsNew = func(m *result.Mutant) bool { return !baseline.Accepts(m) }
+	}
+	err := writer.Write(rep, p.targets)
 	for _, target := range p.targets {
 		if target.Format == report.HTML && target.Path != "" && err == nil {
 			fmt.Fprintln(p.stderr, "gomut: open", target.Path, "in a browser")
@@ -76,10 +84,13 @@ func (p publisher) write(rep *result.Report, roots result.Roots) error {
 }
 
 func (p publisher) publish(rep *result.Report, roots result.Roots) error {
+	position := func(m *result.Mutant) string { return roots.Position(m, p.dir) }
+	rep = new(*rep)
+	rep.Gates = p.gates.Decide(rep, position)
 	if err := p.write(rep, roots); err != nil {
 		return err
 	}
-	passes, err := p.gates.Check(rep, func(m *result.Mutant) string { return roots.Position(m, p.dir) })
+	passes, err := p.gates.Check(rep, position)
 	for _, pass := range passes {
 		fmt.Fprintln(p.stderr, "gomut:", pass)
 	}

@@ -1,11 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
 	"strings"
 
+	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/report/github"
 	"github.com/gomut/gomut/internal/report/html"
 	"github.com/gomut/gomut/internal/report/junit"
@@ -38,30 +40,31 @@ type definition struct {
 
 // definitions lists the formats. To add one, write a package beside the others, add its row here, and describe it
 // in docs/formats.md. The flag, its help and the shell completions all follow from this list.
-func definitions() []definition {
+func (w Writer) definitions() []definition {
+	pullRequest := github.PullRequest{MaxFindings: w.maxFindings(findingsOnPullRequest)}
 	return []definition{
-		{name: Text, write: writeWholeText},
+		{name: Text, write: w.writeWholeText},
 		{name: JSON, write: writeJSON},
 		{name: HTML, write: html.Write, defaultPath: "gomut-report.html"},
 		{name: "stryker", write: stryker.Write},
 		{name: "sarif", write: sarif.Write},
 		{name: "junit", write: junit.Write},
-		{name: "markdown", write: github.WriteSummary},
-		{name: "github", write: github.WriteAnnotations},
+		{name: "markdown", write: pullRequest.WriteSummary},
+		{name: "github", write: pullRequest.WriteAnnotations},
 	}
 }
 
 // Formats returns the names of all formats.
 func Formats() []string {
 	var names []string
-	for _, d := range definitions() {
+	for _, d := range (Writer{}).definitions() {
 		names = append(names, string(d.name))
 	}
 	return names
 }
 
-func (f Format) definition() (definition, error) {
-	for _, d := range definitions() {
+func (w Writer) definition(f Format) (definition, error) {
+	for _, d := range w.definitions() {
 		if d.name == f {
 			return d, nil
 		}
@@ -69,10 +72,32 @@ func (f Format) definition() (definition, error) {
 	return definition{}, fmt.Errorf("unknown report format %q: use FORMAT or FORMAT=PATH, where FORMAT is one of %s", f, strings.Join(Formats(), ", "))
 }
 
-// writeWholeText writes the text report for a file, where it needs neither colour nor limits.
-func writeWholeText(w io.Writer, rep *result.Report, tree *source.Tree) error {
-	all := text.Limits{Findings: math.MaxInt, UndecidedGroups: math.MaxInt, UndecidedMutants: math.MaxInt}
-	return text.NewPrinter(w, tree, terminal.Style{}).Report(rep, all)
+// These are the numbers of findings that a reader is shown unless --max-findings says otherwise.
+const (
+	findingsOnPullRequest = 7
+	findingsOnTerminal    = 10
+)
+
+func (w Writer) maxFindings(usual int) int {
+	if w.MaxFindings == nil {
+		return usual
+	}
+	return cmp.Or(*w.MaxFindings, math.MaxInt)
+}
+
+// terminalLimits keeps the text report short. A reader who asks for all findings gets all their cases too.
+func (w Writer) terminalLimits() text.Limits {
+	limits := text.Limits{Findings: w.maxFindings(findingsOnTerminal), Cases: finding.CasesShown, UndecidedGroups: 10, UndecidedMutants: 3}
+	if limits.Findings == math.MaxInt {
+		limits.Cases = math.MaxInt
+	}
+	return limits
+}
+
+// writeWholeText writes the text report for a file, where it needs neither colour nor limits of its own.
+func (w Writer) writeWholeText(out io.Writer, rep *result.Report, tree *source.Tree) error {
+	all := text.Limits{Findings: w.maxFindings(math.MaxInt), Cases: math.MaxInt, UndecidedGroups: math.MaxInt, UndecidedMutants: math.MaxInt}
+	return text.NewPrinter(out, tree, terminal.Style{}).Report(rep, all)
 }
 
 func writeJSON(w io.Writer, rep *result.Report, _ *source.Tree) error { return rep.WriteJSON(w) }

@@ -28,6 +28,8 @@ type Writer struct {
 	Stdout io.Writer
 	// IsNew reports whether the baseline does not accept an undetected mutant. It is nil if there is no baseline.
 	IsNew func(*result.Mutant) bool
+	// MaxFindings is how many findings the reports for people show. Zero is all, and nil leaves it to each format.
+	MaxFindings *int
 }
 
 // Write writes rep with its findings to each target. One that fails does not keep the others from being written.
@@ -52,6 +54,17 @@ func (w Writer) List(mutants []result.Mutant) error { return w.printer(w.tree())
 // Show writes one mutant in full: diff, verdict, tests, failure output and the command that reproduces it.
 func (w Writer) Show(m *result.Mutant) error { return w.printer(w.tree()).Show(m) }
 
+// ShowFinding writes the finding of rep that has the given ID in full. It reports whether there is one.
+func (w Writer) ShowFinding(rep *result.Report, id string) (found bool, err error) {
+	tree := w.tree()
+	for _, f := range finding.Find(rep.Mutants, tree, w.IsNew) {
+		if f.ID == id {
+			return true, w.printer(tree).ShowFinding(rep, &f)
+		}
+	}
+	return false, nil
+}
+
 func (w Writer) tree() *source.Tree { return source.NewTree(w.Roots, w.Dir) }
 
 func (w Writer) printer(tree *source.Tree) *text.Printer {
@@ -63,9 +76,9 @@ func (w Writer) writeTarget(rep *result.Report, t Target, tree *source.Tree) err
 	case rep.Summary == nil && t.Format != JSON:
 		return errors.New("there are no verdicts to report; run gomut run first")
 	case t.Path == "" && t.Format == Text:
-		return w.printer(tree).Report(rep, text.Limits{Findings: 25, UndecidedGroups: 10, UndecidedMutants: 3})
+		return w.printer(tree).Report(rep, w.terminalLimits())
 	case t.Path == "":
-		return render(w.Stdout, t.Format, rep, tree)
+		return w.render(w.Stdout, t.Format, rep, tree)
 	}
 	path := fspath.From(w.Dir, t.Path)
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
@@ -75,15 +88,15 @@ func (w Writer) writeTarget(rep *result.Report, t Target, tree *source.Tree) err
 	if err != nil {
 		return err
 	}
-	return errors.Join(render(f, t.Format, rep, tree), f.Close())
+	return errors.Join(w.render(f, t.Format, rep, tree), f.Close())
 }
 
-func render(w io.Writer, format Format, rep *result.Report, tree *source.Tree) error {
-	definition, err := format.definition()
+func (w Writer) render(to io.Writer, format Format, rep *result.Report, tree *source.Tree) error {
+	definition, err := w.definition(format)
 	if err != nil {
 		return err
 	}
-	out := bufio.NewWriterSize(w, 64<<10)
+	out := bufio.NewWriterSize(to, 64<<10)
 	if err := definition.write(out, rep, tree); err != nil {
 		return err
 	}

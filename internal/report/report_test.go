@@ -60,10 +60,24 @@ func TestOnlyStandardOutputIsCutShort(t *testing.T) {
 	run := reporttest.Large(t, 1, 30)
 	w, out := writer(run)
 	must(t, w.Write(run.Report, targets(t, "text", "text=all.txt")))
-	reporttest.Contains(t, out.String(), "35 more findings")
+	reporttest.Contains(t, out.String(), "Not shown: 20 findings")
 	all, err := os.ReadFile(filepath.Join(run.Dir, "all.txt"))
 	must(t, err)
-	reporttest.Equal(t, bytes.Count(all, []byte("f0.go:")), 60)
+	reporttest.Equal(t, bytes.Count(all, []byte("f0.go:")), 30)
+}
+
+func TestMaxFindings(t *testing.T) {
+	run := reporttest.Large(t, 1, 30)
+	for format, marker := range map[string]string{"text": "gomut show ", "markdown": "gomut show ", "github": "::warning "} {
+		count := func(limit *int) int {
+			w, out := writer(run)
+			w.MaxFindings = limit
+			must(t, w.Write(run.Report, targets(t, format)))
+			return strings.Count(out.String(), marker)
+		}
+		want := map[string][3]int{"text": {10, 3, 30}, "markdown": {7, 3, 30}, "github": {7, 3, 10}}[format]
+		reporttest.Equal(t, [3]int{count(nil), count(new(3)), count(new(0))}, want)
+	}
 }
 
 func TestOneFailingTargetSparesTheOthers(t *testing.T) {

@@ -20,7 +20,7 @@ type Target struct {
 // UnmarshalText reads FORMAT[=PATH]. The PATH "-" is standard output.
 func (t *Target) UnmarshalText(text []byte) error {
 	name, path, hasPath := strings.Cut(string(text), "=")
-	format, err := Format(name).definition()
+	format, err := Writer{}.definition(Format(name))
 	switch {
 	case err != nil:
 		return err
@@ -40,7 +40,7 @@ func (t Target) String() string {
 	if t.Path != "" {
 		return string(t.Format) + "=" + t.Path
 	}
-	if format, err := t.Format.definition(); err == nil && format.defaultPath != "" {
+	if format, err := (Writer{}).definition(t.Format); err == nil && format.defaultPath != "" {
 		return string(t.Format) + "=-"
 	}
 	return string(t.Format)

@@ -8,8 +8,9 @@ type Finding struct {
 	Priority Priority    `json:"priority"`
 	// Reason says why the priority is high or low, as a clause.
 	Reason string `json:"reason,omitempty"`
-	// New is set if the run has a baseline that does not accept one of the mutants.
-	New bool `json:"new,omitempty"`
+	// New is set if the run has a baseline that does not accept some of the mutants. NewMutants holds their IDs.
+	New        bool     `json:"new,omitempty"`
+	NewMutants []string `json:"new_mutants,omitempty"`
 
 	// These fields locate the first mutant.
 	Module   string `json:"module"`
@@ -52,7 +53,8 @@ const (
 
 // A Case is one row of the test that a finding asks for.
 type Case struct {
-	Line int `json:"line"`
+	File string `json:"file"`
+	Line int    `json:"line"`
 	// Text is a sentence that names the input and the outcome to check. Code in it stands between backquotes.
 	Text    string   `json:"text"`
 	Mutants []string `json:"mutants"`

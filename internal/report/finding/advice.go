@@ -4,104 +4,122 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/gomut/gomut/internal/report/source"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/sys/humanize"
 )
 
-// Title says in a few words what was found.
-func (f Finding) Title() string {
-	m := f.Lead()
-	name, size := functionName(m), humanize.Count(len(f.Mutants), "mutant")
-	switch f.Kind {
-	case Unchecked:
-		return fmt.Sprintf("the whole body of %s can go unnoticed (%s)", name, size)
-	case Uncalled:
-		return fmt.Sprintf("no test calls %s (%s)", name, size)
-	case Unreached:
-		return fmt.Sprintf("no test reaches %s of %s (%s)", f.lines(), name, size)
+// Advice returns, by ID, what a test must do to detect each undetected mutant.
+// It is for the formats that list mutants and not findings.
+func Advice(findings []result.Finding) map[string]string {
+	advice := map[string]string{}
+	for _, f := range findings {
+		for _, id := range f.Mutants {
+			advice[id] = f.Message
+		}
+		for _, c := range f.Cases {
+			for _, id := range c.Mutants {
+				advice[id] = c.Text
+			}
+		}
+		for _, id := range f.Mutants {
+			advice[id] = strings.TrimSpace(advice[id] + " " + Excuse(&f))
+		}
+		for _, id := range f.NewMutants {
+			advice[id] = "New since the baseline. " + advice[id]
+		}
 	}
-	return Change(m)
+	return advice
+}
+
+// Count returns a line such as "12 findings (3 high, 5 normal, 4 low)".
+func Count(findings []result.Finding) string {
+	var parts []string
+	add := func(label string, matches func(result.Finding) bool) {
+		if n := len(findings) - len(slices.DeleteFunc(slices.Clone(findings), matches)); n > 0 {
+			parts = append(parts, humanize.Number(n)+" "+label)
+		}
+	}
+	add("new since the baseline", func(f result.Finding) bool { return f.New })
+	for _, priority := range []result.Priority{result.High, result.Normal, result.Low} {
+		add(string(priority), func(f result.Finding) bool { return f.Priority == priority })
+	}
+	return humanize.Count(len(findings), "finding") + " (" + strings.Join(parts, ", ") + ")"
+}
+
+// Decision states what a gate has decided, and why.
+func Decision(gate result.Gate) string {
+	if gate.Passed {
+		return gate.Name + " passed: " + gate.Reason
+	}
+	return gate.Name + " failed: " + gate.Reason
+}
+
+// Heading returns words such as "add input (new, high priority)".
+func Heading(f *result.Finding) string {
+	var labels []string
+	if f.New {
+		labels = append(labels, "new")
+	}
+	if f.Priority != result.Normal {
+		labels = append(labels, string(f.Priority)+" priority")
+	}
+	heading := strings.ReplaceAll(string(f.Kind), "-", " ")
+	if len(labels) > 0 {
+		heading += " (" + strings.Join(labels, ", ") + ")"
+	}
+	return heading
+}
+
+// CasesShown is how many of a finding's cases a report lists where space is short.
+const CasesShown = 8
+
+// Cases returns a line for each of the first cases of f, and one that counts the rest.
+func Cases(f *result.Finding, limit int) (lines []string) {
+	for i, c := range f.Cases {
+		if i == limit {
+			return append(lines, "and "+humanize.Count(len(f.Cases)-i, "more case")+": `gomut show "+f.ID+"`")
+		}
+		place := fmt.Sprintf("line %d", c.Line)
+		if c.File != f.File {
+			place = fmt.Sprintf("%s:%d", c.File, c.Line)
+		}
+		if c.New {
+			place += " (new)"
+		}
+		lines = append(lines, place+": "+c.Text)
+	}
+	return lines
+}
+
+// Excuse says why f ranks last, or returns "" if it does not.
+func Excuse(f *result.Finding) string {
+	if f.Priority != result.Low {
+		return ""
+	}
+	return "Its priority is low, since " + f.Reason + "."
+}
+
+// Home says where the test belongs, or returns "" if no test is near. Path chooses how to name the test's file.
+func Home(f *result.Finding, tree *source.Tree, path func(*source.File) string) string {
+	if f.Closest == nil {
+		if len(f.Tests) == 0 {
+			return ""
+		}
+		return "Extend " + testName(&result.Mutant{Module: f.Module, Package: f.Package}, f.Tests[0]) + "."
+	}
+	verb := "Extend"
+	if len(f.Tests) == 0 {
+		verb = "Add it beside"
+	}
+	file := tree.File(&result.Mutant{Module: f.Module, File: f.Closest.File})
+	return fmt.Sprintf("%s %s (%s:%d).", verb, f.Closest.Name, path(file), f.Closest.Line)
 }
 
 // Change says what a mutant changes, and in which function.
-func Change(m *result.Mutant) string { return m.Description + " in " + functionName(m) }
-
-// Advice says in one line which test to write.
-func (f Finding) Advice() string {
-	switch f.Kind {
-	case Uncalled:
-		return "add a test that calls " + functionName(f.Lead()) + " and checks the outcome"
-	case Unreached:
-		return "add a case that takes this path and checks the outcome"
-	}
-	return Advice(f.Lead())
-}
-
-// Status returns the status that the finding is listed under.
-func (f Finding) Status() result.Status { return f.Lead().Status }
-
-// Advice says in one line which test would detect m. It is empty unless m is undetected.
-func Advice(m *result.Mutant) string {
-	if m.Status == result.NotCovered {
-		return "no test reaches this: add a case that does"
-	}
-	if m.Status != result.Survived {
-		return ""
-	}
-	test := "a test"
-	if len(m.Tests) > 0 {
-		test = testName(m, m.Tests[0])
-	}
-	switch {
-	case isBody(m):
-		return fmt.Sprintf("%s runs %s and passes without its body: assert on what it returns or changes", test, functionName(m))
-	case missingInput(m) != "":
-		return fmt.Sprintf("no test has %s here: add a case that does", missingInput(m))
-	case m.Reason == result.NotInfected:
-		return test + " gets here, but only with values for which the change makes no difference: add a case where it does"
-	}
-	return fmt.Sprintf("%s runs this and checks nothing that depends on it: %s", test, missingCheck(m))
-}
-
-func missingInput(m *result.Mutant) string {
-	if m.Reason == result.NotInfected {
-		return m.DiffersWhen
-	}
-	return ""
-}
-
-func missingCheck(m *result.Mutant) string {
-	if m.DiffersWhen != "" {
-		return "assert on the outcome of a case with " + m.DiffersWhen
-	}
-	switch m.Operator {
-	case "error":
-		if strings.Contains(m.Description, "%w") {
-			return "assert on the cause with errors.Is or errors.As"
-		}
-		return "assert that this case fails, and how"
-	case "return":
-		return "assert on this result"
-	case "statement":
-		return "assert on the statement's effect"
-	case "defer":
-		return "assert on what the deferred call leaves behind"
-	case "field":
-		return "assert on the field's value"
-	case "loop", "branch":
-		return "add a case that needs several rounds of the loop"
-	case "boundary":
-		return "assert on the outcome at the boundary, unless both sides agree there"
-	case "condition", "negate", "logical", "operand":
-		return "assert on an outcome that differs between the branches"
-	case "concurrency":
-		return "test it from several goroutines under -race, or with a cancelled context"
-	}
-	return "assert on a value that it feeds into"
-}
+func Change(m *result.Mutant) string { return m.Description + " in " + cmp.Or(m.Function, m.File) }
 
 // testName returns a test's name without what it shares with m: the package, or else the module.
 func testName(m *result.Mutant, test string) string {
@@ -122,35 +140,3 @@ func Tests(m *result.Mutant) string {
 
 // Reproduce returns the command that judges m again.
 func Reproduce(m *result.Mutant) string { return "gomut run --fresh --mutant " + m.ID }
-
-func functionName(m *result.Mutant) string { return cmp.Or(m.Function, m.File) }
-
-// lines returns a phrase such as "lines 3-5, 9".
-func (f Finding) lines() string {
-	const shown = 5
-	var lines []int
-	for _, m := range f.Mutants {
-		lines = append(lines, m.Line)
-	}
-	slices.Sort(lines)
-	lines = slices.Compact(lines)
-	if len(lines) == 1 {
-		return "line " + strconv.Itoa(lines[0])
-	}
-	var runs []string
-	for len(lines) > 0 && len(runs) < shown {
-		n := 1
-		for n < len(lines) && lines[n] == lines[0]+n {
-			n++
-		}
-		run := strconv.Itoa(lines[0])
-		if n > 1 {
-			run += "-" + strconv.Itoa(lines[n-1])
-		}
-		runs, lines = append(runs, run), lines[n:]
-	}
-	if len(lines) > 0 {
-		runs = append(runs, "…")
-	}
-	return "lines " + strings.Join(runs, ", ")
-}

@@ -4,6 +4,8 @@ package gate
 
 import (
 	"fmt"
+	"iter"
+	"strings"
 
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
@@ -24,10 +26,32 @@ type outcome struct {
 	reason  string
 }
 
+// decisions yields the name and the outcome of each gate that is on.
+func (g Gates) decisions(report *result.Report, position Position) iter.Seq2[string, outcome] {
+	return func(yield func(string, outcome) bool) {
+		summary := result.Summarize(report.Mutants)
+		if g.FailUnder != nil && !yield("--fail-under "+g.FailUnder.String(), checkScore(summary, *g.FailUnder)) {
+			return
+		}
+		if g.Baseline != nil {
+			yield("--baseline", checkBaseline(report.Mutants, summary, g.Baseline, position))
+		}
+	}
+}
+
+// Decide returns each gate's decision for a report to show, with the first line of its reason.
+func (g Gates) Decide(report *result.Report, position Position) (gates []result.Gate) {
+	for name, o := range g.decisions(report, position) {
+		reason, _, _ := strings.Cut(o.reason, "\n")
+		gates = append(gates, result.Gate{Name: name, Passed: o.failure == "", Reason: strings.TrimSuffix(reason, ":")})
+	}
+	return gates
+}
+
 // Check returns a line for each gate that holds, and an error that explains those that do not.
 // The error has the code of the first gate that fails.
 func (g Gates) Check(report *result.Report, position Position) (passes []string, err error) {
-	record := func(gate string, o outcome) {
+	for gate, o := range g.decisions(report, position) {
 		switch {
 		case o.failure == "":
 			passes = append(passes, gate+" passed: "+o.reason)
@@ -36,13 +60,6 @@ func (g Gates) Check(report *result.Report, position Position) (passes []string,
 		default:
 			err = fmt.Errorf("%w\n%s", err, o.failure.Label(gate+" failed: "+o.reason))
 		}
-	}
-	summary := result.Summarize(report.Mutants)
-	if g.FailUnder != nil {
-		record("--fail-under "+g.FailUnder.String(), checkScore(summary, *g.FailUnder))
-	}
-	if g.Baseline != nil {
-		record("--baseline", checkBaseline(report.Mutants, summary, g.Baseline, position))
 	}
 	return passes, err
 }

@@ -4,12 +4,12 @@ package github
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/report/source"
 	"github.com/gomut/gomut/internal/result"
-	"github.com/gomut/gomut/internal/sys/humanize"
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
@@ -20,46 +20,62 @@ const (
 	maxTitle    = 200
 )
 
-// WriteAnnotations writes workflow commands: a warning for each of the most useful findings, and a notice with the figures.
-func WriteAnnotations(w io.Writer, rep *result.Report, tree *source.Tree) error {
+// A PullRequest writes the reports that reviewers see.
+type PullRequest struct {
+	// MaxFindings is the most findings to show. The rest are counted.
+	MaxFindings int
+}
+
+// WriteAnnotations writes workflow commands: a warning for each of the first findings, and a notice with the figures and the gates.
+func (pr PullRequest) WriteAnnotations(w io.Writer, rep *result.Report, tree *source.Tree) error {
 	var b strings.Builder
 	warnings := finding.Warnings(rep)
 	for _, warning := range warnings {
 		b.WriteString(command("warning", "", "gomut", warning))
 	}
-	findings := finding.Collect(rep.Mutants)
-	shown := min(len(findings), max(maxWarnings-len(warnings), 0))
-	for _, f := range findings[:shown] {
-		b.WriteString(annotation(f, tree.File(f.Lead())))
+	mutants := rep.MutantsByID()
+	shown := min(len(rep.Findings), pr.MaxFindings, max(maxWarnings-len(warnings), 0))
+	for i := range shown {
+		b.WriteString(annotation(&rep.Findings[i], mutants[rep.Findings[i].Mutants[0]], tree))
 	}
 
 	summary := []string{finding.NoMutants}
 	if len(rep.Mutants) > 0 {
 		summary = []string{finding.Score(rep.Summary), finding.Tally(rep.Summary)}
 	}
-	if rest := len(findings) - shown; rest > 0 {
-		summary = append(summary, humanize.Count(rest, "more finding")+" did not fit GitHub's limit on annotations; --report html has all")
+	for _, gate := range rep.Gates {
+		summary = append(summary, finding.Decision(gate))
+	}
+	if rest := rep.Findings[shown:]; len(rest) > 0 {
+		summary = append(summary, "Not shown: "+finding.Count(rest)+"; --report html has all")
 	}
 	b.WriteString(command("notice", "", "gomut", strings.Join(append(summary, finding.Caveats(rep)...), "\n")))
 	_, err := io.WriteString(w, b.String())
 	return err
 }
 
-func annotation(f finding.Finding, file *source.File) string {
-	m := f.Lead()
-	place := fmt.Sprintf("file=%s,line=%d,", escapeProperty(file.RepoPath), m.Line)
-	if file.Holds(m) {
+func annotation(f *result.Finding, lead *result.Mutant, tree *source.Tree) string {
+	file := tree.File(lead)
+	place := fmt.Sprintf("file=%s,line=%d,", escapeProperty(file.RepoPath), lead.Line)
+	if file.Holds(lead) {
 		// GitHub takes columns only for an annotation on one line.
-		if start, end := file.Span(m); start.Line == m.Line && end.Line == m.Line {
+		if start, end := file.Span(lead); start.Line == lead.Line && end.Line == lead.Line {
 			place += fmt.Sprintf("col=%d,endColumn=%d,", start.Column, max(end.Column-1, start.Column))
 		}
 	}
-	message := f.Advice() + "\n"
-	if f.Status() == result.Survived {
-		message += file.Diff(m, 0).Short().String()
+	lines := []string{f.Message}
+	for _, line := range finding.Cases(f, finding.CasesShown) {
+		lines = append(lines, "- "+line)
 	}
-	return command("warning", place, finding.StatusName(f.Status())+": "+f.Title(), message+finding.Reproduce(m))
+	lines = append(lines, finding.Excuse(f), finding.Home(f, tree, repoPath))
+	if lead.Status == result.Survived {
+		lines = append(lines, strings.TrimSuffix(file.Diff(lead, 0).Short().String(), "\n"))
+	}
+	lines = slices.DeleteFunc(append(lines, finding.Reproduce(lead)), func(line string) bool { return line == "" })
+	return command("warning", place, f.Function+": "+finding.Heading(f), strings.Join(lines, "\n"))
 }
+
+func repoPath(file *source.File) string { return file.RepoPath }
 
 func command(level, place, title, message string) string {
 	return fmt.Sprintf("::%s %stitle=%s::%s\n", level, place,

@@ -20,12 +20,12 @@ const (
 	notesBudget    = 8_000
 	findingsBudget = 40_000
 	tableBudget    = 12_000
-	maxFindings    = 50
-	maxProse       = 400 // characters in one piece of text
+	maxProse       = 400   // characters in one piece of text
+	maxSentence    = 1_000 // characters in a finding's message, or in one of its cases
 )
 
 // WriteSummary writes rep as Markdown.
-func WriteSummary(w io.Writer, rep *result.Report, tree *source.Tree) error {
+func (pr PullRequest) WriteSummary(w io.Writer, rep *result.Report, tree *source.Tree) error {
 	var b strings.Builder
 	b.WriteString("## Mutation testing\n\n")
 	if len(rep.Mutants) == 0 {
@@ -33,15 +33,23 @@ func WriteSummary(w io.Writer, rep *result.Report, tree *source.Tree) error {
 	} else {
 		fmt.Fprintf(&b, "**%s**\n\n%s: %s.\n\n", finding.Score(rep.Summary), humanize.Count(rep.Summary.Total, "mutant"), finding.Tally(rep.Summary))
 	}
+	for _, gate := range rep.Gates {
+		verb := "failed"
+		if gate.Passed {
+			verb = "passed"
+		}
+		fmt.Fprintf(&b, "%s **%s**: %s\n\n", markdown.Code(gate.Name), verb, prose(gate.Reason))
+	}
 	for _, warning := range finding.Warnings(rep) {
 		fmt.Fprintf(&b, "> [!WARNING]\n> %s\n\n", prose(warning))
 	}
 	if notes := finding.Caveats(rep); len(notes) > 0 {
 		fit(&b, notes, notesBudget, len(notes), "note", func(note string) string { return "- " + prose(note) + "\n" })
 	}
-	if findings := finding.Collect(rep.Mutants); len(findings) > 0 {
-		b.WriteString("### Tests to write\n\n")
-		fit(&b, findings, findingsBudget, maxFindings, "finding", func(f finding.Finding) string { return entry(f, tree.File(f.Lead())) })
+	if len(rep.Findings) > 0 {
+		fmt.Fprintf(&b, "### Tests to write\n\n%s.\n\n", finding.Count(rep.Findings))
+		mutants := rep.MutantsByID()
+		fit(&b, rep.Findings, findingsBudget, pr.MaxFindings, "finding", func(f result.Finding) string { return entry(&f, mutants[f.Mutants[0]], tree) })
 	}
 	if packages := finding.Packages(rep.Mutants); len(packages) > 0 {
 		slices.SortStableFunc(packages, func(a, b finding.Package) int { return cmp.Compare(b.Survived+b.NotCovered, a.Survived+a.NotCovered) })
@@ -68,14 +76,33 @@ func fit[T any](b *strings.Builder, items []T, budget, limit int, noun string, f
 	b.WriteString("\n")
 }
 
-func entry(f finding.Finding, file *source.File) string {
-	m := f.Lead()
-	text := fmt.Sprintf("- %s **%s**: %s\n\n", markdown.Code(fmt.Sprintf("%s:%d:%d", file.RepoPath, m.Line, m.Column)), finding.StatusName(f.Status()), prose(f.Title()))
-	if f.Status() != result.Survived {
-		return text + "  " + prose(f.Advice()) + "\n\n"
+func entry(f *result.Finding, lead *result.Mutant, tree *source.Tree) string {
+	var b strings.Builder
+	file := tree.File(lead)
+	place := fmt.Sprintf("%s:%d:%d", file.RepoPath, lead.Line, lead.Column)
+	fmt.Fprintf(&b, "- %s **%s**: %s\n", markdown.Code(place), prose(finding.Heading(f)), sentence(f.Message))
+	for _, line := range finding.Cases(f, finding.CasesShown) {
+		fmt.Fprintf(&b, "  - %s\n", sentence(line))
 	}
-	block := markdown.Block("diff", file.Diff(m, 0).Short().String())
-	return text + "  " + strings.Join(block, "\n  ") + "\n\n  " + prose(f.Advice()) + " (" + markdown.Code("gomut show "+m.ID) + ")\n\n"
+	if lead.Status == result.Survived {
+		fmt.Fprintf(&b, "\n  %s\n", strings.Join(markdown.Block("diff", file.Diff(lead, 0).Short().String()), "\n  "))
+	}
+	footer := prose(strings.TrimSpace(finding.Excuse(f)+" "+finding.Home(f, tree, repoPath))) + " " + markdown.Code("gomut show "+f.ID)
+	fmt.Fprintf(&b, "\n  %s\n\n", strings.TrimSpace(footer))
+	return b.String()
+}
+
+// sentence renders a finding's text, in which code stands between backquotes.
+func sentence(text string) string {
+	var b strings.Builder
+	for i, part := range strings.Split(terminal.Clip(text, maxSentence), "`") {
+		if i%2 == 0 {
+			b.WriteString(markdown.Text(part))
+		} else {
+			b.WriteString(markdown.Code(part))
+		}
+	}
+	return b.String()
 }
 
 func prose(text string) string { return markdown.Text(terminal.Clip(text, maxProse)) }

@@ -52,15 +52,15 @@ type outcome struct {
 func Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
 	doc := document{totals: totals{Name: "gomut"}}
 	suites := map[string]*suite{}
-	for i := range rep.Mutants {
-		m := &rep.Mutants[i]
+	advice := finding.Advice(rep.Findings)
+	for _, m := range newFirst(rep) {
 		s := suites[m.Package]
 		if s == nil {
 			s = &suite{totals: totals{Name: m.Package}}
 			suites[m.Package] = s
 			doc.Suites = append(doc.Suites, s)
 		}
-		c := convert(m, tree.File(m))
+		c := convert(m, advice[m.ID], tree.File(m))
 		s.Cases = append(s.Cases, c)
 		s.add(c)
 		doc.add(c)
@@ -85,6 +85,25 @@ func Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
 	return err
 }
 
+// newFirst returns the mutants in their order, but with those that the baseline does not accept at the front.
+func newFirst(rep *result.Report) []*result.Mutant {
+	isNew := map[string]bool{}
+	for _, f := range rep.Findings {
+		for _, id := range f.NewMutants {
+			isNew[id] = true
+		}
+	}
+	var fresh, known []*result.Mutant
+	for i := range rep.Mutants {
+		if m := &rep.Mutants[i]; isNew[m.ID] {
+			fresh = append(fresh, m)
+		} else {
+			known = append(known, m)
+		}
+	}
+	return append(fresh, known...)
+}
+
 func (t *totals) add(c testCase) {
 	t.Tests++
 	switch {
@@ -98,13 +117,13 @@ func (t *totals) add(c testCase) {
 }
 
 // convert makes a mutant's case. The line is kept out of its name, because CI services follow a case from run to run by that name.
-func convert(m *result.Mutant, file *source.File) testCase {
+func convert(m *result.Mutant, advice string, file *source.File) testCase {
 	c := testCase{Name: terminal.Line(finding.Change(m) + " [" + m.ID + "]"), Class: m.Package, File: file.RepoPath, Line: m.Line}
 	verdict := finding.Verdict(result.Verdict{Status: m.Status, Reason: m.Reason, Provisional: m.Provisional})
 	switch {
 	case m.Status.Detected():
 	case m.Status.Undetected():
-		c.Failure = problem(terminal.Line(finding.Advice(m)), m, file)
+		c.Failure = problem(terminal.Line(advice), m, file)
 	case m.Status == result.Undecided && m.Reason != result.Interrupted:
 		c.Error = problem(verdict, m, file)
 	default:

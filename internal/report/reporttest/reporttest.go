@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/report/source"
 	"github.com/gomut/gomut/internal/result"
 )
@@ -21,13 +22,15 @@ const Module = "example.com/shop"
 type Run struct {
 	*result.Report
 	Repo, Dir string
-	t         testing.TB
+	// IsNew stands for a baseline, if it is set.
+	IsNew func(*result.Mutant) bool
+	t     testing.TB
 }
 
 // New returns a run without files or mutants.
 func New(t testing.TB) *Run {
 	repo := t.TempDir()
-	r := &Run{&result.Report{Schema: result.Schema, Mutants: []result.Mutant{}}, repo, filepath.Join(repo, "shop"), t}
+	r := &Run{&result.Report{Schema: result.Schema, Mutants: []result.Mutant{}}, repo, filepath.Join(repo, "shop"), nil, t}
 	r.must(os.Mkdir(filepath.Join(repo, ".git"), 0o777))
 	r.must(os.Mkdir(r.Dir, 0o777))
 	return r.Summarized()
@@ -45,10 +48,19 @@ func (r *Run) Summarized() *Run {
 	return r
 }
 
+// WithFindings returns the report as the formats get it.
+func (r *Run) WithFindings() *result.Report {
+	rep := *r.Report
+	if rep.Findings == nil {
+		rep.Findings = finding.Find(rep.Mutants, r.Tree(), r.IsNew)
+	}
+	return &rep
+}
+
 // Render returns what a format writes for the run.
 func (r *Run) Render(write func(io.Writer, *result.Report, *source.Tree) error) string {
 	var b strings.Builder
-	r.must(write(&b, r.Report, r.Tree()))
+	r.must(write(&b, r.WithFindings(), r.Tree()))
 	return b.String()
 }
 

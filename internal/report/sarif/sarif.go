@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
@@ -52,14 +53,14 @@ func Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
 			WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(r.level)))
 	}
 
-	undetected := byUsefulness(finding.Collect(rep.Mutants))
+	undetected, advice := byUsefulness(rep), finding.Advice(rep.Findings)
 	warnings := finding.Warnings(rep)
 	if len(undetected) > maxResults {
 		warnings = append(warnings, fmt.Sprintf("only the first %s of %s undetected mutants are listed", humanize.Number(maxResults), humanize.Number(len(undetected))))
 		undetected = undetected[:maxResults]
 	}
 	for _, m := range undetected {
-		run.Results = append(run.Results, convert(m, tree.File(m)))
+		run.Results = append(run.Results, convert(m, advice[m.ID], tree.File(m)))
 	}
 
 	invocation := sarif.NewInvocation().WithExecutionSuccessful(true)
@@ -80,17 +81,24 @@ func Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
 	return err
 }
 
-// byUsefulness orders the mutants so that those which stand for a finding come first. The others add little,
-// and so are the first to go if there are too many.
-func byUsefulness(findings []finding.Finding) []*result.Mutant {
-	var leads, folded []*result.Mutant
-	for _, f := range findings {
-		leads, folded = append(leads, f.Lead()), append(folded, f.Mutants[1:]...)
+// byUsefulness orders the undetected mutants: first the new ones, and then those that stand for a finding.
+// The others add little, and so are the first to go if there are too many.
+func byUsefulness(rep *result.Report) (mutants []*result.Mutant) {
+	var fresh, leads, others []string
+	for _, f := range rep.Findings {
+		fresh, leads, others = append(fresh, f.NewMutants...), append(leads, f.Mutants[0]), append(others, f.Mutants[1:]...)
 	}
-	return append(leads, folded...)
+	unlisted := rep.MutantsByID()
+	for _, id := range slices.Concat(fresh, leads, others) {
+		if m := unlisted[id]; m != nil {
+			mutants = append(mutants, m)
+			delete(unlisted, id)
+		}
+	}
+	return mutants
 }
 
-func convert(m *result.Mutant, file *source.File) *sarif.Result {
+func convert(m *result.Mutant, advice string, file *source.File) *sarif.Result {
 	region := sarif.NewRegion().WithStartLine(max(m.Line, 1))
 	if file.Holds(m) {
 		start, end := file.Span(m)
@@ -99,7 +107,7 @@ func convert(m *result.Mutant, file *source.File) *sarif.Result {
 	uri := (&url.URL{Path: file.RepoPath}).String()
 	rule := rules()[ruleIndex(m)]
 	return sarif.NewResult().WithRuleID(rule.id).WithRuleIndex(ruleIndex(m)).WithLevel(rule.level).
-		WithMessage(message(fmt.Sprintf("%s: %s.\nReproduce: %s", finding.Change(m), finding.Advice(m), finding.Reproduce(m)))).
+		WithMessage(message(fmt.Sprintf("%s: %s\nReproduce: %s", finding.Change(m), advice, finding.Reproduce(m)))).
 		// GitHub's own key, primaryLocationLineHash, is left for its upload action to fill in, which warns of any value but its own.
 		WithPartialFingerprints(map[string]string{"gomutMutantId/v1": m.ID}).
 		AddLocation(sarif.NewLocation().WithPhysicalLocation(sarif.NewPhysicalLocation().

@@ -36,13 +36,21 @@ func TestResults(t *testing.T) {
 		fmt.Fprintln(&got, r.PartialFingerprints["gomutMutantId/v1"], *r.RuleID, r.Level, *at.ArtifactLocation.URI, *at.Region.StartLine)
 	}
 	reporttest.Equal(t, got.String(), `m5 survived warning shop/cart/total.go 15
+m4 not-covered note shop/cart/total.go 10
+m7 not-covered note shop/pay/refund.go 3
+m6 survived warning shop/cart/total.go 16
 m1 survived warning shop/cart/total.go 5
 m3 survived warning shop/cart/total.go 8
-m7 not-covered note shop/pay/refund.go 3
-m4 not-covered note shop/cart/total.go 10
-m6 survived warning shop/cart/total.go 16
 m8 not-covered note shop/pay/refund.go 4
 `)
+}
+
+func TestWhatIsNewComesFirst(t *testing.T) {
+	run := reporttest.Shop(t)
+	run.IsNew = func(m *result.Mutant) bool { return m.ID == "m8" }
+	first := decode(t, run).Results[0]
+	reporttest.Equal(t, first.PartialFingerprints["gomutMutantId/v1"], "m8")
+	reporttest.Contains(t, *first.Message.Text, "New since the baseline. ")
 }
 
 func TestEscapes(t *testing.T) {
@@ -55,8 +63,8 @@ func TestEscapes(t *testing.T) {
 
 func TestStaysWithinGitHubsLimit(t *testing.T) {
 	run := reporttest.New(t)
-	for range maxResults + 1 {
-		run.Mutants = append(run.Mutants, result.Mutant{File: "a.go", Verdict: result.Verdict{Status: result.NotCovered}})
+	for i := range maxResults + 1 {
+		run.Mutants = append(run.Mutants, result.Mutant{ID: fmt.Sprint(i), File: "a.go", Verdict: result.Verdict{Status: result.NotCovered}})
 	}
 	reporttest.Contains(t, run.Render(Write), "only the first 5,000 of 5,001 undetected mutants")
 }

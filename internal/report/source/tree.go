@@ -95,3 +95,8 @@ func (g Group) Intact() bool {
 	}
 	return true
 }
+
+// Abs returns the absolute path of a module's file or folder, or "" if the module is not on this machine.
+func (t *Tree) Abs(module, name string) string {
+	return t.roots.Abs(&result.Mutant{Module: module, File: name})
+}

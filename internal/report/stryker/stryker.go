@@ -73,27 +73,28 @@ func Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
 		Files:         map[string]file{},
 		TestFiles:     testFiles(rep.Mutants),
 	}
+	advice := finding.Advice(rep.Findings)
 	for _, group := range tree.ByFile(rep.Mutants) {
 		if group.Intact() {
-			out.Files[group.File.RepoPath] = fromSource(group)
+			out.Files[group.File.RepoPath] = fromSource(group, advice)
 		} else {
-			out.Files[group.File.RepoPath] = fromFragments(group)
+			out.Files[group.File.RepoPath] = fromFragments(group, advice)
 		}
 	}
 	return json.NewEncoder(w).Encode(out)
 }
 
-func fromSource(group source.Group) file {
+func fromSource(group source.Group, advice map[string]string) file {
 	f := file{Language: "go", Source: strings.TrimPrefix(string(group.File.Content()), source.BOM)}
 	for _, m := range group.Mutants {
 		start, end := group.File.Span(m)
-		f.Mutants = append(f.Mutants, convert(m, m.Plain.Text, location{start, end}))
+		f.Mutants = append(f.Mutants, convert(m, advice[m.ID], m.Plain.Text, location{start, end}))
 	}
 	return f
 }
 
 // fromFragments makes up a source from the mutants' original texts, as the viewer fails on a location outside the source.
-func fromFragments(group source.Group) file {
+func fromFragments(group source.Group, advice map[string]string) file {
 	f := file{Language: "go"}
 	var text strings.Builder
 	text.WriteString("// This file is missing or has changed since the run. These are its mutated parts.\n")
@@ -103,19 +104,19 @@ func fromFragments(group source.Group) file {
 		start := source.Point{Line: line + 1, Column: 1}
 		lastLine := m.Original[strings.LastIndexByte(m.Original, '\n')+1:]
 		end := source.Point{Line: start.Line + strings.Count(m.Original, "\n"), Column: source.UTF16Len(lastLine) + 1}
-		f.Mutants = append(f.Mutants, convert(m, source.ForOriginal(m), location{start, end}))
+		f.Mutants = append(f.Mutants, convert(m, advice[m.ID], source.ForOriginal(m), location{start, end}))
 		line = end.Line + 1
 	}
 	f.Source = text.String()
 	return f
 }
 
-func convert(m *result.Mutant, replacement string, at location) mutant {
+func convert(m *result.Mutant, advice, replacement string, at location) mutant {
 	out := mutant{
 		ID: m.ID, MutatorName: m.Operator, Description: m.Description, Replacement: replacement, Location: at,
 		Status: status(m.Verdict), StatusReason: m.Label(), CoveredBy: m.Tests,
 	}
-	if detail := cmp.Or(finding.Advice(m), m.Output, m.Note, finding.Meaning(m.Verdict)); detail != "" {
+	if detail := cmp.Or(advice, m.Output, m.Note, finding.Meaning(m.Verdict)); detail != "" {
 		out.StatusReason += ": " + terminal.Block(detail)
 	}
 	if m.KilledBy != "" {

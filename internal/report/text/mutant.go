@@ -44,7 +44,7 @@ func (p *Printer) Show(m *result.Mutant) error {
 	p.field("Verdict", finding.Verdict(m.Verdict))
 	p.field("Killed by", finding.TestName(m.KilledBy))
 	p.field("Closest", finding.Tests(m))
-	p.field("Advice", finding.Advice(m))
+	p.field("Advice", finding.Advice(finding.Find([]result.Mutant{*m}, p.tree, nil))[m.ID])
 	p.field("Note", m.Note)
 	p.field("Reproduce", finding.Reproduce(m))
 	if m.Output != "" {

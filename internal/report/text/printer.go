@@ -1,4 +1,4 @@
-// Package text writes what people read in a terminal: the report, the list of mutants, and one mutant in full.
+// Package text writes what people read in a terminal: the report, the list of mutants, and one mutant or finding in full.
 package text
 
 import (
@@ -8,9 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/report/source"
-	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
@@ -41,23 +39,6 @@ func (p *Printer) paragraph(prefix, text string) {
 		p.line(prefix, line)
 		prefix = p.style.Paint(terminal.Dim, "  | ")
 	}
-}
-
-func (p *Printer) heading(m *result.Mutant, title string) {
-	p.line(p.paint(terminal.Bold, p.tree.Position(m)+":"), " ",
-		p.paint(statusInk(m.Status), finding.StatusName(m.Status)+":"), " ", terminal.Line(title))
-}
-
-func statusInk(s result.Status) terminal.Ink {
-	switch {
-	case s.Detected():
-		return terminal.Green
-	case s == result.Survived:
-		return terminal.Red
-	case s == result.NotCovered, s == result.Undecided:
-		return terminal.Yellow
-	}
-	return terminal.Dim
 }
 
 func (p *Printer) diff(diff source.Diff) {

@@ -1,8 +1,6 @@
 package text
 
 import (
-	"strings"
-
 	"github.com/gomut/gomut/internal/report/finding"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/sys/humanize"
@@ -10,7 +8,7 @@ import (
 )
 
 // Limits bounds what a report lists; the rest is counted.
-type Limits struct{ Findings, UndecidedGroups, UndecidedMutants int }
+type Limits struct{ Findings, Cases, UndecidedGroups, UndecidedMutants int }
 
 // Report writes the findings, the most useful first, and ends with the figures.
 func (p *Printer) Report(rep *result.Report, limits Limits) error {
@@ -19,7 +17,7 @@ func (p *Printer) Report(rep *result.Report, limits Limits) error {
 		p.notes(rep)
 		return p.out.Flush()
 	}
-	p.findings(finding.Collect(rep.Mutants), limits.Findings)
+	p.findings(rep, limits)
 	p.undecided(finding.GroupUndecided(rep.Mutants), limits)
 	if p.notes(rep) {
 		p.line()
@@ -32,43 +30,6 @@ func (p *Printer) Report(rep *result.Report, limits Limits) error {
 		p.line(p.paint(terminal.Alarm, "WARNING: "+warning))
 	}
 	return p.out.Flush()
-}
-
-func (p *Printer) findings(findings []finding.Finding, limit int) {
-	shown := min(len(findings), limit)
-	for _, f := range findings[:shown] {
-		p.finding(f)
-	}
-	if rest := findings[shown:]; len(rest) > 0 {
-		mutants := 0
-		for _, f := range rest {
-			mutants += len(f.Mutants)
-		}
-		p.line(p.paint(terminal.Bold, humanize.Count(len(rest), "more finding")), " (", humanize.Count(mutants, "mutant"), "). See all with:")
-		p.line("  gomut report --report html")
-		p.line("  gomut report --report text=findings.txt")
-		p.line()
-	}
-}
-
-func (p *Printer) finding(f finding.Finding) {
-	m := f.Lead()
-	p.heading(m, f.Title())
-	if f.Status() == result.Survived {
-		p.diff(p.tree.File(m).Diff(m, 0).Short())
-	}
-	p.line("  ", p.paint(terminal.Cyan, f.Advice()))
-	if f.Status() == result.Survived {
-		var footer []string
-		if len(m.Tests) > 0 {
-			footer = append(footer, "closest: "+finding.Tests(m))
-		}
-		if err := p.tree.File(m).Check(m); err != nil {
-			footer = append(footer, err.Error())
-		}
-		p.line("  ", p.paint(terminal.Dim, strings.Join(append(footer, "gomut show "+m.ID), " · ")))
-	}
-	p.line()
 }
 
 func (p *Printer) undecided(groups []finding.Undecided, limits Limits) {

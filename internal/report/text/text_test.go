@@ -2,6 +2,7 @@ package text
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,35 +22,33 @@ func printed(t *testing.T, run *reporttest.Run, style terminal.Style, write func
 
 func report(t *testing.T, run *reporttest.Run, findings int) string {
 	t.Helper()
-	return printed(t, run, terminal.Style{}, func(p *Printer) error { return p.Report(run.Report, Limits{findings, 2, 1}) })
+	return printed(t, run, terminal.Style{}, func(p *Printer) error { return p.Report(run.WithFindings(), Limits{findings, 2, 2, 1}) })
 }
 
 func TestReport(t *testing.T) {
-	reporttest.Equal(t, report(t, reporttest.Shop(t), 5), `cart/total.go:15:24: survived: the whole body of record can go unnoticed (2 mutants)
+	// A raw string cannot hold the backquotes around code.
+	got := strings.ReplaceAll(report(t, reporttest.Shop(t), 5), "`", "'")
+	reporttest.Equal(t, got, `cart/total.go:15:24: add assertion (high priority)
+  Every test still passes if the body of 'record' is just '{}'. Check that 'sales' goes up by one. It is reached through 'Total'.
+  Extend TestTotal.
     15 - func record(price int) {
     16 -     sales++
     17 -     revenue += price
     18 - }
        + func record(price int) {}
-  TestTotal runs record and passes without its body: assert on what it returns or changes
-  closest: TestTotal · gomut show m5
+  2 mutants · gomut show f-u2931c3k
 
-cart/total.go:5:9: survived: < becomes <= in Total
-     5 - if age < 18 {
-       + if age <= 18 {
-  no test has age == 18 here: add a case that does
-  closest: TestTotal · gomut show m1
+cart/total.go:10:16: add input
+  No test calls 'Total' where 'price > 1000'. The test needs 3 cases.
+  - line 10: Add a case where 'price > 1000', and check that it returns 'price - 50'.
+  - line 5: Add a case where 'age' is exactly '18', and check that 'price = price / 2' is skipped.
+  - and 1 more case: 'gomut show f-fq00pj6d'
+  Extend TestTotal.
+  3 mutants · gomut show f-fq00pj6d
 
-cart/total.go:8:2: survived: record(price) is deleted in Total
-     8 - record(price)
-  TestTotal runs this and checks nothing that depends on it: assert on the statement's effect
-  closest: TestTotal · gomut show m3
-
-pay/refund.go:3:32: not covered: no test calls Refund (2 mutants)
-  add a test that calls Refund and checks the outcome
-
-cart/total.go:10:16: not covered: no test reaches line 10 of Total (1 mutant)
-  add a case that takes this path and checks the outcome
+pay/refund.go:3:32: add test
+  No test calls 'Refund'. Check that it returns 'paid - fee'.
+  2 mutants · gomut show f-q8b65kgf
 
 1 mutant undecided (flaky): TestRetry fails at random
   pay/refund.go:8:16  m9  != becomes ==
@@ -69,7 +68,7 @@ func TestReportCountsWhatItLeavesOut(t *testing.T) {
 	for i, note := range []string{"a", "b", "b"} {
 		run.Mutants[10+i].Verdict = result.Verdict{Status: result.Undecided, Reason: result.Error, Note: note}
 	}
-	reporttest.Contains(t, report(t, run.Summarized(), 2), "3 more findings (4 mutants). See all with:\n  gomut report --report html",
+	reporttest.Contains(t, report(t, run.Summarized(), 2), "Not shown: 1 finding (1 normal). See all with:\n  gomut report --report html",
 		"2 mutants undecided (error): b\n", "  and 1 more\n", "Undecided for 1 other cause:")
 }
 
@@ -114,6 +113,15 @@ Reproduce: gomut run --fresh --mutant m2
 	reporttest.Contains(t, printed(t, run, terminal.Style{Color: true}, show), "\x1b[31;7m/\x1b[0m", "\x1b[32;7m*\x1b[0m")
 	run.Remove("cart/total.go")
 	reporttest.Contains(t, printed(t, run, terminal.Style{}, show), "6 - price / 2\n", "cart/total.go cannot be read")
+}
+
+func TestShowFinding(t *testing.T) {
+	run := reporttest.Shop(t)
+	rep := run.WithFindings()
+	at := slices.IndexFunc(rep.Findings, func(f result.Finding) bool { return f.Function == "Total" })
+	reporttest.Contains(t, printed(t, run, terminal.Style{}, func(p *Printer) error { return p.ShowFinding(rep, &rep.Findings[at]) }),
+		"  - line 5: Add a case where `age` is exactly `18`", "  - line 8: ", "  - line 10: ",
+		"cart/total.go:5:9: < becomes <= (survived/not-infected) m1\n     5 - if age < 18 {\n", "Reproduce: gomut run --mutant m4 --mutant m1 --mutant m3\n")
 }
 
 func TestList(t *testing.T) {
