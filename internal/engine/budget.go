@@ -103,9 +103,11 @@ func (p *pass) attemptRun(r run, done func(*trial.Outcome)) {
 	p.scheduler.Add(&schedule.Action{
 		Priority: r.priority, Needs: r.needs,
 		Run: func(ctx context.Context, grant schedule.Grant) (err error) {
-			if r.ctx == nil {
-				outcome, err = p.execute(ctx, r, grant)
-			} else if outcome, err = p.execute(r.ctx, r, grant); r.ctx.Err() != nil {
+			if r.ctx != nil {
+				ctx = r.ctx
+			}
+			outcome, err = p.execute(ctx, r, grant)
+			if ctx.Err() != nil { // Nobody waits for the outcome any more.
 				outcome, err = nil, nil
 			}
 			return err

@@ -70,7 +70,8 @@ func (v *verdicts) pending() map[string][]*result.Mutant {
 // leaveUndecided gives a verdict to every mutant that has none, with a note that says why. A provisional one stays so.
 func (v *verdicts) leaveUndecided(note string) {
 	for i := range v.mutants {
-		if m := &v.mutants[i]; !v.isSettled[i] {
+		m := &v.mutants[i]
+		if !v.isSettled[i] {
 			m.Status, m.Reason, m.Note = result.Undecided, result.Interrupted, note
 		}
 	}

@@ -56,7 +56,8 @@ func TestAKillThatAnEarlierTestMasksIsNone(t *testing.T) {
 	// TestA finds a cached value if TestSlow has run, and then does not use what it has computed.
 	cached := func(p *process) {
 		wrong := p.mutated('a')
-		if p.failIf(p.mutated('c')); len(p.ran) == 0 {
+		p.failIf(p.mutated('c'))
+		if len(p.ran) == 0 {
 			p.reach('b', false)
 			p.failIf(wrong)
 		}

@@ -99,7 +99,8 @@ func TestAFlakyTestKeepsNoKill(t *testing.T) {
 
 func TestASlowTestIsTrustedByRepeatingItsQuickFailure(t *testing.T) {
 	w := (&world{tests: []test{{name: "TestA", body: func(p *process) {
-		if p.failIf(p.mutated('a')); p.failure == "" {
+		p.failIf(p.mutated('a'))
+		if p.failure == "" {
 			p.outcome.Wall += 5 * time.Second
 		}
 	}}}}).start(t)
@@ -112,7 +113,8 @@ func TestAFailureOfATestThatWaitsIsConfirmedInCalm(t *testing.T) {
 	}}}}).start(t)
 	w.expect('a', "killed/test-failed p.TestA")
 	w.expect('b', "survived/not-caught p.TestA")
-	if w.expect('a', "killed/test-failed p.TestA", "!all*2"); !w.calm[len(w.calm)-1] || w.calm[len(w.calm)-2] {
+	w.expect('a', "killed/test-failed p.TestA", "!all*2")
+	if !w.calm[len(w.calm)-1] || w.calm[len(w.calm)-2] {
 		t.Error("the second try alone must be calm")
 	}
 }
@@ -163,11 +165,13 @@ func TestSensitiveTestsJudgeByRebuilding(t *testing.T) {
 	if err := w.open(t, dir); err != nil {
 		t.Fatal(err)
 	}
-	if w.expect('a', "killed/test-failed p.TestAllocs"); w.last.Note != "a test of p passes only without schemata" {
+	w.expect('a', "killed/test-failed p.TestAllocs")
+	if w.last.Note != "a test of p passes only without schemata" {
 		t.Errorf("got %q", w.last.Note)
 	}
 	w.expect('b', "not-covered", "") // The cover profile spares it a rebuild.
-	if w.expect('c', "killed/test-failed p.TestC"); w.last.Rebuilt {
+	w.expect('c', "killed/test-failed p.TestC")
+	if w.last.Rebuilt {
 		t.Error("c was rebuilt")
 	}
 	w.expectNotices(result.CodeSchemataSensitive)
@@ -255,7 +259,8 @@ func TestKillsInASharingSuiteAreChecked(t *testing.T) {
 	if !slices.Contains(w.distrusted, "TestA") {
 		t.Errorf("the earlier kill stands: only %q are distrusted", w.distrusted)
 	}
-	if w.expect('a', "killed/test-failed p.TestA"); w.log[len(w.log)-1].Access != probe.Exclusive {
+	w.expect('a', "killed/test-failed p.TestA")
+	if w.log[len(w.log)-1].Access != probe.Exclusive {
 		t.Error("the suite still runs beside others")
 	}
 

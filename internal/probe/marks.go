@@ -137,7 +137,8 @@ func (d *draft) updateFunctions(ids []string, change func(*Site)) {
 // addMarks adds the marks of another run of the same binary, and returns the IDs of the sites for which want holds.
 func (d *draft) addMarks(first *trace, run *trial.Outcome, want func(cell int, marks wire.Marks) bool) (ids []string) {
 	for cell, marks := range run.Recording.Marks[:min(len(run.Recording.Marks), len(first.ids))] {
-		if id := first.ids[cell]; want(cell, marks) {
+		id := first.ids[cell]
+		if want(cell, marks) {
 			site := d.Sites[id]
 			site.Marks |= marks
 			d.Sites[id], ids = site, append(ids, id)

@@ -20,7 +20,8 @@ import (
 var writeFixture = flag.Bool("write-fixture", false, "write testdata's store of the present format")
 
 func check(t *testing.T, err error) {
-	if t.Helper(); err != nil {
+	t.Helper()
+	if err != nil {
 		t.Fatal(err)
 	}
 }
@@ -82,7 +83,8 @@ func TestReadsFormat1(t *testing.T) {
 		t.Fatalf("got entries %+v, want one", entries)
 	}
 	got := entries[want.Mutant][0]
-	if want.Used = got.Used; !reflect.DeepEqual(got, want) {
+	want.Used = got.Used
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	if body, err := s.Evidence(got.Evidence); err != nil || string(body) != sampleEvidence {
@@ -92,7 +94,8 @@ func TestReadsFormat1(t *testing.T) {
 		dir = "/src/shop" // the run's paths are those of another system, so they do not move
 	}
 	run, err := s.LastRun(Home{Dir: dir, Module: "example.com/shop"})
-	if check(t, err); run == nil || !reflect.DeepEqual(run.Report, sampleRun(dir).Report) ||
+	check(t, err)
+	if run == nil || !reflect.DeepEqual(run.Report, sampleRun(dir).Report) ||
 		filepath.ToSlash(run.Scope.Dir) != dir || filepath.Separator == '/' && !reflect.DeepEqual(run.Scope, sampleRun(dir).Scope) {
 		t.Errorf("got run %+v, want %+v", run, sampleRun(dir))
 	}
@@ -194,10 +197,12 @@ func TestPruneAndClean(t *testing.T) {
 		check(t, s.SaveRun(Home{Dir: fmt.Sprint(i)}, sampleRun("")))
 	}
 	sizes := func() [3]int { return [3]int{count(t, s, "verdicts"), count(t, s, "evidence"), count(t, s, "runs")} }
-	if check(t, s.Prune()); sizes() != [3]int{1, 1, keptRuns} {
+	check(t, s.Prune())
+	if sizes() != [3]int{1, 1, keptRuns} {
 		t.Errorf("Prune left %v rows", sizes())
 	}
-	if check(t, Clean(path)); sizes() != [3]int{} {
+	check(t, Clean(path))
+	if sizes() != [3]int{} {
 		t.Errorf("Clean left %v rows", sizes())
 	}
 }

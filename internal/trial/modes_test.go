@@ -27,7 +27,8 @@ func newGuarded(t *testing.T) guarded {
 }
 
 func (g guarded) check(err error) {
-	if g.Helper(); err != nil {
+	g.Helper()
+	if err != nil {
 		g.Fatal(err)
 	}
 }
@@ -43,7 +44,8 @@ func (g guarded) expect(during func(), wantRuns int, wantMode os.FileMode) {
 		return &Outcome{realFiles: map[string]bool{g.file: true, g.file + "-absent": true, os.DevNull: true}}, nil
 	})
 	info, statErr := os.Stat(g.file)
-	if g.check(errors.Join(err, statErr)); runs != wantRuns || info.Mode() != wantMode {
+	g.check(errors.Join(err, statErr))
+	if runs != wantRuns || info.Mode() != wantMode {
 		g.Errorf("%d runs, mode %v; want %d, %v", runs, info.Mode(), wantRuns, wantMode)
 	}
 }

@@ -56,7 +56,8 @@ func newBench(t *testing.T) bench {
 func (b bench) at(name string) string { return filepath.Join(b.dir, name) }
 
 func (b bench) check(err error) {
-	if b.Helper(); err != nil {
+	b.Helper()
+	if err != nil {
 		b.Fatal(err)
 	}
 }
@@ -138,7 +139,8 @@ func TestTheBlockHoldsOnlyTheLatestRequest(t *testing.T) {
 	if got := b.Block(); got.Header != want || string(got.Plan[:13]) != "TestA/x\nTestB" {
 		t.Errorf("got %+v", got.Header)
 	}
-	if b.run("", Request{}); b.Block().Header != (wire.Header{Magic: wire.Magic}) {
+	b.run("", Request{})
+	if b.Block().Header != (wire.Header{Magic: wire.Magic}) {
 		t.Errorf("left: %+v", b.Block().Header)
 	}
 }
@@ -267,7 +269,8 @@ func TestInputsAreNamedAsTheUserKnowsThem(t *testing.T) {
 		for path := range o.realFiles {
 			got = append(got, b.short("real "+path))
 		}
-		if slices.Sort(got); !slices.Equal(got, want) {
+		slices.Sort(got)
+		if !slices.Equal(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 		b.Block().Reset()

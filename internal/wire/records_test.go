@@ -30,7 +30,8 @@ func TestResetLeavesNothingOfTheLastProcess(t *testing.T) {
 	wiretest.Event(b, wire.PassRecord, 0, "")
 	wiretest.Input(b, wire.OpenRecord, 0, "")
 	wiretest.Mark(b, nil, 0, true)
-	if b.Reset(); b.Header != (wire.Header{Magic: wire.Magic}) || b.Events[4] != 0 || b.Inputs[4] != 0 || b.Cells[0].Marks() != 0 {
+	b.Reset()
+	if b.Header != (wire.Header{Magic: wire.Magic}) || b.Events[4] != 0 || b.Inputs[4] != 0 || b.Cells[0].Marks() != 0 {
 		t.Errorf("left: %+v, %d, %d, %+v", b.Header, b.Events[4], b.Inputs[4], b.Cells[0])
 	}
 }

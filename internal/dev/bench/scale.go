@@ -75,7 +75,8 @@ func F%d(a, b int) int {
 		fmt.Fprintf(&code, "package p%d\n", p)
 		fmt.Fprintf(&test, "package p%d\n\nimport \"testing\"\n", p)
 		for f := 2; f < 65; f++ {
-			if fmt.Fprintf(&code, function, f); f%4 == 0 {
+			fmt.Fprintf(&code, function, f)
+			if f%4 == 0 {
 				fmt.Fprintf(&test, "\nfunc TestF%d(t *testing.T) {\n\tif F%[1]d(3, 5) != %d {\n\t\tt.Error(\"wrong\")\n\t}\n}\n", f, 3*f+2)
 			}
 		}

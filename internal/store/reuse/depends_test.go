@@ -56,10 +56,12 @@ func play(t *testing.T, scenarios map[string]scenario) {
 			if s.kind != trial.Variable && !filepath.IsAbs(s.name) {
 				s.name = w.path(s.name)
 			}
-			if w.check(w.record(w.begin(), result.Killed, s.kind, s.name).Close()); !w.isReused() {
+			w.check(w.record(w.begin(), result.Killed, s.kind, s.name).Close())
+			if !w.isReused() {
 				t.Fatal("not reused before the change")
 			}
-			if s.change(w); w.isReused() != s.reused {
+			s.change(w)
+			if w.isReused() != s.reused {
 				t.Errorf("reused is %t after the change", !s.reused)
 			}
 		})
@@ -177,7 +179,8 @@ func TestASourceSavedDuringTheBuild(t *testing.T) {
 		w := newWorld(t)
 		c.before(w)
 		cache, fingerprint := w.begin(), w.begin().Fingerprint()
-		if w.write(c.file, "2"); cache.SourcesChanged(w.suites) != c.changed || (w.begin().Fingerprint() != fingerprint) != c.changed {
+		w.write(c.file, "2")
+		if cache.SourcesChanged(w.suites) != c.changed || (w.begin().Fingerprint() != fingerprint) != c.changed {
 			t.Errorf("%s: want changed to be %t", name, c.changed)
 		}
 	}
@@ -206,7 +209,8 @@ func TestWhatIsWrittenDuringARunHasNoDigest(t *testing.T) {
 		v := &view{Cache: w.begin()}
 		c.change(w)
 		c.read.Module = "m"
-		if c.read.Digest = v.digest(c.read); v.holds([]read{c.read}) != c.holds {
+		c.read.Digest = v.digest(c.read)
+		if v.holds([]read{c.read}) != c.holds {
 			t.Errorf("%s: the digest is %q", name, c.read.Digest)
 		}
 	}
@@ -226,11 +230,13 @@ func TestAnOlderVerdictServesItsBranch(t *testing.T) {
 		recall()
 	}
 	for _, c := range [][2]string{{"new", "survived"}, {"old", "timeout"}} {
-		if w.write("lib.go", c[0]); string(recall().Verdicts[mutantID()].Status) != c[1] {
+		w.write("lib.go", c[0])
+		if string(recall().Verdicts[mutantID()].Status) != c[1] {
 			t.Errorf("%s: got %v", c[0], recall().Verdicts)
 		}
 	}
-	if w.write("lib.go", "edited"); recall().LastKillers[mutantID()] != "own.TestOwn" {
+	w.write("lib.go", "edited")
+	if recall().LastKillers[mutantID()] != "own.TestOwn" {
 		t.Errorf("the killer of the verdict that was used last is not the hint: %v", recall())
 	}
 }

@@ -56,7 +56,8 @@ func (w *world) describe() {
 func mutantID() string { return schemata.IDPrefix("lib") + "x" }
 
 func (w *world) check(err error) {
-	if w.Helper(); err != nil {
+	w.Helper()
+	if err != nil {
 		w.Fatal(err)
 	}
 }
@@ -132,10 +133,12 @@ func TestWhatVerdictDependsOn(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
-			if w.check(w.record(w.begin(), test.status, test.kind, w.path("data/input")).Close()); !w.isReused() {
+			w.check(w.record(w.begin(), test.status, test.kind, w.path("data/input")).Close())
+			if !w.isReused() {
 				t.Fatal("not reused before the change")
 			}
-			if test.change(w); w.isReused() != test.reused {
+			test.change(w)
+			if w.isReused() != test.reused {
 				t.Errorf("reused is %t after the change", !test.reused)
 			}
 		})
@@ -144,7 +147,8 @@ func TestWhatVerdictDependsOn(t *testing.T) {
 
 func TestUndecidedIsNotStored(t *testing.T) {
 	w := newWorld(t)
-	if w.check(w.record(w.begin(), result.Undecided, trial.Open, w.path("data/input")).Close()); w.isReused() {
+	w.check(w.record(w.begin(), result.Undecided, trial.Open, w.path("data/input")).Close())
+	if w.isReused() {
 		t.Error("it was reused")
 	}
 }
@@ -162,7 +166,8 @@ func TestEditDuringRun(t *testing.T) {
 				t.Fatal("SourcesChanged before the edit")
 			}
 			edit(w)
-			if w.check(w.record(c, result.Killed, trial.Open, w.path("data/input")).Close()); w.isReused() {
+			w.check(w.record(c, result.Killed, trial.Open, w.path("data/input")).Close())
+			if w.isReused() {
 				t.Error("the verdict on the old files holds for the new")
 			}
 		})
@@ -171,7 +176,8 @@ func TestEditDuringRun(t *testing.T) {
 		w := newWorld(t)
 		r := w.record(w.begin(), result.Killed, trial.Open, w.path("data/input"))
 		w.write("data/input", "1")
-		if w.check(r.Close()); w.isReused() {
+		w.check(r.Close())
+		if w.isReused() {
 			t.Error("the verdict holds, though tests may have read another text")
 		}
 	})
@@ -182,7 +188,8 @@ func TestChildThatLeavesNoRecord(t *testing.T) {
 	w.suites[0].Imports = map[string]*project.Package{"os/exec": {Standard: true}}
 	w.check(w.record(w.begin(), result.Killed, trial.Open, w.path("data/input")).Close())
 	before := w.isReused()
-	if w.write("data/more", "2"); !before || w.isReused() {
+	w.write("data/more", "2")
+	if !before || w.isReused() {
 		t.Errorf("reused is %t, and %t with a new file", before, w.isReused())
 	}
 }

@@ -20,7 +20,8 @@ func start(t *testing.T, environ ...string) string {
 	exit = func(c int) { code = c }
 	t.Cleanup(func() { exit = nil })
 	sites, hot := make([]Site, 2), make([]Switch, 3)
-	if selectMutant(environ); code == 0 {
+	selectMutant(environ)
+	if code == 0 {
 		Register(pkgHash, firstSite+secondSite, sites, Owners{0, 2}, hot)
 	}
 	return fmt.Sprint(code, sites, hot, header.Activated)

@@ -18,7 +18,8 @@ func describe(log []byte) (records []string) {
 func TestOnlyTheFirstProcessAnswersTheDriver(t *testing.T) {
 	newProcess(t, nil)
 	b := new(wire.Block)
-	if attach(b, 7); Driver() != b || header != &b.Header || b.InputsLen > 0 {
+	attach(b, 7)
+	if Driver() != b || header != &b.Header || b.InputsLen > 0 {
 		t.Errorf("the first process is no owner: %+v", b.Header)
 	}
 	attach(b, 8)

@@ -16,7 +16,7 @@ type function = func(e *Env, a, b int, u uint8, x float64, s string, ok bool, f 
 
 type subject struct {
 	source          string
-	original, woven function
+	original, rewritten function
 	mutants         []mutant
 }
 
@@ -66,13 +66,13 @@ func main() {
 		for n := range uint64(inputs) {
 			want := observe(s.original, n)
 			live.Restart("", false)
-			expect("with no mutant active it is the original", n, observe(s.woven, n), want)
+			expect("with no mutant active it is the original", n, observe(s.rewritten, n), want)
 			cells := live.Restart("", true)
-			expect("under a probe it is the original", n, observe(s.woven, n), want)
+			expect("under a probe it is the original", n, observe(s.rewritten, n), want)
 			for _, m := range s.mutants {
 				patched := observe(m.patched, n)
 				live.Restart(m.id, false)
-				expect("the schema is the patch: "+m.description, n, observe(s.woven, n), patched)
+				expect("the schema is the patch: "+m.description, n, observe(s.rewritten, n), patched)
 				if marks := cells[m.site].Marks(); marks&live.Infected == 0 {
 					expect("what is not infected changes nothing: "+m.description, n, patched, want)
 					spared += int(marks & live.Reached)
