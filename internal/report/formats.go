@@ -45,7 +45,7 @@ func (w Writer) definitions() []definition {
 	return []definition{
 		{name: Text, write: w.writeWholeText},
 		{name: JSON, write: writeJSON},
-		{name: HTML, write: html.Write, defaultPath: "gomut-report.html"},
+		{name: HTML, write: html.Page{MaxFindings: w.maxFindings(findingsOnPage)}.Write, defaultPath: "gomut-report.html"},
 		{name: "stryker", write: stryker.Write},
 		{name: "sarif", write: sarif.Write},
 		{name: "junit", write: junit.Write},
@@ -75,6 +75,7 @@ func (w Writer) definition(f Format) (definition, error) {
 // These are the numbers of findings that a reader is shown unless --max-findings says otherwise.
 const (
 	findingsOnPullRequest = 7
+	findingsOnPage        = 10
 	findingsOnTerminal    = 10
 )
 

@@ -62,7 +62,7 @@ func newBrowser(t testing.TB) browser {
 // save writes the run's page and returns its address.
 func save(t testing.TB, run *reporttest.Run) string {
 	path := filepath.Join(run.Repo, "report.html")
-	if err := os.WriteFile(path, []byte(run.Render(Write)), 0o666); err != nil {
+	if err := os.WriteFile(path, []byte(run.Render(Page{MaxFindings: 12}.Write)), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()

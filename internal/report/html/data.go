@@ -20,6 +20,7 @@ type index struct {
 	Notes    []string        `json:"notes,omitempty"`
 	Files    []fileIndex     `json:"files,omitempty"`
 	Findings []findingIndex  `json:"findings,omitempty"`
+	Listed   int             `json:"listed"` // how many findings show at first
 }
 
 type findingIndex struct {
@@ -53,17 +54,13 @@ type mutantDetail struct {
 	Reproduce string       `json:"reproduce"`
 }
 
-func newIndex(rep *result.Report, groups []source.Group, tree *source.Tree) index {
+func newIndex(rep *result.Report, groups []source.Group, listed int) index {
 	idx := index{
-		Modules: []string{}, Summary: rep.Summary, Gates: rep.Gates,
+		Modules: []string{}, Summary: rep.Summary, Gates: rep.Gates, Listed: listed,
 		Warnings: finding.Warnings(rep), Notes: finding.Caveats(rep),
 	}
-	findings := rep.Findings
-	if findings == nil {
-		findings = finding.Find(rep.Mutants, tree, nil)
-	}
-	leads := make(map[string]int, len(findings))
-	for i, f := range findings {
+	leads := make(map[string]int, len(rep.Findings))
+	for i, f := range rep.Findings {
 		idx.Findings = append(idx.Findings, findingIndex{Finding: f})
 		leads[f.Mutants[0]] = i
 	}

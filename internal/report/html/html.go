@@ -30,8 +30,14 @@ const head = `<!doctype html>
 <style>%s</style>
 %s`
 
+// A Page holds the settings of the report.
+type Page struct {
+	// MaxFindings is how many findings the page lists until the reader asks for more.
+	MaxFindings int
+}
+
 // Write writes rep, with the sources inside.
-func Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
+func (p Page) Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
 	script := concat("dom.js", "model.js", "address.js", "map.js", "tree.js", "findings.js", "guide.js", "overview.js",
 		"mutant.js", "source.js", "header.js", "app.js")
 	hash := sha256.Sum256([]byte(script))
@@ -40,7 +46,7 @@ func Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
 
 	groups := tree.ByFile(rep.Mutants)
 	fmt.Fprint(out, `<script type="application/json" id="index">`)
-	if err := json.NewEncoder(out).Encode(newIndex(rep, groups, tree)); err != nil { // The encoder escapes "<", so no text can end the element.
+	if err := json.NewEncoder(out).Encode(newIndex(rep, groups, min(p.MaxFindings, len(rep.Findings)))); err != nil { // The encoder escapes "<", so no text can end the element.
 		return err
 	}
 	fmt.Fprintln(out, "</script>")

@@ -61,7 +61,7 @@ func TestPage(t *testing.T) {
 		b.shows(".finding .diff > span", "- if age < 18 {|+ if age <= 18 {")
 		b.shows("#guide dt:not(:has(.badge))", "Mutant|Finding|Score|Efficacy|Coverage")
 		b.click(".finding summary")
-		b.shows(".members .quiet", "line 15|line 16")
+		b.shows(".members .quiet", "line\u00a015|line\u00a016")
 		b.click(".where")
 		b.shows("#panel .id", "m5")
 		b.shows(".advice", "No test checks what record does.")
@@ -82,6 +82,15 @@ func TestPage(t *testing.T) {
 		b.shows(".finding:first-child :is(.where, .cases li)", "Total shop/cart/total.go:10|Pass a price over 1000. line\u00a010")
 		b.click(".cases a")
 		b.shows(".advice, #panel .id", "Pass a price over 1000.|m4")
+	})
+
+	run("a finding that spans files", func(t *testing.T, b browser) {
+		r := reporttest.Shop(t)
+		f := findingOf(result.AddTest, "Two cases.", "m4", "m8")
+		f.Cases = []result.Case{{Text: "Here.", Mutants: []string{"m4"}}, {Text: "There.", Mutants: []string{"m8"}}}
+		r.Findings = []result.Finding{f}
+		b.open(save(t, r) + "#finding=f-m4")
+		b.shows("[aria-current] .cases a", "line\u00a010|refund.go:4")
 	})
 
 	run("search, package and clearing", func(_ *testing.T, b browser) {
@@ -142,6 +151,7 @@ func TestPage(t *testing.T) {
 		b.choose("#operator", "boundary")
 		b.click("#theme")
 		theme := b.value("document.documentElement.dataset.theme")
+		b.shows("#more", "Show more (18 left)")
 		b.click("#more")
 		b.click(".finding:nth-child(20) summary")
 		b.shows(".members .badge", "✕ survived")

@@ -2,10 +2,9 @@
 // The address holds what is worth sharing: the place (file=PATH, mutant=ID or finding=ID) and the filters.
 // The history entry's state holds the rest: the layout below, and how far the page is scrolled.
 const PLACES = ["mutant", "file", "finding"];
-const FIRST_FINDINGS = 10;
 
 let place = {};
-let layout = { listed: FIRST_FINDINGS, opened: new Set(), sort: { key: "survived", ascending: false }, toggled: new Set() };
+let layout = { listed: report.listed, opened: new Set(), sort: { key: "survived", ascending: false }, toggled: new Set() };
 
 // Reads the address. A filter that names nothing in this report, as in a link to an older one, is dropped.
 function readAddress() {

@@ -57,27 +57,32 @@ function findingItem(finding) {
         finding.priority !== "normal" && h("span", { class: `tag ${finding.priority}` }, `${finding.priority} priority`),
         h("span", { class: "tag", title: kind.meaning }, kind.name))),
     h("p", { class: "message" }, isWhole ? prose(finding.message) : `The tests still pass if ${lead.description}.`),
-    isWhole && finding.diff && h("pre", { class: "diff", title: "The tests still pass with this change." }, diffLines(finding.diff)),
-    cases.length && h("ul", { class: "cases" }, cases.slice(0, FIRST_CASES).map(caseItem)),
+    isWhole && finding.diff && h("figure", null,
+      h("figcaption", { class: "quiet" }, "No test fails with this change:"), h("pre", { class: "diff" }, diffLines(finding.diff))),
+    cases.length && h("ul", { class: "cases" }, cases.slice(0, FIRST_CASES).map((c) => caseItem(c, lead.file))),
     h("p", { class: "quiet facts" },
       finding.reason && h("span", null, `Ranked ${finding.priority}: `, prose(finding.reason), "."),
       finding.closest && h("span", null, "Closest test: ", h("code", null, finding.closest.name), " in ", h("code", null, `${finding.closest.file}:${finding.closest.line}`), ".")),
     evidence(finding, members, cases.slice(FIRST_CASES)));
 }
 
-function caseItem({ text, mutants: members, new: isNew }) {
+// Names a mutant's line, and also its file if that is not the one in the item's heading.
+const lineOf = (mutant, file) => (mutant.file === file ? `line\u00a0${mutant.line}` : `${mutant.file.name}:${mutant.line}`);
+
+function caseItem({ text, mutants: members, new: isNew }, file) {
   const lead = members.find(isShown);
-  return h("li", null, isNew && [h("span", { class: "tag new" }, "New"), " "], prose(text), " ", h("a", { href: mutantLink(lead) }, `line\u00a0${lead.line}`));
+  return h("li", null, isNew && [h("span", { class: "tag new" }, "New"), " "], prose(text), " ", h("a", { href: mutantLink(lead) }, lineOf(lead, file)));
 }
 
 // Lists the remaining cases and the changes that the tests miss.
 function evidence(finding, members, moreCases) {
+  const [{ file }] = members;
   const amount = members.length < finding.mutants.length
     ? `${number(members.length)} of its ${plural(finding.mutants.length, "mutant")}` : plural(members.length, "mutant");
   return foldable(finding.id, moreCases.length ? `${plural(moreCases.length, "more case")}, ${amount}` : amount, () => h("div", null,
-    moreCases.length && h("ul", { class: "cases" }, moreCases.map(caseItem)),
+    moreCases.length && h("ul", { class: "cases" }, moreCases.map((c) => caseItem(c, file))),
     h("ul", { class: "members" }, members.map((mutant) => h("li", null, h("a", { href: mutantLink(mutant) },
-      badge(mutant.status), h("span", { class: "quiet" }, `line ${mutant.line}`), h("code", null, mutant.description))))),
+      badge(mutant.status), h("span", { class: "quiet" }, lineOf(mutant, file)), h("code", null, mutant.description))))),
     h("p", { class: "quiet" }, "In a terminal: ", copyable(`gomut show ${finding.id}`))));
 }
 
