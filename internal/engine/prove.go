@@ -45,7 +45,7 @@ func (e *Engine) Prove(ctx context.Context, mutants []result.Mutant) error {
 	return group.Wait()
 }
 
-// settleProved spares the proved mutants their trials. Their verdicts are not stored, as a proof costs less than the store would.
+// settleProved spares the proved mutants their trials. Their verdicts are not stored, as they are cheap to find again.
 func (e *Engine) settleProved(ctx context.Context, sheet *verdicts) error {
 	err := e.Prove(ctx, sheet.mutants)
 	for i := range sheet.mutants {

@@ -167,6 +167,8 @@ func (e *evaluation) call(x *ast.CallExpr, t types.Type) *term {
 		size := e.load(x, parts{x: e.value(x.Args[0]), id: "len", typ: t})
 		e.known = e.known.with(e.atMost(e.number(0), size, 0))
 		return size
+	case e.info.Types[x.Fun].IsType() && e.info.Types[x.Args[0]].IsNil():
+		return e.zero(t)
 	case e.info.Types[x.Fun].IsType() && class == integer && classOf(t) == integer:
 		operand := e.value(x.Args[0])
 		_, before := rangeOf(from)

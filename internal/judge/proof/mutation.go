@@ -109,11 +109,11 @@ func readOperand(n ast.Node, start, end token.Pos) *mutation {
 }
 
 func (f *function) readResult(n ast.Node, t types.Type, replacement string) *mutation {
-	isStructZero := is[*types.Struct](t.Underlying()) && strings.HasSuffix(replacement, "{}")
+	isEmptyLiteral := classOf(t) == other && strings.HasSuffix(replacement, "{}")
 	switch {
 	case replacement == "true" && classOf(t) == boolean:
 		return &mutation{node: n, assigned: f.truth(true)}
-	case isStructZero || strings.HasPrefix(replacement, "*new(") || slices.Contains([]string{"nil", "0", `""`, "false"}, replacement):
+	case isEmptyLiteral || strings.HasPrefix(replacement, "*new(") || slices.Contains([]string{"nil", "0", `""`, "false"}, replacement):
 		return &mutation{node: n, assigned: f.zero(t)}
 	}
 	return nil

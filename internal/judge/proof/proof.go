@@ -10,12 +10,7 @@ package proof
 
 import (
 	"go/ast"
-	"go/parser"
-	"go/token"
-	"go/types"
 	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
@@ -54,80 +49,6 @@ func (s *site) prove() string {
 	return ""
 }
 
-// A checkedPackage is a package in which the functions that hold mutants have been type-checked.
-type checkedPackage struct {
-	fset      *token.FileSet
-	info      *types.Info
-	files     map[string]sourceFile // by base name
-	functions map[ast.Node]*function
-	constants map[types.Object]ast.Expr
-	portable  map[types.Object]bool
-}
-
-type sourceFile struct {
-	text   []byte
-	tokens *token.File
-	root   inspector.Cursor
-}
-
-func check(in schemata.Input, mutants []*result.Mutant) (*checkedPackage, error) {
-	p := &checkedPackage{
-		fset: token.NewFileSet(), files: map[string]sourceFile{}, functions: map[ast.Node]*function{},
-		constants: map[types.Object]ast.Expr{}, portable: map[types.Object]bool{},
-		info: &types.Info{
-			Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
-			Selections: map[*ast.SelectorExpr]*types.Selection{},
-		},
-	}
-	offsets := map[string][]int{}
-	for _, m := range mutants {
-		offsets[path.Base(m.File)] = append(offsets[path.Base(m.File)], m.Start)
-	}
-	var trees []*ast.File
-	for _, src := range in.Sources {
-		tree, err := parser.ParseFile(p.fset, src.Path, src.Text, parser.ParseComments|parser.SkipObjectResolution)
-		if err != nil {
-			return nil, err
-		}
-		// What cgo makes of a file has another name, so the mutants of that file find no site.
-		name, tokens := filepath.Base(src.Path), p.fset.File(tree.FileStart)
-		dropBodies(tree, tokens, offsets[name])
-		root, _ := inspector.New([]*ast.File{tree}).Root().FirstChild()
-		p.files[name], trees = sourceFile{src.Text, tokens, root}, append(trees, tree)
-	}
-	// The dropped bodies cause only soft errors, such as an unused import.
-	var failure error
-	config := types.Config{Importer: in.Importer, GoVersion: in.GoVersion, Sizes: in.Sizes, Error: func(err error) {
-		if typeError, ok := err.(types.Error); !ok || !typeError.Soft { //nolint:errorlint // The checker does not wrap its errors.
-			failure = err
-		}
-	}}
-	_, _ = config.Check(in.ImportPath, p.fset, trees, p.info)
-	for i, tree := range trees {
-		p.noteConstants(in.Sources[i].Path, tree)
-	}
-	return p, failure
-}
-
-// dropBodies leaves only the bodies of the functions that hold one of some offsets.
-func dropBodies(tree *ast.File, tokens *token.File, offsets []int) {
-	for _, decl := range tree.Decls {
-		f, ok := decl.(*ast.FuncDecl)
-		if !ok || f.Body == nil {
-			continue
-		}
-		start, end := tokens.Offset(f.Pos()), tokens.Offset(f.End())
-		if !slices.ContainsFunc(offsets, func(offset int) bool { return start <= offset && offset < end }) || sharesArguments(f) {
-			f.Body = nil
-		}
-	}
-}
-
-// sharesArguments reports whether the address of one of a function's arguments gives access to all of them.
-func sharesArguments(f *ast.FuncDecl) bool {
-	return f.Doc != nil && slices.ContainsFunc(f.Doc.List, func(c *ast.Comment) bool { return c.Text == "//go:cgo_unsafe_args" })
-}
-
 // siteOf returns nil unless the mutant lies within one step of a function that the proofs can follow.
 func (p *checkedPackage) siteOf(m *result.Mutant) *site {
 	file, ok := p.files[path.Base(m.File)]
@@ -139,8 +60,8 @@ func (p *checkedPackage) siteOf(m *result.Mutant) *site {
 	if m.Operator == "field" {
 		inner = start + 1 // The edit runs on over the comma.
 	}
-	c, ok := file.root.FindByPos(start, inner)
-	if !ok {
+	c := file.innermost(start, inner)
+	if is[*ast.File](c.Node()) {
 		return nil
 	}
 	// A function literal that is replaced as a whole belongs to the function around it.
@@ -160,24 +81,16 @@ func (p *checkedPackage) siteOf(m *result.Mutant) *site {
 	for ; c != holder && s.step == nil; c = c.Parent() {
 		s.step = f.stepOf[c.Node()]
 		if s.mutation == nil {
-			s.mutation = f.readMutation(c, m, start, end)
+			s.mutation, s.cursor = f.readMutation(c, m, start, end), c
 		}
 	}
 	if s.step == nil || file.tokens.Pos(m.Start) < s.step.node.Pos() || file.tokens.Pos(m.End) > s.step.node.End() {
 		return nil
 	}
-	if s.mutation != nil {
-		s.cursor, _ = holder.FindNode(s.node)
+	if s.mutation != nil && s.cursor.Node() != s.node {
+		s.cursor = s.cursor.Child(s.node)
 	}
 	return s
-}
-
-// builtin returns the name of the built-in function that a call calls, or "".
-func (p *checkedPackage) builtin(call *ast.CallExpr) string {
-	if id, ok := ast.Unparen(call.Fun).(*ast.Ident); ok && is[*types.Builtin](p.info.Uses[id]) {
-		return id.Name
-	}
-	return ""
 }
 
 // source returns the text of a node on one line.

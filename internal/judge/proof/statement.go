@@ -175,12 +175,16 @@ func (e *evaluation) neverFails(x ast.Expr) bool {
 func (e *evaluation) assign(target ast.Expr, value *term) {
 	root := e.privateRoot(target)
 	selector, isField := ast.Unparen(target).(*ast.SelectorExpr)
+	element, isElement := ast.Unparen(target).(*ast.IndexExpr)
 	id, isName := target.(*ast.Ident)
 	switch {
 	case isName && id.Name == "_":
 	case root == nil:
 		e.opaque(e.step.node, nil)
 		e.epoch = e.step.index
+	case isElement:
+		e.opaque(e.step.node, nil)
+		e.assign(element.X, e.unknown(element, 1, nil))
 	case isField:
 		e.assign(selector.X, e.update(e.structOf(selector.X), e.info.Selections[selector].Index()[0], e.info.TypeOf(selector), value))
 	default:

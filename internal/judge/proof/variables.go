@@ -90,8 +90,10 @@ func (f *function) isExposed(c inspector.Cursor) bool {
 		return f.isExposed(c.Parent())
 	case edge.UnaryExpr_X:
 		return c.Parent().Node().(*ast.UnaryExpr).Op == token.AND
-	case edge.SliceExpr_X, edge.IndexExpr_X:
+	case edge.SliceExpr_X:
 		return holdsParts
+	case edge.IndexExpr_X:
+		return holdsParts && (!is[*types.Array](t.Underlying()) || f.isExposed(c.Parent()))
 	case edge.AssignStmt_Lhs:
 		return c.Parent().ParentEdgeKind() == edge.CommClause_Comm
 	case edge.SelectorExpr_X:
@@ -108,8 +110,11 @@ func (f *function) isExposed(c inspector.Cursor) bool {
 	return false
 }
 
-// privateRoot returns the private variable that e is, or that e is a field of. Otherwise it returns nil.
+// privateRoot returns the private variable that e is, or that e is a part of. Otherwise it returns nil.
 func (f *function) privateRoot(e ast.Expr) *types.Var {
+	if element, ok := ast.Unparen(e).(*ast.IndexExpr); ok && is[*types.Array](f.info.TypeOf(element.X).Underlying()) {
+		return f.privateRoot(element.X)
+	}
 	selector, ok := ast.Unparen(e).(*ast.SelectorExpr)
 	switch {
 	case !ok && f.private[f.variable(e)]:

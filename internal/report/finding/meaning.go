@@ -35,6 +35,8 @@ func Meaning(v result.Verdict) string {
 		return "the coverage profile says that no test reaches it"
 	case result.SameCode:
 		return "it compiles to the same machine code as the original"
+	case result.SameBehaviour:
+		return "the source proves that it behaves as the original does"
 	case result.Comment:
 		return "a //gomut:ignore comment covers it"
 	case result.Logging:
