@@ -78,7 +78,7 @@ func (g *gap) caseText(r *row) string {
 		text = "add a case where " + input + ", and " + text
 	case input != "":
 		text = "where " + input + ", " + text
-	case r.lacksInput() && !g.isUncalled() && r.input.detail == detail{}:
+	case r.input.mutant.Status == result.NotCovered && !g.isUncalled() && r.input.detail == detail{}:
 		text = "add a case that gets this far, and " + text
 	}
 	if r.input.subject != g.subject {
@@ -106,14 +106,17 @@ func (r *row) inputText() string {
 }
 
 // context returns the ways before the row's own that a reader could not guess: the branches around it, the settings
-// that would have sent the function elsewhere, and the turn at which all tests have gone the other way. The nearest is first.
+// that would have sent the function elsewhere, the other end of a range, and the turn at which all tests have gone the other way.
+// The nearest is first.
 func (r *row) context() (ways []code.Way) {
 	const most = 3
 	isCold := r.input.mutant.Status == result.NotCovered
-	for _, guard := range r.input.node.Guards() {
+	for i, guard := range r.input.node.Guards() {
 		isTurn := isCold && r.input.subject.reaches(guard.At)
 		isCold = isCold && !isTurn
-		if guard.Way != r.input.way && (!guard.Passed || guard.IsSetting() || isTurn && !guard.Opposite().FailedCall().Valid()) && len(ways) < most {
+		isOtherBound := i <= 1 && guard.Neighbours(r.input.way) && !slices.ContainsFunc(ways, guard.Neighbours) && !r.input.narrow
+		isTelling := !guard.Passed || guard.IsSetting() || isOtherBound || isTurn && !guard.Opposite().FailedCall().Valid()
+		if isTelling && guard.Way != r.input.way && len(ways) < most {
 			ways = append(ways, guard.Way)
 		}
 	}

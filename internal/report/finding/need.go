@@ -224,7 +224,7 @@ func (n *need) narrowTo(text string) {
 func (n *need) narrowToInfection(stmt code.Node) {
 	assign, isAssign := stmt.Syntax().(*ast.AssignStmt)
 	switch m := n.mutant; {
-	case m.Operator == "loop", m.Operator == "branch":
+	case m.Operator == "loop", m.Operator == "branch", m.Operator == "field":
 	case m.Operator == "statement" && isAssign:
 		n.narrowTo(stmt.At(assign.Rhs[0]).Quoted() + " differs from what " + stmt.At(assign.Lhs[0]).Quoted() + " holds already")
 	case m.Operator == "return", m.Operator == "error":
@@ -233,8 +233,8 @@ func (n *need) narrowToInfection(stmt code.Node) {
 		}
 	case m.DiffersWhen != "":
 		n.narrowTo(code.Quote(m.DiffersWhen))
-	default:
-		n.narrowTo("the values make a difference")
+	case n.detail == detail{}:
+		n.check, n.detail = "", detail{change: n.changeText(), place: expressionAround(n.node).Quoted()}
 	}
 }
 
@@ -264,6 +264,9 @@ func (n *need) fromField() {
 		for _, element := range literal.Elts {
 			if field, ok := element.(*ast.KeyValueExpr); ok && outer.At(field.Key).Name() == name {
 				n.check, n.stake = "the field "+code.Quote(name)+" is set to "+outer.At(field.Value).Quoted(), lostWrite
+				if n.mutant.Reason == result.NotInfected {
+					n.narrowTo(outer.At(field.Value).Quoted() + " is not the zero value")
+				}
 				return
 			}
 		}

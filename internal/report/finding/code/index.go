@@ -43,6 +43,8 @@ type pkg struct {
 	writes map[types.Object][]Node
 	// functions holds the declaration of each function that has a body.
 	functions map[types.Object]Node
+	// guards holds what [Node.Guards] has found, since grouping and ranking ask for it many times.
+	guards map[Node][]Guard
 	// users holds, for each function and package-level variable, those whose code names it.
 	users map[types.Object][]types.Object
 }
@@ -76,7 +78,7 @@ func (x *Index) load(path string) {
 		fset:    token.NewFileSet(),
 		info:    &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Types: map[ast.Expr]types.TypeAndValue{}},
 		sources: map[*token.File][]byte{}, writes: map[types.Object][]Node{}, users: map[types.Object][]types.Object{},
-		functions: map[types.Object]Node{},
+		functions: map[types.Object]Node{}, guards: map[Node][]Guard{},
 	}
 	paths := []string{path}
 	for _, other := range filesIn(filepath.Dir(path), ".go") {

@@ -175,7 +175,7 @@ func (n Node) returnText(stmt *ast.ReturnStmt) string {
 	}
 	switch {
 	case len(results) == 0:
-		return subject + " returns there"
+		return subject + " returns without doing the rest"
 	case len(stmt.Results) == 1 && n.At(stmt.Results[0]).Callee() != "" && !n.Fails() && n.canReturnError():
 		return subject + " returns " + choose(signature.Results.NumFields() > 1, "the results of ", "the error of ") + results[0] + ", both when that fails and when it does not"
 	}
@@ -242,12 +242,13 @@ func (w Way) Outcome() string {
 
 // effect says what the way's branch does: how it ends, or else its first statement with an effect.
 func (w Way) effect() string {
-	if Is[*ast.ReturnStmt](w.Exit()) || w.Exit().IsPanic() {
+	exit, isReturn := w.Exit().Syntax().(*ast.ReturnStmt)
+	if isReturn && len(exit.Results) > 0 || w.Exit().IsPanic() {
 		return w.Exit().Effect()
 	}
 	for _, stmt := range w.Statements() {
 		if effect := stmt.Effect(); effect != "" {
-			return effect
+			return effect + choose(isReturn && stmt != w.Exit(), " and the rest is skipped", "")
 		}
 	}
 	return ""

@@ -21,8 +21,18 @@ type Guard struct {
 	Passed bool
 }
 
-// Guards returns the guards of n, the nearest first.
-func (n Node) Guards() (guards []Guard) {
+// Guards returns the guards of n, the nearest first. The caller must not change them.
+func (n Node) Guards() []Guard {
+	if !n.Valid() {
+		return nil
+	}
+	if _, known := n.pkg.guards[n]; !known {
+		n.pkg.guards[n] = n.findGuards()
+	}
+	return n.pkg.guards[n]
+}
+
+func (n Node) findGuards() (guards []Guard) {
 	for inner := range n.Outward() {
 		outer := inner.Parent()
 		switch syntax := outer.Syntax().(type) {
@@ -47,6 +57,7 @@ func (n Node) Guards() (guards []Guard) {
 			if Is[ast.Stmt](inner) {
 				guards = append(append(guards, inner.earlierExits()...), Guard{Way: outer.Chosen()})
 			}
+			guards = append(guards, outer.earlierCases()...)
 		}
 	}
 	return guards
@@ -70,6 +81,20 @@ func (n Node) earlierExits() (guards []Guard) {
 		}
 		slices.Reverse(chain)
 		guards = append(guards, chain...)
+	}
+	return guards
+}
+
+// earlierCases returns the conditions that a switch without a tag has tried before it comes to the clause n.
+func (n Node) earlierCases() (guards []Guard) {
+	for cursor, ok := n.cursor.PrevSibling(); ok; cursor, ok = cursor.PrevSibling() {
+		way := Node{n.pkg, cursor}.Chosen()
+		if jump, ok := way.Exit().Syntax().(*ast.BranchStmt); ok && jump.Tok == token.FALLTHROUGH {
+			return nil
+		}
+		if way.At.IsCondition() {
+			guards = append(guards, Guard{way.Opposite(), true})
+		}
 	}
 	return guards
 }
@@ -157,6 +182,14 @@ func (n Node) FollowsLoop() bool {
 
 // Opposite returns the other way of the same condition.
 func (w Way) Opposite() Way { return Way{w.At, !w.Holds} }
+
+// Neighbours reports whether both ways compare the same expression, so that together they mark out a range of it.
+func (w Way) Neighbours(other Way) bool {
+	x, op, _ := w.At.Operands()
+	otherX, otherOp, _ := other.At.Operands()
+	isOrder := func(op token.Token) bool { return IsComparison(op) && op != token.EQL && op != token.NEQ }
+	return isOrder(op) && isOrder(otherOp) && x.valueKey() != "" && x.valueKey() == otherX.valueKey()
+}
 
 // IsSetting reports whether the way depends only on a package-level variable, which a test has to set.
 func (w Way) IsSetting() bool { return w.bare().At.isGlobal() }
