@@ -15,7 +15,7 @@ func TestAdviceNamesWhatIsToBlameAndWhatWouldHelp(t *testing.T) {
 		p := &probe.Profile{Startup: probe.Cost{Wall: startup}, Whole: probe.Cost{Wall: startup}}
 		p.Suite = &project.Suite{Package: &project.Package{Path: "p"}}
 		for i, cost := range costs {
-			p.Tests = append(p.Tests, probe.Test{Unit: probe.Unit{Name: "Test" + string(rune('A'+i)), Cost: probe.Cost{Wall: cost}}})
+			p.Tests = append(p.Tests, probe.Test{Name: "Test" + string(rune('A'+i)), Cost: probe.Cost{Wall: cost}})
 			p.Whole.Wall += cost
 		}
 		return p

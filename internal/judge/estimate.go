@@ -17,8 +17,8 @@ func Estimate(c *Case, s *Suite) (total time.Duration) {
 		return total
 	}
 	cheapest := p.Whole.Wall - p.Startup.Wall
-	for _, id := range p.Sites[c.Mutant.ID].Infecting {
-		cheapest = min(cheapest, p.Unit(id).Cost.Wall)
+	for _, test := range p.Sites[c.Mutant.ID].Infecting {
+		cheapest = min(cheapest, p.Tests[test].Cost.Wall)
 	}
 	kill := p.Startup.Wall + cheapest
 	if p.Access != probe.Private { // Such a kill is checked and repeated, and few such trials can wait side by side.

@@ -13,7 +13,7 @@ const (
 	stepFloor, stepMultiple     = 10_000, 10
 	cpuFloor, cpuMultiple       = 100 * time.Millisecond, 2
 	firstFloor, firstMultiple   = 300 * time.Millisecond, 3
-	secondFloor, secondMultiple = 1500 * time.Millisecond, 10
+	secondFloor, secondMultiple = 6 * time.Second, 10
 	graceFloor, graceMultiple   = 500 * time.Millisecond, 2
 	spaceFloor, spaceMultiple   = 1 << 30, 4
 )
@@ -56,7 +56,7 @@ func testsOf(s *Suite, plan probe.Plan) (tests []*probe.Test) {
 			tests = append(tests, test)
 		}
 	}
-	for _, name := range plan.Tests() {
+	for _, name := range plan {
 		index, listed := s.Trust.indexOf[name]
 		if !listed {
 			return nil

@@ -10,30 +10,30 @@ import (
 	"github.com/gomut/gomut/internal/probe"
 )
 
-// A suite is slow, and a unit is no longer quick, from these costs on.
+// A suite is slow, and a test is no longer quick, from these costs on.
 const (
 	slowSuite = time.Second
-	slowUnit  = 250 * time.Millisecond
+	slowTest  = 250 * time.Millisecond
 )
 
-func isQuick(u probe.Unit) bool { return u.Cost.Wall < slowUnit }
+func isQuick(t probe.Test) bool { return t.Cost.Wall < slowTest }
 
-// A candidate is a unit that infects the mutant, with the chance that it kills it.
+// A candidate is a test that infects the mutant, with the chance that it kills it.
 type candidate struct {
-	probe.Unit
+	probe.Test
 	chance float64
 }
 
-// candidates returns the infecting units that are wanted, have not passed yet, and are not known to need other tests.
-func (r *rules) candidates(s *Suite, wanted func(probe.Unit) bool) (candidates []candidate) {
-	passed := r.passedUnits(s)
-	for _, id := range s.Profile.Sites[r.Mutant.ID].Infecting {
-		unit := s.Profile.Unit(id)
-		if !wanted(unit) || !isUsable(s, unit.Name) || passed[unit.Name] || passed[probe.TestOf(unit.Name)] {
+// candidates returns the infecting tests that are wanted, have not passed yet, and are not known to need other tests.
+func (r *rules) candidates(s *Suite, wanted func(probe.Test) bool) (candidates []candidate) {
+	passed := r.passedTests(s)
+	for _, index := range s.Profile.Sites[r.Mutant.ID].Infecting {
+		test := s.Profile.Tests[index]
+		if !wanted(test) || !isUsable(s, test.Name) || passed[test.Name] {
 			continue
 		}
-		c := candidate{unit, s.Odds.chance(unit.Name, r.Mutant)}
-		if r.LastKiller != "" && r.LastKiller == TestName(s, unit.Name) {
+		c := candidate{test, s.Odds.chance(test.Name, r.Mutant)}
+		if r.LastKiller != "" && r.LastKiller == TestName(s, test.Name) {
 			c.chance = 0.95
 		}
 		candidates = append(candidates, c)
@@ -41,30 +41,30 @@ func (r *rules) candidates(s *Suite, wanted func(probe.Unit) bool) (candidates [
 	return candidates
 }
 
-// passedUnits returns the units that the mutant has passed in chosen plans.
-func (r *rules) passedUnits(s *Suite) (passed map[string]bool) {
+// passedTests returns the tests that the mutant has passed in chosen plans.
+func (r *rules) passedTests(s *Suite) (passed map[string]bool) {
 	passed = map[string]bool{}
 	for _, record := range r.History {
 		if record.Suite == s && record.Purpose < NeededTests && record.Outcome.Passed() {
-			for _, unit := range record.Plan {
-				passed[unit] = true
+			for _, test := range record.Plan {
+				passed[test] = true
 			}
 		}
 	}
 	return passed
 }
 
-// isUsable reports whether a unit is worth a place in a plan: it is not excluded, nor known to need other tests.
-func isUsable(s *Suite, unit string) bool {
-	alone, isKnown := s.Trust.plans[planKey(unit)]
-	return s.Trust.excluded[probe.TestOf(unit)] == 0 && (alone.passes || !isKnown)
+// isUsable reports whether a test is worth a place in a plan: it is not excluded, nor known to need other tests.
+func isUsable(s *Suite, test string) bool {
+	alone, isKnown := s.Trust.plans[planKey(test)]
+	return s.Trust.excluded[test] == 0 && (alone.passes || !isKnown)
 }
 
 // cheapestPlan takes the most promising candidates for as long as each lowers the expected time to a verdict. It returns nil
-// if going straight to the whole suite is expected to be sooner. Passed is the number of units that the mutant has passed already.
+// if going straight to the whole suite is expected to be sooner. Passed is the number of tests that the mutant has passed already.
 func cheapestPlan(s *Suite, candidates []candidate, passed int) probe.Plan {
 	const (
-		maxUnits = 8
+		maxTests = 8
 		// Tests that infect the same mutant are much alike: after one has passed, the next is less likely to fail.
 		likeness = 0.6
 	)
@@ -91,10 +91,10 @@ func cheapestPlan(s *Suite, candidates []candidate, passed int) probe.Plan {
 	spent := float64(startup)
 	alive, fade = 1, firstFade
 	for _, c := range candidates {
-		if len(plan) == maxUnits {
+		if len(plan) == maxTests {
 			break
 		}
-		if !canFollow(plan, c.Name) {
+		if len(plan) > 0 && kindOf(c.Name) < kindOf(plan[len(plan)-1]) {
 			continue
 		}
 		plan = append(plan, c.Name)
@@ -111,18 +111,7 @@ func cheapestPlan(s *Suite, candidates []candidate, passed int) probe.Plan {
 	return bestPlan
 }
 
-// canFollow reports whether the harness could run a unit at the end of a plan. It runs each test once, so a test's
-// subtests must stand together. And package testing runs tests, then fuzz targets, then examples, whatever the plan says.
-func canFollow(plan probe.Plan, unit string) bool {
-	if len(plan) == 0 {
-		return true
-	}
-	kind := func(name string) int {
-		return slices.IndexFunc([]string{"Test", "Fuzz", "Example"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-	}
-	test, last := probe.TestOf(unit), plan[len(plan)-1]
-	if slices.Contains(plan.Tests(), test) {
-		return unit != test && last != test && probe.TestOf(last) == test
-	}
-	return kind(unit) >= kind(last)
+// kindOf orders tests as package testing does, whatever a plan says: tests, then fuzz targets, then examples.
+func kindOf(test string) int {
+	return slices.IndexFunc([]string{"Test", "Fuzz", "Example"}, func(prefix string) bool { return strings.HasPrefix(test, prefix) })
 }

@@ -22,7 +22,7 @@ func (r *rules) checkChance(f failure) Step {
 	if owed {
 		failures++
 	}
-	passes := s.Trust.passesOf(f.units)
+	passes := s.Trust.passesOf(f.test)
 	missing := passesNeeded(failures, f.passes) - passes
 	if missing <= 0 && !owed {
 		return nil
@@ -58,15 +58,15 @@ func hasWaited(outcome *trial.Outcome) bool {
 func (r *rules) repeat(f failure) Step {
 	a, s := f.attempt, f.suite
 	alone := f.alone()
-	known, isKnown := s.Trust.plans[keyOf(f.units)]
+	known, isKnown := s.Trust.plans[keyOf(f.alone().plan)]
 	didNotFail := func(record Record) bool {
 		return record.Outcome.Passed() || record.Outcome.RanShort || record.Outcome.Culprit() != f.test
 	}
 	// The test alone must be checked unmutated first, so it pays only if it saves twice its own time and then some.
-	isMuchQuicker := f.records[0].Outcome.Wall > 2*expectedWall(s, f.units)+slowUnit
+	isMuchQuicker := f.records[0].Outcome.Wall > 2*expectedWall(s, f.alone().plan)+slowTest
 	if f.test != "" && r.canChoose(s) && isMuchQuicker && !slices.ContainsFunc(r.recordsOf(alone), didNotFail) {
 		if !isKnown {
-			return r.firstCheck(s, f.units)
+			return r.firstCheck(s, f.alone().plan)
 		}
 		if known.passes {
 			a = alone
@@ -82,12 +82,12 @@ func (r *rules) repeat(f failure) Step {
 // A run that adds to those of many other tests as well is worth a few times the cost.
 func (r *rules) steadinessCheck(f failure, times int) Check {
 	s := f.suite
-	plans := []probe.Plan{f.units}
+	plans := []probe.Plan{f.alone().plan}
 	switch whole := s.Profile.Whole.Wall; {
-	case f.test == "" || !r.canChoose(s) || whole <= 4*expectedWall(s, f.units) && whole < slowSuite:
+	case f.test == "" || !r.canChoose(s) || whole <= 4*expectedWall(s, f.alone().plan) && whole < slowSuite:
 		plans = nil
 	case slices.Contains(s.Trust.tiny, f.test):
-		plans = []probe.Plan{s.Trust.tiny, f.units}
+		plans = []probe.Plan{s.Trust.tiny, f.alone().plan}
 	}
 	for _, plan := range plans {
 		switch known, isKnown := s.Trust.plans[keyOf(plan)]; {
@@ -124,8 +124,8 @@ func (r *rules) examine(a attempt, failures []Record) Step {
 	if known, ok := trust.plans[keyOf(nil)]; ok && !known.passes {
 		return nil
 	}
-	affordable := allowedEach * time.Duration(trust.lapses[f.test]) / max(effort(a.suite.Profile, expectedWall(a.suite, f.units)), 1)
-	missing := int(min(affordable, probe.SteadyRuns)) - trust.passesOf(f.units)
+	affordable := allowedEach * time.Duration(trust.lapses[f.test]) / max(effort(a.suite.Profile, expectedWall(a.suite, f.alone().plan)), 1)
+	missing := int(min(affordable, probe.SteadyRuns)) - trust.passesOf(f.test)
 	if missing <= 0 {
 		return nil
 	}

@@ -25,8 +25,8 @@ func (r *rules) tryNeeded(s *Suite) (next Step, isSettled bool) {
 	for _, test := range r.testsToWatch(s, plan) {
 		mutated := pass.Leftovers.Of(test.Name)
 		switch known, isKnown := s.Trust.plans[keyOf(plan)]; {
-		case mutated.None() && test.Leaves == probe.Nothing:
-		case !mutated.Known() || test.Leaves == probe.Nothing:
+		case mutated.None() && test.State.IsClean():
+		case !mutated.Known() || test.State.IsClean():
 			return nil, false
 		case !isKnown:
 			check := r.firstCheck(s, plan)
@@ -58,21 +58,21 @@ func (r *rules) neededTests(s *Suite) (plan probe.Plan, first Step) {
 	if saving < max(leastSaving, p.Whole.Wall/4) {
 		return nil, nil
 	}
-	// A spared test may have set something up for an infecting one. That is ruled out if the latter takes the same paths by itself.
-	firstSetter := slices.IndexFunc(p.Tests, func(t probe.Test) bool { return spared[t.Name] && t.Leaves != probe.Nothing })
+	// A spared test may have set something up for an infecting one. If there is any sign of that, it is run after all.
+	firstSetter := slices.IndexFunc(p.Tests, func(t probe.Test) bool { return spared[t.Name] && !t.State.IsClean() })
 	for _, index := range infecting {
 		if firstSetter < 0 || int(index) < firstSetter {
 			continue
 		}
 		alone := probe.Plan{p.Tests[index].Name}
-		switch known, isKnown := s.Trust.plans[keyOf(alone)]; {
-		case !isKnown:
+		known, isKnown := s.Trust.plans[keyOf(alone)]
+		if !isKnown {
 			return nil, r.firstCheck(s, alone)
-		case !known.passes || len(known.paths.Other)+len(known.paths.Fewer) > 0:
-			for _, test := range p.Tests[:index] {
-				if spared[test.Name] && test.Leaves != probe.Nothing {
-					spared[test.Name], saving = false, saving-test.Cost.Wall
-				}
+		}
+		dependsOnOthers := !known.passes || len(known.paths.Other)+len(known.paths.Fewer) > 0
+		for _, test := range p.Tests[:index] {
+			if spared[test.Name] && !test.State.IsClean() && (dependsOnOthers || mayAffect(test, stateIn(known, p.Tests[index]))) {
+				spared[test.Name], saving = false, saving-test.Cost.Wall
 			}
 		}
 	}
@@ -88,7 +88,7 @@ func sparable(p *probe.Profile, infecting []int32) (spared map[string]bool, savi
 	spared = map[string]bool{}
 	for i, test := range p.Tests {
 		switch infects := slices.Contains(infecting, int32(i)); {
-		case infects && test.Leaves == probe.Unknown:
+		case infects && !test.State.IsVisible:
 			// Parallel tests run last, whatever their place.
 			for _, earlier := range p.Tests[:i] {
 				if earlier.Parallel && spared[earlier.Name] {
@@ -96,7 +96,7 @@ func sparable(p *probe.Profile, infecting []int32) (spared map[string]bool, savi
 				}
 			}
 			return spared, saving
-		case !infects && (test.Leaves == probe.Nothing || !isQuick(test.Unit)):
+		case !infects && (test.State.IsClean() || !isQuick(test)):
 			spared[test.Name], saving = true, saving+test.Cost.Wall
 		}
 	}

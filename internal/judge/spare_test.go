@@ -48,6 +48,7 @@ func TestWhichTestsASurvivorIsSpared(t *testing.T) {
 		"nothing comes after that":        {a: clean(idle), b: clean(idle), c: runs('a'), costOfB: long, want: "!C"},
 		"a quick test sets state":         {a: sets(1, idle), b: clean(idle), c: clean(runs('a')), costOfB: long, want: "!A+C"},
 		"a slow one does, to no effect":   {a: clean(idle), b: sets(1, idle), c: clean(runs('a')), costOfB: long, want: "C !C"},
+		"both work on one variable":       {a: clean(idle), b: sets(1, idle), c: sets(2, runs('a')), costOfB: long, want: "C !all"},
 		"a slow one does, and it matters": {a: clean(idle), b: sets(1, idle), c: clean(afterSetter), costOfB: long, want: "C !all"},
 	} {
 		w := (&world{options: c.options, tests: []test{{name: "A", body: c.a}, {name: "B", cost: c.costOfB, body: c.b}, {name: "C", body: c.c}}}).start(t)
@@ -89,7 +90,7 @@ func TestAKillIsConfirmedAfterTheTestsThatSetState(t *testing.T) {
 
 func TestAnyQuickTestMayNoticeWhatAnInitialiserComputed(t *testing.T) {
 	w := (&world{main: runs('a'), tests: []test{
-		{name: "TestSlow", cost: 9 * time.Second, body: idle}, {name: "TestTable", body: func(p *process) { p.failIf(p.hasMutant()) }},
+		{name: "TestSlow", cost: 9 * time.Second, body: clean(idle)}, {name: "TestTable", body: func(p *process) { p.failIf(p.hasMutant()) }},
 	}}).start(t)
 	w.expect('a', "killed/test-failed p.TestTable", "!TestTable TestTable*35")
 }

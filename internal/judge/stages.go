@@ -37,7 +37,7 @@ func (r *rules) tryLikely(s *Suite) Step {
 // Any test may notice what an initialiser has computed.
 func (r *rules) tryQuickTests(s *Suite) Step {
 	return r.tryChosen(s, QuickTests, func() probe.Plan {
-		p, passed := s.Profile, r.passedUnits(s)
+		p, passed := s.Profile, r.passedTests(s)
 		if p.Whole.Wall-p.Startup.Wall < slowSuite || p.Startup.Wall > p.Whole.Wall/4 {
 			return nil
 		}
@@ -47,7 +47,7 @@ func (r *rules) tryQuickTests(s *Suite) Step {
 			test := p.Tests[index]
 			isCostKnown := !test.Parallel || test.Breadth > 0
 			isWanted := site.Unattributed && isCostKnown || slices.Contains(infecting, index)
-			if !isWanted || !isQuick(test.Unit) || test.Cost.Wall > budget || passed[test.Name] || !isUsable(s, test.Name) {
+			if !isWanted || !isQuick(test) || test.Cost.Wall > budget || passed[test.Name] || !isUsable(s, test.Name) {
 				return false
 			}
 			budget -= test.Cost.Wall
@@ -59,7 +59,7 @@ func (r *rules) tryQuickTests(s *Suite) Step {
 // trySlowTests runs the most promising slow tests, where that is expected to be sooner than waiting for their turn in the suite.
 func (r *rules) trySlowTests(s *Suite) Step {
 	return r.tryChosen(s, SlowTests, func() probe.Plan {
-		return cheapestPlan(s, r.candidates(s, func(u probe.Unit) bool { return !isQuick(u) }), len(r.passedUnits(s)))
+		return cheapestPlan(s, r.candidates(s, func(t probe.Test) bool { return !isQuick(t) }), len(r.passedTests(s)))
 	})
 }
 

@@ -23,7 +23,7 @@ func TestMarksSettleWhatTheyCanWithoutARun(t *testing.T) {
 }
 
 func TestChosenTestsKillAndWholeSuitesConfirm(t *testing.T) {
-	w := (&world{tests: []test{
+	w := (&world{options: judge.Options{WholeSuite: true}, tests: []test{
 		slow(), {name: "TestA", body: checks('a')}, {name: "TestB", body: runs('b')},
 		{name: "TestLeak", body: runs('c')}, {name: "TestLater", body: func(p *process) { p.failIf(p.Mutant == id('c')) }},
 	}}).start(t)
@@ -46,7 +46,7 @@ func TestNextChangesNothing(t *testing.T) {
 }
 
 func TestATestThatNeedsAnotherCannotKillAlone(t *testing.T) {
-	w := (&world{tests: []test{slow(), {name: "TestA", body: func(p *process) { p.mutated('a'); p.failIf(p.mutated('b') || len(p.ran) == 0) }}}}).start(t)
+	w := (&world{tests: []test{{name: "TestSlow", cost: 50 * ms, body: idle}, {name: "TestA", body: func(p *process) { p.mutated('a'); p.failIf(p.mutated('b') || len(p.ran) == 0) }}}}).start(t)
 	w.expect('a', "survived/not-caught p.TestA", "!TestA TestA !all")
 	w.expect('b', "killed/test-failed p.TestA", "!all*3 all")
 	w.expectNotices()
@@ -62,13 +62,13 @@ func TestAKillThatAnEarlierTestMasksIsNone(t *testing.T) {
 			p.failIf(wrong)
 		}
 	}
-	w := (&world{tests: []test{slow(), {name: "TestA", body: cached}, {name: "TestLast", cost: 50 * ms, body: idle}}}).start(t)
+	w := (&world{tests: []test{{name: "TestSlow", cost: 50 * ms, body: idle}, {name: "TestA", body: cached}, {name: "TestLast", cost: 50 * ms, body: idle}}}).start(t)
 	w.expect('a', "survived/not-caught p.TestA", "!TestA TestA !TestSlow+TestA !all")
 	w.expect('c', "killed/test-failed p.TestA")
 }
 
 func TestOrderIsLearntAndTheLastKillerComesFirst(t *testing.T) {
-	w := (&world{tests: []test{slow(), {name: "TestA", body: runs('a')}, {name: "TestB", body: checks('a')}}}).start(t)
+	w := (&world{tests: []test{slow(), {name: "TestA", body: clean(runs('a'))}, {name: "TestB", body: checks('a')}}}).start(t)
 	c := w.caseOf('a')
 	c.LastKiller = "p.TestB"
 	if plan := judge.Next(w.options, c).(judge.Trial).Plan; plan[0] != "TestB" {
@@ -89,7 +89,7 @@ func TestAKillByTheWholeSuiteIsLearnt(t *testing.T) {
 }
 
 func TestParallelTestsAreProbedAlone(t *testing.T) {
-	w := (&world{tests: []test{slow(), {name: "TestA", parallel: true, body: checks('a')}, {name: "TestB", parallel: true, body: runs('b')}}}).start(t)
+	w := (&world{tests: []test{slow(), {name: "TestA", parallel: true, body: checks('a')}, {name: "TestB", parallel: true, body: clean(runs('b'))}}}).start(t)
 	w.expect('a', "killed/test-failed p.TestA", "!TestA TestA*34")
 	w.expect('b', "survived/not-caught p.TestB", "!TestB !all")
 }
@@ -179,7 +179,7 @@ func TestLimits(t *testing.T) {
 		{judge.Options{}, trial.Limits{
 			Clock: 600 * ms, TestClocks: []time.Duration{597 * ms}, Memory: 1 << 31,
 			Work: []trial.Work{{Steps: 10_000, CPU: 100 * ms}, {Steps: 10_000, CPU: 200 * ms}},
-		}, 2500 * ms},
+		}, 7000 * ms},
 		{judge.Options{Timeout: 7 * ms, Memory: 9}, trial.Limits{Clock: 7 * ms, Memory: 9}, 14 * ms}, // The user's limit lifts all others on time.
 	} {
 		w := (&world{options: c.options, tests: []test{{name: "TestA", cost: 99 * ms, body: body}}}).start(t)

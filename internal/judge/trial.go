@@ -90,14 +90,14 @@ func (r *rules) mutated(a attempt, prolonged bool) Trial {
 	return t
 }
 
-// expectedWall returns how long a plan takes unmutated. A unit that the profile does not list may take all of the suite's time.
+// expectedWall returns how long a plan takes unmutated. A test that the profile does not list may take all of the suite's time.
 func expectedWall(s *Suite, plan probe.Plan) time.Duration {
 	p := s.Profile
 	if plan == nil {
 		return p.Whole.Wall
 	}
 	wall := p.Startup.Wall
-	for _, test := range plan.Tests() {
+	for _, test := range plan {
 		index, listed := s.Trust.indexOf[test]
 		if !listed {
 			return p.Whole.Wall

@@ -24,7 +24,7 @@ type Trust struct {
 	erratic  bool
 	epoch    int // counts the changes to the three fields above
 
-	passes      map[string]int // unmutated, by unit; those of the whole suite have the empty name
+	passes      map[string]int // unmutated, by test; those of the whole suite have the empty name
 	plans       map[planKey]planResult
 	repeated    map[string]time.Duration // by test, the effort spent on repeating mutants that it failed
 	lapses      map[string]int           // by test, its failures that did not recur
@@ -98,8 +98,8 @@ func (t *Trust) ExperienceForPlain() *Experience {
 
 // Adopt adds the experience of another build or run, and returns what the user must know of it.
 func (t *Trust) Adopt(e Experience) (change Change) {
-	for unit, n := range e.Passes {
-		t.passes[unit] += n
+	for test, n := range e.Passes {
+		t.passes[test] += n
 	}
 	if slices.ContainsFunc(e.Flaky, func(test string) bool { return t.excluded[test] == 0 }) {
 		change = t.distrust(e.Flaky)
@@ -136,15 +136,12 @@ func (t *Trust) Setup() probe.Setup {
 // Evidence returns what the unmutated runs have read, and what the user must know of them. The caller must change neither.
 func (t *Trust) Evidence() (trial.Inputs, []result.Notice) { return t.inputs, t.notices }
 
-// passesOf returns how often the least tried of some units has passed unmutated.
-func (t *Trust) passesOf(units probe.Plan) int {
-	counts := make([]int, len(units))
-	for i, unit := range units {
-		for _, name := range slices.Compact([]string{"", probe.TestOf(unit), unit}) {
-			counts[i] += t.passes[name]
-		}
+// passesOf returns how often a test has passed unmutated. For the empty name, that is the whole suite.
+func (t *Trust) passesOf(test string) int {
+	if test == "" {
+		return t.passes[""]
 	}
-	return slices.Min(counts)
+	return t.passes[""] + t.passes[test]
 }
 
 // A Change is a loss of trust.
@@ -179,9 +176,9 @@ func (t *Trust) countPass(check Record, known planResult) {
 	if check.Plan == nil {
 		t.passes[""]++
 	}
-	for _, unit := range check.Plan {
-		if !slices.Contains(check.Request.Skip, probe.TestOf(unit)) {
-			t.passes[unit]++
+	for _, test := range check.Plan {
+		if !slices.Contains(check.Request.Skip, test) {
+			t.passes[test]++
 		}
 	}
 	if check.epoch != t.epoch {

@@ -364,4 +364,4 @@ func checks(site byte) func(*process) { return func(p *process) { p.failIf(p.mut
 func runs(site byte) func(*process) { return func(p *process) { p.mutated(site) } }
 
 // slow makes choosing tests worth while.
-func slow() test { return test{name: "TestSlow", cost: 50 * ms, body: idle} }
+func slow() test { return test{name: "TestSlow", cost: 50 * ms, body: clean(idle)} }

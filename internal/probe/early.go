@@ -95,8 +95,8 @@ func (d *draft) addRunAlone(all *trace, run *trial.Outcome) {
 		all.marks[cell] |= marks
 	}
 	for _, s := range t.stretches {
-		if s.unit.Test != noTest {
-			s.unit.Test = int32(len(d.Tests))
+		if s.test != noTest {
+			s.test = int32(len(d.Tests))
 		}
 		all.stretches = append(all.stretches, s)
 	}

@@ -3,15 +3,11 @@ package probe
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/trial"
 	"github.com/gomut/gomut/internal/wire"
 )
-
-// slowTest is the cost from which a test's subtests are worth choosing among.
-const slowTest = 10 * time.Millisecond
 
 // learnMarks fills in the tests and the sites. It returns the passing runs, with those that it has added.
 func (d *draft) learnMarks(ctx context.Context, passes []*trial.Outcome) ([]*trial.Outcome, error) {
@@ -47,10 +43,10 @@ func (d *draft) noteMissing(t *trace) {
 // attribute puts each mark of a trace down to the test that made it.
 func (d *draft) attribute(t *trace) {
 	for _, s := range t.stretches {
-		if s.unit.Test == noTest {
+		if s.test == noTest {
 			continue
 		}
-		test := &d.Tests[s.unit.Test]
+		test := &d.Tests[s.test]
 		for id, marks := range t.sites(s) {
 			test.Marks = append(test.Marks, markOf(id, marks))
 		}
@@ -59,21 +55,17 @@ func (d *draft) attribute(t *trace) {
 		test := &d.Tests[i]
 		test.Marks = strongest(test.Marks)
 		test.Breadth = len(test.Marks)
-		if test.Cost.Wall < slowTest {
-			test.Subtests = nil
-		}
 	}
-	subtestsSeen := map[string]int{} // by site, of the latest test to infect it
 	for _, s := range t.stretches {
 		for id, marks := range t.sites(s) {
 			site := d.Sites[id]
 			switch {
-			case s.unit.Test == noTest || d.Tests[s.unit.Test].Parallel:
+			case s.test == noTest || d.Tests[s.test].Parallel:
 				site.Unattributed = site.Unattributed || marks&wire.Infected != 0
 			case marks&wire.Infected == 0:
-				d.addReaching(&site, s.unit.Test)
-			default:
-				subtestsSeen[id] = d.addInfecting(&site, s.unit, subtestsSeen[id])
+				d.addReaching(&site, s.test)
+			case len(site.Infecting) == 0 || site.Infecting[len(site.Infecting)-1] != s.test:
+				site.Infecting = append(site.Infecting, s.test)
 			}
 			d.Sites[id] = site
 		}
@@ -86,23 +78,6 @@ func (d *draft) attribute(t *trace) {
 			d.Sites[t.ids[cell]] = site
 		}
 	}
-}
-
-// addInfecting lists a unit's test, and perhaps the unit. Seen counts the subtests of that test that have infected the site.
-// Of a large table it keeps the first few rows and then ever fewer, so that the profile stays small and yet samples all parts.
-func (d *draft) addInfecting(site *Site, unit UnitID, seen int) int {
-	const firstFew = 8
-	if n := len(site.Infecting); n == 0 || site.Infecting[n-1].Test != unit.Test {
-		site.Infecting, seen = append(site.Infecting, UnitID{Test: unit.Test}), 0
-	}
-	if unit.Subtest == 0 || d.Tests[unit.Test].Subtests == nil {
-		return seen
-	}
-	seen++
-	if isPowerOfTwo := seen&(seen-1) == 0; seen <= firstFew || isPowerOfTwo {
-		site.Infecting = append(site.Infecting, unit)
-	}
-	return seen
 }
 
 func (d *draft) addReaching(site *Site, test int32) {

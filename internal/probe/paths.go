@@ -13,7 +13,7 @@ import (
 // What such a test does depends on the tests before it.
 type Paths struct {
 	Other []string // left a mark that they do not leave there
-	Fewer []string // did not leave one that they do, as is natural if the plan holds only some of their subtests
+	Fewer []string // did not leave one that they do
 }
 
 // ComparePaths compares a traced run with the profile. Sites that vary by chance are left out.
@@ -23,9 +23,9 @@ func (p *Profile) ComparePaths(run *trial.Outcome) (paths Paths) {
 	beyondSuite := make([]bool, len(t.tests))
 	for _, s := range t.stretches {
 		for id, left := range t.sites(s) {
-			if site := p.Sites[id]; s.unit.Test != noTest && !site.Varies {
-				marks[s.unit.Test] = append(marks[s.unit.Test], markOf(id, left))
-				beyondSuite[s.unit.Test] = beyondSuite[s.unit.Test] || left&^site.Marks != 0
+			if site := p.Sites[id]; s.test != noTest && !site.Varies {
+				marks[s.test] = append(marks[s.test], markOf(id, left))
+				beyondSuite[s.test] = beyondSuite[s.test] || left&^site.Marks != 0
 			}
 		}
 	}

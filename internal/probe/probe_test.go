@@ -123,7 +123,7 @@ func (p *Profile) describe(site byte) string {
 	s := p.Sites[id(site)]
 	var units []string
 	for _, unit := range s.Infecting {
-		units = append(units, p.Unit(unit).Name)
+		units = append(units, p.Tests[unit].Name)
 	}
 	return fmt.Sprint(s.Marks, units, p.Closest(s), s.Unattributed)
 }
@@ -134,13 +134,9 @@ func TestMarksAndCostsGoToTheirTests(t *testing.T) {
 		s.event(wire.StartRecord, "TestPaused")
 		s.event(wire.StartRecord, "TestTable")
 		s.run(ms, "bc")
-		s.event(wire.SubtestRecord, "TestTable/one")
 		s.run(200*ms, "B")
-		s.event(wire.SubtestRecord, "TestTable/one/deeper")
-		s.event(wire.SubtestRecord, "TestPaused/late")
 		s.event(wire.PassRecord, "TestTable")
 		s.event(wire.StartRecord, "TestCheap")
-		s.event(wire.SubtestRecord, "TestCheap/one")
 		s.run(ms, "Bcf")
 		s.event(wire.SkipRecord, "TestCheap")
 		s.test("TestLast", 2*ms, "D")
@@ -149,17 +145,16 @@ func TestMarksAndCostsGoToTheirTests(t *testing.T) {
 	}).probe(t, Job{})
 	var tests []string
 	for _, test := range p.Tests {
-		tests = append(tests, fmt.Sprint(test.Unit, test.Parallel, test.Subtests))
+		tests = append(tests, fmt.Sprint(test.Name, test.Cost, test.End, test.Parallel))
 	}
 	want := []string{
-		"{TestPaused {0s 0} 204ms} true []", "{TestTable {201ms 3} 201ms} false [{TestTable/one {200ms 1} 201ms}]",
-		"{TestCheap {1ms 3} 202ms} false []", "{TestLast {2ms 1} 204ms} true []",
+		"TestPaused{0s 0} 204ms true", "TestTable{201ms 3} 201ms false", "TestCheap{1ms 3} 202ms false", "TestLast{2ms 1} 204ms true",
 	}
 	if !slices.Equal(tests, want) || p.Startup != (Cost{6 * ms, 1}) || p.Whole != (Cost{210 * ms, 9}) || p.Busy() != 0.5 {
 		t.Errorf("got %q, start-up %v, whole %v", tests, p.Startup, p.Whole)
 	}
 	for site, want := range map[byte]string{
-		'a': "3 [] [] true", 'b': "3 [TestTable TestTable/one TestCheap] [TestTable TestCheap] false",
+		'a': "3 [] [] true", 'b': "3 [TestTable TestCheap] [TestTable TestCheap] false",
 		'c': "1 [] [TestTable TestCheap] false", 'd': "3 [] [] true", 'e': "3 [] [] true", 'g': "0 [] [] false",
 	} {
 		if got := p.describe(site); got != want {
@@ -168,20 +163,6 @@ func TestMarksAndCostsGoToTheirTests(t *testing.T) {
 	}
 	if len(p.Missing) != 1 || !p.Missing[id('g')] || len(p.Notices) != 1 || p.Notices[0].Code != result.CodeTestsSkipped {
 		t.Errorf("missing %v; notices %q", p.Missing, p.Notices)
-	}
-}
-
-func TestALargeTableKeepsEverFewerRows(t *testing.T) {
-	p := always(func(s *script) {
-		s.event(wire.StartRecord, "T")
-		for row := 1; row <= 100; row++ {
-			s.event(wire.SubtestRecord, fmt.Sprint("T/", row))
-			s.run(2*ms, "A")
-		}
-		s.event(wire.PassRecord, "T")
-	}).probe(t, Job{})
-	if got, want := p.describe('a'), "3 [T T/1 T/2 T/3 T/4 T/5 T/6 T/7 T/8 T/16 T/32 T/64] [T] false"; got != want {
-		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
@@ -218,7 +199,7 @@ func TestLaterRunsCorrectTheFirst(t *testing.T) {
 	if got := fmt.Sprint(p.Whole.Wall, p.Startup.Wall, p.Peak.CPU, p.Tests[1].Cost.Wall, p.Tests[1].End); got != "20ms 5ms 10ms 5ms 10ms" {
 		t.Errorf("the times are %s", got)
 	}
-	if got := []Leftover{p.Tests[0].Leaves, p.Tests[1].Leaves, p.Tests[2].Leaves}; !slices.Equal(got, []Leftover{Nothing, Changes, Unknown}) {
+	if got := fmt.Sprint(p.Tests[0].State, p.Tests[1].State, p.Tests[2].State); got != "{[] true true} {[p.seed] true true} {[] false false}" {
 		t.Errorf("the tests leave %v", got)
 	}
 	for site, want := range map[byte]string{'a': "true 3 [1]", 'f': "true 0 [1]", 'b': "false 3 [0]"} {
@@ -275,7 +256,7 @@ func TestASlowSuiteHasAnEarlyProfile(t *testing.T) {
 }
 
 func TestARequestExpectsTheTestsThatAreNotExcluded(t *testing.T) {
-	p := &Profile{Setup: Setup{Schemata: true, Ends: true}, Tests: []Test{{Unit: Unit{Name: "A"}}, {Unit: Unit{Name: "B"}}, {Unit: Unit{Name: "C"}}}}
+	p := &Profile{Setup: Setup{Schemata: true, Ends: true}, Tests: []Test{{Name: "A"}, {Name: "B"}, {Name: "C"}}}
 	excluded := Exclusions{"C": Flaky}
 	if excluded.Add(Confined, []string{"C"}) || !slices.Equal(excluded.Tests(Flaky), []string{"C"}) {
 		t.Errorf("got %v", excluded)
@@ -283,11 +264,11 @@ func TestARequestExpectsTheTestsThatAreNotExcluded(t *testing.T) {
 	if r := p.Request(nil, excluded); r.Expect != (trial.Progress{Started: 2, Ended: true}) || !slices.Equal(r.Skip, []string{"C"}) {
 		t.Errorf("whole: %+v", r)
 	}
-	if r := p.Request(Plan{"B/x", "B/y", "C"}, excluded); r.Expect.Started != 1 || len(r.Plan) != 3 {
+	if r := p.Request(Plan{"B", "C"}, excluded); r.Expect.Started != 1 || len(r.Plan) != 2 {
 		t.Errorf("plan: %+v", r)
 	}
 	p.Schemata = false
-	if r := p.Request(Plan{"B/x", "A"}, nil); r.Plan != nil || !slices.Equal(r.Args, []string{"-test.run=^B$|^A$"}) {
+	if r := p.Request(Plan{"B", "A"}, nil); r.Plan != nil || !slices.Equal(r.Args, []string{"-test.run=^B$|^A$"}) {
 		t.Errorf("plain: %+v", r)
 	}
 }

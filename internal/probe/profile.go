@@ -41,38 +41,19 @@ type Profile struct {
 	Notices    []result.Notice
 }
 
-// A Test is a top-level test, a fuzz target or an example.
+// A Test is a top-level test, a fuzz target or an example. It is the least that a trial can choose to run:
+// subtests may share the local variables of their test, and nothing shows whether they do.
 type Test struct {
-	Unit
+	Name     string
+	Cost     Cost
+	End      time.Duration // how long after the first test's start the whole suite is through with it
 	Parallel bool
-	// Subtests are listed only for a test that takes long enough for a choice among them to pay.
-	Subtests []Unit
 	// Marks lists what the test did in the whole suite's run; see [markOf]. It is sorted. For a parallel test it means nothing.
-	Marks  []uint64
-	Leaves Leftover
+	Marks []uint64
+	State State
 	// Breadth is the number of sites that it reaches. The narrower a test, the more it is about each of them.
 	Breadth int
 }
-
-// A Leftover says what a test leaves behind that a later one could notice.
-type Leftover int
-
-// The kinds of Leftover.
-const (
-	Unknown Leftover = iota // snapshots of the process cannot tell
-	Nothing
-	Changes // to package-level variables or the environment, all of which a snapshot sees
-)
-
-// A Unit is the least that a trial can choose to run: a test, or one of its subtests.
-type Unit struct {
-	Name string // "TestCart" or "TestCart/empty"
-	Cost Cost
-	End  time.Duration // how long after the first test's start the whole suite is through with it
-}
-
-// A UnitID locates a unit in a Profile. Subtest counts from 1, and is 0 for the test itself.
-type UnitID struct{ Test, Subtest int32 }
 
 // Cost is what an unmutated run takes.
 type Cost struct {
@@ -90,8 +71,8 @@ type Peak struct {
 // A Site is what a suite does at one mutant's place in the code.
 type Site struct {
 	Marks     wire.Marks
-	Infecting []UnitID `json:",omitempty"`
-	Reaching  []int32  `json:",omitempty"` // a few of the tests that reach it without infecting it
+	Infecting []int32 `json:",omitempty"`
+	Reaching  []int32 `json:",omitempty"` // a few of the tests that reach it without infecting it
 	// Unattributed says that code which belongs to no single test infects it, such as an initialiser.
 	Unattributed bool `json:",omitempty"`
 	// Varies says that the marks in its function differ from run to run, so that their absence proves nothing.
@@ -106,20 +87,9 @@ type Site struct {
 
 // MayInfect returns, in written order, the tests that infect the site or that might another time.
 func (s Site) MayInfect() []int32 {
-	tests := slices.Clone(s.Near)
-	for _, id := range s.Infecting {
-		tests = append(tests, id.Test)
-	}
+	tests := slices.Concat(s.Near, s.Infecting)
 	slices.Sort(tests)
 	return slices.Compact(tests)
-}
-
-// Unit returns the unit with the given ID.
-func (p *Profile) Unit(id UnitID) Unit {
-	if id.Subtest == 0 {
-		return p.Tests[id.Test].Unit
-	}
-	return p.Tests[id.Test].Subtests[id.Subtest-1]
 }
 
 // Index returns a test's place in the written order, or -1 if the profile does not list it.
@@ -143,12 +113,7 @@ func (p *Profile) Busy() float64 { return float64(p.Peak.CPU) / float64(max(p.Wh
 func (p *Profile) Closest(site Site) (names []string) {
 	tests := slices.Clone(site.Reaching)
 	if len(site.Infecting) > 0 {
-		tests = nil
-		for _, id := range site.Infecting {
-			if id.Subtest == 0 {
-				tests = append(tests, id.Test)
-			}
-		}
+		tests = slices.Clone(site.Infecting)
 	}
 	for _, test := range p.narrowest(tests) {
 		names = append(names, p.Tests[test].Name)

@@ -60,19 +60,14 @@ func (d *draft) withSnapshots() trial.Request {
 // learnFromSnapshots takes in the second run. If that did not pass, a later one stands in its place, and nothing is learnt.
 func (d *draft) learnFromSnapshots(first *trace, run *trial.Outcome) {
 	for i := range d.Tests {
-		switch left := run.Leftovers.Of(d.Tests[i].Name); {
-		case left.None():
-			d.Tests[i].Leaves = Nothing
-		case left.Known():
-			d.Tests[i].Leaves = Changes
-		}
+		d.Tests[i].State = StateOf(run.Leftovers.Of(d.Tests[i].Name))
 	}
 	near := map[function][]int32{}
 	for _, t := range []*trace{first, readTrace(run)} {
 		for _, s := range t.stretches {
 			test := int32(noTest)
-			if s.unit.Test != noTest && !t.tests[s.unit.Test].Parallel {
-				test = int32(d.Index(t.tests[s.unit.Test].Name))
+			if s.test != noTest && !t.tests[s.test].Parallel {
+				test = int32(d.Index(t.tests[s.test].Name))
 			}
 			for id := range t.sites(s) {
 				if m := d.mutants[id]; m != nil && d.Sites[id].Varies && !slices.Contains(near[functionOf(m)], test) {
@@ -134,9 +129,6 @@ func (d *draft) rescale(passes []*trial.Outcome) {
 	for i := range d.Tests {
 		test := &d.Tests[i]
 		times = append(times, &test.Cost.Wall, &test.End)
-		for j := range test.Subtests {
-			times = append(times, &test.Subtests[j].Cost.Wall, &test.Subtests[j].End)
-		}
 	}
 	for _, t := range times {
 		*t = time.Duration(float64(*t) * ratio)
@@ -171,8 +163,8 @@ func (d *draft) attributeAlone(first *trace, index int32, run *trial.Outcome) {
 			continue
 		case alone&site.Marks&wire.Infected == 0:
 			d.addReaching(&site, index)
-		case (site.Unattributed || d.EachAlone) && !slices.Contains(site.Infecting, UnitID{Test: index}):
-			site.Infecting = append(site.Infecting, UnitID{Test: index})
+		case (site.Unattributed || d.EachAlone) && !slices.Contains(site.Infecting, index):
+			site.Infecting = append(site.Infecting, index)
 		}
 		d.Sites[first.ids[cell]] = site
 	}

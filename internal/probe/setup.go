@@ -3,7 +3,6 @@ package probe
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/gotool/project"
@@ -76,24 +75,8 @@ func (e Exclusions) Add(reason Exclusion, tests []string) (added bool) {
 	return added
 }
 
-// A Plan names the units that a trial runs, in order, with the subtests of one test standing together.
-// The nil Plan is the whole suite in its written order.
+// A Plan names the tests that a trial runs, in order. The nil Plan is the whole suite in its written order.
 type Plan []string
-
-// TestOf returns the top-level test of a unit's name.
-func TestOf(unit string) string {
-	test, _, _ := strings.Cut(unit, "/")
-	return test
-}
-
-// Tests returns the top-level tests of a plan, in order.
-func (p Plan) Tests() []string {
-	tests := make([]string, len(p))
-	for i, unit := range p {
-		tests[i] = TestOf(unit)
-	}
-	return slices.Compact(tests)
-}
 
 // Request returns an unmutated trial of a plan, less the excluded tests, and as yet without limits.
 func (p *Profile) Request(plan Plan, excluded Exclusions) trial.Request {
@@ -101,7 +84,7 @@ func (p *Profile) Request(plan Plan, excluded Exclusions) trial.Request {
 		Suite: p.Suite, Binary: p.Binary, Harness: p.Schemata, Room: p.Room, Plan: plan, Turns: p.Turns,
 		Skip: slices.Sorted(maps.Keys(excluded)), Expect: trial.Progress{Ended: p.Ends},
 	}
-	tests := plan.Tests()
+	tests := slices.Clone(plan)
 	switch {
 	case plan == nil:
 		for _, test := range p.Tests {

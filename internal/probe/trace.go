@@ -11,7 +11,7 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// noTest stands for the code that runs between the tests, in a UnitID's Test.
+// noTest stands for the code that runs between the tests, where the index of a test is expected.
 const noTest = -1
 
 // A trace is a traced run's recording, decoded.
@@ -24,9 +24,9 @@ type trace struct {
 	marks     []wire.Marks
 }
 
-// A stretch is the part of a run between two events, such as the start of a subtest and that of the next.
+// A stretch is the part of a run between two events, such as the start of a test and its end.
 type stretch struct {
-	unit  UnitID // what was running
+	test  int32  // what was running
 	marks []byte // the text of a [wire.MarksRecord]
 }
 
@@ -34,7 +34,7 @@ func readTrace(run *trial.Outcome) *trace {
 	var (
 		t       = &trace{ids: make([]string, len(run.Recording.Marks)), marks: run.Recording.Marks}
 		indexOf = map[string]int32{}
-		running = UnitID{Test: noTest}
+		running = int32(noTest)
 		began   = time.Duration(-1)
 		clock   time.Duration
 		steps   uint64
@@ -49,7 +49,7 @@ func readTrace(run *trial.Outcome) *trace {
 			t.charge(running, Cost{Steps: uint64(record.Number) - min(steps, uint64(record.Number))}, clock-began)
 			steps = uint64(record.Number)
 			continue
-		case wire.StartRecord, wire.SubtestRecord, wire.PassRecord, wire.FailRecord, wire.SkipRecord:
+		case wire.StartRecord, wire.PassRecord, wire.FailRecord, wire.SkipRecord:
 		default:
 			continue
 		}
@@ -60,22 +60,18 @@ func readTrace(run *trial.Outcome) *trace {
 		t.charge(running, Cost{Wall: max(at-clock, 0)}, at-began)
 		clock = max(clock, at)
 
-		if record.Kind == wire.SubtestRecord {
-			running = t.startSubtest(running, name)
-			continue
-		}
 		// If a test has not ended when another starts or ends, it has called t.Parallel.
-		if running.Test != noTest && (record.Kind == wire.StartRecord || t.tests[running.Test].Name != name) {
-			t.tests[running.Test].Parallel = true
+		if running != noTest && (record.Kind == wire.StartRecord || t.tests[running].Name != name) {
+			t.tests[running].Parallel = true
 		}
-		running = UnitID{Test: noTest}
+		running = noTest
 		switch record.Kind {
 		case wire.StartRecord:
 			if _, known := indexOf[name]; !known {
 				indexOf[name] = int32(len(t.tests))
-				t.tests = append(t.tests, Test{Unit: Unit{Name: name}})
+				t.tests = append(t.tests, Test{Name: name})
 			}
-			running.Test = indexOf[name]
+			running = indexOf[name]
 		case wire.SkipRecord:
 			t.skipped = append(t.skipped, name)
 		}
@@ -93,30 +89,10 @@ func (t *trace) nameCells(record wire.Record) {
 	}
 }
 
-// startSubtest returns what runs from now on. Deeper subtests count as their parent.
-func (t *trace) startSubtest(running UnitID, name string) UnitID {
-	if running.Test == noTest {
-		return running
-	}
-	test := &t.tests[running.Test]
-	if !strings.HasPrefix(name, test.Name+"/") || strings.Count(name, "/") > 1 {
-		return running
-	}
-	test.Subtests = append(test.Subtests, Unit{Name: name})
-	return UnitID{running.Test, int32(len(test.Subtests))}
-}
-
-// charge adds a cost to a unit, and to its test if it is a subtest.
-func (t *trace) charge(id UnitID, cost Cost, end time.Duration) {
-	if id.Test == noTest {
-		return
-	}
-	units := []*Unit{&t.tests[id.Test].Unit}
-	if id.Subtest > 0 {
-		units = append(units, &t.tests[id.Test].Subtests[id.Subtest-1])
-	}
-	for _, unit := range units {
-		unit.Cost, unit.End = Cost{unit.Cost.Wall + cost.Wall, unit.Cost.Steps + cost.Steps}, end
+func (t *trace) charge(index int32, cost Cost, end time.Duration) {
+	if index != noTest {
+		test := &t.tests[index]
+		test.Cost, test.End = Cost{test.Cost.Wall + cost.Wall, test.Cost.Steps + cost.Steps}, end
 	}
 }
 

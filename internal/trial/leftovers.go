@@ -23,6 +23,8 @@ type Leftovers struct {
 	seen    bool
 	unknown string
 	changed map[string]uint64
+	calls   []string // the reasons for doubt that name a function or a package with state of its own
+	isBlind bool     // there is another reason, so the tests may have changed anything
 	byTest  map[string]Leftovers
 }
 
@@ -56,6 +58,12 @@ func (l Leftovers) WhyUnknown() string {
 // lead to counts for the first of them, and a variable that comes to share another's may make both differ.
 func (l Leftovers) Changed() []string { return slices.Sorted(maps.Keys(l.changed)) }
 
+// Touched returns the names of all that the tests changed, and of the hidden state that they may have used.
+// Two tests can affect each other only through a name that both have. It reports false if the list may be incomplete.
+func (l Leftovers) Touched() (names []string, isComplete bool) {
+	return slices.Concat(l.Changed(), l.calls), l.seen && !l.isBlind
+}
+
 // None reports whether the tests are known to have changed nothing.
 func (l Leftovers) None() bool { return l.Known() && len(l.changed) == 0 }
 
@@ -72,6 +80,10 @@ func (l Leftovers) Same(other Leftovers) bool {
 func (l *Leftovers) add(later Leftovers) {
 	l.seen = true
 	l.unknown = cmp.Or(l.unknown, later.unknown)
+	l.isBlind = l.isBlind || later.isBlind
+	for _, call := range later.calls {
+		l.calls = appendNew(l.calls, call)
+	}
 	for name, digest := range later.changed {
 		l.change(name, digest)
 	}
@@ -87,9 +99,15 @@ func (l *Leftovers) change(name string, digest uint64) {
 // setUnknown makes the leftovers unknown.
 func (l *Leftovers) setUnknown(reason string) {
 	l.unknown = cmp.Or(l.unknown, reason)
+	l.isBlind = l.isBlind || reason != ""
 	if reason == wire.Goroutines || reason == wire.Files {
 		l.change(reason, 0)
 	}
+}
+
+// addCall makes the leftovers unknown because of the hidden state of one package, and nothing else.
+func (l *Leftovers) addCall(reason, path string) {
+	l.unknown, l.calls = cmp.Or(l.unknown, reason), appendNew(l.calls, path)
 }
 
 // A stateReader turns the records of a block's State log into leftovers.
@@ -162,7 +180,7 @@ func (s *stateReader) use(text string) {
 	case path == "math/rand":
 		s.seeded = true
 	}
-	s.stretch.setUnknown(reason)
+	s.stretch.addCall(reason, path)
 	if isLasting {
 		s.lasting = cmp.Or(s.lasting, reason)
 	}
@@ -170,7 +188,7 @@ func (s *stateReader) use(text string) {
 
 func (s *stateReader) endSnapshot() {
 	if s.seeded && s.draws != "" {
-		s.stretch.setUnknown("numbers drawn from math/rand after a call of Seed")
+		s.stretch.addCall("numbers drawn from math/rand after a call of Seed", "math/rand")
 	}
 	if !strings.HasPrefix(s.draws, wire.Lasting) {
 		s.draws = ""

@@ -43,7 +43,7 @@ type Request struct {
 	// The rest needs a binary with gomut's harness.
 	Harness bool
 	Mutant  string
-	Plan    []string // "Test" or "Test/subtest", in the order to run; none for all
+	Plan    []string // the tests to run, in order; none for all
 	Probe   bool     // record marks
 	Trace   bool     // and those of each test
 	Watch   bool     // notice a failure in a test that never returns
@@ -174,5 +174,4 @@ func (w *Worker) fillBlock(r Request) {
 	b.TurnsLen = uint32(copy(b.Turns[:], strings.Join(r.Turns, "\n")))
 	b.Probe, b.Trace, b.Counting = r.Probe, r.Trace, r.Probe
 	b.Watch, b.FailFast, b.Leftovers = r.Watch, r.FailFast, r.Leftovers
-	b.Subtests = r.Trace || strings.Contains(plan, "/")
 }

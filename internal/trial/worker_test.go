@@ -135,7 +135,7 @@ func TestAPassAfterAFailureIsRepeatedInFull(t *testing.T) {
 func TestTheBlockHoldsOnlyTheLatestRequest(t *testing.T) {
 	b := newBench(t)
 	b.run("", Request{Harness: true, Mutant: "id", Plan: []string{"TestA/x", "TestB"}, Probe: true, Trace: true, Watch: true, FailFast: true})
-	want := wire.Header{Magic: wire.Magic, Mutant: [wire.IDLen]byte{'i', 'd'}, PlanLen: 13, Probe: true, Trace: true, Subtests: true, Watch: true, FailFast: true, Counting: true}
+	want := wire.Header{Magic: wire.Magic, Mutant: [wire.IDLen]byte{'i', 'd'}, PlanLen: 13, Probe: true, Trace: true, Watch: true, FailFast: true, Counting: true}
 	if got := b.Block(); got.Header != want || string(got.Plan[:13]) != "TestA/x\nTestB" {
 		t.Errorf("got %+v", got.Header)
 	}

@@ -54,7 +54,6 @@ type Header struct {
 	TurnsLen  uint32
 	Probe     bool // record marks in Cells
 	Trace     bool // also report the binary's sites, and the marks of each test
-	Subtests  bool // treat subtests as units in Plan and Events
 	Watch     bool // notice a failure even in a test that never returns
 	FailFast  bool // run nothing more after a failure
 	Counting  bool
@@ -137,8 +136,7 @@ const (
 	PassRecord
 	FailRecord
 	SkipRecord
-	SubtestRecord // text: "Test/subtest", which starts now; number: nanoseconds
-	MarksRecord   // text: four bytes a site, cell<<2 | Marks; number: the steps so far
+	MarksRecord // text: four bytes a site, cell<<2 | Marks; number: the steps so far
 )
 
 // Records in State, which follows what tests leave behind for one another.

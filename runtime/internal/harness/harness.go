@@ -10,9 +10,6 @@ import (
 	"github.com/gomut/gomut/runtime/internal/live"
 )
 
-// subtestPattern, as -test.run, matches everything and makes package testing ask about each subtest before it starts.
-const subtestPattern = ".*/(?:gomut)?"
-
 // A Harness carries out the driver's request. A nil Harness leaves the tests alone.
 type Harness struct {
 	block        *wire.Block
@@ -20,12 +17,7 @@ type Harness struct {
 	failedOffset int
 	tracker      live.Tracker
 	examples     []testing.InternalExample
-	subtests     map[string]map[string]bool // for tests that run only some of theirs
-
-	runFlag *string // -test.run, while it holds subtestPattern
-
-	lock          chan struct{}
-	test, subtest string // the latest to start
+	lock         chan struct{} // guards examples
 }
 
 // Install narrows, orders and wraps the lists that the test main hands to package testing.
@@ -33,10 +25,10 @@ func Install(block *wire.Block, tests *[]testing.InternalTest, fuzz *[]testing.I
 	if block == nil {
 		return nil
 	}
-	h := &Harness{block: block, start: live.Now(), failedOffset: failedOffset(), subtests: map[string]map[string]bool{}, lock: make(chan struct{}, 1)}
+	h := &Harness{block: block, start: live.Now(), failedOffset: failedOffset(), lock: make(chan struct{}, 1)}
 	h.tracker = live.NewTracker()
 	if block.PlanLen > 0 {
-		names := h.readPlan(string(block.Plan[:block.PlanLen]))
+		names := lines(block.Plan[:block.PlanLen])
 		*tests = planned(names, *tests, func(t testing.InternalTest) string { return t.Name })
 		*fuzz = planned(names, *fuzz, func(f testing.InternalFuzzTarget) string { return f.Name })
 		*examples = planned(names, *examples, func(e testing.InternalExample) string { return e.Name })
@@ -75,24 +67,6 @@ func failedOffset() int {
 		}
 	}
 	return offset
-}
-
-func (h *Harness) readPlan(plan string) (tests []string) {
-	for plan != "" {
-		var unit string
-		unit, plan = cut(plan, '\n')
-		test, subtest := cut(unit, '/')
-		if h.subtests[test] == nil {
-			tests = append(tests, test)
-		}
-		if subtest != "" {
-			if h.subtests[test] == nil {
-				h.subtests[test] = map[string]bool{}
-			}
-			h.subtests[test][subtest] = true
-		}
-	}
-	return tests
 }
 
 // planned returns the items with the given names, in their order. An external test may share a name with an internal one.
@@ -140,9 +114,8 @@ func (h *Harness) observe(t testing.TB, address unsafe.Pointer) {
 }
 
 func (h *Harness) needsTurn(test string) bool {
-	for rest := string(h.block.Turns[:h.block.TurnsLen]); rest != ""; {
-		var name string
-		if name, rest = cut(rest, '\n'); name == test {
+	for _, name := range lines(h.block.Turns[:h.block.TurnsLen]) {
+		if name == test {
 			return true
 		}
 	}
@@ -166,10 +139,6 @@ func (h *Harness) begin(test string) {
 	live.Begin()
 	h.tracker.TestBegan(test)
 	h.event(wire.StartRecord, test)
-	if h.block.Subtests {
-		defer h.locked()()
-		h.test, h.subtest = test, ""
-	}
 }
 
 func (h *Harness) fail(test string) {
@@ -193,42 +162,11 @@ func (h *Harness) event(kind wire.Kind, name string) {
 	live.Event(kind, live.Now()-h.start, name)
 }
 
-// Start borrows -test.run, unless the user or TestMain has set it. Tests may look at that flag,
-// so Match gives it back as soon as package testing has read it.
-func (h *Harness) Start(runFlag *string) {
+// Start is called just before the first test.
+func (h *Harness) Start() {
 	if h != nil {
 		h.tracker.BeforeTests()
 	}
-	if h != nil && h.block.Subtests && *runFlag == "" {
-		*runFlag, h.runFlag, h.test = subtestPattern, runFlag, ""
-	}
-}
-
-// Match answers package testing's question whether a name matches a part of -test.run.
-// It reports false for handled if the part is not one of subtestPattern's.
-func (h *Harness) Match(part, name string) (matches, handled bool) {
-	if h == nil || !h.block.Subtests {
-		return false, false
-	}
-	top, sub := cut(subtestPattern, '/')
-	if part != sub {
-		return true, part == top
-	}
-	defer h.locked()()
-	if h.test == "" { // package testing checks its patterns with a made-up name
-		if h.runFlag != nil {
-			*h.runFlag, h.runFlag = "", nil
-		}
-		return true, true
-	}
-	if chosen := h.subtests[h.test]; chosen != nil && !chosen[name] {
-		return false, true
-	}
-	if name != h.subtest {
-		h.subtest = name
-		h.event(wire.SubtestRecord, h.test+"/"+name)
-	}
-	return true, true
 }
 
 // Finish records that package testing has run every test it was going to.
@@ -244,11 +182,12 @@ func (h *Harness) locked() (unlock func()) {
 	return func() { <-h.lock }
 }
 
-func cut(s string, separator byte) (before, after string) {
-	for i := range len(s) {
-		if s[i] == separator {
-			return s[:i], s[i+1:]
+func lines(text []byte) (lines []string) {
+	start := 0
+	for i := range len(text) + 1 {
+		if i == len(text) || text[i] == '\n' {
+			lines, start = append(lines, string(text[start:i])), i+1
 		}
 	}
-	return s, ""
+	return lines
 }

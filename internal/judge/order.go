@@ -1,0 +1,62 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/gomut/gomut/internal/probe"
+)
+
+// A test may fail with a mutant by itself, and yet pass in the whole suite, after the tests before it have filled a cache
+// or advanced a counter. The reverse happens too. This file says which earlier tests a test must therefore be run after.
+
+// confirmInOrder runs a test that has failed in a chosen plan again, after the earlier tests that may affect it.
+// It reports false if the plan had all of those before it already.
+func (r *rules) confirmInOrder(f failure, known planResult) (next Step, isInDoubt bool) {
+	p := f.suite.Profile
+	last, listed := f.suite.Trust.indexOf[f.test]
+	if !listed {
+		return nil, true // The whole suite comes soon enough.
+	}
+	site := p.Sites[r.Mutant.ID]
+	infecting := site.MayInfect()
+	infects := site.Unattributed || f.purpose == NeededTests || slices.Contains(infecting, int32(last))
+	dependsOnOthers := !infects || slices.Contains(known.paths.Other, f.test)
+	state := stateIn(known, p.Tests[last])
+	plan := namesOf(p, func(index int32) bool {
+		test := p.Tests[index]
+		switch {
+		case int(index) == last:
+			return true
+		case int(index) > last && !p.Tests[last].Parallel, f.suite.Trust.excluded[test.Name] != 0:
+			return false
+		case dependsOnOthers:
+			return !test.State.IsClean() || slices.Contains(infecting, index)
+		}
+		return mayAffect(test, state)
+	})
+	// The plan may also have run a test first that comes later in the suite. That matters unless the test is clean.
+	ran := slices.DeleteFunc(slices.Clone(f.plan[:slices.Index(f.plan, f.test)+1]), func(name string) bool {
+		index, listed := f.suite.Trust.indexOf[name]
+		return listed && !slices.Contains(plan, name) && (index < last || p.Tests[index].State.IsClean())
+	})
+	if infects && slices.Equal(plan, ran) {
+		return nil, false
+	}
+	next, _ = r.try(attempt{suite: f.suite, purpose: InOrder, plan: plan})
+	return next, true
+}
+
+// mayAffect reports whether a later test, which takes the same paths with and without an earlier one, may yet compute other values.
+// That is likely if both work on the same state. Nothing shows whether it only reads what the earlier one has set,
+// so a quick test that sets anything counts too.
+func mayAffect(earlier probe.Test, later probe.State) bool {
+	return earlier.State.Overlaps(later) || isQuick(earlier) && len(earlier.State.Touches) > 0
+}
+
+// stateIn returns what is known of a test's use of shared state: from the whole suite's run, or else from a plan's.
+func stateIn(known planResult, test probe.Test) probe.State {
+	if test.State.IsListed {
+		return test.State
+	}
+	return probe.StateOf(known.leftovers.Of(test.Name))
+}

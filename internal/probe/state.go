@@ -1,0 +1,33 @@
+package probe
+
+import (
+	"slices"
+
+	"github.com/gomut/gomut/internal/trial"
+)
+
+// A State is what snapshots have shown of a test's use of the state that it shares with other tests.
+// The zero value knows nothing.
+type State struct {
+	// Touches names the package-level variables that the test changes, and the packages whose hidden state it may use.
+	Touches []string `json:",omitempty"`
+	// IsListed says that Touches is complete. IsVisible says that all of it is in plain view of a snapshot, too.
+	IsListed, IsVisible bool
+}
+
+// StateOf sums up the leftovers of one test.
+func StateOf(left trial.Leftovers) State {
+	touches, isListed := left.Touched()
+	return State{touches, isListed, left.Known()}
+}
+
+// IsClean reports whether the test is known to leave nothing behind.
+func (s State) IsClean() bool { return s.IsVisible && len(s.Touches) == 0 }
+
+// Overlaps reports whether two tests may work on the same state, so that the values in the later one depend on the earlier.
+func (s State) Overlaps(other State) bool {
+	if s.IsClean() || other.IsClean() {
+		return false
+	}
+	return !s.IsListed || !other.IsListed || slices.ContainsFunc(s.Touches, func(name string) bool { return slices.Contains(other.Touches, name) })
+}
