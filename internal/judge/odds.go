@@ -45,6 +45,9 @@ func (o *Odds) Learn(m *result.Mutant, record Record) {
 			plan = append(plan, profile.Tests[index].Name)
 		}
 	}
+	// A plan may begin with tests that only set the scene for another.
+	infecting := profile.Sites[m.ID].MayInfect()
+	plan = slices.DeleteFunc(slices.Clone(plan), func(test string) bool { return !slices.Contains(infecting, int32(record.Suite.Trust.indexOf[test])) })
 	killer := slices.Index(plan, outcome.Culprit())
 	if killer < 0 && !outcome.Passed() {
 		return

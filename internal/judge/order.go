@@ -50,7 +50,7 @@ func (r *rules) confirmInOrder(f failure, known planResult) (next Step, isInDoub
 // That is likely if both work on the same state. Nothing shows whether it only reads what the earlier one has set,
 // so a quick test that sets anything counts too.
 func mayAffect(earlier probe.Test, later probe.State) bool {
-	return earlier.State.Overlaps(later) || isQuick(earlier) && len(earlier.State.Touches) > 0
+	return earlier.State.Overlaps(later) || isQuick(earlier) && earlier.State.Sets
 }
 
 // stateIn returns what is known of a test's use of shared state: from the whole suite's run, or else from a plan's.
@@ -59,4 +59,22 @@ func stateIn(known planResult, test probe.Test) probe.State {
 		return test.State
 	}
 	return probe.StateOf(known.leftovers.Of(test.Name))
+}
+
+// forerunners returns, for each test of a profile, the quick earlier ones that may affect it. A plan that begins with
+// those needs no second trial to confirm the test's failure.
+func forerunners(p *probe.Profile) [][]int32 {
+	var setters []int32
+	before := make([][]int32, len(p.Tests))
+	for i, test := range p.Tests {
+		for _, setter := range setters {
+			if mayAffect(p.Tests[setter], test.State) && (test.State.IsListed || p.Tests[setter].State.Sets) {
+				before[i] = append(before[i], setter)
+			}
+		}
+		if isQuick(test) && !test.Parallel && !test.State.IsClean() && p.Excluded[test.Name] == 0 {
+			setters = append(setters, int32(i))
+		}
+	}
+	return before
 }

@@ -22,6 +22,7 @@ func isQuick(t probe.Test) bool { return t.Cost.Wall < slowTest }
 type candidate struct {
 	probe.Test
 	chance float64
+	before []int32 // the tests that must run first, whose time counts towards its Cost
 }
 
 // candidates returns the infecting tests that are wanted, have not passed yet, and are not known to need other tests.
@@ -32,7 +33,10 @@ func (r *rules) candidates(s *Suite, wanted func(probe.Test) bool) (candidates [
 		if !wanted(test) || !isUsable(s, test.Name) || passed[test.Name] {
 			continue
 		}
-		c := candidate{test, s.Odds.chance(test.Name, r.Mutant)}
+		c := candidate{test, s.Odds.chance(test.Name, r.Mutant), s.Trust.before[index]}
+		for _, earlier := range c.before {
+			c.Cost.Wall += s.Profile.Tests[earlier].Cost.Wall
+		}
 		if r.LastKiller != "" && r.LastKiller == TestName(s, test.Name) {
 			c.chance = 0.95
 		}
@@ -88,18 +92,22 @@ func cheapestPlan(s *Suite, candidates []candidate, passed int) probe.Plan {
 	worth := func(c candidate) float64 { return c.chance / float64(c.Cost.Wall+startup/2+1) }
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(worth(b), worth(a)) })
 	var plan, bestPlan probe.Plan
-	spent := float64(startup)
+	spent, chosen := float64(startup), 0
 	alive, fade = 1, firstFade
 	for _, c := range candidates {
-		if len(plan) == maxTests {
+		if chosen == maxTests {
 			break
 		}
-		if len(plan) > 0 && kindOf(c.Name) < kindOf(plan[len(plan)-1]) {
+		if slices.Contains(plan, c.Name) || chosen > 0 && kindOf(c.Name) < kindOf(plan[len(plan)-1]) {
 			continue
 		}
-		plan = append(plan, c.Name)
+		// Most kills are by the first test, so only that one's are spared a second trial.
+		if chosen == 0 {
+			plan = namesOf(s.Profile, func(index int32) bool { return slices.Contains(c.before, index) })
+		}
+		plan, chosen = append(plan, c.Name), chosen+1
 		spent += alive * float64(c.Cost.Wall)
-		if len(plan) > 1 { // A kill in a new order must be checked unmutated.
+		if chosen > 1 { // A kill in a new order must be checked unmutated.
 			spent += alive * c.chance * fade * float64(startup)
 		}
 		alive *= 1 - c.chance*fade

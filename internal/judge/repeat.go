@@ -27,6 +27,10 @@ func (r *rules) checkChance(f failure) Step {
 	if missing <= 0 && !owed {
 		return nil
 	}
+	// Runs of the whole suite settle the matter for all tests, so they are bought once the piecemeal ones have cost as much.
+	if runs := probe.SteadyRuns - s.Trust.passesOf(""); missing > 0 && runs > 0 && effort(s.Profile, s.Profile.Whole.Wall)*time.Duration(runs) <= s.Trust.piecemeal {
+		return Check{r.unmutated(s, nil), runs}
+	}
 	check := r.steadinessCheck(f, missing)
 	// The passes serve every later kill by this test, and a repeat only this one. So they are bought once the repeats have cost as much.
 	budget := cheap + s.Trust.repeated[f.test] + effort(s.Profile, last.Outcome.Wall)

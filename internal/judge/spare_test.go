@@ -83,7 +83,7 @@ func TestAKillIsConfirmedAfterTheTestsThatSetState(t *testing.T) {
 	w.expect('a', "survived/not-caught p.TestA")
 	before := len(w.log)
 	w.expect('b', "killed/test-failed p.TestA")
-	if got := w.trials(before); !strings.HasPrefix(got, "!TestA !TestSetsUp+TestA") {
+	if got := w.trials(before); !strings.HasPrefix(got, "!TestSetsUp+TestA ") || strings.Count(got, "!") != 1 {
 		t.Errorf("got %s", got)
 	}
 }

@@ -17,6 +17,7 @@ type Trust struct {
 	profile *probe.Profile
 	indexOf map[string]int // of each test in the profile
 	tiny    probe.Plan     // tests so cheap that they are checked together
+	before  [][]int32      // see forerunners
 	isAlone bool           // only one trial at a time can touch shared state, so a failure is no clash
 
 	excluded probe.Exclusions
@@ -27,6 +28,7 @@ type Trust struct {
 	passes      map[string]int // unmutated, by test; those of the whole suite have the empty name
 	plans       map[planKey]planResult
 	repeated    map[string]time.Duration // by test, the effort spent on repeating mutants that it failed
+	piecemeal   time.Duration            // all the effort spent on trusting tests one by one
 	lapses      map[string]int           // by test, its failures that did not recur
 	erraticRuns int                      // the checks since the last pass that failed outside the tests
 	inputs      trial.Inputs
@@ -48,7 +50,7 @@ type planResult struct {
 // NewTrust returns the trust that a profile warrants. Workers is how many trials may touch shared state at once.
 func NewTrust(p *probe.Profile, workers int) *Trust {
 	t := &Trust{
-		profile: p, indexOf: map[string]int{}, tiny: tinyTests(p), isAlone: workers == 1,
+		profile: p, indexOf: map[string]int{}, tiny: tinyTests(p), before: forerunners(p), isAlone: workers == 1,
 		excluded: probe.Exclusions{}, access: p.Access, erratic: p.Erratic,
 		passes: map[string]int{"": p.Passes}, plans: map[planKey]planResult{}, repeated: map[string]time.Duration{}, lapses: map[string]int{},
 		inputs: trial.Inputs{}, notices: slices.Clone(p.Notices),
@@ -175,6 +177,8 @@ func (t *Trust) LearnFromCheck(check Record) Change {
 func (t *Trust) countPass(check Record, known planResult) {
 	if check.Plan == nil {
 		t.passes[""]++
+	} else if !check.Request.Trace {
+		t.piecemeal += effort(t.profile, check.Outcome.Wall)
 	}
 	for _, test := range check.Plan {
 		if !slices.Contains(check.Request.Skip, test) {
@@ -198,6 +202,7 @@ func (t *Trust) LearnFromTrial(record Record) Change {
 	hasLapsed := record.Again && outcome.Passed() && record.Purpose != Confirming && !record.Prolonged
 	if record.Again {
 		t.repeated[record.Repeats] += effort(t.profile, outcome.Wall)
+		t.piecemeal += effort(t.profile, outcome.Wall)
 	}
 	if hasLapsed {
 		t.lapses[record.Repeats]++

@@ -199,7 +199,7 @@ func TestLaterRunsCorrectTheFirst(t *testing.T) {
 	if got := fmt.Sprint(p.Whole.Wall, p.Startup.Wall, p.Peak.CPU, p.Tests[1].Cost.Wall, p.Tests[1].End); got != "20ms 5ms 10ms 5ms 10ms" {
 		t.Errorf("the times are %s", got)
 	}
-	if got := fmt.Sprint(p.Tests[0].State, p.Tests[1].State, p.Tests[2].State); got != "{[] true true} {[p.seed] true true} {[] false false}" {
+	if got := fmt.Sprint(p.Tests[0].State, p.Tests[1].State, p.Tests[2].State); got != "{[] true true false} {[p.seed] true true true} {[] false false false}" {
 		t.Errorf("the tests leave %v", got)
 	}
 	for site, want := range map[byte]string{'a': "true 3 [1]", 'f': "true 0 [1]", 'b': "false 3 [0]"} {

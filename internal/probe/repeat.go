@@ -100,13 +100,15 @@ func (d *draft) runAll(ctx context.Context, tasks []Task) ([]*trial.Outcome, err
 	return outcomes, group.Wait()
 }
 
-// repeatsWanted lets the repeats take a quarter of the time that the mutants could, within bounds.
+// repeatsWanted lets the repeats take a quarter of the time that the mutants could, or at most two seconds.
+// With many mutants it allows more: a quarter of what it costs just to start them all.
 func (d *draft) repeatsWanted() int {
 	const least, most = 150 * time.Millisecond, 2 * time.Second
 	if len(d.Sites) == 0 {
 		return 0
 	}
-	budget := min(max(d.Whole.Wall*time.Duration(min(d.job.Pending, len(d.Sites)))/4, least), most)
+	mutants := time.Duration(min(d.job.Pending, len(d.Sites)))
+	budget := min(max(d.Whole.Wall*mutants/4, least), max(most, d.Startup.Wall*mutants/4))
 	n := int(min(max(budget/d.Whole.Wall, 1), SteadyRuns-1))
 	if d.Access == Shared && d.Sandbox.Size() > 1 && d.Whole.Wall < slowSuite {
 		return max(n, 2) // Two must run side by side to show a clash. A slow suite's first run has had company already.

@@ -13,12 +13,14 @@ type State struct {
 	Touches []string `json:",omitempty"`
 	// IsListed says that Touches is complete. IsVisible says that all of it is in plain view of a snapshot, too.
 	IsListed, IsVisible bool
+	// Sets says that it was seen to change something.
+	Sets bool
 }
 
 // StateOf sums up the leftovers of one test.
 func StateOf(left trial.Leftovers) State {
 	touches, isListed := left.Touched()
-	return State{touches, isListed, left.Known()}
+	return State{touches, isListed, left.Known(), len(left.Changed()) > 0}
 }
 
 // IsClean reports whether the test is known to leave nothing behind.
