@@ -16,6 +16,7 @@ type Harness struct {
 	start        int64
 	failedOffset int
 	tracker      live.Tracker
+	needsTurn    map[string]bool // by test
 	examples     []testing.InternalExample
 	lock         chan struct{} // guards examples
 }
@@ -26,7 +27,10 @@ func Install(block *wire.Block, tests *[]testing.InternalTest, fuzz *[]testing.I
 		return nil
 	}
 	h := &Harness{block: block, start: live.Now(), failedOffset: failedOffset(), lock: make(chan struct{}, 1)}
-	h.tracker = live.NewTracker()
+	h.tracker, h.needsTurn = live.NewTracker(), map[string]bool{}
+	for _, test := range lines(block.Turns[:block.TurnsLen]) {
+		h.needsTurn[test] = true
+	}
 	if block.PlanLen > 0 {
 		names := lines(block.Plan[:block.PlanLen])
 		*tests = planned(names, *tests, func(t testing.InternalTest) string { return t.Name })
@@ -87,7 +91,7 @@ func (h *Harness) observe(t testing.TB, address unsafe.Pointer) {
 	if h.failedOffset >= 0 {
 		live.Input(wire.FailedFlagRecord, int64(uintptr(address))+int64(h.failedOffset), t.Name())
 	}
-	if h.needsTurn(t.Name()) {
+	if h.needsTurn[t.Name()] {
 		live.AwaitTurn()
 		t.Cleanup(func() {
 			if !t.Failed() { // A test that has failed may have left its server running.
@@ -111,15 +115,6 @@ func (h *Harness) observe(t testing.TB, address unsafe.Pointer) {
 	if h.block.Watch {
 		h.watch(t)
 	}
-}
-
-func (h *Harness) needsTurn(test string) bool {
-	for _, name := range lines(h.block.Turns[:h.block.TurnsLen]) {
-		if name == test {
-			return true
-		}
-	}
-	return false
 }
 
 // watch reports a failure while the test still runs. It uses a timer, since leak checkers would report a goroutine.
