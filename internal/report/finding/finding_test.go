@@ -144,6 +144,25 @@ func TestColdLinesAloneDoNotMakeAFunctionUncalled(t *testing.T) {
 	reporttest.Equal(t, run.WithFindings().Findings[0].Message, "No test calls `F` where `n > 0`. Add that case, and check that it returns `n + 1`.")
 }
 
+func TestShortFindingsRankAboveLongAndMixedOnes(t *testing.T) {
+	function := func(name string, branches, skips int) string {
+		var src strings.Builder
+		fmt.Fprintf(&src, "func %s(n int) int {\n", name)
+		for i := range branches {
+			fmt.Fprintf(&src, "\tif n == %d { // not-infected: becomes false\n\t\treturn 99 // cold\n\t}\n", i)
+		}
+		for i := range skips {
+			fmt.Fprintf(&src, "\tif n > %d { // not-infected: becomes true\n\t\tn *= 2\n\t}\n", 50+i)
+		}
+		return src.String() + "\treturn n\n}\n"
+	}
+	var order []string
+	for _, f := range judged(t, "package cart\n"+function("Long", 27, 0)+function("Mixed", 2, 4)+function("Short", 2, 0)).WithFindings().Findings {
+		order = append(order, f.Function)
+	}
+	reporttest.Equal(t, strings.Join(order, " "), "Short Mixed Long")
+}
+
 func TestClosestTest(t *testing.T) {
 	run := judged(t, `package cart
 

@@ -19,7 +19,7 @@ func (g *gap) message() string {
 	sentences := []string{opening}
 	switch first := g.rows[0]; {
 	case len(g.rows) > 1:
-		sentences = append(sentences, fmt.Sprintf("The test needs %d cases.", len(g.rows)))
+		sentences = append(sentences, g.casesText())
 	case namesInput && first.lacksInput():
 		sentences = append(sentences, "Add that case, and check "+first.checkText()+".")
 	case namesInput:
@@ -36,6 +36,15 @@ func (g *gap) message() string {
 		sentences = append(sentences, "It is reached through "+code.List(entries, "or")+".")
 	}
 	return strings.Join(sentences, " ")
+}
+
+// casesText counts the cases, and sets apart those that may not be worth the search for an input.
+func (g *gap) casesText() string {
+	credible := g.credibleRows()
+	if credible == 0 || credible == len(g.rows) {
+		return fmt.Sprintf("The test needs %d cases.", len(g.rows))
+	}
+	return fmt.Sprintf("The test needs %s; %d more may make no difference.", humanize.Count(credible, "case"), len(g.rows)-credible)
 }
 
 // opening states the gap by its first row, and reports whether it names that row's input.
@@ -171,7 +180,7 @@ func (r *row) detailsText() string {
 		parts = append(parts, code.List(changes, conjunction)+" in "+place)
 	}
 	if r.input.detail.inTable {
-		return "the exact results of inputs that depend on " + strings.Join(parts, "; on ")
+		return "the exact results of inputs that use " + strings.Join(parts, "; ") + " (tests still pass if " + r.lead().changeText() + ")"
 	}
 	return "the exact result of inputs for which it would differ if " + strings.Join(parts, "; or if ")
 }

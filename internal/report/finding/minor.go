@@ -22,6 +22,7 @@ const (
 	locking     minor = "locking"
 	shortcut    minor = "shortcut"
 	environment minor = "environment"
+	discarded   minor = "discarded"
 	noEffect    minor = "no-effect"
 )
 
@@ -32,6 +33,8 @@ func (m minor) explain() (what, why string) {
 		return "No test checks the wording of", "only the wording of messages is at stake"
 	case sideResult:
 		return "No test checks what comes back beside an error in", "callers seldom use the other results of a call that fails"
+	case discarded:
+		return "No caller uses one of the results of", "no exported function can show a result that all callers discard"
 	case tuning:
 		return "No test depends on the sizes, delays or metrics in", "capacity hints, delays and metrics change no result"
 	case locking:
@@ -54,6 +57,8 @@ func (n need) whyMinor() minor {
 		return environment
 	case n.isContradictory(), n.isIdle(), slices.ContainsFunc(ways, func(way code.Way) bool { return way.FailedCall().NeverFails() }):
 		return noEffect
+	case n.node.IsDiscarded():
+		return discarded
 	case isTuning(n.node):
 		return tuning
 	case n.isLocking():
@@ -118,7 +123,7 @@ func (n need) isIdle() bool {
 		return origin.NeverFails() || n.node.NeverFails()
 	case "literal":
 		_, op, y := n.node.Parent().Operands()
-		return isSlack(n.node) || y == n.node && op == token.LSS && n.node.IsZero() && isClamp(n.node.Parent())
+		return isSlack(n.node) || n.asksMaskForOne() || y == n.node && op == token.LSS && n.node.IsZero() && isClamp(n.node.Parent())
 	}
 	return false
 }

@@ -17,6 +17,7 @@ type need struct {
 	mutant  *result.Mutant
 	subject *subject
 	node    code.Node // what the mutant changes; not valid without the source
+	field   code.Node // the name of the field, if the mutant leaves one out of a literal
 	isNew   bool
 
 	// way is the branch that the test must take, or the zero Way for the function's main path.
@@ -182,11 +183,7 @@ func (n *need) fromStatement() {
 	case m.Operator == "loop":
 		n.fromLoop()
 	case m.Operator == "branch":
-		n.narrowTo("more elements follow")
-		n.check = "the loop goes on to them"
-		if m.Plain.Text == "continue" {
-			n.check = "the loop ignores them"
-		}
+		n.fromJump()
 	case m.Operator == "field":
 		n.fromField()
 	case table.Valid() && m.Operator != "return" && m.Status == result.Survived:
@@ -254,6 +251,25 @@ func (n *need) fromLoop() {
 	}
 }
 
+// fromJump asks for a loop that has rounds left when it comes to a break or a continue.
+func (n *need) fromJump() {
+	rest := "the loop has rounds left"
+	for outer := range n.node.Outward() {
+		loop, isRange := outer.Syntax().(*ast.RangeStmt)
+		if isRange {
+			rest = "more of " + outer.At(loop.X).Quoted() + " follows"
+		}
+		if isRange || code.Is[*ast.ForStmt](outer) {
+			break
+		}
+	}
+	n.narrowTo(rest)
+	n.check = "the loop goes on with the rest"
+	if n.mutant.Plain.Text == "continue" {
+		n.check = "the loop stops there"
+	}
+}
+
 func (n *need) fromField() {
 	name := strings.TrimSuffix(strings.TrimPrefix(n.mutant.Description, "field "), " is left out")
 	for outer := range n.node.Outward() {
@@ -263,6 +279,7 @@ func (n *need) fromField() {
 		}
 		for _, element := range literal.Elts {
 			if field, ok := element.(*ast.KeyValueExpr); ok && outer.At(field.Key).Name() == name {
+				n.field = outer.At(field.Key)
 				n.check, n.stake = "the field "+code.Quote(name)+" is set to "+outer.At(field.Value).Quoted(), lostWrite
 				if n.mutant.Reason == result.NotInfected {
 					n.narrowTo(outer.At(field.Value).Quoted() + " is not the zero value")

@@ -27,7 +27,7 @@ const (
 	wholeBody
 )
 
-// worth estimates what such a fault would cost, times the chance that a test can show it. Only the ratios matter.
+// worth estimates what such a fault would cost. Only the ratios matter.
 func (s stake) worth() float64 {
 	return [...]float64{
 		exactValue: 1, partOfCondition: 2, tableEntry: 2.5, boundaryValue: 2.5, branchTaken: 3,
@@ -78,21 +78,19 @@ func (n need) stakeOfStatement(stmt code.Node) stake {
 	return branchTaken
 }
 
-func (r *row) stake() stake {
-	top := exactValue
-	for _, n := range r.needs {
-		if n.minor == "" {
-			top = max(top, n.stake)
-		}
-	}
-	return top
+// best returns the need that makes the row worth most.
+func (r *row) best() need {
+	return slices.MaxFunc(r.needs, func(a, b need) int {
+		return cmp.Or(trueFirst(b.minor == "", a.minor == ""), cmp.Compare(a.worth(), b.worth()), cmp.Compare(a.stake, b.stake))
+	})
 }
 
 // worth is less for a row that lies behind many conditions, since it is more likely that no input gets there.
 // It is also less for a branch that tests take without any sign of it, since the branch may well make no difference.
 func (r *row) worth() float64 {
-	worth := r.stake().worth() / (1 + float64(len(r.context()))/4)
-	if r.stake() <= branchTaken && !r.lacksInput() {
+	best := r.best()
+	worth := best.worth() / (1 + float64(len(r.context()))/4)
+	if best.stake <= branchTaken && !r.lacksInput() {
 		worth *= 0.6
 	}
 	return worth
@@ -125,9 +123,10 @@ func (g *gap) ranked() rank {
 	for _, w := range worths {
 		worth = w + worth/3
 	}
+	worth *= g.focus()
 	top := slices.MaxFunc(g.rows, func(a, b *row) int { return cmp.Compare(a.worth(), b.worth()) })
 
-	s, reason := g.subject, top.stake().reason()
+	s, reason := g.subject, top.best().stake.reason()
 	switch {
 	case g.minor != "":
 		_, why := g.minor.explain()

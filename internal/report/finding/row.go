@@ -48,7 +48,7 @@ func rowsOf(needs []need) (rows []*row, minors []need) {
 	}
 	sortRows(rows)
 	for _, r := range slices.Clone(rows) {
-		if at := slices.IndexFunc(rows, func(host *row) bool { return host != r && host.covers(r) }); at >= 0 {
+		if at := slices.IndexFunc(rows, func(host *row) bool { return host != r && (host.covers(r) || host.repeats(r)) }); at >= 0 {
 			rows[at].needs = append(rows[at].needs, r.needs...)
 			rows = slices.DeleteFunc(rows, func(other *row) bool { return other == r })
 		}
@@ -71,6 +71,18 @@ func (r *row) covers(other *row) bool {
 	})
 }
 
+// repeats reports whether r and other are one case: they read the same, or r names the first value at which the way of other is taken.
+func (r *row) repeats(other *row) bool {
+	if r.input.detail != (detail{}) || other.input.detail != (detail{}) {
+		return false
+	}
+	if r.input.stake == boundaryValue && r.input.way == other.input.way && !other.input.narrow {
+		return r.lacksInput() == other.lacksInput()
+	}
+	return r.input.way.At.Valid() && r.input.way.At != other.input.way.At && r.inputText() == other.inputText() && r.checkText() == other.checkText() &&
+		code.Agree(r.input.claims, other.input.claims)
+}
+
 // minorRows makes one row of each subject's needs.
 func minorRows(needs []need) (rows []*row) {
 	for _, group := range groupBy(needs, func(n need) *subject { return n.subject }) {
@@ -84,7 +96,9 @@ func sortRows(rows []*row) {
 	for _, r := range rows {
 		slices.SortStableFunc(r.needs, moreTelling)
 	}
-	slices.SortStableFunc(rows, func(a, b *row) int { return cmp.Or(trueFirst(a.isNew(), b.isNew()), cmp.Compare(b.worth(), a.worth())) })
+	slices.SortStableFunc(rows, func(a, b *row) int {
+		return cmp.Or(trueFirst(a.isNew(), b.isNew()), trueFirst(!a.isDoubtful(), !b.isDoubtful()), cmp.Compare(b.worth(), a.worth()))
+	})
 }
 
 // moreTelling orders the needs of a row. A survivor can be shown as a change that passes the tests, and so it comes before code that never runs.
@@ -92,8 +106,9 @@ func moreTelling(a, b need) int {
 	return cmp.Or(
 		trueFirst(a.isNew, b.isNew),
 		trueFirst(a.minor == "", b.minor == ""),
+		trueFirst(a.chance() >= doubtful, b.chance() >= doubtful),
 		trueFirst(isReached(a.mutant), isReached(b.mutant)),
-		cmp.Compare(b.stake.worth(), a.stake.worth()),
+		cmp.Compare(b.worth(), a.worth()),
 	)
 }
 

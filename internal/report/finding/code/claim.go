@@ -180,6 +180,13 @@ func (n Node) integer() float64 {
 	return 0
 }
 
+// Agree reports whether two lists make the same claims about the same values, and not only in the same words.
+func Agree(a, b []Claim) bool {
+	return slices.EqualFunc(a, b, func(x, y Claim) bool {
+		return x.subject != "" && x.subject == y.subject && x.object == y.object && x.orders == y.orders
+	})
+}
+
 // Contradict reports whether the claims cannot all be true. It sees only what claims on the same expression say of each other.
 func Contradict(claims []Claim) bool {
 	for _, claim := range claims {

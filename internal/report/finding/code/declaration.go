@@ -50,7 +50,7 @@ func (n Node) recordFunctions() {
 	}
 }
 
-// recordUsers notes which declarations of a file name which others.
+// recordUsers notes which declarations of a file name which others, and where functions and fields are named.
 func (n Node) recordUsers() {
 	for use := range n.Within() {
 		id, ok := use.Syntax().(*ast.Ident)
@@ -58,8 +58,12 @@ func (n Node) recordUsers() {
 			continue
 		}
 		used := n.pkg.info.Uses[id]
+		if field, ok := used.(*types.Var); ok && field.IsField() {
+			n.pkg.uses[field.Origin()] = append(n.pkg.uses[field.Origin()], use)
+		}
 		if function, ok := used.(*types.Func); ok {
 			used = function.Origin()
+			n.pkg.uses[used] = append(n.pkg.uses[used], use)
 		} else if used == nil || used.Parent() != n.pkg.types.Scope() {
 			continue
 		}

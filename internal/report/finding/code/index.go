@@ -47,6 +47,8 @@ type pkg struct {
 	guards map[Node][]Guard
 	// users holds, for each function and package-level variable, those whose code names it.
 	users map[types.Object][]types.Object
+	// uses holds the identifiers that name each function and each field.
+	uses map[types.Object][]Node
 }
 
 // Find returns the innermost node around the bytes [start, end) of m's file.
@@ -77,7 +79,7 @@ func (x *Index) load(path string) {
 	p := &pkg{
 		fset:    token.NewFileSet(),
 		info:    &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Types: map[ast.Expr]types.TypeAndValue{}},
-		sources: map[*token.File][]byte{}, writes: map[types.Object][]Node{}, users: map[types.Object][]types.Object{},
+		sources: map[*token.File][]byte{}, writes: map[types.Object][]Node{}, users: map[types.Object][]types.Object{}, uses: map[types.Object][]Node{},
 		functions: map[types.Object]Node{}, guards: map[Node][]Guard{},
 	}
 	paths := []string{path}

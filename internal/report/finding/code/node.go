@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
@@ -119,6 +120,14 @@ func (n Node) Source() string {
 // Quoted returns n's text as it stands in a sentence.
 func (n Node) Quoted() string { return Quote(n.Source()) }
 
+// quotedInFull is [Node.Quoted] for what a test has to copy: it neither shortens a string nor changes its spaces.
+func (n Node) quotedInFull() string {
+	if literal, ok := n.Syntax().(*ast.BasicLit); ok && literal.Kind == token.STRING && n.Constant().Kind() == constant.String {
+		return "`" + strings.ReplaceAll(strconv.Quote(constant.StringVal(n.Constant())), "`", `\x60`) + "`"
+	}
+	return n.Quoted()
+}
+
 // Quote returns code as it stands in a sentence: on one line, cut short, and between backquotes.
 func Quote(code string) string {
 	const longest = 80
@@ -159,6 +168,12 @@ func (n Node) Constant() constant.Value {
 // IsZero reports whether n spells out a zero value.
 func (n Node) IsZero() bool {
 	return slices.Contains([]string{"nil", "false", "0", "0.0", `""`}, n.Source()) || strings.HasPrefix(n.Source(), "[]") && strings.HasSuffix(n.Source(), "(nil)")
+}
+
+// IsOdd reports whether n is an integer constant with its lowest bit set.
+func (n Node) IsOdd() bool {
+	value := n.Constant()
+	return value != nil && value.Kind() == constant.Int && constant.Sign(constant.BinaryOp(value, token.AND, constant.MakeInt64(1))) != 0
 }
 
 // IsImported reports whether n is a name from another package, such as os.Getwd.

@@ -194,14 +194,14 @@ func (n Node) errorText() string {
 		return "that error"
 	}
 	if !n.MakesError() {
-		return n.Quoted()
+		return n.quotedInFull()
 	}
 	text := "an error"
 	var causes []string
 	for _, e := range n.Syntax().(*ast.CallExpr).Args {
 		switch arg := n.At(e); {
 		case Is[*ast.BasicLit](arg) && arg.Source() != `""` && text == "an error":
-			text = "the error " + arg.Quoted()
+			text = "the error " + arg.quotedInFull()
 		case arg.isError() && (n.Callee() != "fmt.Errorf" || strings.Contains(n.Source(), "%w")):
 			causes = append(causes, choose(arg.isPassedOn(), "the cause", arg.Quoted()))
 		}

@@ -44,6 +44,21 @@ func (n Node) root() Node {
 	return n
 }
 
+// variables returns the variables and fields that n uses. In p.name, that is only the field.
+func (n Node) variables() (variables []*types.Var) {
+	for part := range n.Within() {
+		if selector, ok := part.Parent().Syntax().(*ast.SelectorExpr); ok && selector.X == part.Syntax() {
+			if _, isField := n.pkg.info.Uses[selector.Sel].(*types.Var); isField {
+				continue
+			}
+		}
+		if variable, ok := part.object().(*types.Var); ok {
+			variables = append(variables, variable)
+		}
+	}
+	return variables
+}
+
 // lastWrite returns the last statement before the identifier n that assigns to its variable.
 func (n Node) lastWrite() Node {
 	function, _ := Enclosing[*ast.FuncDecl](n)

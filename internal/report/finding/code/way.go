@@ -3,6 +3,7 @@ package code
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 )
 
@@ -168,6 +169,29 @@ func (w Way) Exit() Node {
 		return last
 	}
 	return Node{}
+}
+
+// OnlySkips reports whether all that the way does is to pass over a branch which would have come back to the same place.
+func (w Way) OnlySkips() bool {
+	stmt, ok := w.At.Parent().Syntax().(*ast.IfStmt)
+	return ok && w.At.IsCondition() && !w.Holds && stmt.Else == nil && !w.Opposite().Exit().Valid()
+}
+
+// WorksOnOperands reports whether the way's condition is that of a loop, or of a branch that uses one of the variables it tests.
+// Such a branch tends to do less and less as they near the boundary, unlike one that a mere threshold turns on.
+func (w Way) WorksOnOperands() bool {
+	branch := Way{w.At, true}.Branch()
+	if !w.At.IsCondition() || !branch.Valid() {
+		return Is[*ast.ForStmt](w.At.Parent())
+	}
+	tested := w.At.variables()
+	return slices.ContainsFunc(branch.variables(), func(v *types.Var) bool { return slices.Contains(tested, v) })
+}
+
+// IsLastResort reports whether the way is the default clause of a switch on values, and only fails.
+func (w Way) IsLastResort() bool {
+	clause, ok := w.At.Syntax().(*ast.CaseClause)
+	return ok && clause.List == nil && Is[*ast.SwitchStmt](w.At.Parent().Parent()) && w.Exit().Fails()
 }
 
 // FollowsLoop reports whether the statement n comes right after a loop that may return.
