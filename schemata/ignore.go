@@ -60,7 +60,7 @@ func (f *file) findIgnored() (err error) {
 	if f.ignores, err = f.ignoreRules(); err != nil {
 		return err
 	}
-	isTestSupport := f.imports("testing")
+	isTestSupport := f.isTestSupport()
 	for _, m := range f.mutants {
 		line := f.line(m.shown())
 		for _, rule := range f.ignores {
@@ -154,4 +154,21 @@ func (f *file) coveredBy(comment *ast.Comment, group *ast.CommentGroup) ignoreRu
 		return true
 	})
 	return rule
+}
+
+// isTestSupport reports whether a file uses package testing for more than to ask, as production code may, whether a test is running.
+func (f *file) isTestSupport() bool {
+	if !f.imports("testing") {
+		return false
+	}
+	asksOnly := false
+	for c := range f.root.Preorder((*ast.Ident)(nil)) {
+		if used := f.info.Uses[c.Node().(*ast.Ident)]; used != nil && used.Pkg() != nil && used.Pkg().Path() == "testing" {
+			if used.Name() != "Testing" {
+				return true
+			}
+			asksOnly = true
+		}
+	}
+	return !asksOnly
 }

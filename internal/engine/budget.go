@@ -51,10 +51,9 @@ type run struct {
 // runOf allows a trial that computes as much memory as its share of the budget, since few of those run at once.
 // A trial that waits gets what it is likely to need, so that many can.
 func (p *pass) runOf(t judge.Trial, priority schedule.Priority) run {
-	const waiting = 0.5
 	profile := t.Suite.Profile
 	memory := max(leastMemory, 2*profile.Peak.Memory)
-	if profile.Busy() > waiting {
+	if !profile.MostlyWaits() {
 		memory = max(memory, p.shareOfMemory())
 	}
 	if limit := t.Request.Limits.Memory; limit > 0 {

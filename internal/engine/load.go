@@ -107,7 +107,11 @@ func (e *Engine) selectMutants(ctx context.Context, q Query) (selected *selectio
 	if selected, err = selector.Select(mutants, p.Roots, fingerprint); err != nil {
 		return nil, 0, err
 	}
-	e.events.notify(selected.Notices...)
+	var built []string
+	for _, pkg := range p.Packages {
+		built = append(built, pkg.GoFiles...)
+	}
+	e.events.notify(slices.Concat(selected.Notices, selector.UnbuiltNotices(p.Roots, built))...)
 	return selected, generated, nil
 }
 

@@ -88,21 +88,27 @@ func testClocks(p *probe.Profile, tests []*probe.Test, plan probe.Plan, clock fu
 }
 
 // workLimits grow with each test that begins, so that an endless loop in a cheap test need not outlast a dear one.
+// A test may compute for as long as it takes unmutated, even if it spends that time asleep: a mutant that
+// removes the pause from a polling loop makes it spin, but it ends at the same moment, and go test passes.
 func workLimits(p *probe.Profile, tests []*probe.Test, plan probe.Plan) []trial.Work {
-	limit := func(c probe.Cost) trial.Work {
-		return trial.Work{Steps: stepFloor + stepMultiple*c.Steps, CPU: max(cpuFloor, time.Duration(cpuMultiple*p.Busy()*float64(c.Wall)))}
+	limit := func(steps uint64, wall time.Duration) trial.Work {
+		return trial.Work{Steps: stepFloor + stepMultiple*steps, CPU: max(cpuFloor, time.Duration(cpuMultiple*max(p.Busy(), 1)*float64(wall)))}
 	}
-	spent := p.Startup
-	limits := []trial.Work{limit(spent)}
+	steps, parallel := p.Startup.Steps, time.Duration(0)
+	limits := []trial.Work{limit(steps, p.Startup.Wall)}
 	for _, test := range tests {
-		spent = probe.Cost{Wall: spent.Wall + test.Cost.Wall, Steps: spent.Steps + test.Cost.Steps}
-		if test.Parallel && plan == nil {
-			spent = p.Whole // It may run beside any other test.
+		steps += test.Cost.Steps
+		wall := p.Startup.Wall + parallel + test.Cost.Wall
+		switch { // A parallel test may run beside any later one.
+		case test.Parallel && plan == nil:
+			steps, parallel, wall = p.Whole.Steps, p.Whole.Wall, p.Whole.Wall
+		case test.Parallel:
+			parallel += test.Cost.Wall
 		}
-		limits = append(limits, limit(spent))
+		limits = append(limits, limit(steps, wall))
 	}
 	if plan == nil { // The last limit also covers what TestMain does afterwards.
-		limits[len(limits)-1] = limit(p.Whole)
+		limits[len(limits)-1].Steps = limit(p.Whole.Steps, 0).Steps
 	}
 	return limits
 }

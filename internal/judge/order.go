@@ -32,7 +32,7 @@ func (r *rules) confirmInOrder(f failure, known planResult) (next Step, isInDoub
 		case dependsOnOthers:
 			return !test.State.IsClean() || slices.Contains(infecting, index)
 		}
-		return mayAffect(test, state)
+		return mayAffect(p, test, state)
 	})
 	// The plan may also have run a test first that comes later in the suite. That matters unless the test is clean.
 	ran := slices.DeleteFunc(slices.Clone(f.plan[:slices.Index(f.plan, f.test)+1]), func(name string) bool {
@@ -48,9 +48,10 @@ func (r *rules) confirmInOrder(f failure, known planResult) (next Step, isInDoub
 
 // mayAffect reports whether a later test, which takes the same paths with and without an earlier one, may yet compute other values.
 // That is likely if both work on the same state. Nothing shows whether it only reads what the earlier one has set,
-// so a quick test that sets anything counts too.
-func mayAffect(earlier probe.Test, later probe.State) bool {
-	return earlier.State.Overlaps(later) || isQuick(earlier) && earlier.State.Sets
+// so any test that sets something counts too, if it costs little to run: it is quick, or its suite mostly waits.
+func mayAffect(p *probe.Profile, earlier probe.Test, later probe.State) bool {
+	isCheap := isQuick(earlier) || p.MostlyWaits() && earlier.State.IsListed
+	return earlier.State.Overlaps(later) || earlier.State.Sets && isCheap
 }
 
 // stateIn returns what is known of a test's use of shared state: from the whole suite's run, or else from a plan's.
@@ -68,7 +69,7 @@ func forerunners(p *probe.Profile) [][]int32 {
 	before := make([][]int32, len(p.Tests))
 	for i, test := range p.Tests {
 		for _, setter := range setters {
-			if mayAffect(p.Tests[setter], test.State) && (test.State.IsListed || p.Tests[setter].State.Sets) {
+			if mayAffect(p, p.Tests[setter], test.State) && (test.State.IsListed || p.Tests[setter].State.Sets) {
 				before[i] = append(before[i], setter)
 			}
 		}

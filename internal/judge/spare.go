@@ -71,7 +71,7 @@ func (r *rules) neededTests(s *Suite) (plan probe.Plan, first Step) {
 		}
 		dependsOnOthers := !known.passes || len(known.paths.Other)+len(known.paths.Fewer) > 0
 		for _, test := range p.Tests[:index] {
-			if spared[test.Name] && !test.State.IsClean() && (dependsOnOthers || mayAffect(test, stateIn(known, p.Tests[index]))) {
+			if spared[test.Name] && !test.State.IsClean() && (dependsOnOthers || mayAffect(p, test, stateIn(known, p.Tests[index]))) {
 				spared[test.Name], saving = false, saving-test.Cost.Wall
 			}
 		}

@@ -109,6 +109,9 @@ func (p *Profile) RunsNoTest() bool { return len(p.Tests) == 0 && !p.Delegates &
 // Busy returns how many processors a run of the whole suite keeps busy on average.
 func (p *Profile) Busy() float64 { return float64(p.Peak.CPU) / float64(max(p.Whole.Wall, 1)) }
 
+// MostlyWaits reports whether the suite spends most of its time asleep, so that many runs of it can share a processor.
+func (p *Profile) MostlyWaits() bool { return p.Busy() < 0.5 }
+
 // Closest returns the few tests that are most about a site: those that infect it, or else reach it, and reach the least besides.
 func (p *Profile) Closest(site Site) (names []string) {
 	tests := slices.Clone(site.Reaching)

@@ -40,6 +40,7 @@ const (
 	CodeLongRun               Code = "long-run"
 	CodeIdleInclude           Code = "idle-include"
 	CodeBinaryDiff            Code = "binary-diff"
+	CodeFileNotBuilt          Code = "file-not-built"
 	CodeModuleLeftOut         Code = "module-left-out"
 )
 

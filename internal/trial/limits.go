@@ -22,7 +22,8 @@ type Limits struct {
 	Work []Work
 }
 
-// Work is an amount of computing. As a limit, it is passed when both parts are.
+// Work is an amount of computing. As a limit, it is passed when both parts are. The steps are
+// those of the whole process, and the CPU time is that of the current test.
 type Work struct {
 	Steps uint64
 	CPU   time.Duration
@@ -35,11 +36,12 @@ type watchdog struct {
 	disk   diskGauge
 	turns  turnKeeper
 
-	reason    result.Reason // why it stopped the process
-	elapsed   time.Duration
-	started   uint32 // tests begun, as last seen
-	startedAt time.Duration
-	failedAt  time.Duration
+	reason          result.Reason // why it stopped the process
+	elapsed         time.Duration
+	started         uint32 // tests begun, as last seen
+	startedAt       time.Duration
+	cpu, cpuAtStart time.Duration // at the last sample, and at the last before the current test
+	failedAt        time.Duration
 }
 
 func (d *watchdog) mayGoOn(usage sandbox.Usage) bool {
@@ -56,8 +58,9 @@ func (d *watchdog) breach(usage sandbox.Usage) result.Reason {
 	elapsed := max(usage.Wall-usage.Starved, usage.Wall/8)
 	d.elapsed = elapsed
 	if started := d.block.Started; started != d.started {
-		d.started, d.startedAt = started, elapsed
+		d.started, d.startedAt, d.cpuAtStart = started, elapsed, d.cpu
 	}
+	d.cpu = usage.CPU
 	if d.block.Failed && d.failedAt == 0 {
 		d.failedAt = elapsed
 	}
@@ -96,8 +99,9 @@ func (d *watchdog) isOverworked(usage sandbox.Usage) bool {
 	}
 	limit := d.limits.Work[min(int(d.block.Started), len(d.limits.Work)-1)]
 	// Counting slows a process, so it starts late. That can only make the count too low.
-	if usage.CPU >= limit.CPU/2 {
+	cpu := usage.CPU - d.cpuAtStart
+	if cpu >= limit.CPU/2 {
 		d.block.Counting = true
 	}
-	return usage.CPU >= limit.CPU && d.block.Steps() > limit.Steps
+	return cpu >= limit.CPU && d.block.Steps() > limit.Steps
 }

@@ -3,6 +3,7 @@ package diff
 
 import (
 	"bytes"
+	"maps"
 	"os"
 	"slices"
 
@@ -31,6 +32,11 @@ func (c *Changes) IsBinary(path string) bool { return len(c.binary) > 0 && c.bin
 // In returns the changed lines of the file at the absolute path.
 func (c *Changes) In(path string) Lines {
 	return c.byRealPath[fspath.Real(path)]
+}
+
+// Files returns, sorted, the real paths of the files that have changed lines.
+func (c *Changes) Files() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.byRealPath)), func(path string) bool { return len(c.byRealPath[path]) == 0 })
 }
 
 func newChanges(files []changedFile, where layout) *Changes {
