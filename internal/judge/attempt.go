@@ -14,6 +14,8 @@ type attempt struct {
 	purpose Purpose
 	plan    probe.Plan
 	build   *Build // nil for a schema
+	// earlier holds the failures in another plan that this attempt is to confirm. They count if it fails in the same test.
+	earlier []Record
 }
 
 // maxTrials bounds the trials of one attempt, and maxErratic those among them that fail where the unmutated suite does too.
@@ -66,7 +68,9 @@ func (r *rules) try(a attempt) (next Step, pass *trial.Outcome) {
 	case len(records) >= maxTrials:
 		return undecided(result.Flaky, "the tests of %s keep failing at random", s.Path), nil
 	case len(failures) == 0:
-		return r.mutated(a, false), nil
+		first := r.mutated(a, false)
+		first.Calm = len(a.earlier) > 0 && hasWaited(a.earlier[0].Outcome)
+		return first, nil
 	}
 	return r.confirm(a, failures, len(passes)), nil
 }

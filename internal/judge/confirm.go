@@ -43,7 +43,9 @@ func (r *rules) confirm(a attempt, failures []Record, passes int) Step {
 	if step := r.checkChance(f); step != nil {
 		return step
 	}
-	return detected(s, f.records[len(f.records)-1].Outcome)
+	// A second, longer try tells most: it sees a failure even in a test that then hangs.
+	best := max(slices.IndexFunc(f.records, func(record Record) bool { return record.Prolonged }), 0)
+	return detected(s, f.records[best].Outcome)
 }
 
 // commonest returns the test that failed first most often, with the trials in which it failed again by itself.
@@ -56,14 +58,16 @@ func (r *rules) commonest(a attempt, failures []Record, passes int) failure {
 			f.test = test
 		}
 	}
-	f.records = slices.DeleteFunc(slices.Concat(failures, r.recordsOf(f.alone())), func(record Record) bool {
+	f.records = slices.DeleteFunc(slices.Concat(failures, a.earlier, r.recordsOf(f.alone())), func(record Record) bool {
 		return record.Outcome.Passed() || record.Outcome.RanShort || record.Outcome.Culprit() != f.test
 	})
 	return f
 }
 
 // alone returns the attempt that runs only what failed.
-func (f failure) alone() attempt { return attempt{f.suite, Confirming, probe.Plan{f.test}, f.build} }
+func (f failure) alone() attempt {
+	return attempt{suite: f.suite, purpose: Confirming, plan: probe.Plan{f.test}, build: f.build}
+}
 
 // firstCheck is the first unmutated run of a plan. It is traced, to see whether its tests do what they do in the whole suite.
 func (r *rules) firstCheck(s *Suite, plan probe.Plan) Check {

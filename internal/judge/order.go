@@ -42,7 +42,12 @@ func (r *rules) confirmInOrder(f failure, known planResult) (next Step, isInDoub
 	if infects && slices.Equal(plan, ran) {
 		return nil, false
 	}
-	next, _ = r.try(attempt{suite: f.suite, purpose: InOrder, plan: plan})
+	again := attempt{suite: f.suite, purpose: InOrder, plan: plan, earlier: f.records}
+	// The whole suite stops at the failure too, and unlike a new plan it is known to pass unmutated.
+	if wall := expectedWall(f.suite, plan); wall >= slowSuite && 2*wall >= p.Tests[last].End {
+		again.purpose, again.plan = WholeSuite, nil
+	}
+	next, _ = r.try(again)
 	return next, true
 }
 

@@ -48,7 +48,7 @@ func (f failure) owesRepeat() bool {
 	}
 	return every(func(record Record) bool { return record.Outcome.Failure == result.Clock && !record.Prolonged }) ||
 		every(func(record Record) bool { return hasWaited(record.Outcome) && !record.Calm }) ||
-		f.suite.Trust.access != probe.Private && len(f.records) == 1
+		f.suite.Trust.access != probe.Private && len(f.records) <= 1+len(f.earlier)
 }
 
 // hasWaited reports whether a failure may be one of timing: the process spent a good while asleep, or waiting for a processor.

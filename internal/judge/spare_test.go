@@ -94,3 +94,10 @@ func TestAnyQuickTestMayNoticeWhatAnInitialiserComputed(t *testing.T) {
 	}}).start(t)
 	w.expect('a', "killed/test-failed p.TestTable", "!TestTable TestTable*35")
 }
+
+func TestAKillAfterSlowTestsIsConfirmedOnceByTheWholeSuite(t *testing.T) {
+	w := (&world{waits: true, tests: []test{
+		{name: "TestFills", cost: 9 * time.Second, body: sets(1, idle)}, {name: "TestA", cost: 90 * ms, body: sets(2, checks('a'))},
+	}}).start(t)
+	w.expect('a', "killed/test-failed p.TestA", "!TestA TestA !all TestA*4")
+}
