@@ -60,7 +60,8 @@ func TestEachReportHoldsTheMarksSinceTheLast(t *testing.T) {
 	second[0].Try() // and a panic
 	ReportMarks()
 	ReportMarks()
-	want := []string{"7 5 0700c0000900c000", "7 5 0700c0000b00c000", "7 5 "}
+	head := fmt.Sprintf("%d 5 ", wire.MarksRecord)
+	want := []string{head + "0700c0000900c000", head + "0700c0000b00c000", head}
 	if got := describe(block.EventLog()); !slices.Equal(got, want) || !block.Cells[0x30_0002].Infected {
 		t.Errorf("got %q, want %q", got, want)
 	}
