@@ -1,6 +1,8 @@
 package toolexec
 
 import (
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -58,5 +60,13 @@ func TestIsDownloaded(t *testing.T) {
 		if isDownloaded(dir) != want {
 			t.Errorf("%s: want %v", dir, want)
 		}
+	}
+}
+
+func TestAWorkspaceFileThatIsMissingIsAnError(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("GOWORK", filepath.Join(t.TempDir(), "missing.work"))
+	if _, err := findScope(nil); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/gomut/gomut/internal/gotool/wrapflag"
 )
 
 func TestUsage(t *testing.T) {
@@ -138,4 +140,21 @@ func TestResponseFiles(t *testing.T) {
 		b.expect(b.read("gomut.args"), want)
 	}
 	b.expect(b.run("$D/compile "+long), "0 "+long+"|")
+}
+
+func TestTheLinkerIsLeftAloneWhereThereAreNoSchemata(t *testing.T) {
+	b := newBench(t)
+	patch := wrapflag.Instruction{PatchFrom: "p.go", PatchTo: "q.go"}.Flag()
+	const args = "-importcfg $D/work/b1/importcfg main.a"
+	b.expect(b.run(patch+" $D/link "+args), "0 "+args+"|")
+}
+
+func TestTheSupportIsNotKeptInARelativeBuildCache(t *testing.T) {
+	b := newBench(t)
+	b.check(os.Mkdir("off", 0o777))
+	t.Setenv("GOCACHE", "off")
+	b.expectIn(b.run("--for-driver $D/link -importcfg $D/work/b1/importcfg main.a"), "0 ")
+	if entries, err := os.ReadDir("off"); err != nil || len(entries) > 0 {
+		t.Errorf("the folder holds %d entries; %v", len(entries), err)
+	}
 }

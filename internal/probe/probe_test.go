@@ -161,6 +161,9 @@ func TestMarksAndCostsGoToTheirTests(t *testing.T) {
 			t.Errorf("%c: got %s, want %s", site, got, want)
 		}
 	}
+	if table, cheap := p.Tests[1].Breadth, p.Tests[2].Breadth; table != 2 || cheap != 3 {
+		t.Errorf("the tests reach %d and %d sites, want 2 and 3", table, cheap)
+	}
 	if len(p.Missing) != 1 || !p.Missing[id('g')] || len(p.Notices) != 1 || p.Notices[0].Code != result.CodeTestsSkipped {
 		t.Errorf("missing %v; notices %q", p.Missing, p.Notices)
 	}
