@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strings"
 
 	"github.com/gomut/gomut/internal/report"
 	"github.com/gomut/gomut/internal/report/gate"
@@ -97,21 +96,16 @@ func (c *baselineCmd) open() (*gate.BaselineFile, error) {
 }
 
 func describeChanges(c gate.Changes) string {
-	var parts []string
-	add := func(n int, what string) {
-		if n > 0 {
-			parts = append(parts, humanize.Number(n)+" "+what)
-		}
-	}
-	add(c.Added, "added")
-	add(c.Detected, "removed as detected")
-	add(c.Exempt, "removed as no longer scored")
-	add(c.Gone, "removed as gone")
-	add(c.Unjudged, "kept that the last run did not judge")
-	if len(parts) == 0 {
+	var counts humanize.Counts
+	counts.Add(c.Added, "added")
+	counts.Add(c.Detected, "removed as detected")
+	counts.Add(c.Exempt, "removed as no longer scored")
+	counts.Add(c.Gone, "removed as gone")
+	counts.Add(c.Unjudged, "kept that the last run did not judge")
+	if counts.String() == "" {
 		return ""
 	}
-	return " (" + strings.Join(parts, ", ") + ")"
+	return " (" + counts.String() + ")"
 }
 
 // readBaseline reads the file of --baseline, which is either a baseline file or the JSON report of an earlier run.

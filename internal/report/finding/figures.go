@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/sys/humanize"
@@ -25,25 +24,20 @@ func Percent(p *float64) string {
 
 // Tally lists the statuses that occur: "8 killed, 2 survived".
 func Tally(s *result.Summary) string {
-	var parts []string
-	add := func(n int, label string) {
-		if n > 0 {
-			parts = append(parts, humanize.Number(n)+" "+label)
-		}
-	}
-	add(s.Killed, "killed")
-	add(s.Timeout, "timed out")
-	add(s.Survived, "survived")
-	add(s.NotCovered, "not covered")
-	add(s.Equivalent, "equivalent")
-	add(s.NotViable, "not viable")
-	add(s.Ignored, "ignored")
+	var counts humanize.Counts
+	counts.Add(s.Killed, "killed")
+	counts.Add(s.Timeout, "timed out")
+	counts.Add(s.Survived, "survived")
+	counts.Add(s.NotCovered, "not covered")
+	counts.Add(s.Equivalent, "equivalent")
+	counts.Add(s.NotViable, "not viable")
+	counts.Add(s.Ignored, "ignored")
 	if s.Provisional > 0 {
-		add(s.Undecided, "undecided ("+humanize.Number(s.Provisional)+" survived so far)")
+		counts.Add(s.Undecided, "undecided ("+humanize.Number(s.Provisional)+" survived so far)")
 	} else {
-		add(s.Undecided, "undecided")
+		counts.Add(s.Undecided, "undecided")
 	}
-	return strings.Join(parts, ", ")
+	return counts.String()
 }
 
 // Score states the score with what it is made of.
