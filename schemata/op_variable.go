@@ -46,7 +46,8 @@ func (s site) readAnotherVariable(except types.Object) {
 		return
 	}
 	if c, ok := s.substitute(id, v.Type(), best.Name()); ok {
-		// The closure that keeps a variable in use also reads the other one earlier.
+		// The patch may wrap the new variable in a closure, to keep the old one in use. Go runs a call before it reads
+		// the plain variables beside it, so the schema must keep that closure, or it could read another value.
 		c.variant, c.plainCompiles = best.Name(), false
 		c.identity = []ast.Node{id, s.cursor.Parent().Node()}
 		s.add(c)

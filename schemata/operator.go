@@ -25,7 +25,7 @@ type operator struct {
 	visit func(site)
 }
 
-// operators lists every operator. Where two would make the same change, the earlier one makes it.
+// operators lists every operator. Where two could make the same change, the later one must be written to leave it out.
 func operators() []operator {
 	return []operator{
 		arithmeticOperator(), assignOperator(), incdecOperator(), bitwiseOperator(), boundaryOperator(),

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 )
 
-// A site is a node that an operator looks at.
+// A site is a node that an operator looks at, and so a place where a mutant may be.
 type site struct {
 	*file
 	cursor   inspector.Cursor
@@ -20,7 +20,9 @@ type site struct {
 
 // A change is what an operator makes of a site.
 type change struct {
+	// description tells the user what changes, as in "< becomes <=".
 	description string
+	// differsWhen, if set, is a Go condition under which the mutant computes something else. Advice quotes it.
 	differsWhen string
 	// variant tells apart the changes that one operator makes at one site.
 	variant string
@@ -30,7 +32,7 @@ type change struct {
 	edits []edit
 	// plain, if set, is the change without what only keeps edits compiling.
 	plain *edit
-	// plainCompiles says that plain may stand in for edits as long as the original stays beside it.
+	// plainCompiles says that a patched copy may use plain, as the original beside it keeps variables and imports in use.
 	plainCompiles bool
 
 	// form writes the schema. If it is nil or reports false, the mutant runs a patched copy of the code around it.

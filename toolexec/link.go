@@ -1,7 +1,9 @@
 package toolexec
 
 import (
+	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/gomut/gomut/internal/gotool/toolargs"
@@ -33,7 +35,23 @@ func (w wrapper) link(tool string, args toolargs.Args) error {
 		// Debug information is left out, as go test does for a binary that it runs itself.
 		extra = append(extra, "-checklinkname=0", "-s", "-w")
 	}
-	return w.run(tool, slices.Insert(args, len(args)-1, extra...))
+	if err := w.run(tool, slices.Insert(args, len(args)-1, extra...)); err != nil || !w.forDriver || runtime.GOOS != "linux" {
+		return err
+	}
+	return rewriteAtOnce(args.Value("-o"))
+}
+
+// rewriteAtOnce makes a binary start and end sooner. The linker writes through a mapping, which leaves the file in
+// Linux's cache as single pages. One large write leaves large pieces, which each of thousands of trials maps faster.
+func rewriteAtOnce(binary string) error {
+	code, err := os.ReadFile(binary)
+	if err != nil {
+		return err
+	}
+	if err := os.Remove(binary); err != nil {
+		return err
+	}
+	return os.WriteFile(binary, code, 0o777)
 }
 
 // codegenFlag returns the compiler flag that the link's build mode needs (see buildModeInit in cmd/go).

@@ -20,6 +20,7 @@ import (
 	"github.com/gomut/gomut/internal/report"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/internal/sys/cores"
 )
 
 const description = `gomut plants small faults (mutants) in Go code, and shows which ones the tests miss.
@@ -68,6 +69,7 @@ func main() {
 }
 
 func execute(args []string) int {
+	defer cores.Tune()()
 	// A second signal is caught too, because stopping takes a moment and must leave no process behind.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 
 	"github.com/gomut/gomut/internal/engine/schedule"
 	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/probe"
 	"github.com/gomut/gomut/internal/sys/bytesize"
+	"github.com/gomut/gomut/internal/sys/cores"
 	"github.com/gomut/gomut/internal/trial"
 	"github.com/gomut/gomut/internal/trial/sandbox"
 )
@@ -26,14 +26,14 @@ const (
 func (e *Engine) newBudget() schedule.Budget {
 	const mostWaiting = 64
 	memory, processes := sandbox.Capacity()
-	flags, cores := &e.code.project.Go.Flags, runtime.GOMAXPROCS(0)
+	flags := &e.code.project.Go.Flags
 	workers := flags.Workers(e.options.Workers)
 	b := schedule.Budget{
-		Processors: min(workers, cores), Workers: workers, LeaseWorkers: workers,
+		Processors: min(workers, cores.Count()), Workers: workers, LeaseWorkers: workers,
 		Memory: cmp.Or(e.options.TotalMemory, memory/2), Processes: max(processes/2, leastProcesses),
 	}
 	if e.options.Workers == 0 && !flags.Serial {
-		b.Workers = max(mostWaiting, 2*cores)
+		b.Workers = max(mostWaiting, 2*cores.Count())
 	}
 	return b
 }
@@ -80,6 +80,8 @@ func (p *pass) runOfProbe(ctx context.Context, task probe.Task) run {
 	return r
 }
 
+// shareOfMemory divides a quarter of the budget among the trials that compute. The rest is kept for the many that wait,
+// for builds, and for the trials that have run short and must be given more.
 func (p *pass) shareOfMemory() uint64 { return p.budget.Memory / uint64(4*p.budget.Processors) }
 
 func needsOfBuild() schedule.Needs { return schedule.Needs{Worker: true, Memory: memoryOfBuild} }

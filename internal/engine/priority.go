@@ -16,7 +16,9 @@ import (
 const (
 	// bookkeepingClass is for actions that take no time.
 	bookkeepingClass = iota
-	// followUpClass is for trials that belong right after the one before: a check of shared state, or a rebuilt binary's run.
+	// followUpClass is for trials that should come right after the one before. A rebuilt binary fills the disk until it has run.
+	// A check of shared state is to find a database as the failing trial did, before other mutants change it. If such a check
+	// came late, it could pass and confirm a false kill, so no other trial may outrank this class.
 	followUpClass
 	// preparingClass is for the builds and probes, since each holds up many mutants.
 	preparingClass
@@ -58,7 +60,7 @@ func priorityOfRebuild(j *job) schedule.Priority {
 	return schedule.Priority{Class: classOfEffort(time.Second), Rank: j.rank}
 }
 
-// priorityOfProbe puts a suite's probe before the builds of later suites.
+// priorityOfProbe gives a probe the rank 0, which puts it before the builds of later batches.
 func priorityOfProbe(task probe.Task) schedule.Priority {
 	if task.Optional {
 		return schedule.Priority{Class: optionalClass}

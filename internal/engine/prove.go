@@ -2,12 +2,12 @@ package engine
 
 import (
 	"context"
-	"runtime"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gomut/gomut/internal/judge/proof"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/cores"
 )
 
 // Prove gives the verdict equivalent to those of some mutants from [Engine.List] for which the source holds a proof.
@@ -20,7 +20,7 @@ func (e *Engine) Prove(ctx context.Context, mutants []result.Mutant) error {
 		}
 	}
 	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(cores.Count())
 	for path, mutants := range candidates {
 		group.Go(func() error {
 			if err := ctx.Err(); err != nil {

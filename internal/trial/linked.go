@@ -31,13 +31,25 @@ func (p *Pool) linkedInto(binary string) linked {
 	}
 	return p.binaries.get(id, func() linked {
 		code, err := os.ReadFile(binary)
-		has := func(function string) bool { return err != nil || bytes.Contains(code, []byte("\x00"+function+"\x00")) }
+		has := func(function string) bool { return err != nil || listsName(code, function) }
 		return linked{
 			sockets:  has("net.socket"),
 			chmod:    has("os.chmod") || has("syscall.Chmod") || has("syscall.Fchmod") || has("syscall.Fchmodat"),
 			deadline: has("testing.(*T).Deadline"),
 		}
 	})
+}
+
+// listsName reports whether a name stands between two zero bytes. A binary is full of zeros, so a search
+// that began with one would be many times slower.
+func listsName(binary []byte, name string) bool {
+	for {
+		before, after, found := bytes.Cut(binary, []byte(name+"\x00"))
+		if !found || bytes.HasSuffix(before, []byte{0}) {
+			return found
+		}
+		binary = binary[len(binary)-len(after)-1:]
+	}
 }
 
 // asksDeadline reports whether a trial's tests may call [testing.T.Deadline]. The linker's word is not enough,

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/gotool/wrapflag"
@@ -16,15 +18,15 @@ func (b *bench) floor() error {
 	for _, name := range b.chosen("text/tabwriter", "encoding/csv", kong) {
 		warm, err1 := b.copyOf(name)
 		plain, err2 := b.copyOf(name)
-		mutated, err3 := b.copyOf(name)
-		_, err4 := b.time(warm, "go", "test", "-c", "-o", testBinary(warm)) // builds the dependencies
-		build, err5 := b.time(plain, "go", "test", "-c", "-o", testBinary(plain))
-		suite, err6 := b.median(21, plain, testBinary(plain))
-		start, err7 := b.median(101, plain, testBinary(plain), "-test.run=^$")
-		wall, rep, err8 := b.judge(mutated, ".")
-		if err := cmp.Or(err1, err2, err3, err4, err5, err6, err7, err8); err != nil {
+		_, err3 := b.time(warm, "go", "test", "-c", "-o", testBinary(warm)) // builds the dependencies
+		build, err4 := b.time(plain, "go", "test", "-c", "-o", testBinary(plain))
+		suite, err5 := b.median(21, plain, testBinary(plain))
+		start, err6 := b.median(101, plain, testBinary(plain), "-test.run=^$")
+		this, older, err7 := b.judgeByTurns(name)
+		if err := cmp.Or(err1, err2, err3, err4, err5, err6, err7); err != nil {
 			return err
 		}
+		wall, rep := this.median(), this.report
 		s := rep.Summary
 		shared := start*float64(s.Detected()+s.Survived) + 0.1*float64(s.Timeout)
 		for _, m := range rep.Mutants {
@@ -33,31 +35,47 @@ func (b *bench) floor() error {
 			}
 		}
 		floor := build + suite + shared/workers
-		older, err := b.olderOn(name, rep)
-		if err != nil {
-			return err
+		comparison := " | "
+		if older.report != nil {
+			comparison = fmt.Sprintf("%.2f s | %s", older.median(), differences(older.report, rep))
 		}
-		fmt.Printf("| %s | %d | %.1f s | %.0f | %.1f s | %.2f | %s |\n", name, s.Total, wall, float64(s.Total)/wall, floor, wall/floor, older)
+		fmt.Printf("| %s | %d | %.2f s | %.0f | %.1f s | %.2f | %s |\n", name, s.Total, wall, float64(s.Total)/wall, floor, wall/floor, comparison)
 	}
 	return nil
 }
 
-// olderOn returns the two cells that compare a report with the older gomut's run on the same subject.
-func (b *bench) olderOn(name string, rep *result.Report) (string, error) {
-	if b.corpus.older == "" {
-		return " | ", nil
+// A series is one gomut's runs on one subject.
+type series struct {
+	gomut  string
+	walls  []float64
+	report *result.Report
+}
+
+func (s series) median() float64 { return slices.Sorted(slices.Values(s.walls))[len(s.walls)/2] }
+
+// judgeByTurns runs this gomut and the older one, if there is one, on new copies of a subject. A short run is at the mercy
+// of the machine's noise, so the two take turns for a minute or nine rounds.
+func (b *bench) judgeByTurns(name string) (this, older series, err error) {
+	this.gomut, older.gomut = b.gomut, b.corpus.older
+	for began := time.Now(); len(this.walls) < 9 && time.Since(began) < time.Minute; {
+		for _, s := range []*series{&this, &older} {
+			if s.gomut == "" {
+				continue
+			}
+			dir, err := b.copyOf(name)
+			if err != nil {
+				return this, older, err
+			}
+			runner := *b
+			runner.gomut = s.gomut
+			wall, rep, err := runner.judge(dir, ".")
+			if err != nil {
+				return this, older, err
+			}
+			s.walls, s.report = append(s.walls, wall), rep
+		}
 	}
-	dir, err := b.copyOf(name)
-	if err != nil {
-		return "", err
-	}
-	older := *b
-	older.gomut = b.corpus.older
-	wall, before, err := older.judge(dir, ".")
-	if err != nil {
-		return "", err
-	}
-	return fmt.Sprintf("%.1f s | %s", wall, differences(before, rep)), nil
+	return this, older, nil
 }
 
 // idle measures what schemata cost while no mutant is active.

@@ -3,8 +3,9 @@ package gocmd
 import (
 	"cmp"
 	"regexp"
-	"runtime"
 	"strings"
+
+	"github.com/gomut/gomut/internal/sys/cores"
 )
 
 // Exactly returns the pattern for -test.run or -test.skip that matches the given tests and no others.
@@ -29,5 +30,5 @@ func (f *Flags) Workers(asked int) int {
 	if f.Serial {
 		return 1
 	}
-	return cmp.Or(asked, runtime.GOMAXPROCS(0))
+	return cmp.Or(asked, cores.Count())
 }

@@ -3,13 +3,13 @@ package project
 import (
 	"context"
 	"errors"
-	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/internal/sys/cores"
 	"github.com/gomut/gomut/schemata"
 )
 
@@ -31,7 +31,7 @@ func (p *Project) Mutants(ctx context.Context, pkgs []*Package, operators []sche
 	}
 	found := make([]Analysis, len(pkgs))
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(cores.Count())
 	for i, pkg := range pkgs {
 		group.Go(func() error {
 			in, err := read(pkg)

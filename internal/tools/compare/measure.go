@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/sys/bytesize"
+	"github.com/gomut/gomut/internal/sys/cores"
 	"github.com/gomut/gomut/internal/sys/proctree"
 )
 
@@ -28,7 +28,7 @@ type Conditions struct {
 
 func (c Conditions) withDefaults() (Conditions, error) {
 	c.Mode = cmp.Or(c.Mode, ModeManifest)
-	c.Workers = cmp.Or(c.Workers, runtime.GOMAXPROCS(0))
+	c.Workers = cmp.Or(c.Workers, cores.Count())
 	if err := c.Mode.check(); err != nil {
 		return c, fault.Usage(result.CodeBadFlag, "%w", err)
 	}

@@ -5,12 +5,13 @@ import (
 	"math"
 	"os"
 	"path"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/gomut/gomut/internal/sys/cores"
 )
 
 func capacity() (memory uint64, processes int) {
@@ -20,7 +21,7 @@ func capacity() (memory uint64, processes int) {
 		tasks = min(tasks, limit.Cur)
 	}
 	// Linux counts threads against all these limits, and a Go program has one for each processor and a few more.
-	threadsEach := uint64(min(runtime.GOMAXPROCS(0), 12) + 4)
+	threadsEach := uint64(min(cores.Count(), 12) + 4)
 	return memory, int(min(tasks/threadsEach, math.MaxInt32))
 }
 

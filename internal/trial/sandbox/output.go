@@ -1,9 +1,24 @@
 package sandbox
 
-import "os"
+import (
+	"io"
+	"math"
+	"os"
+)
 
-// maxOutput is the size past which the output starts afresh, so that endless printing fills no disk.
+// maxOutput is the size past which the output starts afresh, so that endless printing fills neither memory nor disk.
 const maxOutput = 32 << 20
+
+// createOutput returns a file for what processes print. It lies in memory where the system allows, since
+// a panic prints its stack in hundreds of small writes.
+func createOutput(dir string) (*os.File, error) {
+	created, path, err := createMemoryFile(dir, "output")
+	if err != nil {
+		return nil, err
+	}
+	defer created.Close()
+	return os.OpenFile(path, os.O_RDWR|os.O_APPEND, 0)
+}
 
 // trimOutput empties the output if it has grown past limit.
 func (r *Runner) trimOutput(limit int64) error {
@@ -31,4 +46,6 @@ func (r *Runner) Output() string {
 }
 
 // WholeOutput returns all that is kept of what the last process printed.
-func (r *Runner) WholeOutput() ([]byte, error) { return os.ReadFile(r.output.Name()) }
+func (r *Runner) WholeOutput() ([]byte, error) {
+	return io.ReadAll(io.NewSectionReader(r.output, 0, math.MaxInt64))
+}

@@ -13,12 +13,6 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-func createMemoryFile(dir, name string) (*os.File, string, error) {
-	path := filepath.Join(dir, name)
-	file, err := os.Create(path)
-	return file, path, err
-}
-
 // endHolders kills the processes that have inherited shared memory with the given name or prefix.
 func endHolders(blockName string) {
 	listing, _ := exec.Command("lsof", "-n", "-d", strconv.Itoa(wire.Descriptor), "-F", "pn").Output()

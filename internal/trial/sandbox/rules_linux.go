@@ -29,8 +29,9 @@ func growthRules() []rule {
 	return []rule{
 		// In place of execve, a program announces itself by a call that its start-up code makes. The C libraries
 		// make the first of these, and the Go runtime makes the second with a buffer of a size that is all its own.
+		// It repeats that call on another thread, whose stack lies far below the first, and which need not wait.
 		{unix.SYS_SET_TID_ADDRESS, nil, (*call).announce},
-		{unix.SYS_SCHED_GETAFFINITY, []condition{equals(low(1), 8192)}, (*call).announce},
+		{unix.SYS_SCHED_GETAFFINITY, []condition{equals(low(1), 8192), outside(high(2), 0, uint32(firstStack()>>32)/4*3)}, (*call).announce},
 		{unix.SYS_MMAP, []condition{
 			equals(low(2), unix.PROT_NONE), equals(low(3), unix.MAP_ANONYMOUS|unix.MAP_PRIVATE), masked(low(1), heapArena-1, 0),
 			not(equals(high(0), 0)), outside(high(0), own-near, own+near),
@@ -38,6 +39,19 @@ func growthRules() []rule {
 		// What is asked through a ring never passes the filter.
 		{unix.SYS_IO_URING_SETUP, nil, func(c *call) { c.missed.Store(true) }},
 	}
+}
+
+// firstStack returns an address in the stack of this process's first thread, or zero. The kernel puts that stack
+// near the top of every process's memory.
+func firstStack() uintptr {
+	const atRandom = 25 // See getauxval(3).
+	vector, _ := unix.Auxv()
+	for _, entry := range vector {
+		if entry[0] == atRandom {
+			return entry[1]
+		}
+	}
+	return 0
 }
 
 // writing picks the calls that open a file to write to it or to create it.

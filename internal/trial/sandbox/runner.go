@@ -85,7 +85,7 @@ func (s *Sandbox) NewRunner(number int) (*Runner, error) {
 		r.input, err = os.Open(os.DevNull)
 	}
 	if err == nil {
-		r.output, err = os.OpenFile(filepath.Join(r.Dir, "output"), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
+		r.output, err = createOutput(r.Dir)
 	}
 	if err == nil {
 		r.memory, err = newSharedMemory(s.Dir, blockName(s.Dir, name+"."))
