@@ -30,7 +30,7 @@ type change struct {
 	identity []ast.Node
 
 	edits []edit
-	// plain, if set, is the change without what only keeps edits compiling.
+	// plain, if set, is the edit as users are shown it, which need not compile.
 	plain *edit
 	// plainCompiles says that a patched copy may use plain, as the original beside it keeps variables and imports in use.
 	plainCompiles bool

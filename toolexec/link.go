@@ -35,10 +35,11 @@ func (w wrapper) link(tool string, args toolargs.Args) error {
 		// Debug information is left out, as go test does for a binary that it runs itself.
 		extra = append(extra, "-checklinkname=0", "-s", "-w")
 	}
-	if err := w.run(tool, slices.Insert(args, len(args)-1, extra...)); err != nil || !w.forDriver || runtime.GOOS != "linux" {
+	binary := args.Value("-o")
+	if err := w.run(tool, slices.Insert(args, len(args)-1, extra...)); err != nil || !w.forDriver || binary == "" || runtime.GOOS != "linux" {
 		return err
 	}
-	return rewriteAtOnce(args.Value("-o"))
+	return rewriteAtOnce(binary)
 }
 
 // rewriteAtOnce makes a binary start and end sooner. The linker writes through a mapping, which leaves the file in

@@ -51,8 +51,5 @@ func (c *compilation) compileTestMain() error {
 	if err != nil {
 		return err
 	}
-	if c.forDriver { // The test main runs for a moment, and optimising it would take longer than that saves.
-		flags = append(flags, "-l")
-	}
 	return c.runCompiler(c.Command, append(flags, "-lang=go1.26"), files)
 }

@@ -22,7 +22,7 @@ func (p *pass) prepare(wanted instructions) {
 			p.pool.Relearn(s.Profile.Suite, s.Profile.Footprints)
 			p.events.notify(s.Trust.Notices()...)
 		case p.method == judge.ByRebuild && len(s.holds) == 0:
-			p.addProbe(s, new(""))
+			p.addProbe(s, new("")) // With no path of a binary, the probe builds a plain one.
 		case kept.code == p.code.cache.SuiteCode(s.Suite.Suite) && kept.holds.cover(s.holds):
 			s.holds = kept.holds
 			p.addProbe(s, &kept.path)

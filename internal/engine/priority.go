@@ -17,7 +17,7 @@ const (
 	// bookkeepingClass is for actions that take no time.
 	bookkeepingClass = iota
 	// followUpClass is for trials that should come right after the one before. A rebuilt binary fills the disk until it has run.
-	// A check of shared state is to find a database as the failing trial did, before other mutants change it. If such a check
+	// A check of shared state must see a database in the state that the failing trial saw, before other mutants change it. If such a check
 	// came late, it could pass and confirm a false kill, so no other trial may outrank this class.
 	followUpClass
 	// preparingClass is for the builds and probes, since each holds up many mutants.
@@ -37,7 +37,9 @@ func compareJobs(a, b *job) int {
 // classOf makes the run go breadth first: every mutant meets its cheap tests before any meets a dear one. So a run that is
 // stopped early has settled as many as it could. Each class takes trials of up to four times the effort of the one before.
 func classOf(t judge.Trial) int {
-	if t.Request.Patch != nil || t.Access != probe.Private && (t.Again || t.Purpose == judge.Unmutated) {
+	isRebuilt := t.Request.Patch != nil
+	checksSharedState := t.Access != probe.Private && (t.Again || t.Purpose == judge.Unmutated)
+	if isRebuilt || checksSharedState {
 		return followUpClass
 	}
 	return classOfEffort(t.Effort())

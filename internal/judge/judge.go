@@ -62,7 +62,7 @@ type Case struct {
 	Suites    []*Suite
 	Method    Method
 	InProgram bool // a main package holds the mutant, so a test may build and run it
-	// LastKiller and PassedLikely come from an earlier run.
+	// In an earlier run, LastKiller killed the mutant, or PassedLikely says that it got through its likely tests.
 	LastKiller   string
 	PassedLikely bool
 

@@ -14,6 +14,7 @@ const (
 	cpuFloor, cpuMultiple       = 100 * time.Millisecond, 2
 	firstFloor, firstMultiple   = 300 * time.Millisecond, 3
 	secondFloor, secondMultiple = 6 * time.Second, 10
+	computingFloor              = 1500 * time.Millisecond // in place of secondFloor, which must outlast the deadlines that tests wait for
 	graceFloor, graceMultiple   = 500 * time.Millisecond, 2
 	spaceFloor, spaceMultiple   = 1 << 30, 4
 )
@@ -39,7 +40,7 @@ func (r *rules) limits(s *Suite, plan probe.Plan, prolonged bool) trial.Limits {
 	case r.Timeout > 0:
 		limits.Clock = r.Timeout
 	default:
-		limits.Clock = clock(expected)
+		limits.Clock, limits.Computing = clock(expected), computingFloor+secondMultiple*(expected+surplus)
 		if tests := testsOf(s, plan); p.Schemata && len(tests) > 0 {
 			limits.TestClocks, limits.Work = testClocks(p, tests, plan, clock), workLimits(p, tests, plan)
 		} else if p.Schemata {

@@ -158,6 +158,7 @@ func (r *rules) tryFlaky(a attempt) Step {
 	t := r.mutated(a, true)
 	t.Request.Skip = s.Trust.excluded.Tests(probe.Sensitive, probe.Confined)
 	// What the flaky tests cost is not known, so only the limit for the whole suite can serve.
-	t.Request.Limits.Clock, t.Request.Limits.TestClocks, t.Request.Limits.Work = r.limits(s, nil, true).Clock, nil, nil
+	limits := &t.Request.Limits
+	limits.Clock, limits.Computing, limits.TestClocks, limits.Work = r.limits(s, nil, true).Clock, 0, nil, nil
 	return t
 }

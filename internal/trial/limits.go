@@ -15,9 +15,11 @@ type Limits struct {
 	// TestClocks are closer limits, one for each test in turn, on the time from its start to that of the next.
 	// The last holds until the tests are over.
 	TestClocks []time.Duration
-	Grace      time.Duration // to clean up after a test has failed
-	Memory     uint64
-	Disk       uint64 // growth of the worker's directory
+	// Computing is a closer limit than Clock, for a process that has used a processor for as long too.
+	Computing time.Duration
+	Grace     time.Duration // to clean up after a test has failed
+	Memory    uint64
+	Disk      uint64 // growth of the worker's directory
 	// Work[i] holds while i tests have begun, and the last from then on.
 	Work []Work
 }
@@ -75,7 +77,7 @@ func (d *watchdog) breach(usage sandbox.Usage) result.Reason {
 		if elapsed > d.failedAt+limits.Grace {
 			return result.TestFailed
 		}
-	case limits.Clock > 0 && elapsed > limits.Clock, d.isTestOverdue():
+	case limits.Clock > 0 && elapsed > limits.Clock, limits.Computing > 0 && min(elapsed, usage.CPU) > limits.Computing, d.isTestOverdue():
 		return result.Clock
 	}
 	return ""

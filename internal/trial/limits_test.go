@@ -41,6 +41,13 @@ func TestWatchdog(t *testing.T) {
 		}
 	}
 
+	block.Header = wire.Header{}
+	for usage, goesOn := range map[sandbox.Usage]bool{{Wall: 9 * s, CPU: 2 * s}: true, {Wall: 2 * s, CPU: 9 * s}: true, {Wall: 3 * s, CPU: 3 * s}: false} {
+		if d := (watchdog{limits: Limits{Clock: 10 * s, Computing: 2 * s}, block: block}); d.mayGoOn(usage) != goesOn {
+			t.Errorf("with a limit of 2 s on computing, %+v ended with %q", usage, d.reason)
+		}
+	}
+
 	block.Header = wire.Header{Failed: true}
 	d := watchdog{limits: limits, block: block}
 	if !d.mayGoOn(sandbox.Usage{Wall: 9 * s}) || !d.mayGoOn(sandbox.Usage{Wall: 11 * s}) || d.mayGoOn(sandbox.Usage{Wall: 11*s + 1}) || d.reason != result.TestFailed {

@@ -6,7 +6,8 @@ import "slices"
 type Budget struct {
 	// Processors is how many actions may compute at once. Those that report being idle do not count.
 	Processors int
-	// Workers is how many may run at once, computing or not. Only the first LeaseWorkers serve actions that hold a lease.
+	// Workers is how many may run at once, computing or not. Only the first LeaseWorkers serve actions that hold a lease:
+	// tests see their worker's number as GOMUT_WORKER, and the user has set up a database or a port for those numbers only.
 	Workers, LeaseWorkers int
 	Memory                uint64
 	Processes             int
@@ -16,7 +17,8 @@ type Budget struct {
 type Needs struct {
 	// Worker asks for a worker and a processor. An action without a Run waits until it could have them, and takes nothing.
 	Worker bool
-	// Calm keeps a processor free while the action is idle, so that it need not wait when it wakes. All calm actions share one.
+	// Calm keeps a processor free while the action is idle, so that a test which depends on timing need not wait when it wakes.
+	// All calm actions share one.
 	Calm  bool
 	Lease Lease
 	// An action that asks for more than the whole budget is given the whole budget.
