@@ -24,7 +24,7 @@ const (
 
 // newBudget leaves half of what the machine or its container has to everything else.
 func (e *Engine) newBudget() schedule.Budget {
-	const mostWaiting = 64
+	const waitingWorkers = 64
 	memory, processes := sandbox.Capacity()
 	flags := &e.code.project.Go.Flags
 	workers := flags.Workers(e.options.Workers)
@@ -33,7 +33,7 @@ func (e *Engine) newBudget() schedule.Budget {
 		Memory: cmp.Or(e.options.TotalMemory, memory/2), Processes: max(processes/2, leastProcesses),
 	}
 	if e.options.Workers == 0 && !flags.Serial {
-		b.Workers = max(mostWaiting, 2*cores.Count())
+		b.Workers = max(waitingWorkers, 2*cores.Count())
 	}
 	return b
 }
@@ -60,7 +60,7 @@ func (p *pass) runOf(t judge.Trial, priority schedule.Priority) run {
 		memory = min(memory, limit)
 	}
 	return run{request: t.Request, priority: priority, needs: schedule.Needs{
-		Worker: true, Calm: t.Calm, Lease: leaseFor(t.Access), Memory: memory, Processes: max(leastProcesses, 4*profile.Peak.Processes),
+		Worker: true, Number: t.Worker, Calm: t.Calm, Lease: leaseFor(t.Access), Memory: memory, Processes: max(leastProcesses, 4*profile.Peak.Processes),
 	}}
 }
 

@@ -14,11 +14,11 @@ import (
 
 // The classes of priority, the most urgent first.
 const (
-	// bookkeepingClass is for actions that take no time.
+	// bookkeepingClass is for actions that hold no worker.
 	bookkeepingClass = iota
 	// followUpClass is for trials that should come right after the one before. A rebuilt binary fills the disk until it has run.
-	// A check of shared state must see a database in the state that the failing trial saw, before other mutants change it. If such a check
-	// came late, it could pass and confirm a false kill, so no other trial may outrank this class.
+	// The check after a failure, in judge/shared.go, asks whether an earlier mutant has damaged the database of that worker.
+	// It runs on the same worker, and this class lets it do so before another mutant's tests can repair or change what it finds.
 	followUpClass
 	// preparingClass is for the builds and probes, since each holds up many mutants.
 	preparingClass

@@ -44,7 +44,7 @@ func (r *rules) confirmInOrder(f failure, known planResult) (next Step, isInDoub
 	}
 	again := attempt{suite: f.suite, purpose: InOrder, plan: plan, earlier: f.records}
 	// The whole suite stops at the failure too, and unlike a new plan it is known to pass unmutated.
-	if wall := expectedWall(f.suite, plan); wall >= slowSuite && 2*wall >= p.Tests[last].End {
+	if wall := expectedWall(f.suite, plan); 2*wall >= p.Startup.Wall+p.Tests[last].End {
 		again.purpose, again.plan = WholeSuite, nil
 	}
 	next, _ = r.try(again)

@@ -43,19 +43,19 @@ func (r *rules) checkChance(f failure) Step {
 
 // owesRepeat reports whether the failure must be seen again, however steady the test.
 func (f failure) owesRepeat() bool {
-	every := func(is func(Record) bool) bool {
-		return !slices.ContainsFunc(f.records, func(record Record) bool { return !is(record) })
+	isInDoubt := func(record Record) bool {
+		return record.Outcome.Failure == result.Clock && !record.Prolonged || hasWaited(record.Outcome) && !record.Calm
 	}
-	return every(func(record Record) bool { return record.Outcome.Failure == result.Clock && !record.Prolonged }) ||
-		every(func(record Record) bool { return hasWaited(record.Outcome) && !record.Calm }) ||
+	return !slices.ContainsFunc(f.records, func(record Record) bool { return !isInDoubt(record) }) ||
 		f.suite.Trust.access != probe.Private && len(f.records) <= 1+len(f.earlier)
 }
 
 // hasWaited reports whether a failure may be one of timing: the process spent a good while asleep, or waiting for a processor.
+// That is no concern for a process which gomut has stopped, since its limits allow for a busy machine.
 func hasWaited(outcome *trial.Outcome) bool {
 	const noticeable = 20 * time.Millisecond
-	isRunaway := slices.Contains([]result.Reason{result.Steps, result.Memory, result.Disk}, outcome.Failure)
-	return !isRunaway && (outcome.Wall-outcome.CPU > noticeable+outcome.CPU/4 || outcome.Starved > noticeable+outcome.Wall/4)
+	wasStopped := slices.Contains([]result.Reason{result.Steps, result.Clock, result.Memory, result.Disk}, outcome.Failure)
+	return !wasStopped && (outcome.Wall-outcome.CPU > noticeable+outcome.CPU/4 || outcome.Starved > noticeable+outcome.Wall/4)
 }
 
 // repeat runs the mutant again: on the failing test alone if that is much quicker, and as long as it fails that way too.
@@ -78,7 +78,7 @@ func (r *rules) repeat(f failure) Step {
 	}
 	onlyTimedOut := !slices.ContainsFunc(f.records, func(record Record) bool { return record.Outcome.Failure != result.Clock || record.Prolonged })
 	t := r.mutated(a, onlyTimedOut)
-	t.Again, t.Repeats, t.Calm = true, f.test, hasWaited(f.records[0].Outcome)
+	t.Again, t.Repeats, t.Calm = true, f.test, slices.ContainsFunc(f.records, func(record Record) bool { return hasWaited(record.Outcome) })
 	return t
 }
 

@@ -33,7 +33,9 @@ func (r *rules) checkSharedState(f failure) Step {
 		}
 	}
 	if failed < tries {
-		return r.unmutated(s, recheck.plan)
+		check := r.unmutated(s, recheck.plan)
+		check.Worker = &f.records[0].Outcome.Worker // Each worker may have a database of its own.
+		return check
 	}
 	return stoppedPassing(s)
 }

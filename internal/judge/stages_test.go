@@ -63,7 +63,7 @@ func TestAKillThatAnEarlierTestMasksIsNone(t *testing.T) {
 		}
 	}
 	w := (&world{tests: []test{{name: "TestSlow", cost: 50 * ms, body: idle}, {name: "TestA", body: cached}, {name: "TestLast", cost: 50 * ms, body: idle}}}).start(t)
-	w.expect('a', "survived/not-caught p.TestA", "!TestA TestA !TestSlow+TestA !all")
+	w.expect('a', "survived/not-caught p.TestA", "!TestA TestA !all")
 	w.expect('c', "killed/test-failed p.TestA")
 }
 

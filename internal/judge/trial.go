@@ -38,6 +38,8 @@ type Trial struct {
 	Expected time.Duration
 	// Calm asks for a processor to be kept free while it runs, so that a test which depends on time is not kept waiting.
 	Calm bool
+	// Worker, unless it is nil, is the number of the one that must run it.
+	Worker *int
 	// Prolonged says that it has the longer time limits of a second try.
 	Prolonged bool
 	// Repeats is the test whose failure this trial repeats, if Again is set. It is empty for a failure outside the tests.

@@ -22,7 +22,7 @@ func TestFailingSuiteEndsTheRun(t *testing.T) {
 	fails := func(p *process) { p.failIf(true); p.outcome.Output = "always wrong" }
 	for w, want := range map[*world]int{
 		{tests: []test{{name: "TestA", body: fails}}}:                    9,
-		{tests: []test{{name: "TestA", cost: time.Minute, body: fails}}}: 2,
+		{tests: []test{{name: "TestA", cost: time.Minute, body: fails}}}: 3,
 		{main: fails}: 9,
 	} {
 		err := w.open(t, "/m")
@@ -183,6 +183,20 @@ func TestSensitiveTestsJudgeByRebuilding(t *testing.T) {
 	w.expect('a', "killed/test-failed p.TestMain")
 	w.expect('b', "survived/not-caught", "!all")
 	w.expectNotices(result.CodeSuiteNeedsRebuild)
+}
+
+func TestASlowSuiteIsNotRepeatedForATestThatNeedsAPlainBuild(t *testing.T) {
+	w := &world{tests: []test{
+		{name: "TestFrames", body: func(p *process) { p.failIf(p.Harness) }},
+		{name: "TestSlow", cost: time.Minute, body: idle},
+	}}
+	if err := w.open(t, "/m"); err != nil {
+		t.Fatal(err)
+	}
+	w.expectNotices(result.CodeSchemataSensitive)
+	if wasted := slices.DeleteFunc(w.log, func(r probe.Task) bool { return r.Plan != nil || len(r.Skip) > 0 || !r.Harness }); len(wasted) != 1 {
+		t.Errorf("the suite ran %d times with the test that fails", len(wasted))
+	}
 }
 
 func TestASuiteGetsTheLeastRoomThatItNeeds(t *testing.T) {

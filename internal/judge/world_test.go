@@ -147,7 +147,7 @@ func (w *world) run(task probe.Task, calm bool) (*trial.Outcome, error) {
 	b.Reset()
 	b.Probe, b.Sites = true, uint32(len(sites)-1)
 	wiretest.Event(b, wire.PackageRecord, 0, "packagep"+id('a')[9:]+id('b')[9:]+id('c')[9:])
-	o := &trial.Outcome{Activated: task.Mutant != "", Inputs: trial.Inputs{}, Effects: trial.Effects{SharesState: w.shares}}
+	o := &trial.Outcome{Worker: len(w.log) % w.Size(), Activated: task.Mutant != "", Inputs: trial.Inputs{}, Effects: trial.Effects{SharesState: w.shares}}
 	o.Wall = cmp.Or(w.startup, ms)
 	p := &process{Task: task, outcome: o, number: len(w.log), calm: calm, block: b, leftBy: map[string]map[string]uint64{}}
 	w.runTests(p)
@@ -281,6 +281,10 @@ func (w *world) decide(c *judge.Case) judge.Decision {
 		case judge.Decision:
 			return step
 		case judge.Trial:
+			failedThere := func(r judge.Record) bool { return !r.Outcome.Passed() && r.Outcome.Worker == *step.Worker }
+			if step.Purpose == judge.Unmutated && (step.Worker == nil || !slices.ContainsFunc(c.History, failedThere)) {
+				w.t.Error("shared state is not checked on the worker on which the tests failed")
+			}
 			r := record(step)
 			c.History = append(c.History, r)
 			step.Suite.Odds.Learn(c.Mutant, r)

@@ -17,13 +17,17 @@ const maxErraticRuns = 20
 // findPassingRuns changes the setup until the whole suite passes. It returns the traced run that did,
 // and after it any other that passed meanwhile.
 func (d *draft) findPassingRuns(ctx context.Context) ([]*trial.Outcome, error) {
-	outcome, companion, err := d.firstRun(ctx)
-	for erratic := 0; err == nil; companion = nil {
+	outcome, companions, err := d.firstRun(ctx)
+	// Any run that passed can take the place of the first, whose failure is then that of a repeat.
+	if i := slices.IndexFunc(companions, (*trial.Outcome).Passed); err == nil && i >= 0 && !outcome.Passed() {
+		outcome, companions[i] = companions[i], outcome
+	}
+	for erratic := 0; err == nil; companions = nil {
 		d.Footprints = append(d.Footprints, outcome.Footprint())
 		switch {
 		case d.Sandbox.Learn(d.Suite, outcome): // The scratch copy lacked something, so the run says nothing.
 		case outcome.Passed():
-			return d.admit([]*trial.Outcome{outcome}, companion...), nil
+			return d.admit([]*trial.Outcome{outcome}, companions...), nil
 		case d.Erratic && len(outcome.Failed) == 0 && erratic < maxErraticRuns:
 			erratic++
 		case d.Erratic && len(outcome.Failed) == 0:
@@ -76,7 +80,7 @@ func (d *draft) explainFlake(failure *trial.Outcome, tests []string, access Acce
 // remedy changes one thing that may let the suite pass, or returns the error that ends the run.
 // Every change narrows the setup for good, so the search ends.
 func (d *draft) remedy(ctx context.Context, failure *trial.Outcome) error {
-	for _, try := range []func(context.Context, *trial.Outcome) (bool, error){d.retry, d.findRoom, d.blameSchemata} {
+	for _, try := range []func(context.Context, *trial.Outcome) (bool, error){d.blameSchemataSoon, d.retry, d.findRoom, d.blameSchemata} {
 		if helped, err := try(ctx, failure); helped || err != nil {
 			return err
 		}
@@ -125,6 +129,41 @@ func (d *draft) retry(ctx context.Context, failure *trial.Outcome) (bool, error)
 	return false, nil
 }
 
+// blameSchemataSoon spares a slow suite the search for other remedies, each of which runs all of it. It looks only at the
+// tests that failed, and reports whether they keep failing by themselves, but pass in a plain build.
+func (d *draft) blameSchemataSoon(ctx context.Context, failure *trial.Outcome) (bool, error) {
+	const tries = 3
+	if !d.Schemata || failure.Wall < slowSuite || len(failure.Failed) == 0 {
+		return false, nil
+	}
+	r := d.request(failure.Failed)
+	r.Limits.Clock = failure.Wall
+	for range tries {
+		again, err := d.run(ctx, r, d.Access)
+		if err != nil || again.Denied != "" || again.Wall > failure.Wall/tries || len(without(failure.Failed, again.Failed)) > 0 {
+			return false, err
+		}
+	}
+	plain := d.Profile
+	plain.Schemata = false
+	var err error
+	if plain.Binary, err = d.Runner.Plain(ctx, d.Suite); err != nil {
+		return false, err
+	}
+	r = plain.Request(failure.Failed, nil)
+	r.Limits = d.Limits
+	outcome, err := d.Runner.Run(ctx, Task{Request: r, Access: d.Access})
+	return err == nil && outcome.Passed() && d.excludeSensitive(failure.Failed), err
+}
+
+func (d *draft) excludeSensitive(tests []string) (anyIsNew bool) {
+	if anyIsNew = d.Excluded.Add(Sensitive, tests); anyIsNew {
+		d.notify(result.Noticef(result.CodeSchemataSensitive,
+			"%s passes only without schemata (it may count allocations or stack frames), so the mutants that it could detect are rebuilt", qualify(d.Suite, tests)))
+	}
+	return anyIsNew
+}
+
 // blameSchemata reports whether some of what failed passes in a plain build. Mutants then meet those tests by being rebuilt.
 func (d *draft) blameSchemata(ctx context.Context, failure *trial.Outcome) (bool, error) {
 	if !d.Schemata {
@@ -144,9 +183,7 @@ func (d *draft) blameSchemata(ctx context.Context, failure *trial.Outcome) (bool
 	switch {
 	case !plain.Passed() && (len(plain.Failed) == 0 || len(sensitive) == 0):
 		return false, nil
-	case d.Excluded.Add(Sensitive, sensitive):
-		d.notify(result.Noticef(result.CodeSchemataSensitive,
-			"%s passes only without schemata (it may count allocations), so the mutants that it could detect are rebuilt", qualify(d.Suite, sensitive)))
+	case d.excludeSensitive(sensitive):
 		return true, nil
 	}
 	d.notify(result.Noticef(result.CodeSuiteNeedsRebuild, "the tests of %s pass only without schemata, so they judge by rebuilding", d.Suite.Path))

@@ -15,9 +15,9 @@ import (
 // slowSuite is how long the first run may last before other work starts beside it.
 const slowSuite = time.Second
 
-// firstRun runs the whole suite, traced. If that proves slow, it does not wait for the end to start the second run,
-// which it returns as the companion, nor to make a partial profile.
-func (d *draft) firstRun(ctx context.Context) (first *trial.Outcome, companion []*trial.Outcome, err error) {
+// firstRun runs the whole suite, traced. If that proves slow, it does not wait for the end to start further runs,
+// which it returns as the companions, nor to make a partial profile.
+func (d *draft) firstRun(ctx context.Context) (first *trial.Outcome, companions []*trial.Outcome, err error) {
 	group, ctx := errgroup.WithContext(ctx)
 	whileFirstRuns, firstHasEnded := context.WithCancel(ctx)
 	isSlow := make(chan struct{})
@@ -38,11 +38,18 @@ func (d *draft) firstRun(ctx context.Context) (first *trial.Outcome, companion [
 		})})
 		return err
 	})
+	// Four passes spare each kill most of its repeats, and leave three if one run is spoilt by a flaky test.
+	companions = make([]*trial.Outcome, 3)
 	if d.Schemata {
-		whenSlow(func() error {
-			second, err := d.run(ctx, d.withSnapshots(), d.Access)
-			companion = append(companion, second)
+		whenSlow(func() (err error) {
+			companions[0], err = d.run(ctx, d.withSnapshots(), d.Access)
 			return err
+		})
+	}
+	for i := 1; i < len(companions) && d.Schemata && d.Access == Private; i++ {
+		whenSlow(func() error {
+			companions[i] = d.runIfIdle(ctx, d.withSnapshots())
+			return nil
 		})
 	}
 	if d.Schemata && d.job.Early != nil && d.Access == Private {
@@ -52,7 +59,16 @@ func (d *draft) firstRun(ctx context.Context) (first *trial.Outcome, companion [
 		})
 	}
 	err = group.Wait()
-	return first, companion, err
+	return first, slices.DeleteFunc(companions, func(run *trial.Outcome) bool { return run == nil }), err
+}
+
+// runIfIdle carries out a trial if a processor is soon free for it. Otherwise it returns nil.
+func (d *draft) runIfIdle(ctx context.Context, r trial.Request) *trial.Outcome {
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	patience := time.AfterFunc(slowSuite/4, giveUp)
+	outcome, _ := d.runTask(ctx, Task{Request: r, Optional: true, Started: func() { patience.Stop() }}) // The other runs report any lasting error.
+	return outcome
 }
 
 // profileEarly runs each test in a process of its own, side by side, and pieces a profile together from those that pass.

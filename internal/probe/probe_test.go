@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -246,7 +247,7 @@ func TestASlowSuiteHasAnEarlyProfile(t *testing.T) {
 			began := time.Now()
 			full := l.probe(t, Job{Early: func(p *Profile) { early = p }}, file)
 			switch took := time.Since(began); {
-			case (early != nil) != wantEarly || full.Partial || full.Passes != 2:
+			case (early != nil) != wantEarly || full.Partial || full.Passes != map[bool]int{true: 4, false: 2}[wantEarly]:
 				t.Errorf("%s: got %+v, and then %+v", each, early, full)
 			case early == nil:
 			case !early.Partial || early.Whole != full.Whole || early.describe('b') != full.describe('b') || early.Tests[1].End != full.Tests[1].End || !early.Missing[id('g')]:
@@ -256,6 +257,26 @@ func TestASlowSuiteHasAnEarlyProfile(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestACompanionStandsInForAFirstRunThatFlakes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var runs atomic.Int32
+		l := &lab{answer: func(task Task) *trial.Outcome {
+			o := record(func(s *script) { s.test("TestA", time.Minute, "A") })
+			if runs.Add(1) == 1 {
+				o.Failure, o.Failed = result.TestFailed, []string{"TestA"}
+			}
+			if task.Plan == nil {
+				time.Sleep(o.Wall)
+			}
+			return o
+		}}
+		began := time.Now()
+		if p := l.probe(t, Job{}); p.Excluded["TestA"] != Flaky || p.Passes != 3 || time.Since(began) != slowSuite+time.Minute {
+			t.Errorf("after %s and %d passes, the excluded tests are %v", time.Since(began), p.Passes, p.Excluded)
+		}
+	})
 }
 
 func TestARequestExpectsTheTestsThatAreNotExcluded(t *testing.T) {

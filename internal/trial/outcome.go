@@ -16,6 +16,7 @@ import (
 type Outcome struct {
 	sandbox.Usage
 	Progress
+	Worker    int    // the number of the one that ran it
 	Disk      uint64 // growth of the worker's directories
 	Activated bool   // the binary holds the mutant
 	Forked    bool   // it has started its own binary again
@@ -71,7 +72,7 @@ var (
 func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog, seen *observer) *Outcome {
 	b := w.Block()
 	o := &Outcome{
-		Usage: exit.Usage, Progress: Progress{int(b.Started), b.Ended}, Disk: watch.disk.growth, Activated: b.Activated,
+		Usage: exit.Usage, Progress: Progress{int(b.Started), b.Ended}, Worker: w.number, Disk: watch.disk.growth, Activated: b.Activated,
 		monitored: exit.Monitored, layout: w.tree.Version(), writtenLinks: seen.writtenLinks,
 	}
 	o.Wall -= watch.turns.waited

@@ -17,6 +17,8 @@ type Budget struct {
 type Needs struct {
 	// Worker asks for a worker and a processor. An action without a Run waits until it could have them, and takes nothing.
 	Worker bool
+	// Number, unless it is nil, is the only worker that will do.
+	Number *int
 	// Calm keeps a processor free while the action is idle, so that a test which depends on timing need not wait when it wakes.
 	// All calm actions share one.
 	Calm  bool
@@ -75,6 +77,9 @@ func (l *ledger) canAfford(n Needs) bool {
 	if !n.Worker {
 		return true
 	}
+	if n.Number != nil && l.inUse[*n.Number] {
+		return false
+	}
 	processors := l.Processors
 	if l.calmIdle > 0 && processors > 1 {
 		processors--
@@ -92,6 +97,9 @@ func (l *ledger) take(n Needs) *holding {
 	h := &holding{Needs: l.clamp(n)}
 	if n.Worker {
 		h.worker = slices.Index(l.inUse, false)
+		if n.Number != nil {
+			h.worker = *n.Number
+		}
 		l.inUse[h.worker] = true
 		l.computing++
 		l.memory += h.Memory
