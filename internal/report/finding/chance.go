@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"math"
+	"regexp"
 	"slices"
 
 	"github.com/gomut/gomut/internal/report/finding/code"
@@ -25,6 +26,15 @@ func (n need) chance() float64 {
 	case n.stake == boundaryValue && n.way.WorksOnOperands() && !n.way.Exit().Valid() && !n.way.Opposite().Exit().Valid():
 		// Two computations usually agree at the point where one takes over from the other.
 		return 0.4
+	case n.isBypassed():
+		// Tests check what the branch computes and get the same without it, as they would from a fast path.
+		return 0.3
+	case n.stake == boundaryValue && comparesMeasures(n.node):
+		// No caller relies on which side one exact fraction or one exact instant falls.
+		return 0.2
+	case n.mutant.Operator == "literal" && n.node.IsZero() && code.Is[*ast.KeyValueExpr](n.node.Parent()) && !n.detail.inTable:
+		// A field that is spelled out as zero is usually a placeholder, which is filled in later.
+		return 0.3
 	case n.subject.isExported():
 		return 1
 	case n.way.IsLastResort():
@@ -35,11 +45,41 @@ func (n need) chance() float64 {
 		(n.stake == boundaryValue || n.stake == partOfCondition) && !n.way.Exit().Fails() && !n.way.Opposite().Exit().Fails():
 		// A helper's arithmetic often allows for values that its callers never pass, or has slack that they never use.
 		return 0.4
+	case n.isSecondResult():
+		// Tests see this return through its other result, and the helper's callers may need no more than that.
+		return 0.5
 	case n.mutant.Reason == result.NotCaught && n.way.Exit().Fails():
 		// Tests do make the helper fail and see no difference without that, so another check may reject the same input.
 		return 0.5
 	}
 	return 1
+}
+
+// isBypassed reports whether the mutant steers tests around a branch in which they do notice other changes.
+func (n need) isBypassed() bool {
+	return n.mutant.Reason == result.NotCaught && n.way.Holds && n.way.At.IsCondition() && n.way.At.Contains(n.node) &&
+		n.mutant.Operator == "condition" && !n.way.Exit().Fails() && n.subject.detectsIn(n.way.Branch())
+}
+
+// isSecondResult reports whether the mutant changes one result of a return statement at which tests notice a change to another.
+func (n need) isSecondResult() bool {
+	stmt, ok := n.node.Parent().Syntax().(*ast.ReturnStmt)
+	return ok && len(stmt.Results) > 1 && n.mutant.Reason == result.NotCaught && n.subject.detectsIn(n.node.Parent())
+}
+
+var measure = regexp.MustCompile(`^(\d*\.\d*[1-9]|math\.(Max|SmallestNonzero)Float\d+$|time\.(Since|Until|Now)\()`)
+
+// comparesMeasures reports whether node is, or is a side of, a comparison with a fraction, a limit of floats or a reading of the clock.
+func comparesMeasures(node code.Node) bool {
+	if _, op, _ := node.Operands(); !code.IsComparison(op) {
+		node = node.Parent()
+	}
+	return node.Valid() && slices.ContainsFunc(slices.Collect(node.Within()), func(part code.Node) bool {
+		if code.Is[*ast.Ident](part) {
+			part, _ = part.Origin()
+		}
+		return part.Valid() && measure.MatchString(part.Source())
+	})
 }
 
 // visibility estimates how well a test that keeps to the exported API can bring about the need's input and see its outcome.

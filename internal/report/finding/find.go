@@ -57,6 +57,8 @@ func Find(mutants []result.Mutant, tree *source.Tree, isNew func(*result.Mutant)
 		}
 	}
 	sortByRank(gaps)
+	demoteTwins(gaps)
+	sortByRank(gaps)
 	findings := make([]result.Finding, len(gaps))
 	for i, g := range gaps {
 		findings[i] = g.finding()

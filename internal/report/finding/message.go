@@ -2,6 +2,9 @@ package finding
 
 import (
 	"fmt"
+	"go/ast"
+	"go/token"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,13 +61,21 @@ func (g *gap) opening() (sentence string, namesInput bool) {
 	case lead.Operator == "body" && lead.Status == result.Survived:
 		return fmt.Sprintf("Every test still passes if the body of %s is just %s.", name, code.Quote(lead.Plain.Text)), false
 	case first.input.detail.inTable:
-		return fmt.Sprintf("No test of %s depends on some of the values in a table.", name), false
+		return fmt.Sprintf("Some entries of a table that %s uses could be wrong, and no test would fail.", name), false
 	case input != "" && first.lacksInput():
 		return fmt.Sprintf("No test calls %s where %s.", name, input), true
 	case input != "":
 		return fmt.Sprintf("No test checks what %s does where %s.", name, input), true
 	case first.input.mutant.Status == result.NotCovered:
 		return fmt.Sprintf("No test gets as far as line %d of %s.", first.input.mutant.Line, name), false
+	}
+	// With one row the next sentence says what is missing. With more, the message would be left without it.
+	switch lead := first.lead(); {
+	case len(g.rows) == 1:
+	case lead.detail != detail{}:
+		return fmt.Sprintf("Tests of %s still pass if %s in %s.", name, lead.detail.change, lead.detail.place), false
+	case lead.check != "":
+		return fmt.Sprintf("No test of %s checks that %s.", name, lead.check), false
 	}
 	return fmt.Sprintf("Tests run %s but do not check all that it does.", name), false
 }
@@ -132,12 +143,25 @@ func (r *row) context() (ways []code.Way) {
 	return ways
 }
 
+var introduction = regexp.MustCompile("(`\\w+`) \\(from `[^`]*`\\)")
+
 func claimsText(claims []code.Claim) string {
 	var texts []string
 	for _, claim := range claims {
 		if !slices.Contains(texts, claim.Text) {
 			texts = append(texts, claim.Text)
 		}
+	}
+	// Where a variable comes from is said once.
+	var introduced []string
+	for i := range texts {
+		texts[i] = introduction.ReplaceAllStringFunc(texts[i], func(text string) string {
+			if slices.Contains(introduced, text) {
+				return introduction.FindStringSubmatch(text)[1]
+			}
+			introduced = append(introduced, text)
+			return text
+		})
 	}
 	if len(texts) == 1 && strings.HasPrefix(texts[0], "(") {
 		return texts[0][1 : len(texts[0])-1] // Alternatives need their parentheses only beside other claims.
@@ -150,7 +174,16 @@ func (r *row) checkText() string {
 	if r.input.detail != (detail{}) {
 		return r.detailsText()
 	}
-	checks := r.collect(func(n need) string { return n.check })
+	// A test cannot look at a new local variable, so that is named only if nothing else is.
+	checks := r.collect(func(n need) string {
+		if _, stmt := code.Enclosing[ast.Stmt](n.node); isDefinition(stmt) {
+			return ""
+		}
+		return n.check
+	})
+	if len(checks) == 0 {
+		checks = r.collect(func(n need) string { return n.check })
+	}
 	// A mutant of the condition shows in what the branch does, which the other checks cover unless the branch ends in a result.
 	if way := r.input.way; way.At.Valid() && (len(checks) == 0 || way.Exit().Fails()) && !slices.Contains(checks, way.Outcome()) {
 		checks = append(checks, way.Outcome())
@@ -162,6 +195,20 @@ func (r *row) checkText() string {
 		checks[i] = "that " + check
 	}
 	return code.List(checks, "and")
+}
+
+func isDefinition(stmt ast.Stmt) bool {
+	assign, ok := stmt.(*ast.AssignStmt)
+	if !ok || assign.Tok != token.DEFINE {
+		return false
+	}
+	// The fields of a literal are worth naming, since they outlive the variable.
+	value := assign.Rhs[0]
+	if address, ok := value.(*ast.UnaryExpr); ok {
+		value = address.X
+	}
+	_, isLiteral := value.(*ast.CompositeLit)
+	return !isLiteral
 }
 
 func (r *row) detailsText() string {

@@ -17,6 +17,7 @@ type minor string
 
 const (
 	wording     minor = "wording"
+	logging     minor = "logging"
 	sideResult  minor = "side-result"
 	tuning      minor = "tuning"
 	locking     minor = "locking"
@@ -31,6 +32,8 @@ func (m minor) explain() (what, why string) {
 	switch m {
 	case wording:
 		return "No test checks the wording of", "only the wording of messages is at stake"
+	case logging:
+		return "No test checks what is logged in", "only lines of a log are at stake"
 	case sideResult:
 		return "No test checks what comes back beside an error in", "callers seldom use the other results of a call that fails"
 	case discarded:
@@ -59,9 +62,11 @@ func (n need) whyMinor() minor {
 		return noEffect
 	case n.node.IsDiscarded():
 		return discarded
-	case isTuning(n.node):
+	case n.isLogging():
+		return logging
+	case isTuning(n.node), n.isSpareRoom():
 		return tuning
-	case n.isLocking():
+	case n.node.Locks():
 		return locking
 	case n.isShortcut():
 		return shortcut
@@ -108,6 +113,10 @@ func (n need) isContradictory() bool {
 
 // isIdle reports whether the change is one of those that usually leave the program as it is.
 func (n need) isIdle() bool {
+	if _, op, _ := n.node.Operands(); op != token.ILLEGAL && n.mutant.Status == result.Survived && n.node.IsFixed() {
+		// Tests have seen the only values that the operands ever have. If they check the result, the mutant gives the same one.
+		return n.mutant.Reason == result.NotInfected || n.subject.detectsIn(n.node)
+	}
 	assign, isAssign := n.node.Syntax().(*ast.AssignStmt)
 	switch n.mutant.Operator {
 	case "statement":
@@ -163,26 +172,14 @@ func isSlack(literal code.Node) bool {
 var (
 	takesLimit  = regexp.MustCompile(`\.(Replace|Split\w*|FindAll\w*|FormatFloat|AppendFloat|Text)$`)
 	takesPrefix = regexp.MustCompile(`Endian\.(Put)?Uint\d+$|^hex\.Encode$`)
-	tuningCall  = regexp.MustCompile(`^time\.(Sleep|After|NewTimer|NewTicker|Tick)$|^runtime\.Gosched$|^bufio\.New\w+Size$|\.Grow$|(?i:metric|counter|gauge|histogram|stats).*\.(Inc|Dec|Add|Set|Observe|Record)$`)
+	tuningCall  = regexp.MustCompile(`^time\.(Sleep|After|NewTimer|NewTicker|Tick)$|^runtime\.Gosched$|^bufio\.New\w+Size$|\.Grow$|(?i:timer|ticker)\.Stop$|(?i:metric|counter|gauge|histogram|stats).*\.(Inc|Dec|Add|Set|Observe|Record)$`)
 	cacheCall   = regexp.MustCompile(`(?i:pool|cache)\w*\.(Put|Store|Add|Set)$`)
-	lockCall    = regexp.MustCompile(`(^|\.)R?(Lock|Unlock)$`)
 	wordingCall = regexp.MustCompile(`^panic$|^flag\.|^fmt\.Print|^log\.`)
 )
 
-// callOf returns the call that the statement node consists of, or else node.
-func callOf(node code.Node) code.Node {
-	switch stmt := node.Syntax().(type) {
-	case *ast.ExprStmt:
-		return node.At(stmt.X)
-	case *ast.DeferStmt:
-		return node.At(stmt.Call)
-	}
-	return node
-}
-
 // isTuning reports whether node is a part of a capacity, a delay or a metric.
 func isTuning(node code.Node) bool {
-	for inner := range callOf(node).Outward() {
+	for inner := range node.Call().Outward() {
 		if !code.Is[ast.Expr](inner) {
 			break
 		}
@@ -197,13 +194,32 @@ func isTuning(node code.Node) bool {
 	return false
 }
 
-func (n need) isLocking() bool { return lockCall.MatchString(callOf(n.node).Callee()) }
+// isSpareRoom reports whether the mutant only adds to a size given to make that is computed or is that of a channel.
+func (n need) isSpareRoom() bool {
+	if n.mutant.Operator != "literal" || n.mutant.Status != result.Survived {
+		return false
+	}
+	call := n.node.Parent()
+	if _, op, _ := call.Operands(); op == token.ADD || op == token.MUL {
+		return call.Parent().Callee() == "make"
+	}
+	return call.Callee() == "make" && !n.node.IsZero() && code.Is[*ast.ChanType](call.At(call.Syntax().(*ast.CallExpr).Args[0]))
+}
+
+// isLogging reports whether the mutant lies in a statement that logs, or in a condition that decides nothing else.
+func (n need) isLogging() bool {
+	stmt, _ := code.Enclosing[ast.Stmt](n.node)
+	if branch, ok := stmt.Syntax().(*ast.IfStmt); ok && branch.Else == nil && len(branch.Body.List) == 1 {
+		stmt = stmt.At(branch.Body.List[0])
+	}
+	return stmt.OnlyLogs()
+}
 
 // isShortcut reports whether the mutant only makes the code do work that it would have saved, and tests have seen the same outcome.
 func (n need) isShortcut() bool {
 	m := n.mutant
 	switch {
-	case cacheCall.MatchString(callOf(n.node).Callee()):
+	case cacheCall.MatchString(n.node.Call().Callee()):
 		return true
 	case m.Reason != result.NotCaught:
 		return false

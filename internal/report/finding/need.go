@@ -57,7 +57,11 @@ func (s *subject) needOf(m *result.Mutant, index *code.Index) need {
 	default:
 		n.fromStatement()
 	}
-	if n.node.Valid() && m.Operator != "body" {
+	switch {
+	case !n.node.Valid():
+	case n.node.Call().Recycles():
+		n.minor = shortcut
+	case m.Operator != "body":
 		n.minor = n.whyMinor()
 	}
 	return n
@@ -188,7 +192,8 @@ func (n *need) fromStatement() {
 		n.fromField()
 	case table.Valid() && m.Operator != "return" && m.Status == result.Survived:
 		n.check, n.stake, n.detail = "", tableEntry, detail{entry.Quoted(), tableName(table), true}
-		if code.Is[*ast.CompositeLit](entry) {
+		if code.Is[*ast.CompositeLit](entry) && strings.HasSuffix(entry.Quoted(), "…`") {
+			// An entry that is too long to quote may not show the value.
 			n.detail.change, n.detail.place = n.node.Quoted(), entry.Quoted()
 		}
 	case n.check == "", n.isDetail(stmt):

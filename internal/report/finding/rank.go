@@ -93,6 +93,10 @@ func (r *row) worth() float64 {
 	if best.stake <= branchTaken && !r.lacksInput() {
 		worth *= 0.6
 	}
+	if r.input.detail.inTable {
+		// A table with one entry untested is all but tested.
+		worth *= min(1, float64(len(r.needs)+1)/4)
+	}
 	return worth
 }
 

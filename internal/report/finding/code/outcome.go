@@ -229,7 +229,7 @@ func (w Way) Outcome() string {
 	case other.Exit().Fails():
 		return "it succeeds with exactly the right result"
 	case other.Exit().Valid():
-		return "it does not take " + other.Exit().heading()
+		return "it does not get to " + other.Exit().heading()
 	default:
 		for _, stmt := range other.Statements() {
 			if !Is[*ast.DeclStmt](stmt) {
@@ -240,14 +240,14 @@ func (w Way) Outcome() string {
 	return "the outcome is exactly right"
 }
 
-// effect says what the way's branch does: how it ends, or else its first statement with an effect.
+// effect says what the way's branch does: how it ends, or else its first statement with an effect that a caller can see.
 func (w Way) effect() string {
 	exit, isReturn := w.Exit().Syntax().(*ast.ReturnStmt)
 	if isReturn && len(exit.Results) > 0 || w.Exit().IsPanic() {
 		return w.Exit().Effect()
 	}
 	for _, stmt := range w.Statements() {
-		if effect := stmt.Effect(); effect != "" {
+		if effect := stmt.Effect(); effect != "" && (!stmt.Locks() && !stmt.OnlyLogs() || len(w.Statements()) == 1) {
 			return effect + choose(isReturn && stmt != w.Exit(), " and the rest is skipped", "")
 		}
 	}

@@ -41,7 +41,8 @@ func (n Node) IsDiscarded() bool {
 	})
 }
 
-// IsTrivial reports whether d is a function that only returns a value, whether two values are equal, or what another function returns.
+// IsTrivial reports whether d is a function that only returns a value, whether two values are equal,
+// or what another function returns, or that only calls another. Conversions do not count as steps.
 func (d Declaration) IsTrivial() bool {
 	if !d.IsFunction() {
 		return false
@@ -63,8 +64,10 @@ func (d Declaration) IsTrivial() bool {
 			}
 			steps++
 		case *ast.CallExpr:
-			steps++
+			if !part.isConversion() {
+				steps++
+			}
 		}
 	}
-	return Is[*ast.ReturnStmt](stmt) && steps <= 1
+	return (Is[*ast.ReturnStmt](stmt) || Is[*ast.ExprStmt](stmt)) && steps <= 1
 }
