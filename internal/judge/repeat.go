@@ -27,6 +27,9 @@ func (r *rules) checkChance(f failure) Step {
 	if missing <= 0 && !owed {
 		return nil
 	}
+	if len(f.records) >= maxTrials {
+		return undecided(result.Flaky, "the tests of %s fail with it, but never in a way that rules out chance", s.Path)
+	}
 	// Runs of the whole suite settle the matter for all tests, so they are bought once the piecemeal ones have cost as much.
 	if runs := probe.SteadyRuns - s.Trust.passesOf(""); missing > 0 && runs > 0 && effort(s.Profile, s.Profile.Whole.Wall)*time.Duration(runs) <= s.Trust.piecemeal {
 		return Check{r.unmutated(s, nil), runs}
@@ -76,8 +79,8 @@ func (r *rules) repeat(f failure) Step {
 			a = alone
 		}
 	}
-	onlyTimedOut := !slices.ContainsFunc(f.records, func(record Record) bool { return record.Outcome.Failure != result.Clock || record.Prolonged })
-	t := r.mutated(a, onlyTimedOut)
+	hasTimedOut := slices.ContainsFunc(f.records, func(record Record) bool { return record.Outcome.Failure == result.Clock })
+	t := r.mutated(a, hasTimedOut)
 	t.Again, t.Repeats, t.Calm = true, f.test, slices.ContainsFunc(f.records, func(record Record) bool { return hasWaited(record.Outcome) })
 	return t
 }

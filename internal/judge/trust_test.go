@@ -119,6 +119,40 @@ func TestAFailureOfATestThatWaitsIsConfirmedInCalm(t *testing.T) {
 	}
 }
 
+func TestAFailureThatComesAfterTheFirstClockIsAKill(t *testing.T) {
+	w := (&world{waits: true, tests: []test{{name: "TestA", body: func(p *process) {
+		if p.mutated('a') {
+			p.outcome.Wall += min(time.Second, p.Limits.Clock)
+			p.failIf(true)
+			p.stopIf(p.Limits.Clock < time.Second, result.Clock)
+		}
+	}}}}).start(t)
+	w.expect('a', "killed/test-failed p.TestA", "!all TestA !TestA*2")
+}
+
+func TestEveryMutantGetsAVerdictInTheEnd(t *testing.T) {
+	reasons := []result.Reason{"", result.TestFailed, result.Clock, result.Panic}
+	for seed := range uint64(200) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		// Each world draws what the mutant does under each set of conditions, and keeps to that.
+		var outcomes [8]result.Reason
+		for i := range outcomes {
+			outcomes[i] = reasons[random.IntN(len(reasons))]
+		}
+		bit := map[bool]int{true: 1}
+		w := (&world{waits: seed%2 == 0, shares: seed%3 == 0, tests: []test{slow(), {name: "TestA", body: func(p *process) {
+			if reason := outcomes[bit[p.calm]+2*bit[p.Watch]+4*bit[len(p.ran) > 0]]; p.mutated('a') {
+				p.outcome.Wall += 400 * ms
+				p.stopIf(reason != "", reason)
+			}
+		}}}}).start(t)
+		before := len(w.log)
+		if w.decide(w.caseOf('a')); len(w.log)-before > 100 {
+			t.Errorf("with %q, it took %s", outcomes, w.trials(before))
+		}
+	}
+}
+
 func TestWhatNeedsAFlakyTestIsLeftOutToo(t *testing.T) {
 	w := (&world{tests: []test{
 		{name: "TestFlaky", body: func(p *process) { p.failIf(p.number == 1) }},
