@@ -25,14 +25,14 @@ const (
 )
 
 // recordsOf returns the trials of an attempt that still count. A failure no longer does once the suite's conditions have changed,
-// as when a test is excluded. Nor does a timeout under limits that were only guessed.
+// as when a test is excluded. Nor does a timeout under limits that were only guessed, or any trial that was refused its port.
 func (r *rules) recordsOf(a attempt) (records []Record) {
 	for _, record := range r.History {
 		if record.Suite != a.suite || record.Purpose != a.purpose || !slices.Equal(record.Plan, a.plan) {
 			continue
 		}
 		wasGuessed := record.isEarly && !a.suite.Profile.Partial && record.Outcome.Status() == result.Timeout
-		if record.Outcome.Passed() && !lostItsPort(record) || record.epoch == a.suite.Trust.epoch && !wasGuessed {
+		if !lostItsPort(record) && (record.Outcome.Passed() || record.epoch == a.suite.Trust.epoch && !wasGuessed) {
 			records = append(records, record)
 		}
 	}

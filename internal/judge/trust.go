@@ -30,6 +30,7 @@ type Trust struct {
 	repeated    map[string]time.Duration // by test, the effort spent on repeating mutants that it failed
 	piecemeal   time.Duration            // all the effort spent on trusting tests one by one
 	lapses      map[string]int           // by test, its failures that did not recur
+	lostPorts   map[string]int           // by mutant and plan, the trials that were refused a port
 	erraticRuns int                      // the checks since the last pass that failed outside the tests
 	inputs      trial.Inputs
 	notices     []result.Notice
@@ -53,7 +54,8 @@ func NewTrust(p *probe.Profile, workers int) *Trust {
 		profile: p, indexOf: map[string]int{}, tiny: tinyTests(p), before: forerunners(p), isAlone: workers == 1,
 		excluded: probe.Exclusions{}, access: p.Access, erratic: p.Erratic,
 		passes: map[string]int{"": p.Passes}, plans: map[planKey]planResult{}, repeated: map[string]time.Duration{}, lapses: map[string]int{},
-		inputs: trial.Inputs{}, notices: slices.Clone(p.Notices),
+		lostPorts: map[string]int{},
+		inputs:    trial.Inputs{}, notices: slices.Clone(p.Notices),
 	}
 	for i, test := range p.Tests {
 		t.indexOf[test.Name] = i
@@ -162,6 +164,8 @@ func (t *Trust) LearnFromCheck(check Record) Change {
 	case outcome.Passed():
 		t.countPass(check, known)
 	case check.epoch != t.epoch:
+	case lostItsPort(check):
+		return t.noteLostPort(check)
 	case t.mayBeClash(check):
 		return t.becomeExclusive()
 	case t.erratic && outcome.Culprit() == "" && t.erraticRuns < maxErratic:
@@ -197,6 +201,9 @@ func (t *Trust) countPass(check Record, known planResult) {
 
 // LearnFromTrial takes the outcome of a [Trial].
 func (t *Trust) LearnFromTrial(record Record) Change {
+	if lostItsPort(record) {
+		return t.noteLostPort(record)
+	}
 	outcome := record.Outcome
 	// A test that passes alone, or with more time, has not contradicted its failure.
 	hasLapsed := record.Again && outcome.Passed() && record.Purpose != Confirming && !record.Prolonged
@@ -207,7 +214,7 @@ func (t *Trust) LearnFromTrial(record Record) Change {
 	if hasLapsed {
 		t.lapses[record.Repeats]++
 	}
-	isOdd := hasLapsed || lostItsPort(record) || !outcome.Passed() && (record.Purpose == Unmutated || outcome.Network.PortBusy)
+	isOdd := hasLapsed || !outcome.Passed() && (record.Purpose == Unmutated || outcome.Network.PortBusy)
 	if isOdd && record.epoch == t.epoch && t.mayBeClash(record) {
 		return t.becomeExclusive()
 	}
@@ -216,12 +223,24 @@ func (t *Trust) LearnFromTrial(record Record) Change {
 
 // mayBeClash reports whether another worker could be the cause of an odd outcome.
 func (t *Trust) mayBeClash(record Record) bool {
-	return record.Access == probe.Shared && !t.isAlone || lostItsPort(record)
+	return record.Access == probe.Shared && !t.isAlone
 }
 
 // lostItsPort reports whether taking turns was not enough, because another trial's server outlived its test.
 func lostItsPort(record Record) bool {
 	return record.Access == probe.Private && len(record.Request.Turns) > 0 && record.Outcome.Network.PortBusy
+}
+
+// noteLostPort lets a trial that was refused its port be tried again. On a busy machine a server can outlive its test by a moment,
+// which is no reason to run thousands of trials one at a time. That takes the same trial being refused again and again.
+func (t *Trust) noteLostPort(record Record) Change {
+	const tries = 3
+	key := record.Request.Mutant + "\n" + string(keyOf(record.Plan))
+	t.lostPorts[key]++
+	if t.lostPorts[key] >= tries && record.epoch == t.epoch {
+		return t.becomeExclusive()
+	}
+	return Change{}
 }
 
 // becomeExclusive takes back all of the suite's kills, since any of them may have been a clash.

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/probe"
 	"github.com/gomut/gomut/internal/result"
@@ -150,6 +151,21 @@ func TestEveryMutantGetsAVerdictInTheEnd(t *testing.T) {
 		if w.decide(w.caseOf('a')); len(w.log)-before > 100 {
 			t.Errorf("with %q, it took %s", outcomes, w.trials(before))
 		}
+	}
+}
+
+func TestATrialThatIsRefusedItsPortIsRepeated(t *testing.T) {
+	for refusals, want := range map[int][]result.Code{2: nil, 1000: {probe.ExclusiveNotice(&project.Suite{Package: &project.Package{}}).Code}} {
+		w := (&world{tests: []test{{name: "TestA", body: func(p *process) {
+			p.outcome.Effects, p.outcome.Network.FixedPortTests = trial.Effects{SharesState: true, SharesOnlyPorts: true}, []string{"TestA"}
+			if p.mutated('a') && p.Access == probe.Private && refusals > 0 {
+				refusals--
+				p.outcome.Network.PortBusy = true
+				p.failIf(true)
+			}
+		}}}}).start(t)
+		w.expect('a', "survived/not-caught p.TestA")
+		w.expectNotices(want...)
 	}
 }
 
