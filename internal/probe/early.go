@@ -20,13 +20,13 @@ const slowSuite = time.Second
 func (d *draft) firstRun(ctx context.Context) (first *trial.Outcome, companions []*trial.Outcome, err error) {
 	group, ctx := errgroup.WithContext(ctx)
 	whileFirstRuns, firstHasEnded := context.WithCancel(ctx)
-	isSlow := make(chan struct{})
-	whenSlow := func(work func() error) {
+	isSlow, secondHasStarted := make(chan struct{}), make(chan struct{})
+	when := func(moment <-chan struct{}, work func() error) {
 		group.Go(func() error {
 			select {
 			case <-whileFirstRuns.Done():
 				return nil
-			case <-isSlow:
+			case <-moment:
 				return work()
 			}
 		})
@@ -41,19 +41,20 @@ func (d *draft) firstRun(ctx context.Context) (first *trial.Outcome, companions 
 	// Four passes spare each kill most of its repeats, and leave three if one run is spoilt by a flaky test.
 	companions = make([]*trial.Outcome, 3)
 	if d.Schemata {
-		whenSlow(func() (err error) {
-			companions[0], err = d.run(ctx, d.withSnapshots(), d.Access)
+		when(isSlow, func() (err error) {
+			companions[0], err = d.runTask(ctx, Task{Request: d.withSnapshots(), Access: d.Access, Started: sync.OnceFunc(func() { close(secondHasStarted) })})
 			return err
 		})
 	}
+	// The rest is optional, and must not take the processor that the second run is about to ask for.
 	for i := 1; i < len(companions) && d.Schemata && d.Access == Private; i++ {
-		whenSlow(func() error {
+		when(secondHasStarted, func() error {
 			companions[i] = d.runIfIdle(ctx, d.withSnapshots())
 			return nil
 		})
 	}
 	if d.Schemata && d.job.Early != nil && d.Access == Private {
-		whenSlow(func() error {
+		when(secondHasStarted, func() error {
 			d.profileEarly(whileFirstRuns)
 			return nil
 		})

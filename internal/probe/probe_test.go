@@ -252,6 +252,8 @@ func TestASlowSuiteHasAnEarlyProfile(t *testing.T) {
 			case early == nil:
 			case !early.Partial || early.Whole != full.Whole || early.describe('b') != full.describe('b') || early.Tests[1].End != full.Tests[1].End || !early.Missing[id('g')]:
 				t.Errorf("the early profile is %+v, and the full one %+v", early, full)
+			case l.tasks[1].Optional:
+				t.Error("optional work came before the second run")
 			case took != slowSuite+full.Whole.Wall:
 				t.Errorf("the second run did not overlap the first: the probe took %s", took)
 			}
