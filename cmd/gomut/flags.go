@@ -81,6 +81,10 @@ func (f *judgeFlags) apply(o *engine.Options) {
 func withEngine(env *environment, o engine.Options, mode progress.Mode, use func(*engine.Engine) error) error {
 	reporter := progress.New(env.stderr, mode)
 	defer reporter.Close()
+	return useEngine(o, reporter, use)
+}
+
+func useEngine(o engine.Options, reporter *progress.Reporter, use func(*engine.Engine) error) error {
 	e, err := engine.Open(o, reporter.Listen)
 	if err != nil {
 		return err

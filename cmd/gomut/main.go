@@ -30,6 +30,7 @@ Examples:
   gomut run                          judge the mutants of ./...
   gomut run --diff origin/main       only those on changed lines
   gomut run ./cart -- -race -short   one package, with flags for go test
+  gomut suggest --write              add tests for what the run has found
   gomut show ID                      one mutant in full
   gomut report --report html         the last run as a page`
 
@@ -37,6 +38,7 @@ type grammar struct {
 	Dir kong.ChangeDirFlag `short:"C" placeholder:"DIR" config:"-" help:"Change to DIR first."`
 
 	Run       runCmd       `cmd:"" help:"Judge the mutants."`
+	Suggest   suggestCmd   `cmd:"" help:"Find tests that kill the last run's undetected mutants, and print them as a patch."`
 	List      listCmd      `cmd:"" help:"Print the mutants, and run no test."`
 	Show      showCmd      `cmd:"" help:"Show one mutant: diff, verdict, tests and failure output."`
 	Report    reportCmd    `cmd:"" help:"Write reports from the last run."`

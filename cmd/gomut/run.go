@@ -68,10 +68,21 @@ func (c *runCmd) Run(ctx context.Context, env *environment) error {
 		if done.Report == nil {
 			return err
 		}
-		saveErr := db.SaveRun(store.HomeOf(env.dir), done)
+		saveErr := saveRun(db, env, done)
 		if err != nil {
 			return cmp.Or(publisher.write(done.Report, done.Scope.Roots), err)
 		}
 		return cmp.Or(publisher.publish(done.Report, done.Scope.Roots), saveErr)
 	})
+}
+
+// saveRun makes a run the last one. It inherits the suggested tests that still hold.
+func saveRun(db *store.Store, env *environment, run store.Run) error {
+	home := store.HomeOf(env.dir)
+	if run.Report.Summary.Reused > 0 {
+		if last, err := db.LastRun(home); err == nil && last != nil { // A damaged run is about to be replaced.
+			run.Report.InheritSuggestions(last.Report.Suggestions)
+		}
+	}
+	return db.SaveRun(home, run)
 }

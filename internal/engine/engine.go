@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gomut/gomut/internal/gotool/build"
 	"github.com/gomut/gomut/internal/gotool/wrapflag"
 	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/result"
@@ -99,6 +100,9 @@ func (e *Engine) Changed() { e.hasChanged = true }
 
 // Roots returns the directories of the modules that the last query was about.
 func (e *Engine) Roots() result.Roots { return e.code.project.Roots }
+
+// Builder returns one for the code that the last query was about. What it builds lasts as long as the engine.
+func (e *Engine) Builder() *build.Builder { return e.code.builder }
 
 // List returns the mutants that a query selects. Only those that need no judging, such as the ignored ones, have a verdict.
 func (e *Engine) List(ctx context.Context, q Query) (*result.Report, error) {

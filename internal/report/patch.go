@@ -17,9 +17,26 @@ func (w Writer) Patch(m *result.Mutant) error {
 	if err := file.Check(m); err != nil {
 		return fmt.Errorf("no patch for mutant %s: %w; run gomut run again", m.ID, err)
 	}
-	before, after := gitName("a/"+file.RepoPath), gitName("b/"+file.RepoPath)
-	src := file.Content()
-	patch := fmt.Sprintf("diff --git %s %s\n", before, after) + udiff.Unified(before, after, string(src), string(m.Patched(src)))
+	return w.WritePatch(Diff(file.RepoPath, file.Content(), m.Patched(file.Content())))
+}
+
+// Diff returns the change of one file as git diff would. Its text before is nil if the file is new.
+func Diff(repoPath string, before, after []byte) string {
+	from, to := gitName("a/"+repoPath), gitName("b/"+repoPath)
+	header := fmt.Sprintf("diff --git %s %s\n", from, to)
+	if before == nil {
+		header, from = header+"new file mode 100644\n", "/dev/null"
+	}
+	return header + udiff.Unified(from, to, string(before), string(after))
+}
+
+// RepoPath returns the name that a patch has for a file of a module.
+func (w Writer) RepoPath(module, file string) string {
+	return w.tree().File(&result.Mutant{Module: module, File: file}).RepoPath
+}
+
+// WritePatch writes one to standard output.
+func (w Writer) WritePatch(patch string) error {
 	if terminal.Interactive(w.Stdout) {
 		patch = terminal.Block(patch) + "\n" // Only a pipe or a file needs the exact bytes.
 	}

@@ -37,7 +37,7 @@ func (w Writer) Write(rep *result.Report, targets []Target) error {
 	tree := w.tree()
 	if rep.Summary != nil {
 		rep = new(*rep)
-		rep.Findings = finding.Find(rep.Mutants, tree, w.IsNew)
+		rep.Findings = w.findings(rep, tree)
 	}
 	var errs []error
 	for _, t := range targets {
@@ -57,12 +57,21 @@ func (w Writer) Show(m *result.Mutant) error { return w.printer(w.tree()).Show(m
 // ShowFinding writes the finding of rep that has the given ID in full. It reports whether there is one.
 func (w Writer) ShowFinding(rep *result.Report, id string) (found bool, err error) {
 	tree := w.tree()
-	for _, f := range finding.Find(rep.Mutants, tree, w.IsNew) {
+	for _, f := range w.findings(rep, tree) {
 		if f.ID == id {
 			return true, w.printer(tree).ShowFinding(rep, &f)
 		}
 	}
 	return false, nil
+}
+
+// Findings returns those of a report, in the order of their rank.
+func (w Writer) Findings(rep *result.Report) []result.Finding { return w.findings(rep, w.tree()) }
+
+func (w Writer) findings(rep *result.Report, tree *source.Tree) []result.Finding {
+	findings := finding.Find(rep.Mutants, tree, w.IsNew)
+	result.AttachSuggestions(findings, rep.Suggestions)
+	return findings
 }
 
 func (w Writer) tree() *source.Tree { return source.NewTree(w.Roots, w.Dir) }

@@ -29,6 +29,8 @@ type Finding struct {
 	Tests []string `json:"tests"`
 	// Closest locates the test to extend, if there is one.
 	Closest *TestPlace `json:"closest,omitempty"`
+	// Suggested holds the tests that gomut suggest has found for some of the mutants. JSON has them once, in the report.
+	Suggested []*Suggestion `json:"-"`
 }
 
 // FindingKind says what the tests lack.

@@ -20,7 +20,9 @@ type Report struct {
 	// The findings are in the order of their rank.
 	Gates    []Gate    `json:"gates,omitempty"`
 	Findings []Finding `json:"findings,omitzero"`
-	Mutants  []Mutant  `json:"mutants"`
+	// Suggestions are the tests that gomut suggest has found for the run's undetected mutants.
+	Suggestions []Suggestion `json:"suggestions,omitempty"`
+	Mutants     []Mutant     `json:"mutants"`
 }
 
 // A Shard says which part of a run a report holds.

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gomut/gomut/internal/result"
@@ -42,6 +43,20 @@ func (s *Store) SaveRun(home Home, run Run) error {
 	}
 	_, err = s.db.Exec("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?)", home.Dir, home.Module, string(scope), packed.Bytes(), time.Now().UnixMilli())
 	return s.explain(err)
+}
+
+// SaveSuggestions replaces those of a home's last run. Another run may have become the last since they were asked for,
+// so it keeps only the ones whose mutants that has undetected.
+func (s *Store) SaveSuggestions(home Home, suggestions []result.Suggestion) error {
+	run, err := s.LastRun(home)
+	if run == nil {
+		return err
+	}
+	byID := run.Report.MutantsByID()
+	run.Report.Suggestions = slices.DeleteFunc(slices.Clone(suggestions), func(test result.Suggestion) bool {
+		return !slices.ContainsFunc(test.Mutants, func(id string) bool { return byID[id] != nil && byID[id].Status.Undetected() })
+	})
+	return s.SaveRun(home, *run)
 }
 
 // runAt returns the run that was last saved for a home, or nil.

@@ -14,6 +14,9 @@ import (
 )
 
 func (w *Worker) args(r Request) []string {
+	if r.OnlyArgs != nil {
+		return r.OnlyArgs
+	}
 	flags := &w.pool.project.Go.Flags
 	args := []string{"-test.paniconexit0"}
 	if r.FailFast {

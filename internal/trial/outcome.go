@@ -30,8 +30,9 @@ type Outcome struct {
 	// says nothing of the mutant, though it is no pass, and Usage shows what they had taken by then.
 	RanShort bool
 
-	// Failure is empty for a pass. The next three are set only with it.
+	// Failure is empty for a pass. The next four are set only with it.
 	Failure result.Reason
+	Code    int      // the exit status, or -1 after a signal
 	Failed  []string // tests that failed or, if none did, the one that was running
 	Output  string   // an excerpt
 	Denied  string   // a path to which the sandbox did not let the culprit write, before that had failed
@@ -101,7 +102,7 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog, seen *ob
 	output := w.runner.Output()
 	failed, running := blame(b, r.Harness, exit.Code, output)
 	o.Failure = classify(watch.reason, len(failed) > 0, exit.Code, output)
-	o.Failed = failed
+	o.Code, o.Failed = exit.Code, failed
 	if len(failed) == 0 && running != "" {
 		o.Failed = []string{running}
 	}

@@ -37,6 +37,8 @@ type Request struct {
 	FailFast bool           // stop at the first failure
 	Patch    *project.Patch // to put into the scratch copy, for tests that build or read the source
 	Args     []string       // more flags for the binary
+	// OnlyArgs, unless it is nil, stands in for all flags, for a binary that does not hold the user's tests.
+	OnlyArgs []string
 	// Expect says what the unmutated run did, without which an exit status of zero is no pass.
 	Expect Progress
 
@@ -126,6 +128,9 @@ func (w *Worker) run(ctx context.Context, r Request, a Allowance) (*Outcome, err
 
 // File returns a path that a trial may write to, and that outlasts it.
 func (w *Worker) File(name string) string { return filepath.Join(w.runner.Dir, name) }
+
+// TempFile returns the path of a file in the temporary directory of the last trial. The next one removes it.
+func (w *Worker) TempFile(name string) string { return filepath.Join(w.runner.Temp, name) }
 
 func (w *Worker) homeDir() string { return filepath.Join(w.runner.Dir, "home") }
 

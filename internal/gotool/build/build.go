@@ -28,6 +28,15 @@ type Builder struct {
 	Self    string // gomut's executable, which serves as the wrapper and as the cache
 	BuildID string // see [wrapflag.ThisBuild]
 	Dir     string // holds the binaries; the caller removes it
+
+	files map[string][]byte
+}
+
+// With returns a Builder whose builds all see some files in place of the user's, or beside them. A nil text hides a file.
+func (b *Builder) With(files map[string][]byte) *Builder {
+	with := *b
+	with.files = files
+	return &with
 }
 
 // A request describes one run of 'go test -c'.
@@ -98,6 +107,7 @@ func (b *Builder) run(ctx context.Context, dir string, r request) (map[*project.
 func (b *Builder) runOnce(ctx context.Context, dir string, r request, undo map[string][]byte) (map[*project.Suite]string, error) {
 	g, stage := b.Project.Go, r.stage
 	stage.Files = maps.Clone(undo)
+	maps.Copy(stage.Files, b.files)
 	maps.Copy(stage.Files, r.stage.Files)
 	staged, err := stage.Write(g, b.Self, dir)
 	if err != nil {

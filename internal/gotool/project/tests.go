@@ -11,17 +11,20 @@ import (
 // TestNames returns the functions of the suite's test files that look like tests, fuzz targets or examples.
 // It may name a function that go test would not run, such as an example without an output comment.
 func (s *Suite) TestNames() (names []string) {
-	for _, pkg := range []*Package{s.Links[s.Path], s.Links[s.Path+"_test"]} {
-		if pkg == nil {
-			continue
-		}
-		for _, file := range pkg.GoFiles {
-			if strings.HasSuffix(file, "_test.go") {
-				names = append(names, testNamesIn(file)...)
-			}
-		}
+	for _, file := range s.TestFiles() {
+		names = append(names, testNamesIn(file)...)
 	}
 	return names
+}
+
+// TestFiles returns the suite's own, those of an external test package too.
+func (s *Suite) TestFiles() (files []string) {
+	for _, pkg := range []*Package{s.Links[s.Path], s.Links[s.Path+"_test"]} {
+		if pkg != nil {
+			files = append(files, pkg.GoFiles...)
+		}
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return !strings.HasSuffix(file, "_test.go") })
 }
 
 func testNamesIn(file string) (names []string) {

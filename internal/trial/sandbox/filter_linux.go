@@ -48,9 +48,9 @@ func outside(offset, first, last uint32) condition {
 	return condition{offset: offset, subtract: first, mask: math.MaxUint32, comparison: unix.BPF_JGT, value: last - first}
 }
 
-// compile returns a filter that sends the calls which the rules pick to the monitor, and allows all others.
+// compile returns a filter that takes an action on the calls which the rules pick, and allows all others.
 // The kernel works out once which numbers are always allowed, so those do not pay for the filter's length.
-func compile(architecture uint32, rules []rule) []unix.SockFilter {
+func compile(architecture uint32, rules []rule, action uint32) []unix.SockFilter {
 	const load, verdict = unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, unix.BPF_RET | unix.BPF_K
 	const conditionLen = 4
 	program := []unix.SockFilter{
@@ -75,7 +75,7 @@ func compile(architecture uint32, rules []rule) []unix.SockFilter {
 				unix.SockFilter{Code: unix.BPF_ALU | unix.BPF_AND, K: c.mask},
 				jump)
 		}
-		program = append(program, unix.SockFilter{Code: verdict, K: unix.SECCOMP_RET_USER_NOTIF})
+		program = append(program, unix.SockFilter{Code: verdict, K: action})
 	}
 	return append(program, unix.SockFilter{Code: verdict, K: unix.SECCOMP_RET_ALLOW})
 }

@@ -34,7 +34,7 @@ type response struct {
 // and where another program monitors this one already, as when gomut runs under gomut.
 func monitorThread() *monitor {
 	rules := rules()
-	filter := compile(architecture, rules)
+	filter := compile(architecture, rules, unix.SECCOMP_RET_USER_NOTIF)
 	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
 	// The second flag keeps a signal from interrupting a call that the monitor has received.
 	// The third keeps some kernels from slowing the processes down with defences against speculation.

@@ -8,3 +8,6 @@ import "errors"
 func ReadMemory(int, uint64, []byte) error { return errors.ErrUnsupported }
 
 func monitorThread() *monitor { return nil }
+
+// Seal returns no filter, since this system has no means to keep a process from the network.
+func Seal() (call uintptr, filter []uint64) { return 0, nil }

@@ -19,3 +19,8 @@ func olderFileRules() []rule {
 		{unix.SYS_CHMOD, nil, func(c *call) { c.chmod(c.file(0)) }},
 	}
 }
+
+// olderSealedCalls lists those of them that [Seal] forbids.
+func olderSealedCalls() []uint32 {
+	return []uint32{unix.SYS_FORK, unix.SYS_VFORK, unix.SYS_CHMOD, unix.SYS_CHOWN, unix.SYS_LCHOWN, unix.SYS_UTIME, unix.SYS_UTIMES, unix.SYS_FUTIMESAT}
+}

@@ -1,5 +1,7 @@
 package live
 
+import "unsafe"
+
 type integer interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
 }
@@ -149,7 +151,7 @@ func Lss[T ordered](s *Site, a, b T) bool {
 	if s.state == off {
 		return a < b
 	}
-	if s.differs(a == b) {
+	if atBoundary(s, a, b) {
 		return a <= b
 	}
 	return a < b
@@ -162,7 +164,7 @@ func Leq[T ordered](s *Site, a, b T) bool {
 	if s.state == off {
 		return a <= b
 	}
-	if s.differs(a == b) {
+	if atBoundary(s, a, b) {
 		return a < b
 	}
 	return a <= b
@@ -175,7 +177,7 @@ func Gtr[T ordered](s *Site, a, b T) bool {
 	if s.state == off {
 		return a > b
 	}
-	if s.differs(a == b) {
+	if atBoundary(s, a, b) {
 		return a >= b
 	}
 	return a > b
@@ -188,7 +190,7 @@ func Geq[T ordered](s *Site, a, b T) bool {
 	if s.state == off {
 		return a >= b
 	}
-	if s.differs(a == b) {
+	if atBoundary(s, a, b) {
 		return a > b
 	}
 	return a >= b
@@ -212,4 +214,35 @@ func Not[T integer](s *Site, a T) T {
 		return a
 	}
 	return choose(s, a, ^a)
+}
+
+// comparisonWatcher is set only while gomut suggest searches, which steers its inputs by the operands.
+var comparisonWatcher func(cell uint32, zero any, left, right uint64)
+
+// WatchComparisons has each boundary site that is being probed pass on its operands.
+func WatchComparisons(watcher func(cell uint32, zero any, left, right uint64)) {
+	comparisonWatcher = watcher
+}
+
+// atBoundary marks the site of a comparison, and reports whether its mutant is active.
+func atBoundary[T ordered](s *Site, a, b T) bool {
+	if comparisonWatcher != nil && s.state == probing {
+		var zero T
+		comparisonWatcher(s.cell, zero, bitsOf(a), bitsOf(b))
+	}
+	return s.differs(a == b)
+}
+
+// bitsOf returns the bits of a number. To pass the value itself as an interface would move the bytes of a string to the heap.
+func bitsOf[T ordered](value T) uint64 {
+	switch p := unsafe.Pointer(&value); unsafe.Sizeof(value) {
+	case 1:
+		return uint64(*(*uint8)(p))
+	case 2:
+		return uint64(*(*uint16)(p))
+	case 4:
+		return uint64(*(*uint32)(p))
+	default:
+		return *(*uint64)(p)
+	}
 }

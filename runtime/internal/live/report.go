@@ -33,12 +33,15 @@ func Note(flag *bool) { *flag = true }
 // Begin counts a test as begun.
 func Begin() { atomicAdd(&block.Started, 1) }
 
-// ReportMarks reports the marks made since it was last called, and makes those sites record again.
+// ReportMarks reports the marks made since it was last called.
 func ReportMarks() {
-	if !block.Trace {
-		return
+	if block.Trace {
+		Event(wire.MarksRecord, int64(block.Steps()), string(TakeMarks()))
 	}
-	var text []byte
+}
+
+// TakeMarks returns the marks made since it was last called, and makes those sites record again.
+func TakeMarks() (text []byte) {
 	for _, sites := range probed {
 		for i := range sites {
 			s := &sites[i]
@@ -54,7 +57,7 @@ func ReportMarks() {
 			}
 		}
 	}
-	Event(wire.MarksRecord, int64(block.Steps()), string(text))
+	return text
 }
 
 // record appends to a log. A length past the log's capacity tells the driver that records were lost.

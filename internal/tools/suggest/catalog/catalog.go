@@ -1,0 +1,296 @@
+// Package catalog lists what a test of one package can call, and the types that those calls take and return.
+package catalog
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/gomut/gomut/schemata"
+)
+
+// A Catalog describes a package. It does not change once it is made.
+type Catalog struct {
+	Package      *types.Package
+	Types        []*Type
+	Funcs        []*Func
+	Declarations []*Declaration
+
+	fset       *token.FileSet
+	files      []*ast.File
+	sources    []schemata.Source
+	info       *types.Info
+	module     string
+	usualTypes int          // how many of the first types an empty interface is likely to hold
+	indexOf    typeutil.Map // of each type in Types
+	byObject   map[*types.Func]*Declaration
+	lookup     func(path string) *types.Package
+}
+
+// A Func is anything that a program can call.
+type Func struct {
+	Index int
+	Form  Form
+	// Object is the function, method, variable, constant or field. An Invoke has none.
+	Object        types.Object
+	TypeArguments []types.Type
+	// Params and Results are indexes of Catalog.Types. A receiver is the first parameter.
+	Params, Results []int
+	Names           []string // of the parameters; any may be empty
+	Variadic        bool
+	Exported        bool         // a test in another package could make the call
+	Declaration     *Declaration // nil unless the package declares it with a body
+}
+
+// A Form says how a call is written.
+type Form int
+
+// The forms.
+const (
+	Function Form = iota // F(a, b)
+	Method               // a.M(b)
+	Named                // V, a variable or a constant
+	Invoke               // a(b)
+	Assign               // a.F = b
+)
+
+// Options say what a catalog may hold.
+type Options struct {
+	Module string // the path of the package's module
+	// OnlyPure leaves out the functions that may have effects outside the process.
+	OnlyPure bool
+}
+
+// New type-checks a package, and lists what can be called. The input's importer should know the [Helpers].
+func New(in schemata.Input, o Options) (*Catalog, error) {
+	c := &Catalog{fset: token.NewFileSet(), sources: in.Sources, module: o.Module, byObject: map[*types.Func]*Declaration{}}
+	c.info = &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
+	for _, source := range in.Sources {
+		file, err := parser.ParseFile(c.fset, source.Path, source.Text, parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
+			return nil, err
+		}
+		c.files = append(c.files, file)
+	}
+	var err error
+	if c.Package, err = (&types.Config{Importer: in.Importer, Sizes: in.Sizes}).Check(in.ImportPath, c.fset, c.files, c.info); err != nil {
+		return nil, err
+	}
+	c.lookup = func(path string) *types.Package {
+		pkg, _ := in.Importer.Import(path) // A helper that is missing is left out.
+		return pkg
+	}
+	c.readDeclarations()
+	c.addUsualTypes()
+	c.addMembers(c.Package, o)
+	for _, imported := range c.Package.Imports() {
+		if c.isOwn(imported) && !o.OnlyPure {
+			c.addMembers(imported, o)
+		}
+	}
+	c.addHelpers()
+	for i := 0; i < len(c.Types); i++ { // The list grows meanwhile.
+		c.addUses(c.Types[i], o)
+	}
+	c.link()
+	return c, nil
+}
+
+// isOwn reports whether a package belongs to the module.
+func (c *Catalog) isOwn(pkg *types.Package) bool {
+	return pkg != nil && strings.HasPrefix(pkg.Path()+"/", c.module+"/")
+}
+
+// addMembers adds the functions, variables, constants and types of the package itself, or of another in its module.
+func (c *Catalog) addMembers(pkg *types.Package, o Options) {
+	for _, name := range pkg.Scope().Names() {
+		object := pkg.Scope().Lookup(name)
+		if !object.Exported() && pkg != c.Package || name == "main" {
+			continue
+		}
+		switch object := object.(type) {
+		case *types.Func:
+			// A function of another package serves only to make arguments.
+			if pkg == c.Package && c.mayCall(object, o) || pkg != c.Package && c.makesOwnType(object.Signature()) {
+				c.addFunction(object)
+			}
+		case *types.TypeName:
+			for _, instance := range instances(object.Type()) {
+				c.addType(instance.result, 0)
+				c.addType(types.NewPointer(instance.result), 0)
+			}
+		case *types.Const:
+			if _, isNamed := object.Type().(*types.Named); isNamed && object.Exported() {
+				c.addNamed(object)
+			}
+		case *types.Var:
+			if object.Exported() && c.isSafeToShare(object.Type()) {
+				c.addNamed(object)
+			}
+		}
+	}
+}
+
+func (c *Catalog) makesOwnType(signature *types.Signature) bool {
+	if signature.Results().Len() == 0 {
+		return false
+	}
+	named, ok := deref(signature.Results().At(0).Type()).(*types.Named)
+	return ok && c.isOwn(named.Obj().Pkg())
+}
+
+// mayCall leaves out what would change the package for all later calls and tests.
+func (c *Catalog) mayCall(f *types.Func, o Options) bool {
+	d := c.byObject[f.Origin()]
+	if d == nil {
+		return !o.OnlyPure || f.Name() == "String" || f.Name() == "Error"
+	}
+	return !d.IsSetter && (!o.OnlyPure || d.IsPure)
+}
+
+// isSafeToShare reports whether a variable's value stays as it is, whatever it is passed to.
+func (c *Catalog) isSafeToShare(t types.Type) bool {
+	switch t.Underlying().(type) {
+	case *types.Map, *types.Slice, *types.Chan:
+		return false
+	case *types.Pointer:
+		for method := range types.NewMethodSet(t).Methods() {
+			if d := c.byObject[method.Obj().(*types.Func).Origin()]; d == nil || d.ChangesReceiver {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (c *Catalog) addNamed(object types.Object) {
+	c.add(&Func{Form: Named, Object: object}, types.NewSignatureType(nil, nil, nil, nil, types.NewTuple(types.NewParam(0, nil, "", object.Type())), false))
+}
+
+func (c *Catalog) addFunction(f *types.Func) {
+	for _, instance := range instances(f.Type()) {
+		c.add(&Func{Form: Function, Object: f, TypeArguments: instance.arguments, Declaration: c.byObject[f]}, instance.result.(*types.Signature))
+	}
+}
+
+// add completes a Func from its signature. It leaves the Func out if a test could not spell one of its types.
+func (c *Catalog) add(f *Func, signature *types.Signature, receiver ...*types.Var) {
+	f.Index, f.Variadic, f.Exported = len(c.Funcs), signature.Variadic(), f.Object == nil || f.Object.Exported()
+	for _, param := range slices.AppendSeq(receiver, signature.Params().Variables()) {
+		f.Params, f.Names = append(f.Params, c.addType(param.Type(), 0)), append(f.Names, param.Name())
+	}
+	for result := range signature.Results().Variables() {
+		f.Results = append(f.Results, c.addType(result.Type(), 0))
+	}
+	if !slices.Contains(f.Params, -1) && !slices.Contains(f.Results, -1) {
+		c.Funcs = append(c.Funcs, f)
+	}
+}
+
+// addUses adds what can be done with a value of a type: its methods, the setting of its fields, or the call of it.
+func (c *Catalog) addUses(t *Type, o Options) {
+	named, _ := deref(t.Go).(*types.Named)
+	isOwn := named != nil && c.isOwn(named.Obj().Pkg())
+	isReturned := slices.ContainsFunc(c.Funcs, func(f *Func) bool {
+		return (f.Declaration != nil || f.Form == Invoke) && slices.Contains(f.Results, t.Index)
+	})
+	for selection := range types.NewMethodSet(t.Go).Methods() {
+		method := selection.Obj().(*types.Func)
+		signature, d := selection.Type().(*types.Signature), c.byObject[method.Origin()]
+		if !method.Exported() && d == nil || !c.mayCall(method, o) {
+			continue
+		}
+		if c.isGetter(method, signature, isOwn) && c.addType(signature.Results().At(0).Type(), t.depth+1) >= 0 {
+			t.Getters = append(t.Getters, method.Name())
+		}
+		// The methods of a foreign interface are worth calling where the package implements it, as with an http.Handler.
+		if d != nil || isOwn && c.isOwn(method.Pkg()) || isReturned && t.IsInterface() && t.Index != errorType && t.Go.Underlying().(*types.Interface).NumMethods() <= 2 {
+			c.add(&Func{Form: Method, Object: method, Declaration: d}, signature, types.NewParam(0, nil, receiverName(method), t.Go))
+		}
+	}
+	switch under := t.Go.Underlying().(type) {
+	case *types.Signature:
+		if isReturned && !o.OnlyPure {
+			c.add(&Func{Form: Invoke}, under, types.NewParam(0, nil, "f", t.Go))
+		}
+	case *types.Pointer:
+		if t.Elem >= 0 && (isOwn || isRequest(named)) {
+			c.addAssignments(t, isOwn)
+		}
+	}
+}
+
+func receiverName(method *types.Func) string { return method.Signature().Recv().Name() }
+
+func isRequest(named *types.Named) bool { return named != nil && named.String() == "net/http.Request" }
+
+func (c *Catalog) addAssignments(pointer *Type, isOwn bool) {
+	for _, field := range c.Types[pointer.Elem].Fields {
+		if isOwn || slices.Contains([]string{"Header", "RemoteAddr", "Host", "ContentLength"}, field.Var.Name()) {
+			c.add(&Func{Form: Assign, Object: field.Var}, types.NewSignatureType(nil, nil, nil, types.NewTuple(field.Var), nil, false), types.NewParam(0, nil, "", pointer.Go))
+		}
+	}
+}
+
+// isGetter reports whether a method tells something of its receiver, and leaves that as it is.
+func (c *Catalog) isGetter(method *types.Func, signature *types.Signature, isOwn bool) bool {
+	if !method.Exported() || signature.Params().Len() > 0 || signature.Results().Len() != 1 {
+		return false
+	}
+	if !isOwn || method.Pkg() != c.Package {
+		return method.Name() == "String" || isRecorder(method) && method.Name() == "Header"
+	}
+	// A method that returns an error acts, and one that returns its own type makes something new.
+	result := signature.Results().At(0).Type()
+	if types.Identical(deref(result), deref(method.Signature().Recv().Type())) || isError(result) && method.Name() != "Err" {
+		return false
+	}
+	return !slices.ContainsFunc(c.implementations(method), func(d *Declaration) bool { return d.ChangesReceiver || d.IsSetter })
+}
+
+func isRecorder(method *types.Func) bool {
+	return method.Pkg() != nil && method.Pkg().Path() == "net/http/httptest"
+}
+
+func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
+
+func deref(t types.Type) types.Type {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	return types.Unalias(t)
+}
+
+// MayChangeReceiver reports whether a call is worth making before another on the same value.
+func (f *Func) MayChangeReceiver() bool {
+	if f.Declaration != nil && len(f.Results) > 0 && f.Results[0] != errorType {
+		return f.Declaration.ChangesReceiver
+	}
+	return true
+}
+
+// HoldsPlace reports whether a file and line, as a stack trace gives them, lie in the package.
+func (c *Catalog) HoldsPlace(place string) bool {
+	return slices.ContainsFunc(c.sources, func(source schemata.Source) bool {
+		return strings.HasPrefix(place, filepath.ToSlash(source.Path)+":") || strings.HasPrefix(place, c.Package.Path()+"/"+filepath.Base(source.Path)+":")
+	})
+}
+
+// Name returns the name by which a reader knows a function: "F" or "T.M".
+func (c *Catalog) Name(f *Func) string {
+	if f.Object == nil {
+		return ""
+	}
+	if f.Form == Method {
+		if named, ok := deref(c.Types[f.Params[0]].Go).(*types.Named); ok {
+			return named.Obj().Name() + "." + f.Object.Name()
+		}
+	}
+	return f.Object.Name()
+}

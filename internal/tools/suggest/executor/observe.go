@@ -1,0 +1,149 @@
+package executor
+
+import (
+	"errors"
+	"os"
+	"reflect"
+	"strconv"
+	"time"
+)
+
+// A test should be short, so only so much of a value is worth looking at.
+const (
+	deepestPath   = 3
+	firstElements = 4
+	longestText   = 240
+	largestValue  = 14 // in nodes
+)
+
+// An observer finds what exported means can tell of some values. It lists the plainest observations first.
+type observer struct {
+	*machine
+	subject int
+	found   []Observation
+}
+
+func (o *observer) add(aspect Aspect, path string, value Value) {
+	if len(value.Text) <= longestText {
+		o.found = append(o.found, Observation{o.subject, aspect, path, value.Type, value})
+	}
+}
+
+func boolValue(b bool) Value {
+	return Value{Kind: Literal, Type: BoolType, Text: strconv.FormatBool(b)}
+}
+func textValue(s string) Value { return Value{Kind: Literal, Type: StringType, Text: s} }
+
+func (o *observer) observe(subject int, value reflect.Value) {
+	o.subject = subject
+	o.visit("", value, 0)
+}
+
+func (o *observer) observeSubject(s subject) {
+	o.subject = s.node
+	switch s.kind {
+	case Callback:
+		if calls, ok := o.exactly(s.calls()); ok {
+			o.add(Calls, "", calls)
+		}
+	case File, NoFile:
+		text, _ := os.ReadFile(s.value.String()) // A missing file counts as an empty one, in the test too.
+		o.add(Content, "", textValue(string(text)))
+	case Pointer:
+		o.visit("", s.value, 0)
+	default:
+	}
+}
+
+// exactly describes a value if a short literal can be compared with it.
+func (o *observer) exactly(value reflect.Value) (Value, bool) {
+	e := encoder{machine: o.machine, room: largestValue, mustBeExact: true}
+	return e.encodeWhole(value)
+}
+
+func (o *observer) visit(path string, value reflect.Value, depth int) {
+	kind := value.Kind()
+	if value.Type() == o.types[ErrorType] || kind == reflect.Pointer || kind == reflect.Func {
+		o.add(IsNil, path, boolValue(value.IsNil()))
+		if value.IsNil() {
+			return
+		}
+	}
+	switch known := value.Interface().(type) {
+	case time.Time:
+		if kind == reflect.Struct {
+			o.add(Instant, path, textValue(known.UTC().Format(time.RFC3339Nano)))
+		}
+		return
+	case error:
+		if value.Type() == o.types[ErrorType] {
+			o.visitError(path, known)
+			return
+		}
+	}
+	exact, isExact := o.exactly(value)
+	switch {
+	case isExact && kind != reflect.Pointer && kind != reflect.Func:
+		o.found = append(o.found, Observation{o.subject, Equals, path, o.index(value.Type()), exact})
+	case kind == reflect.Interface:
+		o.add(IsNil, path, boolValue(false))
+	}
+	if depth == deepestPath || kind == reflect.Interface && value.IsNil() {
+		return
+	}
+	// Where the whole value is known, its methods add nothing, but one of them may be what a mutant changes.
+	for _, getter := range o.Getters[o.index(value.Type())] {
+		if result, ok := callGetter(value, getter); ok && (!isExact || depth == 0) {
+			o.visit(path+"."+getter+"()", result, depth+1)
+		}
+	}
+	if !isExact || kind == reflect.Pointer {
+		o.visitParts(path, value, depth)
+	}
+}
+
+func (o *observer) visitParts(path string, value reflect.Value, depth int) {
+	if value.Kind() == reflect.Pointer && value.Elem().Kind() != reflect.Struct {
+		o.visit(path+".*", value.Elem(), depth+1)
+		return
+	}
+	switch value = reflect.Indirect(value); value.Kind() {
+	case reflect.Struct:
+		for i := range value.NumField() {
+			if field := value.Type().Field(i); field.IsExported() && o.index(field.Type) >= 0 {
+				o.visit(path+"."+field.Name, value.Field(i), depth+1)
+			}
+		}
+	case reflect.Slice, reflect.Array, reflect.Map:
+		o.add(Length, path, Value{Kind: Literal, Type: IntType, Text: strconv.Itoa(value.Len())})
+		for i := 0; i < min(value.Len(), firstElements) && value.Kind() != reflect.Map; i++ {
+			o.visit(path+"["+strconv.Itoa(i)+"]", value.Index(i), depth+1)
+		}
+	default:
+	}
+}
+
+func (o *observer) visitError(path string, err error) {
+	for i, variable := range o.variables {
+		if sentinel, ok := variable.Interface().(error); ok && errors.Is(err, sentinel) {
+			o.add(Sentinel, path, Value{Kind: Call, Type: ErrorType, Func: o.Variables[i]})
+			break
+		}
+	}
+	o.add(Message, path, textValue(err.Error()))
+	o.add(Wraps, path, boolValue(errors.Unwrap(err) != nil))
+}
+
+// callGetter reports false if the method panics, as it may on a value that a failed call has returned.
+func callGetter(value reflect.Value, name string) (result reflect.Value, ok bool) {
+	defer func() { _ = recover() }()
+	return value.MethodByName(name).Call(nil)[0], true
+}
+
+// index returns a type's place in the catalog, or -1.
+func (m *machine) index(t reflect.Type) int {
+	if i, ok := m.indexOf[t]; ok {
+		return i
+	}
+	return -1
+}

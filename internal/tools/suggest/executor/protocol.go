@@ -1,0 +1,152 @@
+// Package executor makes the calls that gomut suggest tries. Its source is compiled into a test binary of the user's package,
+// where it calls that package's functions by reflection, and reports what came of it. So it imports only the standard library.
+//
+// gomut itself imports the package for the types in this file, which pass between the two as gobs.
+package executor
+
+import "time"
+
+// A Value describes a Go expression. A program is a Value that is a call.
+type Value struct {
+	Kind Kind
+	Type int // an index of [Catalog.Types]
+	Text string
+	// Func is an index of [Catalog.Funcs], and Result one of that function's results.
+	Func, Result int
+	Items        []Value
+	Fields       []string
+}
+
+// A Kind says how to read a Value.
+type Kind uint8
+
+// The kinds of Value.
+const (
+	Zero     Kind = iota
+	Literal       // Text is a boolean, a number, a string, bytes, or a time in RFC 3339
+	List          // Items are the elements of a slice or an array
+	Map           // Items are keys and their values by turns
+	Struct        // Items are the values of Fields
+	Pointer       // to its one item
+	Call          // of Func, with Items as the arguments; a receiver is the first, and a variadic one is a slice
+	Prepared      // the first item, after the calls that the others make on it
+	Self          // in such a call, the value that is being prepared
+	Callback      // a function that logs its calls, and returns Items
+	File          // the path of a temporary file that holds Text
+	NoFile        // a path in an empty temporary directory
+	Dir           // that directory itself
+	Unknown       // a recorded argument that no Value can describe
+)
+
+// A Catalog holds what programs can refer to. gomut generates it for the user's package.
+type Catalog struct {
+	Types []any // for each type, a nil pointer to it
+	Funcs []any
+	// Getters names, for a type, the methods that tell something of a value without changing it.
+	Getters map[int][]string
+	// Variables lists the Funcs that only return a package-level variable.
+	Variables []int
+}
+
+// A Batch is the work of one process.
+type Batch struct {
+	Jobs   []Job
+	Output string // the file for the outcomes
+	// Filter, unless it is empty, is a seccomp program to install first, by the system call of the number FilterCall.
+	Filter     []uint64
+	FilterCall uintptr
+	Patience   time.Duration // how long one job may take
+	Marks      bool          // report the marks of each job
+	// Enough, unless it is zero, ends the batch once that many jobs have not given what they expected.
+	Enough int
+}
+
+// A Job is one run of a program.
+type Job struct {
+	Program Value
+	// Elsewhere runs it at another time and in another zone, to bring out what depends on those.
+	Elsewhere bool
+	Detail    bool   // report the observations, and not only their digest
+	Expect    uint64 // a digest, or zero
+}
+
+// An Outcome is what came of a Job.
+type Outcome struct {
+	Status       Status
+	Digest       uint64 // of the status and the observations
+	Observations []Observation
+	// Panic is the text of the value that the program panicked with. Stack has the file and line of each frame, the innermost first.
+	Panic       string
+	Stack       []string
+	Marks       []byte       // as in a wire.MarksRecord
+	Comparisons []Comparison // that came close to a boundary
+}
+
+// A Status says how a Job ended.
+type Status uint8
+
+// The statuses. The last three end the process, so it is gomut that finds them.
+const (
+	Returned Status = iota + 1
+	Unusable        // a call that was to make an argument returned an error
+	Waits           // it sleeps, blocks, or leaves a goroutine behind
+	Panicked
+	Hangs
+	Crashed
+	Escapes // it tried to use the network, to start a program, or to change a file that is not its own
+)
+
+// A Comparison holds the operands that one site saw.
+type Comparison struct {
+	Cell        uint32
+	Left, Right float64
+}
+
+// An Observation is something that a test could check after a program's last call.
+type Observation struct {
+	// Subject numbers a node of the program, in the order of [Value.Walk]. The results of the last call are -1, -2 and so on.
+	Subject int
+	Aspect  Aspect
+	Path    string // selects a part of the subject, as in ".Items[0].Name()"
+	Type    int    // the static type of what Value is compared with
+	Value   Value
+}
+
+// An Aspect says what an Observation tells of the part at its Path.
+type Aspect uint8
+
+// The aspects.
+const (
+	Equals   Aspect = iota
+	IsNil           // Value is a boolean
+	Length          // Value is an int
+	Instant         // Value is the time in UTC, as a string in RFC 3339
+	Sentinel        // Value is the package-level error that it is, by errors.Is
+	Wraps           // Value is a boolean, which says whether errors.Unwrap finds another error in it
+	Message         // Value is an error's text
+	Calls           // Value lists the calls of a Callback, or counts them if it takes nothing that it could log
+	Content         // Value is the text of the file at a path
+)
+
+// These types begin every catalog, so that an Observation can always name them.
+const (
+	BoolType = iota
+	IntType
+	StringType
+	StringsType
+	ErrorType
+)
+
+// A Recorded is a call that one of the user's tests has made.
+type Recorded struct {
+	Declaration int
+	Arguments   []Value
+}
+
+// Walk calls visit for v and then, in order, for all that it holds.
+func (v *Value) Walk(visit func(*Value)) {
+	visit(v)
+	for i := range v.Items {
+		v.Items[i].Walk(visit)
+	}
+}

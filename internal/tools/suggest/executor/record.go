@@ -1,0 +1,56 @@
+package executor
+
+import (
+	"encoding/gob"
+	"fmt"
+	"os"
+	"reflect"
+	"sync"
+	"sync/atomic"
+)
+
+// A Recorder writes down the arguments that the user's tests pass to the package's functions.
+// A nil Recorder, as before the package's init functions have run, ignores them.
+type Recorder struct {
+	*machine
+	counts []atomic.Int64 // of the calls of each declaration
+
+	mu     sync.Mutex
+	seen   map[string]bool
+	output *gob.Encoder
+}
+
+// NewRecorder returns one that writes a gob of each new [Recorded] to a file, or nil if that file exists.
+// So a test that starts its own binary again leaves the recording to the parent.
+func NewRecorder(c Catalog, declarations int, path string) *Recorder {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return nil
+	}
+	return &Recorder{machine: newMachine(c), counts: make([]atomic.Int64, declarations), seen: map[string]bool{}, output: gob.NewEncoder(file)}
+}
+
+// Record takes a call of a declaration, with a pointer to each of its arguments. One that has no name is nil.
+func (r *Recorder) Record(declaration int, arguments ...any) {
+	const firstCalls, room, longestArgument = 300, 60, 8 << 10
+	if r == nil || r.counts[declaration].Add(1) > firstCalls {
+		return
+	}
+	call := Recorded{Declaration: declaration}
+	for _, pointer := range arguments {
+		v := Value{Kind: Unknown, Type: -1}
+		if pointer != nil {
+			v = (&encoder{machine: r.machine, room: room}).encode(reflect.ValueOf(pointer).Elem())
+		}
+		if len(v.Text) > longestArgument {
+			v = Value{Kind: Unknown, Type: v.Type}
+		}
+		call.Arguments = append(call.Arguments, v)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if key := fmt.Sprint(call); !r.seen[key] {
+		r.seen[key] = true
+		_ = r.output.Encode(call) // The search only starts from fewer calls.
+	}
+}

@@ -1,0 +1,185 @@
+package executor
+
+import (
+	"encoding/gob"
+	"fmt"
+	"hash/fnv"
+	"io"
+	"math"
+	"os"
+	"reflect"
+	"runtime"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+// HangExit is the exit status of a process whose job has outlasted the batch's patience.
+const HangExit = 86
+
+// A Host is what the test binary offers beyond the standard library.
+type Host struct {
+	// Bubble calls a function under the fake clock of package synctest. It panics if goroutines are left waiting.
+	Bubble func(func())
+	// TakeMarks returns the marks since it was last called.
+	TakeMarks func() []byte
+	// WatchComparisons has the sites that are not infected yet tell the type and the bits of their operands.
+	WatchComparisons func(func(cell uint32, zero any, left, right uint64))
+}
+
+// A machine is a catalog, ready for use.
+type machine struct {
+	Catalog
+	types     []reflect.Type
+	indexOf   map[reflect.Type]int
+	funcs     []reflect.Value
+	variables []reflect.Value // the values of Catalog.Variables
+}
+
+func newMachine(c Catalog) *machine {
+	m := &machine{Catalog: c, indexOf: map[reflect.Type]int{}}
+	for i, pointer := range c.Types {
+		m.types = append(m.types, reflect.TypeOf(pointer).Elem())
+		m.indexOf[m.types[i]] = i
+	}
+	for _, f := range c.Funcs {
+		m.funcs = append(m.funcs, reflect.ValueOf(f))
+	}
+	for _, f := range c.Variables {
+		m.variables = append(m.variables, m.funcs[f].Call(nil)[0])
+	}
+	return m
+}
+
+// Serve carries out the batch in a file. It writes each outcome at once, so that gomut can tell which job has ended the process.
+func Serve(c Catalog, host Host, batchFile string) error {
+	var batch Batch
+	input, err := os.Open(batchFile)
+	if err != nil {
+		return err
+	}
+	defer input.Close()
+	if err := gob.NewDecoder(input).Decode(&batch); err != nil {
+		return err
+	}
+	if len(batch.Filter) > 0 {
+		if err := seal(batch.FilterCall, batch.Filter); err != nil {
+			return err
+		}
+	}
+	// The file shows gomut that the process has come this far.
+	output, err := os.Create(batch.Output)
+	if err != nil {
+		return err
+	}
+	defer output.Close()
+	return newMachine(c).serve(batch, host, output)
+}
+
+func (m *machine) serve(batch Batch, host Host, output io.Writer) error {
+	watchdog := time.AfterFunc(batch.Patience, func() { os.Exit(HangExit) })
+	defer watchdog.Stop()
+	var seen comparisons
+	if batch.Marks {
+		host.WatchComparisons(seen.add)
+		host.TakeMarks()
+	}
+	outcomes, surprises := gob.NewEncoder(output), 0
+	for _, job := range batch.Jobs {
+		watchdog.Reset(batch.Patience)
+		outcome := m.run(job, host)
+		if batch.Marks {
+			outcome.Marks, outcome.Comparisons = host.TakeMarks(), seen.take()
+		}
+		hash := fnv.New64a()
+		fmt.Fprint(hash, outcome.Status, outcome.Observations)
+		outcome.Digest = hash.Sum64() | 1
+		if job.Expect != 0 && job.Expect != outcome.Digest {
+			surprises++
+		}
+		if !job.Detail {
+			outcome.Observations = nil
+		}
+		if err := outcomes.Encode(outcome); err != nil || surprises > 0 && surprises == batch.Enough {
+			return err
+		}
+	}
+	return nil
+}
+
+// run carries out a job under a fake clock. That makes sleeping cost nothing, and shows a deadlock at once.
+func (m *machine) run(job Job, host Host) (outcome Outcome) {
+	// The fake clock starts in 2000, so a test that is written today runs between the two times.
+	const longSleep, decades = 20 * time.Millisecond, 61*365*24*time.Hour + 4000*time.Hour + 987654321
+	time.Local = time.FixedZone("Here", -8*60*60)
+	if job.Elsewhere {
+		time.Local = time.FixedZone("There", (5*60+45)*60)
+	}
+	e := &evaluation{machine: m}
+	defer func() {
+		e.removeFiles()
+		if recover() != nil || outcome.Status == 0 {
+			outcome = Outcome{Status: Waits}
+		}
+	}()
+	host.Bubble(func() {
+		if job.Elsewhere {
+			time.Sleep(decades)
+		}
+		began := time.Now()
+		outcome = e.run(&job.Program)
+		if time.Since(began) > longSleep {
+			outcome = Outcome{Status: Waits}
+		}
+	})
+	return outcome
+}
+
+// stack returns the frames of a panic that is being recovered.
+func stack() (places []string) {
+	callers := make([]uintptr, 32)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(1, callers)])
+	for more := true; more; {
+		var frame runtime.Frame
+		if frame, more = frames.Next(); !strings.Contains(frame.Function, "/gomutexecutor.") {
+			places = append(places, fmt.Sprintf("%s:%d", frame.File, frame.Line))
+		}
+	}
+	return places
+}
+
+// comparisons keeps the first few that a job makes. Its goroutines may make them at the same time.
+type comparisons struct {
+	kept [48]Comparison
+	n    atomic.Int32
+}
+
+func (c *comparisons) add(cell uint32, zero any, left, right uint64) {
+	const fewEach = 2
+	n, repeats := int(c.n.Load()), 0
+	if n >= len(c.kept) {
+		return
+	}
+	for _, earlier := range c.kept[:n] {
+		if earlier.Cell == cell {
+			repeats++
+		}
+	}
+	if kind := reflect.ValueOf(zero); repeats < fewEach && kind.Kind() != reflect.String && c.n.CompareAndSwap(int32(n), int32(n+1)) {
+		c.kept[n] = Comparison{cell, fromBits(kind, left), fromBits(kind, right)}
+	}
+}
+
+func fromBits(zero reflect.Value, bits uint64) float64 {
+	switch unused := 64 - zero.Type().Bits(); {
+	case zero.CanInt():
+		return float64(int64(bits) << unused >> unused)
+	case zero.CanUint():
+		return float64(bits)
+	case unused > 0:
+		return float64(math.Float32frombits(uint32(bits)))
+	}
+	return math.Float64frombits(bits)
+}
+
+func (c *comparisons) take() []Comparison { return append([]Comparison(nil), c.kept[:c.n.Swap(0)]...) }

@@ -1,0 +1,268 @@
+package suggest
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gomut/gomut/internal/gotool/build"
+	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/internal/sys/humanize"
+	"github.com/gomut/gomut/internal/tools/suggest/search"
+	"github.com/gomut/gomut/internal/tools/suggest/testfile"
+	"github.com/gomut/gomut/internal/trial"
+)
+
+// A proposal is some cases, written into the test files.
+type proposal struct {
+	files   []testfile.File
+	builder *build.Builder // that sees them
+	binary  string         // without any mutant
+}
+
+// prove returns the files with those of some cases that stand every trial. Each case that falls changes the files,
+// so the trials that concern them as a whole begin again.
+func (s *subject) prove(ctx context.Context, cases []*search.Case) ([]testfile.File, error) {
+	cases = slices.DeleteFunc(slices.Clone(cases), func(c *search.Case) bool { return !testfile.HasSubject(s.Catalog, c.Program) })
+	if len(cases) > 0 {
+		s.Say(fmt.Sprintf("%s: proving %s", s.pkg.Path, humanize.Count(len(cases), "case")))
+	}
+	patchesTried := false
+	tryPatches := func(ctx context.Context, p *proposal) ([]*search.Case, error) {
+		if patchesTried {
+			return nil, nil
+		}
+		patchesTried = true
+		return s.failOnPatches(ctx, p)
+	}
+	for len(cases) > 0 {
+		p, err := s.propose(cases)
+		var fallen []*search.Case
+		for _, try := range []func(context.Context, *proposal) ([]*search.Case, error){s.build, s.passOften, tryPatches, s.passInSuite} {
+			if err == nil && len(fallen) == 0 {
+				fallen, err = try(ctx, p)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		if len(fallen) == 0 {
+			return p.files, nil
+		}
+		cases = slices.DeleteFunc(cases, func(c *search.Case) bool { return slices.Contains(fallen, c) })
+	}
+	return nil, nil
+}
+
+func (s *subject) propose(cases []*search.Case) (*proposal, error) {
+	exists := func(path string) bool {
+		_, err := os.Lstat(path)
+		return err == nil
+	}
+	files, err := testfile.Write(s.Catalog, testfile.Existing{Texts: s.tests, IsTaken: exists}, cases)
+	texts := map[string][]byte{}
+	for _, file := range files {
+		texts[file.Path] = file.After
+	}
+	return &proposal{files: files, builder: s.Builder.With(texts)}, err
+}
+
+// where returns the cases for which something holds.
+func (p *proposal) where(holds func(testfile.File, testfile.Test, testfile.Case) bool) (cases []*search.Case) {
+	for _, file := range p.files {
+		for _, test := range file.Tests {
+			for _, c := range test.Cases {
+				if holds(file, test, c) {
+					cases = append(cases, c.Case)
+				}
+			}
+		}
+	}
+	return cases
+}
+
+func (p *proposal) all() []*search.Case {
+	return p.where(func(testfile.File, testfile.Test, testfile.Case) bool { return true })
+}
+
+func (p *proposal) testNames() (names []string) {
+	for _, file := range p.files {
+		for _, test := range file.Tests {
+			names = append(names, test.Name)
+		}
+	}
+	return names
+}
+
+var position = regexp.MustCompile(`([^\s/\\:]+_test\.go):(\d+)`)
+
+// blamedBy returns the cases of the tests at whose lines some output points.
+func (p *proposal) blamedBy(output string) []*search.Case {
+	positions := position.FindAllStringSubmatch(output, -1)
+	return p.where(func(file testfile.File, test testfile.Test, _ testfile.Case) bool {
+		before, _, _ := bytes.Cut(file.After, []byte("func "+test.Name+"("))
+		first := bytes.Count(before, []byte("\n")) + 1
+		return slices.ContainsFunc(positions, func(at []string) bool {
+			line, _ := strconv.Atoi(at[2])
+			return at[1] == filepath.Base(file.Path) && first <= line && line < first+strings.Count(test.Code, "\n")
+		})
+	})
+}
+
+// build returns the cases that the compiler or go vet objects to. What vet says of the user's own code is no concern here.
+func (s *subject) build(ctx context.Context, p *proposal) (fallen []*search.Case, err error) {
+	if p.binary, err = p.builder.Plain(ctx, s.suite); fault.Code(err) == result.CodeBuildFails {
+		s.debug(p, err.Error())
+		if fallen = p.blamedBy(err.Error()); len(fallen) == 0 {
+			fallen = p.all()
+		}
+		return fallen, nil
+	} else if err != nil {
+		return nil, err
+	}
+	err = p.builder.Vet(ctx, s.pkg)
+	if complaints, ok := errors.AsType[*gocmd.Failure](err); ok {
+		s.debug(p, complaints.Output)
+		return p.blamedBy(complaints.Output), nil
+	}
+	return nil, err
+}
+
+// debug shows why tests were dropped, if the user asks.
+func (s *subject) debug(p *proposal, output string) {
+	if os.Getenv("GOMUT_DEBUG") == "" {
+		return
+	}
+	s.Say(output)
+	blamed := p.blamedBy(output)
+	for _, file := range p.files {
+		for _, test := range file.Tests {
+			if slices.Contains(blamed, test.Cases[0].Case) {
+				s.Say(test.Code)
+			}
+		}
+	}
+}
+
+// fullName returns a subtest's name as package testing has it.
+func fullName(test testfile.Test, c testfile.Case) string {
+	return test.Name + "/" + strings.ReplaceAll(c.Name, " ", "_")
+}
+
+// run runs a plain binary, and returns all that it printed if it did not pass.
+func (s *subject) run(ctx context.Context, r trial.Request) (outcome *trial.Outcome, output string, err error) {
+	r.Suite, r.Limits.Memory = s.suite, 4*memoryLimit
+	err = s.workers.with(ctx, func(w *trial.Worker) error {
+		if outcome, err = w.Run(ctx, r); err != nil || outcome.Passed() {
+			return err
+		}
+		text, err := w.WholeOutput()
+		output = string(text)
+		return err
+	})
+	return outcome, output, err
+}
+
+// failedIn returns the cases that some output reports as failed.
+func (p *proposal) failedIn(output string) []*search.Case {
+	return p.where(func(_ testfile.File, test testfile.Test, c testfile.Case) bool {
+		return strings.Contains(output, "--- FAIL: "+fullName(test, c)+" (")
+	})
+}
+
+// passOften returns the cases that do not pass 20 times in a row.
+func (s *subject) passOften(ctx context.Context, p *proposal) ([]*search.Case, error) {
+	args := []string{"-test.run=" + gocmd.Exactly(p.testNames()), "-test.count=20"}
+	outcome, output, err := s.run(ctx, trial.Request{Binary: p.binary, Args: args, Limits: trial.Limits{Clock: time.Minute}})
+	if err != nil || outcome.Passed() {
+		return nil, err
+	}
+	s.debug(p, output)
+	for _, fallen := range [][]*search.Case{p.failedIn(output), p.blamedBy(output)} {
+		if len(fallen) > 0 {
+			return fallen, nil
+		}
+	}
+	return p.all(), nil
+}
+
+// failOnPatches builds the patch of one mutant of each case, and returns the cases that pass all the same.
+func (s *subject) failOnPatches(ctx context.Context, p *proposal) ([]*search.Case, error) {
+	names := map[*search.Case]string{}
+	cases := p.where(func(_ testfile.File, test testfile.Test, c testfile.Case) bool {
+		names[c.Case] = fullName(test, c)
+		return true
+	})
+	fails := make([]bool, len(cases))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(s.Workers)
+	for i, c := range cases {
+		group.Go(func() (err error) {
+			fails[i], err = s.failsOnPatch(ctx, p, names[c], c.Kills[0].Target.Mutant)
+			return err
+		})
+	}
+	err := group.Wait()
+	return slices.DeleteFunc(slices.Clone(cases), func(c *search.Case) bool { return fails[slices.Index(cases, c)] }), err
+}
+
+func (s *subject) failsOnPatch(ctx context.Context, p *proposal, name string, m *result.Mutant) (bool, error) {
+	source, err := s.Builder.Project.Source(s.pathOf(m))
+	if err != nil {
+		return false, err
+	}
+	binary, remove, err := p.builder.Patch(ctx, s.suite, project.Patch{Package: s.pkg, File: s.pathOf(m), Text: m.Patched(source)})
+	if _, isFailure := errors.AsType[*gocmd.Failure](err); isFailure {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	defer remove()
+	test, subtest, _ := strings.Cut(name, "/")
+	args := []string{"-test.run=^" + test + "$/^" + regexp.QuoteMeta(subtest) + "$"}
+	outcome, _, err := s.run(ctx, trial.Request{Binary: binary, Args: args, Limits: trial.Limits{Clock: time.Minute, Computing: 3 * time.Second}})
+	return err == nil && !outcome.Passed(), err
+}
+
+// passInSuite returns the cases that fail after the user's own tests. If they make one of those fail, none can be trusted.
+func (s *subject) passInSuite(ctx context.Context, p *proposal) ([]*search.Case, error) {
+	request := trial.Request{Binary: p.binary, Limits: trial.Limits{Clock: s.Builder.Project.Go.Flags.Timeout}}
+	with, output, err := s.run(ctx, request)
+	if err != nil || with.Passed() {
+		return nil, err
+	}
+	s.debug(p, output)
+	if fallen := p.failedIn(output); len(fallen) > 0 {
+		return fallen, nil
+	}
+	// A test may be flaky, or need more than this sandbox gives. So it must fail again with the new tests, and pass without them.
+	again, _, err := s.run(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	request.Skip = p.testNames()
+	without, _, err := s.run(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	isBroken := func(test string) bool {
+		return slices.Contains(again.Failed, test) && !slices.Contains(without.Failed, test)
+	}
+	if slices.ContainsFunc(with.Failed, isBroken) || len(with.Failed) == 0 && !again.Passed() && without.Passed() {
+		return p.all(), nil
+	}
+	return nil, nil
+}

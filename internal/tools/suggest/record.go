@@ -1,0 +1,121 @@
+package suggest
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"go/scanner"
+	"go/token"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gomut/gomut/internal/gotool/gocmd"
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+	"github.com/gomut/gomut/internal/tools/suggest/search"
+	"github.com/gomut/gomut/internal/trial"
+)
+
+// prepare builds the binary for the search, and meanwhile finds what that can start from.
+func (s *subject) prepare(ctx context.Context) (seeds search.Seeds, r *runner, err error) {
+	seeds = search.Seeds{Texts: s.literalsOfTests(), Files: s.dataFiles()}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		seeds.Calls, err = s.record(ctx)
+		return err
+	})
+	group.Go(func() (err error) {
+		r, err = s.newRunner(ctx)
+		return err
+	})
+	err = group.Wait()
+	return seeds, r, err
+}
+
+// record runs the package's tests, and returns the calls that they make. It runs them in several groups, each for a short while,
+// so that a slow test does not keep it from the others. Whether they pass does not matter.
+func (s *subject) record(ctx context.Context) ([]executor.Recorded, error) {
+	const groups, patience = 12, time.Second
+	names := s.suite.TestNames()
+	if len(names) == 0 {
+		return nil, nil
+	}
+	binary, err := s.Builder.With(s.RecordingFiles(s.pkg.Dir)).Plain(ctx, s.suite)
+	if err != nil {
+		return nil, ctx.Err() // A test's declaration may clash with gomut's, and the search can do without.
+	}
+	chunks := slices.Collect(slices.Chunk(names, (len(names)+groups-1)/groups))
+	calls := make([][]executor.Recorded, len(chunks))
+	group, ctx := errgroup.WithContext(ctx)
+	for i, tests := range chunks {
+		group.Go(func() error {
+			return s.workers.with(ctx, func(w *trial.Worker) error {
+				_, err := w.Run(ctx, trial.Request{
+					Suite: s.suite, Binary: binary, Args: []string{"-test.run=" + gocmd.Exactly(tests)}, Limits: trial.Limits{Clock: patience, Memory: memoryLimit},
+				})
+				calls[i] = readGobs[executor.Recorded](w.TempFile(catalog.RecordingName))
+				return err
+			})
+		})
+	}
+	err = group.Wait()
+	return slices.Concat(calls...), err
+}
+
+// readGobs returns the values in a file, as far as a process that may have been stopped has written them.
+func readGobs[T any](path string) (values []T) {
+	text, _ := os.ReadFile(path)
+	for decoder := gob.NewDecoder(bytes.NewReader(text)); ; {
+		var v T
+		if decoder.Decode(&v) != nil {
+			return values
+		}
+		values = append(values, v)
+	}
+}
+
+// literalsOfTests returns the strings in the test files that are not messages.
+func (s *subject) literalsOfTests() []string {
+	const longest = 200
+	texts := map[string]bool{}
+	for _, source := range s.tests {
+		var tokens scanner.Scanner
+		tokens.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, 0)
+		for _, kind, literal := tokens.Scan(); kind != token.EOF; _, kind, literal = tokens.Scan() {
+			text, err := strconv.Unquote(literal)
+			if isMessage := strings.Contains(text, " %") || strings.Count(text, " ") > 6; kind == token.STRING && err == nil && len(text) <= longest && !isMessage {
+				texts[text] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(texts))
+}
+
+// dataFiles returns the names of the small files near the package, by their content. A test that passes such content has read the file.
+func (s *subject) dataFiles() map[string]string {
+	const mostEntries, shortest, longest = 1000, 32, 8 << 10
+	files, entries := map[string]string{}, 0
+	_ = fs.WalkDir(os.DirFS(s.pkg.Dir), ".", func(name string, entry fs.DirEntry, err error) error { // The search can do without.
+		switch entries++; {
+		case err != nil || entries > mostEntries:
+			return fs.SkipAll
+		case entry.IsDir() && name != "." && (strings.HasPrefix(entry.Name(), ".") || strings.Count(name, "/") > 1):
+			return fs.SkipDir
+		}
+		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && shortest <= info.Size() && info.Size() <= longest && filepath.Ext(name) != ".go" {
+			if content, err := os.ReadFile(filepath.Join(s.pkg.Dir, name)); err == nil {
+				files[string(content)] = name
+			}
+		}
+		return nil
+	})
+	return files
+}

@@ -1,0 +1,193 @@
+package suggest
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/binary"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/gotool/wrapflag"
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/sys/fspath"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+	"github.com/gomut/gomut/internal/tools/suggest/search"
+	"github.com/gomut/gomut/internal/trial"
+	"github.com/gomut/gomut/internal/wire"
+)
+
+// A seal keeps a process from the network and from other programs. Its filter is nil where the system offers none.
+type seal struct {
+	call   uintptr
+	filter []uint64
+}
+
+// A runner is the [search.Runner] that runs a binary with schemata and the executor, and without the user's tests.
+type runner struct {
+	*subject
+	binary string
+	// These come from a run with no job.
+	cells   map[string]uint32 // by mutant
+	atStart map[uint32]bool   // the cells that initialisers infect
+	usual   trial.Inputs
+}
+
+func (s *subject) newRunner(ctx context.Context) (*runner, error) {
+	files := s.ServingFiles(s.pkg.Dir)
+	for file := range s.tests {
+		files[file] = nil
+	}
+	operators := []string{"default"}
+	for _, m := range s.targets {
+		operators = append(operators, m.Operator)
+	}
+	slices.Sort(operators[1:])
+	instruction := wrapflag.Instruction{Operators: strings.Join(slices.Compact(operators), ",")}
+	binaries, err := s.Builder.With(files).Schemata(ctx, []*project.Suite{s.suite}, map[string]wrapflag.Instruction{s.pkg.Path: instruction})
+	if err != nil {
+		return nil, err
+	}
+	r := &runner{subject: s, binary: binaries[s.suite], cells: map[string]uint32{}, atStart: map[uint32]bool{}}
+	if r.binary == "" {
+		return nil, project.DoesNotBuild(errors.New("it builds only without schemata"))
+	}
+	return r, s.workers.with(ctx, func(w *trial.Worker) error {
+		_, outcome, err := r.process(ctx, w, "", executor.Batch{Marks: true})
+		if err == nil && !outcome.Passed() {
+			err = project.DoesNotBuild(fmt.Errorf("it fails to start:\n%s", outcome.Output))
+		}
+		if err == nil {
+			r.readStart(outcome)
+		}
+		return err
+	})
+}
+
+func (r *runner) readStart(outcome *trial.Outcome) {
+	r.usual = outcome.Inputs
+	for record := range wire.Records(outcome.Recording.Events) {
+		switch record.Kind {
+		case wire.PackageRecord:
+			prefix, cell := string(record.Text[:wire.PackageHashLen])+"-", uint32(record.Number)
+			for site := range slices.Chunk(record.Text[wire.PackageHashLen:], wire.SiteHashLen) {
+				r.cells[prefix+string(site)] = cell
+				cell++
+			}
+		case wire.MarksRecord:
+			for mark := range slices.Chunk(record.Text, 4) {
+				n := binary.LittleEndian.Uint32(mark)
+				r.atStart[n>>2] = r.atStart[n>>2] || wire.Marks(n)&wire.Infected != 0
+			}
+		default:
+		}
+	}
+}
+
+// targets returns those of the subject's that the binary holds.
+func (r *runner) targets() (targets []search.Target) {
+	byFunction := map[string][]*result.Mutant{}
+	for i := range r.Report.Mutants {
+		m := &r.Report.Mutants[i]
+		if _, isHeld := r.cells[m.ID]; isHeld {
+			byFunction[m.Function] = append(byFunction[m.Function], m)
+		}
+	}
+	for _, m := range r.subject.targets {
+		cell, isHeld := r.cells[m.ID]
+		if !isHeld {
+			continue
+		}
+		target := search.Target{Mutant: m, Declaration: r.DeclarationAt(r.pathOf(m), m.Start), Cell: cell, AtStart: r.atStart[cell]}
+		// The way to a site leads through those before it.
+		distance := func(other *result.Mutant) int { return max(m.Start-other.Start, 4*(other.Start-m.Start)) }
+		for _, other := range slices.SortedStableFunc(slices.Values(byFunction[m.Function]), func(a, b *result.Mutant) int { return distance(a) - distance(b) }) {
+			target.Near = append(target.Near, r.cells[other.ID])
+		}
+		targets = append(targets, target)
+	}
+	return targets
+}
+
+func (s *subject) pathOf(m *result.Mutant) string {
+	return filepath.Join(s.pkg.Module.Dir, filepath.FromSlash(m.File))
+}
+
+// Run starts a new process after each job that ends one. It gives up on a batch with many of those.
+func (r *runner) Run(ctx context.Context, mutant string, batch executor.Batch) (run search.Run, err error) {
+	const mostProcesses, mostWithMutant = 8, 2
+	if len(batch.Jobs) == 0 {
+		return run, nil
+	}
+	err = r.workers.with(ctx, func(w *trial.Worker) error {
+		for processes := 1; ; processes++ {
+			outcomes, outcome, err := r.process(ctx, w, mutant, batch)
+			if err != nil {
+				return err
+			}
+			run.Strays = run.Strays || r.strays(w, outcome)
+			if len(outcomes) < len(batch.Jobs) && !outcome.Passed() {
+				outcomes = append(outcomes, executor.Outcome{Status: statusOf(outcome)})
+			}
+			run.Outcomes, batch.Jobs = append(run.Outcomes, outcomes...), batch.Jobs[len(outcomes):]
+			if len(batch.Jobs) == 0 || outcome.Passed() || processes == mostProcesses || batch.Enough > 0 && processes == mostWithMutant {
+				return nil
+			}
+		}
+	})
+	return run, err
+}
+
+func statusOf(outcome *trial.Outcome) executor.Status {
+	switch {
+	case outcome.Code == executor.HangExit || outcome.Failure == result.Clock:
+		return executor.Hangs
+	case outcome.Code < 0 && outcome.Failure == result.Exit: // The filter ends a process with a signal.
+		return executor.Escapes
+	}
+	return executor.Crashed
+}
+
+// process runs the binary once. A sealed one runs in the package's own directory, where the sandbox denies every write and reports it.
+func (r *runner) process(ctx context.Context, w *trial.Worker, mutant string, batch executor.Batch) ([]executor.Outcome, *trial.Outcome, error) {
+	const patience, longestRun = 150 * time.Millisecond, time.Minute
+	batch.Output, batch.Patience = w.File("outcomes"), cmp.Or(batch.Patience, patience)
+	batch.FilterCall, batch.Filter = r.seal.call, r.seal.filter
+	var encoded bytes.Buffer
+	if err := os.Remove(batch.Output); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, err
+	}
+	if err := errors.Join(gob.NewEncoder(&encoded).Encode(batch), os.WriteFile(w.File("batch"), encoded.Bytes(), 0o600)); err != nil {
+		return nil, nil, err
+	}
+	outcome, err := w.Run(ctx, trial.Request{
+		Suite: r.suite, Binary: r.binary, Room: trial.Room{InPlace: r.seal.filter != nil}, Limits: trial.Limits{Clock: longestRun, Memory: memoryLimit, Disk: memoryLimit},
+		Harness: true, Mutant: mutant, Probe: batch.Marks, Trace: batch.Marks, OnlyArgs: []string{w.File("batch")},
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	outcomes := readGobs[executor.Outcome](batch.Output)
+	return outcomes[:min(len(outcomes), len(batch.Jobs))], outcome, nil
+}
+
+// strays reports whether a process did what a test must not: write outside its own directory, or read what another machine may lack.
+func (r *runner) strays(w *trial.Worker, outcome *trial.Outcome) bool {
+	for input := range outcome.Inputs {
+		_, isUsual := r.usual[input]
+		isZone := input.Name == "ZONEINFO" || strings.Contains(input.Name, "zoneinfo")
+		isOwn := input.Name == "TMPDIR" || fspath.Within(input.Name, r.pkg.Module.Dir, w.File(""), w.TempFile(""))
+		if !isUsual && !isZone && !isOwn {
+			return true
+		}
+	}
+	return len(outcome.Footprint().Tolerated) > 0 || outcome.Denied != "" || outcome.Effects.SharesState || outcome.Effects.Children
+}

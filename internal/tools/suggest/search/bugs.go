@@ -1,0 +1,103 @@
+package search
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+// A Bug is a program on which the original panics or hangs.
+type Bug struct {
+	Program executor.Value
+	// Panic is empty for a hang. At is the file and line in the user's module that panicked, if that is known.
+	Panic, At string
+}
+
+// noteBug keeps the plainest program for each place that panics, and each function that hangs.
+func (s *searcher) noteBug(program value, outcome executor.Outcome) {
+	if outcome.Status != executor.Panicked && outcome.Status != executor.Hangs || !s.isFair(program) {
+		return
+	}
+	bug := s.bugOf(program, outcome)
+	key := bug.At
+	if key == "" {
+		key = s.Name(s.Funcs[program.Func])
+	}
+	if known := s.bugs[key]; known == nil || s.oddness(program) < s.oddness(known.Program) {
+		s.bugs[key] = &bug
+	}
+}
+
+func (s *searcher) bugOf(program value, outcome executor.Outcome) Bug {
+	bug := Bug{Program: program, Panic: outcome.Panic}
+	if i := slices.IndexFunc(outcome.Stack, s.HoldsPlace); i >= 0 {
+		bug.At = outcome.Stack[i]
+	}
+	return bug
+}
+
+// isFair reports whether a caller could expect a program to return. It cannot if it passes nil or a half-made struct,
+// or calls a function that is known to panic.
+func (s *searcher) isFair(program value) bool {
+	fair := IsExported(s.Options.Catalog, program)
+	program.Walk(func(v *value) {
+		if v.Kind != executor.Call {
+			t := s.Types[v.Type]
+			fair = fair && (v.Kind != executor.Zero && v.Kind != executor.Struct || !t.MayHoldNil(s.Options.Catalog, v.Fields))
+		} else if f := s.Funcs[v.Func]; f.Declaration != nil {
+			syntax := f.Declaration.Syntax
+			fair = fair && !strings.HasPrefix(syntax.Name.Name, "Must") && !strings.Contains(strings.ToLower(syntax.Name.Name+syntax.Doc.Text()), "panic")
+		}
+	})
+	return fair
+}
+
+// confirmBugs shrinks the panics, and gives the first few hangs more time.
+func (s *searcher) confirmBugs(ctx context.Context) (bugs []Bug, err error) {
+	const patience, mostHangs, mostSteps = 2 * time.Second, 2, 8
+	hangs := 0
+	for _, key := range slices.Sorted(maps.Keys(s.bugs)) {
+		bug := *s.bugs[key]
+		candidates := []value{bug.Program}
+		if bug.Panic == "" {
+			if hangs++; hangs > mostHangs {
+				continue
+			}
+		}
+		isConfirmed := false
+		for step := 0; step < mostSteps && len(candidates) > 0; step++ {
+			run, err := s.Runner.Run(ctx, "", executor.Batch{Jobs: jobsOf(candidates), Patience: map[bool]time.Duration{true: patience}[step == 0]})
+			if err != nil {
+				return nil, err
+			}
+			i := slices.IndexFunc(run.Outcomes, func(outcome executor.Outcome) bool {
+				return bug.Panic == "" && outcome.Status == executor.Hangs || outcome.Status == executor.Panicked && s.bugOf(value{}, outcome).At == bug.At
+			})
+			if i < 0 {
+				break
+			}
+			bug, isConfirmed = s.bugOf(candidates[i], run.Outcomes[i]), true
+			if bug.Panic == "" {
+				break
+			}
+			candidates = slices.DeleteFunc(s.simpler(bug.Program), func(program value) bool { return !s.isFair(program) })
+		}
+		// A panic that never passed through the user's code is that of a helper which made an argument.
+		if isConfirmed && (bug.At != "" || bug.Panic == "") {
+			bugs = append(bugs, bug)
+		}
+	}
+	return bugs, nil
+}
+
+func jobsOf(programs []value) []executor.Job {
+	jobs := make([]executor.Job, len(programs))
+	for i, program := range programs {
+		jobs[i].Program = program
+	}
+	return jobs
+}

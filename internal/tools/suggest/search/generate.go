@@ -1,0 +1,275 @@
+package search
+
+import (
+	"go/types"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+// deepestValue bounds how far values nest in a new argument.
+const deepestValue = 4
+
+// A generator makes up programs, and varies them.
+type generator struct {
+	*catalog.Catalog
+	*rand.Rand
+	mayUseFiles bool
+
+	constants  dictionary
+	texts      []string
+	familiar   map[string]bool // the texts that the tests use
+	calls      map[*catalog.Declaration][][]value
+	byArgument map[argumentKey][]value
+	byType     map[int][]value
+
+	// These change with the mutant that is aimed at.
+	near       dictionary
+	unexported bool
+}
+
+func newGenerator(c *catalog.Catalog, seeds Seeds, seed uint64, mayUseFiles bool) *generator {
+	g := &generator{
+		Catalog: c, Rand: rand.New(rand.NewPCG(seed, 0)), mayUseFiles: mayUseFiles, constants: dictionaryOf(c.Constants()),
+		familiar: map[string]bool{}, calls: map[*catalog.Declaration][][]value{}, byArgument: map[argumentKey][]value{}, byType: map[int][]value{},
+	}
+	g.sow(seeds)
+	return g
+}
+
+func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
+
+func pick[T any](g *generator, items []T) T { return items[g.IntN(len(items))] }
+
+// pickWhere returns one of the items that are wanted, unless those are too few to find.
+func pickWhere[T any](g *generator, items []T, wanted func(T) bool) (item T, ok bool) {
+	for range min(4*len(items), 40) {
+		if item = pick(g, items); wanted(item) {
+			return item, true
+		}
+	}
+	return item, false
+}
+
+func (g *generator) mayCall(f *catalog.Func) bool {
+	return (f.Exported || g.unexported) && !f.Is("os.ReadFile")
+}
+
+// call returns a call of f, often with the arguments of one that a test has made.
+func (g *generator) call(f *catalog.Func, result, depth int) value {
+	v := value{Kind: executor.Call, Func: f.Index, Result: result}
+	if len(f.Results) > 0 {
+		v.Type = f.Results[result]
+	}
+	var recorded []value
+	if calls := g.calls[f.Declaration]; len(calls) > 0 && !g.oneIn(4) {
+		recorded = pick(g, calls)
+	}
+	for i, param := range f.Params {
+		s := slot{of: g.Types[param], call: f, argument: i, isReceiver: i == 0 && f.Form != catalog.Function}
+		if i < len(recorded) && g.fits(recorded[i], s) {
+			v.Items = append(v.Items, g.complete(recorded[i], s, depth+1))
+		} else {
+			v.Items = append(v.Items, g.value(s, depth+1))
+		}
+	}
+	return v
+}
+
+// fits reports whether a value can go into a slot.
+func (g *generator) fits(v value, s slot) bool {
+	return v.Type >= 0 && (v.Type == s.of.Index || slices.Contains(s.of.Implementers, v.Type) || s.of.IsEmptyInterface() && v.Kind != executor.Self)
+}
+
+// complete returns a copy of a recorded value, with new values where it has unknown ones.
+func (g *generator) complete(v value, s slot, depth int) value {
+	if v.Kind == executor.Unknown {
+		if v.Type >= 0 && g.Types[v.Type].Exported {
+			s.of = g.Types[v.Type]
+		}
+		return g.invent(s, depth)
+	}
+	v.Items, v.Fields = slices.Clone(v.Items), slices.Clone(v.Fields)
+	for i := len(v.Items) - 1; i >= 0; i-- {
+		switch index := g.TypeOfItem(&v, i); {
+		case index >= 0:
+			v.Items[i] = g.complete(v.Items[i], slot{of: g.Types[index], call: s.call, argument: s.argument}, depth+1)
+		case v.Kind == executor.Struct:
+			v.Items, v.Fields = slices.Delete(v.Items, i, i+1), slices.Delete(v.Fields, i, i+1)
+		default:
+			return value{Type: v.Type}
+		}
+	}
+	return v
+}
+
+// value returns one for a slot: from the tests, or made up.
+func (g *generator) value(s slot, depth int) value {
+	if depth <= deepestValue && s.call != nil {
+		for _, recorded := range [][]value{g.byArgument[argumentKey{s.call.Declaration, s.argument}], g.byType[s.of.Index]} {
+			if v, ok := pickWhere(g, recorded, func(v value) bool { return g.fits(v, s) }); ok && g.oneIn(3) {
+				return g.complete(v, s, depth)
+			}
+		}
+	}
+	return g.invent(s, depth)
+}
+
+var pathName = regexp.MustCompile(`(?i)path|file|dir|^(src|dst|dest|root)$`)
+
+func (g *generator) invent(s slot, depth int) value {
+	t := s.of
+	isPlain := t.IsText() || t.Is(types.IsBoolean|types.IsInteger|types.IsFloat)
+	if made, ok := g.made(t, depth, isPlain); ok {
+		return g.maybePrepare(made, depth)
+	}
+	switch {
+	case t.Is(types.IsString) && g.mayUseFiles && s.call != nil && s.call.Declaration != nil && pathName.MatchString(s.call.Names[s.argument]) && !g.oneIn(4):
+		return g.path(t)
+	case isPlain || t.IsTime():
+		return g.literal(t)
+	case depth > deepestValue || t.IsReference() && !s.isReceiver && g.oneIn(12):
+		return value{Type: t.Index}
+	}
+	return g.maybePrepare(g.composite(s, depth), depth)
+}
+
+// made returns, where that is the usual way to get a value of a type, a call that makes one.
+func (g *generator) made(t *catalog.Type, depth int, isPlain bool) (value, bool) {
+	// Every other function returns a string or a number, and few of those are meant as arguments.
+	chance := 0.85
+	switch {
+	case len(t.Makers) == 0:
+		return value{}, false
+	case !t.IsNamed() && !t.IsReference() || t.IsTime() || t.IsDuration() || t.IsEmptyInterface():
+		chance = 0.03
+	case isPlain || !t.IsOpaque && !t.IsReference() || t.IsInterface() && len(t.Implementers) > 0:
+		chance = 0.5
+	}
+	if g.Float64() > chance {
+		return value{}, false
+	}
+	wantsConstructor := depth > 1 || !g.oneIn(4)
+	maker, ok := pickWhere(g, t.Makers, func(m catalog.Maker) bool {
+		isConstructor := m.Form == catalog.Named || m.Form == catalog.Function && !slices.Contains(m.Params, t.Index)
+		return g.mayCall(m.Func) && (depth <= deepestValue || len(m.Params) == 0) && (isConstructor || !wantsConstructor || g.oneIn(8))
+	})
+	if !ok {
+		return value{}, false
+	}
+	return g.call(maker.Func, maker.Result, depth), true
+}
+
+func (g *generator) path(t *catalog.Type) value {
+	v := value{Kind: pick(g, []executor.Kind{executor.File, executor.File, executor.NoFile, executor.Dir}), Type: t.Index}
+	if v.Kind == executor.File {
+		v.Text = g.text()
+	}
+	return v
+}
+
+func (g *generator) composite(s slot, depth int) value {
+	t := s.of
+	v := value{Type: t.Index}
+	within := func(index int) value {
+		return g.value(slot{of: g.Types[index], call: s.call, argument: s.argument}, depth+1)
+	}
+	switch under := t.Go.Underlying().(type) {
+	case *types.Interface:
+		if index, ok := pickWhere(g, t.Implementers, g.isWorthImplementing); ok {
+			s.of = g.Types[index]
+			s.isReceiver = true
+			return g.value(s, depth+g.IntN(2))
+		}
+	case *types.Pointer:
+		if t.Elem >= 0 {
+			v.Kind, v.Items = executor.Pointer, []value{g.value(slot{of: g.Types[t.Elem], call: s.call, argument: s.argument}, depth)}
+		}
+	case *types.Slice, *types.Array:
+		n := pick(g, []int{0, 1, 1, 1, 2, 2, 3})
+		if array, ok := under.(*types.Array); ok {
+			n = int(min(array.Len(), pick(g, []int64{0, 1, 2, 16})))
+		}
+		for ; n > 0 && t.Elem >= 0; n-- {
+			v.Kind, v.Items = executor.List, append(v.Items, within(t.Elem))
+		}
+	case *types.Map:
+		v.Kind = executor.Map
+		for n := g.IntN(3); n > 0 && t.Key >= 0 && t.Elem >= 0 && g.Types[t.Key].Is(types.IsOrdered); n-- {
+			v.Items = append(v.Items, within(t.Key), within(t.Elem))
+		}
+	case *types.Struct:
+		for _, field := range t.Fields {
+			if g.IntN(len(t.Fields)) < 3 && !g.oneIn(5) {
+				v.Kind, v.Fields, v.Items = executor.Struct, append(v.Fields, field.Var.Name()), append(v.Items, within(field.Type))
+			}
+		}
+	case *types.Signature:
+		if !slices.Contains(t.Results, -1) {
+			v.Kind = executor.Callback
+			for _, result := range t.Results {
+				item := value{Type: result}
+				if result != executor.ErrorType || g.oneIn(3) {
+					item = within(result)
+				}
+				v.Items = append(v.Items, item)
+			}
+		}
+	}
+	return v
+}
+
+// isWorthImplementing reports whether a type's values can be had in a form that works.
+func (g *generator) isWorthImplementing(index int) bool {
+	t := g.Types[index]
+	if slices.ContainsFunc(t.Makers, func(m catalog.Maker) bool { return g.mayCall(m.Func) }) {
+		return true
+	}
+	if t.IsReference() && t.Elem >= 0 {
+		t = g.Types[t.Elem]
+	}
+	return !t.IsInterface() && (t.Exported || g.unexported) && (!t.IsOpaque || t.Go.String() == "bytes.Buffer" || g.oneIn(4))
+}
+
+// maybePrepare now and then calls some methods on a new value first.
+func (g *generator) maybePrepare(v value, depth int) value {
+	for depth <= 2 && g.oneIn(3) {
+		if !g.prepare(&v, depth) {
+			break
+		}
+	}
+	return v
+}
+
+// prepare adds a call that may change a value, and reports whether there is any.
+func (g *generator) prepare(v *value, depth int) bool {
+	if !g.canPrepare(*v) {
+		return false
+	}
+	f, ok := pickWhere(g, g.Types[v.Type].Users, func(f *catalog.Func) bool { return g.mayCall(f) && f.MayChangeReceiver() })
+	if ok {
+		g.addStep(v, g.call(f, 0, depth+1))
+	}
+	return ok
+}
+
+// canPrepare reports whether calls can change a value, and it is not that of a variable which other tests use too.
+func (g *generator) canPrepare(v value) bool {
+	isVariable := v.Kind == executor.Call && g.Funcs[v.Func].Form == catalog.Named
+	return g.Types[v.Type].IsReference() && !isVariable && !slices.Contains([]executor.Kind{executor.Zero, executor.Self, executor.Callback}, v.Kind)
+}
+
+func (g *generator) addStep(v *value, step value) {
+	if v.Kind != executor.Prepared {
+		*v = value{Kind: executor.Prepared, Type: v.Type, Items: []value{*v}}
+	}
+	step.Items[0] = value{Kind: executor.Self, Type: v.Type}
+	at := len(v.Items)
+	if g.oneIn(4) {
+		at = 1 + g.IntN(at)
+	}
+	v.Items = slices.Insert(v.Items, at, step)
+}

@@ -1,0 +1,345 @@
+// Package search looks for programs on which a package and its mutants visibly differ.
+//
+// It works in rounds. Each runs many new programs without any mutant, and keeps those that reach or infect something new.
+// Each mutant then meets, in a process of its own, the programs that have infected it. In the end the programs that showed
+// a difference are shrunk, and the fewest that kill all those mutants become the cases of the tests.
+package search
+
+import (
+	"context"
+	"encoding/binary"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+	"github.com/gomut/gomut/internal/wire"
+)
+
+// A Runner carries out batches. It must be safe for concurrent use.
+type Runner interface {
+	// Run returns an outcome for each job, or fewer if the batch has had enough. The mutant's ID is empty for none.
+	Run(ctx context.Context, mutant string, batch executor.Batch) (Run, error)
+}
+
+// A Run is what came of a batch.
+type Run struct {
+	Outcomes []executor.Outcome
+	// Strays says that some job tried to write outside its temporary directory, or read what differs between machines.
+	Strays bool
+}
+
+// A Target is a mutant to kill.
+type Target struct {
+	*result.Mutant
+	Declaration *catalog.Declaration // nil outside functions
+	Cell        uint32
+	// Near lists the cells of the other mutants in its function, the closest first.
+	Near []uint32
+	// AtStart says that initialisers infect it, so that any program may show it.
+	AtStart bool
+}
+
+// Options describe one search.
+type Options struct {
+	Catalog *catalog.Catalog
+	Runner  Runner
+	Targets []Target // the most important first
+	Seeds   Seeds
+	Seed    uint64
+	Budget  time.Duration
+	// MayUseFiles allows temporary files as arguments.
+	MayUseFiles bool
+	// Local lists texts that tell of this machine, such as its paths.
+	Local []string
+	// Progress is told how many targets have a difference so far.
+	Progress func(found int)
+}
+
+// A Result is what a search has found.
+type Result struct {
+	Cases []*Case
+	Bugs  []Bug
+	// Left says, for the ID of each target that no case kills, how far the search came.
+	Left map[string]Obstacle
+}
+
+// An Obstacle is why a mutant has no test. A later one is the more telling.
+type Obstacle int
+
+// The obstacles.
+const (
+	NotReached Obstacle = iota
+	NotCallable
+	SetsGlobals
+	NotInfected
+	NoDifference
+	Waits
+	Panics
+	Unsteady
+	Escapes
+)
+
+// A specimen is a program that has run to its end without any mutant.
+type specimen struct {
+	program     value
+	oddness     int
+	digest      uint64
+	comparisons []executor.Comparison
+}
+
+// A hunt is the search for one target.
+type hunt struct {
+	Target
+	entries   []*catalog.Func
+	constants dictionary
+	obstacle  Obstacle
+
+	reaching, infecting reservoir
+	pending             reservoir // the infecting programs that the mutant has not met yet
+	misses, nextRound   int
+	found               *Case
+}
+
+// A reservoir keeps a bounded sample of the specimens that it is offered, with a lean towards the recent ones.
+type reservoir []*specimen
+
+func (r *reservoir) offer(g *generator, s *specimen, size int) {
+	if len(*r) < size {
+		*r = append(*r, s)
+	} else if i := g.IntN(size); s.oddness <= (*r)[i].oddness || g.oneIn(4) {
+		(*r)[i] = s
+	}
+}
+
+type searcher struct {
+	Options
+	*generator
+	hunts    []*hunt
+	byCell   map[uint32]*hunt
+	holders  map[uint32]*specimen // for each cell and mark, the least odd program that leaves it
+	corpus   []*specimen
+	setbacks map[int]int // by function, how many of its calls have ended a process
+	bugs     map[string]*Bug
+}
+
+// Search runs until its budget is spent, or until further rounds find nothing new.
+func Search(ctx context.Context, o Options) (*Result, error) {
+	s := &searcher{
+		Options: o, generator: newGenerator(o.Catalog, o.Seeds, o.Seed, o.MayUseFiles),
+		byCell: map[uint32]*hunt{}, holders: map[uint32]*specimen{}, setbacks: map[int]int{}, bugs: map[string]*Bug{},
+	}
+	for _, target := range o.Targets {
+		s.addHunt(target)
+	}
+	// The rest of the budget is for shrinking.
+	began := time.Now()
+	if err := s.explore(ctx, began, o.Budget*3/4); err != nil {
+		return nil, err
+	}
+	return s.conclude(ctx, began.Add(o.Budget))
+}
+
+func (s *searcher) addHunt(target Target) {
+	h := &hunt{Target: target, constants: s.constants}
+	if d := target.Declaration; d != nil {
+		h.entries, h.constants = s.Entries(d), dictionaryOf(d.Constants)
+		switch {
+		case len(h.entries) > 0:
+		case d.IsSetter:
+			h.obstacle = SetsGlobals
+		default:
+			h.obstacle = NotCallable
+		}
+	}
+	s.hunts, s.byCell[target.Cell] = append(s.hunts, h), h
+}
+
+// explore keeps to the exported API at first. Only then does it call unexported functions, for the mutants which that never infected.
+func (s *searcher) explore(ctx context.Context, began time.Time, budget time.Duration) error {
+	round := 0
+	for _, mayUseUnexported := range []bool{false, true} {
+		deadline := began.Add(budget)
+		if !mayUseUnexported {
+			deadline = began.Add(budget * 2 / 3)
+		}
+		// The longer new things have kept coming, the longer it is worth waiting for the next.
+		for first, lastNews := round, round; round-lastNews < 12+(lastNews-first) && time.Now().Before(deadline); round++ {
+			open := slices.DeleteFunc(slices.Clone(s.hunts), func(h *hunt) bool { return h.found != nil })
+			if len(open) == 0 {
+				return nil
+			}
+			news, err := s.round(ctx, round, open, mayUseUnexported, deadline)
+			if err != nil {
+				return err
+			}
+			if news {
+				lastNews = round
+			}
+		}
+	}
+	return nil
+}
+
+func (s *searcher) round(ctx context.Context, round int, open []*hunt, mayUseUnexported bool, deadline time.Time) (news bool, err error) {
+	const batches, batchSize = 4, 400
+	ctx, cancel := context.WithDeadline(ctx, deadline.Add(s.Budget/20))
+	defer cancel()
+	jobs, aims, runs := make([][]executor.Job, batches), make([][]*hunt, batches), make([]Run, batches)
+	group, groupCtx := errgroup.WithContext(ctx)
+	for i := range jobs {
+		for range batchSize {
+			// Of two mutants, the more important gets the turn.
+			h := open[min(s.IntN(len(open)), s.IntN(len(open)+len(open)/2))]
+			if program, ok := s.aimAt(h, mayUseUnexported); ok {
+				jobs[i], aims[i] = append(jobs[i], executor.Job{Program: program}), append(aims[i], h)
+			}
+		}
+		group.Go(func() (err error) {
+			runs[i], err = s.Runner.Run(groupCtx, "", executor.Batch{Jobs: jobs[i], Marks: true})
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return false, unlessOverdue(ctx, err)
+	}
+	marksBefore := len(s.holders)
+	for i, run := range runs {
+		for j, outcome := range run.Outcomes {
+			s.absorb(jobs[i][j].Program, outcome, aims[i][j], open)
+		}
+	}
+	found, err := s.confront(ctx, round, open)
+	s.Progress(len(s.hunts) - len(open) + found)
+	return found > 0 || len(s.holders) > marksBefore, unlessOverdue(ctx, err)
+}
+
+// unlessOverdue drops the error of work that has only run out of time.
+func unlessOverdue(ctx context.Context, err error) error {
+	if ctx.Err() == context.DeadlineExceeded {
+		return nil
+	}
+	return err
+}
+
+// aimAt returns a program that may bring a hunt further. It starts from the programs that have come closest.
+func (s *searcher) aimAt(h *hunt, mayUseUnexported bool) (program value, ok bool) {
+	const oddest, mostSetbacks = 260, 8
+	s.near, s.unexported = h.constants, mayUseUnexported && !s.isInfectedFromOutside(h)
+	var parent *specimen
+	switch n := s.IntN(10); {
+	case n < 6 && len(h.infecting) > 0:
+		parent = pick(s.generator, h.infecting)
+	case n < 7 && len(h.reaching) > 0:
+		parent = pick(s.generator, h.reaching)
+	case n < 7 && !h.AtStart:
+		parent = s.nearest(h)
+	case n < 8 || len(h.entries) == 0:
+		parent, _ = pickWhere(s.generator, s.corpus, func(*specimen) bool { return true })
+	}
+	switch {
+	case parent == nil || !s.unexported && !IsExported(s.Options.Catalog, parent.program):
+		if program, ok = s.fresh(h); !ok {
+			return program, false
+		}
+	case len(parent.comparisons) > 0 && s.oneIn(4):
+		c, _ := pickWhere(s.generator, parent.comparisons, func(c executor.Comparison) bool { return c.Cell == h.Cell })
+		program = s.steer(parent.program, c)
+	default:
+		program = s.vary(parent.program)
+	}
+	// A function that keeps ending the process is tried less and less.
+	isAffordable := s.IntN(s.setbacks[program.Func]+1) < mostSetbacks
+	return program, isAffordable && (s.unexported || IsExported(s.Options.Catalog, program)) && s.oddness(program) <= oddest
+}
+
+func (s *searcher) isInfectedFromOutside(h *hunt) bool {
+	return slices.ContainsFunc(h.infecting, func(infecting *specimen) bool { return IsExported(s.Options.Catalog, infecting.program) })
+}
+
+// nearest returns a program that reaches one of the closest sites that any does, or nil.
+func (s *searcher) nearest(h *hunt) *specimen {
+	for _, cell := range h.Near {
+		if holder := s.holders[cell<<2|uint32(pick(s.generator, []wire.Marks{wire.Reached, wire.Reached | wire.Infected}))]; holder != nil && s.oneIn(3) {
+			return holder
+		}
+	}
+	return nil
+}
+
+// fresh returns a new call of a function that leads to a hunt's own, or else of any.
+func (s *searcher) fresh(h *hunt) (value, bool) {
+	entries := slices.DeleteFunc(slices.Clone(h.entries), func(f *catalog.Func) bool { return !s.mayCall(f) })
+	f, ok := pickWhere(s.generator, s.Funcs, func(f *catalog.Func) bool { return f.Declaration != nil && s.mayCall(f) })
+	if len(entries) > 0 {
+		f, ok = entries[s.IntN(s.IntN(len(entries))+1)], true
+	}
+	if !ok {
+		return value{}, false
+	}
+	program := s.call(f, 0, 0)
+	if s.oneIn(3) {
+		program = s.vary(program)
+	}
+	return program, true
+}
+
+// absorb takes in what a program did without any mutant.
+func (s *searcher) absorb(program value, outcome executor.Outcome, aim *hunt, open []*hunt) {
+	const kept, waiting = 12, 80
+	s.noteBug(program, outcome)
+	if outcome.Status >= executor.Hangs {
+		s.setbacks[program.Func]++
+	}
+	if outcome.Status == executor.Escapes && slices.Contains(aim.entries, s.Funcs[program.Func]) {
+		aim.obstacle = Escapes
+	}
+	found := &specimen{program, s.oddness(program), outcome.Digest, outcome.Comparisons}
+	isNew := false
+	for marks := range slices.Chunk(outcome.Marks, 4) {
+		mark := binary.LittleEndian.Uint32(marks)
+		h, infects := s.byCell[mark>>2], wire.Marks(mark)&wire.Infected != 0
+		if h != nil {
+			h.obstacle = max(h.obstacle, obstacleOf(outcome.Status, infects))
+		}
+		if outcome.Status != executor.Returned {
+			continue
+		}
+		if holder := s.holders[mark]; holder == nil || found.oddness < holder.oddness {
+			s.holders[mark], isNew = found, isNew || holder == nil
+		}
+		switch {
+		case h == nil || h.found != nil:
+		case infects:
+			h.infecting.offer(s.generator, found, kept)
+			h.pending.offer(s.generator, found, waiting)
+		default:
+			h.reaching.offer(s.generator, found, kept)
+		}
+	}
+	if isNew {
+		s.corpus = append(s.corpus, found)
+	}
+	if outcome.Status == executor.Returned && (isNew || s.oneIn(4)) {
+		for _, h := range open {
+			if h.AtStart {
+				h.pending.offer(s.generator, found, 5*waiting)
+			}
+		}
+	}
+}
+
+func obstacleOf(status executor.Status, infects bool) Obstacle {
+	switch {
+	case !infects:
+		return NotInfected
+	case status == executor.Panicked:
+		return Panics
+	case status == executor.Waits:
+		return Waits
+	}
+	return NoDifference
+}

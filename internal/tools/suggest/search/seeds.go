@@ -1,0 +1,87 @@
+package search
+
+import (
+	"go/constant"
+	"math"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+// Seeds are what the search starts from, beside the constants in the code.
+type Seeds struct {
+	Calls []executor.Recorded
+	Texts []string // the string literals of the tests
+	// Files has the names of the package's data files, from its directory, by their content.
+	Files map[string]string
+}
+
+// A dictionary holds constants to put into arguments.
+type dictionary struct {
+	numbers []string
+	texts   []string
+}
+
+func dictionaryOf(constants []constant.Value) (d dictionary) {
+	const longestText = 60
+	for _, c := range constants {
+		switch c.Kind() {
+		case constant.String:
+			if text := constant.StringVal(c); len(text) <= longestText {
+				d.texts = append(d.texts, text)
+			}
+		case constant.Int:
+			d.numbers = append(d.numbers, c.ExactString())
+			if n, _ := constant.Int64Val(c); n >= 0 && n < utf8.RuneSelf && (n >= ' ' || n == '\n' || n == '\t' || n == '\r') {
+				d.texts = append(d.texts, string(rune(n)))
+			}
+		case constant.Float:
+			if x, _ := constant.Float64Val(c); !math.IsInf(x, 0) {
+				d.numbers = append(d.numbers, strconv.FormatFloat(x, 'g', -1, 64))
+			}
+		default:
+		}
+	}
+	slices.Sort(d.numbers)
+	slices.Sort(d.texts)
+	return dictionary{slices.Compact(d.numbers), slices.Compact(d.texts)}
+}
+
+// An argumentKey names one parameter of a declaration.
+type argumentKey struct {
+	declaration *catalog.Declaration
+	index       int
+}
+
+// sow sorts the recorded arguments by where they can be used again.
+func (g *generator) sow(seeds Seeds) {
+	g.texts = seeds.Texts
+	for _, text := range seeds.Texts {
+		g.familiar[text] = true
+	}
+	reader := slices.IndexFunc(g.Funcs, func(f *catalog.Func) bool { return f.Is("os.ReadFile") })
+	seen := map[string]bool{}
+	for _, call := range seeds.Calls {
+		d := g.Declarations[call.Declaration]
+		g.calls[d] = append(g.calls[d], call.Arguments)
+		for i := range call.Arguments {
+			argument := &call.Arguments[i]
+			argument.Walk(func(v *value) {
+				if name := seeds.Files[v.Text]; name != "" && reader >= 0 && v.Type == g.Funcs[reader].Results[0] {
+					*v = value{Kind: executor.Call, Type: v.Type, Func: reader, Items: []value{{Kind: executor.Literal, Type: executor.StringType, Text: name}}}
+				}
+			})
+			if argument.Kind == executor.Unknown {
+				continue
+			}
+			g.byArgument[argumentKey{d, i}] = append(g.byArgument[argumentKey{d, i}], *argument)
+			if key := keyOf(*argument); !seen[key] && argument.Kind != executor.Zero {
+				seen[key], g.byType[argument.Type] = true, append(g.byType[argument.Type], *argument)
+				g.familiar[argument.Text] = g.familiar[argument.Text] || d.Syntax.Name.IsExported()
+			}
+		}
+	}
+}

@@ -1,0 +1,157 @@
+package search
+
+import (
+	"go/types"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+// simpler returns programs that differ from one in a single place and are less odd, the least odd first.
+func (g *generator) simpler(program value) []value {
+	const most = 250
+	type candidate struct {
+		program value
+		oddness int
+	}
+	var candidates []candidate
+	limit, seen, mustBeExported := g.oddness(program), map[string]bool{}, IsExported(g.Catalog, program)
+	consider := func(v value) {
+		if oddness, key := g.oddness(v), keyOf(v); oddness < limit && !seen[key] && (!mustBeExported || IsExported(g.Catalog, v)) {
+			seen[key], candidates = true, append(candidates, candidate{clone(v), oddness})
+		}
+	}
+	program = clone(program)
+	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
+		original := *s.value
+		for _, replacement := range g.replacements(s) {
+			*s.value = replacement
+			consider(program)
+		}
+		*s.value = original
+		// An earlier call may show the difference by itself.
+		if s.Kind == executor.Call && g.mayEndWith(g.Funcs[s.Func]) && g.Funcs[s.Func].Form != catalog.Named {
+			consider(original)
+		}
+		if last := len(s.Items) - 1; s.Kind == executor.Prepared && g.mayEndWith(g.Funcs[s.Items[last].Func]) {
+			step, shorter := clone(s.Items[last]), withoutOneItem(original)
+			step.Items[0] = shorter[len(shorter)-1]
+			consider(step)
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return a.oddness - b.oddness })
+	// The boldest changes seldom keep the difference, so the rest must get their turn too.
+	programs := make([]value, min(len(candidates), most))
+	for i := range programs {
+		programs[i] = candidates[i*len(candidates)/len(programs)].program
+	}
+	return programs
+}
+
+// replacements returns plainer values for a slot.
+func (g *generator) replacements(s slot) (values []value) {
+	t := g.Types[s.Type]
+	values = withoutOneItem(*s.value)
+	for _, inner := range slotsOf(g.Catalog, s.value, s) {
+		if g.fits(*inner.value, s) {
+			values = append(values, *inner.value)
+		}
+	}
+	for _, recorded := range g.byArgument[argumentKey{s.call.Declaration, s.argument}] {
+		const enough = 40
+		if recorded.Kind == executor.Literal && recorded.Type == s.Type && len(values) < enough {
+			values = append(values, recorded)
+		}
+	}
+	for _, maker := range s.of.Makers {
+		if g.mayCall(maker.Func) && maker.Form != catalog.Method && (len(maker.Params) == 0 || len(maker.Params) == 1 && maker.Variadic) && (s.of.IsNamed() || s.of.IsReference()) && !s.of.IsDuration() {
+			call := value{Kind: executor.Call, Type: s.of.Index, Func: maker.Index, Result: maker.Result}
+			for _, param := range maker.Params {
+				call.Items = append(call.Items, value{Type: param})
+			}
+			values = append(values, call)
+		}
+	}
+	texts := g.plainerTexts(t, s)
+	for _, text := range texts {
+		kind := executor.Literal
+		if s.Kind == executor.File {
+			kind = executor.File
+		}
+		values = append(values, value{Kind: kind, Type: s.Type, Text: text})
+	}
+	if len(texts) == 0 && !s.isReceiver {
+		values = append(values, value{Type: s.of.Index})
+	}
+	if s.of.IsEmptyInterface() {
+		values = append(values, value{Kind: executor.Literal, Type: executor.IntType, Text: "1"}, value{Kind: executor.Literal, Type: executor.StringType, Text: "a"})
+	}
+	return values
+}
+
+func (g *generator) plainerTexts(t *catalog.Type, s slot) (texts []string) {
+	switch text := s.Text; {
+	case t.IsText():
+		return append(shorterTexts(text), "", "a", "b", "1")
+	case t.Is(types.IsBoolean):
+		return []string{"false", "true"}
+	case t.IsTime():
+		texts = []string{"1990-01-01T00:00:00Z", "2100-01-01T00:00:00Z"}
+		for _, kept := range []int{len("2006"), len("2006-01-02"), len("2006-01-02T15"), len("2006-01-02T15:04:05")} {
+			if kept < len(text) {
+				texts = append(texts, text[:kept]+texts[0][kept:])
+			}
+		}
+	case t.Is(types.IsInteger | types.IsFloat):
+		n := parseNumber(text)
+		for _, near := range []string{"0", "1", "2", "3", "-1", "10", "100", "0.5", "1.5", n.Text('e', 0), n.Text('e', 1), n.Text('e', 3), n.Text('f', 0)} {
+			texts = append(texts, fit(t, parseNumber(near)))
+		}
+		texts = append(texts, fit(t, new(big.Float).Abs(n)), fit(t, new(big.Float).Quo(n, big.NewFloat(10))))
+	}
+	return texts
+}
+
+// shorterTexts cuts runs of tokens out of a text, or puts plain ones in their place.
+func shorterTexts(text string) (texts []string) {
+	tokens := token.FindAllStringIndex(text, -1)
+	for length := len(tokens); length > 0; length = min(length-1, max(length*2/3, 4)) {
+		for first := 0; first+length <= len(tokens); first += max(length/3, 1) {
+			texts = append(texts, text[:tokens[first][0]]+text[tokens[first+length-1][1]:])
+		}
+	}
+	for _, t := range tokens {
+		for _, plain := range []string{"a", "1", text[t[0] : (t[0]+t[1]+1)/2]} {
+			texts = append(texts, text[:t[0]]+plain+text[t[1]:])
+		}
+	}
+	return append(texts, strings.ToValidUTF8(text, "a"))
+}
+
+// withoutOneItem returns a value without each of its elements, entries, fields or steps in turn.
+func withoutOneItem(v value) (smaller []value) {
+	first, width := 0, 1
+	switch v.Kind {
+	case executor.Prepared:
+		if first = 1; len(v.Items) == 2 {
+			return []value{v.Items[0]}
+		}
+	case executor.Map:
+		width = 2
+	case executor.List, executor.Struct:
+	default:
+		return nil
+	}
+	for i := first; i < len(v.Items); i += width {
+		less := v
+		less.Items = slices.Delete(slices.Clone(v.Items), i, i+width)
+		if v.Kind == executor.Struct {
+			less.Fields = slices.Delete(slices.Clone(v.Fields), i, i+1)
+		}
+		smaller = append(smaller, less)
+	}
+	return smaller
+}

@@ -1,0 +1,195 @@
+package search
+
+import (
+	"go/types"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+// vary returns a program much like another.
+func (g *generator) vary(program value) value {
+	program = clone(program)
+	for changes := pick(g, []int{1, 1, 1, 2, 2, 3, 5}); changes > 0; changes-- {
+		slots := slotsOf(g.Catalog, &program, slot{})
+		switch n := g.IntN(20); {
+		case n < 2 || len(slots) == 0:
+			program = g.useResult(program)
+		case n < 4:
+			program = g.callAnother(program, slots)
+		case n < 14:
+			if s, ok := pickWhere(g, slots, func(s slot) bool { return s.Kind == executor.Literal || s.Kind == executor.File }); ok {
+				g.varyLiteral(s.value)
+				break
+			}
+			fallthrough
+		default:
+			g.varySlot(pick(g, slots), slots)
+		}
+	}
+	return program
+}
+
+func (g *generator) varySlot(s slot, all []slot) {
+	const depth = 2
+	switch g.IntN(4) {
+	case 0: // Two arguments that are equal, or nearly so, find what random ones never would.
+		if other, ok := pickWhere(g, all, func(other slot) bool { return other.value != s.value && g.fits(*other.value, s) }); ok {
+			*s.value = clone(*other.value)
+			return
+		}
+	case 1, 2:
+		if g.varyItems(s, depth) || g.prepare(s.value, depth) {
+			return
+		}
+	}
+	*s.value = g.value(s, 1)
+}
+
+// varyItems adds an item to a value, or takes one away.
+func (g *generator) varyItems(s slot, depth int) bool {
+	t := g.Types[s.Type]
+	within := func(index int) value {
+		return g.value(slot{of: g.Types[index], call: s.call, argument: s.argument}, depth)
+	}
+	_, isSlice := t.Go.Underlying().(*types.Slice)
+	isLiteral := s.Kind == executor.Zero || s.Kind == executor.List || s.Kind == executor.Struct
+	switch smaller := withoutOneItem(*s.value); {
+	case len(smaller) > 0 && g.oneIn(3):
+		*s.value = pick(g, smaller)
+	case isLiteral && isSlice && t.Elem >= 0 && !t.IsText():
+		item := within(t.Elem)
+		if len(s.Items) > 0 && g.oneIn(3) {
+			item = clone(pick(g, s.Items))
+		}
+		s.Kind, s.Items = executor.List, slices.Insert(s.Items, g.IntN(len(s.Items)+1), item)
+	case s.Kind == executor.Map && t.Key >= 0 && t.Elem >= 0 && g.Types[t.Key].Is(types.IsOrdered):
+		s.Items = append(s.Items, within(t.Key), within(t.Elem))
+	case isLiteral && len(t.Fields) > 0:
+		if field := pick(g, t.Fields); !slices.Contains(s.Fields, field.Var.Name()) {
+			s.Kind, s.Fields, s.Items = executor.Struct, append(s.Fields, field.Var.Name()), append(s.Items, within(field.Type))
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// useResult passes what a program returns to another call, since an option or a handler shows its effect only in use.
+func (g *generator) useResult(program value) value {
+	f := g.Funcs[program.Func]
+	if len(f.Results) == 0 || f.Results[0] == executor.ErrorType {
+		return g.callAnother(program, nil)
+	}
+	program.Type, program.Result = f.Results[0], 0
+	taker, ok := pickWhere(g, g.Types[program.Type].Takers, g.mayEndWith)
+	if !ok || g.Types[program.Type].Is(types.IsBoolean|types.IsNumeric) {
+		return program
+	}
+	outer := g.call(taker, 0, 0)
+	for _, i := range g.Perm(len(taker.Params)) {
+		switch t := g.Types[taker.Params[i]]; {
+		case g.fits(program, slot{of: t}):
+			outer.Items[i] = program
+			return outer
+		case taker.Variadic && i == len(taker.Params)-1 && t.Elem >= 0 && g.fits(program, slot{of: g.Types[t.Elem]}):
+			outer.Items[i] = value{Kind: executor.List, Type: t.Index, Items: []value{program}}
+			return outer
+		}
+	}
+	return program
+}
+
+// mayEndWith reports whether a test could be about a function.
+func (g *generator) mayEndWith(f *catalog.Func) bool {
+	return g.mayCall(f) && f.Form != catalog.Assign && (f.Form != catalog.Function || f.Declaration != nil)
+}
+
+// callAnother ends a program with another call on the same values. A method that it ended with may stay as an earlier step.
+func (g *generator) callAnother(program value, slots []slot) value {
+	if len(program.Items) == 0 {
+		return program
+	}
+	f, first := g.Funcs[program.Func], program.Items[0]
+	next, ok := pickWhere(g, g.Types[first.Type].Takers, g.mayEndWith)
+	if !ok {
+		return program
+	}
+	if f.Form == catalog.Method && first.Type == f.Params[0] && f.MayChangeReceiver() && g.canPrepare(first) && !g.oneIn(4) {
+		g.addStep(&first, clone(program))
+	}
+	outer, hasFirst := g.call(next, 0, 0), false
+	for i, param := range next.Params {
+		s := slot{of: g.Types[param]}
+		if !hasFirst && g.fits(first, s) {
+			outer.Items[i], hasFirst = first, true
+		} else if used, ok := pickWhere(g, slots, func(other slot) bool { return g.fits(*other.value, s) }); ok && !g.oneIn(4) {
+			outer.Items[i] = clone(*used.value)
+		}
+	}
+	return outer
+}
+
+// steer changes a program so that the operands of a comparison may meet. It cannot know how they come from the arguments,
+// so it guesses: an operand is one of them, lies in one of them, or grows with one or with its length.
+func (g *generator) steer(program value, c executor.Comparison) value {
+	program = clone(program)
+	from, to := c.Left, c.Right
+	if g.oneIn(3) {
+		from, to = to, from
+	}
+	to += pick(g, []float64{0, 0, 0, 0, 1, -1})
+	if math.IsNaN(to-from) || math.IsInf(to-from, 0) {
+		return program
+	}
+	fromText, toText := strconv.FormatFloat(from, 'f', -1, 64), strconv.FormatFloat(to, 'f', -1, 64)
+	slots := slices.DeleteFunc(slotsOf(g.Catalog, &program, slot{}), func(s slot) bool { return s.Kind != executor.Literal && s.Kind != executor.List })
+	if len(slots) == 0 {
+		return program
+	}
+	s, ok := pickWhere(g, slots, func(s slot) bool { return strings.Contains(s.Text, fromText) })
+	if !ok || g.oneIn(3) {
+		s = pick(g, slots)
+	}
+	isByte := func(x float64) bool { return 0 <= x && x <= math.MaxUint8 }
+	switch t, gap := g.Types[s.Type], to-from; {
+	case t.Is(types.IsNumeric):
+		n := parseNumber(s.Text)
+		if from != 0 && !math.IsInf(to/from, 0) && g.oneIn(4) {
+			s.Text = fit(t, n.Mul(n, big.NewFloat(to/from)))
+		} else {
+			s.Text = fit(t, n.Add(n, big.NewFloat(gap)))
+		}
+	case t.IsTime():
+		at, _ := time.Parse(time.RFC3339Nano, s.Text)
+		s.Text = shifted(at, time.Duration(gap)*pick(g, []time.Duration{1, -1, time.Second}))
+	case t.IsText() && strings.Contains(s.Text, fromText) && g.oneIn(2):
+		s.Text = strings.Replace(s.Text, fromText, toText, 1)
+	case t.IsText() && isByte(from) && isByte(to) && strings.IndexByte(s.Text, byte(from)) >= 0 && !g.oneIn(4):
+		s.Text = strings.Replace(s.Text, string([]byte{byte(from)}), string([]byte{byte(to)}), 1)
+	case t.IsText():
+		s.Text = string(resized([]byte(s.Text+"a"), len(s.Text)+int(gap), 2*longestText))
+	case len(s.Items) > 0 && t.Go.Underlying().String()[1] == ']':
+		const longestList = 20
+		s.Items = resized(s.Items, len(s.Items)+int(gap), longestList)
+		*s.value = clone(*s.value)
+	}
+	return program
+}
+
+// resized cuts items to a length, or repeats the last.
+func resized[T any](items []T, length, longest int) []T {
+	if length < 0 || length > longest {
+		return items
+	}
+	for len(items) < length {
+		items = append(items, items[len(items)-1])
+	}
+	return items[:length]
+}

@@ -1,0 +1,267 @@
+// Package suggest writes the tests that findings ask for. docs/suggest.md describes it for users.
+//
+// For each package it takes these steps:
+//
+//	catalog   lists what a test can call
+//	record    runs the package's own tests, and keeps the arguments that they pass
+//	search    varies those, in a binary with schemata, until a mutant and the original differ
+//	testfile  writes the cases as tests
+//	prove     keeps the cases that pass under plain go test, and fail on their mutant's patch
+package suggest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gomut/gomut/internal/gotool/build"
+	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/internal/sys/humanize"
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/search"
+	"github.com/gomut/gomut/internal/tools/suggest/testfile"
+	"github.com/gomut/gomut/internal/trial"
+	"github.com/gomut/gomut/internal/trial/sandbox"
+)
+
+// Options say what to look for, and for how long.
+type Options struct {
+	Builder *build.Builder
+	// Report has the selected mutants with their verdicts, and Findings are its own.
+	Report   *result.Report
+	Findings []result.Finding
+	// Earlier are the tests that were suggested before. The user may have added them since the run.
+	Earlier []result.Suggestion
+	Budget  time.Duration
+	Seed    uint64
+	Workers int
+	// Say is told of each step.
+	Say func(string)
+}
+
+// Found is what came of a search.
+type Found struct {
+	Files []File
+	Tests []result.Suggestion
+	Bugs  []Bug
+	// Reasons says, by ID, why a target has no test.
+	Reasons map[string]Reason
+}
+
+// A File is a test file with its new tests.
+type File struct {
+	Module, Name string // the latter from the module's root
+	testfile.File
+}
+
+// A Bug is a call on which the unmutated code panics or hangs.
+type Bug struct {
+	Package string `json:"package"`
+	Code    string `json:"code"`
+	// Panic is empty for a hang, and so is At, the file and line from the module's root.
+	Panic string `json:"panic,omitempty"`
+	At    string `json:"at,omitempty"`
+}
+
+// A subject is one package on its way through the steps.
+type subject struct {
+	Options
+	*catalog.Catalog
+	pkg     *project.Package
+	suite   *project.Suite
+	targets []*result.Mutant
+	tests   map[string][]byte // its test files
+	workers *workers
+	seal    seal
+}
+
+// Suggest looks for tests, in one package after another. Each gets a share of the remaining budget by the number of its targets.
+func Suggest(ctx context.Context, o Options) (*Found, error) {
+	found := &Found{Reasons: map[string]Reason{}}
+	for targets := o.targets(found); len(targets) > 0; {
+		path := targets[0].Package
+		isElsewhere := func(m *result.Mutant) bool { return m.Package != path }
+		s := &subject{Options: o, targets: slices.DeleteFunc(slices.Clone(targets), isElsewhere)}
+		s.Budget = o.Budget * time.Duration(len(s.targets)) / time.Duration(len(targets))
+		spent, err := s.suggest(ctx, found)
+		if err != nil {
+			return nil, err
+		}
+		o.Budget = max(o.Budget-spent, 0)
+		targets = slices.DeleteFunc(slices.Clone(targets), func(m *result.Mutant) bool { return !isElsewhere(m) })
+	}
+	return found, nil
+}
+
+// targets returns the mutants of the findings, the most important first. It leaves out those whose test the user has just added.
+func (o Options) targets(found *Found) (targets []*result.Mutant) {
+	hasTest := map[string]bool{}
+	for _, suite := range o.Builder.Project.Suites {
+		earlier := slices.DeleteFunc(slices.Clone(o.Earlier), func(test result.Suggestion) bool { return test.Package != suite.Path })
+		if len(earlier) == 0 {
+			continue
+		}
+		names := suite.TestNames()
+		for _, test := range earlier {
+			for _, id := range test.Mutants {
+				hasTest[id] = slices.Contains(names, test.Test)
+			}
+		}
+	}
+	byID := o.Report.MutantsByID()
+	for _, finding := range o.Findings {
+		for _, id := range finding.Mutants {
+			if hasTest[id] {
+				found.Reasons[id] = HasTest
+			} else {
+				targets = append(targets, byID[id])
+			}
+		}
+	}
+	return targets
+}
+
+// Merge returns the tests that were found, with those of some earlier ones that they neither replace nor share a name with.
+func (f *Found) Merge(earlier []result.Suggestion) []result.Suggestion {
+	return append(slices.DeleteFunc(slices.Clone(earlier), func(old result.Suggestion) bool {
+		return slices.ContainsFunc(f.Tests, func(test result.Suggestion) bool {
+			return test.Package == old.Package && test.Test == old.Test || slices.ContainsFunc(test.Mutants, func(id string) bool { return slices.Contains(old.Mutants, id) })
+		})
+	}), f.Tests...)
+}
+
+// suggest adds what it finds for one package, and returns how long the search took.
+func (s *subject) suggest(ctx context.Context, found *Found) (spent time.Duration, err error) {
+	p := s.Builder.Project
+	s.pkg = p.Packages[slices.IndexFunc(p.Packages, func(pkg *project.Package) bool { return pkg.Path == s.targets[0].Package })]
+	giveUp := func(reason Reason) {
+		for _, m := range s.targets {
+			found.Reasons[m.ID] = reason
+		}
+	}
+	if s.pkg.Standard || s.pkg.Module.Version != "" || p.UsesCgo(s.pkg) {
+		giveUp(Unsupported)
+		return 0, nil
+	}
+	s.Say(fmt.Sprintf("%s: looking for tests that kill %s", s.pkg.Path, humanize.Count(len(s.targets), "mutant")))
+	box, err := sandbox.Open(s.Builder.Self)
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, box.Close()) }()
+	if err := s.open(ctx, box); err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, s.workers.pool.Close()) }()
+
+	giveUp(NoSchema)
+	searched, spent, err := s.search(ctx)
+	if fault.Code(err) == result.CodeBuildFails {
+		s.Say(fmt.Sprintf("%s: gomut's code for calling its functions does not build; please report this: %v", s.pkg.Path, err))
+		giveUp(Unsupported)
+		return 0, nil
+	} else if err != nil {
+		return 0, err
+	}
+	for id, obstacle := range searched.Left {
+		found.Reasons[id] = s.reasonFor(obstacle)
+	}
+	for _, c := range searched.Cases {
+		for _, kill := range c.Kills {
+			found.Reasons[kill.Target.ID] = Unproved
+		}
+	}
+	files, err := s.prove(ctx, searched.Cases)
+	s.report(found, files, searched.Bugs)
+	return spent, err
+}
+
+func (s *subject) open(ctx context.Context, box *sandbox.Sandbox) error {
+	p := s.Builder.Project
+	s.suite, s.tests = &project.Suite{Package: s.pkg, Links: project.Closure(s.pkg)}, map[string][]byte{}
+	if i := slices.IndexFunc(p.Suites, func(suite *project.Suite) bool { return suite.Path == s.pkg.Path }); i >= 0 {
+		s.suite = p.Suites[i]
+	}
+	for _, file := range s.suite.TestFiles() {
+		var err error
+		if s.tests[file], err = p.Source(file); err != nil {
+			return err
+		}
+	}
+	withHelpers := *s.pkg
+	withHelpers.Imports = maps.Clone(s.pkg.Imports)
+	for _, path := range catalog.Helpers(slices.Collect(maps.Keys(s.pkg.Imports))) {
+		withHelpers.Imports[path] = &project.Package{Path: path}
+	}
+	read, err := p.Inputs(ctx, []*project.Package{&withHelpers})
+	if err != nil {
+		return err
+	}
+	in, err := read(&withHelpers)
+	if err != nil {
+		return err
+	}
+	s.seal.call, s.seal.filter = sandbox.Seal()
+	if s.Catalog, err = catalog.New(in, catalog.Options{Module: s.pkg.Module.Path, OnlyPure: s.seal.filter == nil}); err != nil {
+		return project.DoesNotBuild(err)
+	}
+	pool, err := trial.NewPool(box, p, []*project.Suite{s.suite}, s.Workers, nil)
+	if err == nil {
+		s.workers = newWorkers(pool)
+	}
+	return err
+}
+
+func (s *subject) search(ctx context.Context) (_ *search.Result, spent time.Duration, err error) {
+	seeds, runner, err := s.prepare(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	host, _ := os.Hostname()
+	home, _ := os.UserHomeDir()
+	local := []string{s.pkg.Module.Dir, s.Builder.Project.Go.Env["GOROOT"], os.TempDir() + string(filepath.Separator), host, home}
+	began, told := time.Now(), time.Now()
+	searched, err := search.Search(ctx, search.Options{
+		Catalog: s.Catalog, Runner: runner, Targets: runner.targets(), Seeds: seeds, Seed: s.Seed, Budget: s.Budget,
+		MayUseFiles: s.seal.filter != nil && slices.ContainsFunc([]string{"os", "io/ioutil"}, func(path string) bool { return s.pkg.Imports[path] != nil }),
+		Local:       slices.DeleteFunc(local, func(text string) bool { return len(text) < 4 }),
+		Progress: func(n int) {
+			if time.Since(told) > 10*time.Second {
+				told = time.Now()
+				s.Say(fmt.Sprintf("%s: %d of %d differ so far", s.pkg.Path, n, len(s.targets)))
+			}
+		},
+	})
+	return searched, time.Since(began), err
+}
+
+func (s *subject) report(found *Found, files []testfile.File, bugs []search.Bug) {
+	for _, file := range files {
+		found.Files = append(found.Files, File{s.pkg.Module.Path, s.pkg.Rel(file.Path), file})
+		for _, test := range file.Tests {
+			suggestion := result.Suggestion{Test: test.Name, Module: s.pkg.Module.Path, Package: s.pkg.Path, File: s.pkg.Rel(file.Path), Code: test.Code}
+			for _, c := range test.Cases {
+				for _, kill := range c.Kills {
+					suggestion.Mutants = append(suggestion.Mutants, kill.Target.ID)
+					delete(found.Reasons, kill.Target.ID)
+				}
+			}
+			found.Tests = append(found.Tests, suggestion)
+		}
+	}
+	for _, bug := range bugs {
+		at := ""
+		if bug.At != "" {
+			at = s.pkg.Rel(filepath.Join(s.pkg.Dir, bug.At[strings.LastIndexByte(bug.At, '/')+1:]))
+		}
+		found.Bugs = append(found.Bugs, Bug{s.pkg.Path, testfile.Code(s.Catalog, bug.Program), bug.Panic, at})
+	}
+}

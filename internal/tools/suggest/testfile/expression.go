@@ -1,0 +1,278 @@
+package testfile
+
+import (
+	"fmt"
+	"go/types"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+type value = executor.Value
+
+// A context says how much of its type an expression must spell out.
+type context int
+
+const (
+	typed    context = iota // all of it, as on the right of :=
+	assigned                // a constant or nil takes the type of its place
+	element                 // so does a composite literal
+	spread                  // a slice that is the last argument of a variadic function
+)
+
+// A speller writes values as Go expressions.
+type speller struct {
+	*catalog.Catalog
+	*imports
+}
+
+func (s speller) typeName(index int) string { return types.TypeString(s.Types[index].Go, s.qualify) }
+
+// contextOf returns that of a value in a place of some type.
+func contextOf(v *value, place int) context {
+	if v.Type == place {
+		return assigned
+	}
+	return typed
+}
+
+// expression writes a value that needs no statement.
+func (s speller) expression(v *value, in context) string {
+	return s.compose(v, in, func(i int, in context) string { return s.expression(&v.Items[i], in) })
+}
+
+// compose writes a value, and leaves its items to a function.
+func (s speller) compose(v *value, in context, item func(int, context) string) string {
+	placed := func(i int) string { return item(i, contextOf(&v.Items[i], s.TypeOfItem(v, i))) }
+	var parts []string
+	switch {
+	case in == spread && (v.Kind == executor.List || v.Kind == executor.Zero):
+		for i := range v.Items {
+			parts = append(parts, placed(i))
+		}
+		return strings.Join(parts, ", ") // The formatter drops the comma that no item follows.
+	case in == spread:
+		return s.compose(v, typed, item) + "..."
+	case v.Kind == executor.Call:
+		return s.call(v, item)
+	}
+	t, name := s.Types[v.Type], s.typeName
+	inner := func(i int) string {
+		if v.Items[i].Type == s.TypeOfItem(v, i) {
+			return item(i, element)
+		}
+		return item(i, typed)
+	}
+	switch v.Kind {
+	case executor.Literal:
+		return s.literal(t, v.Text, in)
+	case executor.Pointer:
+		if v.Items[0].Kind == executor.Zero && (s.Types[t.Elem].IsOpaque || !isComposite(s.Types[t.Elem])) {
+			return "new(" + name(t.Elem) + ")"
+		}
+		return "&" + item(0, typed)
+	case executor.Callback:
+		return s.named(t, s.callback(v, "", placed), in)
+	case executor.List, executor.Map, executor.Struct:
+		for i := range v.Items {
+			switch {
+			case v.Kind == executor.Struct:
+				parts = append(parts, v.Fields[i]+": "+placed(i))
+			case v.Kind == executor.Map && i%2 == 1:
+				parts[len(parts)-1] += ": " + inner(i)
+			default:
+				parts = append(parts, inner(i))
+			}
+		}
+	default:
+		if zero := s.zero(t, in); zero != "" {
+			return zero
+		}
+	}
+	if in == element {
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	return name(v.Type) + "{" + strings.Join(parts, ", ") + "}"
+}
+
+// named gives a function literal a type that has a name, where its place would not.
+func (s speller) named(t *catalog.Type, literal string, in context) string {
+	if in == typed && t.IsNamed() {
+		return s.convert(t, literal)
+	}
+	return literal
+}
+
+func isComposite(t *catalog.Type) bool {
+	switch t.Go.Underlying().(type) {
+	case *types.Struct, *types.Array:
+		return true
+	}
+	return false
+}
+
+// zero returns the zero value of a type, unless that is a composite literal.
+func (s speller) zero(t *catalog.Type, in context) string {
+	switch {
+	case isComposite(t):
+		return ""
+	case t.Is(types.IsString):
+		return s.literal(t, "", in)
+	case t.Is(types.IsBoolean):
+		return s.literal(t, "false", in)
+	case t.Is(types.IsNumeric):
+		return s.literal(t, "0", in)
+	case in != typed || t.IsEmptyInterface():
+		return "nil"
+	}
+	return s.convert(t, "nil")
+}
+
+func (s speller) convert(t *catalog.Type, text string) string {
+	name := s.typeName(t.Index)
+	if strings.HasPrefix(name, "*") || strings.HasPrefix(name, "func") || strings.HasPrefix(name, "<-") {
+		name = "(" + name + ")"
+	}
+	return name + "(" + text + ")"
+}
+
+func (s speller) literal(t *catalog.Type, text string, in context) string {
+	switch {
+	case t.IsTime():
+		return s.instant(text)
+	case t.IsText():
+		if text = quote(text); !t.Is(types.IsString) {
+			return s.convert(t, text)
+		}
+	case t.IsDuration() && text != "0":
+		return s.duration(text)
+	case t.Is(types.IsInteger):
+		if name := s.constantFor(t, text); name != "" {
+			return name
+		}
+		if n, _ := strconv.Atoi(text); t.Go.String() == "rune" && ' ' <= n && n <= '~' {
+			return strconv.QuoteRune(rune(n))
+		}
+	case t.Go == types.Typ[types.Float64] && in == typed && !strings.ContainsAny(text, ".e"):
+		return text + ".0"
+	}
+	if isDefault := t.Index <= executor.StringType || t.Go == types.Typ[types.Float64]; in == typed && !isDefault {
+		return s.convert(t, text)
+	}
+	return text
+}
+
+// constantFor returns the name of a constant with some value, if a type has one.
+func (s speller) constantFor(t *catalog.Type, text string) string {
+	for _, maker := range t.Makers {
+		if c, ok := maker.Object.(*types.Const); ok && c.Val().ExactString() == text {
+			return catalog.Reference(maker.Func, s.qualify)
+		}
+	}
+	return ""
+}
+
+func quote(text string) string {
+	if strings.ContainsAny(text, `"\`) && strconv.CanBackquote(text) && !strings.Contains(text, "\t") {
+		return "`" + text + "`"
+	}
+	return strconv.Quote(text)
+}
+
+func (s speller) instant(text string) string {
+	at, _ := time.Parse(time.RFC3339Nano, text)
+	return fmt.Sprintf("%s(%d, %d, %d, %d, %d, %d, %d, %s)",
+		s.member("time", "Date"), at.Year(), at.Month(), at.Day(), at.Hour(), at.Minute(), at.Second(), at.Nanosecond(), s.member("time", "UTC"))
+}
+
+func (s speller) duration(text string) string {
+	n, _ := strconv.ParseInt(text, 10, 64)
+	unit := "Nanosecond"
+	for i, factor := range []int64{1000, 1000, 1000, 60, 60} {
+		if n%factor != 0 {
+			break
+		}
+		n, unit = n/factor, []string{"Microsecond", "Millisecond", "Second", "Minute", "Hour"}[i]
+	}
+	switch unit = s.member("time", unit); n {
+	case 1:
+		return unit
+	case -1:
+		return "-" + unit
+	}
+	return fmt.Sprintf("%d * %s", n, unit)
+}
+
+func (s speller) call(v *value, item func(int, context) string) string {
+	f := s.Funcs[v.Func]
+	var arguments []string
+	for i := range v.Items {
+		in := contextOf(&v.Items[i], f.Params[i])
+		if i == 0 && f.Form != catalog.Function {
+			in = typed
+		}
+		if f.Variadic && i == len(v.Items)-1 {
+			in = spread
+		}
+		arguments = append(arguments, item(i, in))
+	}
+	switch f.Form {
+	case catalog.Named:
+		return catalog.Reference(f, s.qualify)
+	case catalog.Function:
+		return catalog.Reference(f, s.qualify) + "(" + strings.Join(arguments, ", ") + ")"
+	case catalog.Assign:
+		return arguments[0] + "." + f.Object.Name() + " = " + arguments[1]
+	case catalog.Method:
+		if strings.HasPrefix(arguments[0], "&") || strings.Contains(arguments[0], " * ") || strings.HasPrefix(arguments[0], "-") {
+			arguments[0] = "(" + arguments[0] + ")"
+		}
+		arguments[0] += "." + f.Object.Name()
+	case catalog.Invoke:
+	}
+	return arguments[0] + "(" + strings.Join(arguments[1:], ", ") + ")"
+}
+
+// callback writes a function literal. With the name of a log, it adds its plain arguments to that, as the executor does.
+func (s speller) callback(v *value, log string, item func(int) string) string {
+	signature := s.Types[v.Type].Go.Underlying().(*types.Signature)
+	var params, logged, results, returned, statements []string
+	for i := range signature.Params().Len() {
+		t := signature.Params().At(i).Type()
+		name, spelled := "_ ", types.TypeString(t, s.qualify)
+		if signature.Variadic() && i == signature.Params().Len()-1 {
+			spelled = "..." + strings.TrimPrefix(spelled, "[]")
+		}
+		if basic, ok := t.Underlying().(*types.Basic); ok && log != "" && basic.Info()&(types.IsOrdered|types.IsBoolean) != 0 && basic.Kind() != types.Uintptr {
+			name = string(rune('a'+len(logged))) + " "
+			logged = append(logged, strings.TrimSpace(name))
+		}
+		params = append(params, name+spelled)
+	}
+	if len(logged) == 0 {
+		for i := range params {
+			params[i] = strings.TrimPrefix(params[i], "_ ")
+		}
+	}
+	switch {
+	case len(logged) > 0:
+		format := strings.TrimSpace(strings.Repeat("%v ", len(logged)))
+		statements = append(statements, fmt.Sprintf("%s = append(%[1]s, %s(%q, %s))", log, s.member("fmt", "Sprintf"), format, strings.Join(logged, ", ")))
+	case log != "":
+		statements = append(statements, log+"++")
+	}
+	for i := range v.Items {
+		results, returned = append(results, s.typeName(s.TypeOfItem(v, i))), append(returned, item(i))
+	}
+	if len(returned) > 0 {
+		statements = append(statements, "return "+strings.Join(returned, ", "))
+	}
+	body := strings.Join(statements, "\n")
+	if len(statements) > 1 {
+		body = "\n" + body + "\n"
+	}
+	return fmt.Sprintf("func(%s) (%s) {%s}", strings.Join(params, ", "), strings.Join(results, ", "), body)
+}

@@ -1,0 +1,299 @@
+package testfile
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+// A script is a program as statements. The parts that a row of a table could supply are left as holes,
+// so programs that differ only in those have the same text:
+//
+//	v, err := NewVersion(‹0›)
+//	if err != nil { t.Fatal(err) }
+//	v.Compare(‹1›)
+type script struct {
+	speller
+	style
+	setup []string
+	call  string // the last, whose results are checked
+	holes []hole
+
+	nodes    map[*value]int
+	subjects map[int]executor.Aspect // the nodes that are checked afterwards, and so need a name
+	names    map[int]string          // of those
+	taken    map[string]bool
+	self     string
+}
+
+// A hole is an expression that a column of a table can stand for.
+type hole struct {
+	name string
+	typ  int
+	// cell is its text in a row, and alone that in the statement if no column is needed.
+	cell, alone string
+	isSpread    bool
+}
+
+// holeMark brackets the number of a hole. No Go source that gomut writes holds it unescaped.
+const holeMark = "\x00"
+
+func newScript(s speller, style style, program *value, checked []executor.Observation) *script {
+	w := &script{speller: s, style: style, nodes: map[*value]int{}, subjects: map[int]executor.Aspect{}, names: map[int]string{}, taken: map[string]bool{}}
+	program.Walk(func(v *value) { w.nodes[v] = len(w.nodes) })
+	for _, o := range checked {
+		w.subjects[o.Subject] = o.Aspect
+	}
+	w.call = w.composeWithHoles(program, typed, "")
+	return w
+}
+
+// shape returns a text that scripts share if one table can hold them.
+func (w *script) shape() string {
+	shape := strings.Join(w.setup, "\n") + "\n" + w.call
+	for _, h := range w.holes {
+		shape += " " + strconv.Itoa(h.typ)
+	}
+	return shape
+}
+
+func (w *script) isSubject(v *value) bool {
+	_, ok := w.subjects[w.nodes[v]]
+	return ok
+}
+
+// needsStatement reports whether a value cannot be written as one expression.
+func (w *script) needsStatement(v *value) bool {
+	switch v.Kind {
+	case executor.Prepared, executor.Self, executor.File, executor.NoFile, executor.Dir:
+		return true
+	case executor.Call:
+		if len(w.Funcs[v.Func].Results) > 1 {
+			return true
+		}
+	case executor.Pointer:
+		if !hasAddress(&v.Items[0], w.Catalog) {
+			return true
+		}
+	default:
+	}
+	for i := range v.Items {
+		if w.isSubject(&v.Items[i]) || w.needsStatement(&v.Items[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasAddress reports whether a pointer to a value can be written without a variable.
+func hasAddress(v *value, c *catalog.Catalog) bool {
+	return slices.Contains([]executor.Kind{executor.Zero, executor.List, executor.Map, executor.Struct}, v.Kind) && (v.Kind != executor.Zero || !c.Types[v.Type].IsTime())
+}
+
+func (w *script) composeWithHoles(v *value, in context, name string) string {
+	return w.compose(v, in, func(i int, in context) string {
+		item, itemName := &v.Items[i], name
+		switch v.Kind {
+		case executor.Call:
+			f := w.Funcs[v.Func]
+			if itemName = f.Names[i]; i == 0 && f.Form != catalog.Function && !w.needsStatement(item) && !w.isSubject(item) && w.isLong(item) {
+				return w.declare(w.nameFor(itemName, item), w.composeWithHoles(item, typed, itemName))
+			}
+		case executor.Struct:
+			itemName = v.Fields[i]
+		case executor.Pointer:
+			if !hasAddress(item, w.Catalog) {
+				return w.variable(item, name)
+			}
+			return w.composeWithHoles(item, typed, name)
+		default:
+		}
+		return w.lower(item, w.TypeOfItem(v, i), in, itemName)
+	})
+}
+
+// isLong reports whether a receiver reads better with a line of its own.
+func (w *script) isLong(v *value) bool {
+	return v.Kind == executor.Call && w.Funcs[v.Func].Form != catalog.Named || v.Kind == executor.Pointer
+}
+
+// lower returns the expression for a value in a place of some type, after any statements that it needs.
+func (w *script) lower(v *value, place int, in context, name string) string {
+	isNamed := w.isSubject(v) || v.Kind == executor.Prepared || v.Kind == executor.Self || v.Kind == executor.File || v.Kind == executor.NoFile || v.Kind == executor.Dir ||
+		v.Kind == executor.Call && len(w.Funcs[v.Func].Results) > 1
+	switch {
+	case isNamed && in == spread:
+		return w.variable(v, name) + "..."
+	case isNamed:
+		return w.variable(v, name)
+	case w.needsStatement(v):
+		return w.composeWithHoles(v, in, name)
+	}
+	return w.hole(v, place, in, name)
+}
+
+func (w *script) hole(v *value, place int, in context, name string) string {
+	if !w.Types[place].Exported && w.isExternal {
+		return w.expression(v, in)
+	}
+	w.holes = append(w.holes, hole{w.suggestName(name, place), place, w.expression(v, contextOf(v, place)), w.expression(v, in), in == spread})
+	return holeMark + strconv.Itoa(len(w.holes)-1) + holeMark
+}
+
+// variable puts a value into one, and returns its name.
+func (w *script) variable(v *value, hint string) (name string) {
+	node := w.nodes[v]
+	switch {
+	case v.Kind == executor.Self:
+		return w.self
+	case v.Kind == executor.Prepared:
+		name = w.prepare(v, hint)
+	case v.Kind == executor.Callback && w.subjects[node] == executor.Calls:
+		return w.loggingCallback(v, hint)
+	case v.Kind == executor.File || v.Kind == executor.NoFile || v.Kind == executor.Dir:
+		name = w.path(v, hint)
+	case v.Kind == executor.Call && len(w.Funcs[v.Func].Results) > 1:
+		name = w.nameFor(hint, v)
+		w.callAndCheck(v, name, hint)
+	case w.needsStatement(v) || v.Kind == executor.Pointer || v.Kind == executor.Call:
+		name = w.declare(w.nameFor(hint, v), w.composeWithHoles(v, typed, hint))
+	default:
+		name = w.declare(w.nameFor(hint, v), w.hole(v, v.Type, typed, hint))
+	}
+	w.names[node] = name
+	return name
+}
+
+func (w *script) declare(name, expression string) string {
+	if expression == "nil" {
+		w.setup = append(w.setup, "var "+name+" interface{}")
+	} else {
+		w.setup = append(w.setup, name+" := "+expression)
+	}
+	return name
+}
+
+func (w *script) prepare(v *value, hint string) string {
+	name := w.variable(&v.Items[0], hint)
+	defer func(outer string) { w.self = outer }(w.self)
+	for i := range v.Items[1:] {
+		w.self = name
+		w.callAndCheck(&v.Items[i+1], "", "")
+	}
+	return name
+}
+
+// callAndCheck adds a call that must not fail. Name is for the result that is wanted, if any is.
+func (w *script) callAndCheck(v *value, name, hint string) {
+	call, results := w.composeWithHoles(v, typed, hint), w.Funcs[v.Func].Results
+	names := slices.Repeat([]string{"_"}, len(results))
+	mayFail := len(results) > 0 && results[len(results)-1] == executor.ErrorType && (name == "" || v.Result < len(results)-1)
+	if mayFail {
+		names[len(names)-1] = "err"
+	}
+	switch {
+	case name != "":
+		names[v.Result] = name
+		w.setup = append(w.setup, strings.Join(names, ", ")+" := "+call)
+		if mayFail {
+			w.setup, w.taken["err"] = append(w.setup, w.mustSucceed("", "err")), true
+		}
+	case mayFail:
+		w.setup = append(w.setup, w.mustSucceed(strings.Join(names, ", ")+" := "+call, "err"))
+	default:
+		w.setup = append(w.setup, call)
+	}
+}
+
+// mustSucceed returns the statement that ends a test at an error, which an assignment may make first.
+func (w *script) mustSucceed(assignment, err string) string {
+	switch call, isOnlyError := strings.CutPrefix(assignment, "err := "); {
+	case w.require != "" && assignment == "":
+		return w.require + "NoError(t, " + err + ")"
+	case w.require != "" && isOnlyError:
+		return w.require + "NoError(t, " + call + ")"
+	case assignment != "":
+		assignment += "; "
+	}
+	return fmt.Sprintf("if %s%s != nil {\nt.Fatal(%[2]s)\n}", assignment, err)
+}
+
+func (w *script) loggingCallback(v *value, hint string) string {
+	log := w.unique("calls")
+	w.names[w.nodes[v]] = log
+	literal := w.callback(v, log, func(i int) string {
+		return w.lower(&v.Items[i], w.TypeOfItem(v, i), contextOf(&v.Items[i], w.TypeOfItem(v, i)), "result")
+	})
+	if strings.Contains(literal, log+"++") {
+		w.setup = append(w.setup, log+" := 0")
+	} else {
+		w.setup = append(w.setup, "var "+log+" []string")
+	}
+	return w.declare(w.nameFor(hint, v), w.named(w.Types[v.Type], literal, typed))
+}
+
+func (w *script) path(v *value, hint string) string {
+	expression := "t.TempDir()"
+	if v.Kind != executor.Dir {
+		expression = fmt.Sprintf("%s(t.TempDir(), %q)", w.member("path/filepath", "Join"), executor.TempName)
+	}
+	name := w.declare(w.nameFor(hint, v), expression)
+	if v.Kind == executor.File {
+		content := w.hole(&value{Kind: executor.Literal, Type: executor.StringType, Text: v.Text}, executor.StringType, assigned, "content")
+		w.setup = append(w.setup, w.mustSucceed(fmt.Sprintf("err := %s(%s, []byte(%s), 0600)", w.member("os", "WriteFile"), name, content), "err"))
+	}
+	return name
+}
+
+func (w *script) nameFor(hint string, v *value) string { return w.unique(w.suggestName(hint, v.Type)) }
+
+// suggestName returns a parameter's name, or else one for a type.
+func (w *script) suggestName(hint string, index int) string {
+	if hint != "" && hint != "_" && hint != "t" {
+		return lowerFirst(hint)
+	}
+	t := w.Types[index]
+	for !t.IsNamed() && t.Elem >= 0 {
+		t = w.Types[t.Elem]
+	}
+	if named, ok := t.Go.(*types.Named); ok {
+		return lowerFirst(named.Obj().Name())
+	}
+	return "in"
+}
+
+// lowerFirst turns "Name" into "name", "URL" into "url" and "URLPath" into "urlPath".
+func lowerFirst(name string) string {
+	runes := []rune(name)
+	for i := 0; i < len(runes) && unicode.IsUpper(runes[i]) && (i == 0 || i+1 == len(runes) || !unicode.IsLower(runes[i+1])); i++ {
+		runes[i] = unicode.ToLower(runes[i])
+	}
+	if token.IsKeyword(string(runes)) {
+		return string(runes) + "Value"
+	}
+	return string(runes)
+}
+
+// unique returns a name for a variable that hides nothing which the test may use.
+func (w *script) unique(base string) string {
+	isFree := func(name string) bool {
+		return !w.taken[name] && !w.isPackageName(name) && w.Package.Scope().Lookup(name) == nil && types.Universe.Lookup(name) == nil &&
+			!slices.Contains([]string{"t", "tt", "tests", "err", "want"}, name) && !strings.HasPrefix(name, "got")
+	}
+	name := base
+	if strings.HasPrefix(base, "got") {
+		base = "v"
+	}
+	for n := 2; !isFree(name); n++ {
+		name = base + strconv.Itoa(n)
+	}
+	w.taken[name] = true
+	return name
+}

@@ -1,0 +1,267 @@
+package testfile
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+	"github.com/gomut/gomut/internal/tools/suggest/search"
+)
+
+// A row is a case on its way into a table.
+type row struct {
+	*search.Case
+	*script
+	name  string
+	fails bool
+	// needed are the checks that it must have, but for that of the error. Wants has all that it could.
+	needed []check
+	wants  map[check]value
+}
+
+func newRow(s speller, style style, c *search.Case) *row {
+	results := s.Funcs[c.Program.Func].Results
+	errSubject := 1 << 30 // There is none.
+	if len(results) > 0 && results[len(results)-1] == executor.ErrorType {
+		errSubject = -len(results)
+	}
+	chosen := chooseChecks(c, errSubject)
+	r := &row{Case: c, script: newScript(s, style, &c.Program, chosen), fails: hasFailed(c, errSubject), wants: map[check]value{}}
+	checkOf := func(o executor.Observation) (c check, isWorthIt bool) {
+		c = check{r.names[o.Subject], o.Path, o.Aspect, o.Type}
+		if o.Subject < 0 {
+			c.subject = resultName(-1-o.Subject, o.Subject == errSubject)
+		}
+		return c, c.subject != "" && (o.Subject != errSubject || o.Aspect != executor.IsNil)
+	}
+	for _, o := range c.Observations {
+		if c, ok := checkOf(o); ok {
+			r.wants[c] = o.Value
+		}
+	}
+	for _, o := range chosen {
+		if c, ok := checkOf(o); ok {
+			r.needed = append(r.needed, c)
+		}
+	}
+	return r
+}
+
+func resultName(index int, isError bool) string {
+	switch {
+	case isError:
+		return "err"
+	case index == 0:
+		return "got"
+	}
+	return "got" + strconv.Itoa(index+1)
+}
+
+// A table is rows that make the same calls, and the same checks.
+type table struct {
+	rows   []*row
+	checks []check
+	// checksFailures says that a row whose call fails has its other results checked too.
+	checksFailures bool
+}
+
+// tabulate puts each row into the first table that can take it.
+func tabulate(rows []*row) (tables []table) {
+	for _, r := range rows {
+		i := slices.IndexFunc(tables, func(t table) bool { return t.rows[0].shape() == r.shape() && t.with(r).isSound() })
+		if i < 0 {
+			i, tables = len(tables), append(tables, table{})
+		}
+		tables[i] = tables[i].with(r)
+	}
+	slices.SortStableFunc(tables, func(a, b table) int { return len(b.rows) - len(a.rows) })
+	return tables
+}
+
+func (t table) with(r *row) table {
+	t.rows, t.checks = append(slices.Clip(t.rows), r), slices.Clip(t.checks)
+	for _, c := range r.needed {
+		if !slices.Contains(t.checks, c) {
+			t.checks = append(t.checks, c)
+		}
+		t.checksFailures = t.checksFailures || r.fails && c.subject != "err"
+	}
+	return t
+}
+
+func (t table) applies(c check, r *row) bool {
+	if c.subject == "err" {
+		return r.fails
+	}
+	return !r.fails || t.checksFailures
+}
+
+// isSound reports whether every row knows what to expect of each check that it meets, and those are few enough to read.
+func (t table) isSound() bool {
+	const mostChecks = 6
+	for _, r := range t.rows {
+		for _, c := range t.checks {
+			if _, knows := r.wants[c]; t.applies(c, r) && !knows {
+				return false
+			}
+		}
+	}
+	return len(t.checks) <= mostChecks
+}
+
+// A grid collects the columns of a table while its body is written.
+type grid struct {
+	speller
+	rows    []*row
+	fields  []string
+	cells   [][]string // by row
+	names   []string
+	isTable bool
+}
+
+// column returns the expression for something that has a text in each row. It adds a column unless the text can stand in the body.
+func (g *grid) column(name string, typ int, alone string, isInput bool, cell func(*row) string) string {
+	var cells []string
+	for _, r := range g.rows {
+		cells = append(cells, cell(r))
+	}
+	isConstant := len(slices.Compact(slices.DeleteFunc(slices.Clone(cells), func(text string) bool { return text == "" }))) <= 1
+	if !g.isTable || isConstant && (isInput && len(g.rows) > 1 || name == "wantErr" || strings.HasSuffix(name, "Nil") || strings.HasSuffix(name, "Wrapped")) {
+		return alone
+	}
+	base := name
+	for n := 2; name == "name" || slices.Contains(g.names, name); n++ {
+		name = base + strconv.Itoa(n)
+	}
+	g.names, g.fields = append(g.names, name), append(g.fields, name+" "+g.typeName(typ))
+	for i, text := range cells {
+		if text != "" && (text != "nil" && text != "false" || name == "want") {
+			g.cells[i] = append(g.cells[i], name+": "+text)
+		}
+	}
+	return "tt." + name
+}
+
+// code returns a table with its loop. One that is a function's only table is written as such even with a single row.
+func (t table) code(label string, isFirst, isOnly bool) string {
+	first := t.rows[0]
+	g := &grid{speller: first.speller, rows: t.rows, cells: make([][]string, len(t.rows)), isTable: isOnly || len(t.rows) > 1}
+	body := t.body(g, label)
+	if len(g.fields) == 0 {
+		return fmt.Sprintf("t.Run(%q, func(t *%s) {\n%s\n})", first.name, first.member("testing", "T"), body)
+	}
+	var rows strings.Builder
+	for i, r := range t.rows {
+		const longestLine = 110
+		cells := append([]string{"name: " + strconv.Quote(r.name)}, g.cells[i]...)
+		if line := strings.Join(cells, ", "); len(line) <= longestLine && !strings.Contains(line, "\n") {
+			fmt.Fprintf(&rows, "{%s},\n", line)
+		} else {
+			fmt.Fprintf(&rows, "{\n%s,\n},\n", strings.Join(cells, ",\n"))
+		}
+	}
+	literal := fmt.Sprintf("[]struct {\nname string\n%s\n}{\n%s}", strings.Join(g.fields, "\n"), &rows)
+	loop := fmt.Sprintf("{\nt.Run(tt.name, func(t *%s) {\n%s\n})\n}", first.member("testing", "T"), body)
+	if isFirst {
+		return "tests := " + literal + "\nfor _, tt := range tests " + loop
+	}
+	return "for _, tt := range " + literal + " " + loop
+}
+
+func (t table) body(g *grid, label string) string {
+	w := t.rows[0].script
+	var fills []string
+	for i, h := range w.holes {
+		text := g.column(h.name, h.typ, h.alone, true, func(r *row) string { return r.holes[i].cell })
+		if h.isSpread && strings.HasPrefix(text, "tt.") {
+			text += "..."
+		}
+		fills = append(fills, holeMark+strconv.Itoa(i)+holeMark, text)
+	}
+	var onError, onValues []string
+	for _, c := range t.checks {
+		cell := func(in context) func(*row) string {
+			return func(r *row) string {
+				if want := r.wants[c]; t.applies(c, r) {
+					return w.expression(&want, min(in, contextOf(&want, c.typ)))
+				}
+				return ""
+			}
+		}
+		some := t.rows[slices.IndexFunc(t.rows, func(r *row) bool { return t.applies(c, r) })]
+		statement := w.statement(c, g.column(c.column(), c.typ, t.constant(c, some), false, cell(assigned)), label)
+		if c.subject == "err" {
+			onError = append(onError, statement)
+		} else {
+			onValues = append(onValues, statement)
+		}
+	}
+	statements := slices.Concat(w.setup, []string{t.callStatement()}, t.errorStatements(g, label, onError, len(onValues) > 0), onValues)
+	return strings.NewReplacer(fills...).Replace(strings.Join(statements, "\n"))
+}
+
+// constant returns what a row expects, with exactly the type of what it is compared with.
+func (t table) constant(c check, r *row) string {
+	want := r.wants[c]
+	text := r.expression(&want, typed)
+	if of := r.Types[c.typ]; of.IsInterface() && c.aspect == executor.Equals && r.assert == "" {
+		return r.convert(of, text)
+	}
+	if r.Types[c.typ].Is(types.IsBoolean) {
+		return want.Text
+	}
+	return text
+}
+
+func (t table) callStatement() string {
+	w := t.rows[0].script
+	results := w.Funcs[t.rows[0].Program.Func].Results
+	names, declares := make([]string, len(results)), false
+	for i, result := range results {
+		names[i] = resultName(i, i == len(results)-1 && result == executor.ErrorType)
+		if names[i] != "err" && !slices.ContainsFunc(t.checks, func(c check) bool { return c.subject == names[i] }) {
+			names[i] = "_"
+		}
+		declares = declares || names[i] != "_" && !w.taken[names[i]]
+	}
+	switch {
+	case declares:
+		return strings.Join(names, ", ") + " := " + w.call
+	case len(names) > 0:
+		return strings.Join(names, ", ") + " = " + w.call
+	}
+	return w.call
+}
+
+// errorStatements checks whether the call has failed, and then the error itself.
+func (t table) errorStatements(g *grid, label string, onError []string, hasMore bool) []string {
+	w := t.rows[0].script
+	if results := w.Funcs[t.rows[0].Program.Func].Results; len(results) == 0 || results[len(results)-1] != executor.ErrorType {
+		return nil
+	}
+	want := g.column("wantErr", executor.BoolType, strconv.FormatBool(t.rows[0].fails), false, func(r *row) string { return strconv.FormatBool(r.fails) })
+	switch {
+	case want == "false" && w.require != "":
+		return []string{w.require + "NoError(t, err)"}
+	case want == "false":
+		return []string{fmt.Sprintf("if err != nil {\nt.Fatalf(%q, err)\n}", label+" failed: %v")}
+	case want == "true" && w.require != "":
+		return append([]string{w.require + "Error(t, err)"}, onError...)
+	case want == "true":
+		return append([]string{fmt.Sprintf("if err == nil {\nt.Fatal(%q)\n}", label+" returned no error")}, onError...)
+	}
+	statements := []string{fmt.Sprintf("if (err != nil) != %s {\nt.Fatalf(%q, err, %[1]s)\n}", want, label+" error = %v, want an error: %t")}
+	if w.require != "" {
+		statements = []string{fmt.Sprintf("%sEqual(t, %s, err != nil, \"error: %%v\", err)", w.require, want)}
+	}
+	if hasMore && !t.checksFailures {
+		onError = append(onError, "return")
+	}
+	if len(onError) > 0 {
+		statements = append(statements, "if err != nil {\n"+strings.Join(onError, "\n")+"\n}")
+	}
+	return statements
+}

@@ -1,0 +1,288 @@
+// Package testfile writes cases as the tests that a maintainer would have written, and adds those to a package's test files.
+package testfile
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/format"
+	"go/parser"
+	"go/token"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+	"github.com/gomut/gomut/internal/tools/suggest/search"
+)
+
+// A File is a test file with new tests.
+type File struct {
+	Path          string
+	Before, After []byte // Before is nil for a new file
+	Tests         []Test
+}
+
+// A Test is the test of one function.
+type Test struct {
+	Name, Code string
+	// Cases are its subtests.
+	Cases []Case
+}
+
+// A Case is a subtest.
+type Case struct {
+	Name string
+	*search.Case
+}
+
+// Existing describes the test files that a package has.
+type Existing struct {
+	// Texts has, by path, those that are part of the build.
+	Texts map[string][]byte
+	// IsTaken reports whether a file of some path exists, even one that the build leaves out.
+	IsTaken func(path string) bool
+}
+
+// A style is how a file's tests are written.
+type style struct {
+	isExternal bool
+	// assert and require qualify the functions of Testify's packages, if the file uses them.
+	assert, require string
+}
+
+// A draft is a file that tests are being added to.
+type draft struct {
+	File
+	speller
+	style
+	syntax *ast.File
+}
+
+type writer struct {
+	*catalog.Catalog
+	Existing
+	fset     *token.FileSet
+	parsed   map[string]*ast.File
+	declared map[string]bool // in any test file
+	drafts   map[string]*draft
+}
+
+// Write returns the files that hold the cases. What they held before stays as it is.
+func Write(c *catalog.Catalog, existing Existing, cases []*search.Case) ([]File, error) {
+	w := &writer{c, existing, token.NewFileSet(), map[string]*ast.File{}, map[string]bool{}, map[string]*draft{}}
+	for path, text := range existing.Texts {
+		if err := w.parse(path, text); err != nil {
+			return nil, err
+		}
+	}
+	type key struct {
+		*draft
+		function string
+	}
+	var order []key
+	rows := map[key][]*row{}
+	for _, found := range slices.SortedStableFunc(slices.Values(cases), func(a, b *search.Case) int {
+		return cmp.Compare(subjectOf(c, a.Program).Declaration.Index, subjectOf(c, b.Program).Declaration.Index)
+	}) {
+		f := subjectOf(c, found.Program)
+		d, err := w.draftFor(f.Declaration.File, search.IsExported(c, found.Program))
+		if err != nil {
+			return nil, err
+		}
+		k := key{d, c.Name(f)}
+		if rows[k] == nil {
+			order = append(order, k)
+		}
+		rows[k] = append(rows[k], newRow(d.speller, d.style, found))
+	}
+	for _, k := range order {
+		if err := w.addTest(k.draft, k.function, rows[k]); err != nil {
+			return nil, err
+		}
+	}
+	var files []File
+	for _, path := range slices.Sorted(maps.Keys(w.drafts)) {
+		if err := w.finish(w.drafts[path]); err != nil {
+			return nil, err
+		}
+		files = append(files, w.drafts[path].File)
+	}
+	return files, nil
+}
+
+// subjectOf returns the function that a program is a test of: the last of the package's own that it calls.
+func subjectOf(c *catalog.Catalog, program value) (subject *catalog.Func) {
+	program.Walk(func(v *value) {
+		if subject == nil && v.Kind == executor.Call && c.Funcs[v.Func].Declaration != nil {
+			subject = c.Funcs[v.Func]
+		}
+	})
+	return subject
+}
+
+// HasSubject reports whether a program calls a function of the package, which a test can be named after.
+func HasSubject(c *catalog.Catalog, program value) bool { return subjectOf(c, program) != nil }
+
+func (w *writer) parse(path string, text []byte) error {
+	file, err := parser.ParseFile(w.fset, path, text, parser.ParseComments)
+	if err != nil {
+		return err
+	}
+	w.parsed[path] = file
+	for name := range file.Scope.Objects { //nolint:staticcheck // The names that a file declares need no types.
+		w.declared[name] = true
+	}
+	return nil
+}
+
+// draftFor returns the file for the tests of a source file. Those that need unexported names cannot go into an external package.
+func (w *writer) draftFor(source string, mayBeExternal bool) (*draft, error) {
+	stem := strings.TrimSuffix(source, ".go")
+	for n := 0; ; n++ {
+		path := stem + "_test.go"
+		if n > 0 { // A name such as x_linux_test.go must keep its end, which is a build constraint.
+			dir, base := filepath.Split(stem)
+			first, rest, _ := strings.Cut(base, "_")
+			path = dir + strings.TrimSuffix(first+"_internal"+strings.TrimPrefix(strconv.Itoa(n), "1")+"_"+rest, "_") + "_test.go"
+		}
+		if w.parsed[path] == nil && !w.IsTaken(path) {
+			name := w.Package.Name()
+			if mayBeExternal && w.isMostlyExternal() {
+				name += "_test"
+			}
+			if err := w.parse(path, []byte(w.Constraint(source)+"package "+name+"\n")); err != nil {
+				return nil, err
+			}
+			w.drafts[path] = w.newDraft(path, nil)
+			w.drafts[path].After = []byte(w.Constraint(source) + "package " + name + "\n")
+		}
+		if file := w.parsed[path]; file != nil && !ast.IsGenerated(file) && (mayBeExternal || file.Name.Name == w.Package.Name()) {
+			if w.drafts[path] == nil {
+				w.drafts[path] = w.newDraft(path, w.Texts[path])
+			}
+			return w.drafts[path], nil
+		}
+	}
+}
+
+func (w *writer) isMostlyExternal() bool {
+	return w.share(func(file *ast.File) bool { return file.Name.Name != w.Package.Name() }) > 0.5
+}
+
+// share returns that of the package's test files for which something holds.
+func (w *writer) share(holds func(*ast.File) bool) float64 {
+	n := 0
+	for path := range w.Texts {
+		if holds(w.parsed[path]) {
+			n++
+		}
+	}
+	return float64(n) / float64(max(len(w.Texts), 1))
+}
+
+func (w *writer) newDraft(path string, text []byte) *draft {
+	d := &draft{File: File{Path: path, Before: text, After: text}, syntax: w.parsed[path]}
+	d.isExternal = d.syntax.Name.Name != w.Package.Name()
+	own := w.Package
+	if d.isExternal {
+		own = nil
+	}
+	d.speller = speller{w.Catalog, newImports(d.syntax, own, func(name string) bool {
+		return w.declared[name] || own != nil && own.Scope().Lookup(name) != nil
+	})}
+	// A new file follows the others.
+	qualifier := func(name string) string {
+		importPath := "github.com/stretchr/testify/" + name
+		imports := func(file *ast.File) bool {
+			return slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == strconv.Quote(importPath) })
+		}
+		if imports(d.syntax) || text == nil && w.share(imports) >= 0.5 {
+			return d.member(importPath, "")
+		}
+		return ""
+	}
+	d.require = qualifier("require")
+	d.assert = cmp.Or(qualifier("assert"), d.require)
+	return d
+}
+
+func (w *writer) addTest(d *draft, function string, rows []*row) error {
+	nameRows(rows)
+	test, tables := Test{Name: w.testName(function)}, tabulate(rows)
+	var parts []string
+	for i, t := range tables {
+		label := cmp.Or(w.Name(w.Funcs[t.rows[0].Program.Func]), function)
+		parts = append(parts, t.code(label[strings.LastIndexByte(label, '.')+1:]+"()", i == 0, len(tables) == 1))
+		for _, r := range t.rows {
+			test.Cases = append(test.Cases, Case{r.name, r.Case})
+		}
+	}
+	code := fmt.Sprintf("func %s(t *%s) {\n%s\n}\n", test.Name, d.member("testing", "T"), strings.Join(parts, "\n\n"))
+	formatted, err := format.Source([]byte(code))
+	if err != nil {
+		return fmt.Errorf("gomut wrote a test for %s that is not Go; please report this: %w\n%s", function, err, code)
+	}
+	test.Code = string(formatted)
+	d.Tests = append(d.Tests, test)
+	return nil
+}
+
+func (w *writer) testName(function string) string {
+	base := "Test"
+	for part := range strings.SplitSeq(function, ".") {
+		base += upperFirst(part)
+	}
+	name := base
+	for n := 1; w.declared[name] || w.Package.Scope().Lookup(name) != nil; n++ {
+		if name = base + "EdgeCases"; n > 1 {
+			name += strconv.Itoa(n)
+		}
+	}
+	w.declared[name] = true
+	return name
+}
+
+// finish adds a draft's tests and their imports to its text.
+func (w *writer) finish(d *draft) error {
+	var code string
+	for _, test := range d.Tests {
+		code += "\n" + test.Code
+	}
+	syntax, err := parser.ParseFile(token.NewFileSet(), "", "package p\n"+code, parser.SkipObjectResolution)
+	if err != nil {
+		return err
+	}
+	text, newline := d.After, "\n"
+	if bytes.Contains(text, []byte("\r\n")) {
+		newline = "\r\n"
+	}
+	added := insertions(w.fset, d.syntax, d.missing(syntax))
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		added[len(text)] = "\n" + added[len(text)]
+	}
+	added[len(text)] += code
+	for _, offset := range slices.Backward(slices.Sorted(maps.Keys(added))) {
+		text = slices.Concat(text[:offset], []byte(strings.ReplaceAll(added[offset], "\n", newline)), text[offset:])
+	}
+	d.After = text
+	return nil
+}
+
+// Code returns a program as statements, for a report.
+func Code(c *catalog.Catalog, program value) string {
+	s := speller{c, newImports(&ast.File{}, c.Package, func(string) bool { return false })}
+	w := newScript(s, style{}, &program, nil)
+	text := strings.Join(append(slices.DeleteFunc(w.setup, func(statement string) bool { return statement == w.mustSucceed("", "err") }), w.call), "\n")
+	for i, h := range w.holes {
+		text = strings.ReplaceAll(text, holeMark+strconv.Itoa(i)+holeMark, h.alone)
+	}
+	if formatted, err := format.Source([]byte(text)); err == nil {
+		return string(formatted)
+	}
+	return text
+}
