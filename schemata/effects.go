@@ -97,6 +97,7 @@ func (f *file) isInert(e ast.Expr) bool {
 // maxInertNodes keeps the analysis of deeply nested expressions linear.
 const maxInertNodes = 200
 
+// isInertBut is isInert for all of an expression but the nodes that skip picks.
 func (f *file) isInertBut(e ast.Expr, skip func(ast.Node) bool) bool {
 	inert, budget := true, maxInertNodes
 	ast.Inspect(e, func(n ast.Node) bool {

@@ -56,7 +56,7 @@ func TestManualHasEveryOperator(t *testing.T) {
 	}
 }
 
-// TestReadmeExample runs the README's command, which must print the finding that the README shows.
+// TestReadmeExample runs the README's command, which must print the finding that the README shows, and then suggest its test.
 func TestReadmeExample(t *testing.T) {
 	readme := readManual(t, "README.md")
 	command := regexp.MustCompile(`(?m)^go (run \./cmd/gomut [^#\n]*)`).FindStringSubmatch(readme)
@@ -67,6 +67,14 @@ func TestReadmeExample(t *testing.T) {
 	cmd := exec.Command("go", append(strings.Fields(command[1]), "--store", filepath.Join(t.TempDir(), "store.db"))...)
 	cmd.Dir = repo(t)
 	if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), shown[1]) {
+		t.Errorf("%v\n%s", err, out)
+	}
+
+	cmd = exec.Command("go", strings.Fields(strings.Replace(strings.Join(cmd.Args[1:], " "), " run ", " suggest ", 1))...)
+	cmd.Dir = repo(t)
+	test := regexp.MustCompile("(?s)```go\n(.*?)\n```").FindStringSubmatch(readme)[1]
+	out, err := cmd.CombinedOutput()
+	if err != nil || !strings.Contains(string(out), strings.ReplaceAll(test, "\n", "\n+")) || !strings.Contains(string(out), "Found 4 tests, to kill 12 of 12") {
 		t.Errorf("%v\n%s", err, out)
 	}
 }

@@ -45,15 +45,15 @@ func (p *pass) decideAfter(j *job, deps ...*schedule.Action) {
 	p.scheduler.Add(&schedule.Action{Deps: deps, Priority: schedule.Priority{Class: bookkeepingClass}, Done: func() { p.decide(j, cheapestClass) }})
 }
 
-// decide adds the action that a job needs next, or ends the job. Turn is the class of trial whose turn has come.
-func (p *pass) decide(j *job, turn int) {
+// decide adds the action that a job needs next, or ends the job. A trial of a later class than admitted must first wait its turn.
+func (p *pass) decide(j *job, admitted int) {
 	switch step := judge.Next(p.rules, &j.Case).(type) {
 	case judge.Decision:
 		p.announce(j, step)
 		j.removeBuilds()
 		j.History = nil
 	case judge.Trial:
-		if class := classOf(step); class > turn {
+		if class := classOf(step); class > admitted {
 			p.announceProvisional(j, step)
 			p.decideInTurn(j, class, step.Access)
 		} else {

@@ -74,7 +74,8 @@ func (r *rules) firstCheck(s *Suite, plan probe.Plan) Check {
 	check := Check{r.unmutated(s, plan), 1}
 	if plan != nil && s.Profile.Schemata {
 		check.Request.Probe, check.Request.Trace, check.Request.FailFast = true, true, true
-		// What kept the snapshots of the whole suite from seeing all may have been the doing of a test that this plan leaves out.
+		// The probe may not have learnt which package-level state a test touches, because an earlier test had left a goroutine running,
+		// say, which spoils all later snapshots. This plan may leave that earlier test out, so it is worth taking them again.
 		check.Request.Leftovers = slices.ContainsFunc(testsOf(s, plan), func(test *probe.Test) bool { return !test.State.IsListed })
 	}
 	return check

@@ -15,6 +15,9 @@ func (r *rules) checkSharedState(f failure) Step {
 	if s.Trust.access == probe.Private {
 		return nil
 	}
+	// The tests that led to the failure are enough to tell whether it was the mutant's. A plan that is known to pass is those tests.
+	// Otherwise a suite that runs one trial at a time is run whole, which also lets its later tests clean up after the mutant.
+	// One that shares the machine with other trials stops at the failing test, as each further test could clash with theirs.
 	recheck := attempt{suite: s, purpose: Unmutated}
 	if s.Trust.access == probe.Shared && !s.Trust.isAlone && s.Profile.Schemata {
 		recheck.plan = testsUpTo(s, f.test)
@@ -33,9 +36,10 @@ func (r *rules) checkSharedState(f failure) Step {
 		}
 	}
 	if failed < tries {
-		check := r.unmutated(s, recheck.plan)
-		check.Worker = &f.records[0].Outcome.Worker // Each worker may have a database of its own.
-		return check
+		// This is a Trial and no Check, since its outcome concerns this one failure.
+		t := r.unmutated(s, recheck.plan)
+		t.Worker = &f.records[0].Outcome.Worker // Each worker may have a database of its own.
+		return t
 	}
 	return stoppedPassing(s)
 }

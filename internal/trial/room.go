@@ -13,6 +13,8 @@ type Room struct {
 	Home    bool // an empty, writable home directory
 	Temp    TempAccess
 	InPlace bool // to run in the user's directory, which only a confined process may
+	// Bare takes away the caches and devices too, and counts every attempt to change a file outside the worker's directories as denied.
+	Bare bool `json:",omitempty"`
 }
 
 // TempAccess says how much of the system's temporary directory is writable.
@@ -42,6 +44,9 @@ func devices() []string {
 
 // writableIn returns the paths, beyond a worker's own, to which a trial may write.
 func (p *Pool) writableIn(room Room) []string {
+	if room.Bare {
+		return []string{os.DevNull}
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.writable[room] == nil {

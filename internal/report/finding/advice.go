@@ -118,6 +118,24 @@ func Home(f *result.Finding, tree *source.Tree, path func(*source.File) string) 
 	return fmt.Sprintf("%s %s (%s:%d).", verb, f.Closest.Name, path(file), f.Closest.Line)
 }
 
+// Suggested says which tests gomut suggest has found for a finding, or returns "" if none.
+func Suggested(f *result.Finding) string {
+	var names []string
+	killed := 0
+	for _, test := range f.Suggested {
+		names = append(names, test.Test)
+		for _, id := range test.Mutants {
+			if slices.Contains(f.Mutants, id) {
+				killed++
+			}
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("gomut suggest has found %s, to kill %d of its %s.", strings.Join(names, ", "), killed, humanize.Count(len(f.Mutants), "mutant"))
+}
+
 // Change says what a mutant changes, and in which function.
 func Change(m *result.Mutant) string { return m.Description + " in " + cmp.Or(m.Function, m.File) }
 

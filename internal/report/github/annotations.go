@@ -67,7 +67,7 @@ func annotation(f *result.Finding, lead *result.Mutant, tree *source.Tree) strin
 	for _, line := range finding.Cases(f, finding.CasesShown) {
 		lines = append(lines, "- "+line)
 	}
-	lines = append(lines, finding.Excuse(f), finding.Home(f, tree, repoPath))
+	lines = append(lines, finding.Excuse(f), finding.Home(f, tree, repoPath), finding.Suggested(f))
 	if lead.Status == result.Survived {
 		lines = append(lines, strings.TrimSuffix(file.Diff(lead, 0).Short().String(), "\n"))
 	}

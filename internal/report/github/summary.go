@@ -21,6 +21,7 @@ const (
 	findingsBudget = 40_000
 	tableBudget    = 12_000
 	maxProse       = 400   // characters in one piece of text
+	maxTest        = 2_000 // bytes in a suggested test that is shown
 	maxSentence    = 1_000 // characters in a finding's message, or in one of its cases
 )
 
@@ -86,6 +87,14 @@ func entry(f *result.Finding, lead *result.Mutant, tree *source.Tree) string {
 	}
 	if lead.Status == result.Survived {
 		fmt.Fprintf(&b, "\n  %s\n", strings.Join(markdown.Block("diff", file.Diff(lead, 0).Short().String()), "\n  "))
+	}
+	if len(f.Suggested) > 0 {
+		fmt.Fprintf(&b, "\n  %s\n", prose(finding.Suggested(f)))
+	}
+	for _, test := range f.Suggested {
+		if len(test.Code) <= maxTest {
+			fmt.Fprintf(&b, "\n  %s\n", strings.Join(markdown.Block("go", strings.TrimSpace(test.Code)), "\n  "))
+		}
 	}
 	footer := prose(strings.TrimSpace(finding.Excuse(f)+" "+finding.Home(f, tree, repoPath))) + " " + markdown.Code("gomut show "+f.ID)
 	fmt.Fprintf(&b, "\n  %s\n\n", strings.TrimSpace(footer))

@@ -13,20 +13,23 @@ import (
 // An index is all that the page reads when it opens, and all that it searches.
 // Sources and details wait until their file is shown.
 type index struct {
-	Modules  []string        `json:"modules"`
-	Summary  *result.Summary `json:"summary"`
-	Gates    []result.Gate   `json:"gates,omitempty"`
-	Warnings []string        `json:"warnings,omitempty"`
-	Notes    []string        `json:"notes,omitempty"`
-	Files    []fileIndex     `json:"files,omitempty"`
-	Findings []findingIndex  `json:"findings,omitempty"`
-	Listed   int             `json:"listed"` // how many findings show at first
+	Modules     []string            `json:"modules"`
+	Summary     *result.Summary     `json:"summary"`
+	Gates       []result.Gate       `json:"gates,omitempty"`
+	Warnings    []string            `json:"warnings,omitempty"`
+	Notes       []string            `json:"notes,omitempty"`
+	Files       []fileIndex         `json:"files,omitempty"`
+	Findings    []findingIndex      `json:"findings,omitempty"`
+	Suggestions []result.Suggestion `json:"suggestions,omitempty"`
+	Listed      int                 `json:"listed"` // how many findings show at first
 }
 
 type findingIndex struct {
 	result.Finding
 	// Diff is that of the first mutant, if it is short enough for a list.
 	Diff [][2]string `json:"diff,omitempty"`
+	// Suggestions are indexes of those of the page.
+	Suggestions []int `json:"suggestions,omitempty"`
 }
 
 type fileIndex struct {
@@ -56,12 +59,17 @@ type mutantDetail struct {
 
 func newIndex(rep *result.Report, groups []source.Group, listed int) index {
 	idx := index{
-		Modules: []string{}, Summary: rep.Summary, Gates: rep.Gates, Listed: listed,
+		Modules: []string{}, Summary: rep.Summary, Gates: rep.Gates, Listed: listed, Suggestions: rep.Suggestions,
 		Warnings: finding.Warnings(rep), Notes: finding.Caveats(rep),
 	}
 	leads := make(map[string]int, len(rep.Findings))
 	for i, f := range rep.Findings {
 		idx.Findings = append(idx.Findings, findingIndex{Finding: f})
+		for j := range rep.Suggestions {
+			if slices.Contains(f.Suggested, &rep.Suggestions[j]) {
+				idx.Findings[i].Suggestions = append(idx.Findings[i].Suggestions, j)
+			}
+		}
 		leads[f.Mutants[0]] = i
 	}
 	for _, group := range groups {

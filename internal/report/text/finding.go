@@ -50,6 +50,9 @@ func (p *Printer) advice(f *result.Finding, lead *result.Mutant, cases int) {
 	if home := finding.Home(f, p.tree, func(file *source.File) string { return file.Path }); home != "" {
 		p.line("  ", p.paint(terminal.Cyan, home))
 	}
+	if suggested := finding.Suggested(f); suggested != "" {
+		p.line("  ", p.paint(terminal.Cyan, terminal.Line(suggested)))
+	}
 }
 
 func priorityInk(priority result.Priority) terminal.Ink {
@@ -71,6 +74,13 @@ func (p *Printer) ShowFinding(rep *result.Report, f *result.Finding) error {
 		p.line()
 		p.line(p.paint(terminal.Bold, p.tree.Position(m)+":"), " ", terminal.Line(m.Description), " ", p.paint(terminal.Dim, fmt.Sprintf("(%s) %s", m.Label(), m.ID)))
 		p.diff(p.tree.File(m).Diff(m, 0).Short())
+	}
+	for _, test := range f.Suggested {
+		p.line()
+		p.line(p.paint(terminal.Bold, "Suggested for "+terminal.Line(test.File)+":"))
+		for _, line := range terminal.Lines(strings.TrimSpace(test.Code)) {
+			p.line("  ", line)
+		}
 	}
 	p.line()
 	if f.Priority == result.High {

@@ -68,11 +68,17 @@ func (s *subject) prove(ctx context.Context, cases []*search.Case) ([]testfile.F
 }
 
 func (s *subject) propose(cases []*search.Case) (*proposal, error) {
-	exists := func(path string) bool {
-		_, err := os.Lstat(path)
-		return err == nil
+	existing := testfile.Existing{Texts: s.tests, Others: map[string][]byte{}}
+	entries, err := os.ReadDir(s.pkg.Dir)
+	if err != nil {
+		return nil, err
 	}
-	files, err := testfile.Write(s.Catalog, testfile.Existing{Texts: s.tests, IsTaken: exists}, cases)
+	for _, entry := range entries {
+		if path := filepath.Join(s.pkg.Dir, entry.Name()); strings.HasSuffix(path, "_test.go") && s.tests[path] == nil {
+			existing.Others[path], _ = os.ReadFile(path) // Even one that cannot be read must not be replaced.
+		}
+	}
+	files, err := testfile.Write(s.Catalog, existing, cases)
 	texts := map[string][]byte{}
 	for _, file := range files {
 		texts[file.Path] = file.After
@@ -211,7 +217,7 @@ func (s *subject) failOnPatches(ctx context.Context, p *proposal) ([]*search.Cas
 	group.SetLimit(s.Workers)
 	for i, c := range cases {
 		group.Go(func() (err error) {
-			fails[i], err = s.failsOnPatch(ctx, p, names[c], c.Kills[0].Target.Mutant)
+			fails[i], err = s.failsOnPatch(ctx, p, names[c], c.Kills[0].Mutant)
 			return err
 		})
 	}

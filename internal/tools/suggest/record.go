@@ -33,7 +33,7 @@ func (s *subject) prepare(ctx context.Context) (seeds search.Seeds, r *runner, e
 		return err
 	})
 	group.Go(func() (err error) {
-		r, err = s.newRunner(ctx)
+		r, err = s.newRunner(ctx, seeds.Files)
 		return err
 	})
 	err = group.Wait()

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,14 +35,17 @@ type seal struct {
 // A runner is the [search.Runner] that runs a binary with schemata and the executor, and without the user's tests.
 type runner struct {
 	*subject
-	binary string
+	binary    string
+	dataFiles []string // that a program may read, from the package's directory
 	// These come from a run with no job.
 	cells   map[string]uint32 // by mutant
 	atStart map[uint32]bool   // the cells that initialisers infect
 	usual   trial.Inputs
 }
 
-func (s *subject) newRunner(ctx context.Context) (*runner, error) {
+var errReachesOut = errors.New("an initialiser uses the network or starts a program")
+
+func (s *subject) newRunner(ctx context.Context, dataFiles map[string]string) (*runner, error) {
 	files := s.ServingFiles(s.pkg.Dir)
 	for file := range s.tests {
 		files[file] = nil
@@ -56,7 +60,7 @@ func (s *subject) newRunner(ctx context.Context) (*runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &runner{subject: s, binary: binaries[s.suite], cells: map[string]uint32{}, atStart: map[uint32]bool{}}
+	r := &runner{subject: s, binary: binaries[s.suite], dataFiles: slices.Collect(maps.Values(dataFiles)), cells: map[string]uint32{}, atStart: map[uint32]bool{}}
 	if r.binary == "" {
 		return nil, project.DoesNotBuild(errors.New("it builds only without schemata"))
 	}
@@ -64,6 +68,10 @@ func (s *subject) newRunner(ctx context.Context) (*runner, error) {
 		_, outcome, err := r.process(ctx, w, "", executor.Batch{Marks: true})
 		if err == nil && !outcome.Passed() {
 			err = project.DoesNotBuild(fmt.Errorf("it fails to start:\n%s", outcome.Output))
+		}
+		// The filter comes only after the initialisers, and would not close a connection that one of them has opened.
+		if err == nil && (outcome.Effects.SharesState || outcome.Effects.Children) {
+			err = errReachesOut
 		}
 		if err == nil {
 			r.readStart(outcome)
@@ -106,7 +114,7 @@ func (r *runner) targets() (targets []search.Target) {
 		if !isHeld {
 			continue
 		}
-		target := search.Target{Mutant: m, Declaration: r.DeclarationAt(r.pathOf(m), m.Start), Cell: cell, AtStart: r.atStart[cell]}
+		target := search.Target{Mutant: m, Path: r.pathOf(m), Declaration: r.DeclarationAt(r.pathOf(m), m.Start), Cell: cell, AtStart: r.atStart[cell]}
 		// The way to a site leads through those before it.
 		distance := func(other *result.Mutant) int { return max(m.Start-other.Start, 4*(other.Start-m.Start)) }
 		for _, other := range slices.SortedStableFunc(slices.Values(byFunction[m.Function]), func(a, b *result.Mutant) int { return distance(a) - distance(b) }) {
@@ -123,11 +131,12 @@ func (s *subject) pathOf(m *result.Mutant) string {
 
 // Run starts a new process after each job that ends one. It gives up on a batch with many of those.
 func (r *runner) Run(ctx context.Context, mutant string, batch executor.Batch) (run search.Run, err error) {
-	const mostProcesses, mostWithMutant = 8, 2
+	const mostProcesses, mostWithMutant = 12, 2
 	if len(batch.Jobs) == 0 {
 		return run, nil
 	}
 	err = r.workers.with(ctx, func(w *trial.Worker) error {
+		began := time.Now()
 		for processes := 1; ; processes++ {
 			outcomes, outcome, err := r.process(ctx, w, mutant, batch)
 			if err != nil {
@@ -138,7 +147,8 @@ func (r *runner) Run(ctx context.Context, mutant string, batch executor.Batch) (
 				outcomes = append(outcomes, executor.Outcome{Status: statusOf(outcome)})
 			}
 			run.Outcomes, batch.Jobs = append(run.Outcomes, outcomes...), batch.Jobs[len(outcomes):]
-			if len(batch.Jobs) == 0 || outcome.Passed() || processes == mostProcesses || batch.Enough > 0 && processes == mostWithMutant {
+			isLate := batch.Limit > 0 && time.Since(began) > batch.Limit
+			if len(batch.Jobs) == 0 || outcome.Passed() || isLate || processes == mostProcesses || batch.Enough > 0 && processes == mostWithMutant {
 				return nil
 			}
 		}
@@ -169,7 +179,7 @@ func (r *runner) process(ctx context.Context, w *trial.Worker, mutant string, ba
 		return nil, nil, err
 	}
 	outcome, err := w.Run(ctx, trial.Request{
-		Suite: r.suite, Binary: r.binary, Room: trial.Room{InPlace: r.seal.filter != nil}, Limits: trial.Limits{Clock: longestRun, Memory: memoryLimit, Disk: memoryLimit},
+		Suite: r.suite, Binary: r.binary, Room: trial.Room{InPlace: r.seal.filter != nil, Bare: true}, Limits: trial.Limits{Clock: longestRun, Memory: memoryLimit, Disk: memoryLimit},
 		Harness: true, Mutant: mutant, Probe: batch.Marks, Trace: batch.Marks, OnlyArgs: []string{w.File("batch")},
 	})
 	if err != nil {
@@ -184,10 +194,17 @@ func (r *runner) strays(w *trial.Worker, outcome *trial.Outcome) bool {
 	for input := range outcome.Inputs {
 		_, isUsual := r.usual[input]
 		isZone := input.Name == "ZONEINFO" || strings.Contains(input.Name, "zoneinfo")
-		isOwn := input.Name == "TMPDIR" || fspath.Within(input.Name, r.pkg.Module.Dir, w.File(""), w.TempFile(""))
-		if !isUsual && !isZone && !isOwn {
+		isOwn := input.Name == "TMPDIR" || fspath.Within(input.Name, w.File(""), w.TempFile(""))
+		if !isUsual && !isZone && !isOwn && !r.isSameEverywhere(input.Name) {
 			return true
 		}
 	}
 	return len(outcome.Footprint().Tolerated) > 0 || outcome.Denied != "" || outcome.Effects.SharesState || outcome.Effects.Children
+}
+
+// isSameEverywhere reports whether a path is that of a data file of the package, or of one that it does not have.
+func (r *runner) isSameEverywhere(path string) bool {
+	name := fspath.Below(r.pkg.Dir, path)
+	_, err := os.Lstat(path)
+	return name != "" && (err != nil || slices.Contains(r.dataFiles, filepath.ToSlash(name)))
 }

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -83,22 +84,40 @@ type subject struct {
 	seal    seal
 }
 
-// Suggest looks for tests, in one package after another. Each gets a share of the remaining budget by the number of its targets.
+// Suggest looks for tests, in one package after another.
 func Suggest(ctx context.Context, o Options) (*Found, error) {
 	found := &Found{Reasons: map[string]Reason{}}
 	for targets := o.targets(found); len(targets) > 0; {
 		path := targets[0].Package
 		isElsewhere := func(m *result.Mutant) bool { return m.Package != path }
 		s := &subject{Options: o, targets: slices.DeleteFunc(slices.Clone(targets), isElsewhere)}
-		s.Budget = o.Budget * time.Duration(len(s.targets)) / time.Duration(len(targets))
+		s.Budget = time.Duration(float64(o.Budget) * weight(s.targets) / weight(targets))
 		spent, err := s.suggest(ctx, found)
-		if err != nil {
+		switch {
+		case errors.Is(err, errReachesOut):
+			s.giveUp(found, NeedsOutside)
+		case fault.Code(err) == result.CodeBuildFails || errors.Is(err, testfile.ErrNotGo):
+			o.Say(fmt.Sprintf("%s: the code that gomut wrote for it does not work; please report this: %v", path, err))
+			s.giveUp(found, Unsupported)
+		case err != nil:
 			return nil, err
 		}
-		o.Budget = max(o.Budget-spent, 0)
+		o.Budget -= min(spent, s.Budget)
 		targets = slices.DeleteFunc(slices.Clone(targets), func(m *result.Mutant) bool { return !isElsewhere(m) })
 	}
 	return found, nil
+}
+
+// weight stands for the time that some mutants deserve. Those of one package share most of their search.
+func weight(mutants []*result.Mutant) (total float64) {
+	counts := map[string]float64{}
+	for _, m := range mutants {
+		counts[m.Package]++
+	}
+	for _, n := range counts {
+		total += math.Sqrt(n)
+	}
+	return total
 }
 
 // targets returns the mutants of the findings, the most important first. It leaves out those whose test the user has just added.
@@ -142,13 +161,8 @@ func (f *Found) Merge(earlier []result.Suggestion) []result.Suggestion {
 func (s *subject) suggest(ctx context.Context, found *Found) (spent time.Duration, err error) {
 	p := s.Builder.Project
 	s.pkg = p.Packages[slices.IndexFunc(p.Packages, func(pkg *project.Package) bool { return pkg.Path == s.targets[0].Package })]
-	giveUp := func(reason Reason) {
-		for _, m := range s.targets {
-			found.Reasons[m.ID] = reason
-		}
-	}
 	if s.pkg.Standard || s.pkg.Module.Version != "" || p.UsesCgo(s.pkg) {
-		giveUp(Unsupported)
+		s.giveUp(found, Unsupported)
 		return 0, nil
 	}
 	s.Say(fmt.Sprintf("%s: looking for tests that kill %s", s.pkg.Path, humanize.Count(len(s.targets), "mutant")))
@@ -162,13 +176,9 @@ func (s *subject) suggest(ctx context.Context, found *Found) (spent time.Duratio
 	}
 	defer func() { err = errors.Join(err, s.workers.pool.Close()) }()
 
-	giveUp(NoSchema)
+	s.giveUp(found, NoSchema) // The search says more of each mutant that the binary holds.
 	searched, spent, err := s.search(ctx)
-	if fault.Code(err) == result.CodeBuildFails {
-		s.Say(fmt.Sprintf("%s: gomut's code for calling its functions does not build; please report this: %v", s.pkg.Path, err))
-		giveUp(Unsupported)
-		return 0, nil
-	} else if err != nil {
+	if err != nil {
 		return 0, err
 	}
 	for id, obstacle := range searched.Left {
@@ -176,12 +186,18 @@ func (s *subject) suggest(ctx context.Context, found *Found) (spent time.Duratio
 	}
 	for _, c := range searched.Cases {
 		for _, kill := range c.Kills {
-			found.Reasons[kill.Target.ID] = Unproved
+			found.Reasons[kill.ID] = Unproved
 		}
 	}
 	files, err := s.prove(ctx, searched.Cases)
 	s.report(found, files, searched.Bugs)
 	return spent, err
+}
+
+func (s *subject) giveUp(found *Found, reason Reason) {
+	for _, m := range s.targets {
+		found.Reasons[m.ID] = reason
+	}
 }
 
 func (s *subject) open(ctx context.Context, box *sandbox.Sandbox) error {
@@ -230,7 +246,7 @@ func (s *subject) search(ctx context.Context) (_ *search.Result, spent time.Dura
 	local := []string{s.pkg.Module.Dir, s.Builder.Project.Go.Env["GOROOT"], os.TempDir() + string(filepath.Separator), host, home}
 	began, told := time.Now(), time.Now()
 	searched, err := search.Search(ctx, search.Options{
-		Catalog: s.Catalog, Runner: runner, Targets: runner.targets(), Seeds: seeds, Seed: s.Seed, Budget: s.Budget,
+		Catalog: s.Catalog, Runner: runner, Targets: runner.targets(), Seeds: seeds, Seed: s.Seed, Budget: s.Budget, Workers: s.Workers,
 		MayUseFiles: s.seal.filter != nil && slices.ContainsFunc([]string{"os", "io/ioutil"}, func(path string) bool { return s.pkg.Imports[path] != nil }),
 		Local:       slices.DeleteFunc(local, func(text string) bool { return len(text) < 4 }),
 		Progress: func(n int) {
@@ -250,8 +266,8 @@ func (s *subject) report(found *Found, files []testfile.File, bugs []search.Bug)
 			suggestion := result.Suggestion{Test: test.Name, Module: s.pkg.Module.Path, Package: s.pkg.Path, File: s.pkg.Rel(file.Path), Code: test.Code}
 			for _, c := range test.Cases {
 				for _, kill := range c.Kills {
-					suggestion.Mutants = append(suggestion.Mutants, kill.Target.ID)
-					delete(found.Reasons, kill.Target.ID)
+					suggestion.Mutants = append(suggestion.Mutants, kill.ID)
+					delete(found.Reasons, kill.ID)
 				}
 			}
 			found.Tests = append(found.Tests, suggestion)

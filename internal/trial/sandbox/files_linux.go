@@ -63,6 +63,9 @@ func (c *call) locate(f file, followLast bool) (place, bool) {
 	if fspath.Within(p.named, "/proc", "/dev/fd", "/dev/stdout", "/dev/stderr", "/dev/tty") {
 		return p, false
 	}
+	if c.seesAttempts && !fspath.Within(p.named, c.own...) && !fspath.Within(p.named, c.granted...) {
+		c.observe(Event{Kind: DeniedWrite, Path: p.named, Named: p.named})
+	}
 	route := f.name
 	if !filepath.IsAbs(route) {
 		route = f.base + "/" + route

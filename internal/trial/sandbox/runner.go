@@ -39,6 +39,8 @@ type Command struct {
 	Args, Env []string
 	Dir       string
 	Writable  []string // beside the runner's own directories
+	// SeesAttempts asks for a DeniedWrite even where the call is bound to fail on this machine, as on a missing file.
+	SeesAttempts bool
 	// MaxCommit, unless it is zero, is the memory past which Windows refuses an allocation.
 	MaxCommit uint64
 	// Observe, unless it is nil, is told of each event while the thread that caused it is stopped.

@@ -14,11 +14,12 @@ type monitor struct {
 
 // A watch is the monitor's view of one command.
 type watch struct {
-	monitor *monitor
-	observe func(Event)
-	temp    string
-	own     []string // the runner's directories
-	granted []string // the other writable paths
+	monitor      *monitor
+	observe      func(Event)
+	temp         string
+	own          []string // the runner's directories
+	seesAttempts bool
+	granted      []string // the other writable paths
 
 	growths chan growth
 	over    chan struct{}
@@ -46,7 +47,7 @@ type growth struct {
 func (m *monitor) watch(r *Runner, c Command) *watch {
 	w := &watch{
 		monitor: m, observe: c.Observe, temp: r.Temp, own: []string{r.Dir, r.Temp}, granted: slices.Clip(c.Writable),
-		growths: make(chan growth), over: make(chan struct{}),
+		seesAttempts: c.SeesAttempts, growths: make(chan growth), over: make(chan struct{}),
 	}
 	if w.observe == nil {
 		w.observe = func(Event) {}

@@ -63,7 +63,14 @@ function findingItem(finding) {
     h("p", { class: "quiet facts" },
       finding.reason && h("span", null, `Ranked ${finding.priority}: `, prose(finding.reason), "."),
       finding.closest && h("span", null, "Closest test: ", h("code", null, finding.closest.name), " in ", h("code", null, `${finding.closest.file}:${finding.closest.line}`), ".")),
+    (finding.suggestions ?? []).map((i) => suggestedTest(finding, report.suggestions[i])),
     evidence(finding, members, cases.slice(FIRST_CASES)));
+}
+
+function suggestedTest(finding, { test, file, code }) {
+  return foldable(`${finding.id}-${test}`, `Suggested test: ${test}`, () => h("div", null,
+    h("p", { class: "quiet" }, "For ", h("code", null, file), ". It expects what the code does today, so check the values."),
+    h("pre", { class: "diff" }, code)));
 }
 
 // Names a mutant's line, and also its file if that is not the one in the item's heading.

@@ -21,6 +21,8 @@ type Catalog struct {
 	Types        []*Type
 	Funcs        []*Func
 	Declarations []*Declaration
+	// Switches names the exported boolean variables, by which a package lets its users choose a behaviour.
+	Switches []string
 
 	fset       *token.FileSet
 	files      []*ast.File
@@ -30,6 +32,8 @@ type Catalog struct {
 	usualTypes int          // how many of the first types an empty interface is likely to hold
 	indexOf    typeutil.Map // of each type in Types
 	byObject   map[*types.Func]*Declaration
+	constants  []ast.Expr
+	specs      map[types.Object]ast.Node // that declare the variables
 	lookup     func(path string) *types.Package
 }
 
@@ -43,6 +47,7 @@ type Func struct {
 	// Params and Results are indexes of Catalog.Types. A receiver is the first parameter.
 	Params, Results []int
 	Names           []string // of the parameters; any may be empty
+	ResultNames     []string
 	Variadic        bool
 	Exported        bool         // a test in another package could make the call
 	Declaration     *Declaration // nil unless the package declares it with a body
@@ -69,7 +74,7 @@ type Options struct {
 
 // New type-checks a package, and lists what can be called. The input's importer should know the [Helpers].
 func New(in schemata.Input, o Options) (*Catalog, error) {
-	c := &Catalog{fset: token.NewFileSet(), sources: in.Sources, module: o.Module, byObject: map[*types.Func]*Declaration{}}
+	c := &Catalog{fset: token.NewFileSet(), sources: in.Sources, module: o.Module, byObject: map[*types.Func]*Declaration{}, specs: map[types.Object]ast.Node{}}
 	c.info = &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
 	for _, source := range in.Sources {
 		file, err := parser.ParseFile(c.fset, source.Path, source.Text, parser.ParseComments|parser.SkipObjectResolution)
@@ -130,7 +135,9 @@ func (c *Catalog) addMembers(pkg *types.Package, o Options) {
 				c.addNamed(object)
 			}
 		case *types.Var:
-			if object.Exported() && c.isSafeToShare(object.Type()) {
+			if object.Exported() && pkg == c.Package && object.Type() == types.Typ[types.Bool] {
+				c.Switches = append(c.Switches, name)
+			} else if object.Exported() && c.isSafeToShare(object.Type()) && (!o.OnlyPure || isError(object.Type()) || isPlainData(object.Type(), 0)) {
 				c.addNamed(object)
 			}
 		}
@@ -145,13 +152,13 @@ func (c *Catalog) makesOwnType(signature *types.Signature) bool {
 	return ok && c.isOwn(named.Obj().Pkg())
 }
 
-// mayCall leaves out what would change the package for all later calls and tests.
+// mayCall leaves out what would change the package for all later calls and tests, and what would be another on the next machine.
 func (c *Catalog) mayCall(f *types.Func, o Options) bool {
 	d := c.byObject[f.Origin()]
 	if d == nil {
 		return !o.OnlyPure || f.Name() == "String" || f.Name() == "Error"
 	}
-	return !d.IsSetter && (!o.OnlyPure || d.IsPure)
+	return !d.IsSetter && !d.ReadsMachine && (!o.OnlyPure || d.IsPure) && (d.handsOut == nil || c.isSafeToShare(d.handsOut))
 }
 
 // isSafeToShare reports whether a variable's value stays as it is, whatever it is passed to.
@@ -186,10 +193,13 @@ func (c *Catalog) add(f *Func, signature *types.Signature, receiver ...*types.Va
 		f.Params, f.Names = append(f.Params, c.addType(param.Type(), 0)), append(f.Names, param.Name())
 	}
 	for result := range signature.Results().Variables() {
-		f.Results = append(f.Results, c.addType(result.Type(), 0))
+		f.Results, f.ResultNames = append(f.Results, c.addType(result.Type(), 0)), append(f.ResultNames, result.Name())
 	}
 	if !slices.Contains(f.Params, -1) && !slices.Contains(f.Results, -1) {
 		c.Funcs = append(c.Funcs, f)
+		if d := f.Declaration; d != nil {
+			d.funcs = append(d.funcs, f)
+		}
 	}
 }
 

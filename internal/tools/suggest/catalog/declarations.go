@@ -2,10 +2,9 @@ package catalog
 
 import (
 	"go/ast"
-	"go/build/constraint"
 	"go/constant"
-	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -23,15 +22,31 @@ type Declaration struct {
 	IsSetter bool
 	// ChangesReceiver says that it, or a method that it calls on the receiver, assigns to part of that.
 	ChangesReceiver bool
+	// ReadsMachine says that it or a callee asks for something such as the number of processors.
+	ReadsMachine bool
 	// IsPure says that neither it nor its callees use a package that can have effects outside the process.
 	IsPure bool
 
-	onReceiver []*Declaration // the callees that it calls on its own receiver
-	setsGlobal bool
+	callers     []*Declaration
+	funcs       []*Func        // that call it: one for each kind of receiver, or each instance
+	variables   []types.Object // the package-level ones that it uses
+	onReceiver  []*Declaration // the callees that it calls on its own receiver
+	setsGlobal  bool
+	setsProcess bool       // it or a callee changes the environment or the working directory
+	handsOut    types.Type // that of a package-level variable which it returns
 }
 
 func (c *Catalog) readDeclarations() {
 	for i, file := range c.files {
+		for node := range ast.Preorder(file) {
+			if e, ok := node.(ast.Expr); ok && c.info.Types[e].Value != nil {
+				c.constants = append(c.constants, e)
+			} else if spec, ok := node.(*ast.ValueSpec); ok {
+				for _, name := range spec.Names {
+					c.specs[c.info.Defs[name]] = spec
+				}
+			}
+		}
 		for _, decl := range file.Decls {
 			if syntax, ok := decl.(*ast.FuncDecl); ok && syntax.Body != nil {
 				d := &Declaration{Index: len(c.Declarations), Syntax: syntax, File: c.sources[i].Path, IsPure: true}
@@ -45,16 +60,20 @@ func (c *Catalog) readDeclarations() {
 	for changed := true; changed; {
 		changed = false
 		for _, d := range c.Declarations {
-			before := [...]bool{d.IsPure, d.ChangesReceiver, d.IsSetter}
+			before := [...]bool{d.IsPure, d.ChangesReceiver, d.IsSetter, d.ReadsMachine, d.setsProcess}
 			d.IsPure = d.IsPure && !slices.ContainsFunc(d.Callees, func(callee *Declaration) bool { return !callee.IsPure })
 			d.ChangesReceiver = d.ChangesReceiver || slices.ContainsFunc(d.onReceiver, func(callee *Declaration) bool { return callee.ChangesReceiver })
+			d.ReadsMachine = d.ReadsMachine || slices.ContainsFunc(d.Callees, func(callee *Declaration) bool { return callee.ReadsMachine })
+			d.setsProcess = d.setsProcess || slices.ContainsFunc(d.Callees, func(callee *Declaration) bool { return callee.setsProcess })
 			// A function that returns a value may fill a cache on the way, which harms no test.
-			d.IsSetter = d.IsSetter || !c.returnsValue(d) && d.Syntax.Recv == nil &&
-				(d.setsGlobal || slices.ContainsFunc(d.Callees, func(callee *Declaration) bool { return callee.IsSetter }))
-			changed = changed || before != [...]bool{d.IsPure, d.ChangesReceiver, d.IsSetter}
+			isMeantTo := !c.returnsValue(d) && d.Syntax.Recv == nil || setterName.MatchString(d.Syntax.Name.Name)
+			d.IsSetter = d.setsProcess || isMeantTo && (d.setsGlobal || slices.ContainsFunc(d.Callees, func(callee *Declaration) bool { return callee.IsSetter }))
+			changed = changed || before != [...]bool{d.IsPure, d.ChangesReceiver, d.IsSetter, d.ReadsMachine, d.setsProcess}
 		}
 	}
 }
+
+var setterName = regexp.MustCompile(`^(?i:set|register|replace|reset|enable|disable)($|[^a-z])`)
 
 // returnsValue reports whether a declaration returns more than whether it has succeeded, or a function that undoes it.
 func (c *Catalog) returnsValue(d *Declaration) bool {
@@ -90,6 +109,12 @@ func (c *Catalog) readBody(d *Declaration) {
 			}
 		case *ast.IncDecStmt:
 			noteChange(node.X)
+		case *ast.ReturnStmt:
+			for _, result := range node.Results {
+				if v := c.rootOf(result); v != nil && v.Parent() == c.Package.Scope() && isShared(c.info.TypeOf(result)) {
+					d.handsOut = c.info.TypeOf(result)
+				}
+			}
 		case *ast.SendStmt, *ast.GoStmt:
 			d.ChangesReceiver = true
 		case *ast.SelectorExpr:
@@ -128,12 +153,20 @@ func (c *Catalog) noteUse(d *Declaration, object types.Object) {
 	}
 	_, isVar := object.(*types.Var)
 	f, isFunc := object.(*types.Func)
+	if name := object.Pkg().Path() + "." + object.Name(); object.Parent() == object.Pkg().Scope() {
+		d.setsProcess = d.setsProcess || slices.Contains(strings.Fields("os.Setenv os.Unsetenv os.Clearenv os.Chdir log.SetOutput log.SetFlags log.SetPrefix"), name)
+		d.ReadsMachine = d.ReadsMachine || slices.Contains(strings.Fields(
+			"runtime.NumCPU runtime.GOMAXPROCS runtime.NumGoroutine os.Getuid os.Geteuid os.Getgid os.Getpagesize os/user.Current"), name)
+	}
 	if isFunc {
 		for _, callee := range c.implementations(f) {
 			if !slices.Contains(d.Callees, callee) {
-				d.Callees = append(d.Callees, callee)
+				d.Callees, callee.callers = append(d.Callees, callee), append(callee.callers, d)
 			}
 		}
+	}
+	if isVar && object.Parent() == c.Package.Scope() {
+		d.variables = append(d.variables, object)
 	}
 	// A package-level variable may hold any function, or a connection.
 	holdsAnything := isVar && object.Parent() == c.Package.Scope() && !isError(object.Type()) && !isPlainData(object.Type(), 0)
@@ -197,80 +230,4 @@ func (c *Catalog) implementations(f *types.Func) (found []*Declaration) {
 		}
 	}
 	return found
-}
-
-// position returns the place of a byte in one of the package's files, or [token.NoPos].
-func (c *Catalog) position(file string, offset int) token.Pos {
-	for i, syntax := range c.files {
-		if c.sources[i].Path == file {
-			return syntax.FileStart + token.Pos(offset)
-		}
-	}
-	return token.NoPos
-}
-
-// DeclarationAt returns the one that holds a byte of a file, or nil.
-func (c *Catalog) DeclarationAt(file string, offset int) *Declaration {
-	at := c.position(file, offset)
-	for _, d := range c.Declarations {
-		if d.Syntax.Pos() <= at && at < d.Syntax.End() {
-			return d
-		}
-	}
-	return nil
-}
-
-// Constants returns those of all the package's code, in and outside functions.
-func (c *Catalog) Constants() (all []constant.Value) {
-	for _, file := range c.files {
-		for node := range ast.Preorder(file) {
-			if e, ok := node.(ast.Expr); ok && c.info.Types[e].Value != nil {
-				all = append(all, c.info.Types[e].Value)
-			}
-		}
-	}
-	return all
-}
-
-// Entries returns the functions from which a declaration can be reached, the nearest first.
-func (c *Catalog) Entries(target *Declaration) (entries []*Func) {
-	seen := map[*Declaration]bool{target: true}
-	for queue := []*Declaration{target}; len(queue) > 0; queue = queue[1:] {
-		for _, f := range c.Funcs {
-			if f.Declaration == queue[0] {
-				entries = append(entries, f)
-			}
-		}
-		for _, caller := range c.Declarations {
-			if !seen[caller] && slices.Contains(caller.Callees, queue[0]) {
-				seen[caller], queue = true, append(queue, caller)
-			}
-		}
-	}
-	return entries
-}
-
-// Guard returns the source of the condition of the innermost if statement that holds a line of a declaration, or "".
-func (c *Catalog) Guard(d *Declaration, line int) (condition string) {
-	lineOf := func(at token.Pos) int { return c.fset.PositionFor(at, false).Line }
-	for node := range ast.Preorder(d.Syntax.Body) {
-		if guard, ok := node.(*ast.IfStmt); ok && lineOf(guard.Body.Lbrace) < line && line <= lineOf(guard.Body.Rbrace) {
-			condition = types.ExprString(guard.Cond)
-		}
-	}
-	return condition
-}
-
-// Constraint returns the build constraint of one of the package's files, with the blank line after it, or "".
-func (c *Catalog) Constraint(file string) string {
-	for _, syntax := range c.files {
-		for _, group := range syntax.Comments {
-			for _, comment := range group.List {
-				if c.fset.File(syntax.Pos()).Name() == file && comment.Pos() < syntax.Package && constraint.IsGoBuild(comment.Text) {
-					return comment.Text + "\n\n"
-				}
-			}
-		}
-	}
-	return ""
 }

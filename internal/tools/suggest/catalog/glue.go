@@ -79,7 +79,7 @@ func init() { gomutRecorder = gomutexecutor.NewRecorder(gomutCatalog(), %d, gomu
 	for i, source := range c.sources {
 		text := source.Text
 		for _, d := range slices.Backward(c.Declarations) {
-			if d.File == source.Path && slices.ContainsFunc(c.Funcs, func(f *Func) bool { return f.Declaration == d }) {
+			if d.File == source.Path && len(d.funcs) > 0 {
 				at := int(d.Syntax.Body.Lbrace-c.files[i].FileStart) + 1
 				text = slices.Concat(text[:at], []byte(recordingCall(d)), text[at:])
 			}
@@ -139,7 +139,10 @@ func (c *Catalog) source() []byte {
 		}
 		return imports[pkg.Path()]
 	}
-	var typeList, funcs, getters, variables strings.Builder
+	var typeList, funcs, getters, variables, switches strings.Builder
+	for _, name := range c.Switches {
+		fmt.Fprintf(&switches, "%q: &%[1]s, ", name)
+	}
 	for _, t := range c.Types {
 		fmt.Fprintf(&typeList, "(*%s)(nil),\n", types.TypeString(t.Go, qualify))
 		if len(t.Getters) > 0 {
@@ -157,7 +160,8 @@ func (c *Catalog) source() []byte {
 		text = fmt.Appendf(text, "import %s %q\n", imports[path], path)
 	}
 	return fmt.Appendf(text, "\nfunc gomutCatalog() gomutexecutor.Catalog {\nreturn gomutexecutor.Catalog{\nTypes: []interface{}{\n%s},\n"+
-		"Funcs: []interface{}{\n%s},\nGetters: map[int][]string{\n%s},\nVariables: []int{%s},\n}\n}\n", &typeList, &funcs, &getters, &variables)
+		"Funcs: []interface{}{\n%s},\nGetters: map[int][]string{\n%s},\nVariables: []int{%s},\nSwitches: map[string]*bool{%s},\n}\n}\n",
+		&typeList, &funcs, &getters, &variables, &switches)
 }
 
 // expression returns a function value that makes the call.

@@ -216,6 +216,7 @@ func (c *Catalog) visibility(t types.Type) (canSpell, isExported bool) {
 	visit = func(t types.Type) {
 		switch t := t.(type) {
 		case *types.Alias:
+			name(t.Obj())
 			visit(types.Unalias(t))
 		case *types.Basic:
 			canSpell = canSpell && t.Kind() != types.UnsafePointer && t.Kind() != types.Invalid && t.Info()&types.IsUntyped == 0

@@ -44,8 +44,12 @@ func (e *evaluation) run(program *Value) (outcome Outcome) {
 			outcome = Outcome{Status: Panicked, Panic: fmt.Sprint(cause), Stack: stack()}
 		}
 	}()
-	e.nodes++
 	o := &observer{machine: e.machine}
+	if program.Kind != Call { // Shrinking asks what a part of a program is worth.
+		o.observe(-1, e.evaluate(program))
+		return Outcome{Status: Returned, Observations: o.found}
+	}
+	e.nodes++
 	for i, result := range e.call(program, true) {
 		o.observe(-1-i, result)
 	}

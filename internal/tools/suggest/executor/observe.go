@@ -32,6 +32,7 @@ func (o *observer) add(aspect Aspect, path string, value Value) {
 func boolValue(b bool) Value {
 	return Value{Kind: Literal, Type: BoolType, Text: strconv.FormatBool(b)}
 }
+func intValue(n int) Value     { return Value{Kind: Literal, Type: IntType, Text: strconv.Itoa(n)} }
 func textValue(s string) Value { return Value{Kind: Literal, Type: StringType, Text: s} }
 
 func (o *observer) observe(subject int, value reflect.Value) {
@@ -82,6 +83,13 @@ func (o *observer) visit(path string, value reflect.Value, depth int) {
 		}
 	}
 	exact, isExact := o.exactly(value)
+	// A test should not tell an empty slice or map from a nil one, as reflect.DeepEqual would.
+	isCollection := (kind == reflect.Slice || kind == reflect.Map) && exact.Kind != Literal
+	if isCollection && value.Len() == 0 && !value.IsNil() {
+		isExact = false
+	} else if isCollection && isExact {
+		o.add(Length, path, intValue(value.Len()))
+	}
 	switch {
 	case isExact && kind != reflect.Pointer && kind != reflect.Func:
 		o.found = append(o.found, Observation{o.subject, Equals, path, o.index(value.Type()), exact})
@@ -115,7 +123,7 @@ func (o *observer) visitParts(path string, value reflect.Value, depth int) {
 			}
 		}
 	case reflect.Slice, reflect.Array, reflect.Map:
-		o.add(Length, path, Value{Kind: Literal, Type: IntType, Text: strconv.Itoa(value.Len())})
+		o.add(Length, path, intValue(value.Len()))
 		for i := 0; i < min(value.Len(), firstElements) && value.Kind() != reflect.Map; i++ {
 			o.visit(path+"["+strconv.Itoa(i)+"]", value.Index(i), depth+1)
 		}
@@ -131,7 +139,9 @@ func (o *observer) visitError(path string, err error) {
 		}
 	}
 	o.add(Message, path, textValue(err.Error()))
-	o.add(Wraps, path, boolValue(errors.Unwrap(err) != nil))
+	if errors.Unwrap(err) != nil {
+		o.add(Wraps, path, boolValue(true))
+	}
 }
 
 // callGetter reports false if the method panics, as it may on a value that a failed call has returned.

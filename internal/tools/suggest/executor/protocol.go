@@ -14,7 +14,8 @@ type Value struct {
 	// Func is an index of [Catalog.Funcs], and Result one of that function's results.
 	Func, Result int
 	Items        []Value
-	Fields       []string
+	// Fields are those of a Struct. In a program's last call, they are the Switches to flip while it runs.
+	Fields []string
 }
 
 // A Kind says how to read a Value.
@@ -46,6 +47,8 @@ type Catalog struct {
 	Getters map[int][]string
 	// Variables lists the Funcs that only return a package-level variable.
 	Variables []int
+	// Switches are the package's exported boolean variables.
+	Switches map[string]*bool
 }
 
 // A Batch is the work of one process.
@@ -56,6 +59,7 @@ type Batch struct {
 	Filter     []uint64
 	FilterCall uintptr
 	Patience   time.Duration // how long one job may take
+	Limit      time.Duration // after how long no further job starts, unless it is zero
 	Marks      bool          // report the marks of each job
 	// Enough, unless it is zero, ends the batch once that many jobs have not given what they expected.
 	Enough int
@@ -122,7 +126,7 @@ const (
 	Length          // Value is an int
 	Instant         // Value is the time in UTC, as a string in RFC 3339
 	Sentinel        // Value is the package-level error that it is, by errors.Is
-	Wraps           // Value is a boolean, which says whether errors.Unwrap finds another error in it
+	Wraps           // errors.Unwrap finds another error in it
 	Message         // Value is an error's text
 	Calls           // Value lists the calls of a Callback, or counts them if it takes nothing that it could log
 	Content         // Value is the text of the file at a path
@@ -149,4 +153,12 @@ func (v *Value) Walk(visit func(*Value)) {
 	for i := range v.Items {
 		v.Items[i].Walk(visit)
 	}
+}
+
+// Switches returns those that a program flips.
+func (v *Value) Switches() []string {
+	if v.Kind != Call {
+		return nil
+	}
+	return v.Fields
 }

@@ -84,8 +84,11 @@ func (m *machine) serve(batch Batch, host Host, output io.Writer) error {
 		host.WatchComparisons(seen.add)
 		host.TakeMarks()
 	}
-	outcomes, surprises := gob.NewEncoder(output), 0
+	outcomes, surprises, began := gob.NewEncoder(output), 0, time.Now()
 	for _, job := range batch.Jobs {
+		if batch.Limit > 0 && time.Since(began) > batch.Limit {
+			break
+		}
 		watchdog.Reset(batch.Patience)
 		outcome := m.run(job, host)
 		if batch.Marks {
@@ -109,14 +112,23 @@ func (m *machine) serve(batch Batch, host Host, output io.Writer) error {
 
 // run carries out a job under a fake clock. That makes sleeping cost nothing, and shows a deadlock at once.
 func (m *machine) run(job Job, host Host) (outcome Outcome) {
-	// The fake clock starts in 2000, so a test that is written today runs between the two times.
-	const longSleep, decades = 20 * time.Millisecond, 61*365*24*time.Hour + 4000*time.Hour + 987654321
+	// The fake clock starts in 2000, which here is still a Friday afternoon in December. Elsewhere it is a Sunday morning
+	// in February of a leap year. A test that is written today runs between the two.
+	const longSleep = 20 * time.Millisecond
+	later := time.Date(2060, 2, 15, 2, 10, 7, 987654321, time.UTC)
 	time.Local = time.FixedZone("Here", -8*60*60)
 	if job.Elsewhere {
 		time.Local = time.FixedZone("There", (5*60+45)*60)
 	}
 	e := &evaluation{machine: m}
+	flip := func() {
+		for _, name := range job.Program.Switches() {
+			*m.Switches[name] = !*m.Switches[name]
+		}
+	}
+	flip()
 	defer func() {
+		flip()
 		e.removeFiles()
 		if recover() != nil || outcome.Status == 0 {
 			outcome = Outcome{Status: Waits}
@@ -124,7 +136,7 @@ func (m *machine) run(job Job, host Host) (outcome Outcome) {
 	}()
 	host.Bubble(func() {
 		if job.Elsewhere {
-			time.Sleep(decades)
+			time.Sleep(time.Until(later))
 		}
 		began := time.Now()
 		outcome = e.run(&job.Program)

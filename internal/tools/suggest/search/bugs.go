@@ -57,7 +57,7 @@ func (s *searcher) isFair(program value) bool {
 }
 
 // confirmBugs shrinks the panics, and gives the first few hangs more time.
-func (s *searcher) confirmBugs(ctx context.Context) (bugs []Bug, err error) {
+func (s *searcher) confirmBugs(ctx context.Context, deadline time.Time) (bugs []Bug, err error) {
 	const patience, mostHangs, mostSteps = 2 * time.Second, 2, 8
 	hangs := 0
 	for _, key := range slices.Sorted(maps.Keys(s.bugs)) {
@@ -69,8 +69,8 @@ func (s *searcher) confirmBugs(ctx context.Context) (bugs []Bug, err error) {
 			}
 		}
 		isConfirmed := false
-		for step := 0; step < mostSteps && len(candidates) > 0; step++ {
-			run, err := s.Runner.Run(ctx, "", executor.Batch{Jobs: jobsOf(candidates), Patience: map[bool]time.Duration{true: patience}[step == 0]})
+		for step := 0; step < mostSteps && len(candidates) > 0 && (step == 0 || time.Now().Before(deadline.Add(patience))); step++ {
+			run, err := s.Runner.Run(ctx, "", executor.Batch{Jobs: jobsOf(candidates), Patience: map[bool]time.Duration{true: patience}[step == 0], Limit: patience / 4})
 			if err != nil {
 				return nil, err
 			}
@@ -84,13 +84,17 @@ func (s *searcher) confirmBugs(ctx context.Context) (bugs []Bug, err error) {
 			if bug.Panic == "" {
 				break
 			}
-			candidates = slices.DeleteFunc(s.simpler(bug.Program), func(program value) bool { return !s.isFair(program) })
+			candidates = slices.DeleteFunc(s.simpler(bug.Program, nil), func(program value) bool { return !s.isFair(program) })
 		}
 		// A panic that never passed through the user's code is that of a helper which made an argument.
 		if isConfirmed && (bug.At != "" || bug.Panic == "") {
 			bugs = append(bugs, bug)
 		}
 	}
+	// A panic with the package's own words is more likely to be meant.
+	slices.SortStableFunc(bugs, func(a, b Bug) int {
+		return strings.Count(b.Panic, "runtime error") - strings.Count(a.Panic, "runtime error")
+	})
 	return bugs, nil
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
@@ -31,10 +32,10 @@ func (s *searcher) conclude(ctx context.Context, deadline time.Time) (*Result, e
 	}
 	for _, c := range found.Cases {
 		for _, kill := range c.Kills {
-			delete(found.Left, kill.Target.ID)
+			delete(found.Left, kill.ID)
 		}
 	}
-	found.Bugs, err = s.confirmBugs(ctx)
+	found.Bugs, err = s.confirmBugs(ctx, deadline)
 	return found, err
 }
 
@@ -52,21 +53,24 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 	}
 	cases := make([][]*Case, len(functions))
 	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(s.Workers) // If time runs out, the most important are done.
 	for i, hunts := range functions {
 		group.Go(func() error {
 			for _, h := range hunts {
-				kills, err := s.kills(ctx, h.Target, cases[i], 1)
+				killers, err := s.killers(ctx, h.Target, cases[i], 1)
 				if err != nil {
 					return err
 				}
-				if slices.ContainsFunc(kills, func(kill *Kill) bool { return kill != nil }) {
+				if len(killers) > 0 {
 					continue
 				}
 				c, err := s.shrink(ctx, h, deadline)
 				if err != nil {
 					return err
 				}
-				cases[i] = append(cases[i], c)
+				if s.isPresentable(c.Program) {
+					cases[i] = append(cases[i], c)
+				}
 			}
 			return nil
 		})
@@ -76,10 +80,12 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 }
 
 func (s *searcher) shrink(ctx context.Context, h *hunt, deadline time.Time) (*Case, error) {
+	inTime, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
 	steps := []value{h.found.Program}
-	for time.Now().Before(deadline) {
-		next, err := s.firstDiffering(ctx, h, s.simpler(steps[len(steps)-1]))
-		if err != nil {
+	for {
+		next, err := s.shrinkOnce(inTime, h, steps[len(steps)-1])
+		if err = unlessOverdue(inTime, err); err != nil {
 			return nil, err
 		}
 		if next == nil {
@@ -96,8 +102,30 @@ func (s *searcher) shrink(ctx context.Context, h *hunt, deadline time.Time) (*Ca
 	return h.found, nil
 }
 
-// firstDiffering finds by digests which programs are worth a closer look.
-func (s *searcher) firstDiffering(ctx context.Context, h *hunt, programs []value) (*value, error) {
+// evaluateParts returns, by their keys, what can be observed of the values that a program makes on its way.
+func (s *searcher) evaluateParts(ctx context.Context, program value) (map[string][]executor.Observation, error) {
+	var batch executor.Batch
+	for _, part := range slotsOf(s.Options.Catalog, &program, slot{}) {
+		isComputed := part.Kind == executor.Call && len(part.Items) > 0 || part.Kind == executor.Prepared || part.Kind == executor.Pointer
+		if isComputed {
+			batch.Jobs = append(batch.Jobs, executor.Job{Program: *part.value, Detail: true})
+		}
+	}
+	run, err := s.Runner.Run(ctx, "", batch)
+	known := map[string][]executor.Observation{}
+	for i, outcome := range run.Outcomes {
+		known[keyOf(batch.Jobs[i].Program)] = outcome.Observations
+	}
+	return known, err
+}
+
+// shrinkOnce returns the least odd program, a step away from another, on which the mutant differs as plainly. It is nil if there is none.
+func (s *searcher) shrinkOnce(ctx context.Context, h *hunt, program value) (*value, error) {
+	known, err := s.evaluateParts(ctx, program)
+	if err != nil {
+		return nil, err
+	}
+	programs := s.simpler(program, known)
 	original, err := s.Runner.Run(ctx, "", executor.Batch{Jobs: jobsOf(programs)})
 	if err != nil {
 		return nil, err
@@ -112,47 +140,54 @@ func (s *searcher) firstDiffering(ctx context.Context, h *hunt, programs []value
 	if err != nil {
 		return nil, err
 	}
-	differing, err := s.differing(ctx, h, suspects)
+	differing, err := s.differing(ctx, h, suspects, h.found.awkwardness+4)
 	if len(differing) == 0 {
 		return nil, err
 	}
 	return &differing[0], err
 }
 
-// findKills lets every mutant meet every case.
+// killers returns those of some cases that fail with a mutant, in each of some runs.
+func (s *searcher) killers(ctx context.Context, target Target, cases []*Case, runs int) (killers []*Case, err error) {
+	differences, err := s.differences(ctx, target, cases, runs)
+	for i, c := range cases {
+		if c.fails(differences[i]) {
+			killers = append(killers, c)
+		}
+	}
+	return killers, err
+}
+
+// findKills lets every mutant meet every case. A case that fails after the others even without a mutant kills none.
 func (s *searcher) findKills(ctx context.Context, cases []*Case) error {
 	const runs = 6
-	kills := make([][]*Kill, len(s.hunts))
+	dependent, err := s.killers(ctx, Target{Mutant: &result.Mutant{}}, cases, 1)
+	if err != nil {
+		return err
+	}
+	cases = slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return slices.Contains(dependent, c) })
+	killers := make([][]*Case, len(s.hunts))
 	group, ctx := errgroup.WithContext(ctx)
 	for i, h := range s.hunts {
-		if h.found == nil && h.obstacle < NoDifference && !h.AtStart {
+		if h.found == nil && h.obstacle < NoDifference {
 			continue
 		}
 		group.Go(func() error {
-			once, err := s.kills(ctx, h.Target, cases, 1)
-			var killers []*Case
-			for j, kill := range once {
-				if kill != nil {
-					killers = append(killers, cases[j])
-				}
+			once, err := s.killers(ctx, h.Target, cases, 1)
+			if err == nil {
+				killers[i], err = s.killers(ctx, h.Target, once, runs)
 			}
-			if err != nil {
-				return err
-			}
-			again, err := s.kills(ctx, h.Target, killers, runs)
-			for j, kill := range again {
-				once[slices.Index(cases, killers[j])] = kill
-			}
-			kills[i] = once
 			return err
 		})
 	}
-	err := group.Wait()
-	for _, ofHunt := range kills {
-		for j, kill := range ofHunt {
-			if kill != nil {
-				cases[j].Kills = append(cases[j].Kills, *kill)
+	err = group.Wait()
+	for i, h := range s.hunts {
+		for _, c := range killers[i] {
+			at := len(c.Kills)
+			if c.madeFor == h.ID {
+				at = 0
 			}
+			c.Kills = slices.Insert(c.Kills, at, h.Target)
 		}
 	}
 	return err
@@ -163,7 +198,7 @@ func (s *searcher) findKills(ctx context.Context, cases []*Case) error {
 func (s *searcher) choose(cases []*Case) (chosen []*Case) {
 	killers := map[string]int{}
 	gain := func(c *Case) float64 {
-		fresh := len(slices.DeleteFunc(slices.Clone(c.Kills), func(kill Kill) bool { return killers[kill.Target.ID] > 0 }))
+		fresh := len(slices.DeleteFunc(slices.Clone(c.Kills), func(kill Target) bool { return killers[kill.ID] > 0 }))
 		worth := float64(fresh) / float64(s.oddness(c.Program)+20)
 		if fresh > 0 && IsExported(s.Options.Catalog, c.Program) {
 			worth += float64(len(s.hunts))
@@ -172,7 +207,7 @@ func (s *searcher) choose(cases []*Case) (chosen []*Case) {
 	}
 	count := func(c *Case, change int) {
 		for _, kill := range c.Kills {
-			killers[kill.Target.ID] += change
+			killers[kill.ID] += change
 		}
 	}
 	for {
@@ -190,7 +225,7 @@ func (s *searcher) choose(cases []*Case) (chosen []*Case) {
 	}
 	// Later cases may together have made an earlier one needless.
 	chosen = slices.DeleteFunc(chosen, func(c *Case) bool {
-		isNeeded := slices.ContainsFunc(c.Kills, func(kill Kill) bool { return killers[kill.Target.ID] == 1 })
+		isNeeded := slices.ContainsFunc(c.Kills, func(kill Target) bool { return killers[kill.ID] == 1 })
 		if !isNeeded {
 			count(c, -1)
 		}
@@ -198,9 +233,9 @@ func (s *searcher) choose(cases []*Case) (chosen []*Case) {
 	})
 	given := map[string]bool{}
 	for _, c := range chosen {
-		c.Kills = slices.DeleteFunc(c.Kills, func(kill Kill) bool { return given[kill.Target.ID] })
+		c.Kills = slices.DeleteFunc(c.Kills, func(kill Target) bool { return given[kill.ID] })
 		for _, kill := range c.Kills {
-			given[kill.Target.ID] = true
+			given[kill.ID] = true
 		}
 	}
 	return chosen

@@ -2,9 +2,8 @@ package search
 
 import (
 	"context"
-	"regexp"
+	"math"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -12,19 +11,27 @@ import (
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
 
-// A Case is a program that passes, with what a test can check of it.
+// A Case is a program that passes, with what a test checks of it.
 type Case struct {
 	Program executor.Value
-	// Observations are the same in every run, on any day and any machine.
-	Observations []executor.Observation
-	Kills        []Kill
+	// Observations are the same in every run, on any day and any machine. Checks are those of them that the test must make.
+	Observations, Checks []executor.Observation
+	// Kills begins with the mutant that the case was made for, unless another case has taken that.
+	Kills []Target
+
+	madeFor     string // a mutant's ID
+	awkwardness int    // of the check that kills it
 }
 
-// A Kill says how a case tells one mutant from the original.
-type Kill struct {
-	Target Target
-	// By has the indexes of the observations that differ. It is empty if the program does not return with the mutant.
-	By []int
+// A difference is how a mutant changes what a program does.
+type difference struct {
+	// in has the observations that are no longer made. It is empty if the program does not return.
+	in []executor.Observation
+}
+
+// fails reports whether a case's checks notice a difference.
+func (c *Case) fails(d *difference) bool {
+	return d != nil && (len(d.in) == 0 || slices.ContainsFunc(d.in, func(o executor.Observation) bool { return has(c.Checks, o) }))
 }
 
 // confront lets each mutant whose turn it is meet the programs that have infected it. It returns how many have shown a difference.
@@ -72,7 +79,7 @@ func (s *searcher) firstCase(ctx context.Context, h *hunt, specimens []*specimen
 	if err != nil {
 		return nil, err
 	}
-	differing, err := s.differing(ctx, h, suspects)
+	differing, err := s.differing(ctx, h, suspects, math.MaxInt)
 	for _, program := range differing[:min(len(differing), tries)] {
 		if c, err := s.caseOf(ctx, h, program); c != nil || err != nil {
 			return c, err
@@ -81,18 +88,17 @@ func (s *searcher) firstCase(ctx context.Context, h *hunt, specimens []*specimen
 	return nil, err
 }
 
-// differing returns those of some programs on which a mutant seems to differ, after a few runs of each.
-func (s *searcher) differing(ctx context.Context, h *hunt, programs []value) (differing []value, err error) {
-	const runs = 3
-	cases, _, err := s.observe(ctx, programs, runs)
+// differing returns those of some programs on which a mutant seems to differ, in a way that is not too awkward to check.
+func (s *searcher) differing(ctx context.Context, h *hunt, programs []value, limit int) (differing []value, err error) {
+	cases, _, err := s.observe(ctx, programs, 2, 2)
 	if err != nil {
 		return nil, err
 	}
 	cases = slices.DeleteFunc(cases, func(c *Case) bool { return c == nil })
-	kills, err := s.kills(ctx, h.Target, cases, 1)
-	for i, kill := range kills {
-		if kill != nil {
-			differing = append(differing, cases[i].Program)
+	differences, err := s.differences(ctx, h.Target, cases, 1)
+	for i, c := range cases {
+		if s.chooseChecks(c, h.Target, differences[i]) && c.awkwardness <= limit {
+			differing = append(differing, c.Program)
 		}
 	}
 	return differing, err
@@ -100,8 +106,8 @@ func (s *searcher) differing(ctx context.Context, h *hunt, programs []value) (di
 
 // caseOf runs a program often enough to trust it. It returns nil, and notes why, unless the mutant differs every time.
 func (s *searcher) caseOf(ctx context.Context, h *hunt, program value) (*Case, error) {
-	const runs, mutatedRuns = 100, 12
-	cases, strays, err := s.observe(ctx, []value{program}, runs)
+	const processes, runsEach, mutatedRuns = 4, 25, 10
+	cases, strays, err := s.observe(ctx, []value{program}, processes, runsEach)
 	switch {
 	case err != nil:
 		return nil, err
@@ -109,9 +115,12 @@ func (s *searcher) caseOf(ctx context.Context, h *hunt, program value) (*Case, e
 		h.obstacle = Escapes
 		return nil, nil
 	case cases[0] != nil:
-		kills, err := s.kills(ctx, h.Target, cases, mutatedRuns)
-		if err != nil || kills[0] != nil {
-			return cases[0], err
+		differences, err := s.differences(ctx, h.Target, cases, mutatedRuns)
+		if err != nil {
+			return nil, err
+		}
+		if s.chooseChecks(cases[0], h.Target, differences[0]) {
+			return cases[0], nil
 		}
 	}
 	h.obstacle = max(h.obstacle, Unsteady)
@@ -119,50 +128,43 @@ func (s *searcher) caseOf(ctx context.Context, h *hunt, program value) (*Case, e
 }
 
 // observe runs each program several times without any mutant, here and elsewhere by turns, and keeps what stays the same.
+// It takes more than one process, since a package may draw a random number once for all its calls.
 // A case is nil if its program does not always return, or shows nothing.
-func (s *searcher) observe(ctx context.Context, programs []value, runs int) (cases []*Case, strays bool, err error) {
-	var batch executor.Batch
-	for _, program := range programs {
-		for i := range runs {
-			batch.Jobs = append(batch.Jobs, executor.Job{Program: program, Detail: true, Elsewhere: i%2 == 1})
+func (s *searcher) observe(ctx context.Context, programs []value, processes, runsEach int) (cases []*Case, strays bool, err error) {
+	outcomes := make([][]executor.Outcome, len(programs))
+	for process := range processes {
+		var batch executor.Batch
+		for _, program := range programs {
+			for i := range runsEach {
+				batch.Jobs = append(batch.Jobs, executor.Job{Program: program, Detail: true, Elsewhere: (process+i)%2 == 1})
+			}
 		}
+		run, err := s.Runner.Run(ctx, "", batch)
+		if err != nil {
+			return nil, false, err
+		}
+		for i, outcome := range run.Outcomes {
+			outcomes[i/runsEach] = append(outcomes[i/runsEach], outcome)
+		}
+		strays = strays || run.Strays
 	}
-	run, err := s.Runner.Run(ctx, "", batch)
 	cases = make([]*Case, len(programs))
-	for i := range len(run.Outcomes) / runs {
-		outcomes := run.Outcomes[i*runs:][:runs]
-		steady := slices.DeleteFunc(slices.Clone(outcomes[0].Observations), func(o executor.Observation) bool {
-			return s.tellsOfMachine(o) || slices.ContainsFunc(outcomes[1:], func(other executor.Outcome) bool { return !shows(other, o) })
+	for i, runs := range outcomes {
+		if len(runs) < processes*runsEach {
+			continue
+		}
+		steady := slices.DeleteFunc(runs[0].Observations, func(o executor.Observation) bool {
+			return slices.ContainsFunc(runs[1:], func(other executor.Outcome) bool { return !has(other.Observations, o) }) || !s.isPortable(programs[i], o)
 		})
 		if s.isCheckable(programs[i], steady) {
 			cases[i] = &Case{Program: programs[i], Observations: steady}
 		}
 	}
-	return cases, run.Strays, err
+	return cases, strays, nil
 }
 
-// isCheckable reports whether a test would check anything, and could say whether the call fails.
-func (s *searcher) isCheckable(program value, steady []executor.Observation) bool {
-	results := s.Funcs[program.Func].Results
-	if last := len(results) - 1; last >= 0 && results[last] == executor.ErrorType {
-		return slices.ContainsFunc(steady, func(o executor.Observation) bool { return o.Subject == -1-last && o.Aspect == executor.IsNil })
-	}
-	return len(steady) > 0
-}
-
-// incidental matches an address, a place in the source, or a stack trace.
-var incidental = regexp.MustCompile(`0x[0-9a-f]{6,}|\.(go|s):\d|goroutine \d|\bgo1\.\d|gomut`)
-
-func (s *searcher) tellsOfMachine(o executor.Observation) (tells bool) {
-	o.Value.Walk(func(v *value) {
-		tells = tells || incidental.MatchString(v.Text) || slices.ContainsFunc(s.Local, func(local string) bool { return strings.Contains(v.Text, local) })
-	})
-	return tells
-}
-
-// shows reports whether an outcome has an observation.
-func shows(outcome executor.Outcome, o executor.Observation) bool {
-	return slices.ContainsFunc(outcome.Observations, func(other executor.Observation) bool {
+func has(observations []executor.Observation, o executor.Observation) bool {
+	return slices.ContainsFunc(observations, func(other executor.Observation) bool {
 		return other.Subject == o.Subject && other.Aspect == o.Aspect && other.Path == o.Path && isSame(other.Value, o.Value)
 	})
 }
@@ -174,31 +176,30 @@ func isSame(a, b value) bool {
 		a.Kind == b.Kind && a.Text == b.Text && a.Func == b.Func && slices.Equal(a.Fields, b.Fields) && slices.EqualFunc(a.Items, b.Items, isSame))
 }
 
-// kills runs each case several times with a mutant. A case's kill is nil unless every run differs, and in one and the same way.
-func (s *searcher) kills(ctx context.Context, target Target, cases []*Case, runs int) ([]*Kill, error) {
+// differences runs each case several times with a mutant. A case's is nil unless every run differs, and in one and the same way.
+func (s *searcher) differences(ctx context.Context, target Target, cases []*Case, runs int) ([]*difference, error) {
 	var batch executor.Batch
 	for _, c := range cases {
 		batch.Jobs = append(batch.Jobs, slices.Repeat([]executor.Job{{Program: c.Program, Detail: true}}, runs)...)
 	}
 	run, err := s.Runner.Run(ctx, target.ID, batch)
-	kills := make([]*Kill, len(cases))
+	differences := make([]*difference, len(cases))
 	for i := range len(run.Outcomes) / runs {
-		outcomes, kill := run.Outcomes[i*runs:][:runs], &Kill{Target: target}
 		all := func(is func(executor.Outcome) bool) bool {
-			return !slices.ContainsFunc(outcomes, func(outcome executor.Outcome) bool { return !is(outcome) })
+			return !slices.ContainsFunc(run.Outcomes[i*runs:][:runs], func(outcome executor.Outcome) bool { return !is(outcome) })
 		}
-		for j, o := range cases[i].Observations {
-			if all(func(outcome executor.Outcome) bool { return outcome.Status == executor.Returned && !shows(outcome, o) }) {
-				kill.By = append(kill.By, j)
-			}
-		}
+		in := slices.DeleteFunc(slices.Clone(cases[i].Observations), func(o executor.Observation) bool {
+			return !all(func(outcome executor.Outcome) bool {
+				return outcome.Status == executor.Returned && !has(outcome.Observations, o)
+			})
+		})
 		// A test would wait for a mutant that only sleeps, and pass.
 		fails := func(outcome executor.Outcome) bool {
 			return slices.Contains([]executor.Status{executor.Unusable, executor.Panicked, executor.Hangs, executor.Crashed}, outcome.Status)
 		}
-		if len(kill.By) > 0 || all(fails) {
-			kills[i] = kill
+		if len(in) > 0 || all(fails) {
+			differences[i] = &difference{in}
 		}
 	}
-	return kills, err
+	return differences, err
 }

@@ -19,12 +19,13 @@ type generator struct {
 	*rand.Rand
 	mayUseFiles bool
 
-	constants  dictionary
-	texts      []string
-	familiar   map[string]bool // the texts that the tests use
-	calls      map[*catalog.Declaration][][]value
-	byArgument map[argumentKey][]value
-	byType     map[int][]value
+	constants   dictionary
+	texts       []string
+	familiar    map[string]bool // the texts that the tests use
+	calls       map[*catalog.Declaration][][]value
+	byArgument  map[argumentKey][]value
+	byType      map[int][]value
+	usualMakers map[int]*catalog.Func // by type
 
 	// These change with the mutant that is aimed at.
 	near       dictionary
@@ -37,6 +38,7 @@ func newGenerator(c *catalog.Catalog, seeds Seeds, seed uint64, mayUseFiles bool
 		familiar: map[string]bool{}, calls: map[*catalog.Declaration][][]value{}, byArgument: map[argumentKey][]value{}, byType: map[int][]value{},
 	}
 	g.sow(seeds)
+	g.usualMakers = g.findUsualMakers()
 	return g
 }
 
@@ -139,13 +141,10 @@ func (g *generator) invent(s slot, depth int) value {
 
 // made returns, where that is the usual way to get a value of a type, a call that makes one.
 func (g *generator) made(t *catalog.Type, depth int, isPlain bool) (value, bool) {
-	// Every other function returns a string or a number, and few of those are meant as arguments.
 	chance := 0.85
 	switch {
-	case len(t.Makers) == 0:
+	case len(t.Makers) == 0 || !isMade(t):
 		return value{}, false
-	case !t.IsNamed() && !t.IsReference() || t.IsTime() || t.IsDuration() || t.IsEmptyInterface():
-		chance = 0.03
 	case isPlain || !t.IsOpaque && !t.IsReference() || t.IsInterface() && len(t.Implementers) > 0:
 		chance = 0.5
 	}
@@ -161,6 +160,12 @@ func (g *generator) made(t *catalog.Type, depth int, isPlain bool) (value, bool)
 		return value{}, false
 	}
 	return g.call(maker.Func, maker.Result, depth), true
+}
+
+// isMade reports whether it is usual to get a value of a type from a call. Every other function returns a string or a number,
+// and few of those are meant as arguments.
+func isMade(t *catalog.Type) bool {
+	return (t.IsNamed() || t.IsReference()) && !t.IsTime() && !t.IsDuration() && !t.IsEmptyInterface()
 }
 
 func (g *generator) path(t *catalog.Type) value {

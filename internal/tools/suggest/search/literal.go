@@ -122,7 +122,8 @@ func (g *generator) varyLiteral(v *value) {
 		}
 	case t.IsTime():
 		at, _ := time.Parse(time.RFC3339Nano, v.Text)
-		v.Text = shifted(at, g.duration())
+		constant, _ := g.number().Int64()
+		v.Text = shifted(at, pick(g, []time.Duration{g.duration(), time.Duration(constant), -time.Duration(constant)}))
 	case t.Is(types.IsBoolean):
 		v.Text = strconv.FormatBool(v.Text != "true")
 	default:

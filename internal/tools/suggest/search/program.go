@@ -78,7 +78,7 @@ func IsExported(c *catalog.Catalog, program value) bool {
 
 // oddness says how much a reader would have to take in. Shrinking lowers it.
 func (g *generator) oddness(program value) int {
-	total := 4
+	total := 4 + 10*len(program.Switches())
 	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
 		total += g.oddnessOf(s)
 	}
@@ -91,12 +91,21 @@ func (g *generator) oddnessOf(s slot) int {
 	case executor.Literal, executor.File:
 		return g.oddnessOfText(t, s.Text)
 	case executor.Call:
-		if f := g.Funcs[s.Func]; f.Form == catalog.Named {
+		switch f := g.Funcs[s.Func]; {
+		case f.Form == catalog.Named:
 			return 0
-		} else if f.Form == catalog.Method || len(f.Results) > 1 {
-			return 6
+		case f.Is("os.ReadFile"):
+			return 4
+		case !isMade(t):
+			return 24 // Unless it is long, the value itself reads better.
+		case f == g.usualMakers[s.Type]:
+			return 2
+		case f.Form == catalog.Method || len(f.Results) > 1:
+			return 12
+		case !f.Variadic && len(f.Params) > 2:
+			return 8
 		}
-		return 3
+		return 5
 	case executor.Prepared:
 		return 6 * (len(s.Items) - 1)
 	case executor.Zero, executor.Struct:

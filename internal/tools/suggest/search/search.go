@@ -8,6 +8,7 @@ package search
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"slices"
 	"time"
 
@@ -35,6 +36,7 @@ type Run struct {
 // A Target is a mutant to kill.
 type Target struct {
 	*result.Mutant
+	Path        string               // of its file
 	Declaration *catalog.Declaration // nil outside functions
 	Cell        uint32
 	// Near lists the cells of the other mutants in its function, the closest first.
@@ -51,6 +53,7 @@ type Options struct {
 	Seeds   Seeds
 	Seed    uint64
 	Budget  time.Duration
+	Workers int
 	// MayUseFiles allows temporary files as arguments.
 	MayUseFiles bool
 	// Local lists texts that tell of this machine, such as its paths.
@@ -94,9 +97,10 @@ type specimen struct {
 // A hunt is the search for one target.
 type hunt struct {
 	Target
-	entries   []*catalog.Func
-	constants dictionary
-	obstacle  Obstacle
+	entries []*catalog.Func
+	// These are the constants of its function, and those of its line.
+	constants, beside dictionary
+	obstacle          Obstacle
 
 	reaching, infecting reservoir
 	pending             reservoir // the infecting programs that the mutant has not met yet
@@ -123,6 +127,7 @@ type searcher struct {
 	holders  map[uint32]*specimen // for each cell and mark, the least odd program that leaves it
 	corpus   []*specimen
 	setbacks map[int]int // by function, how many of its calls have ended a process
+	phrases  []string    // of the package's messages
 	bugs     map[string]*Bug
 }
 
@@ -131,29 +136,34 @@ func Search(ctx context.Context, o Options) (*Result, error) {
 	s := &searcher{
 		Options: o, generator: newGenerator(o.Catalog, o.Seeds, o.Seed, o.MayUseFiles),
 		byCell: map[uint32]*hunt{}, holders: map[uint32]*specimen{}, setbacks: map[int]int{}, bugs: map[string]*Bug{},
+		phrases: phrasesOf(o.Catalog.Constants()),
 	}
 	for _, target := range o.Targets {
 		s.addHunt(target)
 	}
 	// The rest of the budget is for shrinking.
 	began := time.Now()
-	if err := s.explore(ctx, began, o.Budget*3/4); err != nil {
+	if err := s.explore(ctx, began, o.Budget*2/3); err != nil {
 		return nil, err
 	}
 	return s.conclude(ctx, began.Add(o.Budget))
 }
 
 func (s *searcher) addHunt(target Target) {
-	h := &hunt{Target: target, constants: s.constants}
-	if d := target.Declaration; d != nil {
-		h.entries, h.constants = s.Entries(d), dictionaryOf(d.Constants)
-		switch {
-		case len(h.entries) > 0:
-		case d.IsSetter:
-			h.obstacle = SetsGlobals
-		default:
-			h.obstacle = NotCallable
-		}
+	h := &hunt{Target: target, entries: s.Entries(target.Path, target.Start), beside: dictionaryOf(s.ConstantsBeside(target.Path, target.Start))}
+	if target.Declaration != nil {
+		h.constants = dictionaryOf(target.Declaration.Constants)
+	}
+	switch {
+	case target.AtStart:
+		h.obstacle = NoDifference
+	case len(h.entries) > 0 || target.Declaration == nil:
+	case target.Declaration.ReadsMachine:
+		h.obstacle = Escapes
+	case target.Declaration.IsSetter:
+		h.obstacle = SetsGlobals
+	default:
+		h.obstacle = NotCallable
 	}
 	s.hunts, s.byCell[target.Cell] = append(s.hunts, h), h
 }
@@ -186,8 +196,6 @@ func (s *searcher) explore(ctx context.Context, began time.Time, budget time.Dur
 
 func (s *searcher) round(ctx context.Context, round int, open []*hunt, mayUseUnexported bool, deadline time.Time) (news bool, err error) {
 	const batches, batchSize = 4, 400
-	ctx, cancel := context.WithDeadline(ctx, deadline.Add(s.Budget/20))
-	defer cancel()
 	jobs, aims, runs := make([][]executor.Job, batches), make([][]*hunt, batches), make([]Run, batches)
 	group, groupCtx := errgroup.WithContext(ctx)
 	for i := range jobs {
@@ -199,12 +207,12 @@ func (s *searcher) round(ctx context.Context, round int, open []*hunt, mayUseUne
 			}
 		}
 		group.Go(func() (err error) {
-			runs[i], err = s.Runner.Run(groupCtx, "", executor.Batch{Jobs: jobs[i], Marks: true})
+			runs[i], err = s.Runner.Run(groupCtx, "", executor.Batch{Jobs: jobs[i], Marks: true, Limit: time.Until(deadline)/8 + time.Millisecond})
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return false, unlessOverdue(ctx, err)
+		return false, err
 	}
 	marksBefore := len(s.holders)
 	for i, run := range runs {
@@ -212,6 +220,8 @@ func (s *searcher) round(ctx context.Context, round int, open []*hunt, mayUseUne
 			s.absorb(jobs[i][j].Program, outcome, aims[i][j], open)
 		}
 	}
+	ctx, cancel := context.WithDeadline(ctx, deadline.Add(s.Budget/8))
+	defer cancel()
 	found, err := s.confront(ctx, round, open)
 	s.Progress(len(s.hunts) - len(open) + found)
 	return found > 0 || len(s.holders) > marksBefore, unlessOverdue(ctx, err)
@@ -219,7 +229,7 @@ func (s *searcher) round(ctx context.Context, round int, open []*hunt, mayUseUne
 
 // unlessOverdue drops the error of work that has only run out of time.
 func unlessOverdue(ctx context.Context, err error) error {
-	if ctx.Err() == context.DeadlineExceeded {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return nil
 	}
 	return err
@@ -228,7 +238,10 @@ func unlessOverdue(ctx context.Context, err error) error {
 // aimAt returns a program that may bring a hunt further. It starts from the programs that have come closest.
 func (s *searcher) aimAt(h *hunt, mayUseUnexported bool) (program value, ok bool) {
 	const oddest, mostSetbacks = 260, 8
-	s.near, s.unexported = h.constants, mayUseUnexported && !s.isInfectedFromOutside(h)
+	s.near, s.unexported = h.constants, mayUseUnexported && !h.AtStart && !s.isInfectedFromOutside(h)
+	if h.Declaration == nil || s.oneIn(3) {
+		s.near = h.beside
+	}
 	var parent *specimen
 	switch n := s.IntN(10); {
 	case n < 6 && len(h.infecting) > 0:
@@ -237,7 +250,7 @@ func (s *searcher) aimAt(h *hunt, mayUseUnexported bool) (program value, ok bool
 		parent = pick(s.generator, h.reaching)
 	case n < 7 && !h.AtStart:
 		parent = s.nearest(h)
-	case n < 8 || len(h.entries) == 0:
+	case n < 8 && (!h.AtStart || s.oneIn(4)) || len(h.entries) == 0:
 		parent, _ = pickWhere(s.generator, s.corpus, func(*specimen) bool { return true })
 	}
 	switch {
@@ -281,7 +294,7 @@ func (s *searcher) fresh(h *hunt) (value, bool) {
 		return value{}, false
 	}
 	program := s.call(f, 0, 0)
-	if s.oneIn(3) {
+	if s.oneIn(3) || h.AtStart && s.oneIn(2) {
 		program = s.vary(program)
 	}
 	return program, true
@@ -323,11 +336,10 @@ func (s *searcher) absorb(program value, outcome executor.Outcome, aim *hunt, op
 	if isNew {
 		s.corpus = append(s.corpus, found)
 	}
-	if outcome.Status == executor.Returned && (isNew || s.oneIn(4)) {
-		for _, h := range open {
-			if h.AtStart {
-				h.pending.offer(s.generator, found, 5*waiting)
-			}
+	// No mark says which programs read what an initialiser has computed.
+	for _, h := range open {
+		if h.AtStart && outcome.Status == executor.Returned && (isNew || h == aim || aim.AtStart && aim.Function == h.Function) {
+			h.pending.offer(s.generator, found, 4*waiting)
 		}
 	}
 }

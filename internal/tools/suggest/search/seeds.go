@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"go/constant"
 	"math"
 	"slices"
@@ -84,4 +85,21 @@ func (g *generator) sow(seeds Seeds) {
 			}
 		}
 	}
+}
+
+// findUsualMakers chooses one constructor for each type, so that cases which could share a table do. It prefers one
+// that cannot fail, then one that takes little, and then the one that the tests call most.
+func (g *generator) findUsualMakers() map[int]*catalog.Func {
+	usual := map[int]*catalog.Func{}
+	for _, t := range g.Types {
+		makers := slices.DeleteFunc(slices.Clone(t.Makers), func(m catalog.Maker) bool {
+			return m.Form != catalog.Function || !m.Exported || slices.Contains(m.Params, t.Index)
+		})
+		if len(makers) > 0 {
+			usual[t.Index] = slices.MinFunc(makers, func(a, b catalog.Maker) int {
+				return cmp.Or(len(a.Results)-len(b.Results), max(len(a.Params), 1)-max(len(b.Params), 1), len(g.calls[b.Declaration])-len(g.calls[a.Declaration]))
+			}).Func
+		}
+	}
+	return usual
 }

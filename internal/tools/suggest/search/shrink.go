@@ -11,7 +11,8 @@ import (
 )
 
 // simpler returns programs that differ from one in a single place and are less odd, the least odd first.
-func (g *generator) simpler(program value) []value {
+// Known has, by their keys, what is known of the values that the program's calls make.
+func (g *generator) simpler(program value, known map[string][]executor.Observation) []value {
 	const most = 250
 	type candidate struct {
 		program value
@@ -19,7 +20,9 @@ func (g *generator) simpler(program value) []value {
 	}
 	var candidates []candidate
 	limit, seen, mustBeExported := g.oddness(program), map[string]bool{}, IsExported(g.Catalog, program)
+	switches := program.Fields
 	consider := func(v value) {
+		v.Fields = switches
 		if oddness, key := g.oddness(v), keyOf(v); oddness < limit && !seen[key] && (!mustBeExported || IsExported(g.Catalog, v)) {
 			seen[key], candidates = true, append(candidates, candidate{clone(v), oddness})
 		}
@@ -27,7 +30,7 @@ func (g *generator) simpler(program value) []value {
 	program = clone(program)
 	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
 		original := *s.value
-		for _, replacement := range g.replacements(s) {
+		for _, replacement := range append(g.replacements(s), g.remade(s, known[keyOf(original)])...) {
 			*s.value = replacement
 			consider(program)
 		}
@@ -41,6 +44,10 @@ func (g *generator) simpler(program value) []value {
 			step.Items[0] = shorter[len(shorter)-1]
 			consider(step)
 		}
+	}
+	for i := range program.Fields {
+		switches = slices.Delete(slices.Clone(program.Fields), i, i+1)
+		consider(program)
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return a.oddness - b.oddness })
 	// The boldest changes seldom keep the difference, so the rest must get their turn too.
@@ -67,7 +74,7 @@ func (g *generator) replacements(s slot) (values []value) {
 		}
 	}
 	for _, maker := range s.of.Makers {
-		if g.mayCall(maker.Func) && maker.Form != catalog.Method && (len(maker.Params) == 0 || len(maker.Params) == 1 && maker.Variadic) && (s.of.IsNamed() || s.of.IsReference()) && !s.of.IsDuration() {
+		if g.mayCall(maker.Func) && maker.Form != catalog.Method && (len(maker.Params) == 0 || len(maker.Params) == 1 && maker.Variadic) && isMade(s.of) {
 			call := value{Kind: executor.Call, Type: s.of.Index, Func: maker.Index, Result: maker.Result}
 			for _, param := range maker.Params {
 				call.Items = append(call.Items, value{Type: param})
@@ -88,6 +95,31 @@ func (g *generator) replacements(s slot) (values []value) {
 	}
 	if s.of.IsEmptyInterface() {
 		values = append(values, value{Kind: executor.Literal, Type: executor.IntType, Text: "1"}, value{Kind: executor.Literal, Type: executor.StringType, Text: "a"})
+	}
+	return values
+}
+
+// remade returns other ways to write a value: as the literal that it is equal to, or as a constructor's call with
+// the same arguments, or with the text that the value prints as.
+func (g *generator) remade(s slot, observations []executor.Observation) (values []value) {
+	var arguments [][]value
+	if s.Kind == executor.Call {
+		arguments = append(arguments, s.Items)
+	}
+	for _, o := range observations {
+		if o.Subject == -1-s.Result && o.Aspect == executor.Equals && o.Path == "" && g.fits(o.Value, s) {
+			values = append(values, o.Value)
+		} else if o.Subject == -1-s.Result && o.Aspect == executor.Equals && o.Path == ".String()" {
+			arguments = append(arguments, []value{o.Value})
+		}
+	}
+	for _, maker := range g.Types[s.Type].Makers {
+		for _, items := range arguments {
+			if isMade(g.Types[s.Type]) && maker.Form == catalog.Function && g.mayCall(maker.Func) &&
+				slices.EqualFunc(items, maker.Params, func(item value, param int) bool { return item.Type == param }) {
+				values = append(values, value{Kind: executor.Call, Type: s.Type, Func: maker.Index, Result: maker.Result, Items: items})
+			}
+		}
 	}
 	return values
 }

@@ -16,6 +16,16 @@ import (
 // vary returns a program much like another.
 func (g *generator) vary(program value) value {
 	program = clone(program)
+	switches := program.Fields
+	program.Fields = nil
+	if len(g.Switches) > 0 && g.oneIn(10) {
+		name := pick(g, g.Switches)
+		if others := slices.DeleteFunc(slices.Clone(switches), func(other string) bool { return other == name }); len(others) < len(switches) {
+			switches = others
+		} else {
+			switches = append(switches, name)
+		}
+	}
 	for changes := pick(g, []int{1, 1, 1, 2, 2, 3, 5}); changes > 0; changes-- {
 		slots := slotsOf(g.Catalog, &program, slot{})
 		switch n := g.IntN(20); {
@@ -33,6 +43,7 @@ func (g *generator) vary(program value) value {
 			g.varySlot(pick(g, slots), slots)
 		}
 	}
+	program.Fields = switches
 	return program
 }
 
@@ -42,6 +53,9 @@ func (g *generator) varySlot(s slot, all []slot) {
 	case 0: // Two arguments that are equal, or nearly so, find what random ones never would.
 		if other, ok := pickWhere(g, all, func(other slot) bool { return other.value != s.value && g.fits(*other.value, s) }); ok {
 			*s.value = clone(*other.value)
+			if s.Kind == executor.Literal && g.oneIn(2) {
+				g.varyLiteral(s.value)
+			}
 			return
 		}
 	case 1, 2:

@@ -4,65 +4,10 @@ import (
 	"fmt"
 	"go/types"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
-	"github.com/gomut/gomut/internal/tools/suggest/search"
 )
-
-// chooseChecks returns what a case must check: whether its call fails, its plain results, and whatever else its mutants need.
-func chooseChecks(c *search.Case, errSubject int) []executor.Observation {
-	var chosen []int
-	fails := hasFailed(c, errSubject)
-	for i, o := range c.Observations {
-		isPlainResult := o.Subject < 0 && o.Path == "" && (o.Aspect == executor.Equals || o.Aspect == executor.Instant)
-		if isPlainResult && !fails || o.Subject == errSubject && o.Aspect == executor.IsNil {
-			chosen = append(chosen, i)
-		}
-	}
-	for _, kill := range c.Kills {
-		if len(kill.By) > 0 && !slices.ContainsFunc(kill.By, func(i int) bool { return slices.Contains(chosen, i) }) {
-			chosen = append(chosen, slices.MinFunc(kill.By, func(a, b int) int { return awkwardness(c.Observations[a]) - awkwardness(c.Observations[b]) }))
-		}
-	}
-	// A test that only asks for no error, or for no panic, says too little.
-	if !fails && !slices.ContainsFunc(chosen, func(i int) bool { return c.Observations[i].Subject != errSubject }) {
-		best := -1
-		for i, o := range c.Observations {
-			if o.Subject != errSubject && (o.Subject < 0 || len(chosen) == 0) && (best < 0 || awkwardness(o) < awkwardness(c.Observations[best])) {
-				best = i
-			}
-		}
-		if best >= 0 {
-			chosen = append(chosen, best)
-		}
-	}
-	slices.Sort(chosen)
-	checks := make([]executor.Observation, len(chosen))
-	for i, index := range chosen {
-		checks[i] = c.Observations[index]
-	}
-	return checks
-}
-
-func hasFailed(c *search.Case, errSubject int) bool {
-	return slices.ContainsFunc(c.Observations, func(o executor.Observation) bool {
-		return o.Subject == errSubject && o.Aspect == executor.IsNil && o.Value.Text == "false"
-	})
-}
-
-// awkwardness ranks the ways to tell one difference. The text of an error comes late, since it is the most likely to change.
-func awkwardness(o executor.Observation) int {
-	rank := 2*strings.Count(o.Path, ".") + 3*strings.Count(o.Path, "[") + len(o.Value.Items)/3
-	if o.Path == ".String()" {
-		rank = 1
-	}
-	if o.Subject >= 0 {
-		rank += 3
-	}
-	return rank + map[executor.Aspect]int{executor.IsNil: 4, executor.Length: 4, executor.Wraps: 15, executor.Message: 20}[o.Aspect]
-}
 
 // A check compares one expression with what a row expects.
 type check struct {
@@ -116,7 +61,10 @@ func upperFirst(name string) string {
 // statement returns the check in code. Want is a column or a constant, and label names the call for a result.
 func (w *script) statement(c check, want, label string) string {
 	actual, before := c.part(), ""
-	if c.subject != "got" || c.path != "" {
+	switch {
+	case c.subject == "err":
+		label += " error"
+	case c.subject != "got" || c.path != "":
 		label = actual
 	}
 	switch c.aspect {
@@ -129,12 +77,11 @@ func (w *script) statement(c check, want, label string) string {
 		}
 		return fmt.Sprintf("if !%s {\nt.Errorf(%q, %s, %s)\n}", is, label+" = %v, want %v", actual, want)
 	case executor.Wraps:
-		negated := map[string]string{"true": "false", "false": "true"}[want]
-		if negated == "" {
-			negated = "!" + want
-		}
 		unwrapped := w.member("errors", "Unwrap") + "(" + actual + ")"
-		return w.nilStatement(unwrapped, negated, unwrapped)
+		if w.assert != "" {
+			return fmt.Sprintf("%sError(t, %s)", w.assert, unwrapped)
+		}
+		return fmt.Sprintf("if %s == nil {\nt.Errorf(\"%%q does not wrap its cause\", %s)\n}", unwrapped, actual)
 	case executor.Length:
 		actual, label = "len("+actual+")", "len("+label+")"
 	case executor.Message:
@@ -157,20 +104,12 @@ func (w *script) comparison(c check, actual, want, label string) string {
 	if t.IsText() || c.typ == executor.StringsType {
 		verb = "%q"
 	}
-	if strings.Contains(actual, "(") && c.aspect != executor.Length {
-		header, actual = "got := "+actual+"; ", "got"
-	}
 	isConstant := !strings.HasPrefix(want, "tt.")
 	if isConstant && t.Is(types.IsBoolean) {
-		return fmt.Sprintf("if %s%s%s {\nt.Error(%q)\n}", header, map[string]string{"true": "!"}[want], actual, fmt.Sprintf("%s = %t, want %s", label, want != "true", want))
+		return fmt.Sprintf("if %s%s {\nt.Error(%q)\n}", map[string]string{"true": "!"}[want], actual, fmt.Sprintf("%s = %t, want %s", label, want != "true", want))
 	}
 	if isConstant {
-		if header != "" {
-			header = strings.Replace(strings.TrimSuffix(header, "; "), "got :=", "got, want :=", 1) + ", " + parenthesized(want) + "; "
-		} else {
-			header = "want := " + parenthesized(want) + "; "
-		}
-		want = "want"
+		header, want = "want := "+parenthesized(want)+"; ", "want"
 	}
 	differs := actual + " != " + want
 	switch {

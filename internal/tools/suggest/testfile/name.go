@@ -1,14 +1,17 @@
 package testfile
 
 import (
+	"cmp"
 	"go/types"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
+	"github.com/gomut/gomut/internal/tools/suggest/search"
 )
 
 // nameRows names each case for what it checks: the first description of it that no other row has.
@@ -27,22 +30,56 @@ func nameRows(rows []*row) {
 }
 
 func (r *row) descriptions() (names []string) {
-	own, inputs := subjectOf(r.Catalog, r.Program).Declaration, r.inputs()
-	for _, kill := range r.Kills {
-		if target := kill.Target; target.Declaration == own && target.DiffersWhen != "" && !r.fails {
-			names = append(names, inWords(target.DiffersWhen))
-		}
+	own, target := subjectOf(r.Catalog, r.Program).Declaration, r.Kills[0]
+	notable, ordinary := r.inputs()
+	all := slices.Compact(slices.Concat(notable, ordinary))
+	inputs := strings.Join(all[:min(len(all), 2)], " and ")
+	var conditions []string
+	if target.Declaration == own {
+		conditions = []string{r.inWords(own, target.DiffersWhen), r.inWords(own, r.Guard(own, target.Line))}
 	}
 	if r.fails {
-		names = append(names, plain("rejects "+inputs), r.failure())
-		slices.Reverse(names)
+		if reason := r.failure(); reason != "" {
+			names = append(names, reason, plain(reason+" for "+inputs))
+		}
+		return append(names, plain("rejects "+inputs))
 	}
-	for _, kill := range r.Kills {
-		if target := kill.Target; target.Declaration == own {
-			names = append(names, inWords(r.Guard(target.Declaration, target.Line)))
+	switch outcome := r.outcome(); {
+	case inputs == "":
+		return append(conditions, plain(cmp.Or(outcome, "succeeds")))
+	case len(inputs+outcome) < longestName:
+		return append(conditions, plain(inputs+" "+outcome))
+	}
+	return append(conditions, plain(inputs))
+}
+
+// outcome says what the check that the case was made for expects, if that is short.
+func (r *row) outcome() string {
+	o := r.Checks[len(r.Checks)-1]
+	for _, other := range slices.Backward(r.Checks) {
+		if o.Aspect == executor.IsNil && o.Path == "" {
+			o = other
 		}
 	}
-	return append(names, plain(inputs), "checks the result")
+	part := r.names[o.Subject]
+	if words := word.FindAllString(strings.TrimSuffix(o.Path, ".String()"), -1); len(words) > 0 {
+		part = words[len(words)-1]
+	}
+	switch text := o.Value.Text; {
+	case o.Subject == search.ErrorSubject(r.Catalog, r.Program):
+		return "is accepted"
+	case o.Aspect == executor.Calls:
+		return "reaches the callback"
+	case o.Aspect == executor.Equals && o.Value.Kind == executor.Literal && text != "" && plain(text) == text && part == "":
+		return "gives " + text
+	case o.Aspect == executor.Equals && o.Value.Kind == executor.Literal && text != "" && plain(text) == text:
+		return "gives " + part + " " + text
+	case part != "":
+		return "sets " + part
+	case o.Aspect == executor.Equals && text == "" && len(o.Value.Items) == 0:
+		return "gives nothing"
+	}
+	return ""
 }
 
 // failure returns the first words of the error's text.
@@ -51,7 +88,7 @@ func (r *row) failure() string {
 		if o.Subject < 0 && o.Aspect == executor.Message && o.Path == "" {
 			for clause := range strings.SplitSeq(o.Value.Text, ":") {
 				if words := strings.Fields(plain(quoted.ReplaceAllString(clause, ""))); len(words) > 1 {
-					return plain(strings.Join(words[:min(len(words), 7)], " "))
+					return strings.TrimSuffix(strings.TrimPrefix(plain(strings.Join(words[:min(len(words), 6)], " ")), "is "), ".")
 				}
 			}
 		}
@@ -59,15 +96,17 @@ func (r *row) failure() string {
 	return ""
 }
 
-// inputs describes the arguments that stand out, or else the first.
-func (r *row) inputs() string {
-	var notable, ordinary []string
+// inputs describes the arguments that stand out, and the others that are short.
+func (r *row) inputs() (notable, ordinary []string) {
+	for _, name := range r.Program.Switches() {
+		notable = append(notable, name+map[string]string{"true": " on", "false": " off"}[r.Flipped(name, name)])
+	}
 	var visit func(v *value, name string)
 	visit = func(v *value, name string) {
 		if v.Kind == executor.Call {
 			f := r.Funcs[v.Func]
-			if v != &r.Program && f.Object != nil && (f.Form != catalog.Function || !strings.HasPrefix(f.Object.Name(), "New") && !strings.HasPrefix(f.Object.Name(), "Must")) {
-				notable = append(notable, map[catalog.Form]string{catalog.Method: "after ", catalog.Assign: "with ", catalog.Function: "with "}[f.Form]+f.Object.Name())
+			if v != &r.Program && f.Object != nil && (f.Form != catalog.Function || !constructor.MatchString(f.Object.Name())) {
+				notable = append(notable, map[catalog.Form]string{catalog.Method: "after "}[f.Form]+f.Object.Name())
 			}
 			for i := range v.Items {
 				if !f.Variadic || i < len(v.Items)-1 || len(v.Items[i].Items) > 0 {
@@ -85,7 +124,13 @@ func (r *row) inputs() string {
 			notable = append(notable, "empty "+name)
 		case t.Is(types.IsNumeric) && strings.HasPrefix(v.Text, "-"):
 			notable = append(notable, "negative "+name)
-		case v.Kind == executor.Literal && len(v.Text) <= 20 && plain(v.Text) == v.Text:
+		case v.Kind != executor.Literal || len(v.Text) > 24 || plain(v.Text) != v.Text || t.IsTime():
+		case t.IsDuration():
+			n, _ := strconv.ParseInt(v.Text, 10, 64)
+			ordinary = append(ordinary, time.Duration(n).String())
+		case t.IsText() && len(v.Text) > 2 || len(name) < 3 && !t.IsText():
+			ordinary = append(ordinary, v.Text)
+		default:
 			ordinary = append(ordinary, name+" "+v.Text)
 		}
 		for i := range v.Items {
@@ -96,19 +141,25 @@ func (r *row) inputs() string {
 		}
 	}
 	visit(&r.Program, "")
-	described := slices.Compact(append(notable, ordinary...))
-	return strings.Join(described[:min(len(described), 2)], ", ")
+	return notable, ordinary
 }
 
+// longestName is that of a case.
+const longestName = 60
+
 var (
-	quoted   = regexp.MustCompile("\"[^\"]*\"|'[^']*'|`[^`]*`|\\([^)]*\\)")
-	length   = regexp.MustCompile(`len\(([\w.]+)\)`)
-	unsafeIn = regexp.MustCompile(`[^\w .,:+*^~=<>|@-]+`)
+	quoted      = regexp.MustCompile("\"[^\"]*\"|'[^']*'|`[^`]*`|\\([^)]*\\)")
+	constructor = regexp.MustCompile(`New|^(new|Must|Parse|parse|Read|Background)`)
+	length      = regexp.MustCompile(`len\(([\w.]+)\)`)
+	unsafeIn    = regexp.MustCompile(`[^\w .,:+*^~=<>|@-]+`)
 )
 
-// inWords reads a short condition aloud, and returns "" for any other.
-func inWords(condition string) string {
+// inWords reads aloud a short condition on a declaration's parameters, and returns "" for any other.
+func (r *row) inWords(d *catalog.Declaration, condition string) string {
 	const longest = 50
+	if slices.ContainsFunc(word.FindAllString(quoted.ReplaceAllString(length.ReplaceAllString(condition, "$1"), ""), -1), func(name string) bool { return !r.IsKnownToCallers(d, name) }) {
+		return ""
+	}
 	text := length.ReplaceAllString(condition, "length of $1")
 	text = strings.NewReplacer(` == ""`, " is empty", ` != ""`, " is not empty", " == ", " is ", " != ", " is not ", " <= ", " at most ", " >= ", " at least ",
 		" < ", " below ", " > ", " above ", " && ", " and ", " || ", " or ", "!", "not ", "()", "", `"`, "", "'", "").Replace(text)
@@ -120,10 +171,9 @@ func inWords(condition string) string {
 
 // plain leaves only what a test's name can hold without being escaped, or split into levels.
 func plain(text string) string {
-	const longest = 60
-	text = strings.Join(strings.Fields(unsafeIn.ReplaceAllString(text, " ")), " ")
+	text = strings.Join(strings.Fields(unsafeIn.ReplaceAllString(strings.ReplaceAll(text, "'", ""), " ")), " ")
 	if text == "rejects" {
 		return "fails"
 	}
-	return strings.TrimRight(text[:min(len(text), longest)], " ,:")
+	return strings.TrimRight(text[:min(len(text), longestName)], " ,:")
 }

@@ -51,6 +51,10 @@ func newScript(s speller, style style, program *value, checked []executor.Observ
 	for _, o := range checked {
 		w.subjects[o.Subject] = o.Aspect
 	}
+	for _, name := range program.Switches() {
+		variable := strings.TrimPrefix(s.qualify(s.Package)+"."+name, ".")
+		w.setup = append(w.setup, fmt.Sprintf("defer func(old bool) { %s = old }(%[1]s)\n%[1]s = %s", variable, s.Flipped(variable, name)))
+	}
 	w.call = w.composeWithHoles(program, typed, "")
 	return w
 }
@@ -140,7 +144,7 @@ func (w *script) lower(v *value, place int, in context, name string) string {
 }
 
 func (w *script) hole(v *value, place int, in context, name string) string {
-	if !w.Types[place].Exported && w.isExternal {
+	if place < 0 || !w.Types[place].Exported && w.isExternal {
 		return w.expression(v, in)
 	}
 	w.holes = append(w.holes, hole{w.suggestName(name, place), place, w.expression(v, contextOf(v, place)), w.expression(v, in), in == spread})

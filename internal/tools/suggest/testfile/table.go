@@ -1,6 +1,7 @@
 package testfile
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"slices"
@@ -23,26 +24,21 @@ type row struct {
 }
 
 func newRow(s speller, style style, c *search.Case) *row {
-	results := s.Funcs[c.Program.Func].Results
-	errSubject := 1 << 30 // There is none.
-	if len(results) > 0 && results[len(results)-1] == executor.ErrorType {
-		errSubject = -len(results)
-	}
-	chosen := chooseChecks(c, errSubject)
-	r := &row{Case: c, script: newScript(s, style, &c.Program, chosen), fails: hasFailed(c, errSubject), wants: map[check]value{}}
+	errSubject := search.ErrorSubject(s.Catalog, c.Program)
+	r := &row{Case: c, script: newScript(s, style, &c.Program, c.Checks), fails: c.Fails(errSubject), wants: map[check]value{}}
 	checkOf := func(o executor.Observation) (c check, isWorthIt bool) {
 		c = check{r.names[o.Subject], o.Path, o.Aspect, o.Type}
 		if o.Subject < 0 {
-			c.subject = resultName(-1-o.Subject, o.Subject == errSubject)
+			c.subject = r.resultName(-1 - o.Subject)
 		}
 		return c, c.subject != "" && (o.Subject != errSubject || o.Aspect != executor.IsNil)
 	}
 	for _, o := range c.Observations {
-		if c, ok := checkOf(o); ok {
+		if c, ok := checkOf(o); ok && (!style.isExternal || isExported(s.Catalog, o)) {
 			r.wants[c] = o.Value
 		}
 	}
-	for _, o := range chosen {
+	for _, o := range c.Checks {
 		if c, ok := checkOf(o); ok {
 			r.needed = append(r.needed, c)
 		}
@@ -50,12 +46,20 @@ func newRow(s speller, style style, c *search.Case) *row {
 	return r
 }
 
-func resultName(index int, isError bool) string {
-	switch {
-	case isError:
+// resultName returns the variable for one of the results of the row's last call.
+func (r *row) resultName(index int) string {
+	f := r.Funcs[r.Program.Func]
+	switch t := r.Types[f.Results[index]]; {
+	case -1-index == search.ErrorSubject(r.Catalog, r.Program):
 		return "err"
 	case index == 0:
 		return "got"
+	case len(f.ResultNames[index]) > 1:
+		return "got" + upperFirst(f.ResultNames[index])
+	case t.Index == executor.BoolType && index == len(f.Results)-1:
+		return "gotOK"
+	case t.Elem == executor.ErrorType && index == len(f.Results)-1:
+		return "gotErrs"
 	}
 	return "got" + strconv.Itoa(index+1)
 }
@@ -122,14 +126,15 @@ type grid struct {
 	isTable bool
 }
 
-// column returns the expression for something that has a text in each row. It adds a column unless the text can stand in the body.
-func (g *grid) column(name string, typ int, alone string, isInput bool, cell func(*row) string) string {
+// column returns the expression for something that has a text in each row. It adds a column,
+// unless the text may stand in the body and is the same in all.
+func (g *grid) column(name string, typ int, alone string, mayStand bool, cell func(*row) string) string {
 	var cells []string
 	for _, r := range g.rows {
 		cells = append(cells, cell(r))
 	}
 	isConstant := len(slices.Compact(slices.DeleteFunc(slices.Clone(cells), func(text string) bool { return text == "" }))) <= 1
-	if !g.isTable || isConstant && (isInput && len(g.rows) > 1 || name == "wantErr" || strings.HasSuffix(name, "Nil") || strings.HasSuffix(name, "Wrapped")) {
+	if !g.isTable || isConstant && mayStand {
 		return alone
 	}
 	base := name
@@ -138,7 +143,7 @@ func (g *grid) column(name string, typ int, alone string, isInput bool, cell fun
 	}
 	g.names, g.fields = append(g.names, name), append(g.fields, name+" "+g.typeName(typ))
 	for i, text := range cells {
-		if text != "" && (text != "nil" && text != "false" || name == "want") {
+		if text != "" && (text != "false" || name != "wantErr") {
 			g.cells[i] = append(g.cells[i], name+": "+text)
 		}
 	}
@@ -175,32 +180,40 @@ func (t table) body(g *grid, label string) string {
 	w := t.rows[0].script
 	var fills []string
 	for i, h := range w.holes {
-		text := g.column(h.name, h.typ, h.alone, true, func(r *row) string { return r.holes[i].cell })
+		text := g.column(h.name, h.typ, h.alone, len(t.rows) > 1, func(r *row) string { return r.holes[i].cell })
 		if h.isSpread && strings.HasPrefix(text, "tt.") {
 			text += "..."
 		}
 		fills = append(fills, holeMark+strconv.Itoa(i)+holeMark, text)
 	}
-	var onError, onValues []string
-	for _, c := range t.checks {
-		cell := func(in context) func(*row) string {
-			return func(r *row) string {
-				if want := r.wants[c]; t.applies(c, r) {
-					return w.expression(&want, min(in, contextOf(&want, c.typ)))
-				}
-				return ""
-			}
+	onValues := t.checkStatements(g, label, false)
+	statements := slices.Concat(w.setup, []string{t.callStatement()}, t.errorStatements(g, label, len(onValues) > 0), onValues)
+	return strings.NewReplacer(fills...).Replace(strings.Join(statements, "\n"))
+}
+
+// checkStatements returns the checks of the error, or all the others.
+func (t table) checkStatements(g *grid, label string, ofError bool) (statements []string) {
+	w := t.rows[0].script
+	// A length or a nil is checked before anything is looked for inside.
+	for _, c := range slices.SortedStableFunc(slices.Values(t.checks), func(a, b check) int {
+		return cmp.Or(strings.Compare(a.subject, b.subject), min(len(a.path), 1)-min(len(b.path), 1))
+	}) {
+		if (c.subject == "err") != ofError {
+			continue
 		}
 		some := t.rows[slices.IndexFunc(t.rows, func(r *row) bool { return t.applies(c, r) })]
-		statement := w.statement(c, g.column(c.column(), c.typ, t.constant(c, some), false, cell(assigned)), label)
-		if c.subject == "err" {
-			onError = append(onError, statement)
-		} else {
-			onValues = append(onValues, statement)
+		want := "true"
+		if c.aspect != executor.Wraps {
+			want = g.column(c.column(), c.typ, t.constant(c, some), c.aspect == executor.IsNil, func(r *row) string {
+				if want := r.wants[c]; t.applies(c, r) {
+					return w.expression(&want, contextOf(&want, c.typ))
+				}
+				return ""
+			})
 		}
+		statements = append(statements, w.statement(c, want, label))
 	}
-	statements := slices.Concat(w.setup, []string{t.callStatement()}, t.errorStatements(g, label, onError, len(onValues) > 0), onValues)
-	return strings.NewReplacer(fills...).Replace(strings.Join(statements, "\n"))
+	return statements
 }
 
 // constant returns what a row expects, with exactly the type of what it is compared with.
@@ -220,8 +233,8 @@ func (t table) callStatement() string {
 	w := t.rows[0].script
 	results := w.Funcs[t.rows[0].Program.Func].Results
 	names, declares := make([]string, len(results)), false
-	for i, result := range results {
-		names[i] = resultName(i, i == len(results)-1 && result == executor.ErrorType)
+	for i := range results {
+		names[i] = t.rows[0].resultName(i)
 		if names[i] != "err" && !slices.ContainsFunc(t.checks, func(c check) bool { return c.subject == names[i] }) {
 			names[i] = "_"
 		}
@@ -237,12 +250,13 @@ func (t table) callStatement() string {
 }
 
 // errorStatements checks whether the call has failed, and then the error itself.
-func (t table) errorStatements(g *grid, label string, onError []string, hasMore bool) []string {
+func (t table) errorStatements(g *grid, label string, hasMore bool) []string {
 	w := t.rows[0].script
-	if results := w.Funcs[t.rows[0].Program.Func].Results; len(results) == 0 || results[len(results)-1] != executor.ErrorType {
+	if search.ErrorSubject(w.Catalog, t.rows[0].Program) >= 0 {
 		return nil
 	}
-	want := g.column("wantErr", executor.BoolType, strconv.FormatBool(t.rows[0].fails), false, func(r *row) string { return strconv.FormatBool(r.fails) })
+	want := g.column("wantErr", executor.BoolType, strconv.FormatBool(t.rows[0].fails), true, func(r *row) string { return strconv.FormatBool(r.fails) })
+	onError := t.checkStatements(g, label, true)
 	switch {
 	case want == "false" && w.require != "":
 		return []string{w.require + "NoError(t, err)"}

@@ -4,6 +4,7 @@ package testfile
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/format"
@@ -19,6 +20,9 @@ import (
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 	"github.com/gomut/gomut/internal/tools/suggest/search"
 )
+
+// ErrNotGo is wrapped by the error for a fault in this package.
+var ErrNotGo = errors.New("a test is not valid Go")
 
 // A File is a test file with new tests.
 type File struct {
@@ -44,8 +48,8 @@ type Case struct {
 type Existing struct {
 	// Texts has, by path, those that are part of the build.
 	Texts map[string][]byte
-	// IsTaken reports whether a file of some path exists, even one that the build leaves out.
-	IsTaken func(path string) bool
+	// Others has those that the build leaves out, such as the ones for other systems. Their names are taken all the same.
+	Others map[string][]byte
 }
 
 // A style is how a file's tests are written.
@@ -80,6 +84,11 @@ func Write(c *catalog.Catalog, existing Existing, cases []*search.Case) ([]File,
 			return nil, err
 		}
 	}
+	w.declared["TestMain"] = true
+	for path, text := range existing.Others {
+		_ = w.parse(path, text) // No build can use one that does not parse.
+		delete(w.parsed, path)
+	}
 	type key struct {
 		*draft
 		function string
@@ -90,7 +99,7 @@ func Write(c *catalog.Catalog, existing Existing, cases []*search.Case) ([]File,
 		return cmp.Compare(subjectOf(c, a.Program).Declaration.Index, subjectOf(c, b.Program).Declaration.Index)
 	}) {
 		f := subjectOf(c, found.Program)
-		d, err := w.draftFor(f.Declaration.File, search.IsExported(c, found.Program))
+		d, err := w.draftFor(f.Declaration.File, search.IsExported(c, found.Program) && !slices.ContainsFunc(found.Checks, w.needsUnexported))
 		if err != nil {
 			return nil, err
 		}
@@ -113,6 +122,13 @@ func Write(c *catalog.Catalog, existing Existing, cases []*search.Case) ([]File,
 		files = append(files, w.drafts[path].File)
 	}
 	return files, nil
+}
+
+func (w *writer) needsUnexported(o executor.Observation) bool { return !isExported(w.Catalog, o) }
+
+// isExported reports whether a test in another package can spell what an observation expects.
+func isExported(c *catalog.Catalog, o executor.Observation) bool {
+	return c.Types[o.Type].Exported && search.IsExported(c, o.Value)
 }
 
 // subjectOf returns the function that a program is a test of: the last of the package's own that it calls.
@@ -150,7 +166,7 @@ func (w *writer) draftFor(source string, mayBeExternal bool) (*draft, error) {
 			first, rest, _ := strings.Cut(base, "_")
 			path = dir + strings.TrimSuffix(first+"_internal"+strings.TrimPrefix(strconv.Itoa(n), "1")+"_"+rest, "_") + "_test.go"
 		}
-		if w.parsed[path] == nil && !w.IsTaken(path) {
+		if _, isTaken := w.Others[path]; w.parsed[path] == nil && !isTaken {
 			name := w.Package.Name()
 			if mayBeExternal && w.isMostlyExternal() {
 				name += "_test"
@@ -225,7 +241,7 @@ func (w *writer) addTest(d *draft, function string, rows []*row) error {
 	code := fmt.Sprintf("func %s(t *%s) {\n%s\n}\n", test.Name, d.member("testing", "T"), strings.Join(parts, "\n\n"))
 	formatted, err := format.Source([]byte(code))
 	if err != nil {
-		return fmt.Errorf("gomut wrote a test for %s that is not Go; please report this: %w\n%s", function, err, code)
+		return fmt.Errorf("%w: %w\n%s", ErrNotGo, err, code)
 	}
 	test.Code = string(formatted)
 	d.Tests = append(d.Tests, test)

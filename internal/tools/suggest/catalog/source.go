@@ -1,0 +1,121 @@
+package catalog
+
+import (
+	"go/ast"
+	"go/build/constraint"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+)
+
+// This file answers questions about a place in the package's source.
+
+// position returns the place of a byte in one of the package's files, or [token.NoPos].
+func (c *Catalog) position(file string, offset int) token.Pos {
+	for i, syntax := range c.files {
+		if c.sources[i].Path == file {
+			return syntax.FileStart + token.Pos(offset)
+		}
+	}
+	return token.NoPos
+}
+
+// DeclarationAt returns the one that holds a byte of a file, or nil.
+func (c *Catalog) DeclarationAt(file string, offset int) *Declaration {
+	at := c.position(file, offset)
+	for _, d := range c.Declarations {
+		if holds(d.Syntax, at) {
+			return d
+		}
+	}
+	return nil
+}
+
+// Constants returns those of all the package's code, in and outside functions.
+func (c *Catalog) Constants() []constant.Value {
+	return c.constantsWhere(func(ast.Expr) bool { return true })
+}
+
+// ConstantsBeside returns those on the line that holds a byte of a file.
+func (c *Catalog) ConstantsBeside(file string, offset int) []constant.Value {
+	at := c.fset.PositionFor(c.position(file, offset), false)
+	return c.constantsWhere(func(e ast.Expr) bool {
+		other := c.fset.PositionFor(e.Pos(), false)
+		return other.Line == at.Line && other.Filename == at.Filename
+	})
+}
+
+func (c *Catalog) constantsWhere(isWanted func(ast.Expr) bool) (values []constant.Value) {
+	for _, e := range c.constants {
+		if isWanted(e) {
+			values = append(values, c.info.Types[e].Value)
+		}
+	}
+	return values
+}
+
+// Entries returns the functions that lead to a byte of a file, the nearest first. For one in the initialiser of a variable,
+// they are those that lead to a use of that.
+func (c *Catalog) Entries(file string, offset int) (entries []*Func) {
+	at := c.position(file, offset)
+	queue := slices.DeleteFunc(slices.Clone(c.Declarations), func(d *Declaration) bool {
+		return !holds(d.Syntax, at) && !slices.ContainsFunc(d.variables, func(v types.Object) bool { return holds(c.specs[v], at) })
+	})
+	seen := map[*Declaration]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if d := queue[0]; !seen[d] {
+			seen[d], entries, queue = true, append(entries, d.funcs...), append(queue, d.callers...)
+		}
+	}
+	return entries
+}
+
+func holds(node ast.Node, at token.Pos) bool {
+	return node != nil && node.Pos() <= at && at < node.End()
+}
+
+// Guard returns the source of the condition of the innermost if statement that holds a line of a declaration, or "".
+func (c *Catalog) Guard(d *Declaration, line int) (condition string) {
+	lineOf := func(at token.Pos) int { return c.fset.PositionFor(at, false).Line }
+	for node := range ast.Preorder(d.Syntax.Body) {
+		if guard, ok := node.(*ast.IfStmt); ok && lineOf(guard.Body.Lbrace) < line && line <= lineOf(guard.Body.Rbrace) {
+			condition = types.ExprString(guard.Cond)
+		}
+	}
+	return condition
+}
+
+// Constraint returns the build constraint of one of the package's files, with the blank line after it, or "".
+func (c *Catalog) Constraint(file string) string {
+	for _, syntax := range c.files {
+		for _, group := range syntax.Comments {
+			for _, comment := range group.List {
+				if c.fset.File(syntax.Pos()).Name() == file && comment.Pos() < syntax.Package && constraint.IsGoBuild(comment.Text) {
+					return comment.Text + "\n\n"
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// Flipped returns the expression for a switch's other value. Variable is how the code refers to it.
+func (c *Catalog) Flipped(variable, name string) string {
+	spec := c.specs[c.Package.Scope().Lookup(name)].(*ast.ValueSpec)
+	i := slices.IndexFunc(spec.Names, func(declared *ast.Ident) bool { return declared.Name == name })
+	switch {
+	case len(spec.Values) == 0:
+		return "true"
+	case i < len(spec.Values) && c.info.Types[spec.Values[i]].Value != nil:
+		return strconv.FormatBool(!constant.BoolVal(c.info.Types[spec.Values[i]].Value))
+	}
+	return "!" + variable
+}
+
+// IsKnownToCallers reports whether a name in a declaration is that of a parameter, or of something that the package exports.
+func (c *Catalog) IsKnownToCallers(d *Declaration, name string) bool {
+	return token.IsExported(name) || types.Universe.Lookup(name) != nil ||
+		slices.ContainsFunc(d.funcs, func(f *Func) bool { return slices.Contains(f.Names, name) })
+}

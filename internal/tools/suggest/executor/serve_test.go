@@ -1,0 +1,64 @@
+package executor
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+type counter struct {
+	Name string
+	n    int
+}
+
+func (c *counter) Count() int { return c.n }
+
+func TestOutcomes(t *testing.T) {
+	const counterType = ErrorType + 1
+	errOdd := errors.New("odd")
+	m := newMachine(Catalog{
+		Types:   []any{(*bool)(nil), (*int)(nil), (*string)(nil), (*[]string)(nil), (*error)(nil), (**counter)(nil)},
+		Getters: map[int][]string{counterType: {"Count"}}, Variables: []int{0},
+		Funcs: []any{
+			func() error { return errOdd },
+			func(n int) (*counter, error) {
+				if n%2 == 1 {
+					return nil, fmt.Errorf("%d is %w", n, errOdd)
+				}
+				return &counter{"c", n}, nil
+			},
+			func(c *counter, by int) { c.n /= by },
+			func(n int) int { time.Sleep(time.Duration(n) * time.Hour); return time.Now().Year() },
+		},
+	})
+	number := func(n int) Value { return Value{Kind: Literal, Type: IntType, Text: strconv.Itoa(n)} }
+	call := func(f int, items ...Value) Value { return Value{Kind: Call, Type: counterType, Func: f, Items: items} }
+	// A job leaves the zone changed.
+	defer func(zone *time.Location) { time.Local = zone }(time.Local)
+	for _, c := range []struct {
+		job    Job
+		status Status
+		want   string
+	}{
+		{Job{Program: call(1, number(2))}, Returned, "-1=false -1.Count()=2 -1.Name=c -2=true "},
+		{Job{Program: call(1, number(3))}, Returned, "-1=true -2=false -2= -2=3 is odd -2=true "},
+		{Job{Program: call(2, call(1, number(8)), number(2))}, Returned, "1=false 1.Count()=4 1.Name=c "},
+		{Job{Program: call(2, call(1, number(3)), number(2))}, Unusable, ""},
+		{Job{Program: call(2, call(1, number(2)), number(0))}, Panicked, ""},
+		{Job{Program: call(3, number(1))}, Waits, ""},
+		{Job{Program: call(3, number(0))}, Returned, "-1=1999 "},
+		{Job{Program: call(3, number(0)), Elsewhere: true}, Returned, "-1=2060 "},
+	} {
+		outcome := m.run(c.job, Host{Bubble: func(f func()) { synctest.Test(t, func(*testing.T) { f() }) }})
+		got := ""
+		for _, o := range outcome.Observations {
+			got += fmt.Sprintf("%d%s=%s ", o.Subject, o.Path, o.Value.Text)
+		}
+		if outcome.Status != c.status || got != c.want {
+			t.Errorf("%v: got status %d and %q, want %d and %q", c.job, outcome.Status, got, c.status, c.want)
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package search
+
+import (
+	"go/constant"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+// This file decides what a test may check, and what it does.
+
+// noError is the subject that stands for the error of a call which returns none.
+const noError = 1 << 30
+
+// ErrorSubject returns the subject of the observations that tell of a program's error.
+func ErrorSubject(c *catalog.Catalog, program executor.Value) int {
+	if results := c.Funcs[program.Func].Results; len(results) > 0 && results[len(results)-1] == executor.ErrorType {
+		return -len(results)
+	}
+	return noError
+}
+
+// Fails reports whether the last call of a case returns an error.
+func (c *Case) Fails(errorSubject int) bool {
+	return slices.ContainsFunc(c.Observations, func(o executor.Observation) bool {
+		return o.Subject == errorSubject && o.Aspect == executor.IsNil && o.Value.Text == "false"
+	})
+}
+
+// isCheckable reports whether a test would check anything, and could say whether the call fails.
+func (s *searcher) isCheckable(program value, steady []executor.Observation) bool {
+	subject := ErrorSubject(s.Options.Catalog, program)
+	return slices.ContainsFunc(steady, func(o executor.Observation) bool {
+		return subject == noError || o.Subject == subject && o.Aspect == executor.IsNil
+	})
+}
+
+// incidental matches an address, a place in the source, or a stack trace.
+var incidental = regexp.MustCompile(`0x[0-9a-f]{6,}|\.(go|s):\d|goroutine \d|\bgo1\.\d|gomut`)
+
+// isPortable reports whether an observation that is steady here would also hold on another machine, or with another version of Go.
+func (s *searcher) isPortable(program value, o executor.Observation) bool {
+	portable := o.Aspect != executor.Message || s.isOwnMessage(program, o.Value.Text)
+	o.Value.Walk(func(v *value) {
+		portable = portable && !incidental.MatchString(v.Text) && !slices.ContainsFunc(s.Local, func(local string) bool { return strings.Contains(v.Text, local) })
+	})
+	return portable
+}
+
+// isOwnMessage reports whether each clause of an error's text is the package's own, or quotes an argument.
+func (s *searcher) isOwnMessage(program value, message string) bool {
+	var arguments string
+	program.Walk(func(v *value) { arguments += strings.ToLower(v.Text) + "\n" })
+	isOwn := func(clause string) bool {
+		return slices.ContainsFunc(s.phrases, func(phrase string) bool { return strings.Contains(clause, phrase) })
+	}
+	return isOwn(message) && !slices.ContainsFunc(strings.Split(message, ": "), func(clause string) bool {
+		return !isOwn(clause) && strings.Contains(clause, " ") && !strings.Contains(arguments, strings.ToLower(strings.Trim(clause, `"'`)))
+	})
+}
+
+var betweenPhrases = regexp.MustCompile(`%[-+# \d.*\[\]]*[a-zA-Z]|: `)
+
+// phrasesOf returns the stretches of some format strings that come out as they are.
+func phrasesOf(constants []constant.Value) (phrases []string) {
+	const shortest = 5
+	for _, c := range constants {
+		if c.Kind() == constant.String {
+			for _, phrase := range betweenPhrases.Split(constant.StringVal(c), -1) {
+				if phrase = strings.TrimSpace(phrase); len(phrase) >= shortest {
+					phrases = append(phrases, phrase)
+				}
+			}
+		}
+	}
+	slices.Sort(phrases)
+	return slices.Compact(phrases)
+}
+
+// chooseChecks makes a case the one for a mutant. It checks whether its call fails, its plain results, and whatever else
+// the difference needs. It reports false if there is none, or none that is worth a test.
+func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
+	if d == nil {
+		return false
+	}
+	errorSubject := ErrorSubject(s.Options.Catalog, c.Program)
+	fails := c.Fails(errorSubject)
+	c.Checks = slices.DeleteFunc(slices.Clone(c.Observations), func(o executor.Observation) bool {
+		if o.Subject == errorSubject {
+			return o.Aspect != executor.IsNil
+		}
+		return fails || o.Subject >= 0 || o.Path != "" || o.Aspect != executor.Equals && o.Aspect != executor.Instant
+	})
+	c.madeFor, c.awkwardness = target.ID, 0
+	if !c.fails(d) {
+		check := plainest(d.in)
+		c.Checks, c.awkwardness = append(c.Checks, check), awkwardness(check)
+		// A message that never leaves the package is nobody's concern.
+		if check.Aspect == executor.Message && !IsExported(s.Options.Catalog, c.Program) {
+			return false
+		}
+	}
+	// A test that only asks for no error, or for no panic, says too little.
+	others := slices.DeleteFunc(slices.Clone(c.Observations), func(o executor.Observation) bool {
+		return o.Subject == errorSubject || o.Subject >= 0 && len(s.Funcs[c.Program.Func].Results) > 1
+	})
+	if !fails && len(others) > 0 && !slices.ContainsFunc(c.Checks, func(o executor.Observation) bool { return o.Subject != errorSubject }) {
+		c.Checks = append(c.Checks, plainest(others))
+	}
+	return len(c.Checks) > 0
+}
+
+func plainest(observations []executor.Observation) executor.Observation {
+	return slices.MinFunc(observations, func(a, b executor.Observation) int { return awkwardness(a) - awkwardness(b) })
+}
+
+// awkwardness ranks the ways to tell one difference. The text of an error comes late, since it is the most likely to change.
+func awkwardness(o executor.Observation) int {
+	rank := 2*strings.Count(o.Path, ".") + 3*strings.Count(o.Path, "[") + len(o.Value.Items)/3
+	if o.Path == ".String()" {
+		rank = 1
+	}
+	if o.Subject >= 0 {
+		rank += 3
+	}
+	return rank + map[executor.Aspect]int{executor.IsNil: 4, executor.Length: 4, executor.Wraps: 15, executor.Message: 20}[o.Aspect]
+}
+
+// isPresentable reports whether a reader could make sense of a shrunk program. With a float at the edge of what the type can hold,
+// the result may also depend on the processor.
+func (s *searcher) isPresentable(program value) bool {
+	const oddest, longestFloat = 150, 13
+	presentable := s.oddness(program) <= oddest
+	program.Walk(func(v *value) {
+		presentable = presentable && (v.Kind != executor.Literal || !s.Types[v.Type].Is(types.IsFloat) || len(v.Text) <= longestFloat)
+	})
+	return presentable
+}
