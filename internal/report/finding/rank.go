@@ -114,7 +114,14 @@ var (
 	guardName   = regexp.MustCompile(`(^|\.)(verif|valid|auth|check|permit|allow|sanitiz|escape|decrypt)|Verif|Valid|Auth|Permi|Allow|Sanitiz|Escape|Decrypt`)
 	displayName = regexp.MustCompile(`\.(String|GoString|Error)$`)
 	supportPath = regexp.MustCompile(`(^|/)(_?examples?|tests?|testutils?|testhelpers?|mocks?|fakes?)/`)
+	// Packages such as httptest and fstest show how Go names those that serve tests. Some plain words end alike.
+	supportPackage = regexp.MustCompile(`(^|/)[a-z0-9]+test/`)
+	plainWord      = regexp.MustCompile(`(^|/)(at|back|con|de|fas|la|pen|pro|shor|speed|load)test/`)
 )
+
+func supportsTests(file string) bool {
+	return supportPath.MatchString(file) || supportPackage.MatchString(file) && !plainWord.MatchString(file)
+}
 
 func (g *gap) ranked() rank {
 	// Each further row adds less, so that a long function does not win by its length alone.
@@ -135,7 +142,7 @@ func (g *gap) ranked() rank {
 	case g.minor != "":
 		_, why := g.minor.explain()
 		return rank{result.Low, why, 0}
-	case supportPath.MatchString(g.lead().File):
+	case supportsTests(g.lead().File):
 		return rank{result.Low, "it lies in an example or in code that supports tests", worth}
 	case displayName.MatchString(s.name):
 		return rank{result.Low, "it only changes how a value is displayed", worth}

@@ -38,6 +38,8 @@ func (c *Case) fails(d *difference) bool {
 func (s *searcher) confront(ctx context.Context, round int, open []*hunt) (int, error) {
 	var found atomic.Int32
 	group, ctx := errgroup.WithContext(ctx)
+	// A case takes several processes in a row. If all mutants took turns at those, none would be done when time runs out.
+	group.SetLimit(s.Workers)
 	for _, h := range open {
 		if len(h.pending) == 0 || round < h.nextRound {
 			continue
