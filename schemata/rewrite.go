@@ -71,6 +71,9 @@ func (p *Package) rewrite(runtimePath string, leaveOut map[string]bool, t *track
 		text := strings.TrimPrefix(r.render(span{r.file.syntax.FileStart, r.file.syntax.FileEnd}), "\ufeff")
 		files[i] = []byte(text + "\nvar _ " + p.added.live + ".Site\n") // This keeps the import in use.
 	}
+	if t != nil {
+		reg.declarations = append(reg.declarations, t.functionFlags())
+	}
 	return Schemata{Files: files, Registry: reg.text(p, importLive), Sites: reg.sites}
 }
 

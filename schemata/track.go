@@ -31,9 +31,10 @@ import (
 //	func Quiet() { live.Use(&used[0]); log.SetOutput(io.Discard) }
 type tracker struct {
 	*Package
-	foreign []*types.Var
-	callees []string // see [wire.UseRecord]
-	atInit  []string // the calls of Use for code outside any function
+	foreign   []*types.Var
+	callees   []string // see [wire.UseRecord]
+	functions []string // the names of those with a flag; see [tracker.flagFunctions]
+	atInit    []string // the calls of Use for code outside any function
 }
 
 func (t *tracker) usedName() string { return t.added.prefix + "used" }
@@ -41,6 +42,7 @@ func (t *tracker) usedName() string { return t.added.prefix + "used" }
 // survey notes what a file refers to in other packages, and makes its functions set their flags.
 func (t *tracker) survey(r *rewriter) {
 	root := inspector.New([]*ast.File{r.file.syntax}).Root()
+	t.flagFunctions(r, root)
 	type flagInBody struct {
 		body   ast.Node
 		callee string

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/gomut/gomut/internal/tools/session"
+
 	"github.com/gomut/gomut/internal/report"
 	"github.com/gomut/gomut/internal/report/gate"
 	"github.com/gomut/gomut/internal/result"
@@ -38,14 +40,11 @@ func (c *baselineCmd) Run(env *environment) error {
 	}
 	var last *store.Run
 	err = c.Store.withStore(func(db *store.Store, _ []string) (err error) {
-		last, err = db.LastRun(store.HomeOf(env.dir))
+		last, err = session.LastRun(db, env.dir)
 		return err
 	})
 	if err != nil {
 		return err
-	}
-	if last == nil {
-		return fault.Usage(result.CodeNoLastRun, "the store has no run for this module; do 'gomut run' first, or name that run's --store")
 	}
 
 	update := file.Update

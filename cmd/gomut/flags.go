@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/gomut/gomut/internal/tools/session"
+
 	"github.com/alecthomas/kong"
 
 	"github.com/gomut/gomut/internal/cli/progress"
@@ -21,14 +23,16 @@ func flagGroups() []kong.Group {
 }
 
 type selectFlags struct {
-	Packages []string `arg:"" optional:"" help:"Package patterns, as for go test (default ./...)."`
+	Packages []string `arg:"" optional:"" help:"Package patterns, as for go test (default ./...), and any lines as FILE:LINE."`
 
 	Operators    string               `group:"select" sep:"," placeholder:"LIST" help:"Names, 'default' or 'all'; -name takes one out."`
 	Include      []string             `group:"select" sep:"none" placeholder:"GLOB" help:"Only files that match, from the module's root; ** spans directories. Repeatable."`
 	Exclude      []string             `group:"select" sep:"none" placeholder:"GLOB" help:"No files that match. Repeatable."`
 	Mutant       []string             `group:"select" placeholder:"ID" help:"Only this mutant. Repeatable."`
+	Func         []string             `group:"select" placeholder:"NAME" help:"Only this function, such as Total or Cart.Total; * is a wildcard. Repeatable."`
 	Diff         string               `group:"select" xor:"diff" placeholder:"REF" help:"Only lines changed since the merge base with REF."`
 	DiffFile     string               `group:"select" xor:"diff" type:"path" placeholder:"FILE" help:"Only lines changed in a unified diff; - is stdin."`
+	DiffTests    bool                 `group:"select" help:"With a diff: also the mutants that changed or removed tests reach."`
 	Sample       selection.SampleSize `group:"select" placeholder:"N|N%" help:"A random sample."`
 	Seed         uint64               `group:"select" placeholder:"N" help:"Draws another sample."`
 	Shard        selection.Shard      `group:"select" placeholder:"K/N" help:"Part K of N, from 1."`
@@ -37,8 +41,9 @@ type selectFlags struct {
 }
 
 func (f *selectFlags) options(env *environment) engine.Options {
+	patterns, _ := selection.SplitPlaces(f.Packages)
 	o := engine.Options{
-		Dir: env.dir, Patterns: f.Packages, TestFlags: env.testFlags, Version: version(),
+		Dir: env.dir, Patterns: patterns, TestFlags: env.testFlags, Version: version(),
 		Operators: f.Operators, LoggingCalls: f.LoggingCalls,
 	}
 	if len(f.Mutant) > 0 { // An ID names its operator.
@@ -48,11 +53,19 @@ func (f *selectFlags) options(env *environment) engine.Options {
 }
 
 func (f *selectFlags) query(env *environment) engine.Query {
+	patterns, places := selection.SplitPlaces(f.Packages)
 	return engine.Query{Stdin: env.stdin, Selection: selection.Options{
-		Patterns: f.Packages, Include: f.Include, Exclude: f.Exclude, IDs: f.Mutant, Diff: f.Diff, DiffFile: f.DiffFile,
-		CoverageFrom: f.CoverageFrom, Sample: f.Sample, Seed: f.Seed, Shard: f.Shard,
+		Patterns: patterns, Include: f.Include, Exclude: f.Exclude, IDs: f.Mutant, Funcs: f.Func, Places: places,
+		Diff: f.Diff, DiffFile: f.DiffFile, DiffTests: f.DiffTests, CoverageFrom: f.CoverageFrom, Sample: f.Sample, Seed: f.Seed, Shard: f.Shard,
 	}}
 }
+
+type confirmFlags struct {
+	Quick      bool `group:"judge" xor:"confirm" help:"Do not confirm survivors on the whole suite; for slow suites whose tests are independent."`
+	WholeSuite bool `group:"judge" xor:"confirm" help:"Confirm every survivor on the whole suite, whatever the evidence."`
+}
+
+func (f *confirmFlags) apply(o *engine.Options) { o.Quick, o.WholeSuite = f.Quick, f.WholeSuite }
 
 type judgeFlags struct {
 	OwnTests     bool          `group:"judge" help:"Only the tests of a mutant's own package judge it."`
@@ -81,15 +94,22 @@ func (f *judgeFlags) apply(o *engine.Options) {
 func withEngine(env *environment, o engine.Options, mode progress.Mode, use func(*engine.Engine) error) error {
 	reporter := progress.New(env.stderr, mode)
 	defer reporter.Close()
-	return useEngine(o, reporter, use)
-}
-
-func useEngine(o engine.Options, reporter *progress.Reporter, use func(*engine.Engine) error) error {
 	e, err := engine.Open(o, reporter.Listen)
 	if err != nil {
 		return err
 	}
 	return cmp.Or(use(e), e.Close())
+}
+
+// withSession is like withEngine for a command that keeps the last run.
+func withSession(env *environment, o engine.Options, mode progress.Mode, use func(*session.Session, *progress.Reporter) error) error {
+	reporter := progress.New(env.stderr, mode)
+	defer reporter.Close()
+	s, err := session.Open(env.dir, o, reporter.Listen)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(use(s, reporter), s.Close())
 }
 
 type storeFlag struct {

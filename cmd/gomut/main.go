@@ -31,6 +31,7 @@ Examples:
   gomut run --diff origin/main       only those on changed lines
   gomut run ./cart -- -race -short   one package, with flags for go test
   gomut suggest --write              add tests for what the run has found
+  gomut watch --func Cart.Total      judge one function after each save
   gomut show ID                      one mutant in full
   gomut report --report html         the last run as a page`
 
@@ -39,6 +40,9 @@ type grammar struct {
 
 	Run       runCmd       `cmd:"" help:"Judge the mutants."`
 	Suggest   suggestCmd   `cmd:"" help:"Find tests that kill the last run's undetected mutants, and print them as a patch."`
+	Watch     watchCmd     `cmd:"" help:"Judge again after each save, and say what has changed."`
+	Try       tryCmd       `cmd:"" help:"Say whether the tests would catch a change of your own, given as a patch."`
+	Audit     auditCmd     `cmd:"" help:"Judge the tests: which check nothing, which overlap, and which keep every kill."`
 	List      listCmd      `cmd:"" help:"Print the mutants, and run no test."`
 	Show      showCmd      `cmd:"" help:"Show one mutant: diff, verdict, tests and failure output."`
 	Report    reportCmd    `cmd:"" help:"Write reports from the last run."`
@@ -47,6 +51,8 @@ type grammar struct {
 	Verify    verifyCmd    `cmd:"" help:"Judge a sample both ways, by schemata and by rebuilding, and list each disagreement."`
 	Compare   compareCmd   `cmd:"" help:"Run gomut and other mutation tools on the same code."`
 	EMI       emiCmd       `cmd:"" name:"emi" help:"Test the compiler with variants that the tests must not tell from the original."`
+	LSP       lspCmd       `cmd:"" name:"lsp" help:"Show findings in an editor, as a language server."`
+	MCP       mcpCmd       `cmd:"" name:"mcp" help:"Serve coding agents, by the Model Context Protocol."`
 	Operators operatorsCmd `cmd:"" help:"List the kinds of mutant, each with an example."`
 	Clean     cleanCmd     `cmd:"" help:"Empty the result store."`
 	Version   versionCmd   `cmd:"" help:"Print which build of gomut this is."`

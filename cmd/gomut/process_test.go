@@ -4,6 +4,8 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -23,6 +25,16 @@ func awaitFiles(ts *testscript.TestScript, _ bool, args []string) {
 		matches, err := filepath.Glob(ts.MkAbs(args[len(args)-1]))
 		ts.Check(err)
 		return (len(matches) == 0) == (args[0] == "-none")
+	})
+}
+
+func awaitLine(ts *testscript.TestScript, _ bool, args []string) {
+	count, err := strconv.Atoi(args[1])
+	ts.Check(err)
+	pattern := regexp.MustCompile("(?m)" + args[2])
+	eventually(ts, strings.Join(args, " "), func() bool {
+		text, _ := os.ReadFile(ts.MkAbs(args[0])) // It may not be there yet.
+		return len(pattern.FindAll(text, -1)) >= count
 	})
 }
 

@@ -86,6 +86,9 @@ func (p publisher) write(rep *result.Report, roots result.Roots) error {
 func (p publisher) publish(rep *result.Report, roots result.Roots) error {
 	position := func(m *result.Mutant) string { return roots.Position(m, p.dir) }
 	rep = new(*rep)
+	if p.gates.Baseline != nil {
+		rep.Notices = slices.Concat(rep.Notices, p.gates.Baseline.LostKills(rep.Mutants, position))
+	}
 	rep.Gates = p.gates.Decide(rep, position)
 	if err := p.write(rep, roots); err != nil {
 		return err

@@ -1,9 +1,8 @@
 package main
 
 import (
-	"github.com/gomut/gomut/internal/result"
-	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/store"
+	"github.com/gomut/gomut/internal/tools/session"
 )
 
 type reportCmd struct {
@@ -27,19 +26,10 @@ func (c *reportCmd) Run(env *environment) error {
 		if _, err := publisher.paths(files); err != nil {
 			return err
 		}
-		last, err := lastRun(db, env)
+		last, err := session.LastRun(db, env.dir)
 		if err != nil {
 			return err
 		}
 		return publisher.publish(last.Report, last.Scope.Roots)
 	})
-}
-
-// lastRun returns the last run in the working directory's module, or an error if there has been none.
-func lastRun(db *store.Store, env *environment) (*store.Run, error) {
-	last, err := db.LastRun(store.HomeOf(env.dir))
-	if err == nil && last == nil {
-		return nil, fault.Usage(result.CodeNoLastRun, "the store has no run for this module; do 'gomut run' first, or name that run's --store")
-	}
-	return last, err
 }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/gomut/gomut/internal/engine"
+	"github.com/gomut/gomut/internal/cli/progress"
+	"github.com/gomut/gomut/internal/tools/session"
+
 	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/store"
 )
@@ -14,8 +16,8 @@ type runCmd struct {
 	Select selectFlags `embed:""`
 
 	Backend      string        `group:"judge" enum:"schemata,rebuild" default:"schemata" help:"'rebuild' compiles each mutant by itself, and runs whole suites."`
-	Quick        bool          `group:"judge" xor:"confirm" help:"Do not confirm survivors on the whole suite; for slow suites whose tests are independent."`
-	WholeSuite   bool          `group:"judge" xor:"confirm" help:"Confirm every survivor on the whole suite, whatever the evidence."`
+	Confirm      confirmFlags  `embed:""`
+	AllKillers   bool          `group:"judge" help:"Record every test that kills each mutant."`
 	MaxTime      time.Duration `group:"judge" placeholder:"DUR" help:"Stop after that long, with the rest undecided. The next run goes on from there."`
 	Equivalence  bool          `group:"judge" help:"Compile each survivor, to see whether it is equivalent."`
 	CheckIgnored bool          `group:"judge" help:"Also try the mutants that ignore comments hide, and warn of those that tests kill."`
@@ -32,6 +34,7 @@ func (*runCmd) Help() string {
 Examples:
 
   gomut run ./cart/... -- -race -tags=slow
+  gomut run --func Cart.Total
   gomut run --diff origin/main --fail-under 80
   gomut run --sample 200 --report text --report html
   gomut run --shard 1/4 --report json=shard-1.json`
@@ -44,7 +47,8 @@ func (c *runCmd) Run(ctx context.Context, env *environment) error {
 	}
 	o, q := c.Select.options(env), c.Select.query(env)
 	c.Judge.apply(&o)
-	o.Quick, o.WholeSuite = c.Quick, c.WholeSuite
+	c.Confirm.apply(&o)
+	o.AllKillers = c.AllKillers
 	if c.Backend == "rebuild" {
 		o.Method = judge.ByRebuild
 	}
@@ -58,31 +62,17 @@ func (c *runCmd) Run(ctx context.Context, env *environment) error {
 		if err := o.InheritScope(q); err != nil {
 			return err
 		}
-		var done store.Run
-		err = withEngine(env, o, c.Judge.Progress, func(e *engine.Engine) (err error) {
-			if done.Report, err = e.Run(ctx, q); done.Report != nil {
-				done.Scope = e.Scope(q)
-			}
+		var done *store.Run
+		err = withSession(env, o, c.Judge.Progress, func(s *session.Session, _ *progress.Reporter) (err error) {
+			done, err = s.Run(ctx, q)
 			return err
 		})
-		if done.Report == nil {
+		switch {
+		case done == nil:
 			return err
-		}
-		saveErr := saveRun(db, env, done)
-		if err != nil {
+		case ctx.Err() != nil:
 			return cmp.Or(publisher.write(done.Report, done.Scope.Roots), err)
 		}
-		return cmp.Or(publisher.publish(done.Report, done.Scope.Roots), saveErr)
+		return cmp.Or(publisher.publish(done.Report, done.Scope.Roots), err)
 	})
-}
-
-// saveRun makes a run the last one. It inherits the suggested tests that still hold.
-func saveRun(db *store.Store, env *environment, run store.Run) error {
-	home := store.HomeOf(env.dir)
-	if run.Report.Summary.Reused > 0 {
-		if last, err := db.LastRun(home); err == nil && last != nil { // A damaged run is about to be replaced.
-			run.Report.InheritSuggestions(last.Report.Suggestions)
-		}
-	}
-	return db.SaveRun(home, run)
 }

@@ -28,9 +28,14 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"gomut": main
 //	exits CODE PROGRAM ARGS...   run a program, which must exit with that code
 //	wants REPORT                 every "// want OPERATOR=VERDICT" below the current directory holds in a JSON report
 //	mutant VAR REPORT FILE:LINE OPERATOR   set VAR to the ID of the first such mutant
+//	killers REPORT FILE:LINE OPERATOR TESTS...   exactly those tests kill the first such mutant
+//	reused REPORT FUNCTION=all|some|none ...     so many of each function's verdicts were reused
+//	replace FILE OLD NEW         replace a text once; \n in NEW is a line break
 //	expand FILE                  replace the variables in a file by their values
 //	copytree FROM TO             copy a directory; $REPO is this repository
 //	await [-none] GLOB           wait until a file matches, or none does
+//	awaitline FILE COUNT REGEXP  wait until a file has that many matches
+//	mcp TOOL JSON                call a tool of one 'gomut mcp' through the official client; the answer is stdout
 //	gone DIR                     wait until the processes that DIR's files are named after have ended
 //	freeport VAR                 set VAR to an unused TCP port
 //	libraries DIR                copy testdata/libraries to DIR, with its dependencies downloaded
@@ -46,6 +51,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(append(env.Vars, goEnv...), "REPO="+repo(t), "GOFLAGS=-buildvcs=false", "GOPROXY=off",
 				"HOME="+filepath.Join(env.WorkDir, ".home"), "XDG_CACHE_HOME="+filepath.Join(env.WorkDir, ".cache"))
+			env.Values[agentKey{}] = &agent{env: env.Vars}
 			return os.Mkdir(env.Getenv("HOME"), 0o777)
 		},
 		Condition: func(name string) (bool, error) {
@@ -56,9 +62,9 @@ func TestScripts(t *testing.T) {
 			return holds, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "wants": wants, "mutant": findMutant,
+			"replace": replaceText, "reused": checkReused, "killers": checkKillers, "exits": exits, "wants": wants, "mutant": findMutant,
 			"await": awaitFiles, "gone": processesGone, "freeport": freePort,
-			"libraries": copyLibraries, "postgres": startPostgres,
+			"awaitline": awaitLine, "mcp": callTool, "libraries": copyLibraries, "postgres": startPostgres,
 			"expand": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o666))
 			},

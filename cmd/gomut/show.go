@@ -3,7 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
+
+	"github.com/gomut/gomut/internal/selection"
+	"github.com/gomut/gomut/internal/tools/session"
 
 	"github.com/gomut/gomut/internal/cli/progress"
 	"github.com/gomut/gomut/internal/engine"
@@ -15,10 +19,12 @@ import (
 )
 
 type showCmd struct {
-	ID       string   `arg:"" help:"Of a mutant or a finding, from 'gomut list' or a report."`
+	ID       string   `arg:"" optional:"" help:"Of a mutant or a finding, from 'gomut list' or a report; or FILE:LINE, for the mutants on that line."`
 	Packages []string `arg:"" optional:"" help:"Where to look (default: the last run's packages, or ./...)."`
+	Func     []string `config:"-" placeholder:"NAME" help:"The mutants of this function, in place of an ID. Repeatable."`
 	Patch    bool     `config:"-" help:"Print only a diff for git apply."`
 
+	Operators    string     `hidden:"" sep:","`
 	LoggingCalls []string   `hidden:""`
 	Judge        judgeFlags `embed:""`
 	Store        storeFlag  `embed:""`
@@ -31,15 +37,25 @@ Examples:
 
   gomut show 3fa9q7mb-k2x81c0dv4e
   gomut show 3fa9q7mb-k2x81c0dv4e --patch | git apply
+  gomut show cart/total.go:12
   gomut show f-9k2mq7c4`
 }
 
 func (c *showCmd) Run(ctx context.Context, env *environment) error {
-	if strings.HasPrefix(c.ID, finding.IDPrefix) {
+	flags := &selectFlags{Packages: c.Packages, Func: c.Func, Operators: c.Operators, LoggingCalls: c.LoggingCalls}
+	switch _, places := selection.SplitPlaces([]string{c.ID}); {
+	case c.ID == "" && len(c.Func) == 0:
+		return fault.Usage(result.CodeBadFlag, "name what to show: an ID, FILE:LINE or --func NAME")
+	case c.ID == "":
+	case len(places) > 0 || len(c.Func) > 0:
+		flags.Packages = append(flags.Packages, c.ID)
+	case strings.HasPrefix(c.ID, finding.IDPrefix):
 		return c.showFinding(env)
+	default:
+		flags.Mutant = []string{c.ID}
 	}
-	flags := &selectFlags{Packages: c.Packages, Mutant: []string{c.ID}, LoggingCalls: c.LoggingCalls}
 	o, q := flags.options(env), flags.query(env)
+	q.KeepKillers = true
 	c.Judge.apply(&o)
 	ask, write := (*engine.Engine).Run, report.Writer.Show
 	if c.Patch {
@@ -61,7 +77,18 @@ func (c *showCmd) Run(ctx context.Context, env *environment) error {
 		if err != nil {
 			return err
 		}
-		return write(writer, &answer.Mutants[0])
+		if c.Patch && len(answer.Mutants) > 1 {
+			return fault.Usage(result.CodeBadFlag, "--patch needs one mutant, and that names %d; leave it out to see their IDs", len(answer.Mutants))
+		}
+		for i := range answer.Mutants {
+			if i > 0 {
+				fmt.Fprintln(env.stdout)
+			}
+			if err := write(writer, &answer.Mutants[i]); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
@@ -70,7 +97,7 @@ func (c *showCmd) showFinding(env *environment) error {
 		return fault.Usage(result.CodeBadFlag, "--patch needs the ID of a mutant, and %s is that of a finding; 'gomut show %[1]s' lists its mutants", c.ID)
 	}
 	return c.Store.withStore(func(db *store.Store, _ []string) error {
-		last, err := lastRun(db, env)
+		last, err := session.LastRun(db, env.dir)
 		if err != nil {
 			return err
 		}

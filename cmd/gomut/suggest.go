@@ -9,8 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gomut/gomut/internal/tools/session"
+
 	"github.com/gomut/gomut/internal/cli/progress"
-	"github.com/gomut/gomut/internal/engine"
 	"github.com/gomut/gomut/internal/report"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/store"
@@ -65,24 +66,23 @@ func (c *suggestCmd) Run(ctx context.Context, env *environment) error {
 		if last != nil && o.Operators == "" {
 			o.Operators = operatorsOf(last.Report)
 		}
-		reporter := progress.New(env.stderr, c.Judge.Progress)
-		defer reporter.Close()
-		return useEngine(o, reporter, func(e *engine.Engine) error {
-			listed, err := e.List(ctx, q)
-			if err != nil {
-				return err
-			}
-			if last == nil || !sharesMutants(listed, last.Report) && len(listed.Mutants) > 0 {
-				if last, err = judgeFirst(ctx, e, q); err == nil {
-					err = saveRun(db, env, *last)
+		var (
+			found  *suggest.Found
+			answer *suggest.Answer
+		)
+		err = withSession(env, o, c.Judge.Progress, func(s *session.Session, reporter *progress.Reporter) (err error) {
+			found, answer, err = s.Suggest(ctx, q, session.Search{Budget: c.Budget, Say: func(text string) {
+				reporter.Close()
+				if c.Judge.Progress != progress.Quiet {
+					fmt.Fprintln(env.stderr, "gomut:", terminal.Block(text))
 				}
-				if err != nil {
-					return err
-				}
-			}
-			reporter.Close()
-			return c.suggest(ctx, env, e, listed, last, db)
+			}})
+			return err
 		})
+		if answer == nil {
+			return err
+		}
+		return cmp.Or(c.deliver(env, found, answer), err)
 	})
 }
 
@@ -97,59 +97,19 @@ func operatorsOf(rep *result.Report) string {
 	return strings.Join(names, ",")
 }
 
-func sharesMutants(a, b *result.Report) bool {
-	byID := b.MutantsByID()
-	return slices.ContainsFunc(a.Mutants, func(m result.Mutant) bool { return byID[m.ID] != nil })
-}
-
-func judgeFirst(ctx context.Context, e *engine.Engine, q engine.Query) (*store.Run, error) {
-	rep, err := e.Run(ctx, q)
-	if err != nil {
-		return nil, err
-	}
-	return &store.Run{Scope: e.Scope(q), Report: rep}, nil
-}
-
-func (c *suggestCmd) suggest(ctx context.Context, env *environment, e *engine.Engine, listed *result.Report, last *store.Run, db *store.Store) error {
-	// The code may have moved since the run, so the places are today's and only the verdicts are the run's.
-	judged := last.Report.MutantsByID()
-	for i := range listed.Mutants {
-		if m := &listed.Mutants[i]; m.Status == "" && judged[m.ID] != nil {
-			m.Verdict = judged[m.ID].Verdict
-		}
-	}
-	writer := report.Writer{Roots: e.Roots(), Dir: env.dir, Stdout: env.stdout}
-	findings := writer.Findings(listed)
-	found, err := suggest.Suggest(ctx, suggest.Options{
-		Builder: e.Builder(), Report: listed, Findings: findings, Earlier: last.Report.Suggestions,
-		Budget: c.Budget, Seed: c.Select.Seed, Workers: e.Builder().Project.Go.Flags.Workers(c.Judge.Workers),
-		Say: func(text string) {
-			if c.Judge.Progress != progress.Quiet {
-				fmt.Fprintln(env.stderr, "gomut:", terminal.Block(text))
-			}
-		},
-	})
-	if err != nil {
-		return err
-	}
-	patch := ""
-	for _, file := range found.Files {
-		patch += report.Diff(writer.RepoPath(file.Module, file.Name), file.Before, file.After)
-	}
-	answer := found.Answer(findings, patch)
+func (c *suggestCmd) deliver(env *environment, found *suggest.Found, answer *suggest.Answer) (err error) {
 	if c.Write {
 		if err := found.Apply(); err != nil {
 			return err
 		}
 		answer.Written = true
 	}
-	saveErr := db.SaveSuggestions(store.HomeOf(env.dir), found.Merge(last.Report.Suggestions))
 	env.jsonErrors = nil
 	switch {
 	case c.JSON:
-		return cmp.Or(answer.WriteJSON(env.stdout), saveErr)
-	case !c.Write && patch != "":
-		err = writer.WritePatch(patch)
+		return answer.WriteJSON(env.stdout)
+	case !c.Write && answer.Patch != "":
+		err = report.Writer{Stdout: env.stdout}.WritePatch(answer.Patch)
 	}
-	return cmp.Or(err, answer.WriteSummary(env.stderr), saveErr)
+	return cmp.Or(err, answer.WriteSummary(env.stderr))
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -73,7 +74,10 @@ func (p *pass) decide(j *job, admitted int) {
 func (p *pass) announce(j *job, decision judge.Decision) {
 	m := *j.Mutant
 	m.Verdict = decision.Verdict
-	p.events.emit(Judged{m, &Basis{j.pkg, j.Suites, decision.Killer, decision.Inputs}})
+	p.events.emit(Judged{m, &Basis{
+		Package: j.pkg, Suites: j.Suites, Killer: decision.Killer, Inputs: decision.Inputs,
+		Outdated: cmp.Or(j.former.Outdated, decision.Outdated), footings: decision.Footings, former: j.former,
+	}})
 }
 
 // announceProvisional says so if a mutant that must now wait is likely to survive.

@@ -35,6 +35,7 @@ type Options struct {
 	Method      judge.Method
 	Quick       bool
 	WholeSuite  bool
+	AllKillers  bool
 	Workers     int
 	Timeout     time.Duration
 	Memory      uint64 // of one mutant
@@ -45,6 +46,8 @@ type Options struct {
 	Store   *store.Store
 	Outputs []string // the files of the reports and the store, on which no verdict depends
 	Version string   // gomut's
+
+	files map[string][]byte // stand in for the user's, by absolute path
 }
 
 // A Query asks an Engine about some of its mutants.
@@ -55,7 +58,9 @@ type Query struct {
 	Equivalence bool
 	// CheckIgnored tries all the mutants that ignore comments hide, and not only those that they name.
 	CheckIgnored bool
-	MaxTime      time.Duration
+	// KeepKillers lets a reused verdict name all its killers, if it was stored with them.
+	KeepKillers bool
+	MaxTime     time.Duration
 }
 
 // An Engine answers queries about one project, one at a time. It keeps what it has analysed, built and learnt,
@@ -100,6 +105,17 @@ func (e *Engine) Changed() { e.hasChanged = true }
 
 // Roots returns the directories of the modules that the last query was about.
 func (e *Engine) Roots() result.Roots { return e.code.project.Roots }
+
+// Dirs returns the roots of all the modules that the last query rested on and that the user may edit.
+func (e *Engine) Dirs() []string {
+	if e.code == nil {
+		return nil
+	}
+	return e.code.project.Dirs()
+}
+
+// Workers returns how many processes may compute at once.
+func (e *Engine) Workers() int { return e.code.project.Go.Flags.Workers(e.options.Workers) }
 
 // Builder returns one for the code that the last query was about. What it builds lasts as long as the engine.
 func (e *Engine) Builder() *build.Builder { return e.code.builder }

@@ -46,8 +46,11 @@ func open(t *testing.T, archive string) *session {
 }
 
 // restart opens another engine on the same module and store, as the next 'gomut run' would.
-func (s *session) restart() {
-	e, err := engine.Open(engine.Options{Dir: s.dir, Operators: "arithmetic", Store: s.store}, func(e engine.Event) { s.events = append(s.events, e) })
+func (s *session) restart() { s.reopen(engine.Options{Operators: "arithmetic"}) }
+
+func (s *session) reopen(o engine.Options) {
+	o.Dir, o.Store = s.dir, s.store
+	e, err := engine.Open(o, func(e engine.Event) { s.events = append(s.events, e) })
 	if err != nil {
 		s.Fatal(err)
 	}

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gomut/gomut/internal/store/reuse"
+
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/result"
@@ -48,7 +50,7 @@ type Tried struct {
 // Judged gives a mutant its verdict, or a provisional one that a later event replaces.
 type Judged struct {
 	Mutant result.Mutant
-	// Basis is nil if the verdict was not reached by trials in this run.
+	// Basis is nil if the verdict was not reached by the rules of package judge.
 	Basis *Basis
 }
 
@@ -58,6 +60,11 @@ type Basis struct {
 	Suites  []*judge.Suite // all that judge the mutant
 	Killer  *judge.Suite   // nil unless it was detected
 	Inputs  trial.Inputs   // what the mutant's own trials read
+	// Outdated says why a stored verdict was not reused. It is empty if there was none.
+	Outdated string
+
+	footings map[string]judge.Footing
+	former   reuse.Former
 }
 
 // Distrusted says that the kills by some tests no longer stand, whichever run made them. The names are as in KilledBy.

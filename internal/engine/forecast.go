@@ -32,7 +32,9 @@ func (p *pass) forecast() {
 	for _, j := range p.jobs {
 		f.otherJudges = f.otherJudges || len(j.Suites) > 1
 		for _, s := range j.Suites {
-			costs[s] += judge.Estimate(&j.Case, s)
+			if j.Earlier == nil || !s.Drifts[j.Earlier.Versions[s.Path]].MayStand() {
+				costs[s] += judge.Estimate(&j.Case, s)
+			}
 		}
 	}
 	var dearest time.Duration

@@ -101,9 +101,12 @@ func (e *Engine) killersOfIgnored(limit *timeLimit, comments []ignoreComment, se
 	defer e.events.mute()()
 	killers := map[string]string{}
 	if e.options.Store != nil && !q.Fresh {
-		var err error
-		if killers, err = e.recall(recalled); err != nil {
+		formers, err := e.recall(recalled, q)
+		if err != nil {
 			return nil, err
+		}
+		for id, former := range formers {
+			killers[id] = former.Verdict.KilledBy
 		}
 	}
 	defer e.events.subscribe(tried.listen)()

@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"encoding/json"
 	"errors"
+
+	"github.com/gomut/gomut/internal/judge"
 
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/store/reuse"
@@ -14,11 +17,15 @@ type keeper struct {
 	onStored func()
 	// provisional holds the verdicts that are only worth storing if the run ends before they are replaced.
 	provisional map[string]Judged
+	versions    map[*judge.Suite][]byte
 	storedAny   bool
 }
 
 func (e *Engine) newKeeper(onStored func()) *keeper {
-	return &keeper{engine: e, recorder: e.code.cache.NewRecorder(e.options.Store), onStored: onStored, provisional: map[string]Judged{}}
+	return &keeper{
+		engine: e, recorder: e.code.cache.NewRecorder(e.options.Store), onStored: onStored,
+		provisional: map[string]Judged{}, versions: map[*judge.Suite][]byte{},
+	}
 }
 
 func (k *keeper) listen(event Event) {
@@ -33,7 +40,9 @@ func (k *keeper) listen(event Event) {
 			k.provisional[event.Mutant.ID] = event
 		case event.Mutant.Status != result.Undecided:
 			k.store(event)
-			k.onStored()
+			if !event.Mutant.Reused {
+				k.onStored()
+			}
 		}
 	}
 }
@@ -42,12 +51,16 @@ func (k *keeper) store(event Judged) {
 	if k.engine.code.isStale {
 		return
 	}
-	entry := reuse.Entry{Mutant: event.Mutant.ID, Verdict: event.Mutant.Verdict, Package: event.Basis.Package, Inputs: event.Basis.Inputs}
-	for _, s := range event.Basis.Suites {
-		if event.Basis.Killer != nil && s != event.Basis.Killer {
+	basis := event.Basis
+	entry := reuse.Entry{Mutant: event.Mutant.ID, Verdict: event.Mutant.Verdict, Package: basis.Package, Inputs: basis.Inputs, Former: basis.former}
+	if len(basis.footings) > 0 {
+		entry.Footings, _ = json.Marshal(basis.footings) // Nothing in it can fail.
+	}
+	for _, s := range basis.Suites {
+		if basis.Killer != nil && s != basis.Killer && len(entry.Verdict.Killers) == 0 {
 			continue
 		}
-		witness := reuse.Witness{Suite: s.Suite}
+		witness := reuse.Witness{Suite: s.Suite, Version: k.versionOf(s)}
 		if s.Trust != nil { // A provisional verdict may come before some suites have been probed.
 			witness.Inputs, witness.Notices = s.Trust.Evidence()
 		}
@@ -55,6 +68,14 @@ func (k *keeper) store(event Judged) {
 	}
 	k.recorder.Record(entry)
 	k.storedAny = true
+}
+
+// versionOf returns nil until the suite has its whole profile.
+func (k *keeper) versionOf(s *judge.Suite) []byte {
+	if k.versions[s] == nil && s.Sharing != nil {
+		k.versions[s], _ = json.Marshal(judge.VersionOf(s)) // Nothing in it can fail.
+	}
+	return k.versions[s]
 }
 
 func (k *keeper) close() error {

@@ -44,6 +44,13 @@ func (e *Engine) load(ctx context.Context) error {
 	if g.Flags.Toolexec != "" {
 		return fault.Usage(result.CodeBadTestFlag, "cannot honour -toolexec: gomut is itself the -toolexec program of its builds; leave it out, also of GOFLAGS")
 	}
+	if o.files != nil {
+		staged, err := build.Stage{Files: o.files}.Write(g, e.self, e.box.Dir)
+		if err != nil {
+			return err
+		}
+		g.Flags.Overlay = staged.Overlay
+	}
 	p, err := project.Load(ctx, g, project.Options{Patterns: o.Patterns, TestPatterns: o.TestPatterns, TempDir: e.box.Dir})
 	if err != nil {
 		return err
@@ -57,7 +64,7 @@ func (e *Engine) load(ctx context.Context) error {
 		project: p, loaded: began, suites: map[*project.Suite]*suite{},
 		builder: &build.Builder{Project: p, Self: e.self, BuildID: buildID, Dir: e.box.Dir},
 		cache: reuse.New(p, reuse.Options{
-			Settings: []string{o.settings(), buildID}, Confirmation: o.confirmation(), Outputs: o.Outputs, Began: began,
+			Settings: []string{o.settings(), buildID}, Confirmation: o.confirmation(), AllKillers: o.AllKillers, Outputs: o.Outputs, Began: began,
 		}),
 	}
 	return nil
@@ -67,6 +74,20 @@ func (e *Engine) load(ctx context.Context) error {
 func (o Options) settings() string     { return fmt.Sprint(o.Method, o.Timeout, o.Memory, o.AllowWrite) }
 func (o Options) confirmation() string { return fmt.Sprint(o.Quick, o.WholeSuite) }
 
+// refresh begins a query, with the code as it is now.
+func (e *Engine) refresh(ctx context.Context) error {
+	e.events.noticed = nil
+	e.events.emit(Began{"load"})
+	if e.code == nil || e.hasChanged {
+		if err := e.load(ctx); err != nil {
+			return err
+		}
+	}
+	e.events.emit(Loaded{e.code.project.Roots, e.options.Dir})
+	e.events.notify(e.code.project.Go.Flags.Notices...)
+	return nil
+}
+
 // selectMutants returns what a query selects, and how many generated files its packages have.
 func (e *Engine) selectMutants(ctx context.Context, q Query) (selected *selection.Selection, generated int, err error) {
 	o := e.options
@@ -74,21 +95,24 @@ func (e *Engine) selectMutants(ctx context.Context, q Query) (selected *selectio
 	if err != nil {
 		return nil, 0, fault.Usage(result.CodeBadFlag, "--operators: %w", err)
 	}
-	e.events.noticed = nil
-	e.events.emit(Began{"load"})
-	if e.code == nil || e.hasChanged {
-		if err := e.load(ctx); err != nil {
-			return nil, 0, err
-		}
+	if err := e.refresh(ctx); err != nil {
+		return nil, 0, err
 	}
 	p := e.code.project
-	e.events.emit(Loaded{p.Roots, o.Dir})
-	e.events.notify(p.Go.Flags.Notices...)
 	selector, err := selection.New(ctx, q.Selection, o.Dir, q.Stdin)
 	if err != nil {
 		return nil, 0, err
 	}
-	packages := e.wantedPackages(q, selector)
+	before, err := selector.FilesBefore()
+	var reached map[string]bool
+	if before != nil {
+		reached, err = e.reachedByChangedTests(ctx, before, operators, q)
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	selector.AddReached(reached)
+	packages := e.wantedPackages(q, selector, reached)
 	if err := e.analyse(ctx, packages, operators); err != nil {
 		return nil, 0, err
 	}
@@ -116,7 +140,7 @@ func (e *Engine) selectMutants(ctx context.Context, q Query) (selected *selectio
 }
 
 // wantedPackages leaves out those that cannot hold a selected mutant, which then need not even be parsed.
-func (e *Engine) wantedPackages(q Query, selector *selection.Selector) (wanted []*project.Package) {
+func (e *Engine) wantedPackages(q Query, selector *selection.Selector, reached map[string]bool) (wanted []*project.Package) {
 	ids := q.Selection.IDs
 	for _, pkg := range e.code.project.Packages {
 		prefix := schemata.IDPrefix(pkg.Path)
@@ -124,7 +148,8 @@ func (e *Engine) wantedPackages(q Query, selector *selection.Selector) (wanted [
 		case pkg.Standard && pattern.IsRuntime(pkg.Path):
 			e.events.notify(result.Noticef(result.CodeRuntimePackage, "%s is part of the Go runtime, which cannot be mutated", pkg.Path))
 		case len(ids) > 0 && !slices.ContainsFunc(ids, func(id string) bool { return strings.HasPrefix(id, prefix) }):
-		case slices.ContainsFunc(pkg.GoFiles, func(file string) bool { return selector.WantsFile(pkg.Module.Dir, pkg.Rel(file)) }):
+		case slices.ContainsFunc(e.analyses[pkg.Path].Mutants, func(m result.Mutant) bool { return reached[m.ID] }),
+			slices.ContainsFunc(pkg.GoFiles, func(file string) bool { return selector.WantsFile(pkg.Module.Dir, pkg.Rel(file)) }):
 			wanted = append(wanted, pkg)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/gomut/gomut/internal/store/reuse"
+
 	"github.com/gomut/gomut/internal/engine/schedule"
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/judge"
@@ -18,8 +20,10 @@ type passOptions struct {
 	method                       judge.Method
 	isNarrow                     bool // the query names mutants or lines, and so is likely to be one of many small ones
 	loadsProfiles, savesProfiles bool
-	lastKillers                  map[string]string // by mutant
-
+	formers                      map[string]reuse.Former // by mutant
+	// At most one of these is set, for a pass that is not about mutants.
+	edit   *edit
+	survey *survey
 }
 
 // A pass is one run of the scheduler, which gives some mutants their verdicts. Its graph grows like this:
@@ -36,13 +40,14 @@ type pass struct {
 	pool      *trial.Pool
 	rules     judge.Options
 
-	suites  []*suite
-	jobs    []*job
-	waiting map[*suite][]*job // the jobs that may start when the suite has a profile
-	probes  map[*judge.Suite]*schedule.Action
-	plains  map[*judge.Suite]*schedule.Action
-	checks  map[checkKey][]*schedule.Action // that have not ended
-	phase   int
+	suites   []*suite
+	jobs     []*job
+	waiting  map[*suite][]*job // the jobs that may start when the suite has a profile
+	probes   map[*judge.Suite]*schedule.Action
+	plains   map[*judge.Suite]*schedule.Action
+	checks   map[checkKey][]*schedule.Action // that have not ended
+	versions map[string]*judge.Version       // by their keys in the store
+	phase    int
 	// hasForecast says that all suites have been probed, and the user has been told what that means.
 	hasForecast bool
 }
@@ -51,7 +56,8 @@ type pass struct {
 type job struct {
 	judge.Case
 	pkg     *project.Package
-	rank    int // its place in the order of work
+	former  reuse.Former // the zero value if there is none
+	rank    int          // its place in the order of work
 	started bool
 	// removals delete the binaries that were built for it.
 	removals []func()
@@ -62,14 +68,17 @@ func (e *Engine) runPass(ctx context.Context, pending map[string][]*result.Mutan
 	p := &pass{
 		Engine: e, passOptions: o, budget: e.newBudget(),
 		rules: judge.Options{
-			Quick: e.options.Quick, WholeSuite: e.options.WholeSuite, Timeout: e.options.Timeout, Memory: e.options.Memory,
+			AllKillers: e.options.AllKillers, Quick: e.options.Quick, WholeSuite: e.options.WholeSuite, Timeout: e.options.Timeout, Memory: e.options.Memory,
 			UsesRunFlag: flags.Run != "", Unmutated: trial.Limits{Clock: flags.Timeout, Memory: e.options.Memory},
 		},
-		waiting: map[*suite][]*job{}, checks: map[checkKey][]*schedule.Action{},
+		versions: map[string]*judge.Version{}, waiting: map[*suite][]*job{}, checks: map[checkKey][]*schedule.Action{},
 		probes: map[*judge.Suite]*schedule.Action{}, plains: map[*judge.Suite]*schedule.Action{},
 	}
 	wanted := p.instructions(pending)
 	p.suites = p.makeJobs(pending, wanted)
+	if p.survey != nil {
+		p.keepToSurvey()
+	}
 
 	// The workers have a sandbox of their own, since their copies of the tree end with the pass, and the binaries do not.
 	box, err := sandbox.Open(e.self)
@@ -108,22 +117,27 @@ func (p *pass) makeJobs(pending map[string][]*result.Mutant, wanted instructions
 		}
 		var judges []*judge.Suite
 		var first *suite // nil if no suite judges the package
-		for _, s := range project.SuitesFor(pkg, p.options.OwnTests) {
+		for _, s := range p.judgesOf(pkg) {
 			known := p.suiteFor(s, wanted)
 			if !slices.Contains(suites, known) {
-				suites, known.pending = append(suites, known), 0
+				suites, known.pending, known.Drifts = append(suites, known), 0, nil
 			}
-			known.pending += len(pending[pkg.Path])
 			judges = append(judges, &known.Suite)
 			if first == nil || s.Path == pkg.Path {
 				first = known
 			}
 		}
 		for _, m := range pending[pkg.Path] {
-			j := &job{pkg: pkg, Case: judge.Case{
+			former := p.formers[m.ID]
+			j := &job{pkg: pkg, former: former, Case: judge.Case{
 				Mutant: m, Suites: judges, Method: p.method, InProgram: project.InProgram(pkg),
-				LastKiller: p.lastKillers[m.ID], PassedLikely: m.Provisional != "",
+				LastKiller: former.Verdict.KilledBy, PassedLikely: m.Provisional != "", Earlier: p.earlierOf(former, judges),
 			}}
+			for _, s := range judges {
+				if j.Earlier == nil {
+					p.code.suites[s.Suite].pending++
+				}
+			}
 			p.jobs, p.waiting[first] = append(p.jobs, j), append(p.waiting[first], j)
 		}
 	}
@@ -133,6 +147,13 @@ func (p *pass) makeJobs(pending map[string][]*result.Mutant, wanted instructions
 	}
 	slices.SortStableFunc(suites, func(a, b *suite) int { return len(pending[b.Path]) - len(pending[a.Path]) })
 	return suites
+}
+
+func (p *pass) judgesOf(pkg *project.Package) []*project.Suite {
+	if p.edit != nil {
+		return p.edit.suites
+	}
+	return p.code.project.SuitesFor(pkg, p.options.OwnTests)
 }
 
 // The phases of a pass.

@@ -91,7 +91,7 @@ func (p *pass) addProbe(s *suite, path *string, deps ...*schedule.Action) {
 		stored  *storedProfile
 		isStale bool
 	)
-	s.Profile, s.Trust = nil, nil // An interrupted pass may have left a partial one.
+	s.Profile, s.Trust, s.Sharing = nil, nil, nil // An interrupted pass may have left a partial one.
 	prober := p.prober(s.holds)
 	job := probe.Job{Setup: probe.Setup{Suite: s.Suite.Suite}, Pending: s.pending, Early: func(early *probe.Profile) {
 		p.scheduler.Post(func() {
@@ -135,7 +135,7 @@ func (p *pass) prober(holds instructions) *probe.Prober {
 	}
 	return &probe.Prober{
 		Runner: probeRunner{p}, Sandbox: p.pool, Roots: p.code.project.Roots, Mutants: mutants,
-		Limits: p.rules.Unmutated, EachAlone: p.options.Quick,
+		Limits: p.rules.Unmutated, EachAlone: p.options.Quick || p.options.AllKillers,
 	}
 }
 
@@ -151,6 +151,11 @@ func (p *pass) adopt(s *judge.Suite, profile *probe.Profile, experience *judge.E
 func (p *pass) becomeReady(s *suite) {
 	p.scheduler.LimitWorkers(p.pool.MaxWorkers()) // The probe may have made each worker's copy of the tree larger.
 	p.warnOfSuite(s)
+	p.compareWithVersions(&s.Suite)
+	if p.survey != nil {
+		p.addToSurvey(s)
+		return
+	}
 	p.release(p.waiting[s])
 	delete(p.waiting, s)
 	if !slices.ContainsFunc(p.suites, func(other *suite) bool { return !other.isProbed() }) && !p.hasForecast {

@@ -72,15 +72,19 @@ func (p *pass) rebuild(ctx context.Context, j *job, s *project.Suite) (built jud
 	undecided := func(format string, args ...any) result.Verdict {
 		return result.Verdict{Status: result.Undecided, Reason: result.Error, Note: fmt.Sprintf(format, args...)}
 	}
-	m := j.Mutant
-	patch := project.Patch{Package: j.pkg, File: filepath.Join(j.pkg.Module.Dir, filepath.FromSlash(m.File))}
-	source, err := p.code.project.Source(patch.File)
-	if err != nil || !m.Matches(source) {
-		return judge.Build{Failure: undecided("%s has changed during the run", m.File)}, nil, nil //nolint:nilerr // The other mutants can go on.
+	if p.edit != nil {
+		built.Patch = p.edit.files
+		built.Binary, remove, err = p.code.builder.Edited(ctx, s, p.edit.files)
+	} else {
+		m := j.Mutant
+		path := filepath.Join(j.pkg.Module.Dir, filepath.FromSlash(m.File))
+		source, readErr := p.code.project.Source(path)
+		if readErr != nil || !m.Matches(source) {
+			return judge.Build{Failure: undecided("%s has changed during the run", m.File)}, nil, nil //nolint:nilerr // The other mutants can go on.
+		}
+		built.Patch = map[string][]byte{path: m.Patched(source)}
+		built.Binary, remove, err = p.code.builder.Patch(ctx, s, project.Patch{Package: j.pkg, File: path, Text: built.Patch[path]})
 	}
-	patch.Text = m.Patched(source)
-	built.Patch = &patch
-	built.Binary, remove, err = p.code.builder.Patch(ctx, s, patch)
 	failure, failed := errors.AsType[*gocmd.Failure](err)
 	switch {
 	case failed && failure.IsCompileError():

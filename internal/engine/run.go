@@ -54,11 +54,11 @@ func (e *Engine) Run(ctx context.Context, q Query) (*result.Report, error) {
 
 func (e *Engine) judgeAndStore(limit *timeLimit, sheet *verdicts, q Query) (err error) {
 	o := passOptions{method: e.options.Method}
-	o.isNarrow = len(q.Selection.IDs) > 0 || q.Selection.Diff != "" || q.Selection.DiffFile != ""
+	o.isNarrow = q.Selection.IsNarrow()
 	if e.options.Store != nil {
 		o.savesProfiles, o.loadsProfiles = true, !q.Fresh
 		if !q.Fresh {
-			if o.lastKillers, err = e.recall(sheet); err != nil {
+			if o.formers, err = e.recall(sheet, q); err != nil {
 				return err
 			}
 		}
@@ -72,35 +72,6 @@ func (e *Engine) judgeAndStore(limit *timeLimit, sheet *verdicts, q Query) (err 
 	return e.judgeAll(limit.ctx, sheet, o)
 }
 
-// recall fills in the stored verdicts that still hold. For the other mutants, it returns the tests that killed them last.
-func (e *Engine) recall(sheet *verdicts) (lastKillers map[string]string, err error) {
-	p, pending := e.code.project, sheet.pending()
-	lastKillers = map[string]string{}
-	for _, pkg := range p.Packages {
-		if len(pending[pkg.Path]) == 0 {
-			continue
-		}
-		recalled, err := e.code.cache.Recall(e.options.Store, pkg, p.SuitesFor(pkg, e.options.OwnTests))
-		if err != nil {
-			return nil, err
-		}
-		reusesAny := false
-		for _, m := range pending[pkg.Path] {
-			verdict, holds := recalled.Verdicts[m.ID]
-			if holds {
-				reusesAny, verdict.Reused = true, verdict.Provisional == ""
-				sheet.set(sheet.indexOf[m.ID], verdict, verdict.Reused)
-			} else if killer := recalled.LastKillers[m.ID]; killer != "" {
-				lastKillers[m.ID] = killer
-			}
-		}
-		if reusesAny {
-			e.events.notify(recalled.Notices...)
-		}
-	}
-	return lastKillers, nil
-}
-
 // judgeAll judges the mutants that have no verdict. That takes one pass, unless a test proves flaky on the way:
 // its kills are then taken back, and judged in another. Each test can do so only once.
 func (e *Engine) judgeAll(ctx context.Context, sheet *verdicts, o passOptions) error {
@@ -108,6 +79,7 @@ func (e *Engine) judgeAll(ctx context.Context, sheet *verdicts, o passOptions) e
 		if err := e.runPass(ctx, pending, o); err != nil {
 			return err
 		}
+		o.formers = nil // The kills that were taken back must not return by way of these.
 	}
 	return nil
 }

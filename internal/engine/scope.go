@@ -15,10 +15,10 @@ func (e *Engine) Scope(q Query) store.Scope {
 	o := e.options
 	scope := store.Scope{
 		Dir: o.Dir, Patterns: o.Patterns, TestPatterns: o.TestPatterns, TestFlags: o.TestFlags, OwnTests: o.OwnTests, Roots: e.Roots(),
-		Extent: e.extent(q),
+		Extent: e.extent(q), Code: map[string]string{},
 	}
 	for _, pkg := range e.code.project.Packages {
-		scope.Packages = append(scope.Packages, pkg.Path)
+		scope.Packages, scope.Code[pkg.Path] = append(scope.Packages, pkg.Path), e.code.cache.PackageCode(pkg)
 	}
 	return scope
 }
@@ -39,6 +39,42 @@ func (e *Engine) extent(q Query) *store.Extent {
 		}
 	}
 	return extent
+}
+
+// Relocate returns those of an earlier run's mutants that still exist, with their verdicts. They have today's places
+// as far as the last query has read their packages. The result is never nil.
+func (e *Engine) Relocate(earlier []result.Mutant, roots result.Roots) []result.Mutant {
+	operators, _ := schemata.ParseOperators(e.options.Operators) // The query has checked them.
+	today, isRead := map[string]*result.Mutant{}, map[string]bool{}
+	for _, pkg := range e.code.project.Packages {
+		if analysis := e.analyses[pkg.Path]; analysis.code == e.code.cache.PackageCode(pkg) {
+			isRead[pkg.Path] = true
+			for i := range analysis.Mutants {
+				today[analysis.Mutants[i].ID] = &analysis.Mutants[i]
+			}
+		}
+	}
+	kept, exists := []result.Mutant{}, map[string]bool{}
+	for _, m := range earlier {
+		if now := today[m.ID]; now != nil {
+			kept = append(kept, *now)
+			if now.Status == "" && m.Status != result.Ignored {
+				kept[len(kept)-1].Verdict = m.Verdict
+			} else if now.Status == "" { // Its ignore comment has gone, and it has never been judged.
+				kept = kept[:len(kept)-1]
+			}
+			continue
+		}
+		path := roots.Abs(&m)
+		if _, isKnown := exists[path]; !isKnown {
+			_, err := os.Stat(path)
+			exists[path] = err == nil
+		}
+		if exists[path] && (!isRead[m.Package] || !slices.Contains(operators, schemata.Operator(m.Operator))) {
+			kept = append(kept, m)
+		}
+	}
+	return kept
 }
 
 // InheritScope lets a query for a bare ID from the last run's packages mean that mutant, judged by the same tests.

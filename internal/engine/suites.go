@@ -15,7 +15,7 @@ import (
 type suite struct {
 	judge.Suite
 	holds   instructions // what the profile covers
-	pending int          // the mutants that it judges in the current pass
+	pending int          // the mutants that it judges in the current pass, less those whose earlier verdict is likely to stand
 	// earlier is what was learnt of the same tests in a binary that held other mutants.
 	earlier *judge.Experience
 }

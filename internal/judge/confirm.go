@@ -35,7 +35,7 @@ func (r *rules) confirm(a attempt, failures []Record, passes int) Step {
 		return r.firstCheck(s, begun)
 	case !known.passes:
 		return nil
-	case a.plan != nil && a.purpose != InOrder:
+	case a.plan != nil && a.purpose != InOrder && a.purpose != Alone:
 		if step, isInDoubt := r.confirmInOrder(f, known); isInDoubt {
 			return step
 		}

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gomut/gomut/internal/gotool/outline"
+
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/probe"
 	"github.com/gomut/gomut/internal/result"
@@ -23,6 +25,7 @@ import (
 type Options struct {
 	Quick       bool          // take the infecting tests' word for a survivor
 	WholeSuite  bool          // never spare a survivor any test; see spare.go
+	AllKillers  bool          // find every test that kills a mutant; see killers.go
 	Timeout     time.Duration // a limit for a mutant's first try, in place of the derived ones
 	Memory      uint64
 	UsesRunFlag bool // the user has narrowed the tests with -run
@@ -36,6 +39,10 @@ type Suite struct {
 	// Profile and Trust are nil until the probe has finished.
 	Profile *probe.Profile
 	Trust   *Trust
+	// Code outlines what it is built from. Sharing and Drifts are nil until the profile is complete.
+	Code    *outline.Outline
+	Sharing *Sharing
+	Drifts  map[*Version]*Drift // from each version that an [Earlier] names
 	// Odds serves to choose tests, and never decides a verdict.
 	Odds Odds
 	// Plain is the same suite built without schemata, against which rebuilt mutants are measured. It is nil until one needs it.
@@ -65,6 +72,8 @@ type Case struct {
 	// In an earlier run, LastKiller killed the mutant, or PassedLikely says that it got through its likely tests.
 	LastKiller   string
 	PassedLikely bool
+	// Earlier is nil unless a stored verdict may still stand.
+	Earlier *Earlier
 
 	History []Record
 	Builds  map[*Suite]Build
@@ -73,7 +82,7 @@ type Case struct {
 // A Build is what came of compiling the mutant's patch into a suite.
 type Build struct {
 	Binary string
-	Patch  *project.Patch
+	Patch  map[string][]byte // the changed files
 	// Failure is the verdict that follows from the build, if there is no binary.
 	Failure result.Verdict
 }
@@ -90,8 +99,13 @@ type Step interface{ isStep() }
 // A Decision ends a Case.
 type Decision struct {
 	result.Verdict
-	Killer *Suite       // of a detected mutant
-	Inputs trial.Inputs // what the mutant's own trials have read
+	Killer   *Suite             // of a detected mutant
+	Inputs   trial.Inputs       // what the mutant's own trials have read
+	Footings map[string]Footing // by the suite's import path
+	// Outdated says why the [Earlier] verdict did not stand, if there was one.
+	Outdated string
+
+	failure *trial.Outcome // that shows the kill
 }
 
 // NeedProfile waits for the probe of a suite to finish.
@@ -122,7 +136,7 @@ func stages(method Method) []stage {
 		return []stage{(*rules).awaitProfile, (*rules).tryLeftOut}
 	}
 	return []stage{
-		(*rules).tryLikely, (*rules).tryQuickTests, (*rules).trySlowTests, (*rules).tryRest,
+		(*rules).tryEarlier, (*rules).tryLikely, (*rules).tryQuickTests, (*rules).trySlowTests, (*rules).tryRest,
 		(*rules).awaitProfile, (*rules).tryExcluded, (*rules).tryPatchIfNeeded,
 	}
 }
@@ -132,13 +146,16 @@ type rules struct {
 	Options
 	*Case
 	suites []*Suite // in the order in which they are tried
+	// These are what tryEarlier has found: the suites in which the earlier verdict stands, and why it does not in another.
+	standing map[*Suite]Footing
+	outdated string
 }
 
 // Next returns what comes next for a case. It changes nothing, and it keeps no place: each call goes through the stages from
 // the start, and finds in the history the outcomes that it has asked for before. So if a test has lost its trust meanwhile,
 // the failures that rested on it are simply no longer found.
 func Next(o Options, c *Case) Step {
-	r := &rules{o, c, c.suitesInOrder()}
+	r := &rules{Options: o, Case: c, suites: c.suitesInOrder(), standing: map[*Suite]Footing{}}
 	var undecided *Decision
 	for _, try := range stages(c.Method) {
 		for _, suite := range r.suites {
@@ -147,6 +164,12 @@ func Next(o Options, c *Case) Step {
 			switch {
 			case isDecision && decision.Status == result.Undecided:
 				undecided = &decision // Another suite may yet detect the mutant.
+			case isDecision && o.AllKillers && decision.Killer != nil:
+				step = r.addKillers(decision)
+				if decision, isDecision = step.(Decision); isDecision {
+					return r.complete(decision)
+				}
+				return step
 			case isDecision:
 				return r.complete(decision)
 			case step != nil:

@@ -23,20 +23,29 @@ func (r *rules) tryPatchIfNeeded(s *Suite) Step {
 	return r.tryPatch(s)
 }
 
-// tryPatch builds the suite with the mutant's patch, and runs all of it.
-func (r *rules) tryPatch(s *Suite) Step {
-	plain := s
+// rebuilt returns a suite without schemata and the mutant's build of it, or else the step that comes first.
+func (r *rules) rebuilt(s *Suite) (plain *Suite, build Build, first Step) {
+	plain = s
 	if s.Profile.Schemata {
 		plain = s.Plain
 	}
 	build, isBuilt := r.Builds[s]
 	switch {
 	case plain == nil:
-		return NeedPlain{s}
+		first = NeedPlain{s}
 	case !isBuilt:
-		return NeedBuild{s}
+		first = NeedBuild{s}
 	case build.Binary == "":
-		return Decision{Verdict: build.Failure}
+		first = Decision{Verdict: build.Failure}
+	}
+	return plain, build, first
+}
+
+// tryPatch builds the suite with the mutant's patch, and runs all of it.
+func (r *rules) tryPatch(s *Suite) Step {
+	plain, build, first := r.rebuilt(s)
+	if first != nil {
+		return first
 	}
 	a := attempt{suite: plain, purpose: WholeSuite, build: &build}
 	step, _ := r.try(a)

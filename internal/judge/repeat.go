@@ -71,7 +71,7 @@ func (r *rules) repeat(f failure) Step {
 	}
 	// The test alone must be checked unmutated first, so it pays only if it saves twice its own time and then some.
 	isMuchQuicker := f.records[0].Outcome.Wall > 2*expectedWall(s, f.alone().plan)+slowTest
-	if f.test != "" && r.canChoose(s) && isMuchQuicker && !slices.ContainsFunc(r.recordsOf(alone), didNotFail) {
+	if f.test != "" && f.purpose != Alone && r.canChoose(s) && isMuchQuicker && !slices.ContainsFunc(r.recordsOf(alone), didNotFail) {
 		if !isKnown {
 			return r.firstCheck(s, f.alone().plan)
 		}

@@ -137,7 +137,13 @@ func namesOf(p *probe.Profile, wanted func(index int32) bool) (plan probe.Plan) 
 	return plan
 }
 
-// watchLeftovers makes a trial of the needed tests take snapshots, if any will be looked at.
+// watchLeftovers makes a trial take the snapshots that will be looked at: one after each test if others are to be spared,
+// and else one at the end if the trial may be a survivor's last, or is a batch.
 func (r *rules) watchLeftovers(request *trial.Request, a attempt) {
 	request.Leftovers = a.purpose == NeededTests && !r.Quick && len(r.testsToWatch(a.suite, a.plan)) > 0
+	isWanted := !r.Quick && a.purpose.mayBeLast() || a.purpose == AllKillers && len(a.plan) > 1
+	canTell := a.build == nil && slices.ContainsFunc(a.suite.Profile.Tests, func(test probe.Test) bool { return test.State.IsListed })
+	if !request.Leftovers && isWanted && canTell {
+		request.Leftovers, request.Together = true, true
+	}
 }

@@ -19,6 +19,12 @@ func mayDetect(s *Suite, m *result.Mutant) bool {
 	return site.Marks&wire.Infected != 0 || site.Varies
 }
 
+// isOpen reports whether a suite could notice the mutant, and no earlier verdict says that it does not.
+func (r *rules) isOpen(s *Suite) bool {
+	_, stands := r.standing[s]
+	return !stands && mayDetect(s, r.Mutant)
+}
+
 func (*rules) awaitProfile(s *Suite) Step {
 	if s.Profile == nil || s.Profile.Partial {
 		return NeedProfile{s}
@@ -66,7 +72,7 @@ func (r *rules) trySlowTests(s *Suite) Step {
 // tryChosen goes on with the round's plan if there has been a trial of it, and otherwise chooses one.
 // The choice cannot be made again, since the odds change with every trial of any mutant.
 func (r *rules) tryChosen(s *Suite, round Purpose, choose func() probe.Plan) Step {
-	if !mayDetect(s, r.Mutant) || r.PassedLikely && round != SlowTests {
+	if !r.isOpen(s) || r.PassedLikely && round != SlowTests {
 		return nil
 	}
 	var plan probe.Plan
@@ -92,7 +98,7 @@ func (r *rules) tryChosen(s *Suite, round Purpose, choose func() probe.Plan) Ste
 
 // tryRest runs what is needed to call the mutant a survivor of the suite.
 func (r *rules) tryRest(s *Suite) Step {
-	if !mayDetect(s, r.Mutant) {
+	if !r.isOpen(s) {
 		return nil
 	}
 	if step, isSettled := r.tryNeeded(s); step != nil || isSettled {

@@ -17,14 +17,23 @@ const (
 	SlowTests                  // the most promising of the slow ones
 	NeededTests                // the suite, less the tests that are shown to be unable to notice it
 	WholeSuite
+	NewTests // those that a survivor of an earlier run has not met
 	FlakyTests
 	InOrder    // the failing test again, after those that the whole suite runs before it
 	Confirming // the failing test again, with the mutant
 	Unmutated
+	AllKillers // a batch of the tests that may kill a mutant which is known to be detected
+	Alone      // one of those
 )
 
+// mayBeLast reports whether a suite is through with a mutant that passes such a trial.
+func (p Purpose) mayBeLast() bool { return NeededTests <= p && p <= NewTests }
+
 func (p Purpose) String() string {
-	return [...]string{"likely tests", "quick tests", "slow tests", "all needed tests", "whole suites", "flaky tests", "tests in written order", "confirming failures", "unmutated checks"}[p]
+	return [...]string{
+		"likely tests", "quick tests", "slow tests", "all needed tests", "whole suites", "new tests", "flaky tests",
+		"tests in written order", "confirming failures", "unmutated checks", "batches of tests", "single tests",
+	}[p]
 }
 
 // A Trial is one process to run.
@@ -83,6 +92,9 @@ func (r *rules) mutated(a attempt, prolonged bool) Trial {
 	t.Purpose, t.Prolonged = a.purpose, prolonged
 	t.Request.Limits = r.limits(a.suite, a.plan, prolonged)
 	t.Request.FailFast, t.Request.Watch = true, prolonged
+	if a.purpose >= AllKillers {
+		t.Request.FailFast, t.Request.ListsSubtests, t.Request.Limits.Grace = false, true, 0
+	}
 	r.watchLeftovers(&t.Request, a)
 	if a.build != nil {
 		t.Request.Binary, t.Request.Patch = a.build.Binary, a.build.Patch

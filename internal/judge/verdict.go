@@ -17,7 +17,7 @@ func undecided(reason result.Reason, format string, args ...any) Decision {
 }
 
 func detected(s *Suite, failure *trial.Outcome) Decision {
-	return Decision{Killer: s, Verdict: result.Verdict{
+	return Decision{Killer: s, failure: failure, Verdict: result.Verdict{
 		Status: failure.Status(), Reason: failure.Failure, Output: failure.Output, KilledBy: TestName(s, failure.Culprit()),
 	}}
 }
@@ -67,7 +67,7 @@ func (r *rules) unreached() Decision {
 	return Decision{Verdict: result.Verdict{Status: result.NotCovered}}
 }
 
-// complete adds what all decisions tell: whether and why the mutant was rebuilt, and what its trials read.
+// complete adds what all decisions tell: whether and why the mutant was rebuilt, and what its trials ran and read.
 func (r *rules) complete(d Decision) Decision {
 	for _, s := range r.suites {
 		if _, isBuilt := r.Builds[s]; isBuilt {
@@ -77,6 +77,7 @@ func (r *rules) complete(d Decision) Decision {
 			}
 		}
 	}
+	d.Footings, d.Outdated, d.Reused = r.footings(d), r.outdated, r.isReused(d)
 	d.Inputs = trial.Inputs{}
 	for _, record := range r.History {
 		maps.Copy(d.Inputs, record.Outcome.Inputs)

@@ -90,7 +90,7 @@ func (p *process) reach(site byte, infected bool) bool {
 	if p.Probe && site != 'z' {
 		p.marks = wiretest.Mark(p.block, p.marks, strings.IndexByte(sites, site), infected)
 	}
-	return infected && (p.Mutant == id(site) || p.Patch != nil && p.Patch.File == id(site))
+	return infected && (p.Mutant == id(site) || p.Patch[id(site)] != nil)
 }
 
 func (p *process) mutated(site byte) bool { return p.reach(site, true) }
@@ -301,7 +301,7 @@ func (w *world) decide(c *judge.Case) judge.Decision {
 			}
 			step.Suite.Plain.Trust.Adopt(*step.Suite.Trust.ExperienceForPlain())
 		case judge.NeedBuild:
-			c.Builds[step.Suite] = judge.Build{Binary: "patched", Patch: &project.Patch{File: c.Mutant.ID}}
+			c.Builds[step.Suite] = judge.Build{Binary: "patched", Patch: map[string][]byte{c.Mutant.ID: {}}}
 			if w.unbuildable.Status != "" {
 				c.Builds[step.Suite] = judge.Build{Failure: w.unbuildable}
 			}

@@ -15,6 +15,7 @@ func (d *draft) learnMarks(ctx context.Context, passes []*trial.Outcome) ([]*tri
 	d.Tests, d.Startup, d.Whole.Steps = first.tests, first.startup, passes[0].Recording.Steps
 	d.noteMissing(first)
 	d.attribute(first)
+	d.noteEntered(first, passes[0].Entered)
 	if len(first.skipped) > 0 {
 		d.notify(result.Noticef(result.CodeTestsSkipped, "%d of %d tests of %s skipped themselves, and judge no mutant: %s",
 			len(first.skipped), len(d.Tests), d.Suite.Path, abridge(first.skipped)))

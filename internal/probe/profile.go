@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gomut/gomut/internal/gotool/outline"
+
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/trial"
@@ -26,6 +28,9 @@ type Profile struct {
 	Peak    Peak
 	// Passes counts the runs of the whole suite that the probe saw pass.
 	Passes int
+
+	// Functions lists, by their numbers, those that say when they run.
+	Functions []outline.Key
 
 	RunsGo    bool // a test starts the go command
 	Delegates bool // the binary starts itself again, so tests may run in a child
@@ -50,7 +55,9 @@ type Test struct {
 	Parallel bool
 	// Marks lists what the test did in the whole suite's run; see [markOf]. It is sorted. For a parallel test it means nothing.
 	Marks []uint64
-	State State
+	// Entered lists, sorted, the functions that it ran. Parallel tests all have the same list, but for their own functions.
+	Entered []int32
+	State   State
 	// Breadth is the number of sites that it reaches. The narrower a test, the more it is about each of them.
 	Breadth int
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gomut/gomut/internal/gotool/outline"
+
 	"github.com/gomut/gomut/internal/trial"
 	"github.com/gomut/gomut/internal/wire"
 )
@@ -22,6 +24,7 @@ type trace struct {
 	startup   Cost     // all that is not a test
 	ids       []string // of the mutant in each cell
 	marks     []wire.Marks
+	functions []outline.Key
 }
 
 // A stretch is the part of a run between two events, such as the start of a test and its end.
@@ -43,6 +46,9 @@ func readTrace(run *trial.Outcome) *trace {
 		switch record.Kind {
 		case wire.PackageRecord:
 			t.nameCells(record)
+			continue
+		case wire.FunctionsRecord:
+			t.nameFunctions(record)
 			continue
 		case wire.MarksRecord:
 			t.stretches = append(t.stretches, stretch{running, record.Text})
@@ -86,6 +92,14 @@ func (t *trace) nameCells(record wire.Record) {
 	for site := range slices.Chunk(record.Text[wire.PackageHashLen:], wire.SiteHashLen) {
 		t.ids[cell] = prefix + string(site)
 		cell++
+	}
+}
+
+// nameFunctions relies on packages being numbered in the order in which they announce themselves.
+func (t *trace) nameFunctions(record wire.Record) {
+	lines := strings.Split(string(record.Text), "\n")
+	for _, name := range lines[1:] {
+		t.functions = append(t.functions, outline.KeyOf(lines[0], name))
 	}
 }
 

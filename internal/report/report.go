@@ -65,6 +65,11 @@ func (w Writer) ShowFinding(rep *result.Report, id string) (found bool, err erro
 	return false, nil
 }
 
+// ListFindings writes the findings that a report holds, and nothing else of it.
+func (w Writer) ListFindings(rep *result.Report) error {
+	return w.printer(w.tree()).Findings(rep, w.terminalLimits())
+}
+
 // Findings returns those of a report, in the order of their rank.
 func (w Writer) Findings(rep *result.Report) []result.Finding { return w.findings(rep, w.tree()) }
 

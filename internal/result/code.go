@@ -41,6 +41,8 @@ const (
 	CodeIdleInclude           Code = "idle-include"
 	CodeBinaryDiff            Code = "binary-diff"
 	CodeFileNotBuilt          Code = "file-not-built"
+	CodeOldTestsUnknown       Code = "old-tests-unknown"
+	CodeKillsLost             Code = "kills-lost"
 	CodeModuleLeftOut         Code = "module-left-out"
 )
 
@@ -48,6 +50,7 @@ const (
 const (
 	CodeScoreTooLow    Code = "score-too-low"
 	CodeNewUndetected  Code = "new-undetected"
+	CodeNotDetected    Code = "not-detected"
 	CodeNotJudged      Code = "not-judged"
 	CodeBackendsDiffer Code = "backends-differ"
 	CodeWrongProof     Code = "wrong-proof"

@@ -28,6 +28,8 @@ type Mutant struct {
 	Description string `json:"description"`
 	// DiffersWhen is a condition, such as "age == 18", that a test must meet to infect the mutant.
 	DiffersWhen string `json:"differs_when,omitempty"`
+	// ByChangedTest says that only --diff-tests has selected it: its own lines are as they were.
+	ByChangedTest bool `json:"by_changed_test,omitempty"`
 
 	Verdict
 }

@@ -22,7 +22,9 @@ type Report struct {
 	Findings []Finding `json:"findings,omitzero"`
 	// Suggestions are the tests that gomut suggest has found for the run's undetected mutants.
 	Suggestions []Suggestion `json:"suggestions,omitempty"`
-	Mutants     []Mutant     `json:"mutants"`
+	// Changes is set for a run that has updated the last one.
+	Changes *Changes `json:"changes,omitempty"`
+	Mutants []Mutant `json:"mutants"`
 }
 
 // A Shard says which part of a run a report holds.

@@ -28,12 +28,3 @@ func AttachSuggestions(findings []Finding, suggestions []Suggestion) {
 		}
 	}
 }
-
-// InheritSuggestions keeps those of an earlier report that still hold. A verdict is reused only if neither the code nor
-// the tests have changed, so the test of such mutants is still missing, and still expects the right values.
-func (r *Report) InheritSuggestions(earlier []Suggestion) {
-	byID := r.MutantsByID()
-	r.Suggestions = slices.DeleteFunc(slices.Clone(earlier), func(s Suggestion) bool {
-		return slices.ContainsFunc(s.Mutants, func(id string) bool { return byID[id] == nil || !byID[id].Reused })
-	})
-}

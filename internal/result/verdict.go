@@ -79,6 +79,13 @@ type Verdict struct {
 	// Provisional is the status that an undecided mutant has so far. It is Survived once the mutant has passed its likely tests.
 	Provisional Status `json:"provisional,omitempty"`
 	KilledBy    string `json:"killed_by,omitempty"`
+	// With --all-killers, Killers names every test that detects the mutant, and KillingSubtests their subtests that fail.
+	// Crashed names those of either kind that detect it by a panic, a hang or the like, and not by a check.
+	Killers         []string `json:"killers,omitempty"`
+	KillingSubtests []string `json:"killing_subtests,omitempty"`
+	Crashed         []string `json:"crashed,omitempty"`
+	// KilledTogether says that no test detects it alone. Killers then names the one that fails after others.
+	KilledTogether bool `json:"killed_together,omitempty"`
 	// Tests names the few tests that came closest to a survivor, the closest first.
 	Tests []string `json:"tests,omitempty"`
 	// Output is an excerpt of what the failing test printed.
@@ -98,4 +105,9 @@ func (v Verdict) Label() string {
 		return string(v.Status)
 	}
 	return string(v.Status) + "/" + string(v.Reason)
+}
+
+// ForgetKillers drops what only --all-killers records.
+func (v *Verdict) ForgetKillers() {
+	v.Killers, v.KillingSubtests, v.Crashed, v.KilledTogether = nil, nil, nil, false
 }

@@ -3,6 +3,7 @@ package selection
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -25,18 +26,22 @@ type Options struct {
 
 	Include, Exclude []string // globs, relative to a module's root
 	IDs              []string
-	Diff             string // a git ref
-	DiffFile         string // "-" is stdin
-	CoverageFrom     string
-	Sample           SampleSize
-	Seed             uint64
-	Shard            Shard
+	// A mutant must lie in one of Funcs or Places, if there are any.
+	Funcs        []string
+	Places       []Place
+	Diff         string // a git ref
+	DiffFile     string // "-" is stdin
+	DiffTests    bool   // with a diff: also the mutants that the changed tests reach
+	CoverageFrom string
+	Sample       SampleSize
+	Seed         uint64
+	Shard        Shard
 }
 
 // WholeFiles returns a test for the files of which the options select every mutant, by their names relative to their module's root.
 // It returns nil if the options pick among the mutants of a file, or are not valid.
 func (o Options) WholeFiles() func(name string) bool {
-	if len(o.IDs) > 0 || o.Diff != "" || o.DiffFile != "" || o.Sample != (SampleSize{}) || o.Shard != (Shard{}) {
+	if o.IsNarrow() || o.Sample != (SampleSize{}) || o.Shard != (Shard{}) {
 		return nil
 	}
 	include, includeErr := parseGlobs("--include", o.Include)
@@ -47,12 +52,13 @@ func (o Options) WholeFiles() func(name string) bool {
 	return (&Selector{include: include, exclude: exclude}).passesGlobs
 }
 
-// A Selector applies Options. It is safe for concurrent use.
+// A Selector applies Options.
 type Selector struct {
 	options          Options
 	dir              string
 	include, exclude globs
 	changes          *diff.Changes         // nil without a diff
+	reached          map[string]bool       // the IDs of the mutants that count as changed, wherever they lie
 	profile          *coverprofile.Profile // nil without a profile
 }
 
@@ -81,6 +87,8 @@ func readChanges(ctx context.Context, options Options, dir string, stdin io.Read
 	switch {
 	case options.Diff != "" && options.DiffFile != "":
 		return nil, fault.Usage(result.CodeBadFlag, "--diff and --diff-file both name the changed lines; keep one")
+	case options.DiffTests && options.Diff == "" && options.DiffFile == "":
+		return nil, fault.Usage(result.CodeBadFlag, "--diff-tests needs --diff or --diff-file, to know which tests have changed")
 	case options.Diff != "":
 		return diff.Since(ctx, dir, options.Diff)
 	case options.DiffFile == "-":
@@ -105,8 +113,21 @@ func readChanges(ctx context.Context, options Options, dir string, stdin io.Read
 // WantsFile reports whether a file can hold a selected mutant, without reading it.
 // Name is relative to moduleDir, with forward slashes.
 func (s *Selector) WantsFile(moduleDir, name string) bool {
-	return s.passesGlobs(name) && (s.changes == nil || len(s.changes.In(fspath.From(moduleDir, name))) > 0)
+	path, o := fspath.From(moduleDir, name), s.options
+	mayBeNamed := len(o.Funcs) > 0 || len(o.Places) == 0 || slices.ContainsFunc(o.Places, func(place Place) bool { return place.isIn(path, s.dir) })
+	return s.passesGlobs(name) && mayBeNamed && (s.changes == nil || len(s.changes.In(path)) > 0)
 }
+
+// FilesBefore returns what the changed Go files held before the change, if the user has asked for --diff-tests and a test file is among them.
+func (s *Selector) FilesBefore() (diff.Texts, error) {
+	if !s.options.DiffTests {
+		return nil, nil
+	}
+	return s.changes.Before()
+}
+
+// AddReached makes some mutants count as if their lines had changed.
+func (s *Selector) AddReached(ids map[string]bool) { s.reached = ids }
 
 func (s *Selector) passesGlobs(name string) bool {
 	return (len(s.include) == 0 || s.include.match(name)) && !s.exclude.match(name)
@@ -125,8 +146,9 @@ type Selection struct {
 // Select picks from mutants, which must hold those of every wanted file and have no verdict but "ignored".
 // Fingerprint stands for the sources and settings that all shards of a run must share.
 func (s *Selector) Select(mutants []result.Mutant, roots result.Roots, fingerprint string) (*Selection, error) {
-	picked := s.filter(mutants, roots)
-	if err := checkFound(s.options.IDs, picked); err != nil {
+	used := map[string]bool{}
+	picked := s.filter(mutants, roots, used)
+	if err := cmp.Or(checkFound(s.options.IDs, picked), s.checkNamedCode(used)); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(picked, result.Compare)
@@ -157,7 +179,7 @@ func (s *Selection) Summarize(judged []result.Mutant) result.Summary {
 	return summarize(judged, s.sample)
 }
 
-func (s *Selector) filter(mutants []result.Mutant, roots result.Roots) []result.Mutant {
+func (s *Selector) filter(mutants []result.Mutant, roots result.Roots, used map[string]bool) []result.Mutant {
 	type file struct{ module, name string }
 	byFile := map[file][]*result.Mutant{}
 	for i := range mutants {
@@ -175,10 +197,13 @@ func (s *Selector) filter(mutants []result.Mutant, roots result.Roots) []result.
 		if s.changes != nil {
 			changed = s.changes.In(fspath.From(roots[f.module], f.name))
 		}
-		for _, m := range inFile {
+		for _, m := range s.inNamedCode(fspath.From(roots[f.module], f.name), inFile, used) {
 			// The plain edit counts, since the patch may reach over lines that it leaves as they are.
 			if s.changes == nil || changed.Touch(m.Plain.Line, m.Plain.EndLine) {
 				kept = append(kept, *m)
+			} else if s.reached[m.ID] {
+				kept = append(kept, *m)
+				kept[len(kept)-1].ByChangedTest = true
 			}
 		}
 	}
@@ -215,3 +240,11 @@ func checkFound(ids []string, mutants []result.Mutant) error {
 	return fault.Usage(result.CodeUnknownMutant, "--mutant: no mutant %s in the selected packages, files, lines and operators; its code may have changed, and `gomut list` prints the present IDs",
 		strings.Join(missing, ", "))
 }
+
+// IsNarrow reports whether the options name mutants, functions or lines, as a user does who asks many small questions.
+func (o Options) IsNarrow() bool {
+	return len(o.IDs) > 0 || o.NamesCode() || o.Diff != "" || o.DiffFile != ""
+}
+
+// NamesCode reports whether the options name functions or places.
+func (o Options) NamesCode() bool { return len(o.Funcs)+len(o.Places) > 0 }

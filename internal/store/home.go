@@ -70,13 +70,18 @@ func workspaceOf(dir string) *Home {
 // LastRun returns the last run that concerns a home, or nil. For a module, that may be a run which was started at
 // the root of its workspace and included it. For a workspace, it may be a run which was started in one of its modules.
 func (s *Store) LastRun(home Home) (*Run, error) {
+	run, err := lastRun(s.db, home)
+	return run, s.explain(err)
+}
+
+func lastRun(db querier, home Home) (*Run, error) {
 	places := append([]Home{home}, home.members...)
 	if home.workspace != nil {
 		places = append(places, *home.workspace)
 	}
 	var last *storedRun
 	for _, place := range places {
-		run, err := s.runAt(place)
+		run, err := runAt(db, place)
 		switch {
 		case err != nil:
 			return nil, err

@@ -30,7 +30,7 @@ func TestLastRunInAWorkspace(t *testing.T) {
 		}
 		_, err := s.db.Exec("UPDATE runs SET ended = ended - 60000")
 		check(t, err)
-		check(t, s.SaveRun(HomeOf(filepath.Join(root, dir)), run))
+		check(t, saveAsLast(s, HomeOf(filepath.Join(root, dir)), run))
 	}
 	expect := func(root string, want map[string]string) {
 		t.Helper()

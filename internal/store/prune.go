@@ -21,7 +21,9 @@ func (s *Store) Prune() error {
 	return s.update(func(tx *sql.Tx) error {
 		_, err := tx.Exec(`
 			DELETE FROM verdicts WHERE used < ?1 OR used < (SELECT used FROM verdicts ORDER BY used DESC LIMIT 1 OFFSET ?2);
-			DELETE FROM evidence WHERE key NOT IN (SELECT evidence FROM verdicts UNION SELECT extra FROM verdicts);
+			DELETE FROM evidence WHERE key NOT IN (SELECT evidence FROM verdicts UNION SELECT extra FROM verdicts UNION
+				SELECT value FROM evidence AS used, json_each(CAST(used.body AS TEXT), '$.versions')
+				WHERE used.key IN (SELECT evidence FROM verdicts) AND json_valid(CAST(used.body AS TEXT)));
 			DELETE FROM runs WHERE dir NOT IN (SELECT dir FROM runs ORDER BY ended DESC LIMIT ?3)`,
 			time.Now().Add(-keptFor).UnixMilli(), keptVerdicts, keptRuns)
 		return err

@@ -23,6 +23,8 @@ type Scope struct {
 	TestFlags    []string     `json:"test_flags"`
 	OwnTests     bool         `json:"own_tests"`
 	Roots        result.Roots `json:"roots"`
+	// Code has, by import path, a hash of each package with all that it imports.
+	Code map[string]string `json:"code,omitempty"`
 	// Extent is nil if the run picked among the mutants of a file, as a diff, a sample or a shard does.
 	Extent *Extent `json:"extent,omitempty"`
 }
@@ -33,49 +35,72 @@ type Run struct {
 	Report *result.Report
 }
 
-// SaveRun replaces a home's last run.
-func (s *Store) SaveRun(home Home, run Run) error {
+// InheritSuggestions takes over those of an earlier run, or nil, that still hold. A test expects what the code did,
+// so that must be the same.
+func (r *Run) InheritSuggestions(earlier *Run) {
+	if earlier != nil {
+		r.KeepSuggestions(slices.DeleteFunc(slices.Clone(earlier.Report.Suggestions), func(test result.Suggestion) bool {
+			return r.Scope.Code[test.Package] != earlier.Scope.Code[test.Package]
+		}))
+	}
+}
+
+// KeepSuggestions gives the run those of some tests that kill any mutant which it has left undetected.
+func (r *Run) KeepSuggestions(suggestions []result.Suggestion) {
+	byID := r.Report.MutantsByID()
+	r.Report.Suggestions = slices.DeleteFunc(slices.Clone(suggestions), func(test result.Suggestion) bool {
+		return !slices.ContainsFunc(test.Mutants, func(id string) bool { return byID[id] != nil && byID[id].Status.Undetected() })
+	})
+}
+
+// ChangeRun replaces a home's last run, or nil, with what change makes of it, unless that is nil. No other process can
+// come between the two, so none loses its verdicts. Change must not use the store.
+func (s *Store) ChangeRun(home Home, change func(last *Run) *Run) error {
+	return s.update(func(tx *sql.Tx) error {
+		last, err := lastRun(tx, home)
+		if err != nil && !errors.Is(err, errDamaged) { // A damaged run is about to be replaced.
+			return err
+		}
+		if run := change(last); run != nil {
+			return saveRun(tx, home, run)
+		}
+		return nil
+	})
+}
+
+func saveRun(tx *sql.Tx, home Home, run *Run) error {
 	var packed bytes.Buffer
 	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
 	scope, err := json.Marshal(run.Scope)
 	if err = errors.Join(err, run.Report.WriteJSON(packer), packer.Close()); err != nil {
 		return err
 	}
-	_, err = s.db.Exec("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?)", home.Dir, home.Module, string(scope), packed.Bytes(), time.Now().UnixMilli())
-	return s.explain(err)
+	_, err = tx.Exec("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?)", home.Dir, home.Module, string(scope), packed.Bytes(), time.Now().UnixMilli())
+	return err
 }
 
-// SaveSuggestions replaces those of a home's last run. Another run may have become the last since they were asked for,
-// so it keeps only the ones whose mutants that has undetected.
-func (s *Store) SaveSuggestions(home Home, suggestions []result.Suggestion) error {
-	run, err := s.LastRun(home)
-	if run == nil {
-		return err
-	}
-	byID := run.Report.MutantsByID()
-	run.Report.Suggestions = slices.DeleteFunc(slices.Clone(suggestions), func(test result.Suggestion) bool {
-		return !slices.ContainsFunc(test.Mutants, func(id string) bool { return byID[id] != nil && byID[id].Status.Undetected() })
-	})
-	return s.SaveRun(home, *run)
+// A querier is the database, or a transaction on it.
+type querier interface {
+	QueryRow(query string, args ...any) *sql.Row
 }
 
 // runAt returns the run that was last saved for a home, or nil.
-func (s *Store) runAt(home Home) (*storedRun, error) {
+func runAt(db querier, home Home) (*storedRun, error) {
 	var (
 		run           storedRun
 		dir           string
 		scope, packed []byte
 	)
-	err := s.db.QueryRow(`SELECT dir, scope, report, ended FROM runs WHERE dir = ?1 OR module = ?2 AND module != ''
+	err := db.QueryRow(`SELECT dir, scope, report, ended FROM runs WHERE dir = ?1 OR module = ?2 AND module != ''
 		ORDER BY dir = ?1 DESC, ended DESC LIMIT 1`, home.Dir, home.Module).Scan(&dir, &scope, &packed, &run.ended)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	} else if err != nil {
-		return nil, s.explain(err)
+		return nil, err
 	}
 	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil || json.NewDecoder(unpacker).Decode(&run.Report) != nil || json.Unmarshal(scope, &run.Scope) != nil {
-		return nil, s.explain(errDamaged)
+		return nil, errDamaged
 	}
 	move := func(path string) string {
 		if rest := fspath.Below(dir, path); rest != "" {

@@ -62,7 +62,7 @@ func writeSample(t *testing.T, path, dir string) {
 	s, err := Open(path)
 	check(t, err)
 	check(t, s.Save([]Entry{sampleEntry()}, map[string][]byte{"key": []byte(sampleEvidence)}))
-	check(t, s.SaveRun(Home{Dir: dir, Module: "example.com/shop"}, sampleRun(dir)))
+	check(t, saveAsLast(s, Home{Dir: dir, Module: "example.com/shop"}, sampleRun(dir)))
 	check(t, s.Close())
 }
 
@@ -194,7 +194,7 @@ func TestPruneAndClean(t *testing.T) {
 	check(t, err)
 	check(t, s.Save([]Entry{{Mutant: "new", Extra: "extra"}}, map[string][]byte{"extra": {1}}))
 	for i := range keptRuns {
-		check(t, s.SaveRun(Home{Dir: fmt.Sprint(i)}, sampleRun("")))
+		check(t, saveAsLast(s, Home{Dir: fmt.Sprint(i)}, sampleRun("")))
 	}
 	sizes := func() [3]int { return [3]int{count(t, s, "verdicts"), count(t, s, "evidence"), count(t, s, "runs")} }
 	check(t, s.Prune())
@@ -205,4 +205,8 @@ func TestPruneAndClean(t *testing.T) {
 	if sizes() != [3]int{} {
 		t.Errorf("Clean left %v rows", sizes())
 	}
+}
+
+func saveAsLast(s *Store, home Home, run Run) error {
+	return s.ChangeRun(home, func(*Run) *Run { return &run })
 }

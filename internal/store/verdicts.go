@@ -14,9 +14,17 @@ type Entry struct {
 	Mutant  string
 	Basis   string // a hash of the code and settings
 	Verdict result.Verdict
+	// Footings says which functions the verdict rests on. The store does not look into it.
+	Footings json.RawMessage
 	// Evidence and Extra are the keys of what the unmutated runs read, and what the mutant's read besides. Either may be empty.
 	Evidence, Extra string
 	Used            time.Time
+}
+
+// A storedVerdict is the JSON in an entry's row. A release that knows no footings reads past them.
+type storedVerdict struct {
+	*result.Verdict
+	Footings *json.RawMessage `json:"footings,omitempty"`
 }
 
 // Entries returns the verdicts of the mutants whose IDs start with prefix, by ID and the newest first.
@@ -34,7 +42,7 @@ func (s *Store) Entries(prefix string) (map[string][]Entry, error) {
 			verdict []byte
 			used    int64
 		)
-		if rows.Scan(&e.Mutant, &e.Basis, &verdict, &e.Evidence, &e.Extra, &used) != nil || json.Unmarshal(verdict, &e.Verdict) != nil {
+		if rows.Scan(&e.Mutant, &e.Basis, &verdict, &e.Evidence, &e.Extra, &used) != nil || json.Unmarshal(verdict, &storedVerdict{&e.Verdict, &e.Footings}) != nil {
 			return nil, s.explain(errDamaged)
 		}
 		e.Used = time.UnixMilli(used)
@@ -70,7 +78,7 @@ func (s *Store) Save(entries []Entry, evidence map[string][]byte) error {
 		}
 		now := time.Now().UnixMilli()
 		for _, e := range entries {
-			verdict, err := json.Marshal(e.Verdict)
+			verdict, err := json.Marshal(storedVerdict{&e.Verdict, &e.Footings})
 			if err == nil {
 				_, err = insert.Exec(e.Mutant, e.Basis, string(verdict), e.Evidence, e.Extra, now)
 			}

@@ -2,6 +2,7 @@ package trial
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -62,7 +63,7 @@ func (w *Worker) env(r Request) []string {
 	switch {
 	case r.Mutant != "":
 		return append(env, wire.MutantVar+"="+r.Mutant)
-	case r.Patch != nil && !fspath.Within(r.Patch.File, goEnv["GOMODCACHE"]):
+	case slices.ContainsFunc(slices.Collect(maps.Keys(r.Patch)), func(path string) bool { return !fspath.Within(path, goEnv["GOMODCACHE"]) }):
 		overlay := gocmd.Quote("-overlay=" + w.File(gocmd.OverlayName))
 		return (&exec.Cmd{Env: append(env, "GOFLAGS="+goEnv["GOFLAGS"]+" "+overlay)}).Environ()
 	}

@@ -23,6 +23,7 @@ type Outcome struct {
 	Inputs    Inputs
 	Network   Network
 	Effects   Effects
+	Entered   Entered    // nil without the harness
 	Leftovers Leftovers  // unknown unless the request asked for them
 	Recording *Recording // only if the request asked for Probe
 
@@ -30,12 +31,13 @@ type Outcome struct {
 	// says nothing of the mutant, though it is no pass, and Usage shows what they had taken by then.
 	RanShort bool
 
-	// Failure is empty for a pass. The next four are set only with it.
-	Failure result.Reason
-	Code    int      // the exit status, or -1 after a signal
-	Failed  []string // tests that failed or, if none did, the one that was running
-	Output  string   // an excerpt
-	Denied  string   // a path to which the sandbox did not let the culprit write, before that had failed
+	// Failure is empty for a pass. The next five are set only with it.
+	Failure        result.Reason
+	Code           int      // the exit status, or -1 after a signal
+	Failed         []string // tests that failed or, if none did, the one that was running
+	FailedSubtests []string // by their full names, if the request asked for them
+	Output         string   // an excerpt
+	Denied         string   // a path to which the sandbox did not let the culprit write, before that had failed
 
 	// The rest serves [Pool.Learn] and the modeGuard.
 	monitored    bool
@@ -66,8 +68,9 @@ func (o *Outcome) Status() result.Status {
 }
 
 var (
-	failLine = regexp.MustCompile(`(?m)--- FAIL: ([^\s/]+) \(`)
-	passLine = regexp.MustCompile(`(?m)PASS\r?$`)
+	failLine        = regexp.MustCompile(`(?m)--- FAIL: ([^\s/]+) \(`)
+	subtestFailLine = regexp.MustCompile(`(?m)^ +--- FAIL: (\S+/\S*) \(`)
+	passLine        = regexp.MustCompile(`(?m)PASS\r?$`)
 )
 
 func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog, seen *observer) *Outcome {
@@ -79,6 +82,9 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog, seen *ob
 	o.Wall -= watch.turns.waited
 	if r.Probe {
 		o.Recording = copyRecording(b)
+	}
+	if r.Harness {
+		o.Entered = readEntered(b)
 	}
 	w.readInputs(r, o)
 	if seen.effects.Children || seen.linksFiles {
@@ -100,6 +106,13 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog, seen *ob
 		return o
 	}
 	output := w.runner.Output()
+	if r.ListsSubtests {
+		whole, _ := w.runner.WholeOutput() // What cannot be read names no subtest.
+		output = string(whole)
+		for _, match := range subtestFailLine.FindAllSubmatch(whole, -1) {
+			o.FailedSubtests = append(o.FailedSubtests, string(match[1]))
+		}
+	}
 	failed, running := blame(b, r.Harness, exit.Code, output)
 	o.Failure = classify(watch.reason, len(failed) > 0, exit.Code, output)
 	o.Code, o.Failed = exit.Code, failed

@@ -33,10 +33,11 @@ type Request struct {
 	Room   Room
 	Limits Limits
 
-	Skip     []string       // tests to leave out
-	FailFast bool           // stop at the first failure
-	Patch    *project.Patch // to put into the scratch copy, for tests that build or read the source
-	Args     []string       // more flags for the binary
+	Skip          []string          // tests to leave out
+	ListsSubtests bool              // name the subtests that fail
+	FailFast      bool              // stop at the first failure
+	Patch         map[string][]byte // files by absolute path, to put into the scratch copy, for tests that build or read the source
+	Args          []string          // more flags for the binary
 	// OnlyArgs, unless it is nil, stands in for all flags, for a binary that does not hold the user's tests.
 	OnlyArgs []string
 	// Expect says what the unmutated run did, without which an exit status of zero is no pass.
@@ -52,6 +53,7 @@ type Request struct {
 
 	Turns     []string // tests that no two trials may run at the same time
 	Leftovers bool     // say what the tests leave behind for later ones
+	Together  bool     // say so for all of them together, which costs far less
 }
 
 // Progress is how far a process came.
@@ -154,10 +156,17 @@ func (w *Worker) tidy(r Request) error {
 
 // applyPatch puts a patch where a test that builds a program will find it. That is the scratch copy and,
 // for a test that builds from the user's own directory, an overlay which [Worker.env] passes to the go command.
-func (w *Worker) applyPatch(patch *project.Patch) error {
-	patched := w.File("patched.go")
-	_, err := gocmd.Overlay{patch.File: patched}.Flag(w.runner.Dir)
-	return errors.Join(err, scratch.Remove(patched), os.WriteFile(patched, patch.Text, 0o644), w.tree.Replace(patch.File, patch.Text))
+func (w *Worker) applyPatch(files map[string][]byte) (err error) {
+	overlay := gocmd.Overlay{}
+	for path, text := range files {
+		overlay[path], err = "", errors.Join(err, w.tree.Replace(path, text))
+		if text != nil {
+			overlay[path] = w.File(fmt.Sprintf("patched%d%s", len(overlay), filepath.Ext(path)))
+			err = errors.Join(err, scratch.Remove(overlay[path]), os.WriteFile(overlay[path], text, 0o644))
+		}
+	}
+	_, flagErr := overlay.Flag(w.runner.Dir)
+	return errors.Join(err, flagErr)
 }
 
 func makeEmpty(dir string) error {
@@ -178,5 +187,5 @@ func (w *Worker) fillBlock(r Request) {
 	b.PlanLen = uint32(copy(b.Plan[:], plan))
 	b.TurnsLen = uint32(copy(b.Turns[:], strings.Join(r.Turns, "\n")))
 	b.Probe, b.Trace, b.Counting = r.Probe, r.Trace, r.Probe
-	b.Watch, b.FailFast, b.Leftovers = r.Watch, r.FailFast, r.Leftovers
+	b.Watch, b.FailFast, b.Leftovers, b.Together = r.Watch, r.FailFast, r.Leftovers, r.Together
 }

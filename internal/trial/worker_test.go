@@ -175,10 +175,10 @@ func TestDamageIsUndone(t *testing.T) {
 func TestAPatchReachesWhatATestBuilds(t *testing.T) {
 	b := newBench(t)
 	t.Setenv("GOFLAGS", "user")
-	patch := &project.Patch{File: b.at("m/p/p.go"), Text: []byte("patched ")}
-	b.expectPrinted(`cat p.go `+b.File("patched.go")+" "+b.File("overlay.json")+`; echo " $GOFLAGS"`, Request{Patch: patch},
-		`patched patched {"Replace":{"$D/m/p/p.go":"$W/patched.go"}} -mod=mod '-overlay=$W/overlay.json'`)
-	patch.File = b.at("modules/dep@v1/dep.go") // where the go command refuses overlays
+	patch := map[string][]byte{b.at("m/p/p.go"): []byte("patched ")}
+	b.expectPrinted(`cat p.go `+b.File("patched1.go")+" "+b.File("overlay.json")+`; echo " $GOFLAGS"`, Request{Patch: patch},
+		`patched patched {"Replace":{"$D/m/p/p.go":"$W/patched1.go"}} -mod=mod '-overlay=$W/overlay.json'`)
+	patch = map[string][]byte{b.at("modules/dep@v1/dep.go"): []byte("patched ")} // where the go command refuses overlays
 	b.expectPrinted(`cat p.go; echo " $GOFLAGS"`, Request{Patch: patch}, "original user")
 }
 

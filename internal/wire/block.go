@@ -27,6 +27,7 @@ const (
 // Limits of one test binary. Pages that are never touched cost nothing.
 const (
 	MaxSites      = 4 << 20
+	MaxFunctions  = 4 << 20
 	MaxPlanBytes  = 4 << 20
 	MaxTurnBytes  = 1 << 20
 	MaxEventBytes = 128 << 20
@@ -37,12 +38,13 @@ const (
 // A Block is the whole shared memory.
 type Block struct {
 	Header
-	Plan   [MaxPlanBytes]byte // names of the tests to run, in order, one a line
-	Turns  [MaxTurnBytes]byte // names of the tests that must wait for their turn, one a line
-	Cells  [MaxSites]Cell
-	Events [MaxEventBytes]byte
-	Inputs [MaxInputBytes]byte
-	State  [MaxStateBytes]byte
+	Plan    [MaxPlanBytes]byte // names of the tests to run, in order, one a line
+	Turns   [MaxTurnBytes]byte // names of the tests that must wait for their turn, one a line
+	Cells   [MaxSites]Cell
+	Entered [MaxFunctions]bool // for each function, whether it has run since the last EnteredRecord
+	Events  [MaxEventBytes]byte
+	Inputs  [MaxInputBytes]byte
+	State   [MaxStateBytes]byte
 }
 
 // A Header holds the driver's request and the progress of the process.
@@ -58,6 +60,7 @@ type Header struct {
 	FailFast  bool // run nothing more after a failure
 	Counting  bool
 	Leftovers bool // report in State what the tests leave behind
+	Together  bool // and do so for all tests together, which takes only two snapshots
 
 	Activated      bool   // the binary holds Mutant
 	Failed         bool   // a test has failed
@@ -66,6 +69,7 @@ type Header struct {
 	Owner          int32  // the process that the driver started, as opposed to its children
 	Started        uint32 // tests begun
 	Sites          uint32 // cells in use
+	Functions      uint32 // flags in use
 	EventsLen      uint32
 	InputsLen      uint32
 	StateLen       uint32
@@ -136,7 +140,9 @@ const (
 	PassRecord
 	FailRecord
 	SkipRecord
-	MarksRecord // text: four bytes a site, cell<<2 | Marks; number: the steps so far
+	MarksRecord     // text: four bytes a site, cell<<2 | Marks; number: the steps so far
+	FunctionsRecord // text: a package's path and its functions' names, one a line; number: that of the first function
+	EnteredRecord   // text: four bytes for the number of each function that has run
 )
 
 // Records in State, which follows what tests leave behind for one another.

@@ -47,11 +47,15 @@ func (b *Block) StateLog() []byte { return b.State[:min(b.StateLen, MaxStateByte
 // UsedCells returns the cells of the sites that the binary holds.
 func (b *Block) UsedCells() []Cell { return b.Cells[:min(b.Sites, MaxSites)] }
 
+// UsedFunctions returns the flags of the functions that the binary has announced.
+func (b *Block) UsedFunctions() []bool { return b.Entered[:min(b.Functions, MaxFunctions)] }
+
 // Reset readies the block for another process.
 func (b *Block) Reset() {
 	clear(b.EventLog())
 	clear(b.InputLog())
 	clear(b.StateLog())
+	clear(b.UsedFunctions())
 	if b.Probe {
 		clear(b.UsedCells())
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gomut/gomut/internal/sys/terminal"
+
 	"github.com/gomut/gomut/internal/engine"
 )
 
@@ -28,9 +30,20 @@ func (r *Reporter) Listen(event engine.Event) {
 	case engine.Judged:
 		if event.Mutant.Provisional == "" {
 			// The search for equivalents goes over the survivors again, which must not be announced twice.
-			event.Mutant.Reused = event.Basis == nil
+			event.Mutant.Reused = event.Mutant.Reused || event.Basis == nil
 			r.Judged(&event.Mutant)
+			if event.Basis != nil && event.Basis.Outdated != "" {
+				r.detail("  not reused: " + event.Basis.Outdated)
+			}
 		}
+	}
+}
+
+func (r *Reporter) detail(text string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.mode == Verbose {
+		r.say(terminal.Line(text))
 	}
 }
 

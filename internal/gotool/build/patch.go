@@ -25,12 +25,16 @@ var ErrCannotPatch = errors.New("the mutant cannot be built in")
 // If the suite links the patched package, the binary is checked to hold the patch. Otherwise a tool that
 // went round the overlay would make every mutant survive.
 func (b *Builder) Patch(ctx context.Context, suite *project.Suite, patch project.Patch) (binary string, remove func(), err error) {
+	return b.inOwnDir(func(dir string) (string, error) { return b.buildPatch(ctx, dir, suite, patch) })
+}
+
+func (b *Builder) inOwnDir(build func(dir string) (string, error)) (binary string, remove func(), err error) {
 	dir, err := os.MkdirTemp(b.Dir, "patch")
 	if err != nil {
 		return "", nil, fmt.Errorf("making room for a test binary: %w", err)
 	}
 	remove = func() { _ = os.RemoveAll(dir) } // What is left goes with the Builder's directory.
-	binary, err = b.buildPatch(ctx, dir, suite, patch)
+	binary, err = build(dir)
 	if err != nil {
 		remove()
 		return "", nil, err

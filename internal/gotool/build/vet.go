@@ -11,7 +11,12 @@ import (
 
 // Vet runs go vet on a package and its tests. If that has complaints, the error is a [gocmd.Failure].
 func (b *Builder) Vet(ctx context.Context, pkg *project.Package) error {
-	dir, err := os.MkdirTemp(b.Dir, "vet")
+	return b.runTool(ctx, "vet", []string{pkg.Path})
+}
+
+// runTool runs a command of go, other than test, on the Builder's files.
+func (b *Builder) runTool(ctx context.Context, command string, args []string) error {
+	dir, err := os.MkdirTemp(b.Dir, command)
 	if err != nil {
 		return err
 	}
@@ -21,8 +26,8 @@ func (b *Builder) Vet(ctx context.Context, pkg *project.Package) error {
 	if err != nil {
 		return err
 	}
-	// Unlike go test, go vet knows nothing of coverage.
+	// Go vet knows nothing of coverage, and the cover tool reads no overlay.
 	flags := slices.DeleteFunc(slices.Clone(g.Flags.Build), func(flag string) bool { return strings.HasPrefix(flag, "-cover") })
-	_, err = g.Run(ctx, staged.Env, slices.Concat([]string{"vet"}, flags, []string{staged.Flag, "-json=false", pkg.Path})...)
+	_, err = g.Run(ctx, staged.Env, slices.Concat([]string{command}, flags, []string{staged.Flag, "-json=false"}, args)...)
 	return err
 }

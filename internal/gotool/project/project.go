@@ -61,6 +61,16 @@ type Patch struct {
 	Text    []byte
 }
 
+// Dirs returns the roots of the modules that the user may edit, and that the packages and suites are built from.
+func (p *Project) Dirs() (dirs []string) {
+	for _, pkg := range slices.Concat(p.Packages, linkedBy(p.Suites)) {
+		if pkg.isEditable() && !slices.Contains(dirs, pkg.Module.Dir) {
+			dirs = append(dirs, pkg.Module.Dir)
+		}
+	}
+	return dirs
+}
+
 // Rel returns the path of one of the package's files from its module's root, with forward slashes.
 func (pkg *Package) Rel(file string) string {
 	rel, err := filepath.Rel(pkg.Module.Dir, file)

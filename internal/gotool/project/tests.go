@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -40,4 +41,9 @@ func testNamesIn(file string) (names []string) {
 		}
 	}
 	return names
+}
+
+// IsTestFile reports whether a file at an absolute path would be one of the suite's test files, if it exists.
+func (s *Suite) IsTestFile(path string) bool {
+	return filepath.Dir(path) == s.Dir && strings.HasSuffix(path, "_test.go")
 }

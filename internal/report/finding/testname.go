@@ -25,3 +25,14 @@ func failer(v result.Verdict) string {
 	}
 	return "a test"
 }
+
+// Killers names the tests that are known to detect a mutant, one a line.
+func Killers(v result.Verdict) string {
+	names := []string{TestName(v.KilledBy)}
+	for _, killer := range v.Killers {
+		if killer != v.KilledBy {
+			names = append(names, TestName(killer))
+		}
+	}
+	return strings.Join(names, "\n")
+}

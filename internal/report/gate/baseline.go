@@ -2,6 +2,7 @@ package gate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gomut/gomut/internal/result"
@@ -62,6 +63,28 @@ func isChance(v result.Verdict) bool {
 	return v.Status == result.Undecided && (v.Reason == result.Flaky || v.Reason == result.SharedState)
 }
 
+// LostKills returns a notice for each mutant that was detected and no longer is, up to a limit. A [BaselineFile] lists only gaps,
+// so there that is any new gap in code which has not changed.
+func (b *Baseline) LostKills(mutants []result.Mutant, position Position) (notices []result.Notice) {
+	lost := slices.DeleteFunc(slices.Clone(mutants), func(m result.Mutant) bool { return !m.Status.Undetected() || !b.hadDetected(&m) })
+	for _, m := range lost[:min(len(lost), mostListed)] {
+		by := ""
+		if killer := b.verdicts[m.ID].KilledBy; killer != "" {
+			by = " by " + killer
+		}
+		notices = append(notices, result.Noticef(result.CodeKillsLost, "%s: %s (%s) was killed before%s, and no longer is", position(&m), m.Description, m.ID, by))
+	}
+	if len(lost) > mostListed {
+		notices = append(notices, result.Noticef(result.CodeKillsLost, "%d more mutants were killed before, and no longer are", len(lost)-mostListed))
+	}
+	return notices
+}
+
+func (b *Baseline) hadDetected(m *result.Mutant) bool {
+	before, isListed := b.verdicts[m.ID]
+	return before.Status.Detected() || !isListed && !b.listsDetected && m.ByChangedTest
+}
+
 func checkBaseline(mutants []result.Mutant, s result.Summary, baseline *Baseline, position Position) outcome {
 	var undetected, undecided []string
 	for i := range mutants {
@@ -106,6 +129,8 @@ func (b *Baseline) describe(m *result.Mutant, verdict string, position Position)
 	history := "new"
 	if before, isListed := b.verdicts[m.ID]; isListed {
 		history = "was " + string(before.Status)
+	} else if b.hadDetected(m) {
+		history = "was killed"
 	}
 	return fmt.Sprintf("  %s: %s: %s (%s) %s", position(m), m.Description, verdict, history, m.ID)
 }

@@ -100,7 +100,7 @@ func newFileDetail(group source.Group) fileDetail {
 		d := mutantDetail{
 			Start:   source.Point{Line: m.Line, Column: m.Column},
 			Verdict: finding.Verdict(m.Verdict), Diff: shortDiff(group, m),
-			KilledBy: finding.TestName(m.KilledBy), Note: m.Note, Output: terminal.Block(m.Output),
+			KilledBy: finding.Killers(m.Verdict), Note: m.Note, Output: terminal.Block(m.Output),
 			Reproduce: finding.Reproduce(m),
 		}
 		for _, name := range m.Tests {

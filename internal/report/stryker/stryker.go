@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/gomut/gomut/internal/report/finding"
@@ -119,7 +120,7 @@ func convert(m *result.Mutant, advice, replacement string, at location) mutant {
 	if detail := cmp.Or(advice, m.Output, m.Note, finding.Meaning(m.Verdict)); detail != "" {
 		out.StatusReason += ": " + terminal.Block(detail)
 	}
-	if m.KilledBy != "" {
+	if out.KilledBy = m.Killers; len(m.Killers) == 0 && m.KilledBy != "" {
 		out.KilledBy = []string{m.KilledBy}
 	}
 	return out
@@ -153,7 +154,7 @@ func testFiles(mutants []result.Mutant) map[string]testFile {
 	var tests []test
 	seen := map[string]bool{"": true}
 	for i := range mutants {
-		for _, name := range append([]string{mutants[i].KilledBy}, mutants[i].Tests...) {
+		for _, name := range slices.Concat([]string{mutants[i].KilledBy}, mutants[i].Killers, mutants[i].Tests) {
 			if !seen[name] {
 				seen[name] = true
 				tests = append(tests, test{name, terminal.Line(name)})

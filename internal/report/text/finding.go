@@ -11,6 +11,12 @@ import (
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
+// Findings writes those of a report, as far as the limits allow.
+func (p *Printer) Findings(rep *result.Report, limits Limits) error {
+	p.findings(rep, limits)
+	return p.out.Flush()
+}
+
 func (p *Printer) findings(rep *result.Report, limits Limits) {
 	mutants := rep.MutantsByID()
 	shown := min(len(rep.Findings), limits.Findings)

@@ -42,7 +42,7 @@ func (p *Printer) Show(m *result.Mutant) error {
 	p.field("Package", m.Package)
 	p.field("Function", m.Function)
 	p.field("Verdict", finding.Verdict(m.Verdict))
-	p.field("Killed by", finding.TestName(m.KilledBy))
+	p.field("Killed by", finding.Killers(m.Verdict))
 	p.field("Closest", finding.Tests(m))
 	p.field("Advice", finding.Advice(finding.Find([]result.Mutant{*m}, p.tree, nil))[m.ID])
 	p.field("Note", m.Note)

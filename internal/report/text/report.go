@@ -29,6 +29,9 @@ func (p *Printer) Report(rep *result.Report, limits Limits) error {
 	for _, warning := range finding.Warnings(rep) {
 		p.line(p.paint(terminal.Alarm, "WARNING: "+warning))
 	}
+	if rep.Changes != nil {
+		p.line(rep.Changes.String())
+	}
 	return p.out.Flush()
 }
 

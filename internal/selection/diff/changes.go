@@ -1,4 +1,4 @@
-// Package diff finds the lines of Go files that a change added or edited.
+// Package diff finds the lines of Go files that a change added or edited, and applies patches in memory.
 package diff
 
 import (
@@ -24,6 +24,9 @@ func (l Lines) Touch(first, last int) bool {
 type Changes struct {
 	byRealPath map[string]Lines // The keys are real paths, because git resolves symbolic links and the go command does not.
 	binary     map[string]bool
+	// These serve [Changes.Before].
+	patches []filePatch
+	layouts []layout
 }
 
 // IsBinary reports whether the diff calls the file at the absolute path binary. It then does not say which lines have changed, so all count.
@@ -39,9 +42,9 @@ func (c *Changes) Files() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.byRealPath)), func(path string) bool { return len(c.byRealPath[path]) == 0 })
 }
 
-func newChanges(files []changedFile, where layout) *Changes {
-	changes := &Changes{byRealPath: map[string]Lines{}, binary: map[string]bool{}}
-	for _, file := range files {
+func newChanges(p *parser, where layout) *Changes {
+	changes := &Changes{byRealPath: map[string]Lines{}, binary: map[string]bool{}, patches: p.patches, layouts: []layout{where}}
+	for _, file := range p.files {
 		path := fspath.Real(where.path(file.name))
 		lines := changes.byRealPath[path]
 		if file.binary {

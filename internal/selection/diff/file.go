@@ -21,12 +21,13 @@ func Read(r io.Reader, source, dir string) (*Changes, error) {
 	if err != nil {
 		return nil, fault.Usage(result.CodeBadDiff, "reading the diff: %w", err)
 	}
-	files, err := parse(text)
+	p, err := parse(text)
 	if err != nil {
 		return nil, fault.Usage(result.CodeBadDiff, "cannot use the diff in %s: %w; make one with `git diff --no-color` or `diff -ruN`", source, err)
 	}
+	files := p.files
 	if len(files) == 0 {
-		return &Changes{}, nil
+		return &Changes{patches: p.patches, layouts: layouts(dir)}, nil
 	}
 	best := bestFit(files, layouts(dir))
 	if best.stale != nil {
@@ -37,7 +38,7 @@ func Read(r io.Reader, source, dir string) (*Changes, error) {
 		return nil, fault.Usage(result.CodeBadDiff, "the diff in %s names Go files, such as %s, but none is in %s or a directory above it; run gomut in the tree that the diff was made from",
 			source, files[0].name, dir)
 	}
-	return newChanges(files, best.layout), nil
+	return newChanges(p, best.layout), nil
 }
 
 // A layout is one way to turn a diff's names into paths.

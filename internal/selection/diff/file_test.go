@@ -131,13 +131,26 @@ func TestParseFindsExactlyTheAddedLines(t *testing.T) {
 				want = append(want, addedLine{len(after), line})
 			}
 		}
-		files, err := parse([]byte(udiff.Unified("a.go", "a.go", strings.Join(before, ""), strings.Join(after, ""))))
+		old, edited := strings.Join(before, ""), strings.Join(after, "")
+		p, err := parse([]byte(udiff.Unified("a.go", "a.go", old, edited)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, patch := range p.patches {
+			texts := Texts{"a.go": []byte(old)}
+			if err := patch.applyTo("a.go", texts); err != nil || string(texts["a.go"]) != edited {
+				t.Fatalf("applied, it gives %q, %v; want %q", texts["a.go"], err, edited)
+			}
+			if err := patch.reversed().applyTo("a.go", texts); err != nil || string(texts["a.go"]) != old {
+				t.Fatalf("undone, it gives %q, %v; want %q", texts["a.go"], err, old)
+			}
+		}
 		var got []addedLine
-		for _, file := range files {
+		for _, file := range p.files {
 			got = append(got, file.added...)
 		}
-		if err != nil || !slices.Equal(got, want) {
-			t.Fatalf("got %v, %v; want %v", got, err, want)
+		if !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
 		}
 	})
 }

@@ -44,17 +44,17 @@ func Since(ctx context.Context, dir, ref string) (*Changes, error) {
 	}
 	// Unlike git diff, the plumbing command reads few settings; the flags pin the rest.
 	patch, err := repo.run(ctx, "", "diff-index", "--patch", "--unified=0", "--find-renames", "-l0",
-		"--diff-filter=d", "--diff-algorithm=myers", "--indent-heuristic", "--text", "--ignore-cr-at-eol",
+		"--diff-algorithm=myers", "--indent-heuristic", "--text", "--ignore-cr-at-eol",
 		"--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules",
 		"--src-prefix=a/", "--dst-prefix=b/", base, "--", goFiles)
 	if err != nil {
 		return nil, err
 	}
-	files, err := parse(patch)
+	p, err := parse(patch)
 	if err != nil {
 		return nil, fmt.Errorf("reading git's diff against %s: %w", ref, err)
 	}
-	return newChanges(files, layout{base: repo.dir, prefixed: true}), nil
+	return newChanges(p, layout{base: repo.dir, prefixed: true}), nil
 }
 
 type repository struct {

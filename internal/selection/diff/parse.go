@@ -29,16 +29,18 @@ var errNotUnified = errors.New(`it has no "---" and "+++" lines, so it is not a 
 // Only the counts in a hunk's header say where the hunk ends. Its lines cannot be told from headers
 // by their looks: a deleted "-- a" followed by an added "++ b" looks exactly like the start of another file.
 type parser struct {
-	lines []string // the lines that are still to be read, with their line ends
-	files []changedFile
+	lines     []string // the lines that are still to be read, with their line ends
+	files     []changedFile
+	patches   []filePatch // of every file, whatever its kind
+	hasBinary bool
 
 	isDiff   bool   // some line was one that only a diff has
 	gitNames string // the two names in the last "diff --git" line, or "" if that file was deleted
 }
 
-// parse returns the files that gain lines in a unified diff.
-func parse(text []byte) ([]changedFile, error) {
-	p := parser{lines: slices.Collect(strings.Lines(string(text)))}
+// parse reads a whole unified diff.
+func parse(text []byte) (*parser, error) {
+	p := &parser{lines: slices.Collect(strings.Lines(string(text)))}
 	for len(p.lines) > 0 {
 		if err := p.header(strings.TrimRight(p.next(), " \t\r\n")); err != nil {
 			return nil, err
@@ -47,7 +49,7 @@ func parse(text []byte) ([]changedFile, error) {
 	if !p.isDiff && strings.TrimSpace(string(text)) != "" {
 		return nil, errNotUnified
 	}
-	return p.files, nil
+	return p, nil
 }
 
 func (p *parser) next() string {
@@ -67,7 +69,7 @@ func (p *parser) header(line string) error {
 	switch {
 	case has("--- ") && p.nextHas("+++ "):
 		p.isDiff = true
-		return p.file(fileName(strings.TrimPrefix(p.next(), "+++ ")))
+		return p.file(fileName(strings.TrimPrefix(line, "--- ")), fileName(strings.TrimPrefix(p.next(), "+++ ")))
 	case has("diff --git "):
 		p.isDiff, p.gitNames = true, strings.TrimPrefix(line, "diff --git ")
 	case has("deleted file mode "):
@@ -95,6 +97,7 @@ func (p *parser) header(line string) error {
 // binary records the second of two names that separator joins. A name may itself hold the separator,
 // so every reading is recorded. The wrong ones name no file, and so select nothing.
 func (p *parser) binary(names, separator string) {
+	p.hasBinary = true
 	for {
 		_, rest, found := strings.Cut(names, separator)
 		if !found {
@@ -108,56 +111,69 @@ func (p *parser) binary(names, separator string) {
 }
 
 // file reads the hunks of one file.
-func (p *parser) file(name string) error {
+func (p *parser) file(oldName, name string) error {
 	if !p.nextHas("@@") && canHoldMutants(name) {
 		return fmt.Errorf(`%s: no hunk follows its "+++" line`, name)
 	}
-	file := changedFile{name: name}
+	file, patch := changedFile{name: name}, filePatch{oldName: unlessAbsent(oldName), newName: unlessAbsent(name)}
 	for p.nextHas("@@") {
-		added, err := p.hunk()
+		h, added, err := p.hunk()
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		file.added = append(file.added, added...)
+		file.added, patch.hunks = append(file.added, added...), append(patch.hunks, h)
 	}
+	p.patches = append(p.patches, patch)
 	if canHoldMutants(name) && len(file.added) > 0 {
 		p.files = append(p.files, file)
 	}
 	return nil
 }
 
-// hunkHeader captures the number of old lines, the first new line and the number of new lines.
-var hunkHeader = regexp.MustCompile(`^@@ -\d+(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@`)
+func unlessAbsent(name string) string {
+	if name == "/dev/null" {
+		return ""
+	}
+	return name
+}
 
-func (p *parser) hunk() ([]addedLine, error) {
+// hunkHeader captures the first line and the number of lines, of the old side and then of the new.
+var hunkHeader = regexp.MustCompile(`^@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@`)
+
+func (p *parser) hunk() (h hunk, added []addedLine, err error) {
 	header := p.next()
 	match := hunkHeader.FindStringSubmatch(header)
 	if match == nil {
-		return nil, fmt.Errorf("%q is not the header of a hunk", strings.TrimSpace(header))
+		return h, nil, fmt.Errorf("%q is not the header of a hunk", strings.TrimSpace(header))
 	}
-	oldLeft, first, newLeft := countOf(match[1]), countOf(match[2]), countOf(match[3])
-	end := first + newLeft
-	var added []addedLine
-	for oldLeft > 0 || newLeft > 0 || p.nextHas(`\`) {
-		switch {
-		case p.nextHas(`\`): // This is "\ No newline at end of file", which is no line of either file.
-		case p.nextHas("-") && oldLeft > 0:
-			oldLeft--
-		case p.nextHas("+") && newLeft > 0:
-			added = append(added, addedLine{end - newLeft, p.lines[0][1:]})
-			newLeft--
-		case (p.nextHas(" ") || p.nextHas("\n")) && oldLeft > 0 && newLeft > 0: // Editors strip the space from an empty line of context.
-			oldLeft--
-			newLeft--
-		default:
-			return nil, fmt.Errorf("the hunk for line %d is shorter than its header says", first)
+	h.oldFirst, h.newFirst = countOf(match[1]), countOf(match[3])
+	oldCount, newCount := countOf(match[2]), countOf(match[4])
+	for len(h.before) < oldCount || len(h.after) < newCount {
+		isContext := p.nextHas(" ") || p.nextHas("\n") // Editors strip the space from an empty line of context.
+		isOld, isNew := isContext || p.nextHas("-"), isContext || p.nextHas("+")
+		if !isOld && !isNew || isOld && len(h.before) == oldCount || isNew && len(h.after) == newCount {
+			return h, nil, fmt.Errorf("the hunk for line %d is shorter than its header says", h.newFirst)
 		}
-		p.next()
+		text := strings.TrimSuffix(p.next()[1:], "\n")
+		if p.nextHas(`\`) { // This is "\ No newline at end of file".
+			p.next()
+		} else {
+			text += "\n"
+		}
+		if isNew && !isOld {
+			added = append(added, addedLine{h.newFirst + len(h.after), text})
+		}
+		if isOld {
+			h.before = append(h.before, text)
+		}
+		if isNew {
+			h.after = append(h.after, text)
+		}
 	}
 	if p.nextHas("+") {
-		return nil, fmt.Errorf("the hunk for line %d is longer than its header says", first)
+		return h, nil, fmt.Errorf("the hunk for line %d is longer than its header says", h.newFirst)
 	}
-	return added, nil
+	return h, added, nil
 }
 
 // countOf reads a number of a hunk's header, where a count of 1 may be left out.

@@ -25,7 +25,7 @@ func hashOf(values ...string) string {
 // the standard library, and a version for a downloaded module, unless they are mutated.
 func (c *Cache) codeOf(pkg *project.Package) string {
 	return c.packages.get(pkg, func() string {
-		if !pkg.Named && (pkg.Standard || pkg.Module.Version != "") && len(c.project.Go.Flags.Overlay) == 0 {
+		if c.isFixed(pkg) {
 			return hashOf(pkg.Path, pkg.Module.Version)
 		}
 		parts := []string{pkg.Path, pkg.Module.GoVersion}
@@ -56,15 +56,17 @@ func (c *Cache) hashSource(file string) string {
 // SuiteCode covers all that is linked into a suite, and what sets its GODEBUG defaults and its profile.
 func (c *Cache) SuiteCode(suite *project.Suite) string {
 	return c.suites.get(suite, func() string {
-		parts := []string{c.settings, suite.Path, c.hashSource(filepath.Join(suite.Dir, "default.pgo"))}
-		for _, file := range []string{c.project.Go.Env["GOMOD"], c.project.Go.Env["GOWORK"]} {
-			parts = append(parts, godebugLines(file))
-		}
+		parts := []string{c.settings, suite.Path, c.runtimeSettings(suite)}
 		for _, path := range slices.Sorted(maps.Keys(suite.Links)) {
 			parts = append(parts, c.codeOf(suite.Links[path]))
 		}
 		return hashOf(parts...)
 	})
+}
+
+func (c *Cache) runtimeSettings(suite *project.Suite) string {
+	env := c.project.Go.Env
+	return hashOf(c.hashSource(filepath.Join(suite.Dir, "default.pgo")), godebugLines(env["GOMOD"]), godebugLines(env["GOWORK"]))
 }
 
 var godebugLine = regexp.MustCompile(`(?m)^\s*(go\s.*|godebug\s*\([^)]*\)|godebug\s.*)`)
@@ -85,6 +87,7 @@ func (c *Cache) SourcesChanged(suites []*project.Suite) bool {
 	}
 	for _, suite := range suites {
 		c.SuiteCode(suite)
+		c.meaningOfSuite(suite)
 		for _, pkg := range suite.Links {
 			packages[pkg] = true
 		}
@@ -104,9 +107,9 @@ func (c *Cache) SourcesChanged(suites []*project.Suite) bool {
 
 // basis stands for a package and the suites that a verdict on one of its mutants rests on.
 func (c *Cache) basis(pkg *project.Package, kind string, suites ...*project.Suite) string {
-	parts := []string{c.settings, kind, c.codeOf(pkg)}
+	parts := []string{c.settings, kind, c.meaningOf(pkg)}
 	for _, suite := range suites {
-		parts = append(parts, c.SuiteCode(suite))
+		parts = append(parts, c.meaningOfSuite(suite))
 	}
 	return hashOf(parts...)
 }

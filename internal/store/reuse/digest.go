@@ -39,7 +39,17 @@ type view struct {
 
 // holds reports whether all the reads are as they were.
 func (v *view) holds(reads []read) bool {
-	return !slices.ContainsFunc(reads, func(r read) bool { return r.Digest == changed || r.Digest != v.digest(r) })
+	_, found := v.firstChanged(reads)
+	return !found
+}
+
+func (v *view) firstChanged(reads []read) (first read, found bool) {
+	for _, r := range reads {
+		if r.Digest == changed || r.Digest != v.digest(r) {
+			return r, true
+		}
+	}
+	return first, false
 }
 
 func (v *view) digest(r read) string {

@@ -2,6 +2,7 @@ package reuse
 
 import (
 	"encoding/json"
+	"strconv"
 
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/store"
@@ -9,7 +10,7 @@ import (
 
 // profileKey includes the suite's directory, since a profile names the files that the tests read by their absolute paths.
 func (c *Cache) profileKey(suite *project.Suite) string {
-	return hashOf(c.SuiteCode(suite), suite.Dir, c.confirmation)
+	return hashOf(c.SuiteCode(suite), suite.Dir, c.confirmation, strconv.FormatBool(c.allKillers))
 }
 
 // SaveProfile stores what has been learnt of a suite, to hold as long as its code and all that its runs read stay the same.

@@ -18,6 +18,10 @@ import (
 type evidence struct {
 	Reads   []read          `json:"reads"`
 	Notices []result.Notice `json:"notices,omitempty"`
+	// These serve a verdict whose code has changed; see [Former]. The store's Prune knows the name of the last.
+	Settings     string            `json:"settings,omitempty"`
+	Confirmation string            `json:"confirmation,omitempty"`
+	Versions     map[string]string `json:"versions,omitempty"`
 }
 
 // A read is an input in a form that holds in another checkout, and its digest at the time.
@@ -26,6 +30,19 @@ type read struct {
 	Module string          `json:"module,omitempty"` // Name starts at its root
 	Name   string          `json:"name,omitempty"`
 	Digest string          `json:"digest"`
+}
+
+func (r read) String() string {
+	switch r.Kind {
+	case trial.Variable:
+		return "the variable " + r.Name + ", which its tests read,"
+	case environment:
+		return "the environment, all of which its tests may read,"
+	case wholeTree:
+		return "a file of " + r.Module + ", all of which its tests may read,"
+	default:
+		return r.Name + ", which its tests read,"
+	}
 }
 
 // Kinds of read that stand in for what was not recorded.

@@ -5,8 +5,11 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/result"
@@ -35,9 +38,13 @@ type Entry struct {
 	Mutant  string
 	Verdict result.Verdict
 	Package *project.Package
-	// Witnesses holds the suite that detected the mutant or, if none did, all that judge it.
+	// Witnesses holds the suite that detected the mutant or, if none did or all killers are named, all that judge it.
 	Witnesses []Witness
 	Inputs    trial.Inputs // what the mutant's own trials read
+	// Footings is opaque here. With the witnesses' versions, it lets the verdict outlast an edit.
+	Footings json.RawMessage
+	// Former is the verdict that this one may build on, if there is one.
+	Former Former
 }
 
 // A Witness is a suite, with what its unmutated runs have read and what the user was told of them.
@@ -45,21 +52,23 @@ type Witness struct {
 	Suite   *project.Suite
 	Inputs  trial.Inputs
 	Notices []result.Notice
+	Version []byte // opaque here, and nil if there is none
 }
 
 // A groundsKey tells apart the verdicts that have different grounds. A suite's inputs and notices only grow,
 // so their number stands for them.
 type groundsKey struct {
-	pkg    *project.Package
-	killer *project.Suite // nil for an undetected mutant
-	status result.Status  // its provisional one, if any
-	size   int
+	pkg        *project.Package
+	killer     *project.Suite // nil unless the verdict rests on that suite alone
+	hasKillers bool
+	status     result.Status // its provisional one, if any
+	size       int
 }
 
 // grounds are what all of a package's verdicts from the same suites share.
 type grounds struct {
 	basis, key string
-	body       []byte
+	bodies     map[string][]byte // of the evidence and the versions, by key
 	inputs     trial.Inputs
 }
 
@@ -126,20 +135,24 @@ func (r *Recorder) Record(e Entry) {
 	if e.Verdict.Status == result.Undecided && e.Verdict.Provisional == "" {
 		return
 	}
-	key := groundsKey{pkg: e.Package, status: e.Verdict.Provisional}
-	if e.Verdict.Status.Detected() {
+	key := groundsKey{pkg: e.Package, status: e.Verdict.Provisional, hasKillers: len(e.Verdict.Killers) > 0}
+	if e.Verdict.Status.Detected() && !key.hasKillers {
 		key.killer = e.Witnesses[0].Suite
 	}
 	for _, w := range e.Witnesses {
-		key.size += len(w.Inputs) + len(w.Notices)
+		key.size += len(w.Inputs) + len(w.Notices) + len(w.Version)
 	}
 	g := r.grounds.get(key, func() *grounds { return r.gather(key, e.Witnesses) })
-	entry := store.Entry{Mutant: e.Mutant, Basis: g.basis, Verdict: e.Verdict, Evidence: g.key}
+	entry := store.Entry{Mutant: e.Mutant, Basis: g.basis, Verdict: e.Verdict, Footings: e.Footings, Evidence: g.key}
+	entry.Verdict.Reused = false
 
 	// A mutant takes paths of its own, and may read more.
 	more := maps.Clone(e.Inputs)
 	maps.DeleteFunc(more, func(input trial.Input, _ struct{}) bool { return g.inputs.Has(input.Kind, input.Name) })
 	var extra evidence
+	if e.Former.Outdated == "" {
+		extra.Reads = slices.Clone(e.Former.extra)
+	}
 	for _, w := range e.Witnesses {
 		if len(more) > 0 {
 			extra.Reads = append(extra.Reads, r.cache.reads(w.Suite, more)...)
@@ -151,7 +164,7 @@ func (r *Recorder) Record(e Entry) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.evidence[g.key] = g.body
+	maps.Copy(r.evidence, g.bodies)
 	if entry.Extra != "" {
 		r.evidence[entry.Extra] = extraBody
 	}
@@ -159,25 +172,31 @@ func (r *Recorder) Record(e Entry) {
 }
 
 func (r *Recorder) gather(key groundsKey, witnesses []Witness) *grounds {
-	g := &grounds{inputs: trial.Inputs{}}
-	var (
-		e      evidence
-		suites []*project.Suite
-	)
+	g := &grounds{inputs: trial.Inputs{}, bodies: map[string][]byte{}}
+	e := evidence{Settings: r.cache.settings, Confirmation: r.cache.confirmationFor(key.pkg), Versions: map[string]string{}}
+	var suites []*project.Suite
 	for _, w := range witnesses {
 		maps.Copy(g.inputs, w.Inputs)
 		e.Reads, e.Notices = append(e.Reads, r.cache.reads(w.Suite, w.Inputs)...), append(e.Notices, w.Notices...)
 		suites = append(suites, w.Suite)
+		if w.Version != nil {
+			version := "v" + strconv.FormatUint(xxhash.Sum64(w.Version), 36)
+			e.Versions[w.Suite.Path], g.bodies[version] = version, w.Version
+		}
 	}
 	switch {
 	case key.killer != nil:
 		g.basis = r.cache.detected(key.pkg, key.killer)
+	case key.hasKillers:
+		g.basis = r.cache.withKillers(key.pkg, suites)
 	case key.status != "":
 		g.basis = r.cache.provisional(key.pkg, suites)
 	default:
 		g.basis = r.cache.undetected(key.pkg, suites)
 	}
-	g.key, g.body = r.seal(e)
+	var body []byte
+	g.key, body = r.seal(e)
+	g.bodies[g.key] = body
 	return g
 }
 

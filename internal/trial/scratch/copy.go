@@ -47,7 +47,7 @@ func (c *Copy) Original(path string) (string, bool) {
 	return volume + ":" + separator + rest, ok
 }
 
-// Replace gives the copy of a file other contents, until the next Restore.
+// Replace gives the copy of a file other contents, until the next Restore. A nil text removes it.
 func (c *Copy) Replace(original string, text []byte) error {
 	c.layout.mu.RLock()
 	defer c.layout.mu.RUnlock()
@@ -56,7 +56,10 @@ func (c *Copy) Replace(original string, text []byte) error {
 		return nil
 	}
 	path := c.Path(original)
-	return errors.Join(os.RemoveAll(path), os.WriteFile(path, text, 0o644))
+	if err := os.RemoveAll(path); err != nil || text == nil {
+		return err
+	}
+	return os.WriteFile(path, text, 0o644)
 }
 
 // Restore undoes every change since the last call.

@@ -154,6 +154,7 @@ func (h *Harness) skipExamples() {
 
 func (h *Harness) event(kind wire.Kind, name string) {
 	live.ReportMarks()
+	live.ReportEntered()
 	live.Event(kind, live.Now()-h.start, name)
 }
 

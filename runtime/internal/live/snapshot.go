@@ -94,7 +94,7 @@ func (s *snapshotter) TestBegan(name string) {
 func (s *snapshotter) TestEnded(name string, t any) {
 	reportState(wire.RunningRecord, 0, name)
 	// Each test that is still running has a goroutine. An example has none, but one copies its output.
-	if t == nil || !isParallel(t) {
+	if !block.Together && (t == nil || !isParallel(t)) {
 		s.take(int(s.running), t == nil)
 	}
 	atomicAdd(&s.running, -1)

@@ -25,7 +25,7 @@ func Track(path, names string, variables func() Variables, callees string, used 
 	}
 }
 
-// Use sets one of the flags that were given to Track. It writes only once, since many goroutines may call it.
+// Use sets one of the flags that were given to Track or RegisterFunctions. It writes only once, since many goroutines may call it.
 func Use(flag *Switch) {
 	if !*flag {
 		*flag = true

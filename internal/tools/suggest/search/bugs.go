@@ -51,6 +51,8 @@ func (s *searcher) isFair(program value) bool {
 		} else if f := s.Funcs[v.Func]; f.Declaration != nil {
 			syntax := f.Declaration.Syntax
 			fair = fair && !strings.HasPrefix(syntax.Name.Name, "Must") && !strings.Contains(strings.ToLower(syntax.Name.Name+syntax.Doc.Text()), "panic")
+		} else { // A helper that is given no error, as in iotest.ErrReader(nil), makes a value that breaks its own contract.
+			fair = fair && !slices.ContainsFunc(v.Items, func(item value) bool { return item.Type == executor.ErrorType && item.Kind == executor.Zero })
 		}
 	})
 	return fair

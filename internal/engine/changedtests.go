@@ -1,0 +1,110 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/gomut/gomut/internal/gotool/outline"
+	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/probe"
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/schemata"
+)
+
+// This file carries out --diff-tests. A test that was weakened may no longer even reach the mutants that it used to kill,
+// so the code from before the change is probed too, by a second engine. A mutant has the same ID in both.
+
+// reachedByChangedTests returns the IDs of the mutants that the tests which differ between the two versions reach, in either.
+// It gets the texts that the changed files had before.
+func (e *Engine) reachedByChangedTests(ctx context.Context, before map[string][]byte, operators []schemata.Operator, q Query) (_ map[string]bool, err error) {
+	o := e.options
+	o.Store, o.files = nil, e.asLoaded(before)
+	old, err := Open(o, func(Event) {})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, old.Close()) }()
+	reached := map[string]bool{}
+	err = old.refresh(ctx)
+	if err == nil {
+		err = old.addReached(ctx, e, operators, q, reached)
+	}
+	switch {
+	case err == nil:
+		return reached, e.addReached(ctx, old, operators, q, reached)
+	case !fault.HasCode(err) || ctx.Err() != nil:
+		return nil, err
+	}
+	// As when go.mod has changed too, nothing shows what the old tests reached.
+	e.events.notify(result.Noticef(result.CodeOldTestsUnknown,
+		"the tests from before the change do not build or pass here, so --diff-tests takes all mutants that the changed suites link"))
+	for _, suite := range e.code.project.Suites {
+		if !slices.ContainsFunc(slices.Collect(maps.Keys(o.files)), suite.IsTestFile) {
+			continue
+		}
+		linked := slices.DeleteFunc(slices.Clone(e.code.project.Packages), func(pkg *project.Package) bool { return suite.Links[pkg.Path] == nil })
+		if err := e.analyse(ctx, linked, operators); err != nil {
+			return nil, err
+		}
+		for _, pkg := range linked {
+			for _, m := range e.analyses[pkg.Path].Mutants {
+				reached[m.ID] = true
+			}
+		}
+	}
+	return reached, nil
+}
+
+// addReached adds the mutants that this engine's tests reach, if the other engine does not have the same tests.
+func (e *Engine) addReached(ctx context.Context, other *Engine, operators []schemata.Operator, q Query, reached map[string]bool) error {
+	changes, linked := map[*project.Suite]map[outline.Key]bool{}, []*project.Package{}
+	for _, suite := range e.code.project.Suites {
+		var theirs *outline.Outline
+		if i := slices.IndexFunc(other.code.project.Suites, func(s *project.Suite) bool { return s.Path == suite.Path }); i >= 0 {
+			theirs = other.code.cache.Outline(other.code.project.Suites[i])
+		}
+		if changed := e.code.cache.Outline(suite).ChangedInTests(theirs); len(changed) > 0 {
+			changes[suite] = changed
+		}
+	}
+	for _, pkg := range e.code.project.Packages {
+		if slices.ContainsFunc(e.code.project.SuitesFor(pkg, e.options.OwnTests), func(s *project.Suite) bool { return changes[s] != nil }) {
+			linked = append(linked, pkg)
+		}
+	}
+	if len(linked) == 0 {
+		return nil
+	}
+	if err := e.analyse(ctx, linked, operators); err != nil {
+		return err
+	}
+	var mutants []result.Mutant
+	for _, pkg := range linked {
+		mutants = append(mutants, e.analyses[pkg.Path].Mutants...)
+	}
+	suites, err := e.runSurvey(ctx, newVerdicts(mutants).pending(), &survey{wants: func(s *project.Suite) bool { return changes[s] != nil }}, q)
+	if err != nil {
+		return err
+	}
+	for _, s := range suites {
+		p, changed := s.Profile, changes[s.Suite.Suite]
+		tests := slices.DeleteFunc(slices.Clone(p.Tests), func(test probe.Test) bool {
+			return !slices.ContainsFunc(test.Entered, func(function int32) bool { return changed[p.Functions[function]] })
+		})
+		// Nothing shows what a test reaches that is excluded, or that runs the code in a program which it builds.
+		isBlind := len(p.Functions) == 0 || slices.ContainsFunc(slices.Collect(maps.Keys(p.Excluded)), func(test string) bool {
+			return slices.ContainsFunc(p.KeysOf(test), func(key outline.Key) bool { return changed[key] })
+		})
+		for i := range mutants {
+			m := &mutants[i]
+			isUnseen := p.Links(m) && (isBlind || !p.Holds(m)) || p.RunsGo && !p.Links(m)
+			if isUnseen || slices.ContainsFunc(tests, func(test probe.Test) bool { return p.Reaches(test, m) }) {
+				reached[m.ID] = true
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,117 @@
+package outline
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const code = `package p
+
+import (
+	"errors"
+	"math/rand"
+)
+
+const (
+	first = iota
+	second
+)
+
+type inner struct{ n int }
+
+type outer struct{ inner }
+
+var (
+	errNo = errors.New("no")
+	table = []int{second}
+	seed  = draw(3)
+)
+
+func (inner) get() int { return 1 }
+
+func build() outer { return outer{} }
+
+func keeps() any { return build }
+
+// Look is a comment.
+func Look() int { return len(table) + rand.Int() }
+
+func draw(n int) int { return n }
+
+func fail() error { return errNo }
+`
+
+const tests = `package p
+
+func TestA() {}
+
+func TestB() {}
+
+func Example() {
+	// Output: a
+}
+`
+
+func parse(code, tests string) *Package {
+	return Parse("p", []File{{"p.go", []byte(code)}, {"p_test.go", []byte(tests)}}, path.Base)
+}
+
+func outlineOf(pkg *Package) *Outline { return Join(map[string]string{}, []*Package{pkg}) }
+
+func TestChangedSince(t *testing.T) {
+	const nothing, everything = "nothing at all", "everything"
+	for _, tt := range []struct{ name, from, to, want string }{
+		{"a comment", "is a comment", "has\n// two lines", nothing},
+		{"spacing", "return n }", "return   n }\n\n", nothing},
+		{"line ends", "\n", "\r\n", nothing},
+		{"a body", "return n }", "return -n }", "draw"},
+		{"a directive", "func draw", "//go:noinline\nfunc draw", "draw"},
+		{"an import under the same name", "math/rand", "crypto/rand", "Look"},
+		{"a constant's place in its group", "first = iota\n", "first = iota\nbetween\n", "Look first second table"},
+		{"a variable", `"no"`, `"never"`, "errNo fail"},
+		{"a type", "n int }", "n int64 }", "build inner inner.get keeps outer"},
+		{"a method added", "func build", "func (inner) String() string { return `` }\nfunc build", "build inner inner.get keeps outer"},
+		{"a method's body", "return 1", "return 2", "inner.get"},
+		{"a function added", "func build", "func more() {}\nfunc build", ""},
+		{"a builtin hidden", "func build", "func len([]int) int { return 0 }\nfunc build", "Look"},
+		{"an initialiser's call", "draw(3)", "draw(4)", everything},
+		{"an init function", "func build", "func init() {}\nfunc build", everything},
+		{"a TestMain", "func TestB", "func TestMain", everything},
+		{"an example's output", "Output: a", "Output: b", "Example"},
+		{"the order of tests", "TestA() {}\n\nfunc TestB", "TestB() {}\n\nfunc TestA", ""},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			edit := strings.NewReplacer(tt.from, tt.to).Replace
+			before, after := parse(code, tests), parse(edit(code), edit(tests))
+			if tt.name == "line ends" { // An example counts byte for byte.
+				after = parse(edit(code), tests)
+			}
+			changed, cause := outlineOf(after).ChangedSince(outlineOf(before))
+			var names []string
+			for _, key := range slices.Sorted(maps.Keys(changed)) {
+				names = append(names, key.Name())
+			}
+			got := strings.Join(names, " ")
+			switch {
+			case cause != "":
+				got = everything
+			case before.Sum == after.Sum && got == "":
+				got = nothing
+			}
+			if got != tt.want {
+				t.Errorf("changed: %q, want %q", got, tt.want)
+			}
+		})
+	}
+}
+
+func TestChangedInTestsLeavesOutOtherCode(t *testing.T) {
+	edit := strings.NewReplacer("return n }", "return -n }", "draw(3)", "draw(4)", "TestB() {}", "TestB() { draw(1) }\nfunc helper() {}").Replace
+	changed := outlineOf(parse(edit(code), edit(tests))).ChangedInTests(outlineOf(parse(code, tests)))
+	if got := slices.Sorted(maps.Keys(changed)); !slices.Equal(got, []Key{"p TestB", "p helper"}) {
+		t.Errorf("changed: %q", got)
+	}
+}

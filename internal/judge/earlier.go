@@ -1,0 +1,114 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/gotool/outline"
+	"github.com/gomut/gomut/internal/result"
+)
+
+// A test does what it did before, with a mutant as without, for as long as no function that it ran has changed, nor anything that
+// other tests leave for it. This file lets a verdict from before an edit stand on that ground. A kill stands with its one test.
+// A survivor meets only the tests that are new to it.
+
+// An Earlier is a mutant's stored verdict, from code that has been edited since.
+type Earlier struct {
+	Verdict result.Verdict
+	// Footings and Versions are by the suite's import path.
+	Footings map[string]Footing
+	Versions map[string]*Version
+}
+
+// tryEarlier returns the earlier kill if that stands. For a survivor, it adds the suite to those that stand once the new tests have passed.
+func (r *rules) tryEarlier(s *Suite) Step {
+	if r.Earlier == nil {
+		return nil
+	}
+	earlier, ok := r.Earlier.Footings[s.Path]
+	switch {
+	case !ok && r.Earlier.Verdict.Status.Detected():
+		return nil
+	case !ok:
+		return r.outdate("the tests of " + s.Path + " have not met it")
+	case s.Profile == nil || s.Profile.Partial:
+		return NeedProfile{s}
+	}
+	drift := s.Drifts[r.Earlier.Versions[s.Path]]
+	switch {
+	case drift == nil || !s.Profile.Schemata || s.Profile.Links(r.Mutant) && !s.Profile.Holds(r.Mutant):
+		return r.outdate("the tests of " + s.Path + " must now be rebuilt for it")
+	case drift.everything != "":
+		return r.outdate(drift.everything + " has changed")
+	case drift.changed[outline.KeyOf(r.Mutant.Package, r.Mutant.Function)]:
+		return r.outdate(r.Mutant.Function + ", in which it lies, has changed")
+	}
+	footing, function, test := drift.renumber(earlier)
+	switch {
+	case function != "":
+		return r.outdate(function + ", which its tests ran, has changed")
+	case r.Earlier.Verdict.Status.Undetected():
+		return r.tryNewTests(s, drift, footing)
+	case test != "":
+		return r.outdate(test + " or what it runs has changed")
+	}
+	killer := strings.TrimPrefix(r.Earlier.Verdict.KilledBy, s.Path+".")
+	if _, listed := s.Trust.indexOf[killer]; s.Trust.excluded[killer] != 0 || !listed && s.Trust.erratic {
+		return r.outdate(killer + " is no longer trusted")
+	}
+	r.standing[s] = footing
+	return Decision{Verdict: r.Earlier.Verdict, Killer: s}
+}
+
+// outdate notes why the earlier verdict cannot simply stand. It returns no step, so that the mutant goes on to the next stage.
+func (r *rules) outdate(why string) Step {
+	r.outdated = cmp.Or(r.outdated, why)
+	return nil
+}
+
+// tryNewTests runs the tests that may notice a survivor and have not passed with it yet.
+func (r *rules) tryNewTests(s *Suite, drift *Drift, footing Footing) Step {
+	p, site := s.Profile, s.Profile.Sites[r.Mutant.ID]
+	if !mayDetect(s, r.Mutant) {
+		r.standing[s] = Footing{}
+		return nil
+	}
+	// A test may notice the mutant if it infects it, or sees what such a test leaves behind.
+	exposed := slices.Repeat([]bool{site.Unattributed || footing.Leaks || r.WholeSuite}, len(p.Tests))
+	infecting := site.MayInfect()
+	for _, index := range infecting {
+		exposed[index] = true
+	}
+	if !r.Quick {
+		s.Sharing.addReaders(exposed)
+	}
+	needed := make([]bool, len(p.Tests))
+	for i := range needed {
+		isDue := drift.hasChanged[i] || site.Unattributed || slices.Contains(infecting, int32(i))
+		needed[i] = exposed[i] && isDue && !drift.hasRun(footing, i) && s.Trust.excluded[p.Tests[i].Name] == 0
+	}
+	first := slices.Index(needed, true)
+	if first < 0 {
+		r.standing[s] = footing
+		return nil
+	}
+	r.outdate(p.Tests[first].Name + " is new or has changed, and may notice it")
+	if footing.Leaks || r.WholeSuite {
+		return nil
+	}
+	if !r.Quick {
+		s.Sharing.addReaders(needed)
+		s.Sharing.addWriters(needed)
+	}
+	step, pass := r.try(attempt{suite: s, purpose: NewTests, plan: namesOf(p, func(index int32) bool { return needed[index] })})
+	if step == nil && pass != nil && !r.leaks(s, pass) {
+		r.standing[s] = footing
+	}
+	return step
+}
+
+// isReused reports whether a decision is the earlier verdict over again, reached without any trial.
+func (r *rules) isReused(d Decision) bool {
+	return r.Earlier != nil && r.outdated == "" && len(r.History) == 0 && d.Status == r.Earlier.Verdict.Status
+}

@@ -1,0 +1,128 @@
+package judge
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"errors"
+	"slices"
+
+	"github.com/gomut/gomut/internal/probe"
+	"github.com/gomut/gomut/internal/trial"
+)
+
+// A Footing is what a verdict rests on in one suite. It is stored with the verdict, and earlier.go says when it still holds.
+type Footing struct {
+	// Entered has the functions that ran with the mutant, in the tests that could notice it. Those tests' own are among them.
+	Entered Functions `json:"entered,omitempty"`
+	// Leaks says that with the mutant the tests may leave something behind that they do not leave without it.
+	Leaks bool `json:"leaks,omitempty"`
+}
+
+// Functions are sorted numbers from a profile's list.
+type Functions []int32
+
+// MarshalText writes the gaps between the numbers, most of which take one byte.
+func (f Functions) MarshalText() ([]byte, error) {
+	var gaps []byte
+	last := int32(0)
+	for _, number := range f {
+		gaps, last = binary.AppendUvarint(gaps, uint64(number-last)), number
+	}
+	return base64.RawStdEncoding.AppendEncode(nil, gaps), nil
+}
+
+// UnmarshalText reads what MarshalText wrote.
+func (f *Functions) UnmarshalText(text []byte) error {
+	gaps, err := base64.RawStdEncoding.AppendDecode(nil, text)
+	for last := int32(0); len(gaps) > 0 && err == nil; {
+		gap, length := binary.Uvarint(gaps)
+		if last += int32(gap); length <= 0 || last < 0 {
+			return errors.New("a list of functions is damaged")
+		}
+		*f, gaps = append(*f, last), gaps[length:]
+	}
+	return err
+}
+
+// footings returns those of a decision, by the suite's import path. A suite has none if its trials did not show what they ran.
+func (r *rules) footings(d Decision) map[string]Footing {
+	footings := map[string]Footing{}
+	for _, s := range r.suites {
+		_, isRebuilt := r.Builds[s]
+		isWitness := d.Status.Undetected() || s == d.Killer
+		if !isWitness || isRebuilt || s.Sharing == nil || len(s.Profile.Functions) == 0 {
+			continue
+		}
+		if footing, ok := r.footingIn(s, d.Killer != nil); ok {
+			footings[s.Path] = footing
+		}
+	}
+	return footings
+}
+
+func (r *rules) footingIn(s *Suite, isKilled bool) (footing Footing, ok bool) {
+	footing = r.standing[s]
+	entered := make([]bool, len(s.Profile.Functions))
+	for _, function := range footing.Entered {
+		entered[function] = true
+	}
+	// Earlier passes show nothing that the last does not, since a survivor's last trial in a suite runs all that it needs.
+	for _, record := range slices.Backward(r.History) {
+		showsKill := !record.Outcome.Passed() && record.Purpose < Unmutated && record.Purpose != FlakyTests
+		showsSurvival := record.Outcome.Passed() && record.Purpose.mayBeLast()
+		if record.Suite != s || isKilled && !showsKill || !isKilled && !showsSurvival {
+			continue
+		}
+		if record.Outcome.Entered == nil {
+			return footing, false
+		}
+		leaks := !isKilled && r.leaks(s, record.Outcome)
+		footing.Leaks = footing.Leaks || leaks
+		for _, test := range r.testsThatCount(s, record.Outcome, leaks) {
+			for function := range record.Outcome.Entered.By(test) {
+				if int(function) >= len(entered) { // The mutant has written over the record.
+					return footing, false
+				}
+				entered[function] = true
+			}
+		}
+		if !isKilled {
+			break
+		}
+	}
+	footing.Entered = nil
+	for function, hasRun := range entered {
+		if hasRun {
+			footing.Entered = append(footing.Entered, int32(function))
+		}
+	}
+	return footing, true
+}
+
+// leaks reports whether a passing trial may have left something behind that no test leaves unmutated.
+// With --quick, the user has said that no test sees what another leaves.
+func (r *rules) leaks(s *Suite, pass *trial.Outcome) bool {
+	return !r.Quick && !s.Sharing.isUsual(pass.Leftovers)
+}
+
+// testsThatCount returns the tests of a trial whose course the mutant may have changed. The others did what they do without it.
+func (r *rules) testsThatCount(s *Suite, outcome *trial.Outcome, leaks bool) []string {
+	p, site := s.Profile, s.Profile.Sites[r.Mutant.ID]
+	counts := make([]bool, len(p.Tests))
+	for _, index := range site.MayInfect() {
+		counts[index] = true
+	}
+	all := leaks || site.Unattributed && outcome.Passed()
+	if culprit, listed := s.Trust.indexOf[outcome.Culprit()]; listed {
+		all = !counts[culprit] && !site.Unattributed // Then nobody knows which earlier test is to blame.
+		counts[culprit] = true
+	} else if !outcome.Passed() {
+		all = true
+	}
+	if outcome.Passed() && !r.Quick {
+		s.Sharing.addReaders(counts)
+	}
+	// Nothing tells the functions of one parallel test from those of another.
+	pooled := slices.ContainsFunc(p.Tests, func(t probe.Test) bool { return t.Parallel && counts[s.Trust.indexOf[t.Name]] })
+	return append(namesOf(p, func(index int32) bool { return all || counts[index] || pooled && p.Tests[index].Parallel }), "")
+}

@@ -1,0 +1,60 @@
+package probe
+
+import (
+	"slices"
+
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/wire"
+
+	"github.com/gomut/gomut/internal/gotool/outline"
+	"github.com/gomut/gomut/internal/trial"
+)
+
+// noteEntered gives each test the functions that it ran in the suite's first run.
+func (d *draft) noteEntered(first *trace, entered trial.Entered) {
+	if entered == nil {
+		return
+	}
+	d.Functions = first.functions
+	isTest := map[outline.Key]bool{}
+	pooled := slices.Collect(entered.By(""))
+	for _, test := range d.Tests {
+		for _, key := range d.KeysOf(test.Name) {
+			isTest[key] = true
+		}
+		if test.Parallel {
+			pooled = slices.AppendSeq(pooled, entered.By(test.Name))
+		}
+	}
+	pooled = sortedSet(slices.DeleteFunc(pooled, func(function int32) bool { return isTest[d.Functions[function]] }))
+	for i := range d.Tests {
+		test := &d.Tests[i]
+		test.Entered = slices.Collect(entered.By(test.Name))
+		if test.Parallel {
+			test.Entered = append(test.Entered, pooled...)
+		}
+		test.Entered = sortedSet(test.Entered)
+	}
+}
+
+func sortedSet(numbers []int32) []int32 {
+	slices.Sort(numbers)
+	return slices.Clone(slices.Compact(numbers))
+}
+
+// KeysOf returns the keys that a test's function may have: the suite's package and its external tests can each declare one.
+func (p *Profile) KeysOf(test string) []outline.Key {
+	return []outline.Key{outline.KeyOf(p.Suite.Path, test), outline.KeyOf(p.Suite.Path+"_test", test)}
+}
+
+// Reaches reports whether a test runs a mutant's code. For a parallel test, that is all that any of those runs in its functions.
+func (p *Profile) Reaches(test Test, m *result.Mutant) bool {
+	site := p.Sites[m.ID]
+	if site.Unattributed && !slices.Contains(p.Functions, outline.KeyOf(m.Package, m.Function)) {
+		return true // Any test may read what an initialiser has computed.
+	}
+	if !test.Parallel {
+		return includes(test.Marks, markOf(m.ID, wire.Reached))
+	}
+	return site.Marks != 0 && slices.ContainsFunc(test.Entered, func(function int32) bool { return p.Functions[function] == outline.KeyOf(m.Package, m.Function) })
+}

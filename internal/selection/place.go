@@ -1,0 +1,118 @@
+package selection
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/result/fault"
+	"github.com/gomut/gomut/internal/sys/fspath"
+)
+
+// A Place is some lines of a file.
+type Place struct {
+	File        string // absolute, or from the working directory
+	First, Last int
+}
+
+func (p Place) String() string {
+	if p.Last == p.First {
+		return fmt.Sprintf("%s:%d", p.File, p.First)
+	}
+	return fmt.Sprintf("%s:%d-%d", p.File, p.First, p.Last)
+}
+
+// placeSyntax also takes what a report or a compiler prints after the line, so that a position can be pasted whole.
+var placeSyntax = regexp.MustCompile(`^(.+\.go):(\d{1,9})(?:-(\d{1,9})|:\d+)?:?$`)
+
+// SplitPlaces tells the arguments of the form FILE:LINE or FILE:FIRST-LAST from the package patterns.
+func SplitPlaces(args []string) (patterns []string, places []Place) {
+	for _, arg := range args {
+		match := placeSyntax.FindStringSubmatch(arg)
+		if match == nil {
+			patterns = append(patterns, arg)
+			continue
+		}
+		first, _ := strconv.Atoi(match[2]) // The syntax admits only numbers that fit.
+		last, _ := strconv.Atoi(match[3])
+		places = append(places, Place{match[1], first, max(first, last)})
+	}
+	return patterns, places
+}
+
+// isIn reports whether the place lies in the file at an absolute path.
+func (p Place) isIn(file, dir string) bool {
+	return fspath.Real(fspath.From(dir, p.File)) == fspath.Real(file)
+}
+
+// pick returns those of a file's mutants that begin on the lines or, if there are none, those that span them.
+func (p Place) pick(mutants []*result.Mutant) []*result.Mutant {
+	isWithin := func(line int) bool { return p.First <= line && line <= p.Last }
+	picked := slices.DeleteFunc(slices.Clone(mutants), func(m *result.Mutant) bool { return !isWithin(m.Line) && !isWithin(m.Plain.Line) })
+	if len(picked) > 0 {
+		return picked
+	}
+	return slices.DeleteFunc(slices.Clone(mutants), func(m *result.Mutant) bool { return m.Plain.EndLine < p.First || m.Plain.Line > p.Last })
+}
+
+// pointerReceiver matches the way in which a stack trace names a method, as in (*Cart).Total.
+var pointerReceiver = regexp.MustCompile(`^\(\*?([^)]+)\)\.`)
+
+// matchesFunc reports whether a value of --func names a mutant's function, with or without the last element of its package.
+func matchesFunc(pattern string, m *result.Mutant) bool {
+	pattern = pointerReceiver.ReplaceAllString(pattern, "$1.")
+	matches := func(pattern string) bool {
+		matched, _ := path.Match(pattern, m.Function) // A malformed pattern matches nothing, which is reported.
+		return matched
+	}
+	rest, isQualified := strings.CutPrefix(pattern, path.Base(m.Package)+".")
+	return matches(pattern) || isQualified && matches(rest)
+}
+
+// inNamedCode keeps those of a file's mutants that lie in a named function or place, and adds to used the names that found one.
+func (s *Selector) inNamedCode(file string, mutants []*result.Mutant, used map[string]bool) []*result.Mutant {
+	if !s.options.NamesCode() {
+		return mutants
+	}
+	isNamed := map[*result.Mutant]bool{}
+	for _, place := range s.options.Places {
+		if place.isIn(file, s.dir) {
+			for _, m := range place.pick(mutants) {
+				isNamed[m], used[place.String()] = true, true
+			}
+		}
+	}
+	for _, pattern := range s.options.Funcs {
+		for _, m := range mutants {
+			if matchesFunc(pattern, m) {
+				isNamed[m], used[pattern] = true, true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(mutants), func(m *result.Mutant) bool { return !isNamed[m] })
+}
+
+// checkNamedCode refuses a function or place without mutants, since a slip of the pen would otherwise pass every gate.
+// With a diff, only the changed files have been read, so nothing shows whether the name is right.
+func (s *Selector) checkNamedCode(used map[string]bool) error {
+	if s.changes != nil {
+		return nil
+	}
+	for _, place := range s.options.Places {
+		if !used[place.String()] {
+			return fault.Usage(result.CodeUnknownMutant, "there is no mutant at %s in the selected packages; the path starts at the working directory, "+
+				"and `gomut list` prints the lines that have some", place)
+		}
+	}
+	for _, pattern := range s.options.Funcs {
+		if !used[pattern] {
+			return fault.Usage(result.CodeUnknownMutant, "--func: no function %s has mutants in the selected packages; "+
+				"write a method as Type.Method or '*.Method'", pattern)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,56 @@
+package trial
+
+import (
+	"encoding/binary"
+	"iter"
+	"slices"
+
+	"github.com/gomut/gomut/internal/wire"
+)
+
+// Entered says which functions a process ran, by the test that was running. The empty name stands for the time
+// between tests, and for that in which several ran at once.
+type Entered map[string][]byte
+
+// By iterates over the numbers of the functions that ran during a test. Some may come more than once.
+func (e Entered) By(test string) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for number := range slices.Chunk(e[test], 4) {
+			if !yield(int32(binary.LittleEndian.Uint32(number))) {
+				return
+			}
+		}
+	}
+}
+
+// Add notes that some functions ran during a test.
+func (e Entered) Add(test string, functions ...int32) {
+	for _, number := range functions {
+		e[test] = binary.LittleEndian.AppendUint32(e[test], uint32(number))
+	}
+}
+
+// readEntered returns nil if records were lost.
+func readEntered(b *wire.Block) Entered {
+	if b.EventsLen > wire.MaxEventBytes {
+		return nil
+	}
+	entered, running := Entered{}, ""
+	for record := range wire.Records(b.EventLog()) {
+		switch record.Kind {
+		case wire.EnteredRecord:
+			entered[running] = append(entered[running], record.Text...)
+		case wire.StartRecord:
+			running = string(record.Text)
+		case wire.PassRecord, wire.FailRecord, wire.SkipRecord:
+			running = ""
+		default:
+		}
+	}
+	for number, isSet := range b.UsedFunctions() {
+		if isSet {
+			entered.Add(running, int32(number))
+		}
+	}
+	return entered
+}
