@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gomut/gomut/internal/wire"
+
 	"github.com/gomut/gomut/internal/gotool/build"
 	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/gotool/pattern"
@@ -141,15 +143,17 @@ func (e *Engine) selectMutants(ctx context.Context, q Query) (selected *selectio
 
 // wantedPackages leaves out those that cannot hold a selected mutant, which then need not even be parsed.
 func (e *Engine) wantedPackages(q Query, selector *selection.Selector, reached map[string]bool) (wanted []*project.Package) {
-	ids := q.Selection.IDs
+	ids, isReached := q.Selection.IDs, map[string]bool{}
+	for id := range reached {
+		isReached[id[:wire.PackageHashLen+1]] = true
+	}
 	for _, pkg := range e.code.project.Packages {
 		prefix := schemata.IDPrefix(pkg.Path)
 		switch {
 		case pkg.Standard && pattern.IsRuntime(pkg.Path):
 			e.events.notify(result.Noticef(result.CodeRuntimePackage, "%s is part of the Go runtime, which cannot be mutated", pkg.Path))
 		case len(ids) > 0 && !slices.ContainsFunc(ids, func(id string) bool { return strings.HasPrefix(id, prefix) }):
-		case slices.ContainsFunc(e.analyses[pkg.Path].Mutants, func(m result.Mutant) bool { return reached[m.ID] }),
-			slices.ContainsFunc(pkg.GoFiles, func(file string) bool { return selector.WantsFile(pkg.Module.Dir, pkg.Rel(file)) }):
+		case isReached[prefix] || slices.ContainsFunc(pkg.GoFiles, func(file string) bool { return selector.WantsFile(pkg.Module.Dir, pkg.Rel(file)) }):
 			wanted = append(wanted, pkg)
 		}
 	}

@@ -25,7 +25,7 @@ type Left struct {
 	Line     int      `json:"line"`
 	Function string   `json:"function"`
 	Mutants  []string `json:"mutants"`
-	// Reason is the commonest among the mutants, and Message is its sentence.
+	// Reason is the most telling among the mutants, and Message is its sentence.
 	Reason  Reason `json:"reason"`
 	Message string `json:"message"`
 }
@@ -55,7 +55,9 @@ func (f *Found) Answer(findings []result.Finding, patch string) *Answer {
 		for _, id := range finding.Mutants {
 			if reason, isLeft := f.Reasons[id]; isLeft {
 				left.Mutants = append(left.Mutants, id)
-				if counts[reason]++; counts[reason] > counts[left.Reason] {
+				counts[reason]++
+				// A call that is denied what it needs shows no difference for most mutants, which is only the symptom.
+				if reason == NeedsOutside || counts[reason] > counts[left.Reason] && left.Reason != NeedsOutside {
 					left.Reason, left.Message = reason, reason.Sentence()
 				}
 			}
