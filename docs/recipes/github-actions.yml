@@ -35,7 +35,7 @@ jobs:
       - name: Judge the changed lines
         run: |
           mkdir -p "$RUNNER_TEMP/gomut"
-          gomut run --diff "origin/$GITHUB_BASE_REF" --store "$RUNNER_TEMP/gomut/store.db" \
+          gomut run --diff "origin/$GITHUB_BASE_REF" --diff-tests --store "$RUNNER_TEMP/gomut/store.db" \
             --fail-under 80 --report github --report "markdown=$GITHUB_STEP_SUMMARY"
       # A step of its own, so that the store is kept when the gate fails.
       - uses: actions/cache/save@v5

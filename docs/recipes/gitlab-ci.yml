@@ -24,7 +24,7 @@ mutation-changed-lines:
     # Comparing that merge with the second one would also judge what others have added to the target since.
     - >
       gomut run --diff "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}" --store .gomut/store.db
-      --fail-under 80 --report text --report junit=mutation.xml
+      --diff-tests --fail-under 80 --report text --report junit=mutation.xml
   artifacts:
     when: always
     reports:
