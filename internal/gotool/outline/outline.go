@@ -97,8 +97,12 @@ func (o *Outline) ChangedSince(before *Outline) (changed map[Key]bool, everythin
 			spreading = append(spreading, key)
 		}
 	}
-	maps.DeleteFunc(changed, func(_ Key, hasChanged bool) bool { return !hasChanged })
-	return changed, o.spread(spreading, changed)
+	everything = o.spread(spreading, changed)
+	maps.DeleteFunc(changed, func(key Key, hasChanged bool) bool {
+		_, wasThere := before.Hashes[key]
+		return !hasChanged || !wasThere
+	})
+	return changed, everything
 }
 
 // ChangedInTests returns the functions of test files that may not do what they do in another outline, which is nil if it has no tests.
@@ -109,8 +113,8 @@ func (o *Outline) ChangedInTests(other *Outline) map[Key]bool {
 	}
 	// Dependencies and settings are no part of the tests.
 	framed := &Outline{Frame: o.Frame, Hashes: other.Hashes}
-	changed, everything := o.ChangedSince(framed)
-	changesAll := everything != "" || !slices.Equal(o.testInitialisers(), other.testInitialisers())
+	changed, _ := o.ChangedSince(framed)
+	changesAll := !slices.Equal(o.testInitialisers(), other.testInitialisers())
 	functions := map[Key]bool{}
 	for key, d := range o.declarations {
 		if _, isInBoth := other.Hashes[key]; d.isFunction && d.inTestFile && (changesAll || changed[key] || !isInBoth) {
@@ -147,7 +151,7 @@ func (o *Outline) spread(queue []Key, changed map[Key]bool) (everything string) 
 		}
 		for pkg, initialisers := range o.initialisers {
 			if slices.ContainsFunc(initialisers, func(d *declaration) bool { return has(pkg, d.mentions) }) {
-				return initialisersOf(pkg)
+				everything = max(everything, initialisersOf(pkg))
 			}
 		}
 		for key, d := range o.declarations {
@@ -161,7 +165,7 @@ func (o *Outline) spread(queue []Key, changed map[Key]bool) (everything string) 
 			}
 		}
 	}
-	return ""
+	return everything
 }
 
 func union[K comparable, V any](a, b map[K]V) map[K]V {

@@ -231,12 +231,29 @@ func (s *searcher) choose(cases []*Case) (chosen []*Case) {
 		}
 		return !isNeeded
 	})
+	chosen = joinAlike(chosen)
 	given := map[string]bool{}
 	for _, c := range chosen {
-		c.Kills = slices.DeleteFunc(c.Kills, func(kill Target) bool { return given[kill.ID] })
-		for _, kill := range c.Kills {
+		c.Kills = slices.DeleteFunc(c.Kills, func(kill Target) bool {
+			isGiven := given[kill.ID]
 			given[kill.ID] = true
-		}
+			return isGiven
+		})
 	}
 	return chosen
+}
+
+// joinAlike makes one case of those that run the same program, and differ only in what they check.
+func joinAlike(cases []*Case) []*Case {
+	firsts := map[string]*Case{}
+	return slices.DeleteFunc(cases, func(c *Case) bool {
+		first := firsts[keyOf(c.Program)]
+		if first == nil || slices.ContainsFunc(c.Checks, func(check executor.Observation) bool { return !has(first.Observations, check) }) {
+			firsts[keyOf(c.Program)] = c
+			return false
+		}
+		first.Checks = append(first.Checks, slices.DeleteFunc(c.Checks, func(check executor.Observation) bool { return has(first.Checks, check) })...)
+		first.Kills = append(first.Kills, c.Kills...)
+		return true
+	})
 }

@@ -134,10 +134,13 @@ func (r *row) inputs() (notable, ordinary []string) {
 			ordinary = append(ordinary, name+" "+v.Text)
 		}
 		for i := range v.Items {
+			part := name
 			if v.Kind == executor.Struct {
-				name = v.Fields[i]
+				part = v.Fields[i]
+			} else if isEntry := v.Kind == executor.List || v.Kind == executor.Map; isEntry && v.Items[i].Text == "" {
+				part = "entry of " + name
 			}
-			visit(&v.Items[i], name)
+			visit(&v.Items[i], part)
 		}
 	}
 	visit(&r.Program, "")
@@ -163,7 +166,8 @@ func (r *row) inWords(d *catalog.Declaration, condition string) string {
 	text := length.ReplaceAllString(condition, "length of $1")
 	text = strings.NewReplacer(` == ""`, " is empty", ` != ""`, " is not empty", " == ", " is ", " != ", " is not ", " <= ", " at most ", " >= ", " at least ",
 		" < ", " below ", " > ", " above ", " && ", " and ", " || ", " or ", "!", "not ", "()", "", `"`, "", "'", "").Replace(text)
-	if len(text) > longest || plain(text) != text || !strings.Contains(text, " ") || strings.HasPrefix(text, "err ") || strings.Contains(text, "...") {
+	isFormula := strings.ContainsAny(text, "*+") || strings.Contains(text, " - ")
+	if len(text) > longest || plain(text) != text || !strings.Contains(text, " ") || strings.HasPrefix(text, "err ") || strings.Contains(text, "...") || isFormula {
 		return ""
 	}
 	return text

@@ -274,6 +274,9 @@ func (t table) errorStatements(g *grid, label string, hasMore bool) []string {
 	if hasMore && !t.checksFailures {
 		onError = append(onError, "return")
 	}
+	if len(onError) == 1 && strings.HasPrefix(onError[0], "if ") && !strings.Contains(onError[0], ":=") {
+		return append(statements, "if err != nil && "+strings.TrimPrefix(onError[0], "if "))
+	}
 	if len(onError) > 0 {
 		statements = append(statements, "if err != nil {\n"+strings.Join(onError, "\n")+"\n}")
 	}
