@@ -53,7 +53,8 @@ func (f *file) findMutants(chosen []Operator, ids *namer) error {
 	f.hideCoverCounters()
 	f.root, _ = inspector.New([]*ast.File{f.syntax}).Root().FirstChild()
 
-	// The default operators always run, so that which of two equal changes is kept does not depend on the choice.
+	// The default operators always run, since fold.go drops a change that gives the same constant as an earlier one,
+	// and which one that is must not depend on the operators that the user has chosen.
 	running := slices.DeleteFunc(operators(), func(op operator) bool { return op.Optional && !slices.Contains(chosen, op.Name) })
 	f.visit(f.root, false, running)
 	f.mutants = slices.DeleteFunc(f.mutants, func(m *mutant) bool { return !slices.Contains(chosen, m.operator) })

@@ -47,7 +47,7 @@ func stubs() map[string]string {
 
 // liveSources returns the run-time support, less the files that only the wrapper can build.
 func liveSources() (sources []schemata.Source) {
-	for _, name := range []string{"site.go", "values.go", "operators.go", "register.go", "report.go", "track.go"} {
+	for _, name := range []string{"site.go", "values.go", "operators.go", "register.go", "report.go", "track.go", "entered.go"} {
 		text, _ := fs.ReadFile(runtime.Sources(), "internal/live/"+name) // without it, nothing type-checks
 		sources = append(sources, schemata.Source{Path: name, Text: text})
 	}

@@ -79,14 +79,17 @@ func TestTrackingIsGivenUpIfTheCompilerRefusesIt(t *testing.T) {
 	const tracking = " $D/work/b1/gomut_tracking.go|"
 	tested := "--for-driver" + compile + wrapflag.Instruction{Track: true}.Flag() + " ./p.go"
 	mutated := "--for-driver" + compile + wrapflag.Instruction{Track: true, Operators: "incdec"}.Flag() + " ./p.go"
-	b.expectIn(b.run(tested), "0 ", "./p.go"+tracking)
+	b.expectIn(b.run(tested), "0 ", schemataFiles+tracking)
 	b.expectIn(b.run(mutated), "0 ", schemataFiles+tracking)
-	all := b.read(registry)
+	all, _, hasFlags := strings.Cut(b.read(registry), "var _gomut_entered")
+	if !hasFlags {
+		t.Error("the functions have no flags")
+	}
 
 	t.Setenv("REFUSE", "_gomut_live.Track")
 	b.expect(b.run(tested), untouched+"-dwarf=false ./p.go|")
 	b.expectIn(b.run(mutated), "0 ", schemataFiles+"|")
-	b.expect(b.read(registry), all)
+	b.expect(b.read(registry), all+"\n")
 }
 
 func TestTestMain(t *testing.T) {

@@ -15,7 +15,8 @@ func (r *rules) checkSharedState(f failure) Step {
 	if s.Trust.access == probe.Private {
 		return nil
 	}
-	// The tests that led to the failure are enough to tell whether it was the mutant's. A plan that is known to pass is those tests.
+	// The tests that led to the failure are enough to tell whether it was the mutant's. If they were a plan that is known
+	// to pass unmutated, that plan is run again.
 	// Otherwise a suite that runs one trial at a time is run whole, which also lets its later tests clean up after the mutant.
 	// One that shares the machine with other trials stops at the failing test, as each further test could clash with theirs.
 	recheck := attempt{suite: s, purpose: Unmutated}

@@ -45,13 +45,19 @@ func (b *bench) openCheckout(dir string) (c checkout, err error) {
 	return c, err
 }
 
-// judgeCold runs a gomut on a sample, in a new copy of a checkout, of which the build cache therefore knows nothing.
-func (b *bench) judgeCold(gomut string, c checkout, sample int, flags ...string) (seconds float64, rep *result.Report, err error) {
+// copyOfCheckout returns a new copy, of which the build cache therefore knows nothing.
+func (b *bench) copyOfCheckout(checkout string) (string, error) {
 	dir, err := os.MkdirTemp(b.dir, "corpus")
-	if err != nil {
-		return 0, nil, err
+	if err == nil {
+		_, err = b.time(b.dir, "cp", "-R", checkout+"/.", dir) // os.CopyFS refuses some links.
 	}
-	if _, err := b.time(b.dir, "cp", "-R", c.dir+"/.", dir); err != nil { // os.CopyFS refuses some links.
+	return dir, err
+}
+
+// judgeCold runs a gomut on a sample, in a new copy of a checkout.
+func (b *bench) judgeCold(gomut string, c checkout, sample int, flags ...string) (seconds float64, rep *result.Report, err error) {
+	dir, err := b.copyOfCheckout(c.dir)
+	if err != nil {
 		return 0, nil, err
 	}
 	args := []string{"run", "--sample", strconv.Itoa(sample), "--seed", "1", "--store", dir + ".db", "--report", "json=" + dir + ".json"}

@@ -59,8 +59,7 @@ func (b *bench) diff(dir string, whole *result.Report) error {
 		}
 	}
 	killed := slices.DeleteFunc(slices.Clone(whole.Mutants), func(m result.Mutant) bool { return m.Status != result.Killed || m.Operator != "negate" })
-	for i := range 5 {
-		m := killed[(2*i+1)*len(killed)/10]
+	for _, m := range spread(killed, 5) {
 		path := filepath.Join(dir, m.File)
 		text, err := os.ReadFile(path)
 		if err != nil {

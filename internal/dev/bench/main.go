@@ -2,8 +2,10 @@
 //
 //	go run ./internal/dev/bench [-subjects csv,kong] [peers] [floor] [idle] [incremental] [service] [scale]
 //	go run ./internal/dev/bench -older GOMUT [-sample N] corpus early CHECKOUT...
+//	go run ./internal/dev/bench [-sample N] loop audit CHECKOUT...
 //
-// The parts corpus and early measure real repositories, and run only when they are named. With -older, floor measures that gomut too.
+// The parts that take checkouts measure real repositories, and run only when they are named.
+// With -older, floor measures that gomut too.
 package main
 
 import (
@@ -45,7 +47,7 @@ func run(subjects []string, c corpus, args []string) (err error) {
 	}
 	var names []string
 	if len(args) > 0 {
-		parts = append(parts, part{"corpus", (*bench).compareOnCorpus}, part{"early", (*bench).earlyOnCorpus})
+		parts = append(parts, part{"corpus", (*bench).compareOnCorpus}, part{"early", (*bench).earlyOnCorpus}, part{"loop", (*bench).loop}, part{"audit", (*bench).audit})
 	}
 	for _, arg := range args {
 		if slices.ContainsFunc(parts, func(p part) bool { return p.name == arg }) {

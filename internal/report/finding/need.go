@@ -120,8 +120,8 @@ func boundDecision(literal code.Node) (part code.Way, boundary *code.Claim, ok b
 	case !code.IsComparison(op):
 		return code.Way{}, nil, false
 	}
-	// The values that change sides start at the bound if the bound is among the upper ones, as in n < 10 and n >= 10.
-	// Otherwise they end at the next number.
+	// The mutant adds one to the literal. In n < 10 and n >= 10, the value that then changes sides is 10 itself.
+	// In n <= 10 and n > 10 it is 11. With the literal on the left, the comparison is read in reverse.
 	isLess, isStrict := op == token.LSS || op == token.LEQ, op == token.LSS || op == token.GTR
 	if (isLess == (x != literal)) == isStrict {
 		return code.Way{At: comparison, Holds: !isStrict}, new(comparison.Boundary(0)), true

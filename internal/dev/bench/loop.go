@@ -1,0 +1,148 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/result"
+)
+
+// A function is one that a checkout's root package declares.
+type function struct {
+	*ast.FuncDecl
+	path, text string
+}
+
+func (f function) isTest() bool {
+	return strings.HasSuffix(f.path, "_test.go") && strings.HasPrefix(f.Name.Name, "Test") && f.Name.Name != "TestMain"
+}
+
+func functionsIn(dir string) (functions []function, err error) {
+	paths, _ := filepath.Glob(filepath.Join(dir, "*.go")) // The pattern is well formed.
+	for _, path := range paths {
+		text, readErr := os.ReadFile(path)
+		positions := token.NewFileSet()
+		tree, parseErr := parser.ParseFile(positions, path, text, parser.SkipObjectResolution)
+		if err := cmp.Or(readErr, parseErr); err != nil {
+			return nil, err
+		}
+		for _, decl := range tree.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
+				functions = append(functions, function{fn, path, string(text[positions.Position(fn.Pos()).Offset:positions.Position(fn.End()).Offset])})
+			}
+		}
+	}
+	return functions, nil
+}
+
+// spread returns n items from all over a list.
+func spread[T any](items []T, n int) (chosen []T) {
+	for i := range min(n, len(items)) {
+		chosen = append(chosen, items[(2*i+1)*len(items)/(2*min(n, len(items)))])
+	}
+	return chosen
+}
+
+func replaceIn(path, old, replacement string) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(strings.Replace(string(text), old, replacement, 1)), 0o666)
+}
+
+// loop measures what a user waits for after adding a test, and how much an edit to one function leaves standing.
+func (b *bench) loop() error { return b.onEachCheckout(b.loopOn) }
+
+func (b *bench) onEachCheckout(measure func(dir string) error) error {
+	for _, checkout := range b.corpus.checkouts {
+		fmt.Println(filepath.Base(checkout))
+		dir, err := b.copyOfCheckout(checkout)
+		if err == nil {
+			err = measure(dir)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// loopOn hides some tests from the first run, so that each one that it then adds is a real one.
+func (b *bench) loopOn(dir string) error {
+	const edits = 5
+	functions, err := functionsIn(dir)
+	tests := spread(slices.DeleteFunc(slices.Clone(functions), func(f function) bool { return !f.isTest() }), edits)
+	for _, test := range tests {
+		err = cmp.Or(err, replaceIn(test.path, "func "+test.Name.Name+"(", "func hidden"+test.Name.Name+"("))
+	}
+	_, _, runErr := b.judge(dir)
+	_, testErr := b.time(dir, "go", "test", ".")
+	if err := cmp.Or(err, runErr, testErr); err != nil {
+		return err
+	}
+	for _, test := range tests {
+		editErr := replaceIn(test.path, "func hidden"+test.Name.Name+"(", "func "+test.Name.Name+"(")
+		plain, testErr := b.time(dir, "go", "test", ".")
+		wall, rep, runErr := b.judge(dir)
+		if err := cmp.Or(editErr, testErr, runErr); err != nil {
+			return err
+		}
+		fmt.Printf("  adding %s: %.2f s, %.1f times go test's %.2f s; %s\n", test.Name.Name, wall, wall/plain, plain, shareReused(rep))
+	}
+	var last *result.Report
+	for _, leaf := range spread(leavesOf(functions), edits) {
+		head, body, _ := strings.Cut(leaf.text, "{\n")
+		editErr := replaceIn(leaf.path, leaf.text, head+"{\n\t_ = struct{}{}\n"+body)
+		var wall float64
+		if wall, last, err = b.judge(dir); cmp.Or(editErr, err) != nil {
+			return cmp.Or(editErr, err)
+		}
+		fmt.Printf("  editing %s: %.2f s; %s\n", leaf.Name.Name, wall, shareReused(last))
+	}
+	_, fresh, err := b.judge(dir, "--fresh")
+	if err == nil && last != nil {
+		fmt.Printf("  after all edits, %d verdicts differ from those of --fresh\n", countDifferences(last, fresh))
+	}
+	return err
+}
+
+// shareReused leaves out the mutants that are ignored or proved equivalent, which are never stored.
+func shareReused(rep *result.Report) string {
+	return fmt.Sprintf("%.1f%% of %d reused", 100*float64(rep.Summary.Reused)/float64(rep.Summary.Scored()), rep.Summary.Scored())
+}
+
+// leavesOf returns the functions of several lines, outside the tests, that call nothing by a name which their package declares.
+func leavesOf(functions []function) []function {
+	isDeclared := map[string]bool{}
+	for _, f := range functions {
+		isDeclared[f.Name.Name] = !strings.HasSuffix(f.path, "_test.go") || isDeclared[f.Name.Name]
+	}
+	return slices.DeleteFunc(slices.Clone(functions), func(f function) bool {
+		for node := range ast.Preorder(f.Body) {
+			if name, ok := node.(*ast.Ident); ok && isDeclared[name.Name] && strings.Contains(f.text[strings.IndexByte(f.text, '{'):], name.Name+"(") {
+				return true
+			}
+		}
+		return strings.HasSuffix(f.path, "_test.go") || f.Name.Name == "init" || !strings.Contains(f.text, "{\n")
+	})
+}
+
+// countDifferences prints the mutants that only one of two reports has as detected, or as not covered.
+func countDifferences(a, b *result.Report) (n int) {
+	others := b.MutantsByID()
+	for _, m := range a.Mutants {
+		if other := others[m.ID]; m.Status.Detected() != other.Status.Detected() || m.Status.Undetected() && m.Status != other.Status {
+			fmt.Printf("  %s:%d: %s is %s, and then %s\n", m.File, m.Line, m.ID, m.Label(), other.Label())
+			n++
+		}
+	}
+	return n
+}
