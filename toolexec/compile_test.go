@@ -79,7 +79,7 @@ func TestTrackingIsGivenUpIfTheCompilerRefusesIt(t *testing.T) {
 	const tracking = " $D/work/b1/gomut_tracking.go|"
 	tested := "--for-driver" + compile + wrapflag.Instruction{Track: true}.Flag() + " ./p.go"
 	mutated := "--for-driver" + compile + wrapflag.Instruction{Track: true, Operators: "incdec"}.Flag() + " ./p.go"
-	b.expectIn(b.run(tested), "0 ", schemataFiles+tracking)
+	b.expectIn(b.run(tested), "0 ", "gomut_0.go"+tracking)
 	b.expectIn(b.run(mutated), "0 ", schemataFiles+tracking)
 	all, _, hasFlags := strings.Cut(b.read(registry), "var _gomut_entered")
 	if !hasFlags {

@@ -11,6 +11,7 @@ import (
 
 type listCmd struct {
 	Select selectFlags `embed:""`
+	Store  string      `hidden:"" help:"It reads no store, but scripts pass one to all commands."`
 	JSON   bool        `config:"-" help:"Print them as JSON, with their patches."`
 }
 

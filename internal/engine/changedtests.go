@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/gomut/gomut/internal/judge"
+
 	"github.com/gomut/gomut/internal/gotool/outline"
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/probe"
@@ -91,9 +93,7 @@ func (e *Engine) addReached(ctx context.Context, other *Engine, operators []sche
 	}
 	for _, s := range suites {
 		p, changed := s.Profile, changes[s.Suite.Suite]
-		tests := slices.DeleteFunc(slices.Clone(p.Tests), func(test probe.Test) bool {
-			return !slices.ContainsFunc(test.Entered, func(function int32) bool { return changed[p.Functions[function]] })
-		})
+		tests := changedTests(s.Suite, changed)
 		// Nothing shows what a test reaches that is excluded, or that runs the code in a program which it builds.
 		isBlind := len(p.Functions) == 0 || slices.ContainsFunc(slices.Collect(maps.Keys(p.Excluded)), func(test string) bool {
 			return slices.ContainsFunc(p.KeysOf(test), func(key outline.Key) bool { return changed[key] })
@@ -107,4 +107,27 @@ func (e *Engine) addReached(ctx context.Context, other *Engine, operators []sche
 		}
 	}
 	return nil
+}
+
+// changedTests returns the tests that run changed functions, and those whose leftovers they may check.
+func changedTests(s *judge.Suite, changed map[outline.Key]bool) (tests []probe.Test) {
+	p := s.Profile
+	isChanged := func(function int32) bool { return changed[p.Functions[function]] }
+	// A helper of TestMain or of an initialiser serves every test. With parallel tests, their helpers run outside any one test too.
+	all := slices.ContainsFunc(p.Outside, func(function int32) bool {
+		return isChanged(function) && !slices.ContainsFunc(p.Tests, func(test probe.Test) bool {
+			return test.Parallel && slices.Contains(p.KeysOf(test.Name), p.Functions[function])
+		})
+	})
+	chosen := make([]bool, len(p.Tests))
+	for i, test := range p.Tests {
+		chosen[i] = all || slices.ContainsFunc(test.Entered, isChanged)
+	}
+	s.Sharing.AddWriters(chosen)
+	for i, test := range p.Tests {
+		if chosen[i] {
+			tests = append(tests, test)
+		}
+	}
+	return tests
 }

@@ -112,7 +112,10 @@ const (
 )
 
 // A test checks the remainder of one call, so that it can stay as it is while the result changes.
-type test struct{ name, function, argument, modulus int }
+type test struct {
+	name, function, argument, modulus int
+	resets                            bool // it first puts the counter back to its start
+}
 
 func newProgram(random *rand.Rand) *program {
 	p := &program{Rand: random, functions: make([]function, 7), limit: 5, start: 1, factor: 3}
@@ -138,7 +141,7 @@ func (p *program) term(caller int) term {
 
 func (p *program) addTest() {
 	p.named++
-	p.tests = slices.Insert(p.tests, p.IntN(len(p.tests)+1), test{p.named, p.IntN(len(p.functions)), p.IntN(8), 1 + p.IntN(4)})
+	p.tests = slices.Insert(p.tests, p.IntN(len(p.tests)+1), test{p.named, p.IntN(len(p.functions)), p.IntN(8), 1 + p.IntN(4), p.IntN(5) == 0})
 }
 
 func (p *program) edit() string {
@@ -163,6 +166,7 @@ func (p *program) edit() string {
 		{"another test added", p.addTest},
 		{"a test's input", func() { p.tests[t].argument = p.IntN(8) }},
 		{"a test's check", func() { p.tests[t].modulus = 1 + p.IntN(4) }},
+		{"a test's set-up", func() { p.tests[t].resets = !p.tests[t].resets }},
 		{"a test removed", func() { p.tests = slices.Delete(p.tests, t, t+min(len(p.tests)-1, 1)) }},
 		{"tests swapped", func() { p.tests[0], p.tests[t] = p.tests[t], p.tests[0] }},
 	}
@@ -226,8 +230,12 @@ func (p *program) testCode() string {
 	text.WriteString("package p\n\nimport \"testing\"\n")
 	p.counter, p.cached = p.start, 0
 	for _, t := range p.tests {
-		fmt.Fprintf(&text, "func Test%d(t *testing.T) {\n\tif F%d(%d)%%%d != %d {\n\t\tt.Fail()\n\t}\n}\n",
-			t.name, t.function, t.argument, t.modulus, p.call(t.function, t.argument)%t.modulus)
+		setUp := ""
+		if t.resets {
+			setUp, p.counter = fmt.Sprint("counter = ", p.start), p.start
+		}
+		fmt.Fprintf(&text, "func Test%d(t *testing.T) {\n\t%s\n\tif F%d(%d)%%%d != %d {\n\t\tt.Fail()\n\t}\n}\n",
+			t.name, setUp, t.function, t.argument, t.modulus, p.call(t.function, t.argument)%t.modulus)
 	}
 	return text.String()
 }

@@ -23,7 +23,7 @@ type TestState struct {
 // VersionOf returns the version of a suite that has a complete profile.
 func VersionOf(s *Suite) *Version {
 	v := &Version{Code: s.Code, Functions: s.Profile.Functions}
-	for _, test := range s.Profile.Tests {
+	for _, test := range s.Sharing.tests {
 		v.Tests = append(v.Tests, TestState{test.Name, test.State})
 	}
 	return v

@@ -52,6 +52,8 @@ func (r *rules) tryEarlier(s *Suite) Step {
 		return r.tryNewTests(s, drift, footing)
 	case test != "":
 		return r.outdate(test + " or what it runs has changed")
+	case footing.Leaks && slices.Contains(drift.hasChanged, true):
+		return r.outdate("its kill rests on what one test leaves for another, and the tests have changed")
 	}
 	killer := strings.TrimPrefix(r.Earlier.Verdict.KilledBy, s.Path+".")
 	if _, listed := s.Trust.indexOf[killer]; s.Trust.excluded[killer] != 0 || !listed && s.Trust.erratic {
@@ -99,7 +101,7 @@ func (r *rules) tryNewTests(s *Suite, drift *Drift, footing Footing) Step {
 	}
 	if !r.Quick {
 		s.Sharing.addReaders(needed)
-		s.Sharing.addWriters(needed)
+		s.Sharing.AddWriters(needed)
 	}
 	step, pass := r.try(attempt{suite: s, purpose: NewTests, plan: namesOf(p, func(index int32) bool { return needed[index] })})
 	if step == nil && pass != nil && !r.leaks(s, pass) {

@@ -14,7 +14,7 @@ import (
 type Footing struct {
 	// Entered has the functions that ran with the mutant, in the tests that could notice it. Those tests' own are among them.
 	Entered Functions `json:"entered,omitempty"`
-	// Leaks says that with the mutant the tests may leave something behind that they do not leave without it.
+	// Leaks says that with the mutant the tests may leave something behind that they do not leave without it. For a kill, that is what the killer saw.
 	Leaks bool `json:"leaks,omitempty"`
 }
 
@@ -76,7 +76,7 @@ func (r *rules) footingIn(s *Suite, isKilled bool) (footing Footing, ok bool) {
 		if record.Outcome.Entered == nil {
 			return footing, false
 		}
-		leaks := !isKilled && r.leaks(s, record.Outcome)
+		leaks := !isKilled && r.leaks(s, record.Outcome) || isKilled && r.failsByLeak(s, record.Outcome)
 		footing.Leaks = footing.Leaks || leaks
 		for _, test := range r.testsThatCount(s, record.Outcome, leaks) {
 			for function := range record.Outcome.Entered.By(test) {
@@ -102,7 +102,16 @@ func (r *rules) footingIn(s *Suite, isKilled bool) (footing Footing, ok bool) {
 // leaks reports whether a passing trial may have left something behind that no test leaves unmutated.
 // With --quick, the user has said that no test sees what another leaves.
 func (r *rules) leaks(s *Suite, pass *trial.Outcome) bool {
-	return !r.Quick && !s.Sharing.isUsual(pass.Leftovers)
+	return !r.Quick && !leavesOnly(pass.Leftovers, s.Sharing.usual)
+}
+
+// failsByLeak reports whether a trial has failed where the mutant is not infected, so that any earlier test may have played a part.
+func (r *rules) failsByLeak(s *Suite, failure *trial.Outcome) bool {
+	site := s.Profile.Sites[r.Mutant.ID]
+	if culprit, listed := s.Trust.indexOf[failure.Culprit()]; listed {
+		return !site.Unattributed && !slices.Contains(site.MayInfect(), int32(culprit))
+	}
+	return failure.Started > 0
 }
 
 // testsThatCount returns the tests of a trial whose course the mutant may have changed. The others did what they do without it.
@@ -114,10 +123,7 @@ func (r *rules) testsThatCount(s *Suite, outcome *trial.Outcome, leaks bool) []s
 	}
 	all := leaks || site.Unattributed && outcome.Passed()
 	if culprit, listed := s.Trust.indexOf[outcome.Culprit()]; listed {
-		all = !counts[culprit] && !site.Unattributed // Then nobody knows which earlier test is to blame.
 		counts[culprit] = true
-	} else if !outcome.Passed() {
-		all = true
 	}
 	if outcome.Passed() && !r.Quick {
 		s.Sharing.addReaders(counts)

@@ -87,7 +87,7 @@ func (r *rules) findKillersBySchema(s *Suite, failures map[string]*trial.Outcome
 			return r.firstCheck(s, probe.Plan{test.Name})
 		case !alone.passes || s.Trust.excluded[test.Name] != 0:
 			delete(failures, test.Name)
-		case s.Trust.passesOf(test.Name) < probe.SteadyRuns:
+		case s.Trust.passesOf(test.Name) < probe.SteadyRuns, !failedAtStart(failures[test.Name]) && r.isSuspect(s, test.Name, failures[test.Name]):
 			delete(failures, test.Name)
 			doubtful = append(doubtful, test.Name)
 		}
@@ -98,10 +98,8 @@ func (r *rules) findKillersBySchema(s *Suite, failures map[string]*trial.Outcome
 // nextBatch returns some of the waiting tests, of which none may see what another leaves behind.
 func nextBatch(s *Suite, waiting []bool) (batch probe.Plan) {
 	var writers []int
-	for i, test := range s.Profile.Tests {
-		sees := func(writer int) bool {
-			return s.Sharing.sees(i, s.Profile.Tests[writer].State) || s.Profile.Tests[writer].Parallel && s.Sharing.sees(writer, test.State)
-		}
+	for i, test := range s.Sharing.tests {
+		sees := func(writer int) bool { return s.Sharing.follows(i, writer) || s.Sharing.follows(writer, i) }
 		if waiting[i] && isUsable(s, test.Name) && !slices.ContainsFunc(writers, sees) {
 			if batch = append(batch, test.Name); !test.State.IsClean() {
 				writers = append(writers, i)
@@ -128,7 +126,11 @@ func (r *rules) readBatch(batch Record, failures map[string]*trial.Outcome) (dou
 	begun := settledBy(batch)
 	isSound := !outcome.RanShort && outcome.Denied == "" && outcome.Failure != result.Clock && !lostItsPort(batch) && s.Trust.access == probe.Private
 	hasEnded := outcome.Ended && (outcome.Passed() || len(outcome.Failed) > 0)
-	leftNothing := hasEnded && s.Sharing.isUsual(outcome.Leftovers)
+	var unshared []string // No test of the batch sees these from another.
+	for _, test := range begun {
+		unshared = append(unshared, s.Sharing.tests[s.Trust.indexOf[test]].State.Touches...)
+	}
+	leftNothing := hasEnded && leavesOnly(outcome.Leftovers, unshared)
 	hasAnyFailed := false
 	for i, test := range begun {
 		failed := slices.Contains(outcome.Failed, test) || failedAtStart(outcome)

@@ -17,7 +17,7 @@ func (r *rules) checkChance(f failure) Step {
 	// Against a single pass it takes 37 failures, and past 15 of them each adds next to nothing.
 	const mostFailures = 15
 	s, last := f.suite, f.records[len(f.records)-1]
-	owed := f.owesRepeat()
+	owed := f.owesRepeat() || len(f.records) < suspectFailures && r.isSuspect(s, f.test, last.Outcome)
 	failures := len(f.records)
 	if owed {
 		failures++
@@ -53,12 +53,32 @@ func (f failure) owesRepeat() bool {
 		f.suite.Trust.access != probe.Private && len(f.records) <= 1+len(f.earlier)
 }
 
+// suspectFailures is how often a suspect failure must be seen, however steady the test has been.
+const suspectFailures = 3
+
+// isSuspect reports whether a failure is of the kind that chance gives. The bound on chance holds for each mutant, but hundreds of survivors
+// meet every test, so one that fails once in a hundred runs would still kill a few. Such a test seldom has anything to do with the mutant,
+// and it tends to sleep.
+func (r *rules) isSuspect(s *Suite, test string, failure *trial.Outcome) bool {
+	const shortestSleep = time.Millisecond
+	index, listed := s.Trust.indexOf[test]
+	if !listed || wasStopped(failure) {
+		return false
+	}
+	p := s.Profile
+	maySleep := (p.MostlyWaits() || len(s.Trust.excluded.Tests(probe.Flaky)) > 0) && p.Tests[index].Cost.Wall >= shortestSleep
+	return maySleep || !slices.Contains(p.Sites[r.Mutant.ID].Infecting, int32(index))
+}
+
+func wasStopped(outcome *trial.Outcome) bool {
+	return slices.Contains([]result.Reason{result.Steps, result.Clock, result.Memory, result.Disk}, outcome.Failure)
+}
+
 // hasWaited reports whether a failure may be one of timing: the process spent a good while asleep, or waiting for a processor.
 // That is no concern for a process which gomut has stopped, since its limits allow for a busy machine.
 func hasWaited(outcome *trial.Outcome) bool {
 	const noticeable = 20 * time.Millisecond
-	wasStopped := slices.Contains([]result.Reason{result.Steps, result.Clock, result.Memory, result.Disk}, outcome.Failure)
-	return !wasStopped && (outcome.Wall-outcome.CPU > noticeable+outcome.CPU/4 || outcome.Starved > noticeable+outcome.Wall/4)
+	return !wasStopped(outcome) && (outcome.Wall-outcome.CPU > noticeable+outcome.CPU/4 || outcome.Starved > noticeable+outcome.Wall/4)
 }
 
 // repeat runs the mutant again: on the failing test alone if that is much quicker, and as long as it fails that way too.

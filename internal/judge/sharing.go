@@ -10,29 +10,49 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// Sharing says which tests of a suite may see what others leave behind. Snapshots show what a test changes. It is taken
-// to read each variable that is named in a function which it runs. Sharing never changes.
+// Sharing says which tests of a suite may see what others leave behind. It never changes.
+//
+// A test is taken to change what snapshots show it to, and each variable that a function which it runs assigns to: with a mutant, it may
+// no longer put that back. It is taken to read each variable that such a function names.
 type Sharing struct {
-	tests   []probe.Test
+	tests   []probe.Test      // with those assignments in their states
 	writers []int             // the tests that are not clean
 	readers map[string][]bool // by test, for each name that some test touches
+	usual   []string          // the names that snapshots show some test to touch
 }
 
 // NewSharing returns that of a complete profile, whose binary was built from the outlined code.
 func NewSharing(p *probe.Profile, code *outline.Outline) *Sharing {
-	s := &Sharing{tests: p.Tests, readers: map[string][]bool{}}
-	for i, test := range p.Tests {
-		if !test.State.IsClean() {
+	s := &Sharing{tests: slices.Clone(p.Tests), readers: map[string][]bool{}}
+	writes := make([][]outline.Key, len(p.Functions))
+	for i, function := range p.Functions {
+		writes[i] = code.Writes(function)
+	}
+	for i := range s.tests {
+		state := &s.tests[i].State
+		s.usual, state.Touches = append(s.usual, state.Touches...), slices.Clone(state.Touches)
+		for _, function := range s.tests[i].Entered {
+			for _, variable := range writes[function] {
+				state.Touches = append(state.Touches, variable.Package()+"."+variable.Name())
+			}
+		}
+		slices.Sort(state.Touches)
+		if state.Touches = slices.Compact(state.Touches); !state.IsClean() {
 			s.writers = append(s.writers, i)
 		}
-		for _, name := range test.State.Touches {
+		for _, name := range state.Touches {
 			if s.readers[name] == nil {
 				s.readers[name] = readersOf(p, code, name)
 			}
 		}
 	}
+	slices.Sort(s.usual)
+	s.usual = slices.Compact(s.usual)
 	return s
 }
+
+// MayLeave reports whether a test may leave something behind.
+func (s *Sharing) MayLeave(test int) bool { return !s.tests[test].State.IsClean() }
 
 // readersOf takes a name from [trial.Leftovers.Touched].
 func readersOf(p *probe.Profile, code *outline.Outline, name string) []bool {
@@ -71,8 +91,8 @@ func (s *Sharing) addReaders(chosen []bool) {
 	}
 }
 
-// addWriters adds to some chosen tests those whose leftovers they may notice, and so on.
-func (s *Sharing) addWriters(chosen []bool) {
+// AddWriters adds to some chosen tests those whose leftovers they may notice, and so on.
+func (s *Sharing) AddWriters(chosen []bool) {
 	for _, writer := range slices.Backward(s.writers) {
 		for reader := 0; reader < len(chosen) && !chosen[writer]; reader++ {
 			chosen[writer] = chosen[reader] && s.follows(reader, writer)
@@ -80,8 +100,8 @@ func (s *Sharing) addWriters(chosen []bool) {
 	}
 }
 
-// isUsual reports whether all that a trial has left behind is known, and is changed by some test without any mutant too.
-func (s *Sharing) isUsual(left trial.Leftovers) bool {
+// leavesOnly reports whether all that a trial has left behind is known, and is among some names.
+func leavesOnly(left trial.Leftovers, names []string) bool {
 	touched, isComplete := left.Touched()
-	return isComplete && !slices.ContainsFunc(touched, func(name string) bool { return s.readers[name] == nil || name == wire.Descriptors })
+	return isComplete && !slices.ContainsFunc(touched, func(name string) bool { return !slices.Contains(names, name) || name == wire.Descriptors })
 }

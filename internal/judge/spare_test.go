@@ -92,12 +92,12 @@ func TestAnyQuickTestMayNoticeWhatAnInitialiserComputed(t *testing.T) {
 	w := (&world{main: runs('a'), tests: []test{
 		{name: "TestSlow", cost: 9 * time.Second, body: clean(idle)}, {name: "TestTable", body: func(p *process) { p.failIf(p.hasMutant()) }},
 	}}).start(t)
-	w.expect('a', "killed/test-failed p.TestTable", "!TestTable TestTable*35")
+	w.expect('a', "killed/test-failed p.TestTable", "!TestTable TestTable*5 !TestTable*2")
 }
 
 func TestAKillAfterSlowTestsIsConfirmedOnceByTheWholeSuite(t *testing.T) {
 	w := (&world{waits: true, tests: []test{
 		{name: "TestFills", cost: 9 * time.Second, body: sets(1, idle)}, {name: "TestA", cost: 90 * ms, body: sets(2, checks('a'))},
 	}}).start(t)
-	w.expect('a', "killed/test-failed p.TestA", "!TestA TestA !all TestA*4")
+	w.expect('a', "killed/test-failed p.TestA", "!TestA TestA !all TestA !TestA")
 }

@@ -30,7 +30,7 @@ func TestChosenTestsKillAndWholeSuitesConfirm(t *testing.T) {
 	w.expect('a', "killed/test-failed p.TestA", "!TestA TestA TestA+TestB+TestLeak+TestLater*33")
 	w.expect('a', "killed/test-failed p.TestA", "!TestA")
 	w.expect('b', "survived/not-caught p.TestB", "!TestB !all")
-	w.expect('c', "killed/test-failed p.TestLater", "!TestLeak !all TestA+TestB+TestLeak+TestLater")
+	w.expect('c', "killed/test-failed p.TestLater", "!TestLeak !all*3")
 	if a, z := judge.Estimate(w.caseOf('a'), w.suite), judge.Estimate(w.caseOf('z'), w.suite); a != ms+51*ms/4 || z != time.Second+51*ms {
 		t.Errorf("the estimates are %s and %s", a, z)
 	}

@@ -114,9 +114,9 @@ func TestAFailureOfATestThatWaitsIsConfirmedInCalm(t *testing.T) {
 	}}}}).start(t)
 	w.expect('a', "killed/test-failed p.TestA")
 	w.expect('b', "survived/not-caught p.TestA")
-	w.expect('a', "killed/test-failed p.TestA", "!all*2")
-	if !w.calm[len(w.calm)-1] || w.calm[len(w.calm)-2] {
-		t.Error("the second try alone must be calm")
+	w.expect('a', "killed/test-failed p.TestA", "!all*3")
+	if !slices.Equal(w.calm[len(w.calm)-3:], []bool{false, true, true}) {
+		t.Error("only the repeats must be calm")
 	}
 }
 
@@ -393,4 +393,25 @@ func TestAStoredProfileMustBeSeenToPassAgain(t *testing.T) {
 	reload()
 	isBroken = true
 	w.expect('a', "undecided/flaky")
+}
+
+// Hundreds of survivors meet each test, so even one that has passed often enough will now and then fail with one of them.
+func TestARareFlakeKillsNoSurvivor(t *testing.T) {
+	for name, c := range map[string]struct{ waits, infects bool }{"it does not run the mutant": {}, "it sleeps": {true, true}} {
+		failures := 0
+		w := (&world{waits: c.waits, tests: []test{
+			{name: "TestRare", cost: 2 * ms, body: func(p *process) {
+				p.reach('a', c.infects)
+				if p.hasMutant() && failures == 0 {
+					failures++
+					p.failIf(true)
+				}
+			}},
+			{name: "TestOther", body: func(p *process) { p.mutated('a') }},
+		}}).start(t)
+		w.note(w.suite.Trust.Adopt(judge.Experience{Passes: map[string]int{"": probe.SteadyRuns}}))
+		if d := w.decide(w.caseOf('a')); d.Status != result.Survived || failures != 1 {
+			t.Errorf("%s: a is %s, after %d failures", name, d.Label(), failures)
+		}
+	}
 }

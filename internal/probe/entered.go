@@ -15,7 +15,7 @@ func (d *draft) noteEntered(first *trace, entered trial.Entered) {
 	if entered == nil {
 		return
 	}
-	d.Functions = first.functions
+	d.Functions, d.Outside = first.functions, sortedSet(slices.Collect(entered.By("")))
 	isTest := map[outline.Key]bool{}
 	pooled := slices.Collect(entered.By(""))
 	for _, test := range d.Tests {

@@ -32,6 +32,9 @@ type Profile struct {
 	// Functions lists, by their numbers, those that say when they run.
 	Functions []outline.Key
 
+	// Outside lists those that ran before, between or after the tests.
+	Outside []int32
+
 	RunsGo    bool // a test starts the go command
 	Delegates bool // the binary starts itself again, so tests may run in a child
 
@@ -53,6 +56,8 @@ type Test struct {
 	Cost     Cost
 	End      time.Duration // how long after the first test's start the whole suite is through with it
 	Parallel bool
+	// FailsAlone says that it was seen to need other tests.
+	FailsAlone bool `json:",omitempty"`
 	// Marks lists what the test did in the whole suite's run; see [markOf]. It is sorted. For a parallel test it means nothing.
 	Marks []uint64
 	// Entered lists, sorted, the functions that it ran. Parallel tests all have the same list, but for their own functions.

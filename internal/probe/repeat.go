@@ -42,6 +42,7 @@ func (d *draft) repeat(ctx context.Context, first *trace, passes []*trial.Outcom
 	}
 	d.rescale(passes)
 	for i, outcome := range outcomes[repeats:] {
+		d.Tests[alone[i]].FailsAlone = !outcome.Passed()
 		if outcome.Passed() {
 			d.attributeAlone(first, alone[i], outcome)
 		}

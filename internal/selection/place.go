@@ -1,6 +1,7 @@
 package selection
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -38,8 +39,8 @@ func SplitPlaces(args []string) (patterns []string, places []Place) {
 			continue
 		}
 		first, _ := strconv.Atoi(match[2]) // The syntax admits only numbers that fit.
-		last, _ := strconv.Atoi(match[3])
-		places = append(places, Place{match[1], first, max(first, last)})
+		last, _ := strconv.Atoi(cmp.Or(match[3], match[2]))
+		places = append(places, Place{match[1], min(first, last), max(first, last)})
 	}
 	return patterns, places
 }

@@ -31,7 +31,9 @@ type Package struct {
 type declaration struct {
 	hash       uint64
 	isFunction bool
+	isVariable bool
 	inTestFile bool
+	writes     []Key // see [reader.writesIn]
 	// These are sorted identifiers: all that it holds, and those outside a function's body.
 	mentions, signature []string
 }
@@ -126,7 +128,7 @@ func (r *reader) readFunction(fn *ast.FuncDecl, from token.Pos) {
 	name, receiver := FunctionName(fn), receiverName(fn)
 	isTest := r.inTestFile && slices.ContainsFunc([]string{"Test", "Fuzz", "Example"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 	d, signature := r.scan(from, fn.End()), r.scan(fn.Pos(), fn.Type.End())
-	d.isFunction, d.signature = true, signature.mentions
+	d.isFunction, d.signature, d.writes = true, signature.mentions, r.writesIn(fn)
 	switch {
 	case name == "init" || isTest && name == "TestMain":
 		r.addInitialiser(d)
@@ -160,8 +162,8 @@ func (r *reader) readGroup(group *ast.GenDecl, from token.Pos) {
 		if d == nil {
 			d = r.scan(from, spec.End())
 		}
-		from = spec.End()
-		if group.Tok == token.VAR && r.mayHaveEffects(spec) {
+		from, d.isVariable = spec.End(), group.Tok == token.VAR
+		if d.isVariable && r.mayHaveEffects(spec) {
 			r.addInitialiser(d)
 		}
 		for _, name := range names {

@@ -52,6 +52,8 @@ type Test struct {
 	Kills     int     `json:"kills"`
 	Verdict   Verdict `json:"verdict"`
 	CoveredBy string  `json:"covered_by,omitempty"`
+	// NeedsOthers says that it does not pass by itself. It cannot be judged then, and counts as needed.
+	NeedsOthers bool `json:"needs_others,omitempty"`
 	// The rest is known only of a top-level test. Infects counts the mutants on which it may compute something else.
 	Reaches int     `json:"reaches,omitempty"`
 	Infects int     `json:"infects,omitempty"`
@@ -131,7 +133,7 @@ func testsOf(s *engine.Surveyed, mutants []result.Mutant) (tests []*Test) {
 	}
 	for _, test := range p.Tests {
 		if t := byName[test.Name]; t != nil {
-			t.Reaches, t.Seconds = test.Breadth, test.Cost.Wall.Seconds()
+			t.Reaches, t.Seconds, t.NeedsOthers = test.Breadth, test.Cost.Wall.Seconds(), test.FailsAlone && t.Verdict != Flaky
 		}
 	}
 	for i := range mutants {

@@ -44,6 +44,8 @@ func decide(tests []*Test) {
 	for _, test := range tests {
 		switch {
 		case test.Verdict != "":
+		case test.NeedsOthers || test.parent != nil && test.parent.NeedsOthers:
+			test.Verdict, test.NeedsOthers = Needed, true
 		case test.Kills == 0:
 			test.Verdict = KillsNothing
 		case test.Kills == test.crashes:

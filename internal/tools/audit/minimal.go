@@ -74,7 +74,7 @@ func neededTogether(tests []*Test, mutants []result.Mutant) map[*Test]bool {
 			p := test.suite.Profile
 			site, index, last := p.Sites[m.ID], p.Index(test.local), p.Index(strings.TrimPrefix(m.KilledBy, test.suite.Path+"."))
 			isInTime := index < 0 || last < 0 || index <= last || p.Tests[last].Parallel
-			mayPrepare := index < 0 || !p.Tests[index].State.IsClean() || slices.Contains(site.MayInfect(), int32(index))
+			mayPrepare := index < 0 || test.suite.Sharing.MayLeave(index) || slices.Contains(site.MayInfect(), int32(index))
 			if test.Name == m.KilledBy || isInTime && mayPrepare {
 				needed[test] = true
 			}

@@ -33,6 +33,9 @@ func (a *Audit) WriteText(w io.Writer, dir string) error {
 	p.list("Another test has all their kills; give them an input of their own:", p.where(isCovered), func(t *Test) string {
 		return humanize.Count(t.Kills, "kill") + ", covered by " + strings.TrimPrefix(t.CoveredBy, t.suite.Path+".")
 	})
+	p.list("Not judged; let them set up what they need:", p.where(func(t *Test) bool { return t.NeedsOthers && t.parent == nil }), func(*Test) string {
+		return "passes only after other tests"
+	})
 	p.list("Flaky, so they kill nothing:", p.where(func(t *Test) bool { return t.Verdict == Flaky }), func(*Test) string { return "fails now and then without any mutant" })
 	p.list("Cost a mutation run most for what they kill; make them quicker, or let -short skip them:", p.dearest(), func(t *Test) string {
 		return fmt.Sprintf("%.2f s for each of %s, and kills %s", t.Seconds, humanize.Count(t.Infects, "mutant"), humanize.Number(t.Kills))
