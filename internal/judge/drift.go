@@ -121,14 +121,14 @@ func (d *Drift) changedTests(s *Suite, before *Version) []bool {
 		}
 	}
 	// Others may have relied on what a test used to leave behind.
-	next := 0
+	next, sharing := 0, s.Sharing.alsoOf(s, before.Tests)
 	for _, test := range before.Tests {
 		index, isThere := s.Trust.indexOf[test.Name]
 		if isThere {
 			next = index + 1
 		}
 		for reader := 0; reader < len(p.Tests) && (!isThere || hasChanged[index]); reader++ {
-			hasChanged[reader] = hasChanged[reader] || (reader >= next || p.Tests[reader].Parallel) && s.Sharing.sees(reader, test.State)
+			hasChanged[reader] = hasChanged[reader] || (reader >= next || p.Tests[reader].Parallel) && sharing.sees(reader, test.State)
 		}
 	}
 	s.Sharing.addReaders(hasChanged)

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -51,6 +52,20 @@ func NewSharing(p *probe.Profile, code *outline.Outline) *Sharing {
 	return s
 }
 
+// alsoOf returns a Sharing that also knows the readers of what some earlier tests touched.
+func (s *Sharing) alsoOf(suite *Suite, earlier []TestState) *Sharing {
+	wider := *s
+	wider.readers = maps.Clone(s.readers)
+	for _, test := range earlier {
+		for _, name := range test.State.Touches {
+			if wider.readers[name] == nil {
+				wider.readers[name] = readersOf(suite.Profile, suite.Code, name)
+			}
+		}
+	}
+	return &wider
+}
+
 // MayLeave reports whether a test may leave something behind.
 func (s *Sharing) MayLeave(test int) bool { return !s.tests[test].State.IsClean() }
 
@@ -74,7 +89,7 @@ func readersOf(p *probe.Profile, code *outline.Outline, name string) []bool {
 
 // sees reports whether a test may notice what another, with the given state, has left behind.
 func (s *Sharing) sees(test int, left probe.State) bool {
-	return !left.IsListed || slices.ContainsFunc(left.Touches, func(name string) bool { return s.readers[name] == nil || s.readers[name][test] })
+	return !left.IsListed || slices.ContainsFunc(left.Touches, func(name string) bool { return s.readers[name][test] })
 }
 
 // follows reports whether a test may notice what another leaves behind in the whole suite. Parallel tests run after the others.

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gomut/gomut/internal/gotool/outline"
+
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/probe"
@@ -43,7 +45,10 @@ type world struct {
 	unbuildable result.Verdict
 	inProgram   bool
 	cover       *coverprofile.Profile
-	others      []*world // that judge the same mutants
+	// bodies has the text of some functions, and more any other declarations. Only the outline reads them.
+	bodies map[string]string
+	more   string
+	others []*world // that judge the same mutants
 
 	t          *testing.T
 	mu         sync.Mutex
@@ -53,6 +58,7 @@ type world struct {
 	log        []probe.Task
 	calm       []bool // for each entry of the log
 	last       judge.Decision
+	earlier    map[byte]*judge.Earlier // by site
 }
 
 type test struct {
@@ -66,6 +72,7 @@ type test struct {
 type process struct {
 	probe.Task
 	outcome *trial.Outcome
+	world   *world
 	number  int // from 1
 	calm    bool
 	block   *wire.Block
@@ -73,9 +80,10 @@ type process struct {
 	failure result.Reason
 	skipped bool
 	// left is what the running test changes. It is nil if a snapshot cannot tell.
-	left   map[string]uint64
-	leftBy map[string]map[string]uint64
-	ran    []string // the tests before this one
+	left    map[string]uint64
+	leftBy  map[string]map[string]uint64
+	running string
+	ran     []string // the tests before this one
 }
 
 func id(site byte) string { return "packagep-" + strings.Repeat(string(site), wire.SiteHashLen) }
@@ -87,6 +95,7 @@ func mutant(site byte) *result.Mutant {
 
 // reach passes a site, and reports whether the mutant's value is computed there.
 func (p *process) reach(site byte, infected bool) bool {
+	p.enter(string(site))
 	if p.Probe && site != 'z' {
 		p.marks = wiretest.Mark(p.block, p.marks, strings.IndexByte(sites, site), infected)
 	}
@@ -96,6 +105,27 @@ func (p *process) reach(site byte, infected bool) bool {
 func (p *process) mutated(site byte) bool { return p.reach(site, true) }
 func (p *process) hasMutant() bool        { return p.Mutant != "" || p.Patch != nil }
 func (p *process) failIf(failed bool)     { p.stopIf(failed, result.TestFailed) }
+
+func (p *process) enter(function string) {
+	p.outcome.Entered.Add(p.running, int32(slices.Index(p.world.functions(), function)))
+}
+
+// functions lists those of the package: one for each site, a helper that has no mutant, and the tests.
+func (w *world) functions() []string {
+	names := append(strings.Split(sites, ""), "helper")
+	for _, t := range w.tests {
+		names = append(names, t.name)
+	}
+	return names
+}
+
+func (w *world) outline() *outline.Outline {
+	text := "package p\nvar v, other int\n" + w.more + "\n"
+	for _, name := range w.functions() {
+		text += fmt.Sprintf("func %s() { %s }\n", name, w.bodies[name])
+	}
+	return outline.Join(map[string]string{}, []*outline.Package{outline.Parse(w.suite.Path, []outline.File{{Name: "p_test.go", Text: []byte(text)}}, nil)})
+}
 
 func (p *process) stopIf(stopped bool, reason result.Reason) {
 	if stopped {
@@ -114,6 +144,8 @@ func (p *process) event(kind wire.Kind, name string) {
 func (p *process) run(t test) {
 	p.failure, p.skipped, p.left = "", false, nil
 	p.outcome.Wall += t.cost
+	p.running = t.name
+	p.enter(t.name)
 	t.body(p)
 	if p.left != nil {
 		p.leftBy[t.name] = p.left
@@ -147,9 +179,10 @@ func (w *world) run(task probe.Task, calm bool) (*trial.Outcome, error) {
 	b.Reset()
 	b.Probe, b.Sites = true, uint32(len(sites)-1)
 	wiretest.Event(b, wire.PackageRecord, 0, "packagep"+id('a')[9:]+id('b')[9:]+id('c')[9:])
+	wiretest.Event(b, wire.FunctionsRecord, 0, w.suite.Path+"\n"+strings.Join(w.functions(), "\n"))
 	o := &trial.Outcome{Worker: len(w.log) % w.Size(), Activated: task.Mutant != "", Inputs: trial.Inputs{}, Effects: trial.Effects{SharesState: w.shares}}
-	o.Wall = cmp.Or(w.startup, ms)
-	p := &process{Task: task, outcome: o, number: len(w.log), calm: calm, block: b, leftBy: map[string]map[string]uint64{}}
+	o.Wall, o.Entered = cmp.Or(w.startup, ms), trial.Entered{}
+	p := &process{world: w, Task: task, outcome: o, number: len(w.log), calm: calm, block: b, leftBy: map[string]map[string]uint64{}}
 	w.runTests(p)
 	if task.Leftovers {
 		o.Leftovers = trial.KnownLeftovers(p.leftBy)
@@ -192,6 +225,9 @@ func (w *world) runTests(p *process) {
 		} else {
 			p.run(t)
 		}
+		if p.failure != "" && p.failure != result.TestFailed && !p.FailFast {
+			return // A crash ends the process.
+		}
 	}
 	for _, t := range paused {
 		p.run(t)
@@ -219,10 +255,11 @@ func (w *world) probe(s *judge.Suite, setup probe.Setup) (err error) {
 	}
 	prober := &probe.Prober{
 		Runner: w, Sandbox: w, Mutants: map[string][]*result.Mutant{"p": mutants}, Roots: result.Roots{"p": setup.Suite.Dir},
-		Limits: trial.Limits{Clock: time.Hour}, EachAlone: w.options.Quick,
+		Limits: trial.Limits{Clock: time.Hour}, EachAlone: w.options.Quick || w.options.AllKillers,
 	}
 	if s.Profile, err = prober.Probe(w.t.Context(), probe.Job{Setup: setup, Pending: len(sites)}); err == nil {
-		s.Trust = judge.NewTrust(s.Profile, w.Size())
+		s.Trust, s.Code = judge.NewTrust(s.Profile, w.Size()), w.outline()
+		s.Sharing = judge.NewSharing(s.Profile, s.Code)
 		w.note(s.Trust.Start())
 	}
 	return err
@@ -254,6 +291,7 @@ func (w *world) start(t *testing.T) *world {
 
 func (w *world) caseOf(site byte) *judge.Case {
 	c := &judge.Case{Mutant: mutant(site), Method: w.method, InProgram: w.inProgram, Builds: map[*judge.Suite]judge.Build{}}
+	c.Earlier = w.earlier[site]
 	for _, other := range append(slices.Clone(w.others), w) {
 		c.Suites = append(c.Suites, other.suite)
 	}
