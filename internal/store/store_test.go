@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"database/sql"
 	"flag"
 	"fmt"
@@ -209,4 +210,43 @@ func TestPruneAndClean(t *testing.T) {
 
 func saveAsLast(s *Store, home Home, run Run) error {
 	return s.ChangeRun(home, func(*Run) *Run { return &run })
+}
+
+func TestNoChangeToTheLastRunIsLost(t *testing.T) {
+	const writers = 8
+	path, home := filepath.Join(t.TempDir(), "store.db"), Home{Dir: "/m"}
+	var group sync.WaitGroup
+	for range writers {
+		s, err := Open(path) // as another process would
+		check(t, err)
+		group.Go(func() {
+			err := s.ChangeRun(home, func(last *Run) *Run {
+				last = cmp.Or(last, &Run{Report: &result.Report{}})
+				last.Report.GeneratedFiles++
+				return last
+			})
+			if err = cmp.Or(err, s.Close()); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+	s, err := Open(path)
+	check(t, err)
+	defer s.Close()
+	if last, err := s.LastRun(home); err != nil || last.Report.GeneratedFiles != writers {
+		t.Errorf("got %+v, %v", last, err)
+	}
+}
+
+func TestPruneKeepsTheVersionsThatEvidenceNames(t *testing.T) {
+	s, err := Open(filepath.Join(t.TempDir(), "store.db"))
+	check(t, err)
+	defer s.Close()
+	check(t, s.Save([]Entry{{Mutant: "m", Evidence: "e"}}, map[string][]byte{"e": []byte(`{"versions":{"p":"v1"}}`), "v1": []byte("{}"), "v2": []byte("{}")}))
+	check(t, s.Prune())
+	kept, _ := s.Evidence("v1")
+	if dropped, _ := s.Evidence("v2"); kept == nil || dropped != nil {
+		t.Errorf("v1 is %q, and v2 %q", kept, dropped)
+	}
 }
