@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gomut/gomut/internal/wire"
+
 	"github.com/gomut/gomut/internal/judge"
 )
 
@@ -191,4 +193,21 @@ func TestAListOfFunctionsThatIsDamagedIsRefused(t *testing.T) {
 			t.Errorf("%q is taken", text)
 		}
 	}
+}
+
+func TestWithoutAnySnapshotTheCodeSpeaksForTheTests(t *testing.T) {
+	beside := func(tests []test, bodies map[string]string) *world {
+		for i, test := range tests {
+			tests[i].body = func(p *process) { test.body(p); p.left[wire.Goroutines] = 0 }
+		}
+		return &world{tests: tests, bodies: bodies}
+	}
+	added := func(bodies map[string]string) *world {
+		return beside(slices.Insert(threeTests(), 0, test{name: "TestNew", body: runsClean('z')}), bodies).after(t, beside(threeTests(), bodies))
+	}
+	w := added(map[string]string{"b": "mu.Unlock()"})
+	w.expectStanding('a', killedA)
+	w.expectOutdated('b', survivedB, "TestNew is new")
+	w.expectStanding('c', survivedC)
+	added(map[string]string{"TestNew": `os.Setenv("A", "b")`}).expectOutdated('a', killedA, "TestA or what it runs")
 }

@@ -102,7 +102,7 @@ func (r *rules) footingIn(s *Suite, isKilled bool) (footing Footing, ok bool) {
 // leaks reports whether a passing trial may have left something behind that no test leaves unmutated.
 // With --quick, the user has said that no test sees what another leaves.
 func (r *rules) leaks(s *Suite, pass *trial.Outcome) bool {
-	return !r.Quick && !leavesOnly(pass.Leftovers, s.Sharing.usual)
+	return !r.Quick && !s.Sharing.leavesOnly(r.Mutant, pass.Leftovers, s.Sharing.usual)
 }
 
 // failsByLeak reports whether a trial has failed where the mutant is not infected, so that any earlier test may have played a part.

@@ -130,7 +130,7 @@ func (r *rules) readBatch(batch Record, failures map[string]*trial.Outcome) (dou
 	for _, test := range begun {
 		unshared = append(unshared, s.Sharing.tests[s.Trust.indexOf[test]].State.Touches...)
 	}
-	leftNothing := hasEnded && leavesOnly(outcome.Leftovers, unshared)
+	leftNothing := hasEnded && s.Sharing.leavesOnly(r.Mutant, outcome.Leftovers, unshared)
 	hasAnyFailed := false
 	for i, test := range begun {
 		failed := slices.Contains(outcome.Failed, test) || failedAtStart(outcome)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomut/gomut/internal/result"
+
 	"github.com/gomut/gomut/internal/gotool/outline"
 	"github.com/gomut/gomut/internal/probe"
 	"github.com/gomut/gomut/internal/trial"
@@ -19,7 +21,9 @@ type Sharing struct {
 	tests   []probe.Test      // with those assignments in their states
 	writers []int             // the tests that are not clean
 	readers map[string][]bool // by test, for each name that some test touches
-	usual   []string          // the names that snapshots show some test to touch
+	// code is set only if the tests run beside goroutines from their very start, so that no snapshot can be taken. Their code must then speak for them.
+	code  *outline.Outline
+	usual []string // the names that snapshots show some test to touch
 }
 
 // NewSharing returns that of a complete profile, whose binary was built from the outlined code.
@@ -29,8 +33,15 @@ func NewSharing(p *probe.Profile, code *outline.Outline) *Sharing {
 	for i, function := range p.Functions {
 		writes[i] = code.Writes(function)
 	}
+	if p.Access == probe.Private && len(p.Tests) > 0 && !slices.ContainsFunc(p.Tests, func(t probe.Test) bool { return !slices.Contains(t.State.Touches, wire.Goroutines) }) {
+		s.code = code
+	}
 	for i := range s.tests {
 		state := &s.tests[i].State
+		if s.code != nil {
+			isPlain := !slices.ContainsFunc(s.tests[i].Entered, func(function int32) bool { return code.ChangesProcess(p.Functions[function]) })
+			*state = probe.State{IsListed: isPlain, IsVisible: isPlain}
+		}
 		s.usual, state.Touches = append(s.usual, state.Touches...), slices.Clone(state.Touches)
 		for _, function := range s.tests[i].Entered {
 			for _, variable := range writes[function] {
@@ -115,8 +126,12 @@ func (s *Sharing) AddWriters(chosen []bool) {
 	}
 }
 
-// leavesOnly reports whether all that a trial has left behind is known, and is among some names.
-func leavesOnly(left trial.Leftovers, names []string) bool {
+// leavesOnly reports whether all that a mutant's trial has left behind is among some names.
+func (s *Sharing) leavesOnly(m *result.Mutant, left trial.Leftovers, names []string) bool {
+	if s.code != nil {
+		function := outline.KeyOf(m.Package, m.Function)
+		return !s.code.Unlocks(function) && !s.code.ChangesProcess(function) && len(s.code.Writes(function)) == 0
+	}
 	touched, isComplete := left.Touched()
 	return isComplete && !slices.ContainsFunc(touched, func(name string) bool { return !slices.Contains(names, name) || name == wire.Descriptors })
 }

@@ -37,7 +37,7 @@ func (w *Worker) effects(r Request, seen *observer, o *Outcome) Effects {
 	}
 
 	// Without a monitor, the harness has seen the test's own sockets and files, and nothing has seen its children's.
-	e.Children = e.Children || r.Suite.MayStartPrograms() && (!r.Harness || o.Inputs.Has(Unseen, "") || o.Inputs.opensProgram())
+	e.Children = e.Children || r.Suite.MayStartPrograms() && (!r.Harness || o.Inputs.Has(Unseen, ""))
 	e.SharesState = e.SharesState || e.Children || len(o.Network.Ports) > 0 || w.pool.AllowsMore() || r.Room.Temp != NoTemp
 	for input := range o.Inputs {
 		e.RunsGo = e.RunsGo || input.Kind == Open && isGo(input.Name)

@@ -87,7 +87,8 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog, seen *ob
 		o.Entered = readEntered(b)
 	}
 	w.readInputs(r, o)
-	if seen.effects.Children || seen.linksFiles {
+	// Without a monitor, the only sign of a child may be that package os reports its start as the opening of its file.
+	if seen.effects.Children || seen.linksFiles || !o.monitored && o.Inputs.opensProgram() {
 		o.Inputs.Add(Unseen, "")
 	}
 	harnessSawAll := seen.sockets.addRecorded(b, o.monitored)

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // Writes returns the package-level variables that a function may change, by the look of its code.
@@ -15,6 +16,18 @@ func (o *Outline) Writes(function Key) []Key {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(d.writes), func(key Key) bool { return o.declarations[key] == nil || !o.declarations[key].isVariable })
+}
+
+// ChangesProcess reports whether a function names one of those that change the environment, the files or a setting of the standard library.
+func (o *Outline) ChangesProcess(function Key) bool {
+	return o.mentionsAny(function, "Setenv Unsetenv Clearenv Chdir WriteFile Create OpenFile Mkdir MkdirAll Rename Seed SetOutput SetDefault SetFlags")
+}
+
+// Unlocks reports whether a function releases a lock, which one of its mutants may then leave held.
+func (o *Outline) Unlocks(function Key) bool { return o.mentionsAny(function, "Unlock RUnlock") }
+
+func (o *Outline) mentionsAny(function Key, identifiers string) bool {
+	return slices.ContainsFunc(strings.Fields(identifiers), func(identifier string) bool { return o.Mentions(function, identifier) })
 }
 
 // storingMethod matches the usual names of methods that change their receiver.

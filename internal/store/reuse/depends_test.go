@@ -90,7 +90,7 @@ func TestFilesAndVariablesThatWereRead(t *testing.T) {
 		"a listed file is edited": {kind: trial.Open, name: "data", change: edit("data/input"), reused: true},
 		"an unlisted one grows":   {kind: trial.Stat, name: "data", change: edit("data/more"), reused: true},
 		"it becomes a file":       {kind: trial.Stat, name: "data", change: func(w *world) { remove("data")(w); edit("data")(w) }},
-		"a program was started":   {before: chmod, change: edit("unread")},
+		"an executable was read":  {chmod, trial.Open, "data/input", edit("unread"), true},
 		"it was only looked at":   {chmod, trial.Stat, "data/input", edit("unread"), true},
 		"a tree with a loop":      {link("data/up", ".."), trial.Unseen, "", edit("data/input"), false},
 		"a tree through a link":   {func(w *world) { w.write("../far/x", "1"); link("data/far", "../../far")(w) }, trial.Unseen, "", edit("../far/x"), false},

@@ -3,7 +3,6 @@ package reuse
 import (
 	"cmp"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -64,10 +63,6 @@ func (c *Cache) reads(suite *project.Suite, inputs trial.Inputs) (reads []read) 
 			}
 		case fspath.Within(input.Name, suite.Module.Dir) || !fspath.Within(input.Name, "/proc", "/sys", "/dev", goEnv["GOCACHE"]) && !slices.Contains(trial.SystemTemp(), input.Name):
 			reads = append(reads, c.locate(suite, input)...)
-			// Package os reports the start of a program as the opening of its file.
-			if info, err := os.Stat(input.Name); err == nil && input.Kind == trial.Open && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
-				unseen = true
-			}
 		}
 	}
 	linked := slices.Collect(maps.Values(suite.Links))
