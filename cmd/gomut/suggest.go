@@ -23,7 +23,7 @@ type suggestCmd struct {
 	Select selectFlags `embed:""`
 
 	Write  bool          `config:"-" help:"Add the tests to the test files, in place of printing a patch."`
-	Budget time.Duration `default:"1m" placeholder:"DUR" help:"The longest that the search may take (default: 1m). Building and proving come on top."`
+	Budget time.Duration `default:"1m" placeholder:"DUR" help:"The longest that the search may take (default: 1m). Building, shrinking and proving come on top."`
 	JSON   bool          `config:"-" help:"Print the tests, the patch and what is left as JSON."`
 
 	Judge judgeFlags `embed:""`

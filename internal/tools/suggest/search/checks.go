@@ -104,6 +104,15 @@ func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
 			return false
 		}
 	}
+	// To say which error it is keeps a test from passing for the wrong reason.
+	isOfError := func(aspect executor.Aspect) func(executor.Observation) bool {
+		return func(o executor.Observation) bool {
+			return o.Subject == errorSubject && o.Path == "" && o.Aspect == aspect
+		}
+	}
+	if i := slices.IndexFunc(c.Observations, isOfError(executor.Sentinel)); fails && i >= 0 && !has(c.Checks, c.Observations[i]) && !slices.ContainsFunc(c.Checks, isOfError(executor.Message)) {
+		c.Checks = slices.Insert(c.Checks, 0, c.Observations[i])
+	}
 	// A test that only asks for no error, or for no panic, says too little.
 	others := slices.DeleteFunc(slices.Clone(c.Observations), func(o executor.Observation) bool {
 		return o.Subject == errorSubject || o.Subject >= 0 && len(s.Funcs[c.Program.Func].Results) > 1

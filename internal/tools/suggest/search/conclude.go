@@ -12,7 +12,7 @@ import (
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
 
-// conclude shrinks what the hunts have found, as far as time allows, and chooses among the cases.
+// conclude shrinks what the hunts have found, and chooses among the cases.
 func (s *searcher) conclude(ctx context.Context, deadline time.Time) (*Result, error) {
 	s.unexported = true
 	cases, err := s.shrinkAll(ctx, deadline)
@@ -80,7 +80,9 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 }
 
 func (s *searcher) shrink(ctx context.Context, h *hunt, deadline time.Time) (*Case, error) {
-	inTime, cancel := context.WithDeadline(ctx, deadline)
+	// Nobody would merge an input as it was found, so each case gets a moment even when the budget is spent.
+	const leastTime = 1500 * time.Millisecond
+	inTime, cancel := context.WithTimeout(ctx, max(time.Until(deadline), leastTime))
 	defer cancel()
 	steps := []value{h.found.Program}
 	for {

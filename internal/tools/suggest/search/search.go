@@ -141,9 +141,9 @@ func Search(ctx context.Context, o Options) (*Result, error) {
 	for _, target := range o.Targets {
 		s.addHunt(target)
 	}
-	// The rest of the budget is for shrinking.
+	// The rest of the budget goes towards shrinking.
 	began := time.Now()
-	if err := s.explore(ctx, began, o.Budget*2/3); err != nil {
+	if err := s.explore(ctx, began, o.Budget*3/4); err != nil {
 		return nil, err
 	}
 	return s.conclude(ctx, began.Add(o.Budget))

@@ -3,6 +3,7 @@ package testfile
 import (
 	"cmp"
 	"go/types"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -87,7 +88,7 @@ func (r *row) failure() string {
 	for _, o := range r.Observations {
 		if o.Subject < 0 && o.Aspect == executor.Message && o.Path == "" {
 			for clause := range strings.SplitSeq(o.Value.Text, ":") {
-				if words := strings.Fields(plain(quoted.ReplaceAllString(clause, ""))); len(words) > 1 {
+				if words := strings.Fields(plain(quoted.ReplaceAllString(clause, ""))); len(words) > 1 && strings.Contains(strings.TrimSpace(clause), " ") {
 					return strings.TrimSuffix(strings.TrimPrefix(plain(strings.Join(words[:min(len(words), 6)], " ")), "is "), ".")
 				}
 			}
@@ -105,7 +106,12 @@ func (r *row) inputs() (notable, ordinary []string) {
 	visit = func(v *value, name string) {
 		if v.Kind == executor.Call {
 			f := r.Funcs[v.Func]
-			if v != &r.Program && f.Object != nil && (f.Form != catalog.Function || !constructor.MatchString(f.Object.Name())) {
+			if f.Declaration == nil && f.Object != nil && f.Object.Name() == "ReadFile" {
+				notable = append(notable, path.Base(v.Items[0].Text))
+				return
+			}
+			isReceiver := r.Funcs[r.Program.Func].Form == catalog.Method && v == &r.Program.Items[0]
+			if v != &r.Program && f.Object != nil && (f.Form != catalog.Named || !isReceiver) && (f.Form != catalog.Function || !constructor.MatchString(f.Object.Name())) {
 				notable = append(notable, map[catalog.Form]string{catalog.Method: "after "}[f.Form]+f.Object.Name())
 			}
 			for i := range v.Items {

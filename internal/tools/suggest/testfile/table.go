@@ -150,10 +150,11 @@ func (g *grid) column(name string, typ int, alone string, mayStand bool, cell fu
 	return "tt." + name
 }
 
-// code returns a table with its loop. One that is a function's only table is written as such even with a single row.
+// code returns a table with its loop. One that is a function's only table is written as such even with a single row,
+// if that is one plain call, to which the user can add others.
 func (t table) code(label string, isFirst, isOnly bool) string {
 	first := t.rows[0]
-	g := &grid{speller: first.speller, rows: t.rows, cells: make([][]string, len(t.rows)), isTable: isOnly || len(t.rows) > 1}
+	g := &grid{speller: first.speller, rows: t.rows, cells: make([][]string, len(t.rows)), isTable: isOnly && len(first.setup) == 0 || len(t.rows) > 1}
 	body := t.body(g, label)
 	if len(g.fields) == 0 {
 		return fmt.Sprintf("t.Run(%q, func(t *%s) {\n%s\n})", first.name, first.member("testing", "T"), body)
