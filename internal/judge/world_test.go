@@ -120,11 +120,11 @@ func (w *world) functions() []string {
 }
 
 func (w *world) outline() *outline.Outline {
-	text := "package p\nvar v, other int\n" + w.more + "\n"
+	text := []byte("package p\nvar v, other int\n" + w.more + "\n")
 	for _, name := range w.functions() {
-		text += fmt.Sprintf("func %s() { %s }\n", name, w.bodies[name])
+		text = fmt.Appendf(text, "func %s() { %s }\n", name, w.bodies[name])
 	}
-	return outline.Join(map[string]string{}, []*outline.Package{outline.Parse(w.suite.Path, []outline.File{{Name: "p_test.go", Text: []byte(text)}}, nil)})
+	return outline.Join(map[string]string{}, []*outline.Package{outline.Parse(w.suite.Path, []outline.File{{Name: "p_test.go", Text: text}}, nil)})
 }
 
 func (p *process) stopIf(stopped bool, reason result.Reason) {

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gomut/gomut/internal/engine"
@@ -49,11 +50,11 @@ func (s *Session) Suggest(ctx context.Context, q engine.Query, search Search) (*
 	if err != nil {
 		return nil, nil, err
 	}
-	patch := ""
+	var patch strings.Builder
 	for _, file := range found.Files {
-		patch += report.Diff(writer.RepoPath(file.Module, file.Name), file.Before, file.After)
+		patch.WriteString(report.Diff(writer.RepoPath(file.Module, file.Name), file.Before, file.After))
 	}
-	return found, found.Answer(findings, patch), s.db.ChangeRun(s.home, func(last *store.Run) *store.Run {
+	return found, found.Answer(findings, patch.String()), s.db.ChangeRun(s.home, func(last *store.Run) *store.Run {
 		if last != nil { // Another process may have replaced the run meanwhile.
 			last.KeepSuggestions(found.Merge(last.Report.Suggestions))
 		}

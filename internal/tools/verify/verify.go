@@ -3,6 +3,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -153,5 +154,5 @@ func (c Check) explain() string {
 	case Flaky:
 		return "flaky: " + both + ", but not every time; the mutant's own behaviour depends on chance"
 	}
-	return "undecided: " + both + ": " + c.Schemata.Note + c.Rebuild.Note
+	return "undecided: " + both + ": " + cmp.Or(c.Schemata.Note, c.Rebuild.Note)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -53,12 +54,12 @@ func TestOutcomes(t *testing.T) {
 		{Job{Program: call(3, number(0)), Elsewhere: true}, Returned, "-1=2060 "},
 	} {
 		outcome := m.run(c.job, Host{Bubble: func(f func()) { synctest.Test(t, func(*testing.T) { f() }) }})
-		got := ""
+		var got strings.Builder
 		for _, o := range outcome.Observations {
-			got += fmt.Sprintf("%d%s=%s ", o.Subject, o.Path, o.Value.Text)
+			fmt.Fprintf(&got, "%d%s=%s ", o.Subject, o.Path, o.Value.Text)
 		}
-		if outcome.Status != c.status || got != c.want {
-			t.Errorf("%v: got status %d and %q, want %d and %q", c.job, outcome.Status, got, c.status, c.want)
+		if outcome.Status != c.status || got.String() != c.want {
+			t.Errorf("%v: got status %d and %q, want %d and %q", c.job, outcome.Status, &got, c.status, c.want)
 		}
 	}
 }

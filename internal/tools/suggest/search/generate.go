@@ -95,7 +95,7 @@ func (g *generator) complete(v value, s slot, depth int) value {
 		return g.invent(s, depth)
 	}
 	v.Items, v.Fields = slices.Clone(v.Items), slices.Clone(v.Fields)
-	for i := len(v.Items) - 1; i >= 0; i-- {
+	for i := range slices.Backward(v.Items) {
 		switch index := g.TypeOfItem(&v, i); {
 		case index >= 0:
 			v.Items[i] = g.complete(v.Items[i], slot{of: g.Types[index], call: s.call, argument: s.argument}, depth+1)

@@ -126,8 +126,8 @@ type searcher struct {
 	byCell   map[uint32]*hunt
 	holders  map[uint32]*specimen // for each cell and mark, the least odd program that leaves it
 	corpus   []*specimen
-	setbacks map[int]int // by function, how many of its calls have ended a process
-	phrases  []string    // of the package's messages
+	setbacks setbacks
+	phrases  []string // of the package's messages
 	bugs     map[string]*Bug
 }
 
@@ -135,7 +135,7 @@ type searcher struct {
 func Search(ctx context.Context, o Options) (*Result, error) {
 	s := &searcher{
 		Options: o, generator: newGenerator(o.Catalog, o.Seeds, o.Seed, o.MayUseFiles),
-		byCell: map[uint32]*hunt{}, holders: map[uint32]*specimen{}, setbacks: map[int]int{}, bugs: map[string]*Bug{},
+		byCell: map[uint32]*hunt{}, holders: map[uint32]*specimen{}, setbacks: setbacks{map[int]int{}, map[int]bool{}}, bugs: map[string]*Bug{},
 		phrases: phrasesOf(o.Catalog.Constants()),
 	}
 	for _, target := range o.Targets {
@@ -237,7 +237,7 @@ func unlessOverdue(ctx context.Context, err error) error {
 
 // aimAt returns a program that may bring a hunt further. It starts from the programs that have come closest.
 func (s *searcher) aimAt(h *hunt, mayUseUnexported bool) (program value, ok bool) {
-	const oddest, mostSetbacks = 260, 8
+	const oddest = 260
 	s.near, s.unexported = h.constants, mayUseUnexported && !h.AtStart && !s.isInfectedFromOutside(h)
 	if h.Declaration == nil || s.oneIn(3) {
 		s.near = h.beside
@@ -264,9 +264,7 @@ func (s *searcher) aimAt(h *hunt, mayUseUnexported bool) (program value, ok bool
 	default:
 		program = s.vary(parent.program)
 	}
-	// A function that keeps ending the process is tried less and less.
-	isAffordable := s.IntN(s.setbacks[program.Func]+1) < mostSetbacks
-	return program, isAffordable && (s.unexported || IsExported(s.Options.Catalog, program)) && s.oddness(program) <= oddest
+	return program, s.setbacks.afford(s.generator, program) && (s.unexported || IsExported(s.Options.Catalog, program)) && s.oddness(program) <= oddest
 }
 
 func (s *searcher) isInfectedFromOutside(h *hunt) bool {
@@ -304,10 +302,8 @@ func (s *searcher) fresh(h *hunt) (value, bool) {
 func (s *searcher) absorb(program value, outcome executor.Outcome, aim *hunt, open []*hunt) {
 	const kept, waiting = 12, 80
 	s.noteBug(program, outcome)
-	if outcome.Status >= executor.Hangs {
-		s.setbacks[program.Func]++
-	}
-	if outcome.Status == executor.Escapes && slices.Contains(aim.entries, s.Funcs[program.Func]) {
+	blamed := s.setbacks.note(program, outcome.Status)
+	if outcome.Status == executor.Escapes && slices.Contains(blamed, program.Func) && slices.Contains(aim.entries, s.Funcs[program.Func]) {
 		aim.obstacle = Escapes
 	}
 	found := &specimen{program, s.oddness(program), outcome.Digest, outcome.Comparisons}

@@ -207,26 +207,26 @@ func (w *script) callAndCheck(v *value, name, hint string) {
 		names[v.Result] = name
 		w.setup = append(w.setup, strings.Join(names, ", ")+" := "+call)
 		if mayFail {
-			w.setup, w.taken["err"] = append(w.setup, w.mustSucceed("", "err")), true
+			w.setup, w.taken["err"] = append(w.setup, w.mustSucceed("")), true
 		}
 	case mayFail:
-		w.setup = append(w.setup, w.mustSucceed(strings.Join(names, ", ")+" := "+call, "err"))
+		w.setup = append(w.setup, w.mustSucceed(strings.Join(names, ", ")+" := "+call))
 	default:
 		w.setup = append(w.setup, call)
 	}
 }
 
 // mustSucceed returns the statement that ends a test at an error, which an assignment may make first.
-func (w *script) mustSucceed(assignment, err string) string {
+func (w *script) mustSucceed(assignment string) string {
 	switch call, isOnlyError := strings.CutPrefix(assignment, "err := "); {
 	case w.require != "" && assignment == "":
-		return w.require + "NoError(t, " + err + ")"
+		return w.require + "NoError(t, err)"
 	case w.require != "" && isOnlyError:
 		return w.require + "NoError(t, " + call + ")"
 	case assignment != "":
 		assignment += "; "
 	}
-	return fmt.Sprintf("if %s%s != nil {\nt.Fatal(%[2]s)\n}", assignment, err)
+	return fmt.Sprintf("if %serr != nil {\nt.Fatal(err)\n}", assignment)
 }
 
 func (w *script) loggingCallback(v *value, hint string) string {
@@ -251,7 +251,7 @@ func (w *script) path(v *value, hint string) string {
 	name := w.declare(w.nameFor(hint, v), expression)
 	if v.Kind == executor.File {
 		content := w.hole(&value{Kind: executor.Literal, Type: executor.StringType, Text: v.Text}, executor.StringType, assigned, "content")
-		w.setup = append(w.setup, w.mustSucceed(fmt.Sprintf("err := %s(%s, []byte(%s), 0600)", w.member("os", "WriteFile"), name, content), "err"))
+		w.setup = append(w.setup, w.mustSucceed(fmt.Sprintf("err := %s(%s, []byte(%s), 0600)", w.member("os", "WriteFile"), name, content)))
 	}
 	return name
 }

@@ -293,7 +293,7 @@ func (w *writer) finish(d *draft) error {
 func Code(c *catalog.Catalog, program value) string {
 	s := speller{c, newImports(&ast.File{}, c.Package, func(string) bool { return false })}
 	w := newScript(s, style{}, &program, nil)
-	text := strings.Join(append(slices.DeleteFunc(w.setup, func(statement string) bool { return statement == w.mustSucceed("", "err") }), w.call), "\n")
+	text := strings.Join(append(slices.DeleteFunc(w.setup, func(statement string) bool { return statement == w.mustSucceed("") }), w.call), "\n")
 	for i, h := range w.holes {
 		text = strings.ReplaceAll(text, holeMark+strconv.Itoa(i)+holeMark, h.alone)
 	}
