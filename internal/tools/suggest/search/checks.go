@@ -3,6 +3,7 @@ package search
 import (
 	"go/constant"
 	"go/types"
+	"math/big"
 	"regexp"
 	"slices"
 	"strings"
@@ -99,8 +100,9 @@ func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
 	if !c.fails(d) {
 		check := plainest(d.in)
 		c.Checks, c.awkwardness = append(c.Checks, check), awkwardness(check)
-		// A message that never leaves the package is nobody's concern.
-		if check.Aspect == executor.Message && !IsExported(s.Options.Catalog, c.Program) {
+		// A message that never leaves the package is nobody's concern, and nobody promises a half-made result beside an error.
+		isHalfMade := fails && check.Subject < 0 && check.Subject != errorSubject && !isBlank(check)
+		if isHalfMade || check.Aspect == executor.Message && !IsExported(s.Options.Catalog, c.Program) {
 			return false
 		}
 	}
@@ -123,6 +125,16 @@ func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
 	return len(c.Checks) > 0
 }
 
+// isBlank reports whether an observation is that of a zero value, however that prints.
+func isBlank(o executor.Observation) bool {
+	if o.Aspect == executor.IsNil {
+		return o.Value.Text == "true"
+	}
+	blank := true
+	o.Value.Walk(func(v *value) { blank = blank && (v.Text == "false" || strings.Trim(v.Text, "0-.\x00") == "") })
+	return blank
+}
+
 func plainest(observations []executor.Observation) executor.Observation {
 	return slices.MinFunc(observations, func(a, b executor.Observation) int { return awkwardness(a) - awkwardness(b) })
 }
@@ -130,8 +142,11 @@ func plainest(observations []executor.Observation) executor.Observation {
 // awkwardness ranks the ways to tell one difference. The text of an error comes late, since it is the most likely to change.
 func awkwardness(o executor.Observation) int {
 	rank := 2*strings.Count(o.Path, ".") + 3*strings.Count(o.Path, "[") + len(o.Value.Items)/3
-	if o.Path == ".String()" {
-		rank = 1
+	// A value's text shows all of it, and any other method only a part that the reader must work out.
+	if strings.HasSuffix(o.Path, ".String()") {
+		rank--
+	} else if strings.HasSuffix(o.Path, "()") {
+		rank++
 	}
 	if o.Subject >= 0 {
 		rank += 3
@@ -145,7 +160,21 @@ func (s *searcher) isPresentable(program value) bool {
 	const oddest, longestFloat = 150, 13
 	presentable := s.oddness(program) <= oddest
 	program.Walk(func(v *value) {
-		presentable = presentable && (v.Kind != executor.Literal || !s.Types[v.Type].Is(types.IsFloat) || len(v.Text) <= longestFloat)
+		presentable = presentable && (v.Kind != executor.Literal || !s.Types[v.Type].Is(types.IsFloat) || len(v.Text) <= longestFloat) && !s.isArbitrary(v)
 	})
 	return presentable
+}
+
+// isArbitrary reports whether a value is a long integer that is neither round nor next to a power of two.
+func (s *searcher) isArbitrary(v *value) bool {
+	const longest = 10
+	digits := strings.TrimPrefix(v.Text, "-")
+	n, ok := new(big.Int).SetString(digits, 10)
+	if !ok || v.Kind != executor.Literal || !s.Types[v.Type].Is(types.IsInteger) || len(strings.TrimRight(digits, "09")) <= longest {
+		return false
+	}
+	return !slices.ContainsFunc([]int64{-1, 0, 1}, func(step int64) bool {
+		near := new(big.Int).Add(n, big.NewInt(step))
+		return int(near.TrailingZeroBits()) == near.BitLen()-1
+	})
 }

@@ -168,7 +168,7 @@ func (s *searcher) addHunt(target Target) {
 	s.hunts, s.byCell[target.Cell] = append(s.hunts, h), h
 }
 
-// explore keeps to the exported API at first. Only then does it call unexported functions, for the mutants which that never infected.
+// explore keeps to the exported API at first. Only then does it call unexported functions, for the mutants which that never reached.
 func (s *searcher) explore(ctx context.Context, began time.Time, budget time.Duration) error {
 	round := 0
 	for _, mayUseUnexported := range []bool{false, true} {
@@ -238,7 +238,7 @@ func unlessOverdue(ctx context.Context, err error) error {
 // aimAt returns a program that may bring a hunt further. It starts from the programs that have come closest.
 func (s *searcher) aimAt(h *hunt, mayUseUnexported bool) (program value, ok bool) {
 	const oddest = 260
-	s.near, s.unexported = h.constants, mayUseUnexported && !h.AtStart && !s.isInfectedFromOutside(h)
+	s.near, s.unexported = h.constants, mayUseUnexported && !h.AtStart && !s.isReachedFromOutside(h)
 	if h.Declaration == nil || s.oneIn(3) {
 		s.near = h.beside
 	}
@@ -267,8 +267,10 @@ func (s *searcher) aimAt(h *hunt, mayUseUnexported bool) (program value, ok bool
 	return program, s.setbacks.afford(s.generator, program) && (s.unexported || IsExported(s.Options.Catalog, program)) && s.oddness(program) <= oddest
 }
 
-func (s *searcher) isInfectedFromOutside(h *hunt) bool {
-	return slices.ContainsFunc(h.infecting, func(infecting *specimen) bool { return IsExported(s.Options.Catalog, infecting.program) })
+// isReachedFromOutside reports whether the exported API gets to a mutant. If it does so and shows no difference,
+// a direct call would only show one for arguments that no caller passes.
+func (s *searcher) isReachedFromOutside(h *hunt) bool {
+	return slices.ContainsFunc(slices.Concat(h.infecting, h.reaching), func(found *specimen) bool { return IsExported(s.Options.Catalog, found.program) })
 }
 
 // nearest returns a program that reaches one of the closest sites that any does, or nil.
