@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -113,5 +114,20 @@ func TestChangedInTestsLeavesOutOtherCode(t *testing.T) {
 	changed := outlineOf(parse(edit(code), edit(tests))).ChangedInTests(outlineOf(parse(code, tests)))
 	if got := slices.Sorted(maps.Keys(changed)); !slices.Equal(got, []Key{"p TestB", "p helper"}) {
 		t.Errorf("changed: %q", got)
+	}
+}
+
+func TestWrites(t *testing.T) {
+	for body, want := range map[string]string{
+		"v = 1; w++":             "[p v p w]",
+		"v.f[0].g = 1; f(&w)":    "[p v p w]",
+		"delete(v, 1); w.Add(1)": "[p v p w]",
+		"v := w; x = v.Added()":  "[]",
+		"rand.v = 1; F.Set()":    "[]",
+	} {
+		pkg := parse("package p\nimport \"math/rand\"\nvar v, w T\nfunc F() { "+body+" }", tests)
+		if got := fmt.Sprint(outlineOf(pkg).Writes("p F")); got != want {
+			t.Errorf("%s writes %s, want %s", body, got, want)
+		}
 	}
 }

@@ -26,7 +26,7 @@ type Session struct {
 	engine *engine.Engine
 }
 
-// Open returns a session for a user in dir, which the caller must Close. The options must have a store.
+// Open returns a session for a user in dir, which the caller must Close. Only Try does without a store in the options.
 func Open(dir string, o engine.Options, listener engine.Listener) (*Session, error) {
 	e, err := engine.Open(o, listener)
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 func newProcess(t *testing.T, b *wire.Block) {
 	reset := func() {
 		header, detached, block, isOwner, mutant, probed, numSites = &detached, wire.Header{}, nil, false, "", nil, 0
+		numFunctions = 0
 	}
 	reset()
 	atomicAdd = func(counter *uint32, delta int32) uint32 { *counter += uint32(delta); return *counter }
