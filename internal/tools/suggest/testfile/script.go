@@ -61,11 +61,11 @@ func newScript(s speller, style style, program *value, checked []executor.Observ
 
 // shape returns a text that scripts share if one table can hold them.
 func (w *script) shape() string {
-	shape := strings.Join(w.setup, "\n") + "\n" + w.call
+	parts := append(slices.Clone(w.setup), w.call)
 	for _, h := range w.holes {
-		shape += " " + strconv.Itoa(h.typ)
+		parts = append(parts, strconv.Itoa(h.typ))
 	}
-	return shape
+	return strings.Join(parts, "\n")
 }
 
 func (w *script) isSubject(v *value) bool {

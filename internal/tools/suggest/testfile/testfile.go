@@ -249,10 +249,8 @@ func (w *writer) addTest(d *draft, function string, rows []*row) error {
 }
 
 func (w *writer) testName(function string) string {
-	base := "Test"
-	for part := range strings.SplitSeq(function, ".") {
-		base += upperFirst(part)
-	}
+	receiver, method, _ := strings.Cut(function, ".")
+	base := "Test" + upperFirst(receiver) + upperFirst(method)
 	name := base
 	for n := 1; w.declared[name] || w.Package.Scope().Lookup(name) != nil; n++ {
 		if name = base + "EdgeCases"; n > 1 {
@@ -265,10 +263,11 @@ func (w *writer) testName(function string) string {
 
 // finish adds a draft's tests and their imports to its text.
 func (w *writer) finish(d *draft) error {
-	var code string
+	var tests strings.Builder
 	for _, test := range d.Tests {
-		code += "\n" + test.Code
+		tests.WriteString("\n" + test.Code)
 	}
+	code := tests.String()
 	syntax, err := parser.ParseFile(token.NewFileSet(), "", "package p\n"+code, parser.SkipObjectResolution)
 	if err != nil {
 		return err
