@@ -9,6 +9,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"math"
 	"slices"
 	"time"
 
@@ -105,7 +106,10 @@ type hunt struct {
 	reaching, infecting reservoir
 	pending             reservoir // the infecting programs that the mutant has not met yet
 	misses, nextRound   int
-	found               *Case
+	// closest is the program whose operands lie closest together at the site, if that is a comparison.
+	closest   *specimen
+	closestAt executor.Comparison
+	found     *Case
 }
 
 // A reservoir keeps a bounded sample of the specimens that it is offered, with a lean towards the recent ones.
@@ -244,6 +248,8 @@ func (s *searcher) aimAt(h *hunt, mayUseUnexported bool) (program value, ok bool
 	}
 	var parent *specimen
 	switch n := s.IntN(10); {
+	case n < 4 && len(h.infecting) == 0 && h.closest != nil:
+		parent = h.closest
 	case n < 6 && len(h.infecting) > 0:
 		parent = pick(s.generator, h.infecting)
 	case n < 7 && len(h.reaching) > 0:
@@ -258,6 +264,8 @@ func (s *searcher) aimAt(h *hunt, mayUseUnexported bool) (program value, ok bool
 		if program, ok = s.fresh(h); !ok {
 			return program, false
 		}
+	case parent == h.closest && len(h.infecting) == 0:
+		program = s.steer(parent.program, h.closestAt)
 	case len(parent.comparisons) > 0 && s.oneIn(4):
 		c, _ := pickWhere(s.generator, parent.comparisons, func(c executor.Comparison) bool { return c.Cell == h.Cell })
 		program = s.steer(parent.program, c)
@@ -331,6 +339,11 @@ func (s *searcher) absorb(program value, outcome executor.Outcome, aim *hunt, op
 			h.reaching.offer(s.generator, found, kept)
 		}
 	}
+	for _, c := range outcome.Comparisons {
+		if h := s.byCell[c.Cell]; h != nil && outcome.Status == executor.Returned && (h.closest == nil || gapOf(c) < gapOf(h.closestAt)) {
+			h.closest, h.closestAt = found, c
+		}
+	}
 	if isNew {
 		s.corpus = append(s.corpus, found)
 	}
@@ -341,6 +354,8 @@ func (s *searcher) absorb(program value, outcome executor.Outcome, aim *hunt, op
 		}
 	}
 }
+
+func gapOf(c executor.Comparison) float64 { return math.Abs(c.Left - c.Right) }
 
 func obstacleOf(status executor.Status, infects bool) Obstacle {
 	switch {

@@ -43,8 +43,22 @@ func (g *generator) vary(program value) value {
 			g.varySlot(pick(g, slots), slots)
 		}
 	}
+	if g.oneIn(3) {
+		g.unify(slotsOf(g.Catalog, &program, slot{}))
+	}
 	program.Fields = switches
 	return program
+}
+
+// unify gives all parameters of one name the same argument. Put, Delete and Get show their effects only if they meet at one key.
+func (g *generator) unify(slots []slot) {
+	isArgument := func(s slot) bool { return s.call != nil && !s.isReceiver && s.of.Index == s.call.Params[s.argument] }
+	first, ok := pickWhere(g, slots, func(s slot) bool { return isArgument(s) && s.Kind == executor.Literal })
+	for _, s := range slots {
+		if ok && isArgument(s) && len(s.Items) == 0 && s.call.Names[s.argument] == first.call.Names[first.argument] && g.fits(*first.value, s) {
+			*s.value = *first.value
+		}
+	}
 }
 
 func (g *generator) varySlot(s slot, all []slot) {
@@ -178,7 +192,7 @@ func (g *generator) steer(program value, c executor.Comparison) value {
 		if from != 0 && !math.IsInf(to/from, 0) && g.oneIn(4) {
 			s.Text = fit(t, n.Mul(n, big.NewFloat(to/from)))
 		} else {
-			s.Text = fit(t, n.Add(n, big.NewFloat(gap)))
+			s.Text = fit(t, n.Add(n, big.NewFloat(gap/pick(g, []float64{1, 1, 1, 2, 3, 4, 10}))))
 		}
 	case t.IsTime():
 		at, _ := time.Parse(time.RFC3339Nano, s.Text)
