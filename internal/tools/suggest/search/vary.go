@@ -26,6 +26,14 @@ func (g *generator) vary(program value) value {
 			switches = append(switches, name)
 		}
 	}
+	// A method that changes its receiver shows that only between a call that gives it something to change, and one that looks.
+	if f := g.Funcs[program.Func]; f.Form == catalog.Method && f.MayChangeReceiver() && g.oneIn(5) {
+		g.prepare(&program.Items[0], 1)
+		program = g.callAnother(program, nil)
+		g.unify(slotsOf(g.Catalog, &program, slot{}))
+		program.Fields = switches
+		return program
+	}
 	for changes := pick(g, []int{1, 1, 1, 2, 2, 3, 5}); changes > 0; changes-- {
 		slots := slotsOf(g.Catalog, &program, slot{})
 		switch n := g.IntN(20); {
