@@ -59,6 +59,7 @@ func (p *pass) runOf(t judge.Trial, priority schedule.Priority) run {
 	if limit := t.Request.Limits.Memory; limit > 0 {
 		memory = min(memory, limit)
 	}
+	t.Request.Batch = t.Request.Batch && !t.Calm
 	return run{request: t.Request, priority: priority, needs: schedule.Needs{
 		Worker: true, Number: t.Worker, Calm: t.Calm, Lease: leaseFor(t.Access), Memory: memory, Processes: max(leastProcesses, 4*profile.Peak.Processes),
 	}}

@@ -72,8 +72,9 @@ type Engine struct {
 	buildID func() (string, error)
 	box     *sandbox.Sandbox // holds the binaries
 
-	code       *snapshot // nil until the first query
-	hasChanged bool      // since code was loaded
+	code       *snapshot  // nil until the first query
+	hasChanged bool       // since code was loaded
+	ahead      *headStart // of the current query, until a pass takes it
 
 	// These outlast a change. Each entry says what code it was made from.
 	analyses map[string]analysis // by import path
@@ -122,7 +123,7 @@ func (e *Engine) Builder() *build.Builder { return e.code.builder }
 
 // List returns the mutants that a query selects. Only those that need no judging, such as the ignored ones, have a verdict.
 func (e *Engine) List(ctx context.Context, q Query) (*result.Report, error) {
-	selected, generated, err := e.selectMutants(ctx, q)
+	selected, generated, err := e.selectMutants(ctx, q, nil)
 	if err != nil {
 		return nil, err
 	}

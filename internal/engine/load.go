@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -76,6 +77,8 @@ func (e *Engine) load(ctx context.Context) error {
 func (o Options) settings() string     { return fmt.Sprint(o.Method, o.Timeout, o.Memory, o.AllowWrite) }
 func (o Options) confirmation() string { return fmt.Sprint(o.Quick, o.WholeSuite) }
 
+func (o Options) operators() string { return cmp.Or(o.Operators, "default") }
+
 // refresh begins a query, with the code as it is now.
 func (e *Engine) refresh(ctx context.Context) error {
 	e.events.noticed = nil
@@ -91,7 +94,8 @@ func (e *Engine) refresh(ctx context.Context) error {
 }
 
 // selectMutants returns what a query selects, and how many generated files its packages have.
-func (e *Engine) selectMutants(ctx context.Context, q Query) (selected *selection.Selection, generated int, err error) {
+// Unless meanwhile is nil, it is called with the packages as soon as all that they import is compiled.
+func (e *Engine) selectMutants(ctx context.Context, q Query, meanwhile func([]*project.Package)) (selected *selection.Selection, generated int, err error) {
 	o := e.options
 	operators, err := schemata.ParseOperators(o.Operators)
 	if err != nil {
@@ -115,7 +119,14 @@ func (e *Engine) selectMutants(ctx context.Context, q Query) (selected *selectio
 	}
 	selector.AddReached(reached)
 	packages := e.wantedPackages(q, selector, reached)
-	if err := e.analyse(ctx, packages, operators); err != nil {
+	analyse, err := e.prepareAnalysis(ctx, packages, operators)
+	if err != nil {
+		return nil, 0, err
+	}
+	if meanwhile != nil {
+		meanwhile(packages)
+	}
+	if err := analyse(); err != nil {
 		return nil, 0, err
 	}
 	var mutants []result.Mutant
@@ -162,17 +173,26 @@ func (e *Engine) wantedPackages(q Query, selector *selection.Selector, reached m
 
 // analyse finds the mutants of those packages whose code the engine has not seen.
 func (e *Engine) analyse(ctx context.Context, packages []*project.Package, operators []schemata.Operator) error {
-	cache := e.code.cache
-	unseen := slices.DeleteFunc(slices.Clone(packages), func(pkg *project.Package) bool { return e.analyses[pkg.Path].code == cache.PackageCode(pkg) })
-	if len(unseen) == 0 {
-		return nil
-	}
-	found, err := e.code.project.Mutants(ctx, unseen, operators, e.options.LoggingCalls)
+	analyse, err := e.prepareAnalysis(ctx, packages, operators)
 	if err != nil {
 		return err
 	}
-	for i, pkg := range unseen {
-		e.analyses[pkg.Path] = analysis{found[i], cache.PackageCode(pkg)}
-	}
-	return nil
+	return analyse()
+}
+
+// prepareAnalysis does the part of analyse that takes the go command, and returns the rest.
+func (e *Engine) prepareAnalysis(ctx context.Context, packages []*project.Package, operators []schemata.Operator) (rest func() error, err error) {
+	cache := e.code.cache
+	unseen := slices.DeleteFunc(slices.Clone(packages), func(pkg *project.Package) bool { return e.analyses[pkg.Path].code == cache.PackageCode(pkg) })
+	read, err := e.code.project.Inputs(ctx, unseen)
+	return func() error {
+		found, err := e.code.project.Mutants(ctx, unseen, read, operators, e.options.LoggingCalls)
+		if err != nil {
+			return err
+		}
+		for i, pkg := range unseen {
+			e.analyses[pkg.Path] = analysis{found[i], cache.PackageCode(pkg)}
+		}
+		return nil
+	}, err
 }

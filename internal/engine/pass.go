@@ -40,14 +40,15 @@ type pass struct {
 	pool      *trial.Pool
 	rules     judge.Options
 
-	suites   []*suite
-	jobs     []*job
-	waiting  map[*suite][]*job // the jobs that may start when the suite has a profile
-	probes   map[*judge.Suite]*schedule.Action
-	plains   map[*judge.Suite]*schedule.Action
-	checks   map[checkKey][]*schedule.Action // that have not ended
-	versions map[string]*judge.Version       // by their keys in the store
-	phase    int
+	suites      []*suite
+	jobs        []*job
+	waiting     map[*suite][]*job // the jobs that may start when the suite has a profile
+	probes      map[*judge.Suite]*schedule.Action
+	plains      map[*judge.Suite]*schedule.Action
+	checks      map[checkKey][]*schedule.Action // that have not ended
+	versions    map[string]*judge.Version       // by their keys in the store
+	phase       int
+	workersMade *schedule.Action // nil if they are made as the trials need them
 	// hasForecast says that all suites have been probed, and the user has been told what that means.
 	hasForecast bool
 }

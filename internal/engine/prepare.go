@@ -30,14 +30,7 @@ func (p *pass) prepare(wanted instructions) {
 			toBuild = append(toBuild, s)
 		}
 	}
-	// One go command for many suites wastes the least, but the first should be ready soon. So the batches grow.
-	// They run one after another, or each would compile the packages that they share.
-	var before []*schedule.Action
-	for batch, size := 0, 4; len(toBuild) > 0; batch, size = batch+1, 2*size {
-		size = min(size, len(toBuild))
-		before = []*schedule.Action{p.addBuild(toBuild[:size], wanted, priorityOfBuild(batch), before)}
-		toBuild = toBuild[size:]
-	}
+	p.addBuilds(toBuild, wanted)
 	for _, s := range p.suites {
 		if s.isProbed() {
 			p.becomeReady(s)
@@ -45,7 +38,38 @@ func (p *pass) prepare(wanted instructions) {
 	}
 }
 
-func (p *pass) addBuild(suites []*suite, wanted instructions, priority schedule.Priority, deps []*schedule.Action) *schedule.Action {
+// firstBatch is how many suites the first build of a pass is for.
+const firstBatch = 4
+
+// addBuilds builds suites in batches. One go command for many suites wastes the least, but the first should be ready soon,
+// so the batches grow. They run one after another, or each would compile the packages that they share.
+func (p *pass) addBuilds(suites []*suite, wanted instructions) {
+	var before []*schedule.Action
+	batch := 0
+	if len(suites) > 0 && len(suites) == len(p.suites) { // No trial can start before the first build has ended.
+		p.workersMade = p.scheduler.Add(&schedule.Action{Priority: schedule.Priority{Class: bookkeepingClass}, Run: func(context.Context, schedule.Grant) error {
+			p.pool.Prepare(p.budget.Processors)
+			return nil
+		}})
+	}
+	if ahead, covered := p.takeHeadStart(suites, wanted); ahead != nil {
+		wanted = ahead.wanted // With the same flags, the later builds find the packages that it has compiled.
+		before, batch = []*schedule.Action{p.addBuild(covered, wanted, ahead.await, priorityOfBuild(0), nil)}, 1
+		suites = slices.DeleteFunc(suites, func(s *suite) bool { return slices.Contains(covered, s) })
+	}
+	for ; len(suites) > 0; batch++ {
+		next := suites[:min(firstBatch<<batch, len(suites))]
+		build := func(ctx context.Context) (map[*project.Suite]string, error) {
+			return p.code.builder.Schemata(ctx, projectSuites(next), wanted)
+		}
+		before, suites = []*schedule.Action{p.addBuild(next, wanted, build, priorityOfBuild(batch), before)}, suites[len(next):]
+	}
+}
+
+// A buildFunc returns the binaries of some suites.
+type buildFunc func(context.Context) (map[*project.Suite]string, error)
+
+func (p *pass) addBuild(suites []*suite, wanted instructions, build buildFunc, priority schedule.Priority, deps []*schedule.Action) *schedule.Action {
 	p.enter(building)
 	code, batch := p.code, projectSuites(suites)
 	paths := make([]string, len(suites)) // empty for a suite that builds only without schemata
@@ -53,7 +77,7 @@ func (p *pass) addBuild(suites []*suite, wanted instructions, priority schedule.
 	action := p.scheduler.Add(&schedule.Action{
 		Deps: deps, Priority: priority, Needs: needsOfBuild(),
 		Run: func(ctx context.Context, _ schedule.Grant) error {
-			built, err := code.builder.Schemata(ctx, batch, wanted)
+			built, err := build(ctx)
 			for i, s := range batch {
 				paths[i] = built[s]
 			}
@@ -63,7 +87,7 @@ func (p *pass) addBuild(suites []*suite, wanted instructions, priority schedule.
 		Done: func() {
 			p.noteStale(isStale)
 			for i, s := range suites {
-				_ = os.Remove(p.binaries[s.Path].path) // There may be none, and what stays goes with the sandbox.
+				removeBinary(p.binaries[s.Path].path)
 				delete(p.binaries, s.Path)
 				if !code.isStale {
 					p.binaries[s.Path] = binary{paths[i], code.cache.SuiteCode(batch[i]), wanted.within(batch[i])}
@@ -72,10 +96,14 @@ func (p *pass) addBuild(suites []*suite, wanted instructions, priority schedule.
 		},
 	})
 	for i, s := range suites {
+		s.holds = wanted.within(batch[i])
 		p.addProbe(s, &paths[i], action)
 	}
 	return action
 }
+
+// removeBinary may be given no path. What it cannot remove goes with the sandbox.
+func removeBinary(path string) { _ = os.Remove(path) }
 
 func (p *pass) noteStale(isStale bool) {
 	if isStale {
@@ -91,6 +119,9 @@ func (p *pass) addProbe(s *suite, path *string, deps ...*schedule.Action) {
 		stored  *storedProfile
 		isStale bool
 	)
+	if p.workersMade != nil {
+		deps = append(deps, p.workersMade)
+	}
 	s.Profile, s.Trust, s.Sharing = nil, nil, nil // An interrupted pass may have left a partial one.
 	prober := p.prober(s.holds)
 	job := probe.Job{Setup: probe.Setup{Suite: s.Suite.Suite}, Pending: s.pending, Early: func(early *probe.Profile) {

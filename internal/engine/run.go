@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 )
@@ -16,7 +17,8 @@ import (
 func (e *Engine) Run(ctx context.Context, q Query) (*result.Report, error) {
 	began, sheet := time.Now(), newVerdicts(nil)
 	defer e.events.subscribe(sheet.listen)()
-	selected, generated, err := e.selectMutants(ctx, q)
+	defer e.dropHeadStart()
+	selected, generated, err := e.selectMutants(ctx, q, func(packages []*project.Package) { e.startAhead(ctx, q, packages) })
 	if err != nil {
 		return nil, err
 	}

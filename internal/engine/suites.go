@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"maps"
 
 	"github.com/gomut/gomut/internal/gotool/project"
@@ -39,7 +38,7 @@ func (p *pass) instructions(pending map[string][]*result.Mutant) instructions {
 		return wanted
 	}
 	for path, mutants := range pending {
-		instruction := wrapflag.Instruction{Operators: cmp.Or(p.options.Operators, "default")}
+		instruction := wrapflag.Instruction{Operators: p.options.operators()}
 		if p.isNarrow && len(mutants) <= few {
 			for _, m := range mutants {
 				instruction.Only += m.ID[wire.PackageHashLen:]

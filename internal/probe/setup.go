@@ -82,7 +82,7 @@ type Plan []string
 func (p *Profile) Request(plan Plan, excluded Exclusions) trial.Request {
 	r := trial.Request{
 		Suite: p.Suite, Binary: p.Binary, Harness: p.Schemata, Room: p.Room, Plan: plan, Turns: p.Turns,
-		Skip: slices.Sorted(maps.Keys(excluded)), Expect: trial.Progress{Ended: p.Ends},
+		Skip: slices.Sorted(maps.Keys(excluded)), Expect: trial.Progress{Ended: p.Ends}, Batch: !p.MostlyWaits(),
 	}
 	tests := slices.Clone(plan)
 	switch {

@@ -68,10 +68,32 @@ func (s *Store) ChangeRun(home Home, change func(last *Run) *Run) error {
 	})
 }
 
+// ReplaceRun makes a run the last of its home, and gives it those suggestions of the one before that still hold.
+func (s *Store) ReplaceRun(home Home, run *Run) error {
+	return s.update(func(tx *sql.Tx) error {
+		// Decoding a large report takes long, and most hold no suggestion.
+		var mayInherit bool
+		if err := tx.QueryRow(`SELECT EXISTS (SELECT 1 FROM runs WHERE json_valid(scope) AND scope ->> 'has_suggestions')`).Scan(&mayInherit); err != nil {
+			return err
+		}
+		if mayInherit {
+			last, err := lastRun(tx, home)
+			if err != nil && !errors.Is(err, errDamaged) {
+				return err
+			}
+			run.InheritSuggestions(last)
+		}
+		return saveRun(tx, home, run)
+	})
+}
+
 func saveRun(tx *sql.Tx, home Home, run *Run) error {
 	var packed bytes.Buffer
 	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
-	scope, err := json.Marshal(run.Scope)
+	scope, err := json.Marshal(struct {
+		Scope
+		HasSuggestions bool `json:"has_suggestions,omitempty"`
+	}{run.Scope, len(run.Report.Suggestions) > 0})
 	if err = errors.Join(err, run.Report.WriteJSON(packer), packer.Close()); err != nil {
 		return err
 	}

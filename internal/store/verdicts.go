@@ -51,6 +51,16 @@ func (s *Store) Entries(prefix string) (map[string][]Entry, error) {
 	return entries, s.explain(rows.Err())
 }
 
+// HasAny reports whether a mutant whose ID starts with prefix has a verdict with one of some bases.
+func (s *Store) HasAny(prefix string, bases []string) (found bool, err error) {
+	list, err := json.Marshal(bases)
+	if err == nil {
+		err = s.db.QueryRow(`SELECT EXISTS (SELECT 1 FROM verdicts WHERE mutant > ?1 AND mutant < ?1 || '~' AND basis IN (SELECT value FROM json_each(?2)))`,
+			prefix, string(list)).Scan(&found)
+	}
+	return found, s.explain(err)
+}
+
 // Evidence returns what Save stored under a key, or nil.
 func (s *Store) Evidence(key string) (body []byte, err error) {
 	if err = s.db.QueryRow("SELECT body FROM evidence WHERE key = ?", key).Scan(&body); errors.Is(err, sql.ErrNoRows) {

@@ -229,6 +229,9 @@ func (w *Worker) addLeftovers(r Request, o *Outcome) bool {
 		return w.pool.project.HidesState(r.Suite.Links[path], tracked)
 	}}
 	s.read(b.StateLog())
+	if r.FailFast && !o.Passed() { // No test would have come after the failure.
+		return !s.inSnapshot
+	}
 	untracked := w.pool.project.MustTrack(r.Suite, s.tracked)
 	switch {
 	case s.snapshots == 0:

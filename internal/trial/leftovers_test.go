@@ -46,7 +46,9 @@ func buildSubject(t *testing.T, flags ...string) subject {
 	dir := projecttest.Module(t, "")
 	projecttest.Write(t, dir, string(text))
 	p := projecttest.Load(t, dir, "./...", flags...)
-	found, err := p.Mutants(t.Context(), p.Packages, []schemata.Operator{"statement", "arithmetic"}, nil)
+	read, err := p.Inputs(t.Context(), p.Packages)
+	check(t, err)
+	found, err := p.Mutants(t.Context(), p.Packages, read, []schemata.Operator{"statement", "arithmetic"}, nil)
 	check(t, err)
 	var mutants []result.Mutant
 	for _, analysis := range found {

@@ -91,6 +91,16 @@ func (p *Pool) Worker(n int) (*Worker, error) {
 	return p.workers[n], nil
 }
 
+// Prepare makes the first workers with their copies of the tree, which their first trials would otherwise wait for.
+// No trial may run meanwhile. Whatever fails here fails again then, and is reported.
+func (p *Pool) Prepare(workers int) {
+	for n := range workers {
+		if w, err := p.Worker(n); err == nil {
+			_ = w.tree.Restore()
+		}
+	}
+}
+
 // Size returns the user's worker count.
 func (p *Pool) Size() int { return p.size }
 

@@ -32,6 +32,7 @@ type Request struct {
 	Binary string
 	Room   Room
 	Limits Limits
+	Batch  bool // see [sandbox.Command]
 
 	Skip          []string          // tests to leave out
 	ListsSubtests bool              // name the subtests that fail
@@ -98,7 +99,7 @@ func (w *Worker) run(ctx context.Context, r Request, a Allowance) (*Outcome, err
 	ration, seen := &rationer{allowance: a, watchdog: watch}, &observer{worker: w, request: r}
 	exit, err := w.runner.Run(ctx, sandbox.Command{
 		Path: r.Binary, Args: w.args(r), Dir: w.dir(r), Env: w.env(r), Writable: w.pool.writableIn(r.Room),
-		SeesAttempts: r.Room.Bare, MaxCommit: ration.maxCommit(), Observe: seen.observe,
+		Batch: r.Batch, SeesAttempts: r.Room.Bare, MaxCommit: ration.maxCommit(), Observe: seen.observe,
 	}, ration.mayGoOn)
 	watch.turns.release()
 	seen.clashed = w.pool.ports.release(seen)

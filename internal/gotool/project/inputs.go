@@ -16,9 +16,12 @@ import (
 	"github.com/gomut/gomut/schemata"
 )
 
-// Inputs returns a function that reads one of pkgs as the compiler would see it.
+// A Reader reads a package as the compiler would see it.
+type Reader func(*Package) (schemata.Input, error)
+
+// Inputs returns a Reader for pkgs.
 // It compiles what they import, so that each can be type-checked by itself.
-func (p *Project) Inputs(ctx context.Context, pkgs []*Package) (func(*Package) (schemata.Input, error), error) {
+func (p *Project) Inputs(ctx context.Context, pkgs []*Package) (Reader, error) {
 	wanted, cgo := map[string]bool{}, map[*Package]bool{}
 	for _, pkg := range pkgs {
 		for _, imported := range pkg.Imports {

@@ -23,12 +23,8 @@ type Analysis struct {
 	Input func() (schemata.Input, error)
 }
 
-// Mutants returns the analysis of each of pkgs.
-func (p *Project) Mutants(ctx context.Context, pkgs []*Package, operators []schemata.Operator, loggingCalls []string) ([]Analysis, error) {
-	read, err := p.Inputs(ctx, pkgs)
-	if err != nil {
-		return nil, err
-	}
+// Mutants returns the analysis of each of pkgs, for which [Project.Inputs] has made the reader.
+func (p *Project) Mutants(ctx context.Context, pkgs []*Package, read Reader, operators []schemata.Operator, loggingCalls []string) ([]Analysis, error) {
 	found := make([]Analysis, len(pkgs))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(cores.Count())

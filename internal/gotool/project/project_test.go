@@ -74,7 +74,7 @@ func TestLoadWithJSONInGOFLAGS(t *testing.T) {
 	t.Setenv("GOFLAGS", "-json -shuffle=on")
 	dir := projecttest.Module(t, shop)
 	p := projecttest.Load(t, dir, "./cart")
-	found, err := p.Mutants(t.Context(), p.Packages, []schemata.Operator{"arithmetic"}, nil)
+	found, err := mutantsOf(t, p, p.Packages, []schemata.Operator{"arithmetic"})
 	if err != nil || len(found[0].Mutants) != 1 {
 		t.Errorf("got %v, %v", found, err)
 	}
@@ -103,7 +103,7 @@ func TestEachLoadKeepsItsOwnSources(t *testing.T) {
 		if text, err := p.Source(file); err != nil || !strings.Contains(string(text), "return "+want) {
 			t.Errorf("got %s, %v; want a return of %s", text, err, want)
 		}
-		found, err := p.Mutants(t.Context(), p.Packages, []schemata.Operator{"literal"}, nil)
+		found, err := mutantsOf(t, p, p.Packages, []schemata.Operator{"literal"})
 		if err != nil || len(found[0].Mutants) != 1 || found[0].Mutants[0].Original != want {
 			t.Errorf("got %v, %v; want a mutant of %s", found, err, want)
 		}
@@ -197,4 +197,12 @@ func TestGCFlags(t *testing.T) {
 		p.Go.Flags.GC = strings.Split(values, ",")
 		equal(t, values, [2]string{p.GCFlags(named), p.GCFlags(std)}, want)
 	}
+}
+
+func mutantsOf(t *testing.T, p *project.Project, packages []*project.Package, operators []schemata.Operator) ([]project.Analysis, error) {
+	read, err := p.Inputs(t.Context(), packages)
+	if err != nil {
+		return nil, err
+	}
+	return p.Mutants(t.Context(), packages, read, operators, nil)
 }

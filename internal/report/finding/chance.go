@@ -14,9 +14,9 @@ import (
 // doubtful is the chance below which a report warns that a case may be impossible or make no difference.
 const doubtful = 0.45
 
-// chance estimates how likely it is that some input tells the mutant from the original. A branch that no test takes
+// estimateChance says how likely it is that some input tells the mutant from the original. A branch that no test takes
 // and a statement whose loss goes unnoticed are nearly always real gaps. The kinds below often are not.
-func (n need) chance() float64 {
+func (n need) estimateChance() float64 {
 	switch {
 	case !n.node.Valid(), n.mutant.Operator == "body":
 		return 1
@@ -82,8 +82,8 @@ func comparesMeasures(node code.Node) bool {
 	})
 }
 
-// visibility estimates how well a test that keeps to the exported API can bring about the need's input and see its outcome.
-func (n need) visibility() float64 {
+// estimateVisibility says how well a test that keeps to the exported API can bring about the need's input and see its outcome.
+func (n need) estimateVisibility() float64 {
 	visibility := 1.0
 	if !n.subject.isExported() && n.mutant.Operator != "body" {
 		visibility *= 0.7
@@ -113,11 +113,11 @@ func (n need) written() code.Node {
 }
 
 // worth is what a fault behind the mutant would cost, times the chance that a test of the exported API can show it.
-func (n need) worth() float64 { return n.stake.worth() * n.chance() * n.visibility() }
+func (n need) worth() float64 { return n.stake.worth() * n.chance * n.visibility }
 
 // isDoubtful reports whether all that the row asks for may well be impossible or make no difference.
 func (r *row) isDoubtful() bool {
-	return !slices.ContainsFunc(r.needs, func(n need) bool { return n.minor == "" && n.chance() >= doubtful })
+	return !slices.ContainsFunc(r.needs, func(n need) bool { return n.minor == "" && n.chance >= doubtful })
 }
 
 // credibleRows counts the rows up to the last that is not doubtful. Only a new row can be doubtful and come before that.

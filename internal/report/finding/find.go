@@ -67,8 +67,14 @@ func Find(mutants []result.Mutant, tree *source.Tree, isNew func(*result.Mutant)
 }
 
 func subjectsOf(mutants []*result.Mutant, index *code.Index) (subjects []*subject) {
+	type place struct{ file, name string }
+	owners := map[place]code.Declaration{}
 	declarationOf := func(m *result.Mutant) code.Declaration {
-		return index.Find(m, m.Plain.Start, m.Plain.End).Declaration().Owner()
+		at := place{m.File, m.Function}
+		if !owners[at].Valid() {
+			owners[at] = index.Find(m, m.Plain.Start, m.Plain.End).Declaration().Owner()
+		}
+		return owners[at]
 	}
 	nameOf := func(m *result.Mutant) string {
 		if d := declarationOf(m); d.Valid() {

@@ -32,6 +32,8 @@ type need struct {
 
 	stake stake
 	minor minor
+	// Sorting asks for these many times, so they are worked out once. See chance.go.
+	chance, visibility float64
 }
 
 // A detail is a change that the test must notice, and the code around it. Both are quoted.
@@ -64,6 +66,7 @@ func (s *subject) needOf(m *result.Mutant, index *code.Index) need {
 	case m.Operator != "body":
 		n.minor = n.whyMinor()
 	}
+	n.chance, n.visibility = n.estimateChance(), n.estimateVisibility()
 	return n
 }
 

@@ -106,7 +106,7 @@ func moreTelling(a, b need) int {
 	return cmp.Or(
 		trueFirst(a.isNew, b.isNew),
 		trueFirst(a.minor == "", b.minor == ""),
-		trueFirst(a.chance() >= doubtful, b.chance() >= doubtful),
+		trueFirst(a.chance >= doubtful, b.chance >= doubtful),
 		trueFirst(isReached(a.mutant), isReached(b.mutant)),
 		cmp.Compare(b.worth(), a.worth()),
 	)

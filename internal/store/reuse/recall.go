@@ -104,6 +104,16 @@ func (c *Cache) Recall(db *store.Store, pkg *project.Package, judges []*project.
 	return recalled, r.err
 }
 
+// HasMet reports whether the store has any verdict that a package's own suite has given to one of its mutants, with the code of both as it is now.
+func (c *Cache) HasMet(db *store.Store, pkg *project.Package, own *project.Suite, judges []*project.Suite) bool {
+	bases := []string{c.undetected(pkg, judges), c.withKillers(pkg, judges)}
+	if !c.allKillers {
+		bases = append(bases, c.detected(pkg, own))
+	}
+	found, err := db.HasAny(schemata.IDPrefix(pkg.Path), bases)
+	return found || err != nil // Recall reports the error.
+}
+
 // former returns the newest of a mutant's entries that may yet stand, or else the newest.
 func (r *recall) former(pkg *project.Package, candidates []store.Entry) (newest Former) {
 	for i, entry := range candidates {

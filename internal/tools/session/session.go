@@ -88,10 +88,7 @@ func (s *Session) replace(ctx context.Context, q engine.Query) (*store.Run, erro
 	if run == nil {
 		return nil, err
 	}
-	return run, cmp.Or(err, s.db.ChangeRun(s.home, func(last *store.Run) *store.Run {
-		run.InheritSuggestions(last)
-		return run
-	}))
+	return run, cmp.Or(err, s.db.ReplaceRun(s.home, run))
 }
 
 func (s *Session) judge(ctx context.Context, q engine.Query) (*store.Run, error) {

@@ -12,4 +12,5 @@ func MayWrite(string) bool { return false }
 func onMainThread() bool                       { return false }
 func confineThread([]string) error             { return nil }
 func newGroup(string) (id int, release func()) { return 0, func() {} }
+func setBatch(bool)                            {}
 func sacrifice(int)                            {}

@@ -41,6 +41,8 @@ type Command struct {
 	Writable  []string // beside the runner's own directories
 	// SeesAttempts asks for a DeniedWrite even where the call is bound to fail on this machine, as on a missing file.
 	SeesAttempts bool
+	// Batch says that the process computes, and that it matters little how soon one of its threads runs after it is woken.
+	Batch bool
 	// MaxCommit, unless it is zero, is the memory past which Windows refuses an allocation.
 	MaxCommit uint64
 	// Observe, unless it is nil, is told of each event while the thread that caused it is stopped.
@@ -173,6 +175,10 @@ func (r *Runner) start(s *starter, c Command) (*proctree.Tree, <-chan ending, er
 	var tree *proctree.Tree
 	started, exited := make(chan error, 1), make(chan ending, 1)
 	s.jobs <- func() {
+		if c.Batch != s.isBatch {
+			s.isBatch = c.Batch
+			setBatch(c.Batch)
+		}
 		var err error
 		options := proctree.Options{Group: r.group, Memory: c.MaxCommit, Table: &r.sandbox.table}
 		tree, err = proctree.Start(options, func(sys *syscall.SysProcAttr) (*os.Process, error) {

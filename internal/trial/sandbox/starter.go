@@ -7,6 +7,7 @@ import "runtime"
 type starter struct {
 	jobs    chan func()
 	monitor *monitor // nil where the system offers none
+	isBatch bool     // only its own thread uses this
 }
 
 func newStarter(writable []string) (*starter, error) {

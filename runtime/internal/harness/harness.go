@@ -169,7 +169,9 @@ func (h *Harness) Start() {
 func (h *Harness) Finish() {
 	if h != nil {
 		live.Note(&h.block.Ended)
-		h.tracker.AfterTests()
+		if !h.block.FailFast || !h.block.Failed { // Nobody asks what is left after a kill.
+			h.tracker.AfterTests()
+		}
 	}
 }
 
