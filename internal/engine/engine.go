@@ -123,7 +123,7 @@ func (e *Engine) Builder() *build.Builder { return e.code.builder }
 
 // List returns the mutants that a query selects. Only those that need no judging, such as the ignored ones, have a verdict.
 func (e *Engine) List(ctx context.Context, q Query) (*result.Report, error) {
-	selected, generated, err := e.selectMutants(ctx, q, nil)
+	selected, generated, err := e.selectMutants(ctx, q, false)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/gotool/wrapflag"
@@ -24,9 +25,26 @@ type headStart struct {
 
 // startAhead builds the suites of some packages that the store has never seen as they are now, if the query
 // wants all mutants of those packages. It is then next to certain that a pass will need those very binaries.
-func (e *Engine) startAhead(ctx context.Context, q Query, packages []*project.Package) {
+//
+// The analysis compiles what the packages import. If that takes long, the build cache is cold, and the two go commands would
+// do the same work. The build is then stopped, and begun again by the function that startAhead returns.
+func (e *Engine) startAhead(ctx context.Context, q Query, packages []*project.Package) (importsAreBuilt func()) {
+	const patience = time.Second
+	if e.ahead = e.newHeadStart(ctx, q, packages); e.ahead == nil {
+		return func() {}
+	}
+	giveUp := time.AfterFunc(patience, e.ahead.cancel)
+	return func() {
+		if !giveUp.Stop() {
+			e.dropHeadStart()
+			e.ahead = e.newHeadStart(ctx, q, packages)
+		}
+	}
+}
+
+func (e *Engine) newHeadStart(ctx context.Context, q Query, packages []*project.Package) *headStart {
 	if e.options.Method != judge.BySchema || q.Selection.WholeFiles() == nil {
-		return
+		return nil
 	}
 	code, h := e.code, &headStart{wanted: instructions{}, ended: make(chan struct{})}
 	for _, pkg := range packages {
@@ -41,14 +59,14 @@ func (e *Engine) startAhead(ctx context.Context, q Query, packages []*project.Pa
 		}
 	}
 	if len(h.suites) == 0 {
-		return
+		return nil
 	}
 	ctx, h.cancel = context.WithCancel(ctx)
-	e.ahead = h
 	go func() {
 		defer close(h.ended)
 		h.paths, h.err = code.builder.Schemata(ctx, h.suites, h.wanted)
 	}()
+	return h
 }
 
 // dropHeadStart ends the one that no pass has taken, if there is any.

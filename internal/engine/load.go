@@ -94,8 +94,8 @@ func (e *Engine) refresh(ctx context.Context) error {
 }
 
 // selectMutants returns what a query selects, and how many generated files its packages have.
-// Unless meanwhile is nil, it is called with the packages as soon as all that they import is compiled.
-func (e *Engine) selectMutants(ctx context.Context, q Query, meanwhile func([]*project.Package)) (selected *selection.Selection, generated int, err error) {
+// A caller that is going to judge them asks for a head start, and must drop that afterwards.
+func (e *Engine) selectMutants(ctx context.Context, q Query, wantsHeadStart bool) (selected *selection.Selection, generated int, err error) {
 	o := e.options
 	operators, err := schemata.ParseOperators(o.Operators)
 	if err != nil {
@@ -119,13 +119,15 @@ func (e *Engine) selectMutants(ctx context.Context, q Query, meanwhile func([]*p
 	}
 	selector.AddReached(reached)
 	packages := e.wantedPackages(q, selector, reached)
+	importsAreBuilt := func() {}
+	if wantsHeadStart {
+		importsAreBuilt = e.startAhead(ctx, q, packages)
+	}
 	analyse, err := e.prepareAnalysis(ctx, packages, operators)
 	if err != nil {
 		return nil, 0, err
 	}
-	if meanwhile != nil {
-		meanwhile(packages)
-	}
+	importsAreBuilt()
 	if err := analyse(); err != nil {
 		return nil, 0, err
 	}
@@ -180,7 +182,7 @@ func (e *Engine) analyse(ctx context.Context, packages []*project.Package, opera
 	return analyse()
 }
 
-// prepareAnalysis does the part of analyse that takes the go command, and returns the rest.
+// prepareAnalysis compiles what the packages import, and returns the rest of analyse.
 func (e *Engine) prepareAnalysis(ctx context.Context, packages []*project.Package, operators []schemata.Operator) (rest func() error, err error) {
 	cache := e.code.cache
 	unseen := slices.DeleteFunc(slices.Clone(packages), func(pkg *project.Package) bool { return e.analyses[pkg.Path].code == cache.PackageCode(pkg) })

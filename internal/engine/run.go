@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 )
@@ -18,7 +17,7 @@ func (e *Engine) Run(ctx context.Context, q Query) (*result.Report, error) {
 	began, sheet := time.Now(), newVerdicts(nil)
 	defer e.events.subscribe(sheet.listen)()
 	defer e.dropHeadStart()
-	selected, generated, err := e.selectMutants(ctx, q, func(packages []*project.Package) { e.startAhead(ctx, q, packages) })
+	selected, generated, err := e.selectMutants(ctx, q, true)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ type survey struct {
 
 // Survey probes the suites that judge the mutants of a query, and lists their subtests. A later [Engine.Run] builds on that.
 func (e *Engine) Survey(ctx context.Context, q Query) ([]*Surveyed, error) {
-	selected, _, err := e.selectMutants(ctx, q, nil)
+	selected, _, err := e.selectMutants(ctx, q, false)
 	if err != nil {
 		return nil, err
 	}
