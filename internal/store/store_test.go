@@ -250,3 +250,31 @@ func TestPruneKeepsTheVersionsThatEvidenceNames(t *testing.T) {
 		t.Errorf("v1 is %q, and v2 %q", kept, dropped)
 	}
 }
+
+func TestHasAnyLooksAtBothMutantAndBasis(t *testing.T) {
+	s := open(t, tempPath(t))
+	check(t, s.Save([]Entry{sampleEntry()}, map[string][]byte{"key": []byte(sampleEvidence)}))
+	for _, c := range []struct {
+		prefix, basis string
+		want          bool
+	}{{"3fa9q7mb-", "basis", true}, {"3fa9q7mb-", "other", false}, {"3fa9q7ma-", "basis", false}, {"3fa9q7mc-", "basis", false}} {
+		if got, err := s.HasAny(c.prefix, []string{"first", c.basis}); got != c.want || err != nil {
+			t.Errorf("%+v: got %t, %v", c, got, err)
+		}
+	}
+}
+
+func TestANewRunInheritsTheSuggestionsThatStillHold(t *testing.T) {
+	s, dir := open(t, tempPath(t)), t.TempDir()
+	replace := func(code string, suggestions ...result.Suggestion) int {
+		run := sampleRun(dir)
+		run.Scope.Code, run.Report.Suggestions = map[string]string{"example.com/shop": code}, suggestions
+		run.Report.Mutants[0].Verdict = result.Verdict{Status: result.NotCovered}
+		check(t, s.ReplaceRun(Home{Dir: dir, Module: "example.com/shop"}, &run))
+		return len(run.Report.Suggestions)
+	}
+	replace("old", result.Suggestion{Test: "TestTotal", Package: "example.com/shop", Mutants: []string{sampleEntry().Mutant}})
+	if same, changed := replace("old"), replace("new"); same != 1 || changed != 0 {
+		t.Errorf("%d are kept with the same code, and %d with other code; want 1 and 0", same, changed)
+	}
+}
