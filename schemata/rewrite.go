@@ -72,7 +72,7 @@ func (p *Package) rewrite(runtimePath string, leaveOut map[string]bool, t *track
 		files[i] = []byte(text + "\nvar _ " + p.added.live + ".Site\n") // This keeps the import in use.
 	}
 	if t != nil {
-		reg.declarations = append(reg.declarations, t.functionFlags())
+		reg.declarations = append(reg.declarations, t.functionFlags(), t.testCount())
 	}
 	return Schemata{Files: files, Registry: reg.text(p, importLive), Sites: reg.sites}
 }

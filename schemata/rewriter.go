@@ -13,7 +13,8 @@ import (
 type layer int
 
 const (
-	trackLayer    layer = iota // the flags for hidden state
+	testLayer     layer = iota // the word that a test has begun
+	trackLayer                 // the flags for hidden state
 	originalLayer              // a function's untouched body
 	stepLayer                  // the step count
 	prefixLayer                // statements that go before another

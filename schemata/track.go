@@ -34,6 +34,7 @@ type tracker struct {
 	foreign   []*types.Var
 	callees   []string // see [wire.UseRecord]
 	functions []string // the names of those with a flag; see [tracker.flagFunctions]
+	tests     int      // those that say when they begin; see [tracker.announceTests]
 	atInit    []string // the calls of Use for code outside any function
 }
 
@@ -43,6 +44,7 @@ func (t *tracker) usedName() string { return t.added.prefix + "used" }
 func (t *tracker) survey(r *rewriter) {
 	root := inspector.New([]*ast.File{r.file.syntax}).Root()
 	t.flagFunctions(r, root)
+	t.announceTests(r, root)
 	type flagInBody struct {
 		body   ast.Node
 		callee string

@@ -69,9 +69,9 @@ func (in injection) build(dir string) error {
 	goos := cmp.Or(os.Getenv("GOOS"), build.Default.GOOS)
 	switch {
 	case in.forDriver && goos == "windows":
-		live = append(live, "driver.go", "driver_windows.go", "track.go", "entered.go")
+		live = append(live, "driver.go", "driver_windows.go", "track.go", "entered.go", "tests.go")
 	case in.forDriver:
-		live = append(live, "driver.go", "driver_unix.go", "track.go", "entered.go")
+		live = append(live, "driver.go", "driver_unix.go", "track.go", "entered.go", "tests.go")
 	}
 	if in.forDriver && (goos == "linux" || goos == "darwin") && toolchain.KnowsLayouts() {
 		live = append(live, "layout.go", "digest.go", "snapshot.go")

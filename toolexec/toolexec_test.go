@@ -77,9 +77,9 @@ func TestLink(t *testing.T) {
 		{"", "-buildmode=shared ", "", "", "gomut-dynlink", "-dynlink " + support},
 		{"", "-buildmode=plugin ", "", "", "gomut-dynlink", "-dynlink " + support},
 		{"", "-linkshared ", "windows", "", "gomut-dynlink", "-dynlink " + support},
-		{"--for-driver", "", "linux", "-checklinkname=0 -s -w ", "gomut", support + " driver.go driver_unix.go track.go entered.go layout.go digest.go snapshot.go"},
-		{"--for-driver", "", "freebsd", "-checklinkname=0 -s -w ", "gomut", support + " driver.go driver_unix.go track.go entered.go"},
-		{"--for-driver", "", "windows", "-checklinkname=0 -s -w ", "gomut", support + " driver.go driver_windows.go track.go entered.go"},
+		{"--for-driver", "", "linux", "-checklinkname=0 -s -w ", "gomut", support + " driver.go driver_unix.go track.go entered.go tests.go layout.go digest.go snapshot.go"},
+		{"--for-driver", "", "freebsd", "-checklinkname=0 -s -w ", "gomut", support + " driver.go driver_unix.go track.go entered.go tests.go"},
+		{"--for-driver", "", "windows", "-checklinkname=0 -s -w ", "gomut", support + " driver.go driver_windows.go track.go entered.go tests.go"},
 	} {
 		b := newBench(t)
 		t.Setenv("GOOS", test.goos)

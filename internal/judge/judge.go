@@ -93,6 +93,9 @@ type Record struct {
 	Outcome *trial.Outcome
 }
 
+// hadLongLimits reports whether a trial had those of a second try, from its start or from some moment on.
+func (r Record) hadLongLimits() bool { return r.Prolonged || r.Outcome.WentOn }
+
 // A Step is what comes next for a Case: a [Decision], a [Trial], a [Check], or one of the three needs below.
 type Step interface{ isStep() }
 

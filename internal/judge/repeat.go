@@ -47,7 +47,7 @@ func (r *rules) checkChance(f failure) Step {
 // owesRepeat reports whether the failure must be seen again, however steady the test.
 func (f failure) owesRepeat() bool {
 	isInDoubt := func(record Record) bool {
-		return record.Outcome.Failure == result.Clock && !record.Prolonged || hasWaited(record.Outcome) && !record.Calm
+		return record.Outcome.Failure == result.Clock && !record.hadLongLimits() || hasWaited(record.Outcome) && !record.Calm
 	}
 	return !slices.ContainsFunc(f.records, func(record Record) bool { return !isInDoubt(record) }) ||
 		f.suite.Trust.access != probe.Private && len(f.records) <= 1+len(f.earlier)

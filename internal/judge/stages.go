@@ -96,9 +96,10 @@ func (r *rules) tryChosen(s *Suite, round Purpose, choose func() probe.Plan) Ste
 	return step
 }
 
-// tryRest runs what is needed to call the mutant a survivor of the suite.
+// tryRest runs what is needed to call the mutant a survivor of the suite. If a rebuilt mutant must pass all of a slow suite anyway,
+// it leaves the matter to that.
 func (r *rules) tryRest(s *Suite) Step {
-	if !r.isOpen(s) {
+	if !r.isOpen(s) || s.Profile.Whole.Wall >= slowSuite && rebuildReason(s, r.Case) != "" {
 		return nil
 	}
 	if step, isSettled := r.tryNeeded(s); step != nil || isSettled {

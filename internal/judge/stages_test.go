@@ -192,7 +192,7 @@ func TestLimits(t *testing.T) {
 			!slices.Equal(l.TestClocks, c.first.TestClocks) || !slices.Equal(l.Work, c.first.Work) || !first.FailFast || first.Watch || !first.Expect.Ended {
 			t.Errorf("the first try is %+v", first)
 		}
-		if second.Limits.Clock != c.second || !second.Watch || w.log[0].Limits.Clock != time.Hour {
+		if first.Limits.Longer.Clock != c.second || second.Limits.Longer != nil || second.Limits.Clock != c.second || !second.Watch || w.log[0].Limits.Clock != time.Hour {
 			t.Errorf("the second try is %+v, and the probe had %+v", second, w.log[0].Limits)
 		}
 	}

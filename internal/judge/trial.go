@@ -95,6 +95,10 @@ func (r *rules) mutated(a attempt, prolonged bool) Trial {
 	if a.purpose >= AllKillers {
 		t.Request.FailFast, t.Request.ListsSubtests, t.Request.Limits.Grace = false, true, 0
 	}
+	if !prolonged {
+		longer := r.limits(a.suite, a.plan, true)
+		longer.Grace, t.Request.Limits.Longer = t.Request.Limits.Grace, &longer
+	}
 	r.watchLeftovers(&t.Request, a)
 	if a.build != nil {
 		t.Request.Binary, t.Request.Patch = a.build.Binary, a.build.Patch

@@ -240,6 +240,7 @@ func (w *world) runTests(p *process) {
 
 func (w *world) Size() int                                             { return cmp.Or(w.workers, 2) }
 func (w *world) CodeIsInTemp() bool                                    { return true }
+func (w *world) CanIsolate() bool                                      { return false }
 func (w *world) MayShare(*project.Suite, string) bool                  { return w.shares }
 func (w *world) Learn(*project.Suite, *trial.Outcome) bool             { return false }
 func (w *world) Plain(context.Context, *project.Suite) (string, error) { return "plain", nil }

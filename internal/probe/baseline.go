@@ -17,7 +17,7 @@ const maxErraticRuns = 20
 // findPassingRuns changes the setup until the whole suite passes. It returns the traced run that did,
 // and after it any other that passed meanwhile.
 func (d *draft) findPassingRuns(ctx context.Context) ([]*trial.Outcome, error) {
-	outcome, companions, err := d.firstRun(ctx)
+	outcome, companions, err := d.firstRunWithLeastAccess(ctx)
 	// Any run that passed can take the place of the first, whose failure is then that of a repeat.
 	if i := slices.IndexFunc(companions, (*trial.Outcome).Passed); err == nil && i >= 0 && !outcome.Passed() {
 		outcome, companions[i] = companions[i], outcome

@@ -15,6 +15,23 @@ import (
 // slowSuite is how long the first run may last before other work starts beside it.
 const slowSuite = time.Second
 
+// firstRunWithLeastAccess is firstRun for a suite of which nothing is known yet. Most that link package net only talk to themselves,
+// and a lease would keep their tests from running side by side. So they run without one, until they try to share something.
+func (d *draft) firstRunWithLeastAccess(ctx context.Context) (first *trial.Outcome, companions []*trial.Outcome, err error) {
+	if d.Access != Private || !d.Sandbox.MayShare(d.Suite, d.Binary) {
+		return d.firstRun(ctx)
+	}
+	if d.isolates = d.Sandbox.CanIsolate(); d.isolates {
+		first, companions, err = d.firstRun(ctx)
+	}
+	isDone := d.isolates && (err != nil || !first.HeldBack && !slices.ContainsFunc(companions, func(run *trial.Outcome) bool { return run.HeldBack }))
+	d.Access, d.isolates = Shared, false
+	if isDone {
+		return first, companions, err
+	}
+	return d.firstRun(ctx)
+}
+
 // firstRun runs the whole suite, traced. If that proves slow, it does not wait for the end to start further runs,
 // which it returns as the companions, nor to make a partial profile.
 func (d *draft) firstRun(ctx context.Context) (first *trial.Outcome, companions []*trial.Outcome, err error) {

@@ -41,6 +41,8 @@ type Sandbox interface {
 	CodeIsInTemp() bool
 	// MayShare reports whether a binary has the means to touch what another trial can see, such as a port.
 	MayShare(suite *project.Suite, binary string) bool
+	// CanIsolate reports whether a request may be Isolated.
+	CanIsolate() bool
 	// Learn adds to the scratch copies what a run has touched, and reports whether that run may have missed it.
 	Learn(*project.Suite, *trial.Outcome) (repeat bool)
 }
@@ -74,6 +76,8 @@ type draft struct {
 	*Prober
 	job     Job
 	mutants map[string]*result.Mutant // those whose package is in the binary, by ID
+	// isolates says that the runs at hand are held back from sharing, and so count as Private whatever the binary could do.
+	isolates bool
 
 	mu     sync.Mutex // guards inputs, since trials run side by side
 	inputs trial.Inputs
@@ -87,9 +91,6 @@ func (p *Prober) Probe(ctx context.Context, job Job) (*Profile, error) {
 		if err := d.usePlainBinary(ctx); err != nil {
 			return nil, err
 		}
-	}
-	if p.Sandbox.MayShare(d.Suite, d.Binary) {
-		d.Access = max(d.Access, Shared)
 	}
 	passes, err := d.findPassingRuns(ctx)
 	if err != nil {
@@ -129,7 +130,7 @@ func (d *draft) usePlainBinary(ctx context.Context) (err error) {
 // request returns a trial of a plan that records marks, if the binary can.
 func (d *draft) request(plan Plan) trial.Request {
 	r := d.Request(plan, d.Excluded)
-	r.Probe, r.Limits = d.Schemata, d.Limits
+	r.Probe, r.Limits, r.Isolated = d.Schemata, d.Limits, d.isolates
 	if plan != nil && d.Whole.Wall > 0 {
 		r.Limits.Clock = d.PlanClock()
 	}

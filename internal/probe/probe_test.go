@@ -77,12 +77,13 @@ func (s *script) test(name string, wall time.Duration, sites string) {
 	s.event(wire.PassRecord, name)
 }
 
-// A lab answers each trial with a function. It shares nothing, and has two workers.
+// A lab answers each trial with a function. It has two workers.
 type lab struct {
 	Runner
-	answer func(Task) *trial.Outcome
-	mu     sync.Mutex
-	tasks  []Task
+	mayShare bool
+	answer   func(Task) *trial.Outcome
+	mu       sync.Mutex
+	tasks    []Task
 }
 
 func (l *lab) Run(_ context.Context, task Task) (*trial.Outcome, error) {
@@ -97,7 +98,8 @@ func (l *lab) Run(_ context.Context, task Task) (*trial.Outcome, error) {
 
 func (*lab) Size() int                                 { return 2 }
 func (*lab) CodeIsInTemp() bool                        { return false }
-func (*lab) MayShare(*project.Suite, string) bool      { return false }
+func (*lab) CanIsolate() bool                          { return true }
+func (l *lab) MayShare(*project.Suite, string) bool    { return l.mayShare }
 func (*lab) Learn(*project.Suite, *trial.Outcome) bool { return false }
 
 // probe profiles a suite whose mutants a and f share a function. The mutant g has no schema.
@@ -324,5 +326,27 @@ func TestLongListsAreAbridged(t *testing.T) {
 	names := strings.Split("abcdef", "")
 	if got := abridge(names[:5]) + "|" + abridge(names); got != "a, b, c, d, e|a, b, c, d, e, ..." {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestASuiteTakesNoLeaseUntilItTriesToShare(t *testing.T) {
+	for _, shares := range []bool{false, true} {
+		l := &lab{mayShare: true, answer: func(task Task) *trial.Outcome {
+			if shares && task.Isolated {
+				return &trial.Outcome{HeldBack: true, Failure: result.Exit}
+			}
+			outcome := record(func(s *script) { s.test("TestA", ms, "A") })
+			outcome.Effects.SharesState = shares
+			return outcome
+		}}
+		p := l.probe(t, Job{Pending: 1})
+		if first := l.tasks[0]; !first.Isolated || first.Access != Private || (p.Access == Shared) != shares || len(p.Excluded) > 0 || p.Erratic {
+			t.Errorf("shares: %t; the first run is %+v, and the setup %+v", shares, first, p.Setup)
+		}
+		for _, task := range l.tasks[1:] {
+			if task.Isolated || shares && task.Access != Shared {
+				t.Fatalf("shares: %t; a later run is %+v", shares, task)
+			}
+		}
 	}
 }

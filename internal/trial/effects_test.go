@@ -298,3 +298,27 @@ func TestLearnRepeatsOnlyARunThatCouldTell(t *testing.T) {
 		})
 	}
 }
+
+func TestAnIsolatedTrialIsStoppedBeforeItShares(t *testing.T) {
+	b := newMonitoredBench(t)
+	if got := b.run(": >x >$TMPDIR/x >$D/cache/x", Request{Isolated: true}); !got.Passed() || got.HeldBack {
+		t.Errorf("one that keeps to itself: got %+v", got)
+	}
+	if got := b.run("(: >$D/allowed/x); sleep 60", Request{Isolated: true}); got.Passed() || !got.HeldBack {
+		t.Errorf("one that writes a shared file: got %+v", got)
+	}
+	if _, err := os.Stat(b.dir + "/allowed/x"); err == nil {
+		t.Error("the file was written")
+	}
+	seen := &observer{worker: b.Worker, request: Request{Isolated: true}}
+	for _, e := range []sandbox.Event{{Kind: sandbox.Listen, Port: 1}, {Kind: sandbox.Connect, Port: 1}, {Kind: sandbox.Bind, Port: 1}} {
+		if !seen.observe(e) {
+			t.Errorf("%+v is refused", e)
+		}
+	}
+	for _, kind := range []sandbox.EventKind{sandbox.Connect, sandbox.Bind, sandbox.OtherSocket, sandbox.Unread} {
+		if seen.observe(sandbox.Event{Kind: kind, Port: 2}) {
+			t.Errorf("an event of kind %d is allowed", kind)
+		}
+	}
+}

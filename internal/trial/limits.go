@@ -22,6 +22,9 @@ type Limits struct {
 	Disk      uint64 // growth of the worker's directory
 	// Work[i] holds while i tests have begun, and the last from then on.
 	Work []Work
+	// Longer, unless it is nil, takes the place of these limits if a process passes a clock while it computes.
+	// A second try with more time would only do all that work again.
+	Longer *Limits
 }
 
 // Work is an amount of computing. As a limit, it is passed when both parts are. The steps are
@@ -39,6 +42,7 @@ type watchdog struct {
 	turns  turnKeeper
 
 	reason          result.Reason // why it stopped the process
+	isProlonged     bool          // it has gone over to the longer limits
 	elapsed         time.Duration
 	started         uint32 // tests begun, as last seen
 	startedAt       time.Duration
@@ -48,6 +52,9 @@ type watchdog struct {
 
 func (d *watchdog) mayGoOn(usage sandbox.Usage) bool {
 	d.reason = d.breach(usage)
+	if isComputing := 2*(d.cpu-d.cpuAtStart) >= d.elapsed-d.startedAt; d.reason == result.Clock && d.limits.Longer != nil && isComputing {
+		d.limits, d.isProlonged, d.reason = *d.limits.Longer, true, ""
+	}
 	return d.reason == ""
 }
 

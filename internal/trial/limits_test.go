@@ -108,3 +108,21 @@ func TestOnlyGrowthCountsAsDisk(t *testing.T) {
 		}
 	}
 }
+
+func TestAProcessThatComputesGoesOnUnderTheLongerLimits(t *testing.T) {
+	const s = time.Second
+	limits := Limits{Clock: 2 * s, Longer: &Limits{Clock: 10 * s}}
+	if d := (watchdog{limits: limits, block: new(wire.Block)}); d.mayGoOn(sandbox.Usage{Wall: 4 * s, CPU: 2*s - 1}) || d.isProlonged {
+		t.Error("one that waits has gone on")
+	}
+	d := watchdog{limits: limits, block: new(wire.Block)}
+	if !d.mayGoOn(sandbox.Usage{Wall: s, CPU: s}) || d.isProlonged {
+		t.Error("it has gone over too soon")
+	}
+	if !d.mayGoOn(sandbox.Usage{Wall: 4 * s, CPU: 2 * s}) || !d.isProlonged || !d.mayGoOn(sandbox.Usage{Wall: 10 * s, CPU: 2 * s}) {
+		t.Errorf("it was stopped for %q", d.reason)
+	}
+	if d.mayGoOn(sandbox.Usage{Wall: 11 * s, CPU: 11 * s}) || d.reason != result.Clock {
+		t.Errorf("the longer limit ended it with %q", d.reason)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gomut/gomut/internal/gotool/project"
+	"github.com/gomut/gomut/internal/trial/sandbox"
 )
 
 // linked says what a binary is able to do. The linker drops the functions that nothing can call, and lists the rest,
@@ -63,3 +64,6 @@ func (p *Pool) asksDeadline(r Request) bool {
 func (p *Pool) MayShare(suite *project.Suite, binary string) bool {
 	return p.AllowsMore() || suite.MayStartPrograms() || p.linkedInto(binary).sockets
 }
+
+// CanIsolate reports whether a trial can be kept from all that another can see. Nothing would stop it from reading a file that another may write.
+func (p *Pool) CanIsolate() bool { return !p.AllowsMore() && sandbox.CanMonitor() }

@@ -1,6 +1,8 @@
 package trial
 
 import (
+	"sync/atomic"
+
 	"github.com/gomut/gomut/internal/sys/fspath"
 	"github.com/gomut/gomut/internal/trial/sandbox"
 )
@@ -15,21 +17,44 @@ type observer struct {
 	clashed      bool     // another trial asked for one of its fixed ports meanwhile
 	binders      []string // the tests that asked for a fixed port without having the turn
 	denials      []denial
-	writtenLinks []string // the originals of what it tried to change through the copy's links
-	linksFiles   bool     // it gave one of the user's files another name, under which reads are not recognised
+	writtenLinks []string    // the originals of what it tried to change through the copy's links
+	linksFiles   bool        // it gave one of the user's files another name, under which reads are not recognised
+	heldBack     atomic.Bool // it is Isolated, and has tried to share something
 }
 
 // maxRecorded bounds each list of an observer, since a mutant may repeat itself without end.
 const maxRecorded = 1000
 
-func (o *observer) observe(e sandbox.Event) {
+// observe takes in an event, and reports whether the call behind it may go on.
+func (o *observer) observe(e sandbox.Event) bool {
+	if o.request.Isolated && o.wouldShare(e) {
+		o.heldBack.Store(true)
+		return false
+	}
+	o.record(e)
+	return true
+}
+
+// wouldShare reports whether an event touches something that another worker can see.
+func (o *observer) wouldShare(e sandbox.Event) bool {
+	switch e.Kind {
+	case sandbox.Write:
+		return !o.worker.pool.isHarmless(e.Path)
+	case sandbox.Bind, sandbox.Connect:
+		return !o.sockets.listened[e.Port]
+	default:
+		return e.Kind == sandbox.OtherSocket || e.Kind == sandbox.Unread
+	}
+}
+
+func (o *observer) record(e sandbox.Event) {
 	w := o.worker
 	switch e.Kind {
 	case sandbox.Program:
 		o.effects.Children = true
 		o.effects.RunsGo = o.effects.RunsGo || isGo(e.Path)
 	case sandbox.Write:
-		o.effects.SharesState = o.effects.SharesState || !w.pool.isHarmless(e.Path)
+		o.effects.SharesState = o.effects.SharesState || o.wouldShare(e)
 		o.noteLink(e)
 	case sandbox.DeniedWrite:
 		o.deny(e)
@@ -51,6 +76,7 @@ func (o *observer) observe(e sandbox.Event) {
 		o.sockets.connect(e.Port)
 	case sandbox.OtherSocket:
 		o.sockets.other = true
+	case sandbox.Unread: // The exit says that the trial was not monitored.
 	}
 }
 

@@ -30,6 +30,10 @@ type Outcome struct {
 	// RanShort says that the processes needed more than their Allowance and were stopped. The outcome then
 	// says nothing of the mutant, though it is no pass, and Usage shows what they had taken by then.
 	RanShort bool
+	// HeldBack says that an Isolated trial was stopped as it tried to share something. The outcome says nothing else.
+	HeldBack bool
+	// WentOn says that it ended under [Limits.Longer].
+	WentOn bool
 
 	// Failure is empty for a pass. The next five are set only with it.
 	Failure        result.Reason
@@ -77,7 +81,7 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog, seen *ob
 	b := w.Block()
 	o := &Outcome{
 		Usage: exit.Usage, Progress: Progress{int(b.Started), b.Ended}, Worker: w.number, Disk: watch.disk.growth, Activated: b.Activated,
-		monitored: exit.Monitored, layout: w.tree.Version(), writtenLinks: seen.writtenLinks,
+		WentOn: watch.isProlonged, monitored: exit.Monitored, layout: w.tree.Version(), writtenLinks: seen.writtenLinks,
 	}
 	o.Wall -= watch.turns.waited
 	if r.Probe {

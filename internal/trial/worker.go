@@ -33,6 +33,8 @@ type Request struct {
 	Room   Room
 	Limits Limits
 	Batch  bool // see [sandbox.Command]
+	// Isolated has the trial stopped just before it touches anything that another can see. It needs [Pool.CanIsolate].
+	Isolated bool
 
 	Skip          []string          // tests to leave out
 	ListsSubtests bool              // name the subtests that fail
@@ -100,7 +102,7 @@ func (w *Worker) run(ctx context.Context, r Request, a Allowance) (*Outcome, err
 	exit, err := w.runner.Run(ctx, sandbox.Command{
 		Path: r.Binary, Args: w.args(r), Dir: w.dir(r), Env: w.env(r), Writable: w.pool.writableIn(r.Room),
 		Batch: r.Batch, SeesAttempts: r.Room.Bare, MaxCommit: ration.maxCommit(), Observe: seen.observe,
-	}, ration.mayGoOn)
+	}, func(status sandbox.Status) bool { return !seen.heldBack.Load() && ration.mayGoOn(status) })
 	watch.turns.release()
 	seen.clashed = w.pool.ports.release(seen)
 	if errors.Is(err, fs.ErrNotExist) && r.Room.Temp != NoTemp {
@@ -108,6 +110,9 @@ func (w *Worker) run(ctx context.Context, r Request, a Allowance) (*Outcome, err
 			"have them use t.TempDir, or leave the mutant out: %w", r.Suite.Path, err)
 	} else if err != nil {
 		return nil, err
+	}
+	if seen.heldBack.Load() {
+		return &Outcome{Usage: exit.Usage, Inputs: Inputs{}, HeldBack: true, Failure: result.Exit}, nil
 	}
 	outcome := w.outcome(r, exit, watch, seen)
 	if ration.ranShort || ration.hitBackstop(outcome.Failure) {

@@ -18,7 +18,11 @@ type call struct {
 	thread   int
 	args     [6]uint64
 	confined bool
+	// isRefused makes the call fail.
+	isRefused bool
 }
+
+func (c *call) observe(e Event) { c.isRefused = !c.allows(e) || c.isRefused }
 
 // ReadMemory fills buffer from the memory of a process that is stopped at an [Event].
 func ReadMemory(pid int, address uint64, buffer []byte) error {
@@ -33,6 +37,7 @@ func ReadMemory(pid int, address uint64, buffer []byte) error {
 func (c *call) succeeded(err error) bool {
 	if errors.Is(err, os.ErrPermission) || errors.Is(err, errors.ErrUnsupported) {
 		c.missed.Store(true)
+		c.observe(Event{Kind: Unread})
 	}
 	return err == nil
 }

@@ -23,4 +23,5 @@ const (
 	Listen                           // it listens on Port
 	Connect                          // it calls Port, on any host
 	OtherSocket                      // it uses a socket that is neither for TCP nor a file of its own
+	Unread                           // it makes a call whose arguments the system does not let gomut read
 )

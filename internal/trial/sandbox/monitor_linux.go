@@ -10,8 +10,8 @@ import (
 )
 
 // The monitor follows seccomp_unotify(2). The kernel stops a thread at each system call that the filter picks, and
-// the monitor reads the call's arguments, reports an event, and lets the call go on unchanged. It only observes:
-// a hostile process could deceive it, and it is Landlock that protects the user's files.
+// the monitor reads the call's arguments, reports an event, and lets the call go on unchanged, or fail.
+// A hostile process could deceive it, and it is Landlock that protects the user's files.
 
 // notification is struct seccomp_notif.
 type notification struct {
@@ -25,9 +25,10 @@ type notification struct {
 
 // response is struct seccomp_notif_resp.
 type response struct {
-	id           uint64
-	value        int64
-	errno, flags uint32
+	id    uint64
+	value int64
+	errno int32
+	flags uint32
 }
 
 // monitorThread puts the calling thread, and all that it starts, under a new monitor. It returns nil before Linux 5.19,
@@ -74,12 +75,16 @@ func (m *monitor) serve(listener int, rules []rule) {
 			continue // the thread has been interrupted or killed meanwhile
 		}
 		m.mu.Lock()
-		if w := m.current; w != nil {
-			w.asked.Store(true)
-			looks[n.number](&call{watch: w, thread: int(n.thread), args: n.args, confined: confined})
+		c := &call{watch: m.current, thread: int(n.thread), args: n.args, confined: confined}
+		if c.watch != nil {
+			c.asked.Store(true)
+			looks[n.number](c)
 		}
 		m.mu.Unlock()
 		answer := response{id: n.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
+		if c.isRefused {
+			answer = response{id: n.id, errno: -int32(unix.EPERM)}
+		}
 		for errors.Is(ioctl(listener, unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&answer)), unix.EINTR) {
 			// Any other error means that the thread has been killed.
 		}

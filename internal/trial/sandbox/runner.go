@@ -45,9 +45,9 @@ type Command struct {
 	Batch bool
 	// MaxCommit, unless it is zero, is the memory past which Windows refuses an allocation.
 	MaxCommit uint64
-	// Observe, unless it is nil, is told of each event while the thread that caused it is stopped.
+	// Observe, unless it is nil, is told of each event while the thread that caused it is stopped. If it returns false, that call fails.
 	// The calls come one at a time, from another goroutine, and none comes after Run has returned.
-	Observe func(Event)
+	Observe func(Event) bool
 }
 
 // Usage is what a process and its descendants have taken so far.

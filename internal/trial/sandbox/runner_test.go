@@ -201,7 +201,7 @@ func TestEventsNameTheRealFile(t *testing.T) {
 	var got []Event
 	run(t, r, Command{
 		Path: "/bin/sh", Args: []string{"-c", "echo >own; echo >link/denied; echo >link/granted/x"}, Dir: r.Dir, Writable: []string{granted},
-		Observe: func(e Event) { got = append(got, e) },
+		Observe: func(e Event) bool { got = append(got, e); return true },
 	}, always)
 	want := []Event{
 		{Kind: DeniedWrite, Path: outside + "/denied", Named: r.Dir + "/link/denied"},

@@ -15,7 +15,7 @@ type monitor struct {
 // A watch is the monitor's view of one command.
 type watch struct {
 	monitor      *monitor
-	observe      func(Event)
+	allows       func(Event) bool
 	temp         string
 	own          []string // the runner's directories
 	seesAttempts bool
@@ -46,11 +46,11 @@ type growth struct {
 // watch begins to report the events of a command that is about to start. A nil monitor reports none.
 func (m *monitor) watch(r *Runner, c Command) *watch {
 	w := &watch{
-		monitor: m, observe: c.Observe, temp: r.Temp, own: []string{r.Dir, r.Temp}, granted: slices.Clip(c.Writable),
+		monitor: m, allows: c.Observe, temp: r.Temp, own: []string{r.Dir, r.Temp}, granted: slices.Clip(c.Writable),
 		seesAttempts: c.SeesAttempts, growths: make(chan growth), over: make(chan struct{}),
 	}
-	if w.observe == nil {
-		w.observe = func(Event) {}
+	if w.allows == nil {
+		w.allows = func(Event) bool { return true }
 	}
 	m.setCurrent(w)
 	return w

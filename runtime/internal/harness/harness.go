@@ -18,7 +18,8 @@ type Harness struct {
 	tracker      live.Tracker
 	needsTurn    map[string]bool // by test
 	examples     []testing.InternalExample
-	lock         chan struct{} // guards examples
+	begun        map[*testing.T]bool
+	lock         chan struct{} // guards examples and begun
 }
 
 // Install narrows, orders and wraps the lists that the test main hands to package testing.
@@ -31,14 +32,19 @@ func Install(block *wire.Block, tests *[]testing.InternalTest, fuzz *[]testing.I
 	for _, test := range lines(block.Turns[:block.TurnsLen]) {
 		h.needsTurn[test] = true
 	}
+	allAnnounce := live.AnnouncingTests == len(*tests)
 	if block.PlanLen > 0 {
 		names := lines(block.Plan[:block.PlanLen])
 		*tests = planned(names, *tests, func(t testing.InternalTest) string { return t.Name })
 		*fuzz = planned(names, *fuzz, func(f testing.InternalFuzzTarget) string { return f.Name })
 		*examples = planned(names, *examples, func(e testing.InternalExample) string { return e.Name })
 	}
-	for i, test := range *tests {
-		(*tests)[i].F = func(t *testing.T) { h.observe(t, unsafe.Pointer(t)); test.F(t) }
+	if allAnnounce {
+		h.begun, live.OnTest = map[*testing.T]bool{}, h.onTest
+	} else {
+		for i, test := range *tests {
+			(*tests)[i].F = func(t *testing.T) { h.observe(t, unsafe.Pointer(t)); test.F(t) }
+		}
 	}
 	for i, target := range *fuzz {
 		(*fuzz)[i].Fn = func(f *testing.F) { h.observe(f, unsafe.Pointer(f)); target.Fn(f) }
@@ -54,6 +60,21 @@ func Install(block *wire.Block, tests *[]testing.InternalTest, fuzz *[]testing.I
 		}
 	}
 	return h
+}
+
+// onTest observes a test function that has announced itself, unless another test has called it, or it has called itself.
+func (h *Harness) onTest(argument any, name string) {
+	t := argument.(*testing.T)
+	if t == nil || t.Name() != name {
+		return
+	}
+	unlock := h.locked()
+	isNew := !h.begun[t]
+	h.begun[t] = true
+	unlock()
+	if isNew {
+		h.observe(t, unsafe.Pointer(t))
+	}
 }
 
 // failedOffset finds the flag that Fail sets, in the part that testing.T and testing.F both begin with. The driver
