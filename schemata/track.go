@@ -36,6 +36,8 @@ type tracker struct {
 	functions []string // the names of those with a flag; see [tracker.flagFunctions]
 	tests     int      // those that say when they begin; see [tracker.announceTests]
 	atInit    []string // the calls of Use for code outside any function
+
+	hasTestMain bool
 }
 
 func (t *tracker) usedName() string { return t.added.prefix + "used" }

@@ -92,6 +92,7 @@ func (r *rules) mutated(a attempt, prolonged bool) Trial {
 	t.Purpose, t.Prolonged = a.purpose, prolonged
 	t.Request.Limits = r.limits(a.suite, a.plan, prolonged)
 	t.Request.FailFast, t.Request.Watch = true, prolonged
+	t.Request.LeavesLoops = t.Access == probe.Private // What a test then fails to clean up goes with its process and its scratch copy.
 	if a.purpose >= AllKillers {
 		t.Request.FailFast, t.Request.ListsSubtests, t.Request.Limits.Grace = false, true, 0
 	}

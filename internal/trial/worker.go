@@ -54,6 +54,9 @@ type Request struct {
 	Trace   bool     // and those of each test
 	Watch   bool     // notice a failure in a test that never returns
 
+	// LeavesLoops has a test that has failed return from its table, if FailFast is set. It may then skip code that cleans up.
+	LeavesLoops bool
+
 	Turns     []string // tests that no two trials may run at the same time
 	Leftovers bool     // say what the tests leave behind for later ones
 	Together  bool     // say so for all of them together, which costs far less
@@ -194,4 +197,5 @@ func (w *Worker) fillBlock(r Request) {
 	b.TurnsLen = uint32(copy(b.Turns[:], strings.Join(r.Turns, "\n")))
 	b.Probe, b.Trace, b.Counting = r.Probe, r.Trace, r.Probe
 	b.Watch, b.FailFast, b.Leftovers, b.Together = r.Watch, r.FailFast, r.Leftovers, r.Together
+	b.LeavesLoops = r.LeavesLoops && r.FailFast
 }

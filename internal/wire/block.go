@@ -62,6 +62,8 @@ type Header struct {
 	Leftovers bool // report in State what the tests leave behind
 	Together  bool // and do so for all tests together, which takes only two snapshots
 
+	LeavesLoops bool // have a test that has failed return from its table
+
 	Activated      bool   // the binary holds Mutant
 	Failed         bool   // a test has failed
 	Ended          bool   // package testing ran to its end

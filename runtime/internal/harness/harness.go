@@ -63,18 +63,24 @@ func Install(block *wire.Block, tests *[]testing.InternalTest, fuzz *[]testing.I
 }
 
 // onTest observes a test function that has announced itself, unless another test has called it, or it has called itself.
-func (h *Harness) onTest(argument any, name string) {
+// It returns the test's flag of failure if the test may stop at that. A TestMain could ignore the failure, so what follows may matter there.
+func (h *Harness) onTest(argument any, name string) (stop *bool) {
 	t := argument.(*testing.T)
 	if t == nil || t.Name() != name {
-		return
+		return nil
 	}
 	unlock := h.locked()
 	isNew := !h.begun[t]
 	h.begun[t] = true
 	unlock()
-	if isNew {
-		h.observe(t, unsafe.Pointer(t))
+	if !isNew {
+		return nil
 	}
+	h.observe(t, unsafe.Pointer(t))
+	if !h.block.LeavesLoops || live.HasTestMain || h.failedOffset < 0 {
+		return nil
+	}
+	return (*bool)(unsafe.Add(unsafe.Pointer(t), h.failedOffset))
 }
 
 // failedOffset finds the flag that Fail sets, in the part that testing.T and testing.F both begin with. The driver
