@@ -130,5 +130,5 @@ func (r *rules) testsThatCount(s *Suite, outcome *trial.Outcome, leaks bool) []s
 	}
 	// Nothing tells the functions of one parallel test from those of another.
 	pooled := slices.ContainsFunc(p.Tests, func(t probe.Test) bool { return t.Parallel && counts[s.Trust.indexOf[t.Name]] })
-	return append(namesOf(p, func(index int32) bool { return all || counts[index] || pooled && p.Tests[index].Parallel }), "")
+	return append(namesOf(p, func(index int32) bool { return all || counts[index] || pooled && p.Tests[index].Parallel }), "", trial.BeforeTests)
 }

@@ -3,11 +3,10 @@ package probe
 import (
 	"slices"
 
-	"github.com/gomut/gomut/internal/result"
-	"github.com/gomut/gomut/internal/wire"
-
 	"github.com/gomut/gomut/internal/gotool/outline"
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/trial"
+	"github.com/gomut/gomut/internal/wire"
 )
 
 // noteEntered gives each test the functions that it ran in the suite's first run.
@@ -15,7 +14,8 @@ func (d *draft) noteEntered(first *trace, entered trial.Entered) {
 	if entered == nil {
 		return
 	}
-	d.Functions, d.Outside = first.functions, sortedSet(slices.Collect(entered.By("")))
+	d.Functions, d.AtStart = first.functions, sortedSet(slices.Collect(entered.By(trial.BeforeTests)))
+	d.Outside = sortedSet(slices.AppendSeq(slices.Clone(d.AtStart), entered.By("")))
 	isTest := map[outline.Key]bool{}
 	pooled := slices.Collect(entered.By(""))
 	for _, test := range d.Tests {
@@ -50,11 +50,13 @@ func (p *Profile) KeysOf(test string) []outline.Key {
 // Reaches reports whether a test runs a mutant's code. For a parallel test, that is all that any of those runs in its functions.
 func (p *Profile) Reaches(test Test, m *result.Mutant) bool {
 	site := p.Sites[m.ID]
-	if site.Unattributed && !slices.Contains(p.Functions, outline.KeyOf(m.Package, m.Function)) {
+	key := outline.KeyOf(m.Package, m.Function)
+	isItsFunction := func(function int32) bool { return p.Functions[function] == key }
+	if site.Unattributed && (!slices.Contains(p.Functions, key) || slices.ContainsFunc(p.AtStart, isItsFunction)) {
 		return true // Any test may read what an initialiser has computed.
 	}
 	if !test.Parallel {
 		return includes(test.Marks, markOf(m.ID, wire.Reached))
 	}
-	return site.Marks != 0 && slices.ContainsFunc(test.Entered, func(function int32) bool { return p.Functions[function] == outline.KeyOf(m.Package, m.Function) })
+	return site.Marks != 0 && slices.ContainsFunc(test.Entered, isItsFunction)
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/gomut/gomut/internal/gotool/outline"
-
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/trial"
@@ -31,9 +30,8 @@ type Profile struct {
 
 	// Functions lists, by their numbers, those that say when they run.
 	Functions []outline.Key
-
-	// Outside lists those that ran before, between or after the tests.
-	Outside []int32
+	// Outside lists those that ran before, between or after the tests, and AtStart those of them that ran before.
+	Outside, AtStart []int32
 
 	RunsGo    bool // a test starts the go command
 	Delegates bool // the binary starts itself again, so tests may run in a child

@@ -9,8 +9,11 @@ import (
 )
 
 // Entered says which functions a process ran, by the test that was running. The empty name stands for the time
-// between tests, and for that in which several ran at once.
+// between and after tests, and for that in which several ran at once.
 type Entered map[string][]byte
+
+// BeforeTests stands in [Entered] for the time before the first test, in which the initialisers run. No test can have this name.
+const BeforeTests = "(before the tests)"
 
 // By iterates over the numbers of the functions that ran during a test. Some may come more than once.
 func (e Entered) By(test string) iter.Seq[int32] {
@@ -35,7 +38,7 @@ func readEntered(b *wire.Block) Entered {
 	if b.EventsLen > wire.MaxEventBytes {
 		return nil
 	}
-	entered, running := Entered{}, ""
+	entered, running := Entered{}, BeforeTests
 	for record := range wire.Records(b.EventLog()) {
 		switch record.Kind {
 		case wire.EnteredRecord:

@@ -20,7 +20,8 @@ func TestFunctionsGoToTheTestThatWasRunning(t *testing.T) {
 	wiretest.Event(b, wire.StartRecord, 0, "TestCrashes")
 	b.Functions, b.Entered[4], b.Entered[5] = 5, true, true
 	entered := readEntered(b)
-	if got := fmt.Sprint(slices.Collect(entered.By("")), slices.Collect(entered.By("TestA")), slices.Collect(entered.By("TestCrashes"))); got != "[257 259] [258] [4]" {
+	by := func(test string) []int32 { return slices.Collect(entered.By(test)) }
+	if got := fmt.Sprint(by(BeforeTests), by("TestA"), by(""), by("TestCrashes")); got != "[257] [258] [259] [4]" {
 		t.Errorf("got %s", got)
 	}
 	if b.EventsLen = wire.MaxEventBytes + 1; readEntered(b) != nil {
