@@ -69,7 +69,7 @@ func (p *pass) runOf(t judge.Trial, priority schedule.Priority) run {
 func (p *pass) runOfProbe(ctx context.Context, task probe.Task) run {
 	needs := schedule.Needs{Worker: true, Lease: leaseFor(task.Access), Memory: 2 * leastMemory, Processes: 4 * leastProcesses}
 	if task.Plan == nil {
-		needs.Memory, needs.Processes = max(needs.Memory, p.shareOfMemory()), 16*leastProcesses
+		needs.Memory, needs.Processes = max(needs.Memory, p.shareOfMemory()), max(needs.Processes, p.shareOfProcesses())
 	}
 	r := run{request: task.Request, priority: priorityOfProbe(task), needs: needs, ctx: ctx}
 	if task.Started != nil {
@@ -84,6 +84,9 @@ func (p *pass) runOfProbe(ctx context.Context, task probe.Task) run {
 // shareOfMemory divides a quarter of the budget among the trials that compute. The rest is kept for the many that wait,
 // for builds, and for the trials that have run short and must be given more.
 func (p *pass) shareOfMemory() uint64 { return p.budget.Memory / uint64(4*p.budget.Processors) }
+
+// shareOfProcesses does the same for processes, of which a container may have few.
+func (p *pass) shareOfProcesses() int { return p.budget.Processes / (4 * p.budget.Processors) }
 
 func needsOfBuild() schedule.Needs { return schedule.Needs{Worker: true, Memory: memoryOfBuild} }
 
