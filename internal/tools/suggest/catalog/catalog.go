@@ -43,6 +43,7 @@ type Func struct {
 	Form  Form
 	// Object is the function, method, variable, constant or field. An Invoke has none.
 	Object        types.Object
+	Field         string // of a FieldMethod
 	TypeArguments []types.Type
 	// Params and Results are indexes of Catalog.Types. A receiver is the first parameter.
 	Params, Results []int
@@ -58,11 +59,12 @@ type Form int
 
 // The forms.
 const (
-	Function Form = iota // F(a, b)
-	Method               // a.M(b)
-	Named                // V, a variable or a constant
-	Invoke               // a(b)
-	Assign               // a.F = b
+	Function    Form = iota // F(a, b)
+	Method                  // a.M(b)
+	Named                   // V, a variable or a constant
+	Invoke                  // a(b)
+	Assign                  // a.F = b
+	FieldMethod             // a.F.M(b)
 )
 
 // Options say what a catalog may hold.
@@ -242,8 +244,13 @@ func isRequest(named *types.Named) bool { return named != nil && named.String() 
 
 func (c *Catalog) addAssignments(pointer *Type, isOwn bool) {
 	for _, field := range c.Types[pointer.Elem].Fields {
-		if isOwn || slices.Contains([]string{"Header", "RemoteAddr", "Host", "ContentLength"}, field.Var.Name()) {
-			c.add(&Func{Form: Assign, Object: field.Var}, types.NewSignatureType(nil, nil, nil, types.NewTuple(field.Var), nil, false), types.NewParam(0, nil, "", pointer.Go))
+		receiver := types.NewParam(0, nil, "", pointer.Go)
+		switch name := field.Var.Name(); {
+		case field.Var.Type().String() == "net/http.Header": // A literal would have to spell each key in its canonical form.
+			set, _, _ := types.LookupFieldOrMethod(field.Var.Type(), true, nil, "Set")
+			c.add(&Func{Form: FieldMethod, Object: set, Field: name}, set.Type().(*types.Signature), receiver)
+		case isOwn || slices.Contains([]string{"RemoteAddr", "Host", "ContentLength"}, name):
+			c.add(&Func{Form: Assign, Object: field.Var}, types.NewSignatureType(nil, nil, nil, types.NewTuple(field.Var), nil, false), receiver)
 		}
 	}
 }

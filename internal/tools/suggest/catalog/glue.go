@@ -174,7 +174,7 @@ func (c *Catalog) expression(f *Func, qualify types.Qualifier) string {
 		return fmt.Sprintf("func() %s { return %s }", spell(f.Results[0]), Reference(f, qualify))
 	case Assign:
 		return fmt.Sprintf("func(x %s, y %s) { x.%s = y }", spell(f.Params[0]), spell(f.Params[1]), f.Object.Name())
-	case Invoke:
+	case Invoke, FieldMethod:
 		var params, arguments, results []string
 		for i, param := range f.Params {
 			name := "x" + strconv.Itoa(i)
@@ -183,7 +183,11 @@ func (c *Catalog) expression(f *Func, qualify types.Qualifier) string {
 		for _, result := range f.Results {
 			results = append(results, spell(result))
 		}
-		call := "x0(" + strings.Join(arguments[1:], ", ") + map[bool]string{true: "..."}[f.Variadic] + ")"
+		callee := "x0"
+		if f.Form == FieldMethod {
+			callee += "." + f.Field + "." + f.Object.Name()
+		}
+		call := callee + "(" + strings.Join(arguments[1:], ", ") + map[bool]string{true: "..."}[f.Variadic] + ")"
 		if len(results) > 0 {
 			call = "return " + call
 		}

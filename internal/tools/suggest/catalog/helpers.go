@@ -17,6 +17,8 @@ func helpers() []helper {
 		{"io", "bytes", "Buffer"},
 		{"bytes", "bytes", "NewBufferString"},
 		{"bufio", "bufio", "NewReader"},
+		{"log", "log", "New"},
+		{"log", "bytes", "Buffer"},
 		{"context", "context", "Background"},
 		{"os", "os", "ReadFile"},
 		{"crypto", "os", "ReadFile"},
@@ -24,7 +26,7 @@ func helpers() []helper {
 		{"math/big", "math/big", "NewInt NewFloat NewRat"},
 		{"regexp", "regexp", "Compile"},
 		{"net/url", "net/url", "Parse"},
-		{"net/http", "net/http", "HandlerFunc"},
+		{"net/http", "net/http", "HandlerFunc NotFoundHandler"},
 		{"net/http", "net/http/httptest", "NewRequest NewRecorder"},
 		{"net/http", "strings", "NewReader"},
 	}
@@ -69,6 +71,9 @@ func (c *Catalog) addHelpers() {
 		}
 	}
 }
+
+// MakesRequest reports whether the Func is httptest.NewRequest, whose parameters are a method, a target and a body.
+func (f *Func) MakesRequest() bool { return f.Is("net/http/httptest.NewRequest") }
 
 // Is reports whether the Func is a member of the standard library, such as "os.ReadFile".
 func (f *Func) Is(name string) bool {

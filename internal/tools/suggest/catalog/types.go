@@ -184,7 +184,7 @@ func (c *Catalog) addType(t types.Type, depth int) int {
 	case *types.Struct:
 		for field := range under.Fields() {
 			index, isOwn := -1, c.isOwn(field.Pkg())
-			if field.Exported() && (isOwn || depth < deepestForeign && !isForeignStruct(c, field.Type()) || isRecorderBody(field)) {
+			if field.Exported() && (isOwn || depth < deepestForeign && !isForeignStruct(c, field.Type()) || isKeyToHTTP(field)) {
 				index = c.addType(field.Type(), depth+1)
 			}
 			if added.IsOpaque = added.IsOpaque || index < 0; index >= 0 {
@@ -201,8 +201,9 @@ func isForeignStruct(c *Catalog, t types.Type) bool {
 	return ok && isStruct && !c.isOwn(named.Obj().Pkg())
 }
 
-func isRecorderBody(field *types.Var) bool {
-	return field.Name() == "Body" && field.Pkg().Path() == "net/http/httptest"
+// isKeyToHTTP reports whether a field is a recorder's body or a request's URL, which most tests of a handler look at.
+func isKeyToHTTP(field *types.Var) bool {
+	return slices.Contains([]string{"net/http/httptest.Body", "net/http.URL"}, field.Pkg().Path()+"."+field.Name())
 }
 
 // visibility reports whether a test in the package can spell a type, and whether one in another package can.

@@ -28,7 +28,9 @@ type subject struct {
 	node  int
 	kind  Kind
 	value reflect.Value
-	calls func() reflect.Value
+	// A callback has these in place of a value.
+	calls     func() reflect.Value
+	arguments []reflect.Value // of its last call; they are invalid before the first
 }
 
 // unusable is what an evaluation panics with to give up on its program.
@@ -169,7 +171,7 @@ func setLiteral(value reflect.Value, text string) {
 	}
 }
 
-// callback makes a function that logs the arguments of each call that are numbers, strings or booleans.
+// callback makes a function that logs the arguments of each call that are numbers, strings or booleans. It keeps the others of the last call.
 func (e *evaluation) callback(node int, v *Value) reflect.Value {
 	const longestLog = 1000
 	t := e.types[v.Type]
@@ -179,10 +181,11 @@ func (e *evaluation) callback(node int, v *Value) reflect.Value {
 		results[i].Set(e.evaluate(&v.Items[i]))
 	}
 	var (
-		mu  sync.Mutex
-		log []string
+		mu   sync.Mutex
+		log  []string
+		last = make([]reflect.Value, t.NumIn())
 	)
-	e.subjects = append(e.subjects, subject{node: node, kind: Callback, calls: func() reflect.Value {
+	e.subjects = append(e.subjects, subject{node: node, kind: Callback, arguments: last, calls: func() reflect.Value {
 		for param := range t.Ins() {
 			if isScalar(param.Kind()) {
 				return reflect.ValueOf(log)
@@ -199,6 +202,7 @@ func (e *evaluation) callback(node int, v *Value) reflect.Value {
 		}
 		mu.Lock()
 		defer mu.Unlock()
+		copy(last, arguments)
 		if len(log) < longestLog {
 			log = append(log, strings.Join(words, " "))
 		}

@@ -47,6 +47,11 @@ func (o *observer) observeSubject(s subject) {
 		if calls, ok := o.exactly(s.calls()); ok {
 			o.add(Calls, "", calls)
 		}
+		for i, argument := range s.arguments {
+			if argument.IsValid() && !isScalar(argument.Kind()) && o.index(argument.Type()) >= 0 {
+				o.observe(ArgumentOf(s.node, i), argument)
+			}
+		}
 	case File, NoFile:
 		text, _ := os.ReadFile(s.value.String()) // A missing file counts as an empty one, in the test too.
 		o.add(Content, "", textValue(string(text)))

@@ -109,11 +109,18 @@ type Comparison struct {
 // An Observation is something that a test could check after a program's last call.
 type Observation struct {
 	// Subject numbers a node of the program, in the order of [Value.Walk]. The results of the last call are -1, -2 and so on.
+	// See also [ArgumentOf].
 	Subject int
 	Aspect  Aspect
 	Path    string // selects a part of the subject, as in ".Items[0].Name()"
 	Type    int    // the static type of what Value is compared with
 	Value   Value
+}
+
+// ArgumentOf returns the subject for what the Callback at a node was last given as one of its parameters.
+func ArgumentOf(node, parameter int) int {
+	const beyondAllNodes = 1 << 20
+	return node + (parameter+1)*beyondAllNodes
 }
 
 // An Aspect says what an Observation tells of the part at its Path.

@@ -3,6 +3,7 @@ package search
 import (
 	"go/constant"
 	"go/types"
+	"maps"
 	"math/big"
 	"regexp"
 	"slices"
@@ -50,6 +51,14 @@ func (s *searcher) isPortable(program value, o executor.Observation) bool {
 		portable = portable && !incidental.MatchString(v.Text) && !slices.ContainsFunc(s.Local, func(local string) bool { return strings.Contains(v.Text, local) })
 	})
 	return portable
+}
+
+// arePortable reports whether the values that a program makes on its way are free of addresses and paths. A result that comes from
+// one of those may be steady here, and yet be another elsewhere.
+func (s *searcher) arePortable(program value, parts map[string][]executor.Observation) bool {
+	return !slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(parts))...), func(o executor.Observation) bool {
+		return o.Path == "" && o.Aspect == executor.Equals && !s.isPortable(program, o)
+	})
 }
 
 // isOwnMessage reports whether each clause of an error's text is the package's own, or quotes an argument.

@@ -68,7 +68,11 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 				if err != nil {
 					return err
 				}
-				if s.isPresentable(c.Program) {
+				parts, err := s.evaluateParts(ctx, c.Program)
+				if err != nil {
+					return err
+				}
+				if s.isPresentable(c.Program) && s.arePortable(c.Program, parts) {
 					cases[i] = append(cases[i], c)
 				}
 			}
@@ -108,7 +112,7 @@ func (s *searcher) shrink(ctx context.Context, h *hunt, deadline time.Time) (*Ca
 func (s *searcher) evaluateParts(ctx context.Context, program value) (map[string][]executor.Observation, error) {
 	var batch executor.Batch
 	for _, part := range slotsOf(s.Options.Catalog, &program, slot{}) {
-		isComputed := part.Kind == executor.Call && len(part.Items) > 0 || part.Kind == executor.Prepared || part.Kind == executor.Pointer
+		isComputed := part.Kind == executor.Call && s.Funcs[part.Func].Form != catalog.Named || part.Kind == executor.Prepared || part.Kind == executor.Pointer
 		if isComputed {
 			batch.Jobs = append(batch.Jobs, executor.Job{Program: *part.value, Detail: true})
 		}

@@ -78,6 +78,9 @@ func (g *generator) call(f *catalog.Func, result, depth int) value {
 			v.Items = append(v.Items, g.value(s, depth+1))
 		}
 	}
+	if f.MakesRequest() {
+		g.fillRequest(v.Items)
+	}
 	return v
 }
 

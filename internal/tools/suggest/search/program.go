@@ -87,6 +87,9 @@ func (g *generator) oddness(program value) int {
 
 func (g *generator) oddnessOf(s slot) int {
 	t := g.Types[s.Type]
+	if s.isUsualInRequest() {
+		return 0
+	}
 	switch s.Kind {
 	case executor.Literal, executor.File:
 		return g.oddnessOfText(t, s.Text)

@@ -272,7 +272,8 @@ func (s *searcher) aimAt(h *hunt, mayUseUnexported bool) (program value, ok bool
 	default:
 		program = s.vary(parent.program)
 	}
-	return program, s.setbacks.afford(s.generator, program) && (s.unexported || IsExported(s.Options.Catalog, program)) && s.oddness(program) <= oddest
+	return program, s.setbacks.afford(s.generator, program) && (s.unexported || IsExported(s.Options.Catalog, program)) &&
+		s.oddness(program) <= oddest && s.hasValidRequests(program)
 }
 
 // isReachedFromOutside reports whether the exported API gets to a mutant. If it does so and shows no difference,
@@ -302,6 +303,9 @@ func (s *searcher) fresh(h *hunt) (value, bool) {
 		return value{}, false
 	}
 	program := s.call(f, 0, 0)
+	if s.oneIn(2) {
+		program = s.use(program)
+	}
 	if s.oneIn(3) || h.AtStart && s.oneIn(2) {
 		program = s.vary(program)
 	}

@@ -3,6 +3,7 @@ package search
 import (
 	"go/types"
 	"math/big"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ func (g *generator) simpler(program value, known map[string][]executor.Observati
 	switches := program.Fields
 	consider := func(v value) {
 		v.Fields = switches
-		if oddness, key := g.oddness(v), keyOf(v); oddness < limit && !seen[key] && (!mustBeExported || IsExported(g.Catalog, v)) {
+		if oddness, key := g.oddness(v), keyOf(v); oddness < limit && !seen[key] && g.hasValidRequests(v) && (!mustBeExported || IsExported(g.Catalog, v)) {
 			seen[key], candidates = true, append(candidates, candidate{clone(v), oddness})
 		}
 	}
@@ -126,6 +127,8 @@ func (g *generator) remade(s slot, observations []executor.Observation) (values 
 
 func (g *generator) plainerTexts(t *catalog.Type, s slot) (texts []string) {
 	switch text := s.Text; {
+	case s.call.MakesRequest() && s.argument == requestMethod:
+		return []string{http.MethodGet}
 	case t.IsText():
 		return append(shorterTexts(text), "", "a", "b", "1")
 	case t.Is(types.IsBoolean):

@@ -53,6 +53,7 @@ func (g *generator) vary(program value) value {
 	}
 	if g.oneIn(3) {
 		g.unify(slotsOf(g.Catalog, &program, slot{}))
+		g.routeRequests(&program)
 	}
 	program.Fields = switches
 	return program
@@ -142,9 +143,28 @@ func (g *generator) useResult(program value) value {
 	return program
 }
 
+// use goes on with a program for as long as it ends in a function or an interface, which shows nothing until it is called.
+func (g *generator) use(program value) value {
+	for range 3 {
+		results := g.Funcs[program.Func].Results
+		if len(results) == 0 || results[0] == executor.ErrorType {
+			break
+		}
+		t := g.Types[results[0]]
+		user, ok := pickWhere(g, t.Users, g.mayEndWith)
+		if _, isFunc := t.Go.Underlying().(*types.Signature); !ok || !isFunc && !t.IsInterface() {
+			break
+		}
+		outer := g.call(user, 0, 0)
+		program.Type, program.Result = t.Index, 0
+		outer.Items[0], program = program, outer
+	}
+	return program
+}
+
 // mayEndWith reports whether a test could be about a function.
 func (g *generator) mayEndWith(f *catalog.Func) bool {
-	return g.mayCall(f) && f.Form != catalog.Assign && (f.Form != catalog.Function || f.Declaration != nil)
+	return g.mayCall(f) && f.Form != catalog.Assign && f.Form != catalog.FieldMethod && (f.Form != catalog.Function || f.Declaration != nil)
 }
 
 // callAnother ends a program with another call on the same values. A method that it ended with may stay as an earlier step.

@@ -75,7 +75,7 @@ func (s speller) compose(v *value, in context, item func(int, context) string) s
 		}
 		return "&" + item(0, typed)
 	case executor.Callback:
-		return s.named(t, s.callback(v, "", placed), in)
+		return s.named(t, s.callback(v, recording{}, placed), in)
 	case executor.List, executor.Map, executor.Struct:
 		for i := range v.Items {
 			switch {
@@ -226,6 +226,8 @@ func (s speller) call(v *value, item func(int, context) string) string {
 		return catalog.Reference(f, s.qualify) + "(" + strings.Join(arguments, ", ") + ")"
 	case catalog.Assign:
 		return arguments[0] + "." + f.Object.Name() + " = " + arguments[1]
+	case catalog.FieldMethod:
+		arguments[0] += "." + f.Field + "." + f.Object.Name()
 	case catalog.Method:
 		if strings.HasPrefix(arguments[0], "&") || strings.Contains(arguments[0], " * ") || strings.HasPrefix(arguments[0], "-") {
 			arguments[0] = "(" + arguments[0] + ")"
@@ -236,9 +238,19 @@ func (s speller) call(v *value, item func(int, context) string) string {
 	return arguments[0] + "(" + strings.Join(arguments[1:], ", ") + ")"
 }
 
-// callback writes a function literal. With the name of a log, it adds its plain arguments to that, as the executor does.
-func (s speller) callback(v *value, log string, item func(int) string) string {
-	signature := s.Types[v.Type].Go.Underlying().(*types.Signature)
+// A recording names the variables in which a callback leaves what the executor keeps of its calls.
+type recording struct {
+	log       string         // of its plain arguments
+	arguments map[int]string // of its last call, by parameter
+}
+
+func (s speller) signatureOf(callback *value) *types.Signature {
+	return s.Types[callback.Type].Go.Underlying().(*types.Signature)
+}
+
+// callback writes a function literal.
+func (s speller) callback(v *value, into recording, item func(int) string) string {
+	signature, log := s.signatureOf(v), into.log
 	var params, logged, results, returned, statements []string
 	for i := range signature.Params().Len() {
 		t := signature.Params().At(i).Type()
@@ -250,9 +262,13 @@ func (s speller) callback(v *value, log string, item func(int) string) string {
 			name = string(rune('a'+len(logged))) + " "
 			logged = append(logged, strings.TrimSpace(name))
 		}
+		if variable := into.arguments[i]; variable != "" {
+			name = "arg" + strings.TrimPrefix(variable, "received") + " "
+			statements = append(statements, variable+" = "+name)
+		}
 		params = append(params, name+spelled)
 	}
-	if len(logged) == 0 {
+	if len(logged)+len(into.arguments) == 0 {
 		for i := range params {
 			params[i] = strings.TrimPrefix(params[i], "_ ")
 		}

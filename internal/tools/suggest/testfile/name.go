@@ -110,6 +110,14 @@ func (r *row) inputs() (notable, ordinary []string) {
 				notable = append(notable, path.Base(v.Items[0].Text))
 				return
 			}
+			if f.MakesRequest() {
+				ordinary = append(ordinary, strings.TrimSpace(v.Items[0].Text+" "+plain(v.Items[1].Text)))
+				return
+			}
+			if f.Form == catalog.FieldMethod {
+				notable = append(notable, v.Items[1].Text+" "+strings.ToLower(f.Field))
+				return
+			}
 			isReceiver := r.Funcs[r.Program.Func].Form == catalog.Method && v == &r.Program.Items[0]
 			if v != &r.Program && f.Object != nil && (f.Form != catalog.Named || !isReceiver) && (f.Form != catalog.Function || !constructor.MatchString(f.Object.Name())) {
 				notable = append(notable, map[catalog.Form]string{catalog.Method: "after "}[f.Form]+f.Object.Name())
@@ -158,7 +166,7 @@ const longestName = 60
 
 var (
 	quoted      = regexp.MustCompile("\"[^\"]*\"|'[^']*'|`[^`]*`|\\([^)]*\\)")
-	constructor = regexp.MustCompile(`New|^(new|Must|Parse|parse|Read|Background)`)
+	constructor = regexp.MustCompile(`New|^(new|Must|Parse|parse|Read|Background|NotFoundHandler)`)
 	length      = regexp.MustCompile(`len\(([\w.]+)\)`)
 	unsafeIn    = regexp.MustCompile(`[^\w .,:+*^~=<>|@-]+`)
 )

@@ -70,7 +70,20 @@ func (w *script) shape() string {
 
 func (w *script) isSubject(v *value) bool {
 	_, ok := w.subjects[w.nodes[v]]
-	return ok
+	return ok || len(w.checkedParameters(v)) > 0
+}
+
+// checkedParameters returns those of a callback whose arguments are checked afterwards.
+func (w *script) checkedParameters(v *value) (parameters []int) {
+	if v.Kind != executor.Callback {
+		return nil
+	}
+	for i := range w.signatureOf(v).Params().Len() {
+		if _, ok := w.subjects[executor.ArgumentOf(w.nodes[v], i)]; ok {
+			parameters = append(parameters, i)
+		}
+	}
+	return parameters
 }
 
 // needsStatement reports whether a value cannot be written as one expression.
@@ -159,8 +172,8 @@ func (w *script) variable(v *value, hint string) (name string) {
 		return w.self
 	case v.Kind == executor.Prepared:
 		name = w.prepare(v, hint)
-	case v.Kind == executor.Callback && w.subjects[node] == executor.Calls:
-		return w.loggingCallback(v, hint)
+	case v.Kind == executor.Callback && (w.subjects[node] == executor.Calls || len(w.checkedParameters(v)) > 0):
+		return w.recordingCallback(v, hint)
 	case v.Kind == executor.File || v.Kind == executor.NoFile || v.Kind == executor.Dir:
 		name = w.path(v, hint)
 	case v.Kind == executor.Call && len(w.Funcs[v.Func].Results) > 1:
@@ -229,16 +242,27 @@ func (w *script) mustSucceed(assignment string) string {
 	return fmt.Sprintf("if %serr != nil {\nt.Fatal(err)\n}", assignment)
 }
 
-func (w *script) loggingCallback(v *value, hint string) string {
-	log := w.unique("calls")
-	w.names[w.nodes[v]] = log
-	literal := w.callback(v, log, func(i int) string {
+// recordingCallback declares a callback, and the variables in which it leaves what is checked of its calls.
+func (w *script) recordingCallback(v *value, hint string) string {
+	node, into := w.nodes[v], recording{arguments: map[int]string{}}
+	if w.subjects[node] == executor.Calls {
+		into.log = w.unique("calls")
+		w.names[node] = into.log
+	}
+	for _, i := range w.checkedParameters(v) {
+		name := w.unique("received")
+		into.arguments[i], w.names[executor.ArgumentOf(node, i)] = name, name
+		w.setup = append(w.setup, "var "+name+" "+types.TypeString(w.signatureOf(v).Params().At(i).Type(), w.qualify))
+	}
+	literal := w.callback(v, into, func(i int) string {
 		return w.lower(&v.Items[i], w.TypeOfItem(v, i), contextOf(&v.Items[i], w.TypeOfItem(v, i)), "result")
 	})
-	if strings.Contains(literal, log+"++") {
-		w.setup = append(w.setup, log+" := 0")
-	} else {
-		w.setup = append(w.setup, "var "+log+" []string")
+	switch {
+	case into.log == "":
+	case strings.Contains(literal, into.log+"++"):
+		w.setup = append(w.setup, into.log+" := 0")
+	default:
+		w.setup = append(w.setup, "var "+into.log+" []string")
 	}
 	return w.declare(w.nameFor(hint, v), w.named(w.Types[v.Type], literal, typed))
 }

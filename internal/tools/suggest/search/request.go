@@ -1,0 +1,75 @@
+package search
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+// This file knows what httptest.NewRequest takes. It panics on most texts, and a request whose method is "a" would make an odd test.
+
+// The parameters of httptest.NewRequest.
+const (
+	requestMethod = iota
+	requestTarget
+	requestBody
+)
+
+func httpMethods() []string {
+	return []string{http.MethodGet, http.MethodPost, http.MethodHead, http.MethodPut, http.MethodPatch, http.MethodDelete, http.MethodOptions}
+}
+
+var validTarget = regexp.MustCompile(`^(https?://[a-z.]+)?/[!-~]*$`)
+
+// fillRequest makes the arguments of a new request valid.
+func (g *generator) fillRequest(arguments []value) {
+	method, target := http.MethodGet, "/"
+	if g.oneIn(3) {
+		method = pick(g, httpMethods())
+	}
+	if text := "/" + strings.TrimPrefix(g.text(), "/"); g.oneIn(2) && validTarget.MatchString(text) {
+		target = text
+	}
+	arguments[requestMethod] = value{Kind: executor.Literal, Type: executor.StringType, Text: method}
+	arguments[requestTarget] = value{Kind: executor.Literal, Type: executor.StringType, Text: target}
+}
+
+// eachRequest calls visit with the arguments of each request that a program makes.
+func (g *generator) eachRequest(program *value, visit func(arguments []value)) {
+	program.Walk(func(v *value) {
+		if v.Kind == executor.Call && g.Funcs[v.Func].MakesRequest() {
+			visit(v.Items)
+		}
+	})
+}
+
+// routeRequests sends a program's requests to a path that it names elsewhere, as when it registers a route.
+func (g *generator) routeRequests(program *value) {
+	var paths []string
+	program.Walk(func(v *value) {
+		if validTarget.MatchString(v.Text) {
+			paths = append(paths, v.Text)
+		}
+	})
+	g.eachRequest(program, func(arguments []value) {
+		if len(paths) > 0 {
+			arguments[requestTarget] = value{Kind: executor.Literal, Type: executor.StringType, Text: pick(g, paths)}
+		}
+	})
+}
+
+func (g *generator) hasValidRequests(program value) bool {
+	valid := true
+	g.eachRequest(&program, func(arguments []value) {
+		valid = valid && slices.Contains(httpMethods(), arguments[requestMethod].Text) && validTarget.MatchString(arguments[requestTarget].Text)
+	})
+	return valid
+}
+
+// isUsualInRequest reports whether a slot holds the method GET or no body, which a reader takes for granted.
+func (s slot) isUsualInRequest() bool {
+	return s.call != nil && s.call.MakesRequest() && (s.argument == requestMethod && s.Text == http.MethodGet || s.argument == requestBody && s.Kind == executor.Zero)
+}
