@@ -20,7 +20,7 @@ func (r *rules) addKillers(d Decision) Step {
 			return step
 		}
 		failures := map[string]*trial.Outcome{}
-		if step := r.findKillersBySchema(s, failures); step != nil {
+		if step := r.findKillersBySchema(s, r.killAtStart(s, d), failures); step != nil {
 			return step
 		}
 		if step := r.findKillersByPatch(s, failures); step != nil {
@@ -57,7 +57,19 @@ func addKiller(v *result.Verdict, s *Suite, test string, failure *trial.Outcome)
 	}
 }
 
-func (r *rules) findKillersBySchema(s *Suite, failures map[string]*trial.Outcome) Step {
+// killAtStart returns the failure behind a decision if it came before the first of a suite's tests, and else nil.
+// It has passed all checks, and would come before any other test too. To see a hang again with each one would take minutes.
+func (r *rules) killAtStart(s *Suite, d Decision) *trial.Outcome {
+	isItsTrial := func(record Record) bool {
+		return record.Suite == s && record.Outcome == d.failure && record.Request.Mutant != ""
+	}
+	if slices.ContainsFunc(r.History, isItsTrial) && failedAtStart(d.failure) {
+		return d.failure
+	}
+	return nil
+}
+
+func (r *rules) findKillersBySchema(s *Suite, atStart *trial.Outcome, failures map[string]*trial.Outcome) Step {
 	if !mayDetect(s, r.Mutant) {
 		return nil
 	}
@@ -65,6 +77,9 @@ func (r *rules) findKillersBySchema(s *Suite, failures map[string]*trial.Outcome
 	waiting := slices.Repeat([]bool{site.Unattributed}, len(p.Tests))
 	for _, index := range site.MayInfect() {
 		waiting[index] = true
+	}
+	for i := 0; atStart != nil && i < len(p.Tests); i++ {
+		waiting[i], failures[p.Tests[i].Name] = false, atStart
 	}
 	var doubtful []string
 	for _, record := range r.History {
@@ -87,6 +102,7 @@ func (r *rules) findKillersBySchema(s *Suite, failures map[string]*trial.Outcome
 			return r.firstCheck(s, probe.Plan{test.Name})
 		case !alone.passes || s.Trust.excluded[test.Name] != 0:
 			delete(failures, test.Name)
+		case atStart != nil:
 		case s.Trust.passesOf(test.Name) < probe.SteadyRuns, !failedAtStart(failures[test.Name]) && r.isSuspect(s, test.Name, failures[test.Name]):
 			delete(failures, test.Name)
 			doubtful = append(doubtful, test.Name)

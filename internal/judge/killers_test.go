@@ -83,10 +83,12 @@ func TestATestThatFailsAloneAnywayIsNoKiller(t *testing.T) {
 
 func TestAFailureAtTheStartIsEveryTests(t *testing.T) {
 	nothing := clean(func(*process) {})
-	expectKillers(t, &world{
-		main:  func(p *process) { p.stopIf(p.mutated('a'), result.Panic) },
-		tests: []test{{name: "TestA", body: nothing}, {name: "TestB", body: nothing}},
-	}, "!TestA !TestB", "TestA+TestB")
+	for _, reason := range []result.Reason{result.Panic, result.Clock} {
+		expectKillers(t, &world{
+			main:  func(p *process) { p.stopIf(p.mutated('a'), reason) },
+			tests: []test{{name: "TestA", body: nothing}, {name: "TestB", body: nothing}},
+		}, "!TestA !TestB", "")
+	}
 }
 
 func TestASensitiveTestKillsInAPlainBuild(t *testing.T) {
