@@ -112,6 +112,11 @@ func TestQuickTestsComeBeforeSlowOnesAndEarnAProvisionalVerdict(t *testing.T) {
 	if v, ok := judge.Provisional(c, judge.Next(w.options, c).(judge.Trial)); !ok || v.Provisional != result.Survived || v.Status != result.Undecided {
 		t.Errorf("after its quick tests: %+v", v)
 	}
+	next := judge.Next(w.options, c).(judge.Trial)
+	c.History[0].Outcome.Failure = result.TestFailed
+	if _, ok := judge.Provisional(c, next); ok {
+		t.Error("provisional after a failure")
+	}
 	c.History, c.PassedLikely = nil, true
 	if next := judge.Next(w.options, c).(judge.Trial); next.Purpose != judge.SlowTests {
 		t.Errorf("a later run starts with %s", next.Purpose)

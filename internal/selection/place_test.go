@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/result/fault"
 )
 
 func TestSplitPlaces(t *testing.T) {
@@ -23,6 +24,20 @@ func TestMatchesFunc(t *testing.T) {
 	} {
 		if matchesFunc(pattern, m) != want {
 			t.Errorf("%s: got %t", pattern, !want)
+		}
+	}
+}
+
+func TestANameWithoutMutantsIsRefused(t *testing.T) {
+	s := &Selector{options: Options{Places: []Place{{"a.go", 3, 3}}, Funcs: []string{"F"}}}
+	for unused, want := range map[string]string{"a.go:3": "no mutant at a.go:3", "F": "no function F"} {
+		used := map[string]bool{"a.go:3": true, "F": true}
+		if err := s.checkNamedCode(used); err != nil {
+			t.Error(err)
+		}
+		delete(used, unused)
+		if err := s.checkNamedCode(used); fault.Code(err) != result.CodeUnknownMutant || !strings.Contains(err.Error(), want) {
+			t.Errorf("without %s: got %v", unused, err)
 		}
 	}
 }

@@ -131,3 +131,10 @@ func TestWrites(t *testing.T) {
 		}
 	}
 }
+
+func TestMentions(t *testing.T) {
+	o := outlineOf(parse(code, tests))
+	if !o.Mentions(KeyOf("p", "Look"), "table") || o.Mentions(KeyOf("p", "Look"), "seed") || o.Mentions(KeyOf("p", "undeclared"), "table") {
+		t.Error("only Look should mention table, and nothing seed")
+	}
+}

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -120,5 +121,16 @@ func TestPercent(t *testing.T) {
 		if err := new(Percent).UnmarshalText([]byte(text)); fault.ExitCode(err) != 2 {
 			t.Errorf("%q: got %v, want a usage error", text, err)
 		}
+	}
+}
+
+func TestAReportGetsTheFirstLineOfEachDecision(t *testing.T) {
+	got := Gates{new(Percent(50)), BaselineOf(report("kk"))}.Decide(report("ks"), func(m *result.Mutant) string { return m.File })
+	want := []result.Gate{
+		{Name: "--fail-under 50", Passed: true, Reason: "the score is 50% (1 of 2 detected)"},
+		{Name: "--baseline", Reason: "1 undetected mutant is not accepted by the baseline"},
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

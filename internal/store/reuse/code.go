@@ -80,16 +80,16 @@ func godebugLines(file string) string {
 // SourcesChanged reports whether a file of the built suites was saved between the start of the run and now.
 // It first fixes the hashes of the code, or a later edit would get the verdicts of these binaries.
 func (c *Cache) SourcesChanged(suites []*project.Suite) bool {
-	packages := map[*project.Package]bool{}
+	packages := map[*project.Package]struct{}{}
 	for _, pkg := range c.project.Packages {
 		c.codeOf(pkg)
-		packages[pkg] = true
+		packages[pkg] = struct{}{}
 	}
 	for _, suite := range suites {
 		c.SuiteCode(suite)
 		c.meaningOfSuite(suite)
 		for _, pkg := range suite.Links {
-			packages[pkg] = true
+			packages[pkg] = struct{}{}
 		}
 	}
 	for pkg := range packages {

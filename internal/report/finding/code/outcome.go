@@ -157,9 +157,15 @@ func (n Node) assignmentText(stmt *ast.AssignStmt) string {
 	return "the outcome reflects " + n.Quoted()
 }
 
+// returner names the function that a return at n leaves. In a finding, "it" is the declared one.
+func (n Node) returner() string {
+	function, _ := n.function()
+	return choose(Is[*ast.FuncLit](function), "the function literal", "it")
+}
+
 func (n Node) returnText(stmt *ast.ReturnStmt) string {
-	function, signature := n.function()
-	subject := choose(Is[*ast.FuncLit](function), "the function literal", "it")
+	_, signature := n.function()
+	subject := n.returner()
 	var results []string
 	for _, e := range stmt.Results {
 		switch value := n.At(e); {
@@ -220,7 +226,7 @@ func (w Way) Outcome() string {
 	switch other := w.Opposite(); {
 	case !w.At.IsCondition():
 		if Is[*ast.ReturnStmt](w.At.Parent()) {
-			return "it returns " + choose(w.Holds, "true", "false")
+			return w.At.returner() + " returns " + choose(w.Holds, "true", "false")
 		}
 	case Is[*ast.ForStmt](w.At.Parent()):
 		return choose(w.Holds, "the loop runs that round", "the loop ends there")
