@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
@@ -111,7 +112,9 @@ func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
 		c.Checks, c.awkwardness = append(c.Checks, check), awkwardness(check)
 		// A message that never leaves the package is nobody's concern, and nobody promises a half-made result beside an error.
 		isHalfMade := fails && check.Subject < 0 && check.Subject != errorSubject && !isBlank(check)
-		if isHalfMade || check.Aspect == executor.Message && !IsExported(s.Options.Catalog, c.Program) {
+		// What an initialiser has set up is better checked by a call that uses it than beside one that fails.
+		isBeside := fails && target.AtStart && check.Subject != errorSubject
+		if isHalfMade || isBeside || check.Aspect == executor.Message && !IsExported(s.Options.Catalog, c.Program) {
 			return false
 		}
 	}
@@ -129,6 +132,9 @@ func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
 		return o.Subject == errorSubject || o.Subject >= 0 && len(s.Funcs[c.Program.Func].Results) > 1
 	})
 	if !fails && len(others) > 0 && !slices.ContainsFunc(c.Checks, func(o executor.Observation) bool { return o.Subject != errorSubject }) {
+		if telling := slices.DeleteFunc(slices.Clone(others), isBlank); len(telling) > 0 {
+			others = telling
+		}
 		c.Checks = append(c.Checks, plainest(others))
 	}
 	return len(c.Checks) > 0
@@ -166,10 +172,11 @@ func awkwardness(o executor.Observation) int {
 // isPresentable reports whether a reader could make sense of a shrunk program. With a float at the edge of what the type can hold,
 // the result may also depend on the processor.
 func (s *searcher) isPresentable(program value) bool {
-	const oddest, longestFloat = 150, 13
+	const oddest, longestFloat, longestBinary = 150, 13, 20
 	presentable := s.oddness(program) <= oddest
 	program.Walk(func(v *value) {
-		presentable = presentable && (v.Kind != executor.Literal || !s.Types[v.Type].Is(types.IsFloat) || len(v.Text) <= longestFloat) && !s.isArbitrary(v)
+		presentable = presentable && (v.Kind != executor.Literal || !s.Types[v.Type].Is(types.IsFloat) || len(v.Text) <= longestFloat) && !s.isArbitrary(v) &&
+			(len(v.Text) <= longestBinary || utf8.ValidString(v.Text))
 	})
 	return presentable
 }

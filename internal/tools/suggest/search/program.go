@@ -81,6 +81,10 @@ func (g *generator) oddness(program value) int {
 	total := 4 + 10*len(program.Switches())
 	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
 		total += g.oddnessOf(s)
+		// Where any value will do, a reader would look for a meaning in any but the plainest.
+		if s.of.IsEmptyInterface() && s.Type != executor.IntType && s.Type != executor.StringType {
+			total += 3
+		}
 	}
 	return total
 }
@@ -138,6 +142,8 @@ func (g *generator) oddnessOfText(t *catalog.Type, text string) int {
 		return len(strings.TrimRight(text, "0")) + len(text)/2
 	case text == "":
 		return 2 // An empty string says less than a short one.
+	case text == "a":
+		return 0
 	}
 	total := len(text)
 	for _, r := range text {
@@ -148,5 +154,6 @@ func (g *generator) oddnessOfText(t *catalog.Type, text string) int {
 	if g.familiar[text] {
 		return 1 + total/familiarDiscount
 	}
-	return total + 1
+	// Of two texts of one length, that with fewer different characters hides less.
+	return total + 1 + len(slices.Compact(slices.Sorted(slices.Values([]byte(text)))))/4
 }

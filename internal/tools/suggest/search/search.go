@@ -317,7 +317,7 @@ func (s *searcher) absorb(program value, outcome executor.Outcome, aim *hunt, op
 	const kept, waiting = 12, 80
 	s.noteBug(program, outcome)
 	blamed := s.setbacks.note(program, outcome.Status)
-	if outcome.Status == executor.Escapes && slices.Contains(blamed, program.Func) && slices.Contains(aim.entries, s.Funcs[program.Func]) {
+	if outcome.Status == executor.Escapes && slices.Contains(blamed, program.Func) && !s.setbacks.hasReturned[program.Func] && slices.Contains(aim.entries, s.Funcs[program.Func]) {
 		aim.obstacle = Escapes
 	}
 	found := &specimen{program, s.oddness(program), outcome.Digest, outcome.Comparisons}

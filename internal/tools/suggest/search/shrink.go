@@ -130,7 +130,7 @@ func (g *generator) plainerTexts(t *catalog.Type, s slot) (texts []string) {
 	case s.call.MakesRequest() && s.argument == requestMethod:
 		return []string{http.MethodGet}
 	case t.IsText():
-		return append(shorterTexts(text), "", "a", "b", "1")
+		return append(shorterTexts(text), "", "a", "b", "1", strings.Repeat("a", len(text)))
 	case t.Is(types.IsBoolean):
 		return []string{"false", "true"}
 	case t.IsTime():

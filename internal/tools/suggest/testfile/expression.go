@@ -2,6 +2,7 @@ package testfile
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"strconv"
 	"strings"
@@ -229,6 +230,9 @@ func (s speller) call(v *value, item func(int, context) string) string {
 	case catalog.FieldMethod:
 		arguments[0] += "." + f.Field + "." + f.Object.Name()
 	case catalog.Method:
+		if variable := strings.TrimPrefix(arguments[0], "&"); token.IsIdentifier(variable) {
+			arguments[0] = variable // Go takes the address itself.
+		}
 		if strings.HasPrefix(arguments[0], "&") || strings.Contains(arguments[0], " * ") || strings.HasPrefix(arguments[0], "-") {
 			arguments[0] = "(" + arguments[0] + ")"
 		}

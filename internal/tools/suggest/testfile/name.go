@@ -34,14 +34,14 @@ func (r *row) descriptions() (names []string) {
 	own, target := subjectOf(r.Catalog, r.Program).Declaration, r.Kills[0]
 	notable, ordinary := r.inputs()
 	all := slices.Compact(slices.Concat(notable, ordinary))
-	inputs := strings.Join(all[:min(len(all), 2)], " and ")
+	inputs := cmp.Or(strings.Join(all[:min(len(all), 2)], " and "), r.longestText())
 	var conditions []string
 	if target.Declaration == own {
 		conditions = []string{r.inWords(own, target.DiffersWhen), r.inWords(own, r.Guard(own, target.Line))}
 	}
 	if r.fails {
 		if reason := r.failure(); reason != "" {
-			names = append(names, reason, plain(reason+" for "+inputs))
+			names = append(names, reason, plain(reason+": "+inputs))
 		}
 		return append(names, plain("rejects "+inputs))
 	}
@@ -52,6 +52,16 @@ func (r *row) descriptions() (names []string) {
 		return append(conditions, plain(inputs+" "+outcome))
 	}
 	return append(conditions, plain(inputs))
+}
+
+// longestText returns the one among the arguments, which names a case that has nothing shorter to tell it by.
+func (r *row) longestText() (text string) {
+	r.Program.Walk(func(v *value) {
+		if v.Kind == executor.Literal && len(plain(v.Text)) > len(text) {
+			text = plain(v.Text)
+		}
+	})
+	return text
 }
 
 // outcome says what the check that the case was made for expects, if that is short.
@@ -66,19 +76,23 @@ func (r *row) outcome() string {
 	if words := word.FindAllString(strings.TrimSuffix(o.Path, ".String()"), -1); len(words) > 0 {
 		part = words[len(words)-1]
 	}
-	switch text := o.Value.Text; {
+	const longestValue = 20
+	text := o.Value.Text
+	isShort := o.Aspect == executor.Equals && o.Value.Kind == executor.Literal && text != "" && plain(text) == text && len(text) <= longestValue
+	isEmpty := o.Aspect == executor.Equals && text == "" && len(o.Value.Items) == 0
+	switch {
 	case o.Subject == search.ErrorSubject(r.Catalog, r.Program):
 		return "is accepted"
 	case o.Aspect == executor.Calls:
 		return "reaches the callback"
-	case o.Aspect == executor.Equals && o.Value.Kind == executor.Literal && text != "" && plain(text) == text && part == "":
-		return "gives " + text
-	case o.Aspect == executor.Equals && o.Value.Kind == executor.Literal && text != "" && plain(text) == text:
-		return "gives " + part + " " + text
-	case part != "":
-		return "sets " + part
-	case o.Aspect == executor.Equals && text == "" && len(o.Value.Items) == 0:
+	case isShort:
+		return "gives " + strings.TrimSpace(part+" "+text)
+	case isEmpty && part != "":
+		return "leaves " + part + " empty"
+	case isEmpty:
 		return "gives nothing"
+	case part != "":
+		return "gives the right " + part
 	}
 	return ""
 }
@@ -123,6 +137,9 @@ func (r *row) inputs() (notable, ordinary []string) {
 				notable = append(notable, map[catalog.Form]string{catalog.Method: "after "}[f.Form]+f.Object.Name())
 			}
 			for i := range v.Items {
+				if i == 0 && f.Form == catalog.Method && isBare(&v.Items[0]) {
+					continue
+				}
 				if !f.Variadic || i < len(v.Items)-1 || len(v.Items[i].Items) > 0 {
 					visit(&v.Items[i], r.suggestName(f.Names[i], f.Params[i]))
 				}
@@ -142,6 +159,7 @@ func (r *row) inputs() (notable, ordinary []string) {
 		case t.IsDuration():
 			n, _ := strconv.ParseInt(v.Text, 10, 64)
 			ordinary = append(ordinary, time.Duration(n).String())
+		case v.Text == "a": // Shrinking leaves this where any text will do.
 		case t.IsText() && len(v.Text) > 2 || len(name) < 3 && !t.IsText():
 			ordinary = append(ordinary, v.Text)
 		default:
@@ -159,6 +177,14 @@ func (r *row) inputs() (notable, ordinary []string) {
 	}
 	visit(&r.Program, "")
 	return notable, ordinary
+}
+
+// isBare reports whether a value is a struct with no field set, or a pointer to one. As a receiver it is not worth a word.
+func isBare(v *value) bool {
+	if v.Kind == executor.Pointer {
+		return isBare(&v.Items[0]) || v.Items[0].Kind == executor.Zero
+	}
+	return v.Kind == executor.Struct && len(v.Items) == 0
 }
 
 // longestName is that of a case.
