@@ -145,11 +145,15 @@ func explainUsage(err error, args []string) error {
 	if fault.HasCode(err) { // The error is about gomut.toml or a flag's value, and already says what to do.
 		return err
 	}
-	for _, arg := range args {
+	for i, arg := range args {
 		name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
 		isUnknown := strings.Contains(err.Error(), "unknown flag --"+name) || !strings.HasPrefix(arg, "--") && strings.Contains(err.Error(), "unknown flag")
 		if strings.HasPrefix(arg, "-") && name != "C" && gocmd.IsFlag(name) && isUnknown {
-			return fault.Usage(result.CodeBadFlag, "%s is a flag of go test, and those go last, after --:\n\tgomut run ./... -- %[1]s", arg)
+			whole := arg
+			if gocmd.TakesValue(strings.TrimLeft(arg, "-")) && i+1 < len(args) {
+				whole += " " + args[i+1]
+			}
+			return fault.Usage(result.CodeBadFlag, "%s is a flag of go test, and those go last, after --:\n\tgomut run ./... -- %s", arg, whole)
 		}
 	}
 	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context != nil && parse.Context.Selected() != nil {

@@ -1,6 +1,5 @@
 # Save as .github/workflows/mutation.yml.
-# To fail on new gaps and not on the score, commit the file that `gomut baseline gomut.baseline` writes after a run,
-# and put `--baseline gomut.baseline` in place of `--fail-under 80`.
+# First commit the file that `gomut baseline gomut.baseline` writes after a run. A change then fails only on gaps that are not in it.
 name: Mutation tests
 
 on:
@@ -36,7 +35,7 @@ jobs:
         run: |
           mkdir -p "$RUNNER_TEMP/gomut"
           gomut run --diff "origin/$GITHUB_BASE_REF" --diff-tests --store "$RUNNER_TEMP/gomut/store.db" \
-            --fail-under 80 --report github --report "markdown=$GITHUB_STEP_SUMMARY"
+            --baseline gomut.baseline --report github --report "markdown=$GITHUB_STEP_SUMMARY"
       # A step of its own, so that the store is kept when the gate fails.
       - uses: actions/cache/save@v5
         if: always() && steps.store.outcome == 'success'

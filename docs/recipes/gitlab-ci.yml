@@ -1,6 +1,5 @@
 # Copy into .gitlab-ci.yml, or include it from there.
-# To fail on new gaps and not on the score, commit the file that `gomut baseline gomut.baseline` writes after a run,
-# and put `--baseline gomut.baseline` in place of `--fail-under 80`.
+# First commit the file that `gomut baseline gomut.baseline` writes after a run. A change then fails only on gaps that are not in it.
 .gomut:
   image: golang:1.27
   variables:
@@ -24,7 +23,7 @@ mutation-changed-lines:
     # Comparing that merge with the second one would also judge what others have added to the target since.
     - >
       gomut run --diff "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}" --store .gomut/store.db
-      --diff-tests --fail-under 80 --report text --report junit=mutation.xml
+      --diff-tests --baseline gomut.baseline --report text --report junit=mutation.xml
   artifacts:
     when: always
     reports:

@@ -63,8 +63,8 @@ func (p Place) pick(mutants []*result.Mutant) []*result.Mutant {
 // pointerReceiver matches the way in which a stack trace names a method, as in (*Cart).Total.
 var pointerReceiver = regexp.MustCompile(`^\(\*?([^)]+)\)\.`)
 
-// matchesFunc reports whether a value of --func names a mutant's function, with or without the last element of its package.
-func matchesFunc(pattern string, m *result.Mutant) bool {
+// MatchesFunc reports whether a value of --func names a mutant's function, with or without the last element of its package.
+func MatchesFunc(pattern string, m *result.Mutant) bool {
 	pattern = pointerReceiver.ReplaceAllString(pattern, "$1.")
 	matches := func(pattern string) bool {
 		matched, _ := path.Match(pattern, m.Function) // A malformed pattern matches nothing, which is reported.
@@ -89,7 +89,7 @@ func (s *Selector) inNamedCode(file string, mutants []*result.Mutant, used map[s
 	}
 	for _, pattern := range s.options.Funcs {
 		for _, m := range mutants {
-			if matchesFunc(pattern, m) {
+			if MatchesFunc(pattern, m) {
 				isNamed[m], used[pattern] = true, true
 			}
 		}

@@ -22,7 +22,7 @@ func TestMatchesFunc(t *testing.T) {
 		"Cart.Total": true, "(*Cart).Total": true, "cart.Cart.Total": true, "*.Total": true, "Cart.*": true, "*": true,
 		"Total": false, "Cart": false, "shop.Cart.Total": false, "Cart.[": false,
 	} {
-		if matchesFunc(pattern, m) != want {
+		if MatchesFunc(pattern, m) != want {
 			t.Errorf("%s: got %t", pattern, !want)
 		}
 	}

@@ -237,7 +237,7 @@ func checkFound(ids []string, mutants []result.Mutant) error {
 	if len(missing) == 0 {
 		return nil
 	}
-	return fault.Usage(result.CodeUnknownMutant, "--mutant: no mutant %s in the selected packages, files, lines and operators; its code may have changed, and `gomut list` prints the present IDs",
+	return fault.Usage(result.CodeUnknownMutant, "there is no mutant %s in the selected packages, files, lines and operators; its code may have changed, and `gomut list` prints the present IDs",
 		strings.Join(missing, ", "))
 }
 

@@ -75,7 +75,7 @@ func (s server) narrowed(functions, lines []string) (engine.Query, error) {
 
 type listInput struct {
 	Path     string `json:"path,omitempty" jsonschema:"only in this file or below this directory"`
-	Function string `json:"function,omitempty" jsonschema:"only in this function, such as Total or Cart.Total"`
+	Function string `json:"function,omitempty" jsonschema:"only in this function, such as Total or Cart.Total; * is a wildcard"`
 	Offset   int    `json:"offset,omitempty" jsonschema:"the next_offset of the page before"`
 	Limit    int    `json:"limit,omitempty" jsonschema:"how many to return (default 10, at most 50)"`
 }
@@ -102,8 +102,13 @@ func (s server) listFindings(_ context.Context, in listInput) (findingsPage, err
 	if err != nil {
 		return findingsPage{}, err
 	}
+	isNamed := func(m result.Mutant) bool { return in.Function == "" || selection.MatchesFunc(in.Function, &m) }
+	// An empty list would say that the function has no gaps.
+	if in.Function != "" && !slices.ContainsFunc(run.Report.Mutants, isNamed) {
+		return findingsPage{}, fault.Usage(result.CodeUnknownMutant, "the last run has no mutants in a function %s; write a method as Type.Method or *.Method", in.Function)
+	}
 	findings := slices.DeleteFunc(s.session.Writer(run, nil).Findings(run.Report), func(f result.Finding) bool {
-		return in.Function != "" && f.Function != in.Function || !s.isBelow(run.Scope.Roots.Abs(&result.Mutant{Module: f.Module, File: f.File}), in.Path)
+		return !isNamed(result.Mutant{Package: f.Package, Function: f.Function}) || !s.isBelow(run.Scope.Roots.Abs(&result.Mutant{Module: f.Module, File: f.File}), in.Path)
 	})
 	return s.pageOf(run, findings, in.Offset, in.Limit), nil
 }

@@ -75,6 +75,12 @@ func lookupFlag(name string) (knownFlag, bool) {
 	return knownFlag{}, false
 }
 
+// TakesValue reports whether a flag of 'go test', given without its dash, takes the next argument as its value.
+func TakesValue(name string) bool {
+	flag, _ := lookupFlag(name)
+	return flag.hasValue
+}
+
 // IsFlag reports whether 'go test' knows a flag, given without its dash and value.
 func IsFlag(name string) bool {
 	_, ok := lookupFlag(name)

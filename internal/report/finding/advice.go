@@ -133,7 +133,11 @@ func Suggested(f *result.Finding) string {
 	if len(names) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("gomut suggest has found %s, to kill %d of its %s.", strings.Join(names, ", "), killed, humanize.Count(len(f.Mutants), "mutant"))
+	share := fmt.Sprintf("%d of its %s", killed, humanize.Count(len(f.Mutants), "mutant"))
+	if len(f.Mutants) == 1 {
+		share = "its mutant"
+	}
+	return fmt.Sprintf("gomut suggest has found %s, to kill %s.", strings.Join(names, ", "), share)
 }
 
 // Change says what a mutant changes, and in which function.

@@ -73,10 +73,10 @@ func (s *Session) Writer(run *store.Run, stdout io.Writer) report.Writer {
 	return report.Writer{Roots: run.Scope.Roots, Dir: s.dir, Stdout: stdout}
 }
 
-// Run judges the mutants of a query. One that names functions or lines updates the last run, and any other replaces it.
+// Run judges the mutants of a query. One that names mutants, functions or lines updates the last run, and any other replaces it.
 // If there is a report in spite of an error, as after an interrupt, Run returns both.
 func (s *Session) Run(ctx context.Context, q engine.Query) (*store.Run, error) {
-	if q.Selection.NamesCode() {
+	if q.Selection.NamesCode() || len(q.Selection.IDs) > 0 {
 		return s.Update(ctx, q)
 	}
 	defer s.begin()()
