@@ -3,7 +3,6 @@ package probe
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/gomut/gomut/internal/gotool/outline"
@@ -66,7 +65,7 @@ func TestParallelTestsShareWhatTheyHaveEntered(t *testing.T) {
 	d.Suite = &project.Suite{Package: &project.Package{Path: "p"}}
 	d.Tests = []Test{{Name: "TestSerial"}, {Name: "TestA", Parallel: true}, {Name: "TestB", Parallel: true}}
 	var functions []outline.Key
-	for _, name := range strings.Fields("f g h TestA") {
+	for _, name := range []string{"f", "g", "h", "TestA"} {
 		functions = append(functions, outline.KeyOf("p", name))
 	}
 	entered := trial.Entered{}

@@ -184,7 +184,7 @@ func (c *Catalog) addType(t types.Type, depth int) int {
 	case *types.Struct:
 		for field := range under.Fields() {
 			index, isOwn := -1, c.isOwn(field.Pkg())
-			if field.Exported() && (isOwn || depth < deepestForeign && !isForeignStruct(c, field.Type()) || isKeyToHTTP(field)) {
+			if field.Exported() && !isDeprecated(field) && (isOwn || depth < deepestForeign && !isForeignStruct(c, field.Type()) || isKeyToHTTP(field)) {
 				index = c.addType(field.Type(), depth+1)
 			}
 			if added.IsOpaque = added.IsOpaque || index < 0; index >= 0 {
@@ -199,6 +199,11 @@ func isForeignStruct(c *Catalog, t types.Type) bool {
 	named, ok := deref(t).(*types.Named)
 	_, isStruct := deref(t).Underlying().(*types.Struct)
 	return ok && isStruct && !c.isOwn(named.Obj().Pkg())
+}
+
+// isDeprecated reports whether a field is a recorder's HeaderMap, which linters refuse. Its method Header tells the same.
+func isDeprecated(field *types.Var) bool {
+	return field.Pkg().Path()+"."+field.Name() == "net/http/httptest.HeaderMap"
 }
 
 // isKeyToHTTP reports whether a field is a recorder's body or a request's URL, which most tests of a handler look at.

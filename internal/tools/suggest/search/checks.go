@@ -54,6 +54,14 @@ func (s *searcher) isPortable(program value, o executor.Observation) bool {
 	return portable
 }
 
+// isBeside reports whether an observation is that of a receiver which the last call does not change. It tells of another method,
+// and belongs in the test of that one.
+func (s *searcher) isBeside(program value, o executor.Observation) bool {
+	const receiver = 1
+	f := s.Funcs[program.Func]
+	return o.Subject == receiver && f.Form == catalog.Method && f.Declaration != nil && !f.MayChangeReceiver()
+}
+
 // arePortable reports whether the values that a program makes on its way are free of addresses and paths. A result that comes from
 // one of those may be steady here, and yet be another elsewhere.
 func (s *searcher) arePortable(program value, parts map[string][]executor.Observation) bool {
@@ -113,8 +121,8 @@ func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
 		// A message that never leaves the package is nobody's concern, and nobody promises a half-made result beside an error.
 		isHalfMade := fails && check.Subject < 0 && check.Subject != errorSubject && !isBlank(check)
 		// What an initialiser has set up is better checked by a call that uses it than beside one that fails.
-		isBeside := fails && target.AtStart && check.Subject != errorSubject
-		if isHalfMade || isBeside || check.Aspect == executor.Message && !IsExported(s.Options.Catalog, c.Program) {
+		isIdle := fails && target.AtStart && check.Subject != errorSubject
+		if isHalfMade || isIdle || check.Aspect == executor.Message && !IsExported(s.Options.Catalog, c.Program) {
 			return false
 		}
 	}
@@ -137,7 +145,10 @@ func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
 		}
 		c.Checks = append(c.Checks, plainest(others))
 	}
-	return len(c.Checks) > 0
+	// That a call returns something is no test of it. Another case will use what it returns.
+	return slices.ContainsFunc(c.Checks, func(o executor.Observation) bool {
+		return o.Subject == errorSubject || o.Path != "" || o.Aspect != executor.IsNil || isBlank(o)
+	})
 }
 
 // isBlank reports whether an observation is that of a zero value, however that prints.

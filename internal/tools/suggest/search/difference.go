@@ -156,7 +156,7 @@ func (s *searcher) observe(ctx context.Context, programs []value, processes, run
 			continue
 		}
 		steady := slices.DeleteFunc(runs[0].Observations, func(o executor.Observation) bool {
-			return slices.ContainsFunc(runs[1:], func(other executor.Outcome) bool { return !has(other.Observations, o) }) || !s.isPortable(programs[i], o)
+			return slices.ContainsFunc(runs[1:], func(other executor.Outcome) bool { return !has(other.Observations, o) }) || !s.isPortable(programs[i], o) || s.isBeside(programs[i], o)
 		})
 		if s.isCheckable(programs[i], steady) {
 			cases[i] = &Case{Program: programs[i], Observations: steady}

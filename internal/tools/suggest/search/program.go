@@ -81,8 +81,8 @@ func (g *generator) oddness(program value) int {
 	total := 4 + 10*len(program.Switches())
 	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
 		total += g.oddnessOf(s)
-		// Where any value will do, a reader would look for a meaning in any but the plainest.
-		if s.of.IsEmptyInterface() && s.Type != executor.IntType && s.Type != executor.StringType {
+		// Where any value will do, a reader would look for a meaning in any but the plainest, and also in a nil that has a type.
+		if s.of.IsEmptyInterface() && s.Type != executor.IntType && s.Type != executor.StringType || s.isNilPointer(g.Catalog) && s.Type != s.of.Index {
 			total += 3
 		}
 	}

@@ -71,5 +71,5 @@ func (g *generator) hasValidRequests(program value) bool {
 
 // isUsualInRequest reports whether a slot holds the method GET or no body, which a reader takes for granted.
 func (s slot) isUsualInRequest() bool {
-	return s.call != nil && s.call.MakesRequest() && (s.argument == requestMethod && s.Text == http.MethodGet || s.argument == requestBody && s.Kind == executor.Zero)
+	return s.call != nil && s.call.MakesRequest() && (s.argument == requestMethod && s.Text == http.MethodGet || s.argument == requestBody && s.Kind == executor.Zero && s.of.IsInterface() && s.Type == s.of.Index)
 }

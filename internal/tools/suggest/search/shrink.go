@@ -74,9 +74,13 @@ func (g *generator) replacements(s slot) (values []value) {
 			values = append(values, recorded)
 		}
 	}
-	for _, maker := range s.of.Makers {
+	makers := slices.Clone(s.of.Makers)
+	for _, index := range s.of.Implementers {
+		makers = append(makers, g.Types[index].Makers...)
+	}
+	for _, maker := range makers {
 		if g.mayCall(maker.Func) && maker.Form != catalog.Method && (len(maker.Params) == 0 || len(maker.Params) == 1 && maker.Variadic) && isMade(s.of) {
-			call := value{Kind: executor.Call, Type: s.of.Index, Func: maker.Index, Result: maker.Result}
+			call := value{Kind: executor.Call, Type: maker.Results[maker.Result], Func: maker.Index, Result: maker.Result}
 			for _, param := range maker.Params {
 				call.Items = append(call.Items, value{Type: param})
 			}

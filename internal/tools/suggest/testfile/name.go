@@ -37,7 +37,7 @@ func (r *row) descriptions() (names []string) {
 	inputs := cmp.Or(strings.Join(all[:min(len(all), 2)], " and "), r.longestText())
 	var conditions []string
 	if target.Declaration == own {
-		conditions = []string{r.inWords(own, target.DiffersWhen), r.inWords(own, r.Guard(own, target.Line))}
+		conditions = []string{r.inWords(own, asCondition(target.DiffersWhen)), r.inWords(own, r.Guard(own, target.Line))}
 	}
 	if r.fails {
 		if reason := r.failure(); reason != "" {
@@ -133,7 +133,7 @@ func (r *row) inputs() (notable, ordinary []string) {
 				return
 			}
 			isReceiver := r.Funcs[r.Program.Func].Form == catalog.Method && v == &r.Program.Items[0]
-			if v != &r.Program && f.Object != nil && (f.Form != catalog.Named || !isReceiver) && (f.Form != catalog.Function || !constructor.MatchString(f.Object.Name())) {
+			if v != &r.Program && f != subjectOf(r.Catalog, r.Program) && f.Object != nil && (f.Form != catalog.Named || !isReceiver) && (f.Form != catalog.Function || !constructor.MatchString(f.Object.Name())) {
 				notable = append(notable, map[catalog.Form]string{catalog.Method: "after "}[f.Form]+f.Object.Name())
 			}
 			for i := range v.Items {
@@ -196,6 +196,21 @@ var (
 	length      = regexp.MustCompile(`len\(([\w.]+)\)`)
 	unsafeIn    = regexp.MustCompile(`[^\w .,:+*^~=<>|@-]+`)
 )
+
+// comparison matches a single one that a mutant needs to be false.
+var comparison = regexp.MustCompile(`^([^ ]+) ([=!<>]=|[<>]) ([^ ]+) false$`)
+
+// asCondition turns a mutant's "x true" or "x false" into the condition that holds then, or into "" if there is no short one.
+func asCondition(differsWhen string) string {
+	if parts := comparison.FindStringSubmatch(differsWhen); parts != nil {
+		opposite := map[string]string{"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+		return parts[1] + " " + opposite[parts[2]] + " " + parts[3]
+	}
+	if strings.HasSuffix(differsWhen, " false") {
+		return ""
+	}
+	return strings.TrimSuffix(differsWhen, " true")
+}
 
 // inWords reads aloud a short condition on a declaration's parameters, and returns "" for any other.
 func (r *row) inWords(d *catalog.Declaration, condition string) string {
