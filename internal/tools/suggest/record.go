@@ -26,7 +26,8 @@ import (
 
 // prepare builds the binary for the search, and meanwhile finds what that can start from.
 func (s *subject) prepare(ctx context.Context) (seeds search.Seeds, r *runner, err error) {
-	seeds = search.Seeds{Texts: s.literalsOfTests(), Files: s.dataFiles()}
+	seeds.Texts, seeds.Called = s.readTests()
+	seeds.Files = s.dataFiles()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
 		seeds.Calls, err = s.record(ctx)
@@ -82,21 +83,26 @@ func readGobs[T any](path string) (values []T) {
 	}
 }
 
-// literalsOfTests returns the strings in the test files that are not messages.
-func (s *subject) literalsOfTests() []string {
+// readTests returns the strings in the test files that are not messages, and the names that those files call.
+func (s *subject) readTests() (literals []string, called map[string]bool) {
 	const longest = 200
-	texts := map[string]bool{}
+	texts, called := map[string]bool{}, map[string]bool{}
 	for _, source := range s.tests {
 		var tokens scanner.Scanner
 		tokens.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, 0)
+		previous := ""
 		for _, kind, literal := tokens.Scan(); kind != token.EOF; _, kind, literal = tokens.Scan() {
+			if kind == token.LPAREN {
+				called[previous] = true
+			}
+			previous = literal
 			text, err := strconv.Unquote(literal)
 			if isMessage := strings.Contains(text, " %") || strings.Count(text, " ") > 6; kind == token.STRING && err == nil && len(text) <= longest && !isMessage {
 				texts[text] = true
 			}
 		}
 	}
-	return slices.Sorted(maps.Keys(texts))
+	return slices.Sorted(maps.Keys(texts)), called
 }
 
 // dataFiles returns the names of the small files near the package, by their content. A test that passes such content has read the file.

@@ -114,6 +114,12 @@ func (c *Catalog) isOwn(pkg *types.Package) bool {
 	return pkg != nil && strings.HasPrefix(pkg.Path()+"/", c.module+"/")
 }
 
+// IsOwn reports whether the module declares a type.
+func (c *Catalog) IsOwn(t *Type) bool {
+	named, ok := t.Go.(*types.Named)
+	return ok && c.isOwn(named.Obj().Pkg())
+}
+
 // addMembers adds the functions, variables, constants and types of the package itself, or of another in its module.
 func (c *Catalog) addMembers(pkg *types.Package, o Options) {
 	for _, name := range pkg.Scope().Names() {
@@ -212,6 +218,9 @@ func (c *Catalog) addUses(t *Type, o Options) {
 	isReturned := slices.ContainsFunc(c.Funcs, func(f *Func) bool {
 		return (f.Declaration != nil || f.Form == Invoke) && slices.Contains(f.Results, t.Index)
 	})
+	// A pointer that no function returns, and that has no method of its own, would only be a longer way to make the same calls.
+	_, isPointer := t.Go.(*types.Pointer)
+	isDetour := isPointer && !isReturned && types.NewMethodSet(t.Go).Len() == types.NewMethodSet(deref(t.Go)).Len()
 	for selection := range types.NewMethodSet(t.Go).Methods() {
 		method := selection.Obj().(*types.Func)
 		signature, d := selection.Type().(*types.Signature), c.byObject[method.Origin()]
@@ -222,7 +231,7 @@ func (c *Catalog) addUses(t *Type, o Options) {
 			t.Getters = append(t.Getters, method.Name())
 		}
 		// The methods of a foreign interface are worth calling where the package implements it, as with an http.Handler.
-		if d != nil || isOwn && c.isOwn(method.Pkg()) || isReturned && t.IsInterface() && t.Index != errorType && t.Go.Underlying().(*types.Interface).NumMethods() <= 2 {
+		if !isDetour && (d != nil || isOwn && c.isOwn(method.Pkg())) || isReturned && t.IsInterface() && t.Index != errorType && t.Go.Underlying().(*types.Interface).NumMethods() <= 2 {
 			c.add(&Func{Form: Method, Object: method, Declaration: d}, signature, types.NewParam(0, nil, receiverName(method), t.Go))
 		}
 	}

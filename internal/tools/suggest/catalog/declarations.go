@@ -22,10 +22,14 @@ type Declaration struct {
 	IsSetter bool
 	// ChangesReceiver says that it, or a method that it calls on the receiver, assigns to part of that.
 	ChangesReceiver bool
-	// ReadsMachine says that it or a callee asks for something such as the number of processors.
+	// ReadsMachine says that it or a callee asks for something such as the number of processors, or a flag of the command line.
 	ReadsMachine bool
 	// IsPure says that neither it nor its callees use a package that can have effects outside the process.
 	IsPure bool
+	// ServesExported says that an exported function calls it, however indirectly.
+	ServesExported bool
+	// ComparesWithNil has the names of the variables and fields that it compares with nil.
+	ComparesWithNil map[string]bool
 
 	callers     []*Declaration
 	funcs       []*Func        // that call it: one for each kind of receiver, or each instance
@@ -49,13 +53,18 @@ func (c *Catalog) readDeclarations() {
 		}
 		for _, decl := range file.Decls {
 			if syntax, ok := decl.(*ast.FuncDecl); ok && syntax.Body != nil {
-				d := &Declaration{Index: len(c.Declarations), Syntax: syntax, File: c.sources[i].Path, IsPure: true}
+				d := &Declaration{Index: len(c.Declarations), Syntax: syntax, File: c.sources[i].Path, IsPure: true, ComparesWithNil: map[string]bool{}}
 				c.Declarations, c.byObject[c.info.Defs[syntax.Name].(*types.Func)] = append(c.Declarations, d), d
 			}
 		}
 	}
 	for _, d := range c.Declarations {
 		c.readBody(d)
+	}
+	for _, d := range c.Declarations {
+		if d.Syntax.Name.IsExported() && c.Package.Name() != "main" {
+			d.serveExported()
+		}
 	}
 	for changed := true; changed; {
 		changed = false
@@ -69,6 +78,15 @@ func (c *Catalog) readDeclarations() {
 			isMeantTo := !c.returnsValue(d) && d.Syntax.Recv == nil || setterName.MatchString(d.Syntax.Name.Name)
 			d.IsSetter = d.setsProcess || isMeantTo && (d.setsGlobal || slices.ContainsFunc(d.Callees, func(callee *Declaration) bool { return callee.IsSetter }))
 			changed = changed || before != [...]bool{d.IsPure, d.ChangesReceiver, d.IsSetter, d.ReadsMachine, d.setsProcess}
+		}
+	}
+}
+
+func (d *Declaration) serveExported() {
+	for _, callee := range d.Callees {
+		if !callee.ServesExported {
+			callee.ServesExported = true
+			callee.serveExported()
 		}
 	}
 }
@@ -106,6 +124,10 @@ func (c *Catalog) readBody(d *Declaration) {
 		case *ast.AssignStmt:
 			for _, target := range node.Lhs {
 				noteChange(target)
+			}
+		case *ast.BinaryExpr:
+			if operand := types.ExprString(node.X); c.info.Types[node.Y].IsNil() {
+				d.ComparesWithNil[operand[strings.LastIndexByte(operand, '.')+1:]] = true
 			}
 		case *ast.IncDecStmt:
 			noteChange(node.X)
@@ -166,13 +188,23 @@ func (c *Catalog) noteUse(d *Declaration, object types.Object) {
 		}
 	}
 	if isVar && object.Parent() == c.Package.Scope() {
-		d.variables = append(d.variables, object)
+		d.variables, d.ReadsMachine = append(d.variables, object), d.ReadsMachine || c.isFlag(object)
 	}
 	// A package-level variable may hold any function, or a connection.
 	holdsAnything := isVar && object.Parent() == c.Package.Scope() && !isError(object.Type()) && !isPlainData(object.Type(), 0)
 	if holdsAnything || (isFunc || isVar) && object.Pkg() != c.Package && !isHarmless(object.Pkg().Path()) {
 		d.IsPure = false
 	}
+}
+
+// isFlag reports whether a package-level variable is set up by package flag.
+func (c *Catalog) isFlag(variable types.Object) bool {
+	for node := range ast.Preorder(c.specs[variable]) {
+		if name, ok := node.(*ast.Ident); ok && c.info.Uses[name] != nil && c.info.Uses[name].Pkg() != nil && c.info.Uses[name].Pkg().Path() == "flag" {
+			return true
+		}
+	}
+	return false
 }
 
 func isPlainData(t types.Type, depth int) bool {

@@ -12,6 +12,7 @@ type helper struct{ ifImported, path, names string }
 func helpers() []helper {
 	return []helper{
 		{"", "errors", "New"},
+		{"strconv", "strconv", "ErrSyntax ErrRange"},
 		{"io", "strings", "NewReader"},
 		{"io", "testing/iotest", "ErrReader"},
 		{"io", "bytes", "Buffer"},

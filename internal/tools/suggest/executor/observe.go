@@ -104,15 +104,16 @@ func (o *observer) visit(path string, value reflect.Value, depth int) {
 	if depth == deepestPath || kind == reflect.Interface && value.IsNil() {
 		return
 	}
-	// Where the whole value is known, its methods add nothing, but one of them may be what a mutant changes.
+	// Where the whole value is known, its methods add nothing. A fault in one of those is for a test of that method.
+	if isExact && kind != reflect.Pointer {
+		return
+	}
 	for _, getter := range o.Getters[o.index(value.Type())] {
-		if result, ok := callGetter(value, getter); ok && (!isExact || depth == 0) {
+		if result, ok := callGetter(value, getter); ok {
 			o.visit(path+"."+getter+"()", result, depth+1)
 		}
 	}
-	if !isExact || kind == reflect.Pointer {
-		o.visitParts(path, value, depth)
-	}
+	o.visitParts(path, value, depth)
 }
 
 func (o *observer) visitParts(path string, value reflect.Value, depth int) {

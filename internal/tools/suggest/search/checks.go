@@ -42,8 +42,8 @@ func (s *searcher) isCheckable(program value, steady []executor.Observation) boo
 	})
 }
 
-// incidental matches an address, a place in the source, or a stack trace.
-var incidental = regexp.MustCompile(`0x[0-9a-f]{6,}|\.(go|s):\d|goroutine \d|\bgo1\.\d|gomut`)
+// incidental matches an address, a place in the source, a stack trace, a complaint of package fmt, or a duration that has overflowed.
+var incidental = regexp.MustCompile(`0x[0-9a-f]{6,}|\.(go|s):\d|goroutine \d|\bgo1\.\d|gomut|%!|2562047h`)
 
 // isPortable reports whether an observation that is steady here would also hold on another machine, or with another version of Go.
 func (s *searcher) isPortable(program value, o executor.Observation) bool {
@@ -103,7 +103,7 @@ func phrasesOf(constants []constant.Value) (phrases []string) {
 // chooseChecks makes a case the one for a mutant. It checks whether its call fails, its plain results, and whatever else
 // the difference needs. It reports false if there is none, or none that is worth a test.
 func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
-	if d == nil {
+	if d == nil || !s.isMeant(c, target) {
 		return false
 	}
 	errorSubject := ErrorSubject(s.Options.Catalog, c.Program)
@@ -132,12 +132,12 @@ func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
 			return o.Subject == errorSubject && o.Path == "" && o.Aspect == aspect
 		}
 	}
-	if i := slices.IndexFunc(c.Observations, isOfError(executor.Sentinel)); fails && i >= 0 && !has(c.Checks, c.Observations[i]) && !slices.ContainsFunc(c.Checks, isOfError(executor.Message)) {
+	if i := slices.IndexFunc(c.Observations, isOfError(executor.Sentinel)); fails && i >= 0 && s.Funcs[c.Observations[i].Value.Func].Object.Pkg() == s.Package && !has(c.Checks, c.Observations[i]) && !slices.ContainsFunc(c.Checks, isOfError(executor.Message)) {
 		c.Checks = slices.Insert(c.Checks, 0, c.Observations[i])
 	}
 	// A test that only asks for no error, or for no panic, says too little.
 	others := slices.DeleteFunc(slices.Clone(c.Observations), func(o executor.Observation) bool {
-		return o.Subject == errorSubject || o.Subject >= 0 && len(s.Funcs[c.Program.Func].Results) > 1
+		return o.Subject == errorSubject || o.Subject >= 0 && (len(s.Funcs[c.Program.Func].Results) > 1 || !s.isEffect(c.Program, o))
 	})
 	if !fails && len(others) > 0 && !slices.ContainsFunc(c.Checks, func(o executor.Observation) bool { return o.Subject != errorSubject }) {
 		if telling := slices.DeleteFunc(slices.Clone(others), isBlank); len(telling) > 0 {
@@ -147,8 +147,19 @@ func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
 	}
 	// That a call returns something is no test of it. Another case will use what it returns.
 	return slices.ContainsFunc(c.Checks, func(o executor.Observation) bool {
-		return o.Subject == errorSubject || o.Path != "" || o.Aspect != executor.IsNil || isBlank(o)
+		return o.Subject == errorSubject || o.Aspect != executor.IsNil || isBlank(o)
 	})
+}
+
+// isEffect reports whether an observation of an argument may tell of what the call has done, and not only of what it was given.
+func (s *searcher) isEffect(program value, o executor.Observation) bool {
+	const receiver = 1
+	if f := s.Funcs[program.Func]; o.Subject == receiver && f.Form == catalog.Method && f.Declaration != nil && !f.Declaration.ChangesReceiver {
+		return false
+	}
+	isGiven := false
+	program.Walk(func(v *value) { isGiven = isGiven || o.Path == "" && len(v.Items) > 0 && isSame(*v, o.Value) })
+	return o.Aspect != executor.IsNil && !isGiven
 }
 
 // isBlank reports whether an observation is that of a zero value, however that prints.
@@ -183,7 +194,7 @@ func awkwardness(o executor.Observation) int {
 // isPresentable reports whether a reader could make sense of a shrunk program. With a float at the edge of what the type can hold,
 // the result may also depend on the processor.
 func (s *searcher) isPresentable(program value) bool {
-	const oddest, longestFloat, longestBinary = 150, 13, 20
+	const oddest, longestFloat, longestBinary = 100, 13, 20
 	presentable := s.oddness(program) <= oddest
 	program.Walk(func(v *value) {
 		presentable = presentable && (v.Kind != executor.Literal || !s.Types[v.Type].Is(types.IsFloat) || len(v.Text) <= longestFloat) && !s.isArbitrary(v) &&

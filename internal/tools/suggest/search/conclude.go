@@ -85,7 +85,7 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 
 func (s *searcher) shrink(ctx context.Context, h *hunt, deadline time.Time) (*Case, error) {
 	// Nobody would merge an input as it was found, so each case gets a moment even when the budget is spent.
-	const leastTime = 1500 * time.Millisecond
+	const leastTime = 2500 * time.Millisecond
 	inTime, cancel := context.WithTimeout(ctx, max(time.Until(deadline), leastTime))
 	defer cancel()
 	steps := []value{h.found.Program}

@@ -26,6 +26,9 @@ type generator struct {
 	byArgument  map[argumentKey][]value
 	byType      map[int][]value
 	usualMakers map[int]*catalog.Func // by type
+	habits
+	// entered has the functions that a program has got into through the exported API.
+	entered map[*catalog.Declaration]bool
 
 	// These change with the mutant that is aimed at.
 	near       dictionary
@@ -38,6 +41,7 @@ func newGenerator(c *catalog.Catalog, seeds Seeds, seed uint64, mayUseFiles bool
 		familiar: map[string]bool{}, calls: map[*catalog.Declaration][][]value{}, byArgument: map[argumentKey][]value{}, byType: map[int][]value{},
 	}
 	g.sow(seeds)
+	g.habits, g.entered = g.learn(seeds), map[*catalog.Declaration]bool{}
 	g.usualMakers = g.findUsualMakers()
 	return g
 }
@@ -54,10 +58,6 @@ func pickWhere[T any](g *generator, items []T, wanted func(T) bool) (item T, ok 
 		}
 	}
 	return item, false
-}
-
-func (g *generator) mayCall(f *catalog.Func) bool {
-	return (f.Exported || g.unexported) && !f.Is("os.ReadFile")
 }
 
 // call returns a call of f, often with the arguments of one that a test has made.
@@ -91,7 +91,7 @@ func (g *generator) fits(v value, s slot) bool {
 
 // complete returns a copy of a recorded value, with new values where it has unknown ones.
 func (g *generator) complete(v value, s slot, depth int) value {
-	if v.Kind == executor.Unknown {
+	if v.Kind == executor.Unknown || v.Kind == executor.Struct && g.isConstructed(g.Types[v.Type]) {
 		if v.Type >= 0 && g.Types[v.Type].Exported {
 			s.of = g.Types[v.Type]
 		}
@@ -114,7 +114,7 @@ func (g *generator) complete(v value, s slot, depth int) value {
 // value returns one for a slot: from the tests, or made up.
 func (g *generator) value(s slot, depth int) value {
 	if depth <= deepestValue && s.call != nil {
-		for _, recorded := range [][]value{g.byArgument[argumentKey{s.call.Declaration, s.argument}], g.byType[s.of.Index]} {
+		for _, recorded := range [][]value{g.byArgument[s.key()], g.byType[s.of.Index]} {
 			if v, ok := pickWhere(g, recorded, func(v value) bool { return g.fits(v, s) }); ok && g.oneIn(3) {
 				return g.complete(v, s, depth)
 			}
@@ -148,6 +148,8 @@ func (g *generator) made(t *catalog.Type, depth int, isPlain bool) (value, bool)
 	switch {
 	case len(t.Makers) == 0 || !isMade(t):
 		return value{}, false
+	case g.isConstructed(t):
+		chance = 0.95
 	case isPlain || !t.IsOpaque && !t.IsReference() || t.IsInterface() && len(t.Implementers) > 0:
 		chance = 0.5
 	}
@@ -211,7 +213,7 @@ func (g *generator) composite(s slot, depth int) value {
 		}
 	case *types.Struct:
 		for _, field := range t.Fields {
-			if g.IntN(len(t.Fields)) < 3 && !g.oneIn(5) {
+			if g.IntN(len(t.Fields)) < 3 && !g.oneIn(5) && !g.isConstructed(t) {
 				v.Kind, v.Fields, v.Items = executor.Struct, append(v.Fields, field.Var.Name()), append(v.Items, within(field.Type))
 			}
 		}

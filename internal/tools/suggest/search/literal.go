@@ -16,6 +16,12 @@ import (
 // longestText bounds what varying makes of a string.
 const longestText = 400
 
+// These are the day and the time for a test in which any past one will do.
+const (
+	plainDay  = "1990-01-01"
+	plainTime = plainDay + "T00:00:00Z"
+)
+
 func (g *generator) literal(t *catalog.Type) value {
 	v := value{Kind: executor.Literal, Type: t.Index}
 	switch {
@@ -23,7 +29,7 @@ func (g *generator) literal(t *catalog.Type) value {
 		v.Text = g.text()
 	case t.IsTime():
 		// The first and the last lie before and after any day on which a test will run.
-		v.Text = pick(g, []string{"1990-01-01T00:00:00Z", "1990-01-01T00:00:00Z", "1996-02-29T12:30:45Z", "1999-12-31T23:59:59Z", "2100-01-01T00:00:00Z"})
+		v.Text = pick(g, []string{plainTime, plainTime, "1996-02-29T12:30:45Z", "1999-12-31T23:59:59Z", "2100-01-01T00:00:00Z"})
 	case t.Is(types.IsBoolean):
 		v.Text = strconv.FormatBool(g.oneIn(2))
 	case t.IsDuration() && g.oneIn(2):
@@ -151,6 +157,14 @@ func (g *generator) varyNumber(n *big.Float) *big.Float {
 var token = regexp.MustCompile(`(?s)\d+|\pL+|.`)
 
 func (g *generator) varyText(text string) string {
+	if changed, ok := g.varyPart(text); ok && g.oneIn(2) {
+		return changed
+	}
+	// A text of a fixed format is refused for its length before its characters are looked at.
+	if text != "" && g.oneIn(8) {
+		at := g.IntN(len(text))
+		return text[:at] + pick(g, []string{"x", "0", "9", "-", " "}) + text[at+1:]
+	}
 	from, to := len(text), len(text)
 	if tokens := token.FindAllStringIndex(text, -1); len(tokens) > 0 && !g.oneIn(6) {
 		first := g.IntN(len(tokens))

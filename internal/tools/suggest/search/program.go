@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
@@ -39,7 +38,13 @@ type slot struct {
 	argument int
 	// isReceiver says that the value is one, and so had better not be nil.
 	isReceiver bool
+	// name is that of the parameter or the field. An element has none.
+	name string
+	// isOfLastCall says that the call is the program's last, and not one that makes an argument.
+	isOfLastCall bool
 }
+
+func (s slot) key() argumentKey { return argumentKey{s.call.Declaration, s.argument} }
 
 // slotsOf lists the places in a value that can take another, from the outside in.
 func slotsOf(c *catalog.Catalog, v *value, outer slot) (slots []slot) {
@@ -47,9 +52,13 @@ func slotsOf(c *catalog.Catalog, v *value, outer slot) (slots []slot) {
 		return nil // Only a file that the tests have read may be read.
 	}
 	for i := range v.Items {
-		s := slot{value: &v.Items[i], call: outer.call, argument: outer.argument}
+		s := slot{value: &v.Items[i], call: outer.call, argument: outer.argument, isOfLastCall: outer.isOfLastCall}
+		if v.Kind == executor.Struct {
+			s.name = v.Fields[i]
+		}
 		if v.Kind == executor.Call {
-			s.call, s.argument = c.Funcs[v.Func], i
+			s.call, s.argument, s.isOfLastCall = c.Funcs[v.Func], i, outer.value == nil
+			s.name = s.call.Names[i]
 			s.isReceiver = i == 0 && s.call.Form != catalog.Function
 		}
 		if index := c.TypeOfItem(v, i); index >= 0 && s.Kind != executor.Self {
@@ -74,86 +83,4 @@ func IsExported(c *catalog.Catalog, program value) bool {
 		}
 	})
 	return exported
-}
-
-// oddness says how much a reader would have to take in. Shrinking lowers it.
-func (g *generator) oddness(program value) int {
-	total := 4 + 10*len(program.Switches())
-	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
-		total += g.oddnessOf(s)
-		// Where any value will do, a reader would look for a meaning in any but the plainest, and also in a nil that has a type.
-		if s.of.IsEmptyInterface() && s.Type != executor.IntType && s.Type != executor.StringType || s.isNilPointer(g.Catalog) && s.Type != s.of.Index {
-			total += 3
-		}
-	}
-	return total
-}
-
-func (g *generator) oddnessOf(s slot) int {
-	t := g.Types[s.Type]
-	if s.isUsualInRequest() {
-		return 0
-	}
-	switch s.Kind {
-	case executor.Literal, executor.File:
-		return g.oddnessOfText(t, s.Text)
-	case executor.Call:
-		switch f := g.Funcs[s.Func]; {
-		case f.Form == catalog.Named:
-			return 0
-		case f.Is("os.ReadFile"):
-			return 4
-		case !isMade(t):
-			return 24 // Unless it is long, the value itself reads better.
-		case f == g.usualMakers[s.Type]:
-			return 2
-		case f.Form == catalog.Method || len(f.Results) > 1:
-			return 12
-		case !f.Variadic && len(f.Params) > 2:
-			return 8
-		}
-		return 5
-	case executor.Prepared:
-		return 6 * (len(s.Items) - 1)
-	case executor.Zero, executor.Struct:
-		// A constructor reads better than a zero value with hidden fields, and a real argument better than nil.
-		if t.IsOpaque && t.Go.String() != "bytes.Buffer" && (len(t.Makers) > 0 || t.Pointer != nil && len(t.Pointer.Makers) > 0) {
-			return 16
-		} else if s.Kind == executor.Zero && s.isNilPointer(g.Catalog) {
-			return 9
-		}
-		return 1 + len(s.Items)
-	default:
-		return 2
-	}
-}
-
-func (s slot) isNilPointer(c *catalog.Catalog) bool {
-	return s.Kind == executor.Zero && c.Types[s.Type].IsReference()
-}
-
-// oddnessOfText lets what the tests already use count as short, so that shrinking does not turn it into noise.
-func (g *generator) oddnessOfText(t *catalog.Type, text string) int {
-	const familiarDiscount = 3
-	switch {
-	case t.IsTime():
-		return 1 + len(strings.Trim(text, "0:TZ"))/4
-	case !t.IsText():
-		return len(strings.TrimRight(text, "0")) + len(text)/2
-	case text == "":
-		return 2 // An empty string says less than a short one.
-	case text == "a":
-		return 0
-	}
-	total := len(text)
-	for _, r := range text {
-		if r > unicode.MaxASCII || !unicode.IsPrint(r) {
-			total += 3
-		}
-	}
-	if g.familiar[text] {
-		return 1 + total/familiarDiscount
-	}
-	// Of two texts of one length, that with fewer different characters hides less.
-	return total + 1 + len(slices.Compact(slices.Sorted(slices.Values([]byte(text)))))/4
 }

@@ -179,6 +179,8 @@ func (s *searcher) explore(ctx context.Context, began time.Time, budget time.Dur
 		deadline := began.Add(budget)
 		if !mayUseUnexported {
 			deadline = began.Add(budget * 2 / 3)
+		} else {
+			s.noteEntered()
 		}
 		// The longer new things have kept coming, the longer it is worth waiting for the next.
 		for first, lastNews := round, round; round-lastNews < 12+(lastNews-first) && time.Now().Before(deadline); round++ {
@@ -196,6 +198,15 @@ func (s *searcher) explore(ctx context.Context, began time.Time, budget time.Dur
 		}
 	}
 	return nil
+}
+
+// noteEntered finds the functions that the exported API has led into in ways that the source does not show, such as through a table.
+func (s *searcher) noteEntered() {
+	for _, h := range s.hunts {
+		s.entered[h.Declaration] = slices.ContainsFunc(h.Near, func(cell uint32) bool {
+			return s.holders[cell<<2|uint32(wire.Reached)] != nil || s.holders[cell<<2|uint32(wire.Reached|wire.Infected)] != nil
+		})
+	}
 }
 
 func (s *searcher) round(ctx context.Context, round int, open []*hunt, mayUseUnexported bool, deadline time.Time) (news bool, err error) {
@@ -272,8 +283,9 @@ func (s *searcher) aimAt(h *hunt, mayUseUnexported bool) (program value, ok bool
 	default:
 		program = s.vary(parent.program)
 	}
+	// A senseless program can be no test, but it may lead to one that can, or to a panic.
 	return program, s.setbacks.afford(s.generator, program) && (s.unexported || IsExported(s.Options.Catalog, program)) &&
-		s.oddness(program) <= oddest && s.hasValidRequests(program)
+		s.oddness(program) <= oddest && (s.isSensible(program) || s.oneIn(6) && s.hasValidRequests(program))
 }
 
 // isReachedFromOutside reports whether the exported API gets to a mutant. If it does so and shows no difference,
@@ -317,11 +329,11 @@ func (s *searcher) absorb(program value, outcome executor.Outcome, aim *hunt, op
 	const kept, waiting = 12, 80
 	s.noteBug(program, outcome)
 	blamed := s.setbacks.note(program, outcome.Status)
-	if outcome.Status == executor.Escapes && slices.Contains(blamed, program.Func) && !s.setbacks.hasReturned[program.Func] && slices.Contains(aim.entries, s.Funcs[program.Func]) {
+	if outcome.Status == executor.Escapes && slices.Equal(blamed, []int{program.Func}) && !s.setbacks.hasReturned[program.Func] && slices.Contains(aim.entries, s.Funcs[program.Func]) {
 		aim.obstacle = Escapes
 	}
 	found := &specimen{program, s.oddness(program), outcome.Digest, outcome.Comparisons}
-	isNew := false
+	isNew, isSensible := false, s.isSensible(program)
 	for marks := range slices.Chunk(outcome.Marks, 4) {
 		mark := binary.LittleEndian.Uint32(marks)
 		h, infects := s.byCell[mark>>2], wire.Marks(mark)&wire.Infected != 0
@@ -338,7 +350,9 @@ func (s *searcher) absorb(program value, outcome executor.Outcome, aim *hunt, op
 		case h == nil || h.found != nil:
 		case infects:
 			h.infecting.offer(s.generator, found, kept)
-			h.pending.offer(s.generator, found, waiting)
+			if isSensible {
+				h.pending.offer(s.generator, found, waiting)
+			}
 		default:
 			h.reaching.offer(s.generator, found, kept)
 		}
@@ -353,7 +367,7 @@ func (s *searcher) absorb(program value, outcome executor.Outcome, aim *hunt, op
 	}
 	// No mark says which programs read what an initialiser has computed.
 	for _, h := range open {
-		if h.AtStart && outcome.Status == executor.Returned && (isNew || h == aim || aim.AtStart && aim.Function == h.Function) {
+		if h.AtStart && isSensible && outcome.Status == executor.Returned && (isNew || h == aim || aim.AtStart && aim.Function == h.Function) {
 			h.pending.offer(s.generator, found, 4*waiting)
 		}
 	}

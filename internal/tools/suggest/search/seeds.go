@@ -16,6 +16,8 @@ import (
 type Seeds struct {
 	Calls []executor.Recorded
 	Texts []string // the string literals of the tests
+	// Called has the names that the tests call.
+	Called map[string]bool
 	// Files has the names of the package's data files, from its directory, by their content.
 	Files map[string]string
 }

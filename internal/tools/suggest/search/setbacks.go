@@ -27,7 +27,10 @@ func (s setbacks) note(program value, status executor.Status) (blamed []int) {
 	switch {
 	case status == executor.Returned:
 		for _, f := range functionsOf(program) {
-			s.hasReturned[f] = true
+			// Until now it has shared the blame of those that it was called with.
+			if !s.hasReturned[f] {
+				s.hasReturned[f], s.counts[f] = true, 0
+			}
 		}
 	case status >= executor.Hangs:
 		blamed = slices.DeleteFunc(functionsOf(program), func(f int) bool { return s.hasReturned[f] })

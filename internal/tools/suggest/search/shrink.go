@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
@@ -21,10 +22,10 @@ func (g *generator) simpler(program value, known map[string][]executor.Observati
 	}
 	var candidates []candidate
 	limit, seen, mustBeExported := g.oddness(program), map[string]bool{}, IsExported(g.Catalog, program)
-	switches := program.Fields
+	switches, isSensible := program.Fields, g.isSensible(program)
 	consider := func(v value) {
 		v.Fields = switches
-		if oddness, key := g.oddness(v), keyOf(v); oddness < limit && !seen[key] && g.hasValidRequests(v) && (!mustBeExported || IsExported(g.Catalog, v)) {
+		if oddness, key := g.oddness(v), keyOf(v); oddness < limit && !seen[key] && (g.isSensible(v) || !isSensible) && (!mustBeExported || IsExported(g.Catalog, v)) {
 			seen[key], candidates = true, append(candidates, candidate{clone(v), oddness})
 		}
 	}
@@ -45,6 +46,9 @@ func (g *generator) simpler(program value, known map[string][]executor.Observati
 			step.Items[0] = shorter[len(shorter)-1]
 			consider(step)
 		}
+	}
+	for _, changed := range g.changedTogether(program) {
+		consider(changed)
 	}
 	for i := range program.Fields {
 		switches = slices.Delete(slices.Clone(program.Fields), i, i+1)
@@ -68,10 +72,10 @@ func (g *generator) replacements(s slot) (values []value) {
 			values = append(values, *inner.value)
 		}
 	}
-	for _, recorded := range g.byArgument[argumentKey{s.call.Declaration, s.argument}] {
+	for _, example := range g.examples[s.key()] {
 		const enough = 40
-		if recorded.Kind == executor.Literal && recorded.Type == s.Type && len(values) < enough {
-			values = append(values, recorded)
+		if example.Type == s.Type && len(values) < enough {
+			values = append(values, example)
 		}
 	}
 	makers := slices.Clone(s.of.Makers)
@@ -98,10 +102,52 @@ func (g *generator) replacements(s slot) (values []value) {
 	if len(texts) == 0 && !s.isReceiver {
 		values = append(values, value{Type: s.of.Index})
 	}
+	placeholder := value{Kind: executor.Literal, Type: executor.StringType, Text: placeholders(s.name)[0]}
 	if s.of.IsEmptyInterface() {
-		values = append(values, value{Kind: executor.Literal, Type: executor.IntType, Text: "1"}, value{Kind: executor.Literal, Type: executor.StringType, Text: "a"})
+		values = append(values, value{Kind: executor.Literal, Type: executor.IntType, Text: "1"}, placeholder)
+	}
+	if maker := slices.IndexFunc(g.Funcs, func(f *catalog.Func) bool { return f.Is("errors.New") }); s.of.Index == executor.ErrorType && maker >= 0 {
+		placeholder.Text = "other"
+		values = append(values, value{Kind: executor.Call, Type: executor.ErrorType, Func: maker, Items: []value{placeholder}})
+	}
+	if g.Types[s.Type].IsReference() && t.Elem >= 0 && t.Key < 0 {
+		values = append(values, value{Kind: executor.Pointer, Type: s.Type, Items: []value{{Type: t.Elem}}})
 	}
 	return values
+}
+
+// changedTogether returns programs in which values that may depend on each other have changed at once:
+// all that equal one text, or all times, by the same amount.
+func (g *generator) changedTogether(program value) (programs []value) {
+	rewritten := func(rewrite func(v *value)) value {
+		changed := clone(program)
+		for _, s := range slotsOf(g.Catalog, &changed, slot{}) {
+			if s.Kind == executor.Literal {
+				rewrite(s.value)
+			}
+		}
+		return changed
+	}
+	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
+		switch t := g.Types[s.Type]; {
+		case s.Kind != executor.Literal:
+		case t.IsText():
+			programs = append(programs, rewritten(func(v *value) {
+				if v.Text == s.Text && g.Types[v.Type].IsText() {
+					v.Text = placeholders(s.name)[0]
+				}
+			}))
+		case t.IsTime():
+			from, _ := time.Parse(time.RFC3339Nano, s.Text)
+			to, _ := time.Parse(time.RFC3339Nano, plainTime)
+			programs = append(programs, rewritten(func(v *value) {
+				if at, err := time.Parse(time.RFC3339Nano, v.Text); err == nil && g.Types[v.Type].IsTime() {
+					v.Text = shifted(at, to.Sub(from))
+				}
+			}))
+		}
+	}
+	return programs
 }
 
 // remade returns other ways to write a value: as the literal that it is equal to, or as a constructor's call with
@@ -134,11 +180,11 @@ func (g *generator) plainerTexts(t *catalog.Type, s slot) (texts []string) {
 	case s.call.MakesRequest() && s.argument == requestMethod:
 		return []string{http.MethodGet}
 	case t.IsText():
-		return append(shorterTexts(text), "", "a", "b", "1", strings.Repeat("a", len(text)))
+		return slices.Concat(shorterTexts(text), withFewerParts(text), placeholders(s.name), []string{"", "1", strings.Repeat("a", len(text))})
 	case t.Is(types.IsBoolean):
 		return []string{"false", "true"}
 	case t.IsTime():
-		texts = []string{"1990-01-01T00:00:00Z", "2100-01-01T00:00:00Z"}
+		texts = []string{plainTime, "2100-01-01T00:00:00Z"}
 		for _, kept := range []int{len("2006"), len("2006-01-02"), len("2006-01-02T15"), len("2006-01-02T15:04:05")} {
 			if kept < len(text) {
 				texts = append(texts, text[:kept]+texts[0][kept:])
@@ -148,6 +194,9 @@ func (g *generator) plainerTexts(t *catalog.Type, s slot) (texts []string) {
 		n := parseNumber(text)
 		for _, near := range []string{"0", "1", "2", "3", "-1", "10", "100", "0.5", "1.5", n.Text('e', 0), n.Text('e', 1), n.Text('e', 3), n.Text('f', 0)} {
 			texts = append(texts, fit(t, parseNumber(near)))
+		}
+		for _, constant := range t.Constants() {
+			texts = append(texts, constant.Val().ExactString())
 		}
 		texts = append(texts, fit(t, new(big.Float).Abs(n)), fit(t, new(big.Float).Quo(n, big.NewFloat(10))))
 	}
@@ -163,7 +212,8 @@ func shorterTexts(text string) (texts []string) {
 		}
 	}
 	for _, t := range tokens {
-		for _, plain := range []string{"a", "1", text[t[0] : (t[0]+t[1]+1)/2]} {
+		length := t[1] - t[0]
+		for _, plain := range []string{"a", "abc", "1", text[t[0] : (t[0]+t[1]+1)/2], strings.Repeat("9", length), text[t[0]:t[0]+1] + strings.Repeat("0", length-1)} {
 			texts = append(texts, text[:t[0]]+plain+text[t[1]:])
 		}
 	}

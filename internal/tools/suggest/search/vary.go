@@ -108,7 +108,7 @@ func (g *generator) varyItems(s slot, depth int) bool {
 		s.Kind, s.Items = executor.List, slices.Insert(s.Items, g.IntN(len(s.Items)+1), item)
 	case s.Kind == executor.Map && t.Key >= 0 && t.Elem >= 0 && g.Types[t.Key].Is(types.IsOrdered):
 		s.Items = append(s.Items, within(t.Key), within(t.Elem))
-	case isLiteral && len(t.Fields) > 0:
+	case isLiteral && len(t.Fields) > 0 && !g.isConstructed(t):
 		if field := pick(g, t.Fields); !slices.Contains(s.Fields, field.Var.Name()) {
 			s.Kind, s.Fields, s.Items = executor.Struct, append(s.Fields, field.Var.Name()), append(s.Items, within(field.Type))
 		}

@@ -44,10 +44,10 @@ func (c check) column() string {
 		}
 	}
 	if c.subject == "err" && c.path == "" {
-		name = ""
+		name = "Err"
 	}
 	return "want" + upperFirst(name) + map[executor.Aspect]string{
-		executor.IsNil: "Nil", executor.Length: "Len", executor.Sentinel: "Is", executor.Wraps: "Wrapped", executor.Message: "Message",
+		executor.IsNil: "Nil", executor.Length: "Len", executor.Sentinel: "Is", executor.Wraps: "Wraps", executor.Message: "Text",
 	}[c.aspect]
 }
 

@@ -151,8 +151,12 @@ func (s speller) literal(t *catalog.Type, text string, in context) string {
 	case t.IsDuration() && text != "0":
 		return s.duration(text)
 	case t.Is(types.IsInteger):
-		if name := s.constantFor(t, text); name != "" {
-			return name
+		var names []string
+		for _, constant := range t.ConstantsFor(text) {
+			names = append(names, catalog.Reference(&catalog.Func{Object: constant}, s.qualify))
+		}
+		if len(names) > 0 {
+			return strings.Join(names, " | ")
 		}
 		if n, _ := strconv.Atoi(text); t.Go.String() == "rune" && ' ' <= n && n <= '~' {
 			return strconv.QuoteRune(rune(n))
@@ -164,16 +168,6 @@ func (s speller) literal(t *catalog.Type, text string, in context) string {
 		return s.convert(t, text)
 	}
 	return text
-}
-
-// constantFor returns the name of a constant with some value, if a type has one.
-func (s speller) constantFor(t *catalog.Type, text string) string {
-	for _, maker := range t.Makers {
-		if c, ok := maker.Object.(*types.Const); ok && c.Val().ExactString() == text {
-			return catalog.Reference(maker.Func, s.qualify)
-		}
-	}
-	return ""
 }
 
 func quote(text string) string {
@@ -233,7 +227,7 @@ func (s speller) call(v *value, item func(int, context) string) string {
 		if variable := strings.TrimPrefix(arguments[0], "&"); token.IsIdentifier(variable) {
 			arguments[0] = variable // Go takes the address itself.
 		}
-		if strings.HasPrefix(arguments[0], "&") || strings.Contains(arguments[0], " * ") || strings.HasPrefix(arguments[0], "-") {
+		if strings.HasPrefix(arguments[0], "&") || strings.Contains(arguments[0], " * ") || strings.Contains(arguments[0], " | ") || strings.HasPrefix(arguments[0], "-") {
 			arguments[0] = "(" + arguments[0] + ")"
 		}
 		arguments[0] += "." + f.Object.Name()

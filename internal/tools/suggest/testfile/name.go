@@ -17,9 +17,23 @@ import (
 
 // nameRows names each case for what it checks: the first description of it that no other row has.
 func nameRows(rows []*row) {
+	inputs, counts := make([][]string, len(rows)), map[string]int{}
+	for i, r := range rows {
+		for _, input := range r.inputs() {
+			if !slices.Contains(inputs[i], input) {
+				inputs[i] = append(inputs[i], input)
+				counts[input]++
+			}
+		}
+	}
 	taken := map[string]bool{}
-	for _, r := range rows {
-		candidates := slices.DeleteFunc(r.descriptions(), func(name string) bool { return name == "" })
+	for i, r := range rows {
+		// What sets a row apart comes first, and what all rows share is not worth a word.
+		slices.SortStableFunc(inputs[i], func(a, b string) int { return counts[a] - counts[b] })
+		if shared := slices.IndexFunc(inputs[i], func(input string) bool { return counts[input] == len(rows) }); shared > 0 {
+			inputs[i] = inputs[i][:shared]
+		}
+		candidates := slices.DeleteFunc(r.descriptions(inputs[i]), func(name string) bool { return name == "" || len(name) > longestName })
 		if i := slices.IndexFunc(candidates, func(name string) bool { return !taken[name] }); i >= 0 {
 			r.name = candidates[i]
 		}
@@ -30,38 +44,26 @@ func nameRows(rows []*row) {
 	}
 }
 
-func (r *row) descriptions() (names []string) {
-	own, target := subjectOf(r.Catalog, r.Program).Declaration, r.Kills[0]
-	notable, ordinary := r.inputs()
-	all := slices.Compact(slices.Concat(notable, ordinary))
-	inputs := cmp.Or(strings.Join(all[:min(len(all), 2)], " and "), r.longestText())
-	var conditions []string
-	if target.Declaration == own {
-		conditions = []string{r.inWords(own, asCondition(target.DiffersWhen)), r.inWords(own, r.Guard(own, target.Line))}
+// descriptions returns names for a row, the best first. Any may be empty or too long, but for the last.
+func (r *row) descriptions(inputs []string) (names []string) {
+	two, one := strings.Join(inputs[:min(len(inputs), 2)], ", "), strings.Join(inputs[:min(len(inputs), 1)], "")
+	with := func(before, after string) []string {
+		if one == "" {
+			return nil
+		}
+		return []string{plain(before + two + after), plain(before + one + after)}
 	}
 	if r.fails {
-		if reason := r.failure(); reason != "" {
-			names = append(names, reason, plain(reason+": "+inputs))
+		reasons := r.failures()
+		if len(reasons) > 0 {
+			reasons = append(reasons[:1:1], append(with(reasons[0]+": ", ""), reasons[1:]...)...)
 		}
-		return append(names, plain("rejects "+inputs))
+		return slices.Concat(reasons, with("rejects ", ""), []string{"rejects invalid input"})
 	}
-	switch outcome := r.outcome(); {
-	case inputs == "":
-		return append(conditions, plain(cmp.Or(outcome, "succeeds")))
-	case len(inputs+outcome) < longestName:
-		return append(conditions, plain(inputs+" "+outcome))
+	if own, target := subjectOf(r.Catalog, r.Program).Declaration, r.Kills[0]; target.Declaration == own {
+		names = []string{r.inWords(own, asCondition(target.DiffersWhen)), r.inWords(own, r.Guard(own, target.Line))}
 	}
-	return append(conditions, plain(inputs))
-}
-
-// longestText returns the one among the arguments, which names a case that has nothing shorter to tell it by.
-func (r *row) longestText() (text string) {
-	r.Program.Walk(func(v *value) {
-		if v.Kind == executor.Literal && len(plain(v.Text)) > len(text) {
-			text = plain(v.Text)
-		}
-	})
-	return text
+	return slices.Concat(names, with("", " "+r.outcome()), with("", ""), []string{plain(r.outcome()), "plain input"})
 }
 
 // outcome says what the check that the case was made for expects, if that is short.
@@ -84,35 +86,53 @@ func (r *row) outcome() string {
 	case o.Subject == search.ErrorSubject(r.Catalog, r.Program):
 		return "is accepted"
 	case o.Aspect == executor.Calls:
-		return "reaches the callback"
+		return "calls the callback"
+	case isShort && part == r.names[o.Subject]:
+		return "gives " + text
 	case isShort:
-		return "gives " + strings.TrimSpace(part+" "+text)
+		return "gives " + part + " " + text
 	case isEmpty && part != "":
 		return "leaves " + part + " empty"
 	case isEmpty:
 		return "gives nothing"
-	case part != "":
-		return "gives the right " + part
+	case o.Subject >= 0 && o.Path == ".String()" && r.subjectType(o) == "*bytes.Buffer":
+		return "is written"
+	case o.Subject >= 0 && part != r.names[o.Subject]:
+		return "sets " + part
 	}
 	return ""
 }
 
-// failure returns the first words of the error's text.
-func (r *row) failure() string {
-	for _, o := range r.Observations {
-		if o.Subject < 0 && o.Aspect == executor.Message && o.Path == "" {
-			for clause := range strings.SplitSeq(o.Value.Text, ":") {
-				if words := strings.Fields(plain(quoted.ReplaceAllString(clause, ""))); len(words) > 1 && strings.Contains(strings.TrimSpace(clause), " ") {
-					return strings.TrimSuffix(strings.TrimPrefix(plain(strings.Join(words[:min(len(words), 6)], " ")), "is "), ".")
-				}
-			}
+// subjectType returns the type of the argument that an observation is of.
+func (r *row) subjectType(o executor.Observation) string {
+	for v, node := range r.nodes {
+		if node == o.Subject {
+			return r.Types[v.Type].Go.String()
 		}
 	}
 	return ""
 }
 
-// inputs describes the arguments that stand out, and the others that are short.
-func (r *row) inputs() (notable, ordinary []string) {
+// failures returns the text of the error without what it quotes, and then its clauses, as far as they are short enough for a name.
+func (r *row) failures() []string {
+	i := slices.IndexFunc(r.Observations, func(o executor.Observation) bool {
+		return o.Subject < 0 && o.Aspect == executor.Message && o.Path == ""
+	})
+	if i < 0 {
+		return nil
+	}
+	message := quoted.ReplaceAllString(r.Observations[i].Value.Text, "")
+	texts := append([]string{message}, betweenClauses.Split(message, -1)...)
+	for i, text := range texts {
+		texts[i] = strings.Trim(strings.TrimPrefix(plain(text), "is "), " .,:")
+	}
+	return slices.DeleteFunc(texts, func(text string) bool { return !strings.Contains(text, " ") || len(text) > longestName })
+}
+
+// inputs describes the arguments that stand out, and then the others that are short.
+func (r *row) inputs() []string {
+	const longestText = 36
+	var notable, ordinary []string
 	for _, name := range r.Program.Switches() {
 		notable = append(notable, name+map[string]string{"true": " on", "false": " off"}[r.Flipped(name, name)])
 	}
@@ -155,15 +175,20 @@ func (r *row) inputs() (notable, ordinary []string) {
 			notable = append(notable, "empty "+name)
 		case t.Is(types.IsNumeric) && strings.HasPrefix(v.Text, "-"):
 			notable = append(notable, "negative "+name)
-		case v.Kind != executor.Literal || len(v.Text) > 24 || plain(v.Text) != v.Text || t.IsTime():
+		case v.Kind != executor.Literal || len(v.Text) > longestText || search.IsPlaceholder(v.Text, name):
+		case t.IsTime():
+			ordinary = append(ordinary, strings.TrimSuffix(strings.TrimSuffix(v.Text, "Z"), "T00:00:00"))
+		case len(t.ConstantsFor(v.Text)) == 1:
+			ordinary = append(ordinary, t.ConstantsFor(v.Text)[0].Name())
+		case plain(v.Text) != v.Text:
+			ordinary = append(ordinary, describeOdd(v.Text, name))
 		case t.IsDuration():
 			n, _ := strconv.ParseInt(v.Text, 10, 64)
 			ordinary = append(ordinary, time.Duration(n).String())
-		case v.Text == "a": // Shrinking leaves this where any text will do.
-		case t.IsText() && len(v.Text) > 2 || len(name) < 3 && !t.IsText():
+		case t.IsText() && len(v.Text) > 2 || len(name) < 2 && len(r.holes) < 2:
 			ordinary = append(ordinary, v.Text)
 		default:
-			ordinary = append(ordinary, name+" "+v.Text)
+			ordinary = append(ordinary, name+"="+v.Text)
 		}
 		for i := range v.Items {
 			part := name
@@ -176,7 +201,20 @@ func (r *row) inputs() (notable, ordinary []string) {
 		}
 	}
 	visit(&r.Program, "")
-	return notable, ordinary
+	return append(notable, ordinary...)
+}
+
+// describeOdd describes a text that a name cannot hold as it is.
+func describeOdd(text, name string) string {
+	switch {
+	case strings.TrimSpace(text) != text:
+		return name + " with surrounding space"
+	case strings.ContainsAny(text, "\n\r"):
+		return name + " with a line break"
+	case strings.Contains(text, `\`):
+		return name + " with a backslash"
+	}
+	return cmp.Or(plain(text), name+" with a special character")
 }
 
 // isBare reports whether a value is a struct with no field set, or a pointer to one. As a receiver it is not worth a word.
@@ -191,10 +229,11 @@ func isBare(v *value) bool {
 const longestName = 60
 
 var (
-	quoted      = regexp.MustCompile("\"[^\"]*\"|'[^']*'|`[^`]*`|\\([^)]*\\)")
-	constructor = regexp.MustCompile(`New|^(new|Must|Parse|parse|Read|Background|NotFoundHandler)`)
-	length      = regexp.MustCompile(`len\(([\w.]+)\)`)
-	unsafeIn    = regexp.MustCompile(`[^\w .,:+*^~=<>|@-]+`)
+	quoted         = regexp.MustCompile("\"[^\"]*\"|'[^']*'|`[^`]*`|\\([^)]*\\)")
+	constructor    = regexp.MustCompile(`New|^(new|Must|Parse|parse|Read|Background|NotFoundHandler)`)
+	length         = regexp.MustCompile(`len\(([\w.]+)\)`)
+	unsafeIn       = regexp.MustCompile(`[^ -~]+|[/\\]+`)
+	betweenClauses = regexp.MustCompile(`[:,.;] | and | but `)
 )
 
 // comparison matches a single one that a mutant needs to be false.
@@ -221,7 +260,7 @@ func (r *row) inWords(d *catalog.Declaration, condition string) string {
 	text := length.ReplaceAllString(condition, "length of $1")
 	text = strings.NewReplacer(` == ""`, " is empty", ` != ""`, " is not empty", " == ", " is ", " != ", " is not ", " <= ", " at most ", " >= ", " at least ",
 		" < ", " below ", " > ", " above ", " && ", " and ", " || ", " or ", "!", "not ", "()", "", `"`, "", "'", "").Replace(text)
-	isFormula := strings.ContainsAny(text, "*+") || strings.Contains(text, " - ")
+	isFormula := strings.ContainsAny(text, "*+&|%([") || strings.Contains(text, " - ")
 	if len(text) > longest || plain(text) != text || !strings.Contains(text, " ") || strings.HasPrefix(text, "err ") || strings.Contains(text, "...") || isFormula {
 		return ""
 	}
@@ -230,9 +269,5 @@ func (r *row) inWords(d *catalog.Declaration, condition string) string {
 
 // plain leaves only what a test's name can hold without being escaped, or split into levels.
 func plain(text string) string {
-	text = strings.Join(strings.Fields(unsafeIn.ReplaceAllString(strings.ReplaceAll(text, "'", ""), " ")), " ")
-	if text == "rejects" {
-		return "fails"
-	}
-	return strings.TrimRight(text[:min(len(text), longestName)], " ,:")
+	return strings.Join(strings.Fields(unsafeIn.ReplaceAllString(strings.ReplaceAll(text, `"`, ""), " ")), " ")
 }

@@ -280,7 +280,12 @@ func (w *script) path(v *value, hint string) string {
 	return name
 }
 
-func (w *script) nameFor(hint string, v *value) string { return w.unique(w.suggestName(hint, v.Type)) }
+func (w *script) nameFor(hint string, v *value) string {
+	if v.Kind == executor.Call && w.Funcs[v.Func].Is("os.ReadFile") {
+		hint = "data"
+	}
+	return w.unique(w.suggestName(hint, v.Type))
+}
 
 // suggestName returns a parameter's name, or else one for a type.
 func (w *script) suggestName(hint string, index int) string {

@@ -98,7 +98,7 @@ func (t table) with(r *row) table {
 
 func (t table) applies(c check, r *row) bool {
 	if c.subject == "err" {
-		return r.fails
+		return slices.Contains(r.needed, c)
 	}
 	return !r.fails || t.checksFailures
 }
@@ -151,10 +151,10 @@ func (g *grid) column(name string, typ int, alone string, mayStand bool, cell fu
 }
 
 // code returns a table with its loop. One that is a function's only table is written as such even with a single row,
-// if that is one plain call, to which the user can add others.
+// if that is one plain call with few arguments, to which the user can add others.
 func (t table) code(label string, isFirst, isOnly bool) string {
 	first := t.rows[0]
-	g := &grid{speller: first.speller, rows: t.rows, cells: make([][]string, len(t.rows)), isTable: isOnly && len(first.setup) == 0 || len(t.rows) > 1}
+	g := &grid{speller: first.speller, rows: t.rows, cells: make([][]string, len(t.rows)), isTable: isOnly && len(first.setup) == 0 && slices.Contains([]int{1, 2}, len(first.holes)) || len(t.rows) > 1}
 	body := t.body(g, label)
 	if len(g.fields) == 0 {
 		return fmt.Sprintf("t.Run(%q, func(t *%s) {\n%s\n})", first.name, first.member("testing", "T"), body)
@@ -203,18 +203,31 @@ func (t table) checkStatements(g *grid, label string, ofError bool) (statements 
 			continue
 		}
 		some := t.rows[slices.IndexFunc(t.rows, func(r *row) bool { return t.applies(c, r) })]
-		want := "true"
-		if c.aspect != executor.Wraps {
-			want = g.column(c.column(), c.typ, t.constant(c, some), c.aspect == executor.IsNil, func(r *row) string {
-				if want := r.wants[c]; t.applies(c, r) {
-					return w.expression(&want, contextOf(&want, c.typ))
-				}
+		// What a row does not ask of its error, it leaves out.
+		isOptional := ofError && slices.ContainsFunc(t.rows, func(r *row) bool { return r.fails && !t.applies(c, r) })
+		want := g.column(c.column(), c.typ, t.constant(c, some), c.aspect == executor.IsNil || c.aspect == executor.Wraps && !isOptional, func(r *row) string {
+			want := r.wants[c]
+			isZero := want.Type == c.typ && len(want.Items) == 0 && (want.Text == "" || want.Text == "0" && !w.Types[c.typ].IsText()) && want.Kind != executor.Call
+			if !t.applies(c, r) || r.fails && isZero && !w.Types[c.typ].IsReference() && len(t.rows) > 1 {
 				return ""
-			})
+			}
+			return w.expression(&want, contextOf(&want, c.typ))
+		})
+		statement := w.statement(c, want, label)
+		if isOptional {
+			statement = when(want+map[executor.Aspect]string{executor.Sentinel: " != nil", executor.Message: ` != ""`}[c.aspect], statement)
 		}
-		statements = append(statements, w.statement(c, want, label))
+		statements = append(statements, statement)
 	}
 	return statements
+}
+
+// when makes some statements depend on a condition. That joins the condition of a lone if statement.
+func when(condition string, statements ...string) string {
+	if rest, isIf := strings.CutPrefix(statements[0], "if "); isIf && len(statements) == 1 && !strings.Contains(rest, ":=") {
+		return "if " + condition + " && " + rest
+	}
+	return "if " + condition + " {\n" + strings.Join(statements, "\n") + "\n}"
 }
 
 // constant returns what a row expects, with exactly the type of what it is compared with.
@@ -275,11 +288,8 @@ func (t table) errorStatements(g *grid, label string, hasMore bool) []string {
 	if hasMore && !t.checksFailures {
 		onError = append(onError, "return")
 	}
-	if len(onError) == 1 && strings.HasPrefix(onError[0], "if ") && !strings.Contains(onError[0], ":=") {
-		return append(statements, "if err != nil && "+strings.TrimPrefix(onError[0], "if "))
-	}
 	if len(onError) > 0 {
-		statements = append(statements, "if err != nil {\n"+strings.Join(onError, "\n")+"\n}")
+		statements = append(statements, when("err != nil", onError...))
 	}
 	return statements
 }

@@ -1,0 +1,48 @@
+package catalog
+
+import (
+	"go/constant"
+	"go/types"
+	"math/bits"
+	"slices"
+	"strconv"
+)
+
+// Constants returns the exported ones of an integer type.
+func (t *Type) Constants() (constants []*types.Const) {
+	for _, maker := range t.Makers {
+		if c, ok := maker.Object.(*types.Const); ok && t.Is(types.IsInteger) {
+			constants = append(constants, c)
+		}
+	}
+	return constants
+}
+
+// HasConstants reports whether the values of an integer type have names.
+func (t *Type) HasConstants() bool { return len(t.Constants()) > 0 }
+
+// ConstantsFor returns the constant that has some value or, if the type's constants are flags, those that together make it up.
+func (t *Type) ConstantsFor(literal string) []*types.Const {
+	constants := t.Constants()
+	if i := slices.IndexFunc(constants, func(c *types.Const) bool { return c.Val().ExactString() == literal }); i >= 0 {
+		return constants[i : i+1]
+	}
+	valueOf := func(c *types.Const) uint64 {
+		n, _ := constant.Uint64Val(c.Val())
+		return n
+	}
+	rest, err := strconv.ParseUint(literal, 10, 64)
+	if err != nil || len(constants) < 3 || slices.ContainsFunc(constants, func(c *types.Const) bool { return bits.OnesCount64(valueOf(c)) != 1 }) {
+		return nil
+	}
+	slices.SortFunc(constants, func(a, b *types.Const) int { return bits.Len64(valueOf(a)) - bits.Len64(valueOf(b)) })
+	constants = slices.DeleteFunc(constants, func(c *types.Const) bool {
+		isSet := rest&valueOf(c) != 0
+		rest &^= valueOf(c)
+		return !isSet
+	})
+	if rest != 0 {
+		return nil
+	}
+	return constants
+}

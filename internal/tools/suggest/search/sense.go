@@ -1,0 +1,82 @@
+package search
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+// This file tells the calls that a caller might make from those that only a fuzzer would. What the code does with the latter
+// is an accident, which a test should not pin down.
+
+// isSensible reports whether a program could become a test, as far as that shows before it has run.
+func (g *generator) isSensible(program value) bool {
+	results := g.Funcs[program.Func].Results
+	mayRefuse := ErrorSubject(g.Catalog, program) != noError || slices.Equal(results, []int{executor.BoolType})
+	return g.hasValidRequests(program) && !slices.ContainsFunc(slotsOf(g.Catalog, &program, slot{}), func(s slot) bool {
+		return s.Kind == executor.Struct && len(s.Items) > 0 && g.isConstructed(g.Types[s.Type]) || g.isGarbled(s) && !(mayRefuse && s.isOfLastCall)
+	})
+}
+
+// isMeant reports whether what a case's call does can be taken as meant: it gets no faulty argument, or it refuses that.
+// A nil is no fault where the mutated code asks about one.
+func (g *generator) isMeant(c *Case, target Target) bool {
+	answersNo := slices.Equal(g.Funcs[c.Program.Func].Results, []int{executor.BoolType}) &&
+		slices.ContainsFunc(c.Observations, func(o executor.Observation) bool { return o.Subject == -1 && o.Value.Text == "false" })
+	fails := c.Fails(ErrorSubject(g.Catalog, c.Program))
+	return !slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), func(s slot) bool {
+		return g.isGarbled(s) && !((fails || answersNo) && s.isOfLastCall) ||
+			g.isStrayNil(s) && !(s.call.Exported && (fails || target.Declaration != nil && target.Declaration.ComparesWithNil[s.name]))
+	})
+}
+
+// isGarbled reports whether a text lacks the form that its parameter takes.
+func (g *generator) isGarbled(s slot) bool {
+	t := g.Types[s.Type]
+	if s.Kind != executor.Literal || !t.IsText() || s.call == nil || g.isExample(s) {
+		return false
+	}
+	wanted, isKnown := g.forms[s.key()]
+	switch {
+	case strings.Contains(strings.ToLower(s.name), "json") || s.call.Object != nil && s.call.Object.Name() == "UnmarshalJSON" && !s.isReceiver && s.name != "":
+		wanted = jsonForm
+	case !isKnown && t.Is(types.IsString):
+		wanted = balancedForm
+	}
+	return !wanted.holds(s.Text)
+}
+
+// isStrayNil reports whether a call of the package gets a nil pointer, function or interface where no test passes one.
+func (g *generator) isStrayNil(s slot) bool {
+	return s.isNilPointer(g.Catalog) && s.call != nil && s.call.Declaration != nil && s.name != "" && s.of.Key < 0 &&
+		s.of.Index != executor.ErrorType && !s.of.IsEmptyInterface() &&
+		!slices.ContainsFunc(g.byArgument[s.key()], func(v value) bool { return v.Kind == executor.Zero })
+}
+
+// isConstructed reports whether a type is a struct whose fields a function of the module works out from its arguments.
+// To set them by hand makes values that no caller has.
+func (g *generator) isConstructed(t *catalog.Type) bool {
+	if len(t.Fields) == 0 {
+		return false
+	}
+	makers := t.Makers
+	if t.Pointer != nil {
+		makers = slices.Concat(makers, t.Pointer.Makers)
+	}
+	return slices.ContainsFunc(makers, func(m catalog.Maker) bool {
+		return m.Form == catalog.Function && m.Exported && g.IsOwn(t) && len(m.Params) > 0 && !slices.Contains(m.Params, m.Results[m.Result])
+	})
+}
+
+// mayCall reports whether a new program may call a function. One that is not exported must be called by the tests already,
+// or lie beyond the reach of those that are.
+func (g *generator) mayCall(f *catalog.Func) bool {
+	if f.Exported {
+		return !f.Is("os.ReadFile")
+	}
+	d := f.Declaration
+	return g.unexported && (d == nil || g.calledByTests[d.Syntax.Name.Name] || !d.ServesExported && !g.entered[d])
+}

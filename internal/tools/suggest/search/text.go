@@ -1,0 +1,127 @@
+package search
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// This file knows the structure that many texts have: brackets, quotes and lists. A change that keeps it gets past a parser,
+// and makes an input that a reader can follow.
+
+// A span is a part of a text.
+type span struct{ from, to int }
+
+// partsOf returns the elements of a text's bracketed lists, and the values that follow their colons.
+// It reports false if a bracket or a quote is left unmatched.
+func partsOf(text string) (parts []span, isBalanced bool) {
+	const openers, closers = "([{", ")]}"
+	type list struct {
+		closer         byte
+		element, value int // where the current one begins
+	}
+	var open []list
+	isQuoted := false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '"' || isQuoted:
+			isQuoted = isQuoted != (c == '"')
+		case strings.IndexByte(openers, c) >= 0:
+			open = append(open, list{closers[strings.IndexByte(openers, c)], i + 1, i + 1})
+		case len(open) > 0 && c == ':':
+			open[len(open)-1].value = i + 1
+		case len(open) > 0 && (c == ',' || c == open[len(open)-1].closer):
+			inner := &open[len(open)-1]
+			parts = append(parts, slices.Compact([]span{{inner.element, i}, {inner.value, i}})...)
+			inner.element, inner.value = i+1, i+1
+			if c != ',' {
+				open = open[:len(open)-1]
+			}
+		case strings.IndexByte(closers, c) >= 0:
+			return nil, false
+		}
+	}
+	return parts, len(open) == 0 && !isQuoted
+}
+
+// A form is what the texts of a parameter look like. A later one asks for more.
+type form int
+
+const (
+	anyForm form = iota
+	balancedForm
+	jsonForm
+)
+
+func (f form) holds(text string) bool {
+	switch f {
+	case jsonForm:
+		return json.Valid([]byte(text))
+	case balancedForm:
+		_, isBalanced := partsOf(text)
+		isControl := func(r rune) bool { return r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r) }
+		return len(text) <= 2 || isBalanced && !strings.ContainsFunc(text, isControl) // One character is a fair thing to try.
+	default:
+		return true
+	}
+}
+
+// formOf returns the form that most of some examples have. A bare number is JSON too, and says nothing.
+func formOf(examples []string) form {
+	share := func(holds func(string) bool) float64 {
+		return float64(len(slices.DeleteFunc(slices.Clone(examples), func(text string) bool { return !holds(text) }))) / float64(len(examples))
+	}
+	switch {
+	case len(examples) == 0:
+		return balancedForm
+	case share(func(text string) bool { return strings.ContainsAny(text, "[{") && jsonForm.holds(text) }) > 0.5:
+		return jsonForm
+	case share(balancedForm.holds) > 0.75:
+		return balancedForm
+	}
+	return anyForm
+}
+
+// withFewerParts returns a text without its layout, and for each of its parts: without it, with a number for it, and that part alone.
+func withFewerParts(text string) (texts []string) {
+	var compact bytes.Buffer
+	if json.Compact(&compact, []byte(text)) == nil {
+		texts = append(texts, compact.String())
+	}
+	parts, _ := partsOf(text)
+	for _, part := range parts {
+		before, after := text[:part.from], text[part.to:]
+		without := strings.TrimSuffix(before, ",") + after
+		if after[0] == ',' {
+			without = before + after[1:]
+		}
+		texts = append(texts, without, before+"1"+after, strings.TrimSpace(text[part.from:part.to]))
+	}
+	return texts
+}
+
+// varyPart changes one part of a text as a whole. It reports false if there is none.
+func (g *generator) varyPart(text string) (string, bool) {
+	parts, _ := partsOf(text)
+	if len(parts) == 0 {
+		return text, false
+	}
+	at := pick(g, parts)
+	part := text[at.from:at.to]
+	other := g.text()
+	if others, _ := partsOf(other); len(others) > 0 {
+		from := pick(g, others)
+		other = other[from.from:from.to]
+	}
+	atom := pick(g, []string{"null", "true", "false", "0", "-1", "1.5", "1e3", `""`, `"a"`, `"a\n"`, "[]", "{}", `"` + g.word() + `"`})
+	changed := pick(g, []string{atom, atom, other, part + "," + part, part + "," + other, atom + "," + part, "[" + part + "]", " " + part + " "})
+	if g.oneIn(6) {
+		return pick(g, withFewerParts(text)), true
+	}
+	return text[:at.from] + changed + text[at.to:], true
+}
