@@ -47,7 +47,9 @@ func (c *Catalog) readDeclarations() {
 				c.constants = append(c.constants, e)
 			} else if spec, ok := node.(*ast.ValueSpec); ok {
 				for _, name := range spec.Names {
-					c.specs[c.info.Defs[name]] = spec
+					if object := c.info.Defs[name]; object != nil && object.Parent() == c.Package.Scope() {
+						c.specs[object] = spec
+					}
 				}
 			}
 		}
@@ -61,11 +63,7 @@ func (c *Catalog) readDeclarations() {
 	for _, d := range c.Declarations {
 		c.readBody(d)
 	}
-	for _, d := range c.Declarations {
-		if d.Syntax.Name.IsExported() && c.Package.Name() != "main" {
-			d.serveExported()
-		}
-	}
+	c.findServants()
 	for changed := true; changed; {
 		changed = false
 		for _, d := range c.Declarations {
@@ -82,11 +80,25 @@ func (c *Catalog) readDeclarations() {
 	}
 }
 
-func (d *Declaration) serveExported() {
-	for _, callee := range d.Callees {
-		if !callee.ServesExported {
-			callee.ServesExported = true
-			callee.serveExported()
+// findServants sets ServesExported. What an initialiser refers to counts too, since it may fill a table that exported functions use.
+func (c *Catalog) findServants() {
+	var queue []*Declaration
+	for _, d := range c.Declarations {
+		if d.Syntax.Name.IsExported() || d.Syntax.Name.Name == "init" {
+			queue = append(queue, d.Callees...)
+		}
+	}
+	for _, spec := range c.specs {
+		for node := range ast.Preorder(spec) {
+			name, _ := node.(*ast.Ident)
+			if f, ok := c.info.Uses[name].(*types.Func); ok {
+				queue = append(queue, c.implementations(f)...)
+			}
+		}
+	}
+	for ; len(queue) > 0 && c.Package.Name() != "main"; queue = queue[1:] {
+		if d := queue[0]; !d.ServesExported {
+			d.ServesExported, queue = true, append(queue, d.Callees...)
 		}
 	}
 }

@@ -27,8 +27,6 @@ type generator struct {
 	byType      map[int][]value
 	usualMakers map[int]*catalog.Func // by type
 	habits
-	// entered has the functions that a program has got into through the exported API.
-	entered map[*catalog.Declaration]bool
 
 	// These change with the mutant that is aimed at.
 	near       dictionary
@@ -41,7 +39,7 @@ func newGenerator(c *catalog.Catalog, seeds Seeds, seed uint64, mayUseFiles bool
 		familiar: map[string]bool{}, calls: map[*catalog.Declaration][][]value{}, byArgument: map[argumentKey][]value{}, byType: map[int][]value{},
 	}
 	g.sow(seeds)
-	g.habits, g.entered = g.learn(seeds), map[*catalog.Declaration]bool{}
+	g.habits = g.learn(seeds)
 	g.usualMakers = g.findUsualMakers()
 	return g
 }

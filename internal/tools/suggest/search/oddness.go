@@ -123,29 +123,35 @@ func oddnessOfNumber(text string) int {
 }
 
 func (g *generator) oddnessOfText(s slot) int {
-	switch text := s.Text; {
+	text := s.Text
+	switch {
 	case text == "":
 		return 4 // An empty string says less than a short one.
-	case g.isExample(s):
-		return (len(text) + 2) / 6
 	case IsPlaceholder(text, s.name):
 		return 2 + slices.Index(placeholders(s.name), text)/2
 	case g.isGarbled(s):
 		return 12 + g.oddnessOfWords(text)
-	case g.familiar[text]:
-		return min(5+len(text)/5, g.oddnessOfWords(text))
+	case g.isExample(s):
+		return (len(text) + 2) / 6
 	}
-	return g.oddnessOfWords(s.Text)
+	total := min(g.oddnessOfWords(text), 3+len(text)/6+3*g.editsFromExample(s))
+	if g.familiar[text] && !strings.Contains(text, " ") {
+		total = min(total, 5+len(text)/5)
+	}
+	return total + 4*g.novelty(s)
 }
 
 // oddnessOfWords lets a word of the code or the tests count as short, so that shrinking does not turn it into noise.
 func (g *generator) oddnessOfWords(text string) int {
 	total, previous := 3, rune(0)
 	for word := range wordsOf(text) {
-		if g.vocabulary[word] && len(word) > 2 {
+		switch {
+		case g.vocabulary[word] && len(word) > 2:
 			total += 1 + len(word)/6
-		} else {
-			total += 1 + len(word)
+		case strings.Trim(word, word[:1]) == "":
+			total += 2 + len(word)/6
+		default:
+			total += 2 + len(word)
 		}
 	}
 	for number := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsDigit(r) }) {

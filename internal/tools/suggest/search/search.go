@@ -179,8 +179,6 @@ func (s *searcher) explore(ctx context.Context, began time.Time, budget time.Dur
 		deadline := began.Add(budget)
 		if !mayUseUnexported {
 			deadline = began.Add(budget * 2 / 3)
-		} else {
-			s.noteEntered()
 		}
 		// The longer new things have kept coming, the longer it is worth waiting for the next.
 		for first, lastNews := round, round; round-lastNews < 12+(lastNews-first) && time.Now().Before(deadline); round++ {
@@ -198,15 +196,6 @@ func (s *searcher) explore(ctx context.Context, began time.Time, budget time.Dur
 		}
 	}
 	return nil
-}
-
-// noteEntered finds the functions that the exported API has led into in ways that the source does not show, such as through a table.
-func (s *searcher) noteEntered() {
-	for _, h := range s.hunts {
-		s.entered[h.Declaration] = slices.ContainsFunc(h.Near, func(cell uint32) bool {
-			return s.holders[cell<<2|uint32(wire.Reached)] != nil || s.holders[cell<<2|uint32(wire.Reached|wire.Infected)] != nil
-		})
-	}
 }
 
 func (s *searcher) round(ctx context.Context, round int, open []*hunt, mayUseUnexported bool, deadline time.Time) (news bool, err error) {

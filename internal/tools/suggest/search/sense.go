@@ -33,10 +33,10 @@ func (g *generator) isMeant(c *Case, target Target) bool {
 	})
 }
 
-// isGarbled reports whether a text lacks the form that its parameter takes.
+// isGarbled reports whether a text lacks the form that its parameter takes, or is unlike its examples in more than one place.
 func (g *generator) isGarbled(s slot) bool {
 	t := g.Types[s.Type]
-	if s.Kind != executor.Literal || !t.IsText() || s.call == nil || g.isExample(s) {
+	if s.Kind != executor.Literal || !t.IsText() || s.call == nil {
 		return false
 	}
 	wanted, isKnown := g.forms[s.key()]
@@ -46,7 +46,7 @@ func (g *generator) isGarbled(s slot) bool {
 	case !isKnown && t.Is(types.IsString):
 		wanted = balancedForm
 	}
-	return !wanted.holds(s.Text)
+	return !wanted.holds(s.Text) || wanted != jsonForm && g.novelty(s) > 1
 }
 
 // isStrayNil reports whether a call of the package gets a nil pointer, function or interface where no test passes one.
@@ -78,5 +78,5 @@ func (g *generator) mayCall(f *catalog.Func) bool {
 		return !f.Is("os.ReadFile")
 	}
 	d := f.Declaration
-	return g.unexported && (d == nil || g.calledByTests[d.Syntax.Name.Name] || !d.ServesExported && !g.entered[d])
+	return g.unexported && (d == nil || g.calledByTests[d.Syntax.Name.Name] || !d.ServesExported)
 }

@@ -78,6 +78,19 @@ func (g *generator) replacements(s slot) (values []value) {
 			values = append(values, example)
 		}
 	}
+	values = append(values, g.likeAnExample(s)...)
+	// A literal can set a field itself.
+	if s.Kind == executor.Prepared && s.Items[0].Kind == executor.Pointer && g.Funcs[s.Items[1].Func].Form == catalog.Assign {
+		folded := clone(withoutOneItem(*s.value)[0])
+		pointer := &folded
+		if folded.Kind == executor.Prepared {
+			pointer = &folded.Items[0]
+		}
+		if literal, field := &pointer.Items[0], g.Funcs[s.Items[1].Func].Object.Name(); (literal.Kind == executor.Zero || literal.Kind == executor.Struct) && !slices.Contains(literal.Fields, field) {
+			literal.Kind, literal.Fields, literal.Items = executor.Struct, append(literal.Fields, field), append(literal.Items, s.Items[1].Items[1])
+			values = append(values, folded)
+		}
+	}
 	makers := slices.Clone(s.of.Makers)
 	for _, index := range s.of.Implementers {
 		makers = append(makers, g.Types[index].Makers...)
@@ -112,6 +125,22 @@ func (g *generator) replacements(s slot) (values []value) {
 	}
 	if g.Types[s.Type].IsReference() && t.Elem >= 0 && t.Key < 0 {
 		values = append(values, value{Kind: executor.Pointer, Type: s.Type, Items: []value{{Type: t.Elem}}})
+	}
+	return values
+}
+
+// likeAnExample returns an example of a text's length, with each in turn of the bytes in which the text differs from it.
+func (g *generator) likeAnExample(s slot) (values []value) {
+	examples := g.examples[s.key()]
+	i := slices.IndexFunc(examples, func(example value) bool { return example.Type == s.Type && len(example.Text) == len(s.Text) })
+	if i < 0 || !g.Types[s.Type].IsText() {
+		return nil
+	}
+	for at := range len(s.Text) {
+		if changed := examples[i]; changed.Text[at] != s.Text[at] {
+			changed.Text = changed.Text[:at] + s.Text[at:at+1] + changed.Text[at+1:]
+			values = append(values, changed)
+		}
 	}
 	return values
 }
@@ -166,6 +195,9 @@ func (g *generator) remade(s slot, observations []executor.Observation) (values 
 	}
 	for _, maker := range g.Types[s.Type].Makers {
 		for _, items := range arguments {
+			if len(items) == 1 && len(maker.Params) == 1 && items[0].Kind == executor.Literal && g.Types[items[0].Type].IsText() && g.Types[maker.Params[0]].IsText() {
+				items = []value{{Kind: executor.Literal, Type: maker.Params[0], Text: items[0].Text}}
+			}
 			if isMade(g.Types[s.Type]) && maker.Form == catalog.Function && g.mayCall(maker.Func) &&
 				slices.EqualFunc(items, maker.Params, func(item value, param int) bool { return item.Type == param }) {
 				values = append(values, value{Kind: executor.Call, Type: s.Type, Func: maker.Index, Result: maker.Result, Items: items})
@@ -212,8 +244,13 @@ func shorterTexts(text string) (texts []string) {
 		}
 	}
 	for _, t := range tokens {
-		length := t[1] - t[0]
-		for _, plain := range []string{"a", "abc", "1", text[t[0] : (t[0]+t[1]+1)/2], strings.Repeat("9", length), text[t[0]:t[0]+1] + strings.Repeat("0", length-1)} {
+		const long = 6
+		old := text[t[0]:t[1]]
+		plainer := []string{"a", "abc", "1", old[:(len(old)+1)/2], "1" + old, old + "1", "a" + old, old + "a"}
+		if len(old) > long {
+			plainer = append(plainer, strings.Repeat("9", len(old)), old[:1]+strings.Repeat("0", len(old)-1))
+		}
+		for _, plain := range plainer {
 			texts = append(texts, text[:t[0]]+plain+text[t[1]:])
 		}
 	}

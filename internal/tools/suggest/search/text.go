@@ -65,7 +65,7 @@ func (f form) holds(text string) bool {
 	case balancedForm:
 		_, isBalanced := partsOf(text)
 		isControl := func(r rune) bool { return r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r) }
-		return len(text) <= 2 || isBalanced && !strings.ContainsFunc(text, isControl) // One character is a fair thing to try.
+		return len(text) == 1 || isBalanced && !strings.ContainsFunc(text, isControl) // One character is a fair thing to try.
 	default:
 		return true
 	}

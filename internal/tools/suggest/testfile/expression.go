@@ -145,6 +145,14 @@ func (s speller) literal(t *catalog.Type, text string, in context) string {
 	case t.IsTime():
 		return s.instant(text)
 	case t.IsText():
+		const longestRun = 12
+		if len(text) > longestRun && strings.Trim(text, text[:1]) == "" {
+			text = fmt.Sprintf("%s(%s, %d)", s.member("strings", "Repeat"), quote(text[:1]), len(text))
+			if t.Index == executor.StringType {
+				return text
+			}
+			return s.convert(t, text)
+		}
 		if text = quote(text); !t.Is(types.IsString) {
 			return s.convert(t, text)
 		}

@@ -1,7 +1,6 @@
 package testfile
 
 import (
-	"cmp"
 	"go/types"
 	"path"
 	"regexp"
@@ -9,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
@@ -80,6 +80,9 @@ func (r *row) outcome() string {
 	}
 	const longestValue = 20
 	text := o.Value.Text
+	if constants := r.Types[o.Value.Type].ConstantsFor(text); len(constants) == 1 {
+		text = constants[0].Name()
+	}
 	isShort := o.Aspect == executor.Equals && o.Value.Kind == executor.Literal && text != "" && plain(text) == text && len(text) <= longestValue
 	isEmpty := o.Aspect == executor.Equals && text == "" && len(o.Value.Items) == 0
 	switch {
@@ -132,7 +135,7 @@ func (r *row) failures() []string {
 // inputs describes the arguments that stand out, and then the others that are short.
 func (r *row) inputs() []string {
 	const longestText = 36
-	var notable, ordinary []string
+	var notable, ordinary, awkward []string
 	for _, name := range r.Program.Switches() {
 		notable = append(notable, name+map[string]string{"true": " on", "false": " off"}[r.Flipped(name, name)])
 	}
@@ -175,13 +178,17 @@ func (r *row) inputs() []string {
 			notable = append(notable, "empty "+name)
 		case t.Is(types.IsNumeric) && strings.HasPrefix(v.Text, "-"):
 			notable = append(notable, "negative "+name)
-		case v.Kind != executor.Literal || len(v.Text) > longestText || search.IsPlaceholder(v.Text, name):
+		case v.Kind != executor.Literal || search.IsPlaceholder(v.Text, name):
+		case len(v.Text) > 8 && strings.Trim(v.Text, v.Text[:1]) == "":
+			ordinary = append(ordinary, name+" of length "+strconv.Itoa(len(v.Text)))
+		case len(v.Text) > longestText:
+			awkward = append(awkward, "long "+name)
 		case t.IsTime():
 			ordinary = append(ordinary, strings.TrimSuffix(strings.TrimSuffix(v.Text, "Z"), "T00:00:00"))
 		case len(t.ConstantsFor(v.Text)) == 1:
 			ordinary = append(ordinary, t.ConstantsFor(v.Text)[0].Name())
 		case plain(v.Text) != v.Text:
-			ordinary = append(ordinary, describeOdd(v.Text, name))
+			awkward = append(awkward, describeOdd(v.Text, name))
 		case t.IsDuration():
 			n, _ := strconv.ParseInt(v.Text, 10, 64)
 			ordinary = append(ordinary, time.Duration(n).String())
@@ -201,7 +208,7 @@ func (r *row) inputs() []string {
 		}
 	}
 	visit(&r.Program, "")
-	return append(notable, ordinary...)
+	return slices.Concat(notable, ordinary, awkward)
 }
 
 // describeOdd describes a text that a name cannot hold as it is.
@@ -214,7 +221,10 @@ func describeOdd(text, name string) string {
 	case strings.Contains(text, `\`):
 		return name + " with a backslash"
 	}
-	return cmp.Or(plain(text), name+" with a special character")
+	if !strings.ContainsFunc(plain(text), func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		return name + " with a special character"
+	}
+	return plain(text)
 }
 
 // isBare reports whether a value is a struct with no field set, or a pointer to one. As a receiver it is not worth a word.
@@ -232,6 +242,7 @@ var (
 	quoted         = regexp.MustCompile("\"[^\"]*\"|'[^']*'|`[^`]*`|\\([^)]*\\)")
 	constructor    = regexp.MustCompile(`New|^(new|Must|Parse|parse|Read|Background|NotFoundHandler)`)
 	length         = regexp.MustCompile(`len\(([\w.]+)\)`)
+	ofReceiver     = regexp.MustCompile(`\b[a-z]\.`)
 	unsafeIn       = regexp.MustCompile(`[^ -~]+|[/\\]+`)
 	betweenClauses = regexp.MustCompile(`[:,.;] | and | but `)
 )
@@ -257,7 +268,7 @@ func (r *row) inWords(d *catalog.Declaration, condition string) string {
 	if slices.ContainsFunc(word.FindAllString(quoted.ReplaceAllString(length.ReplaceAllString(condition, "$1"), ""), -1), func(name string) bool { return !r.IsKnownToCallers(d, name) }) {
 		return ""
 	}
-	text := length.ReplaceAllString(condition, "length of $1")
+	text := length.ReplaceAllString(ofReceiver.ReplaceAllString(condition, ""), "length of $1")
 	text = strings.NewReplacer(` == ""`, " is empty", ` != ""`, " is not empty", " == ", " is ", " != ", " is not ", " <= ", " at most ", " >= ", " at least ",
 		" < ", " below ", " > ", " above ", " && ", " and ", " || ", " or ", "!", "not ", "()", "", `"`, "", "'", "").Replace(text)
 	isFormula := strings.ContainsAny(text, "*+&|%([") || strings.Contains(text, " - ")

@@ -179,7 +179,7 @@ func (w *script) variable(v *value, hint string) (name string) {
 	case v.Kind == executor.Call && len(w.Funcs[v.Func].Results) > 1:
 		name = w.nameFor(hint, v)
 		w.callAndCheck(v, name, hint)
-	case w.needsStatement(v) || v.Kind == executor.Pointer || v.Kind == executor.Call:
+	case w.needsStatement(v) || v.Kind == executor.Call:
 		name = w.declare(w.nameFor(hint, v), w.composeWithHoles(v, typed, hint))
 	default:
 		name = w.declare(w.nameFor(hint, v), w.hole(v, v.Type, typed, hint))

@@ -137,8 +137,11 @@ func (g *grid) column(name string, typ int, alone string, mayStand bool, cell fu
 	if !g.isTable || isConstant && mayStand {
 		return alone
 	}
+	if name == "name" {
+		name = "nameArg"
+	}
 	base := name
-	for n := 2; name == "name" || slices.Contains(g.names, name); n++ {
+	for n := 2; slices.Contains(g.names, name); n++ {
 		name = base + strconv.Itoa(n)
 	}
 	g.names, g.fields = append(g.names, name), append(g.fields, name+" "+g.typeName(typ))
