@@ -166,7 +166,12 @@ func (c *Catalog) mayCall(f *types.Func, o Options) bool {
 	if d == nil {
 		return !o.OnlyPure || f.Name() == "String" || f.Name() == "Error"
 	}
-	return !d.IsSetter && !d.ReadsMachine && (!o.OnlyPure || d.IsPure) && (d.handsOut == nil || c.isSafeToShare(d.handsOut))
+	return !d.IsSetter && !d.ReadsMachine && (!o.OnlyPure || d.IsPure)
+}
+
+// SharesResult reports whether a call may return a package-level variable that a later call could change, for all other tests too.
+func (c *Catalog) SharesResult(f *Func) bool {
+	return f.Declaration != nil && f.Declaration.handsOut != nil && !c.isSafeToShare(f.Declaration.handsOut)
 }
 
 // isSafeToShare reports whether a variable's value stays as it is, whatever it is passed to.

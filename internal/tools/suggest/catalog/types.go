@@ -67,6 +67,12 @@ func (t *Type) IsEmptyInterface() bool {
 	return ok && under.Empty()
 }
 
+// IsStruct reports whether the type is one.
+func (t *Type) IsStruct() bool {
+	_, ok := t.Go.Underlying().(*types.Struct)
+	return ok
+}
+
 // IsNamed reports whether the type has a declaration.
 func (t *Type) IsNamed() bool {
 	_, ok := t.Go.(*types.Named)
@@ -278,6 +284,9 @@ func isStandard(path string) bool {
 func (c *Catalog) link() {
 	for _, f := range c.Funcs {
 		for i, result := range f.Results {
+			if c.SharesResult(f) {
+				break
+			}
 			// Any error would do as an argument, and one from a failed call makes an odd test.
 			if result != errorType || len(f.Params) == 0 && f.Form == Named || f.Object != nil && f.Object.Pkg() != nil && f.Object.Pkg().Path() == "errors" {
 				c.Types[result].Makers = append(c.Types[result].Makers, Maker{f, i})

@@ -45,9 +45,11 @@ func (s *searcher) isCheckable(program value, steady []executor.Observation) boo
 // incidental matches an address, a place in the source, a stack trace, a complaint of package fmt, or a duration that has overflowed.
 var incidental = regexp.MustCompile(`0x[0-9a-f]{6,}|\.(go|s):\d|goroutine \d|\bgo1\.\d|gomut|%!|2562047h`)
 
-// isPortable reports whether an observation that is steady here would also hold on another machine, or with another version of Go.
+// isPortable reports whether an observation that is steady here would also hold on another machine, with another version of Go,
+// and after a change to what the package keeps to itself.
 func (s *searcher) isPortable(program value, o executor.Observation) bool {
-	portable := o.Aspect != executor.Message || s.isOwnMessage(program, o.Value.Text)
+	portable := (o.Aspect != executor.Message || s.isOwnMessage(program, o.Value.Text)) &&
+		(IsExported(s.Options.Catalog, o.Value) || !IsExported(s.Options.Catalog, program))
 	o.Value.Walk(func(v *value) {
 		portable = portable && !incidental.MatchString(v.Text) && !slices.ContainsFunc(s.Local, func(local string) bool { return strings.Contains(v.Text, local) })
 	})
@@ -122,7 +124,9 @@ func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
 		isHalfMade := fails && check.Subject < 0 && check.Subject != errorSubject && !isBlank(check)
 		// What an initialiser has set up is better checked by a call that uses it than beside one that fails.
 		isIdle := fails && target.AtStart && check.Subject != errorSubject
-		if isHalfMade || isIdle || check.Aspect == executor.Message && !IsExported(s.Options.Catalog, c.Program) {
+		// That a part is not nil says nothing of what it should be.
+		isVague := check.Aspect == executor.IsNil && !isBlank(check) && (check.Path != "" || check.Subject >= 0)
+		if isHalfMade || isIdle || isVague || check.Aspect == executor.Message && !IsExported(s.Options.Catalog, c.Program) {
 			return false
 		}
 	}
@@ -159,7 +163,7 @@ func (s *searcher) isEffect(program value, o executor.Observation) bool {
 	}
 	isGiven := false
 	program.Walk(func(v *value) { isGiven = isGiven || o.Path == "" && len(v.Items) > 0 && isSame(*v, o.Value) })
-	return o.Aspect != executor.IsNil && !isGiven
+	return o.Aspect != executor.IsNil && !isGiven && !isBlank(o)
 }
 
 // isBlank reports whether an observation is that of a zero value, however that prints.

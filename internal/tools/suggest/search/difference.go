@@ -69,6 +69,8 @@ func (s *searcher) surprising(ctx context.Context, h *hunt, specimens []*specime
 	for i, outcome := range mutated.Outcomes {
 		if outcome.Digest != specimens[i].digest {
 			programs = append(programs, specimens[i].program)
+		} else {
+			s.noise.note(specimens[i].program, true)
 		}
 	}
 	return programs, err
@@ -82,6 +84,11 @@ func (s *searcher) firstCase(ctx context.Context, h *hunt, specimens []*specimen
 		return nil, err
 	}
 	differing, err := s.differing(ctx, h, suspects, math.MaxInt)
+	if len(differing) == 0 {
+		for _, program := range suspects {
+			s.noise.note(program, false)
+		}
+	}
 	for _, program := range differing[:min(len(differing), tries)] {
 		if c, err := s.caseOf(ctx, h, program); c != nil || err != nil {
 			return c, err

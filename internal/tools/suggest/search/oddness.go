@@ -2,7 +2,6 @@ package search
 
 import (
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -38,9 +37,6 @@ func repeatsIn(program value) (n int) {
 	return n
 }
 
-// filler matches the methods that fill in a value, for which a blank receiver is the usual one.
-var filler = regexp.MustCompile(`^(Unmarshal|Decode|Scan$|Set$)`)
-
 func (g *generator) oddnessOf(s slot) int {
 	t := g.Types[s.Type]
 	if s.isUsualInRequest() {
@@ -58,7 +54,7 @@ func (g *generator) oddnessOf(s slot) int {
 		switch hasMakers := len(t.Makers) > 0 || t.Pointer != nil && len(t.Pointer.Makers) > 0; {
 		case s.Kind == executor.Zero && s.isNilPointer(g.Catalog):
 			return 9
-		case len(s.Items) == 0 && s.argument == 0 && s.call != nil && s.call.Form == catalog.Method && filler.MatchString(s.call.Object.Name()):
+		case len(s.Items) == 0 && s.isFilledIn():
 			return 0
 		case t.IsOpaque && t.Go.String() != "bytes.Buffer" && hasMakers || g.isConstructed(t):
 			return 16

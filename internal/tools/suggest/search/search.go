@@ -131,6 +131,7 @@ type searcher struct {
 	holders  map[uint32]*specimen // for each cell and mark, the least odd program that leaves it
 	corpus   []*specimen
 	setbacks setbacks
+	noise    noise
 	phrases  []string // of the package's messages
 	bugs     map[string]*Bug
 }
@@ -140,7 +141,7 @@ func Search(ctx context.Context, o Options) (*Result, error) {
 	s := &searcher{
 		Options: o, generator: newGenerator(o.Catalog, o.Seeds, o.Seed, o.MayUseFiles),
 		byCell: map[uint32]*hunt{}, holders: map[uint32]*specimen{}, setbacks: setbacks{map[int]int{}, map[int]bool{}}, bugs: map[string]*Bug{},
-		phrases: phrasesOf(o.Catalog.Constants()),
+		phrases: phrasesOf(o.Catalog.Constants()), noise: noise{alarms: map[int]int{}, isSteady: map[int]bool{}},
 	}
 	for _, target := range o.Targets {
 		s.addHunt(target)
@@ -322,6 +323,10 @@ func (s *searcher) absorb(program value, outcome executor.Outcome, aim *hunt, op
 		aim.obstacle = Escapes
 	}
 	found := &specimen{program, s.oddness(program), outcome.Digest, outcome.Comparisons}
+	if s.noise.isIn(program) {
+		const lastResort = 50
+		found.oddness += lastResort
+	}
 	isNew, isSensible := false, s.isSensible(program)
 	for marks := range slices.Chunk(outcome.Marks, 4) {
 		mark := binary.LittleEndian.Uint32(marks)

@@ -2,6 +2,7 @@ package search
 
 import (
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,6 +30,7 @@ func (g *generator) isMeant(c *Case, target Target) bool {
 	fails := c.Fails(ErrorSubject(g.Catalog, c.Program))
 	return !slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), func(s slot) bool {
 		return g.isGarbled(s) && !((fails || answersNo) && s.isOfLastCall) ||
+			g.isHalfMade(s) && !fails ||
 			g.isStrayNil(s) && !(s.call.Exported && (fails || target.Declaration != nil && target.Declaration.ComparesWithNil[s.name]))
 	})
 }
@@ -56,18 +58,33 @@ func (g *generator) isStrayNil(s slot) bool {
 		!slices.ContainsFunc(g.byArgument[s.key()], func(v value) bool { return v.Kind == executor.Zero })
 }
 
+// isHalfMade reports whether a value is a blank one of a type that needs arguments to be made, and is not about to be filled in.
+func (g *generator) isHalfMade(s slot) bool {
+	t := g.Types[s.Type]
+	return len(s.Items) == 0 && (s.Kind == executor.Zero || s.Kind == executor.Struct) && !s.isFilledIn() &&
+		(g.isConstructed(t) || t.IsOpaque && t.Go.String() != "bytes.Buffer" && !t.IsTime() && hasConstructor(t))
+}
+
+// filler matches the methods that fill in a value, for which a blank receiver is the usual one.
+var filler = regexp.MustCompile(`^(Unmarshal|Decode|Scan$|Set$)`)
+
+func (s slot) isFilledIn() bool {
+	return s.argument == 0 && s.call != nil && s.call.Form == catalog.Method && filler.MatchString(s.call.Object.Name())
+}
+
 // isConstructed reports whether a type is a struct whose fields a function of the module works out from its arguments.
 // To set them by hand makes values that no caller has.
 func (g *generator) isConstructed(t *catalog.Type) bool {
-	if len(t.Fields) == 0 {
-		return false
-	}
+	return len(t.Fields) > 0 && g.IsOwn(t) && hasConstructor(t)
+}
+
+func hasConstructor(t *catalog.Type) bool {
 	makers := t.Makers
 	if t.Pointer != nil {
 		makers = slices.Concat(makers, t.Pointer.Makers)
 	}
 	return slices.ContainsFunc(makers, func(m catalog.Maker) bool {
-		return m.Form == catalog.Function && m.Exported && g.IsOwn(t) && len(m.Params) > 0 && !slices.Contains(m.Params, m.Results[m.Result])
+		return m.Form == catalog.Function && m.Exported && len(m.Params) > 0 && !slices.Contains(m.Params, m.Results[m.Result])
 	})
 }
 

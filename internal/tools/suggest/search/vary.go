@@ -121,7 +121,7 @@ func (g *generator) varyItems(s slot, depth int) bool {
 // useResult passes what a program returns to another call, since an option or a handler shows its effect only in use.
 func (g *generator) useResult(program value) value {
 	f := g.Funcs[program.Func]
-	if len(f.Results) == 0 || f.Results[0] == executor.ErrorType {
+	if !g.hasResultToUse(program) {
 		return g.callAnother(program, nil)
 	}
 	program.Type, program.Result = f.Results[0], 0
@@ -143,14 +143,18 @@ func (g *generator) useResult(program value) value {
 	return program
 }
 
+func (g *generator) hasResultToUse(program value) bool {
+	f := g.Funcs[program.Func]
+	return len(f.Results) > 0 && f.Results[0] != executor.ErrorType && !g.SharesResult(f)
+}
+
 // use goes on with a program for as long as it ends in a function or an interface, which shows nothing until it is called.
 func (g *generator) use(program value) value {
 	for range 3 {
-		results := g.Funcs[program.Func].Results
-		if len(results) == 0 || results[0] == executor.ErrorType {
+		if !g.hasResultToUse(program) {
 			break
 		}
-		t := g.Types[results[0]]
+		t := g.Types[g.Funcs[program.Func].Results[0]]
 		user, ok := pickWhere(g, t.Users, g.mayEndWith)
 		if _, isFunc := t.Go.Underlying().(*types.Signature); !ok || !isFunc && !t.IsInterface() {
 			break

@@ -222,6 +222,9 @@ func (s speller) call(v *value, item func(int, context) string) string {
 		}
 		arguments = append(arguments, item(i, in))
 	}
+	if f.Form != catalog.Named && f.Form != catalog.Function && token.IsIdentifier(strings.TrimPrefix(arguments[0], "&")) {
+		arguments[0] = strings.TrimPrefix(arguments[0], "&") // Go takes the address itself.
+	}
 	switch f.Form {
 	case catalog.Named:
 		return catalog.Reference(f, s.qualify)
@@ -232,9 +235,6 @@ func (s speller) call(v *value, item func(int, context) string) string {
 	case catalog.FieldMethod:
 		arguments[0] += "." + f.Field + "." + f.Object.Name()
 	case catalog.Method:
-		if variable := strings.TrimPrefix(arguments[0], "&"); token.IsIdentifier(variable) {
-			arguments[0] = variable // Go takes the address itself.
-		}
 		if strings.HasPrefix(arguments[0], "&") || strings.Contains(arguments[0], " * ") || strings.Contains(arguments[0], " | ") || strings.HasPrefix(arguments[0], "-") {
 			arguments[0] = "(" + arguments[0] + ")"
 		}

@@ -28,12 +28,7 @@ func nameRows(rows []*row) {
 	}
 	taken := map[string]bool{}
 	for i, r := range rows {
-		// What sets a row apart comes first, and what all rows share is not worth a word.
-		slices.SortStableFunc(inputs[i], func(a, b string) int { return counts[a] - counts[b] })
-		if shared := slices.IndexFunc(inputs[i], func(input string) bool { return counts[input] == len(rows) }); shared > 0 {
-			inputs[i] = inputs[i][:shared]
-		}
-		candidates := slices.DeleteFunc(r.descriptions(inputs[i]), func(name string) bool { return name == "" || len(name) > longestName })
+		candidates := slices.DeleteFunc(r.descriptions(func(n int) string { return mostTelling(inputs[i], n, counts, len(rows)) }), func(name string) bool { return name == "" || len(name) > longestName })
 		if i := slices.IndexFunc(candidates, func(name string) bool { return !taken[name] }); i >= 0 {
 			r.name = candidates[i]
 		}
@@ -44,9 +39,19 @@ func nameRows(rows []*row) {
 	}
 }
 
+// mostTelling joins up to n of a row's inputs: those that the fewest rows have, and none that all have if there is another.
+func mostTelling(inputs []string, n int, counts map[string]int, rows int) string {
+	best := slices.SortedStableFunc(slices.Values(inputs), func(a, b string) int { return counts[a] - counts[b] })
+	if shared := slices.IndexFunc(best, func(input string) bool { return counts[input] == rows }); shared > 0 {
+		best = best[:shared]
+	}
+	best = best[:min(len(best), n)]
+	return strings.Join(slices.DeleteFunc(slices.Clone(inputs), func(input string) bool { return !slices.Contains(best, input) }), " and ")
+}
+
 // descriptions returns names for a row, the best first. Any may be empty or too long, but for the last.
-func (r *row) descriptions(inputs []string) (names []string) {
-	two, one := strings.Join(inputs[:min(len(inputs), 2)], ", "), strings.Join(inputs[:min(len(inputs), 1)], "")
+func (r *row) descriptions(inputs func(most int) string) (names []string) {
+	two, one := inputs(2), inputs(1)
 	with := func(before, after string) []string {
 		if one == "" {
 			return nil
@@ -63,7 +68,7 @@ func (r *row) descriptions(inputs []string) (names []string) {
 	if own, target := subjectOf(r.Catalog, r.Program).Declaration, r.Kills[0]; target.Declaration == own {
 		names = []string{r.inWords(own, asCondition(target.DiffersWhen)), r.inWords(own, r.Guard(own, target.Line))}
 	}
-	return slices.Concat(names, with("", " "+r.outcome()), with("", ""), []string{plain(r.outcome()), "plain input"})
+	return slices.Concat(names, with("", " "+r.outcome()), with("", ""), []string{plain(r.outcome()), "defaults"})
 }
 
 // outcome says what the check that the case was made for expects, if that is short.
@@ -90,7 +95,7 @@ func (r *row) outcome() string {
 		return "is accepted"
 	case o.Aspect == executor.Calls:
 		return "calls the callback"
-	case isShort && part == r.names[o.Subject]:
+	case isShort && (part == r.names[o.Subject] || len(r.Checks) == 1):
 		return "gives " + text
 	case isShort:
 		return "gives " + part + " " + text
@@ -146,6 +151,9 @@ func (r *row) inputs() []string {
 			if f.Declaration == nil && f.Object != nil && f.Object.Name() == "ReadFile" {
 				notable = append(notable, path.Base(v.Items[0].Text))
 				return
+			}
+			if f.Declaration == nil && f.Object != nil && f.Form == catalog.Function && constructor.MatchString(f.Object.Name()) && len(f.Params) > 2 && !f.MakesRequest() {
+				return // The settings of a helper, such as a logger, are not what is tested.
 			}
 			if f.MakesRequest() {
 				ordinary = append(ordinary, strings.TrimSpace(v.Items[0].Text+" "+plain(v.Items[1].Text)))

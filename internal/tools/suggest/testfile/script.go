@@ -179,12 +179,14 @@ func (w *script) variable(v *value, hint string) (name string) {
 	case v.Kind == executor.Call && len(w.Funcs[v.Func].Results) > 1:
 		name = w.nameFor(hint, v)
 		w.callAndCheck(v, name, hint)
+	case v.Kind == executor.Pointer && v.Items[0].Kind == executor.Call && w.Types[v.Items[0].Type].IsStruct():
+		name = "&" + w.variable(&v.Items[0], hint) // The variable itself has the fields and the methods.
 	case w.needsStatement(v) || v.Kind == executor.Call:
 		name = w.declare(w.nameFor(hint, v), w.composeWithHoles(v, typed, hint))
 	default:
 		name = w.declare(w.nameFor(hint, v), w.hole(v, v.Type, typed, hint))
 	}
-	w.names[node] = name
+	w.names[node] = strings.TrimPrefix(name, "&")
 	return name
 }
 
