@@ -217,6 +217,12 @@ func isKeyToHTTP(field *types.Var) bool {
 	return slices.Contains([]string{"net/http/httptest.Body", "net/http.URL"}, field.Pkg().Path()+"."+field.Name())
 }
 
+// IsExported reports whether a test in another package can spell a type.
+func (c *Catalog) IsExported(t types.Type) bool {
+	_, isExported := c.visibility(t)
+	return isExported
+}
+
 // visibility reports whether a test in the package can spell a type, and whether one in another package can.
 func (c *Catalog) visibility(t types.Type) (canSpell, isExported bool) {
 	canSpell, isExported = true, true

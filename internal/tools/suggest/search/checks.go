@@ -79,10 +79,20 @@ func (s *searcher) isOwnMessage(program value, message string) bool {
 	isOwn := func(clause string) bool {
 		return slices.ContainsFunc(s.phrases, func(phrase string) bool { return strings.Contains(clause, phrase) })
 	}
+	// A phrase of one word may also turn up in another package's message.
+	for word := range wordsOf(quotation.ReplaceAllString(message, "")) {
+		const shortest = 5
+		isIn := func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(word)) }
+		if len(word) >= shortest && !isIn(arguments) && !slices.ContainsFunc(s.phrases, isIn) {
+			return false
+		}
+	}
 	return isOwn(message) && !slices.ContainsFunc(strings.Split(message, ": "), func(clause string) bool {
 		return !isOwn(clause) && strings.Contains(clause, " ") && !strings.Contains(arguments, strings.ToLower(strings.Trim(clause, `"'`)))
 	})
 }
+
+var quotation = regexp.MustCompile(`"[^"]*"`)
 
 var betweenPhrases = regexp.MustCompile(`%[-+# \d.*\[\]]*[a-zA-Z]|: `)
 
@@ -163,7 +173,7 @@ func (s *searcher) isEffect(program value, o executor.Observation) bool {
 	}
 	isGiven := false
 	program.Walk(func(v *value) { isGiven = isGiven || o.Path == "" && len(v.Items) > 0 && isSame(*v, o.Value) })
-	return o.Aspect != executor.IsNil && !isGiven && !isBlank(o)
+	return o.Aspect != executor.IsNil && (o.Aspect != executor.Length || o.Path != "") && !isGiven && !isBlank(o)
 }
 
 // isBlank reports whether an observation is that of a zero value, however that prints.

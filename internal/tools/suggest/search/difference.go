@@ -49,7 +49,7 @@ func (s *searcher) confront(ctx context.Context, round int, open []*hunt) (int, 
 			if h.found, err = s.firstCase(ctx, h, h.pending); h.found != nil {
 				found.Add(1)
 			}
-			// Most mutants that get through the first rounds get through all, so they meet fewer and fewer.
+			// Most mutants that get through the first rounds get through all, so their turns grow rarer, and longer.
 			h.pending, h.misses, h.nextRound = nil, h.misses+1, round+1+h.misses
 			return err
 		})
@@ -58,19 +58,23 @@ func (s *searcher) confront(ctx context.Context, round int, open []*hunt) (int, 
 	return int(found.Load()), err
 }
 
+func jobsFor(specimens []*specimen) []executor.Job {
+	jobs := make([]executor.Job, len(specimens))
+	for i, found := range specimens {
+		jobs[i] = executor.Job{Program: found.program, Expect: found.digest}
+	}
+	return jobs
+}
+
+// mostSuspects is how many programs that seem to differ are looked into at a time.
+const mostSuspects = 12
+
 // surprising returns the first of some programs for which a mutant gives another digest. Chance may be the cause.
 func (s *searcher) surprising(ctx context.Context, h *hunt, specimens []*specimen) (programs []value, err error) {
-	const enough = 12
-	batch := executor.Batch{Enough: enough}
-	for _, found := range specimens {
-		batch.Jobs = append(batch.Jobs, executor.Job{Program: found.program, Expect: found.digest})
-	}
-	mutated, err := s.Runner.Run(ctx, h.ID, batch)
+	mutated, err := s.Runner.Run(ctx, h.ID, executor.Batch{Jobs: jobsFor(specimens), Enough: mostSuspects})
 	for i, outcome := range mutated.Outcomes {
 		if outcome.Digest != specimens[i].digest {
 			programs = append(programs, specimens[i].program)
-		} else {
-			s.noise.note(specimens[i].program, true)
 		}
 	}
 	return programs, err
@@ -78,23 +82,42 @@ func (s *searcher) surprising(ctx context.Context, h *hunt, specimens []*specime
 
 // firstCase returns the case for the first of some programs on which a mutant differs, or nil.
 func (s *searcher) firstCase(ctx context.Context, h *hunt, specimens []*specimen) (*Case, error) {
-	const tries = 2
-	suspects, err := s.surprising(ctx, h, specimens)
+	c, suspects, err := s.firstAmongSuspects(ctx, h, specimens)
+	if c != nil || err != nil || suspects < mostSuspects {
+		return c, err
+	}
+	// Programs whose results vary by chance seem to differ with every mutant, and have crowded out the others.
+	run, err := s.Runner.Run(ctx, "", executor.Batch{Jobs: jobsFor(specimens)})
 	if err != nil {
 		return nil, err
 	}
-	differing, err := s.differing(ctx, h, suspects, math.MaxInt)
-	if len(differing) == 0 {
-		for _, program := range suspects {
-			s.noise.note(program, false)
+	var steady []*specimen
+	for i, outcome := range run.Outcomes {
+		if outcome.Digest == specimens[i].digest {
+			steady = append(steady, specimens[i])
 		}
 	}
+	if len(steady) == len(run.Outcomes) || len(steady) == 0 {
+		return nil, nil
+	}
+	h.infecting = slices.Clone(steady[:min(len(steady), keptSpecimens)])
+	c, _, err = s.firstAmongSuspects(ctx, h, steady)
+	return c, err
+}
+
+func (s *searcher) firstAmongSuspects(ctx context.Context, h *hunt, specimens []*specimen) (_ *Case, suspects int, err error) {
+	const tries = 2
+	programs, err := s.surprising(ctx, h, specimens)
+	if err != nil {
+		return nil, 0, err
+	}
+	differing, err := s.differing(ctx, h, programs, math.MaxInt)
 	for _, program := range differing[:min(len(differing), tries)] {
 		if c, err := s.caseOf(ctx, h, program); c != nil || err != nil {
-			return c, err
+			return c, len(programs), err
 		}
 	}
-	return nil, err
+	return nil, len(programs), err
 }
 
 // differing returns those of some programs on which a mutant seems to differ, in a way that is not too awkward to check.

@@ -170,7 +170,7 @@ func placeholders(name string) []string {
 	if len(name) < 3 {
 		return []string{"abc", "def", "xyz"}
 	}
-	return []string{strings.ToLower(name), "other", "abc"}
+	return []string{strings.ToLower(name[:1]) + name[1:], "other", "abc"}
 }
 
 // IsPlaceholder reports whether a text, for a parameter or a field of some name, only stands for any.

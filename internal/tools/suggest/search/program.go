@@ -78,6 +78,8 @@ func IsExported(c *catalog.Catalog, program value) bool {
 		case executor.Call:
 			exported = exported && c.Funcs[v.Func].Exported
 		case executor.Prepared, executor.Self:
+		case executor.Callback:
+			exported = exported && c.Types[v.Type].Exported && c.IsExported(c.Types[v.Type].Go.Underlying())
 		default:
 			exported = exported && c.Types[v.Type].Exported
 		}

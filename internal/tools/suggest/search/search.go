@@ -112,6 +112,14 @@ type hunt struct {
 	found     *Case
 }
 
+const (
+	keptSpecimens = 12 // that reach, and that infect, for each hunt
+	firstTurn     = 80 // is how many programs a mutant meets at first
+)
+
+// room returns how many programs a hunt's mutant meets in its next turn. Starting its process costs as much as a hundred of them.
+func (h *hunt) room() int { return firstTurn * min(1+h.misses, 8) }
+
 // A reservoir keeps a bounded sample of the specimens that it is offered, with a lean towards the recent ones.
 type reservoir []*specimen
 
@@ -131,7 +139,6 @@ type searcher struct {
 	holders  map[uint32]*specimen // for each cell and mark, the least odd program that leaves it
 	corpus   []*specimen
 	setbacks setbacks
-	noise    noise
 	phrases  []string // of the package's messages
 	bugs     map[string]*Bug
 }
@@ -141,7 +148,7 @@ func Search(ctx context.Context, o Options) (*Result, error) {
 	s := &searcher{
 		Options: o, generator: newGenerator(o.Catalog, o.Seeds, o.Seed, o.MayUseFiles),
 		byCell: map[uint32]*hunt{}, holders: map[uint32]*specimen{}, setbacks: setbacks{map[int]int{}, map[int]bool{}}, bugs: map[string]*Bug{},
-		phrases: phrasesOf(o.Catalog.Constants()), noise: noise{alarms: map[int]int{}, isSteady: map[int]bool{}},
+		phrases: phrasesOf(o.Catalog.Constants()),
 	}
 	for _, target := range o.Targets {
 		s.addHunt(target)
@@ -316,17 +323,12 @@ func (s *searcher) fresh(h *hunt) (value, bool) {
 
 // absorb takes in what a program did without any mutant.
 func (s *searcher) absorb(program value, outcome executor.Outcome, aim *hunt, open []*hunt) {
-	const kept, waiting = 12, 80
 	s.noteBug(program, outcome)
 	blamed := s.setbacks.note(program, outcome.Status)
 	if outcome.Status == executor.Escapes && slices.Equal(blamed, []int{program.Func}) && !s.setbacks.hasReturned[program.Func] && slices.Contains(aim.entries, s.Funcs[program.Func]) {
 		aim.obstacle = Escapes
 	}
 	found := &specimen{program, s.oddness(program), outcome.Digest, outcome.Comparisons}
-	if s.noise.isIn(program) {
-		const lastResort = 50
-		found.oddness += lastResort
-	}
 	isNew, isSensible := false, s.isSensible(program)
 	for marks := range slices.Chunk(outcome.Marks, 4) {
 		mark := binary.LittleEndian.Uint32(marks)
@@ -343,12 +345,12 @@ func (s *searcher) absorb(program value, outcome executor.Outcome, aim *hunt, op
 		switch {
 		case h == nil || h.found != nil:
 		case infects:
-			h.infecting.offer(s.generator, found, kept)
+			h.infecting.offer(s.generator, found, keptSpecimens)
 			if isSensible {
-				h.pending.offer(s.generator, found, waiting)
+				h.pending.offer(s.generator, found, h.room())
 			}
 		default:
-			h.reaching.offer(s.generator, found, kept)
+			h.reaching.offer(s.generator, found, keptSpecimens)
 		}
 	}
 	for _, c := range outcome.Comparisons {
@@ -362,7 +364,7 @@ func (s *searcher) absorb(program value, outcome executor.Outcome, aim *hunt, op
 	// No mark says which programs read what an initialiser has computed.
 	for _, h := range open {
 		if h.AtStart && isSensible && outcome.Status == executor.Returned && (isNew || h == aim || aim.AtStart && aim.Function == h.Function) {
-			h.pending.offer(s.generator, found, 4*waiting)
+			h.pending.offer(s.generator, found, max(h.room(), 4*firstTurn))
 		}
 	}
 }

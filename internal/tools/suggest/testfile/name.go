@@ -129,7 +129,7 @@ func (r *row) failures() []string {
 	if i < 0 {
 		return nil
 	}
-	message := quoted.ReplaceAllString(r.Observations[i].Value.Text, "")
+	message := strings.NewReplacer(" .", ".", " :", ":").Replace(quoted.ReplaceAllString(r.Observations[i].Value.Text, ""))
 	texts := append([]string{message}, betweenClauses.Split(message, -1)...)
 	for i, text := range texts {
 		texts[i] = strings.Trim(strings.TrimPrefix(plain(text), "is "), " .,:")
@@ -210,7 +210,7 @@ func (r *row) inputs() []string {
 			if v.Kind == executor.Struct {
 				part = v.Fields[i]
 			} else if isEntry := v.Kind == executor.List || v.Kind == executor.Map; isEntry && v.Items[i].Text == "" {
-				part = "entry of " + name
+				part = "entry of " + strings.TrimPrefix(name, "entry of ")
 			}
 			visit(&v.Items[i], part)
 		}

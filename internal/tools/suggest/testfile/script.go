@@ -120,7 +120,10 @@ func (w *script) composeWithHoles(v *value, in context, name string) string {
 		switch v.Kind {
 		case executor.Call:
 			f := w.Funcs[v.Func]
-			if itemName = f.Names[i]; i == 0 && f.Form != catalog.Function && !w.needsStatement(item) && !w.isSubject(item) && w.isLong(item) {
+			if itemName = f.Names[i]; f.Is("os.ReadFile") {
+				itemName = "file"
+			}
+			if i == 0 && f.Form != catalog.Function && !w.needsStatement(item) && !w.isSubject(item) && w.isLong(item) {
 				return w.declare(w.nameFor(itemName, item), w.composeWithHoles(item, typed, itemName))
 			}
 		case executor.Struct:
