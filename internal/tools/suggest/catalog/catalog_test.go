@@ -36,7 +36,7 @@ func (s *Stack[T]) Pop() T   { return s.take() }
 func (s *Stack[T]) take() (top T) { top, s.items = s.items[0], s.items[1:]; return top }
 `
 
-func load(t *testing.T, o Options) *Catalog {
+func load(t *testing.T, source string, o Options) *Catalog {
 	t.Helper()
 	o.Module = "example.com/p"
 	c, err := New(schemata.Input{ImportPath: o.Module, Importer: importer.Default(), Sources: []schemata.Source{{Path: "p.go", Text: []byte(source)}}}, o)
@@ -61,14 +61,14 @@ func TestWhatMayBeCalled(t *testing.T) {
 		{}:               "Hooked Lookup Remove lookup remove Stack.Len Stack.Pop Stack.take",
 		{OnlyPure: true}: "Lookup lookup Stack.Len Stack.Pop Stack.take",
 	} {
-		if c := load(t, o); c.namesOf(c.Funcs) != want {
+		if c := load(t, source, o); c.namesOf(c.Funcs) != want {
 			t.Errorf("%+v: got %s, want %s", o, c.namesOf(c.Funcs), want)
 		}
 	}
 }
 
 func TestOnlyAMethodThatChangesNothingIsAGetter(t *testing.T) {
-	c := load(t, Options{})
+	c := load(t, source, Options{})
 	i := slices.IndexFunc(c.Types, func(t *Type) bool { return types.TypeString(t.Go, types.RelativeTo(c.Package)) == "*Stack[string]" })
 	if i < 0 || !slices.Equal(c.Types[i].Getters, []string{"Len"}) {
 		t.Errorf("type %d of %d has other getters than Len", i, len(c.Types))
@@ -76,7 +76,7 @@ func TestOnlyAMethodThatChangesNothingIsAGetter(t *testing.T) {
 }
 
 func TestTheWayToAPlace(t *testing.T) {
-	c := load(t, Options{})
+	c := load(t, source, Options{})
 	for text, want := range map[string]string{"return names[name]": "lookup Lookup", `"a": 1`: "lookup Lookup", "s.items[1:]": "Stack.take Stack.Pop"} {
 		if got := c.namesOf(c.Entries("p.go", strings.Index(source, text))); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)
@@ -84,5 +84,21 @@ func TestTheWayToAPlace(t *testing.T) {
 	}
 	if !slices.Equal(c.Switches, []string{"Verbose"}) || c.Flipped("Verbose", "Verbose") != "false" {
 		t.Errorf("the switches are %v", c.Switches)
+	}
+}
+
+func TestWhatDependsOnAFlagIsNotCalled(t *testing.T) {
+	c := load(t, `package p
+
+import "flag"
+
+var verbose = flag.Bool("verbose", false, "")
+
+func Loud() bool  { return isLoud() }
+func isLoud() bool { return *verbose }
+func Quiet() bool { return false }
+`, Options{})
+	if got := c.namesOf(c.Funcs); got != "Quiet" {
+		t.Errorf("got %s, want Quiet", got)
 	}
 }

@@ -26,13 +26,18 @@ func (s *Server) Add(path string, at time.Time, tags map[string]interface{}) { s
 func (s *Server) Each(visit func(Shape, [2]int) (bool, error)) error { return fmt.Errorf("cannot visit %q: %w", "", nil) }
 `
 
-func testGenerator(t *testing.T) *generator {
+func testCatalog(t *testing.T, source string) *catalog.Catalog {
 	t.Helper()
 	c, err := catalog.New(schemata.Input{ImportPath: "x.y/p", Importer: importer.Default(), Sources: []schemata.Source{{Path: "p.go", Text: []byte(source)}}}, catalog.Options{Module: "x.y/p"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return newGenerator(c, Seeds{}, 1, true)
+	return c
+}
+
+func testGenerator(t *testing.T) *generator {
+	t.Helper()
+	return newGenerator(testCatalog(t, source), Seeds{}, 1, true)
 }
 
 // Varying, steering and shrinking must keep every value fit for its place, and leave the program that they start from alone.

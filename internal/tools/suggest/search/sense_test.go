@@ -1,0 +1,77 @@
+package search
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+const versions = `package p
+
+func Parse(version string) (int, error) { return major(version), nil }
+func Major(version string) int          { return major(version) }
+func major(version string) int          { return len(version) }
+func unused(version string) int         { return 0 }
+`
+
+func (g *generator) callOf(name, argument string) value {
+	f := g.Funcs[slices.IndexFunc(g.Funcs, func(f *catalog.Func) bool { return f.Declaration != nil && g.Name(f) == name })]
+	return value{Kind: executor.Call, Func: f.Index, Type: f.Results[0], Items: []value{{Kind: executor.Literal, Type: executor.StringType, Text: argument}}}
+}
+
+// withVersions returns a generator for a package whose tests pass texts such as "1.2.3" to Parse and Major.
+func withVersions(t *testing.T) *generator {
+	t.Helper()
+	c := testCatalog(t, versions)
+	var seeds Seeds
+	for i := range 10 {
+		text := fmt.Sprintf("%d.2.3", i)
+		seeds.Texts = append(seeds.Texts, text)
+		for declaration := range 2 {
+			seeds.Calls = append(seeds.Calls, executor.Recorded{Declaration: declaration, Arguments: []value{{Kind: executor.Literal, Type: executor.StringType, Text: text}}})
+		}
+	}
+	return newGenerator(c, seeds, 1, false)
+}
+
+func TestAGarbledTextIsOnlyForACallThatRefusesIt(t *testing.T) {
+	g := withVersions(t)
+	if !g.isSensible(g.callOf("Major", "10.0")) || g.isSensible(g.callOf("Major", "..x")) {
+		t.Error("a call that cannot fail must get only texts like its examples")
+	}
+	garbled := g.callOf("Parse", "..x")
+	if !g.isSensible(garbled) {
+		t.Error("a call that can fail may be tried with any text")
+	}
+	for isNil, want := range map[string]bool{"true": false, "false": true} {
+		ofError := executor.Observation{Subject: ErrorSubject(g.Catalog, garbled), Aspect: executor.IsNil, Value: value{Text: isNil}}
+		if got := g.isMeant(&Case{Program: garbled, Observations: []executor.Observation{ofError}}, Target{}); got != want {
+			t.Errorf("err == nil is %s: got %t, want %t", isNil, got, want)
+		}
+	}
+}
+
+func TestATextIsOdderTheFurtherItLiesFromTheExamples(t *testing.T) {
+	g := withVersions(t)
+	texts := []string{"1.2.3", "1.2.34", "..x"}
+	for i := 1; i < len(texts); i++ {
+		if plainer, odder := g.oddness(g.callOf("Parse", texts[i-1])), g.oddness(g.callOf("Parse", texts[i])); plainer >= odder {
+			t.Errorf("%q has the oddness %d, and %q only %d", texts[i-1], plainer, texts[i], odder)
+		}
+	}
+}
+
+func TestAnUnexportedFunctionIsCalledOnlyIfTheTestsDoOrNothingExportedDoes(t *testing.T) {
+	g := withVersions(t)
+	g.unexported = true
+	mayCall := func(name string) bool { return g.mayCall(g.Funcs[g.callOf(name, "").Func]) }
+	if mayCall("major") || !mayCall("unused") {
+		t.Errorf("major: %t, unused: %t", mayCall("major"), mayCall("unused"))
+	}
+	if g.calledByTests = map[string]bool{"major": true}; !mayCall("major") {
+		t.Error("the tests call major, so a new one may")
+	}
+}
