@@ -18,7 +18,9 @@ func (g *generator) isSensible(program value) bool {
 	results := g.Funcs[program.Func].Results
 	mayRefuse := ErrorSubject(g.Catalog, program) != noError || slices.Equal(results, []int{executor.BoolType})
 	return g.hasValidRequests(program) && !slices.ContainsFunc(slotsOf(g.Catalog, &program, slot{}), func(s slot) bool {
-		return s.Kind == executor.Struct && len(s.Items) > 0 && g.isConstructed(g.Types[s.Type]) || g.isGarbled(s) && !(mayRefuse && s.isOfLastCall)
+		isBuiltByHand := s.Kind == executor.Struct && len(s.Items) > 0 && g.isConstructed(g.Types[s.Type])
+		mayBeRefused := mayRefuse && s.isOfLastCall
+		return isBuiltByHand || g.isGarbled(s) && !mayBeRefused
 	})
 }
 
@@ -29,9 +31,9 @@ func (g *generator) isMeant(c *Case, target Target) bool {
 		slices.ContainsFunc(c.Observations, func(o executor.Observation) bool { return o.Subject == -1 && o.Value.Text == "false" })
 	fails := c.Fails(ErrorSubject(g.Catalog, c.Program))
 	return !slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), func(s slot) bool {
-		return g.isGarbled(s) && !((fails || answersNo) && s.isOfLastCall) ||
-			g.isHalfMade(s) && !fails ||
-			g.isStrayNil(s) && !(s.call.Exported && (fails || target.Declaration != nil && target.Declaration.ComparesWithNil[s.name]))
+		isRefused := (fails || answersNo) && s.isOfLastCall
+		expectsNil := fails || target.Declaration != nil && target.Declaration.ComparesWithNil[s.name]
+		return g.isGarbled(s) && !isRefused || g.isHalfMade(s) && !fails || g.isStrayNil(s) && (!s.call.Exported || !expectsNil)
 	})
 }
 
