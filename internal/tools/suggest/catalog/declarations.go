@@ -36,8 +36,9 @@ type Declaration struct {
 	variables   []types.Object // the package-level ones that it uses
 	onReceiver  []*Declaration // the callees that it calls on its own receiver
 	setsGlobal  bool
-	setsProcess bool       // it or a callee changes the environment or the working directory
-	handsOut    types.Type // that of a package-level variable which it returns
+	setsProcess bool         // it or a callee changes the environment or the working directory
+	handsOut    types.Type   // that of a package-level variable which it returns
+	builds      []types.Type // those of the composite literals that it returns
 }
 
 func (c *Catalog) readDeclarations() {
@@ -103,6 +104,21 @@ func (c *Catalog) findServants() {
 	}
 }
 
+// IsMadeBehindInterface reports whether an exported function builds a value of a type from its arguments, and returns it as an
+// interface other than error. The type then has a constructor, though no signature names it.
+func (c *Catalog) IsMadeBehindInterface(t *Type) bool {
+	return slices.ContainsFunc(c.Declarations, func(d *Declaration) bool {
+		if !d.Syntax.Name.IsExported() || !slices.Contains(d.builds, t.Go) {
+			return false
+		}
+		signature := c.info.Defs[d.Syntax.Name].(*types.Func).Signature()
+		return signature.Params().Len() > 0 && slices.ContainsFunc(slices.Collect(signature.Results().Variables()), func(result *types.Var) bool {
+			wanted, isInterface := result.Type().Underlying().(*types.Interface)
+			return isInterface && !wanted.Empty() && !isError(result.Type()) && types.Implements(types.NewPointer(t.Go), wanted)
+		})
+	})
+}
+
 var setterName = regexp.MustCompile(`^(?i:set|register|replace|reset|enable|disable)($|[^a-z])`)
 
 // returnsValue reports whether a declaration returns more than whether it has succeeded, or a function that undoes it.
@@ -147,6 +163,12 @@ func (c *Catalog) readBody(d *Declaration) {
 			for _, result := range node.Results {
 				if v := c.rootOf(result); v != nil && v.Parent() == c.Package.Scope() && isShared(c.info.TypeOf(result)) {
 					d.handsOut = c.info.TypeOf(result)
+				}
+				if address, ok := result.(*ast.UnaryExpr); ok {
+					result = address.X
+				}
+				if literal, ok := result.(*ast.CompositeLit); ok {
+					d.builds = append(d.builds, c.info.TypeOf(literal))
 				}
 			}
 		case *ast.SendStmt, *ast.GoStmt:

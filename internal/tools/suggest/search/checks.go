@@ -146,7 +146,7 @@ func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
 			return o.Subject == errorSubject && o.Path == "" && o.Aspect == aspect
 		}
 	}
-	if i := slices.IndexFunc(c.Observations, isOfError(executor.Sentinel)); fails && i >= 0 && s.Funcs[c.Observations[i].Value.Func].Object.Pkg() == s.Package && !has(c.Checks, c.Observations[i]) && !slices.ContainsFunc(c.Checks, isOfError(executor.Message)) {
+	if i := slices.IndexFunc(c.Observations, isOfError(executor.Sentinel)); fails && i >= 0 && s.Funcs[c.Observations[i].Value.Func].Object.Pkg() == s.Package && !has(c.Checks, c.Observations[i]) {
 		c.Checks = slices.Insert(c.Checks, 0, c.Observations[i])
 	}
 	// A test that only asks for no error, or for no panic, says too little.

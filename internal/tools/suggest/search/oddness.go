@@ -14,6 +14,10 @@ import (
 // not the shortest: it is the one most like those that the package's own tests hold.
 func (g *generator) oddness(program value) int {
 	total := 4 + 10*len(program.Switches()) + 2*repeatsIn(program)
+	// A test of a function such as MustParse would be expected to check its panic, and not what it passes on.
+	if f := g.Funcs[program.Func]; f.Object != nil && strings.HasPrefix(f.Object.Name(), "Must") {
+		total += 6
+	}
 	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
 		total += g.oddnessOf(s)
 		// Where any value will do, a reader would look for a meaning in any but the plainest, and also in a nil that has a type.

@@ -20,8 +20,19 @@ func (g *generator) isSensible(program value) bool {
 	return g.hasValidRequests(program) && !slices.ContainsFunc(slotsOf(g.Catalog, &program, slot{}), func(s slot) bool {
 		isBuiltByHand := s.Kind == executor.Struct && len(s.Items) > 0 && g.isConstructed(g.Types[s.Type])
 		mayBeRefused := mayRefuse && s.isOfLastCall
-		return isBuiltByHand || g.isGarbled(s) && !mayBeRefused
+		return isBuiltByHand || g.isGarbled(s) && !mayBeRefused || g.spoilsSetUp(s)
 	})
+}
+
+// spoilsSetUp reports whether a call that only prepares the last one gets a number that its type has no name for,
+// or is one of another package and gets a nil. Such a value is worth trying only on the function under test.
+func (g *generator) spoilsSetUp(s slot) bool {
+	if s.call == nil || s.call.Form != catalog.Function || s.isOfLastCall || s.isUsualInRequest() || g.isExample(s) {
+		return false
+	}
+	t := g.Types[s.Type]
+	isNameless := s.Kind == executor.Literal && s.Text != "0" && g.IsOwn(t) && t.HasConstants() && len(t.ConstantsFor(s.Text)) == 0
+	return isNameless || s.call.Declaration == nil && s.isNilPointer(g.Catalog) && s.of.Key < 0
 }
 
 // isMeant reports whether what a case's call does can be taken as meant: it gets no faulty argument, or it refuses that.
@@ -77,7 +88,7 @@ func (s slot) isFilledIn() bool {
 // isConstructed reports whether a type is a struct whose fields a function of the module works out from its arguments.
 // To set them by hand makes values that no caller has.
 func (g *generator) isConstructed(t *catalog.Type) bool {
-	return len(t.Fields) > 0 && g.IsOwn(t) && hasConstructor(t)
+	return len(t.Fields) > 0 && g.IsOwn(t) && (hasConstructor(t) || g.IsMadeBehindInterface(t))
 }
 
 func hasConstructor(t *catalog.Type) bool {

@@ -14,6 +14,7 @@ const versions = `package p
 func Parse(version string) (int, error) { return major(version), nil }
 func Major(version string) int          { return major(version) }
 func major(version string) int          { return len(version) }
+func MustParse(version string) int      { n, _ := Parse(version); return n }
 func unused(version string) int         { return 0 }
 `
 
@@ -73,5 +74,44 @@ func TestAnUnexportedFunctionIsCalledOnlyIfTheTestsDoOrNothingExportedDoes(t *te
 	}
 	if g.calledByTests = map[string]bool{"major": true}; !mayCall("major") {
 		t.Error("the tests call major, so a new one may")
+	}
+}
+
+func TestAMustFunctionGivesWayToTheOneThatItWraps(t *testing.T) {
+	g := withVersions(t)
+	want := keyOf(g.callOf("Parse", "1.2.3"))
+	if !slices.ContainsFunc(g.simpler(g.callOf("MustParse", "1.2.3"), nil), func(v value) bool { return keyOf(v) == want }) {
+		t.Error("shrinking never tries Parse")
+	}
+}
+
+const schedules = `package p
+
+type Option uint8
+const (Second Option = 1 << iota; Minute; Hour)
+
+type Schedule interface{ Next() int }
+type Bits struct{ Mask int }
+
+func (b *Bits) Next() int           { return b.Mask }
+func Parse(options Option) Schedule { return &Bits{int(options)} }
+func Run(s Schedule) int            { return s.Next() }
+`
+
+func TestOnlyTheFunctionUnderTestGetsANumberWithoutAName(t *testing.T) {
+	g := newGenerator(testCatalog(t, schedules), Seeds{}, 1, false)
+	for options, want := range map[string]bool{"3": true, "200": false} {
+		parse, run := g.callOf("Parse", options), g.callOf("Run", "")
+		parse.Items[0].Type, run.Items = g.Funcs[parse.Func].Params[0], []value{parse}
+		if !g.isSensible(parse) || g.isSensible(run) != want {
+			t.Errorf("Parse(%s) is sensible: %t; as an argument: %t", options, g.isSensible(parse), g.isSensible(run))
+		}
+	}
+}
+
+func TestAConstructorMayReturnAnInterface(t *testing.T) {
+	g := newGenerator(testCatalog(t, schedules), Seeds{}, 1, false)
+	if bits := slices.IndexFunc(g.Types, func(t *catalog.Type) bool { return t.Go.String() == "x.y/p.Bits" }); !g.isConstructed(g.Types[bits]) {
+		t.Error("Bits would be built by hand, though Parse makes it")
 	}
 }

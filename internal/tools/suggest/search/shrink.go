@@ -47,7 +47,7 @@ func (g *generator) simpler(program value, known map[string][]executor.Observati
 			consider(step)
 		}
 	}
-	for _, changed := range g.changedTogether(program) {
+	for _, changed := range slices.Concat(g.changedTogether(program), g.unwrapped(program)) {
 		consider(changed)
 	}
 	for i := range program.Fields {
@@ -59,6 +59,18 @@ func (g *generator) simpler(program value, known map[string][]executor.Observati
 	programs := make([]value, min(len(candidates), most))
 	for i := range programs {
 		programs[i] = candidates[i*len(candidates)/len(programs)].program
+	}
+	return programs
+}
+
+// unwrapped returns programs that pass the arguments of the last call straight to a function which that one calls.
+func (g *generator) unwrapped(program value) (programs []value) {
+	wrapper := g.Funcs[program.Func]
+	for _, f := range g.Funcs {
+		isCallee := wrapper.Declaration != nil && slices.Contains(wrapper.Declaration.Callees, f.Declaration)
+		if isCallee && g.mayEndWith(f) && len(f.Results) > 0 && f.Variadic == wrapper.Variadic && slices.Equal(f.Params, wrapper.Params) {
+			programs = append(programs, value{Kind: executor.Call, Func: f.Index, Type: f.Results[0], Items: program.Items})
+		}
 	}
 	return programs
 }

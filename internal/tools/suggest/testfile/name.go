@@ -195,6 +195,7 @@ func (r *row) inputs() []string {
 			ordinary = append(ordinary, strings.TrimSuffix(strings.TrimSuffix(v.Text, "Z"), "T00:00:00"))
 		case len(t.ConstantsFor(v.Text)) == 1:
 			ordinary = append(ordinary, t.ConstantsFor(v.Text)[0].Name())
+		case len(t.ConstantsFor(v.Text)) > 1: // Several flags are too long for a name, and their sum says nothing.
 		case plain(v.Text) != v.Text:
 			awkward = append(awkward, describeOdd(v.Text, name))
 		case t.IsDuration():
@@ -251,7 +252,7 @@ var (
 	constructor    = regexp.MustCompile(`New|^(new|Must|Parse|parse|Read|Background|NotFoundHandler)`)
 	length         = regexp.MustCompile(`len\(([\w.]+)\)`)
 	ofReceiver     = regexp.MustCompile(`\b[a-z]\.`)
-	unsafeIn       = regexp.MustCompile(`[^ -~]+|[/\\]+`)
+	unsafeIn       = regexp.MustCompile(`[^ -~]+|\\+`)
 	betweenClauses = regexp.MustCompile(`[:,.;] | and | but `)
 )
 
@@ -286,7 +287,7 @@ func (r *row) inWords(d *catalog.Declaration, condition string) string {
 	return text
 }
 
-// plain leaves only what a test's name can hold without being escaped, or split into levels.
+// plain leaves only what a test's name can hold without being escaped.
 func plain(text string) string {
 	return strings.Join(strings.Fields(unsafeIn.ReplaceAllString(strings.ReplaceAll(text, `"`, ""), " ")), " ")
 }
