@@ -137,11 +137,11 @@ func (o *observer) visitParts(path string, value reflect.Value, depth int) {
 	}
 }
 
+// visitError lists every sentinel that matches. A mutant that only adds one passes a test's errors.Is for the others.
 func (o *observer) visitError(path string, err error) {
 	for i, variable := range o.variables {
 		if sentinel, ok := variable.Interface().(error); ok && errors.Is(err, sentinel) {
 			o.add(Sentinel, path, Value{Kind: Call, Type: ErrorType, Func: o.Variables[i]})
-			break
 		}
 	}
 	o.add(Message, path, textValue(err.Error()))

@@ -19,10 +19,10 @@ func (c *counter) Count() int { return c.n }
 
 func TestOutcomes(t *testing.T) {
 	const counterType = ErrorType + 1
-	errOdd := errors.New("odd")
+	errOdd, errLarge := errors.New("odd"), errors.New("large")
 	m := newMachine(Catalog{
 		Types:   []any{(*bool)(nil), (*int)(nil), (*string)(nil), (*[]string)(nil), (*error)(nil), (**counter)(nil)},
-		Getters: map[int][]string{counterType: {"Count"}}, Variables: []int{0},
+		Getters: map[int][]string{counterType: {"Count"}}, Variables: []int{0, 4},
 		Funcs: []any{
 			func() error { return errOdd },
 			func(n int) (*counter, error) {
@@ -33,6 +33,8 @@ func TestOutcomes(t *testing.T) {
 			},
 			func(c *counter, by int) { c.n /= by },
 			func(n int) int { time.Sleep(time.Duration(n) * time.Hour); return time.Now().Year() },
+			func() error { return errLarge },
+			func() error { return fmt.Errorf("%w and %w", errOdd, errLarge) },
 		},
 	})
 	number := func(n int) Value { return Value{Kind: Literal, Type: IntType, Text: strconv.Itoa(n)} }
@@ -46,6 +48,7 @@ func TestOutcomes(t *testing.T) {
 	}{
 		{Job{Program: call(1, number(2))}, Returned, "-1=false -1.Count()=2 -1.Name=c -2=true "},
 		{Job{Program: call(1, number(3))}, Returned, "-1=true -2=false -2= -2=3 is odd -2=true "},
+		{Job{Program: call(5)}, Returned, "-1=false -1= -1= -1=odd and large "}, // Both sentinels are seen.
 		{Job{Program: call(2, call(1, number(8)), number(2))}, Returned, "1=false 1.Count()=4 1.Name=c "},
 		{Job{Program: call(2, call(1, number(3)), number(2))}, Unusable, ""},
 		{Job{Program: call(2, call(1, number(2)), number(0))}, Panicked, ""},

@@ -188,6 +188,10 @@ func (s *searcher) observe(ctx context.Context, programs []value, processes, run
 		steady := slices.DeleteFunc(runs[0].Observations, func(o executor.Observation) bool {
 			return slices.ContainsFunc(runs[1:], func(other executor.Outcome) bool { return !has(other.Observations, o) }) || !s.isPortable(programs[i], o) || s.isBeside(programs[i], o)
 		})
+		// A test names one sentinel for an error, however many match.
+		steady = slices.CompactFunc(steady, func(a, b executor.Observation) bool {
+			return a.Aspect == executor.Sentinel && b.Aspect == executor.Sentinel && a.Subject == b.Subject && a.Path == b.Path
+		})
 		if s.isCheckable(programs[i], steady) {
 			cases[i] = &Case{Program: programs[i], Observations: steady}
 		}
