@@ -134,11 +134,24 @@ func isExported(c *catalog.Catalog, o executor.Observation) bool {
 // subjectOf returns the function that a program is a test of: the last of the package's own that it calls.
 func subjectOf(c *catalog.Catalog, program value) (subject *catalog.Func) {
 	program.Walk(func(v *value) {
-		if subject == nil && v.Kind == executor.Call && c.Funcs[v.Func].Declaration != nil {
-			subject = c.Funcs[v.Func]
+		if subject == nil && v.Kind == executor.Call && calleeOf(c, v).Declaration != nil {
+			subject = calleeOf(c, v)
 		}
 	})
 	return subject
+}
+
+// calleeOf returns the function that a call runs. For a method of an interface that is the receiver's own, where its type is known.
+func calleeOf(c *catalog.Catalog, call *value) *catalog.Func {
+	f := c.Funcs[call.Func]
+	if f.Form == catalog.Method {
+		for _, method := range c.Types[call.Items[0].Type].Users {
+			if method.Form == catalog.Method && method.Object.Name() == f.Object.Name() {
+				return method
+			}
+		}
+	}
+	return f
 }
 
 // HasSubject reports whether a program calls a function of the package, which a test can be named after.
