@@ -141,7 +141,7 @@ func (c *Catalog) source() []byte {
 	}
 	var typeList, funcs, getters, variables, switches strings.Builder
 	for _, name := range c.Switches {
-		fmt.Fprintf(&switches, "%q: &%[1]s, ", name)
+		fmt.Fprintf(&switches, "%q: {Variable: &%[1]s, Other: func() bool { return %s }}, ", name, c.Flipped(name, name))
 	}
 	for _, t := range c.Types {
 		fmt.Fprintf(&typeList, "(*%s)(nil),\n", types.TypeString(t.Go, qualify))
@@ -160,7 +160,7 @@ func (c *Catalog) source() []byte {
 		text = fmt.Appendf(text, "import %s %q\n", imports[path], path)
 	}
 	return fmt.Appendf(text, "\nfunc gomutCatalog() gomutexecutor.Catalog {\nreturn gomutexecutor.Catalog{\nTypes: []interface{}{\n%s},\n"+
-		"Funcs: []interface{}{\n%s},\nGetters: map[int][]string{\n%s},\nVariables: []int{%s},\nSwitches: map[string]*bool{%s},\n}\n}\n",
+		"Funcs: []interface{}{\n%s},\nGetters: map[int][]string{\n%s},\nVariables: []int{%s},\nSwitches: map[string]gomutexecutor.Switch{%s},\n}\n}\n",
 		&typeList, &funcs, &getters, &variables, &switches)
 }
 

@@ -48,7 +48,15 @@ type Catalog struct {
 	// Variables lists the Funcs that only return a package-level variable.
 	Variables []int
 	// Switches are the package's exported boolean variables.
-	Switches map[string]*bool
+	Switches map[string]Switch
+}
+
+// A Switch is a boolean variable that a program may set.
+type Switch struct {
+	Variable *bool
+	// Other returns the value that a test would assign. To negate the variable instead would show a mutant of its initial value,
+	// which that test overwrites.
+	Other func() bool
 }
 
 // A Batch is the work of one process.

@@ -121,14 +121,12 @@ func (m *machine) run(job Job, host Host) (outcome Outcome) {
 		time.Local = time.FixedZone("There", (5*60+45)*60)
 	}
 	e := &evaluation{machine: m}
-	flip := func() {
-		for _, name := range job.Program.Switches() {
-			*m.Switches[name] = !*m.Switches[name]
-		}
+	for _, name := range job.Program.Switches() {
+		s := m.Switches[name]
+		defer func(old bool) { *s.Variable = old }(*s.Variable)
+		*s.Variable = s.Other()
 	}
-	flip()
 	defer func() {
-		flip()
 		e.removeFiles()
 		if recover() != nil || outcome.Status == 0 {
 			outcome = Outcome{Status: Waits}

@@ -66,3 +66,18 @@ func TestOutcomes(t *testing.T) {
 		}
 	}
 }
+
+func TestASwitchGetsTheValueThatATestWouldAssign(t *testing.T) {
+	for _, initial := range []bool{false, true} {
+		strict := initial
+		m := newMachine(Catalog{
+			Types:    []any{(*bool)(nil), (*int)(nil), (*string)(nil), (*[]string)(nil), (*error)(nil)},
+			Funcs:    []any{func() bool { return strict }},
+			Switches: map[string]Switch{"Strict": {&strict, func() bool { return true }}},
+		})
+		outcome := m.run(Job{Program: Value{Kind: Call, Fields: []string{"Strict"}}}, Host{Bubble: func(f func()) { f() }})
+		if got := outcome.Observations[0].Value.Text; got != "true" || strict != initial {
+			t.Errorf("from %t, the call saw %s and left %t", initial, got, strict)
+		}
+	}
+}
