@@ -9,10 +9,11 @@ import (
 )
 
 // Exactly returns the pattern for -test.run or -test.skip that matches the given tests and no others.
+// A name may be that of a subtest: package testing matches each level of it, between slashes, by itself.
 func Exactly(tests []string) string {
 	patterns := make([]string, len(tests))
 	for i, test := range tests {
-		patterns[i] = "^" + regexp.QuoteMeta(test) + "$"
+		patterns[i] = "^" + strings.ReplaceAll(regexp.QuoteMeta(test), "/", "$/^") + "$"
 	}
 	return strings.Join(patterns, "|")
 }

@@ -237,8 +237,7 @@ func (s *subject) failsOnPatch(ctx context.Context, p *proposal, name string, m 
 		return false, err
 	}
 	defer remove()
-	// Package testing matches each level by itself, and takes a slash in a case's name for the start of another.
-	args := []string{"-test.run=^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"}
+	args := []string{"-test.run=" + gocmd.Exactly([]string{name})}
 	outcome, _, err := s.run(ctx, trial.Request{Binary: binary, Args: args, Limits: trial.Limits{Clock: time.Minute, Computing: 3 * time.Second}})
 	return err == nil && !outcome.Passed(), err
 }
