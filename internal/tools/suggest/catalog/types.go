@@ -88,9 +88,12 @@ func (t *Type) IsReference() bool {
 	return false
 }
 
+// HidesSetUp reports whether the type has hidden fields that its zero value may leave unready. An empty bytes.Buffer is fit for use.
+func (t *Type) HidesSetUp() bool { return t.IsOpaque && t.Go.String() != "bytes.Buffer" }
+
 // MayHoldNil reports whether a value of the type, in which only some fields are set, is or has a nil that code may trip over.
 func (t *Type) MayHoldNil(c *Catalog, set []string) bool {
-	return t.IsReference() && t.Index != errorType || t.IsOpaque && t.Go.String() != "bytes.Buffer" && !t.IsTime() || slices.ContainsFunc(t.Fields, func(field Field) bool {
+	return t.IsReference() && t.Index != errorType || t.HidesSetUp() && !t.IsTime() || slices.ContainsFunc(t.Fields, func(field Field) bool {
 		return !slices.Contains(set, field.Var.Name()) && c.Types[field.Type].MayHoldNil(c, nil)
 	})
 }

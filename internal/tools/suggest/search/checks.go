@@ -59,9 +59,14 @@ func (s *searcher) isPortable(program value, o executor.Observation) bool {
 // isBeside reports whether an observation is that of a receiver which the last call does not change. It tells of another method,
 // and belongs in the test of that one.
 func (s *searcher) isBeside(program value, o executor.Observation) bool {
-	const receiver = 1
 	f := s.Funcs[program.Func]
-	return o.Subject == receiver && f.Form == catalog.Method && f.Declaration != nil && !f.MayChangeReceiver()
+	return isOfOwnReceiver(f, o) && !f.MayChangeReceiver()
+}
+
+// isOfOwnReceiver reports whether a program's last call is of a method that the package declares, and an observation is of its receiver.
+func isOfOwnReceiver(last *catalog.Func, o executor.Observation) bool {
+	const receiver = 1
+	return o.Subject == receiver && last.Form == catalog.Method && last.Declaration != nil
 }
 
 // arePortable reports whether the values that a program makes on its way are free of addresses and paths. A result that comes from
@@ -167,8 +172,7 @@ func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
 
 // isEffect reports whether an observation of an argument may tell of what the call has done, and not only of what it was given.
 func (s *searcher) isEffect(program value, o executor.Observation) bool {
-	const receiver = 1
-	if f := s.Funcs[program.Func]; o.Subject == receiver && f.Form == catalog.Method && f.Declaration != nil && !f.Declaration.ChangesReceiver {
+	if f := s.Funcs[program.Func]; isOfOwnReceiver(f, o) && !f.Declaration.ChangesReceiver {
 		return false
 	}
 	isGiven := false

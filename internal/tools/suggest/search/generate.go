@@ -26,6 +26,7 @@ type generator struct {
 	byArgument  map[argumentKey][]value
 	byType      map[int][]value
 	usualMakers map[int]*catalog.Func // by type
+	constructed []bool                // by type
 	habits
 
 	// These change with the mutant that is aimed at.
@@ -35,7 +36,7 @@ type generator struct {
 
 func newGenerator(c *catalog.Catalog, seeds Seeds, seed uint64, mayUseFiles bool) *generator {
 	g := &generator{
-		Catalog: c, Rand: rand.New(rand.NewPCG(seed, 0)), mayUseFiles: mayUseFiles, constants: dictionaryOf(c.Constants()),
+		Catalog: c, Rand: rand.New(rand.NewPCG(seed, 0)), mayUseFiles: mayUseFiles, constants: dictionaryOf(c.Constants()), constructed: findConstructed(c),
 		familiar: map[string]bool{}, calls: map[*catalog.Declaration][][]value{}, byArgument: map[argumentKey][]value{}, byType: map[int][]value{},
 	}
 	g.sow(seeds)
@@ -239,7 +240,7 @@ func (g *generator) isWorthImplementing(index int) bool {
 	if t.IsReference() && t.Elem >= 0 {
 		t = g.Types[t.Elem]
 	}
-	return !t.IsInterface() && (t.Exported || g.unexported) && (!t.IsOpaque || t.Go.String() == "bytes.Buffer" || g.oneIn(4))
+	return !t.IsInterface() && (t.Exported || g.unexported) && (!t.HidesSetUp() || g.oneIn(4))
 }
 
 // maybePrepare now and then calls some methods on a new value first.

@@ -55,12 +55,12 @@ func (g *generator) oddnessOf(s slot) int {
 		return 6 * (len(s.Items) - 1)
 	case executor.Zero, executor.Struct:
 		// A constructor reads better than a zero value with hidden fields, and a real argument better than nil.
-		switch hasMakers := len(t.Makers) > 0 || t.Pointer != nil && len(t.Pointer.Makers) > 0; {
+		switch {
 		case s.Kind == executor.Zero && s.isNilPointer(g.Catalog):
 			return 9
 		case len(s.Items) == 0 && s.isFilledIn():
 			return 0
-		case t.IsOpaque && t.Go.String() != "bytes.Buffer" && hasMakers || g.isConstructed(t):
+		case t.HidesSetUp() && len(makersOf(t)) > 0 || g.isConstructed(t):
 			return 16
 		case t.Is(types.IsOrdered):
 			return 3

@@ -75,7 +75,7 @@ func (g *generator) isStrayNil(s slot) bool {
 func (g *generator) isHalfMade(s slot) bool {
 	t := g.Types[s.Type]
 	return len(s.Items) == 0 && (s.Kind == executor.Zero || s.Kind == executor.Struct) && !s.isFilledIn() &&
-		(g.isConstructed(t) || t.IsOpaque && t.Go.String() != "bytes.Buffer" && !t.IsTime() && hasConstructor(t))
+		(g.isConstructed(t) || t.HidesSetUp() && !t.IsTime() && hasConstructor(t))
 }
 
 // filler matches the methods that fill in a value, for which a blank receiver is the usual one.
@@ -87,16 +87,27 @@ func (s slot) isFilledIn() bool {
 
 // isConstructed reports whether a type is a struct whose fields a function of the module works out from its arguments.
 // To set them by hand makes values that no caller has.
-func (g *generator) isConstructed(t *catalog.Type) bool {
-	return len(t.Fields) > 0 && g.IsOwn(t) && (hasConstructor(t) || g.IsMadeBehindInterface(t))
+func (g *generator) isConstructed(t *catalog.Type) bool { return g.constructed[t.Index] }
+
+// findConstructed answers isConstructed once for each type, since that reads all declarations and is asked for every value of every program.
+func findConstructed(c *catalog.Catalog) []bool {
+	constructed := make([]bool, len(c.Types))
+	for i, t := range c.Types {
+		constructed[i] = len(t.Fields) > 0 && c.IsOwn(t) && (hasConstructor(t) || c.IsMadeBehindInterface(t))
+	}
+	return constructed
+}
+
+// makersOf returns those of a type and of the pointer to it.
+func makersOf(t *catalog.Type) []catalog.Maker {
+	if t.Pointer == nil {
+		return t.Makers
+	}
+	return slices.Concat(t.Makers, t.Pointer.Makers)
 }
 
 func hasConstructor(t *catalog.Type) bool {
-	makers := t.Makers
-	if t.Pointer != nil {
-		makers = slices.Concat(makers, t.Pointer.Makers)
-	}
-	return slices.ContainsFunc(makers, func(m catalog.Maker) bool {
+	return slices.ContainsFunc(makersOf(t), func(m catalog.Maker) bool {
 		return m.Form == catalog.Function && m.Exported && len(m.Params) > 0 && !slices.Contains(m.Params, m.Results[m.Result])
 	})
 }
