@@ -68,7 +68,7 @@ func (f *file) findMutants(chosen []Operator, ids *namer) error {
 }
 
 // visit offers c and all below it to the operators. Where the language requires a constant, no schema can stand,
-// so only the constant operator is asked there.
+// so only the constant operator is asked there, and it is asked nowhere else.
 func (f *file) visit(c inspector.Cursor, mustBeConstant bool, running []operator) {
 	if f.neverRuns(c) {
 		return

@@ -46,7 +46,8 @@ func (p *pass) decideAfter(j *job, deps ...*schedule.Action) {
 	p.scheduler.Add(&schedule.Action{Deps: deps, Priority: schedule.Priority{Class: bookkeepingClass}, Done: func() { p.decide(j, cheapestClass) }})
 }
 
-// decide adds the action that a job needs next, or ends the job. A trial of a later class than admitted must first wait its turn.
+// decide adds the action that a job needs next, or ends the job. Admitted is the class of priority that the job has
+// already waited for, and a trial of a later class must first wait its turn.
 func (p *pass) decide(j *job, admitted int) {
 	switch step := judge.Next(p.rules, &j.Case).(type) {
 	case judge.Decision:

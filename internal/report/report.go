@@ -1,5 +1,5 @@
 // Package report writes the outcome of a run in each format, and reads the JSON one back.
-// The formats are listed in formats.go, and each has a package of its own below this one.
+// The formats are listed in formats.go, and most are written by a package below this one.
 package report
 
 import (

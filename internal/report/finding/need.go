@@ -102,7 +102,8 @@ func (n need) decision() (part code.Way, boundary *code.Claim, ok bool) {
 	case m.Operator == "logical" && y.Valid():
 		return code.Way{At: y, Holds: op == token.LOR}, nil, true
 	case m.Operator == "operand", m.Operator == "negate" && code.IsComparison(op), m.Operator == "unary" && strings.HasPrefix(node.Source(), "!"):
-		// In a chain of &&, an operand decides by being false. Elsewhere, the branch is what there is to see.
+		// An operand of && decides the whole by being false, and one of || by being true. For a condition that stands alone
+		// either value would do; true is chosen, since the advice can then name what its branch does.
 		_, around, _ := node.Parent().Operands()
 		return code.Way{At: node, Holds: around != token.LAND}, nil, true
 	case m.Operator == "boundary" && code.IsComparison(op):
