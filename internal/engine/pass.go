@@ -20,7 +20,7 @@ type passOptions struct {
 	method                       judge.Method
 	isNarrow                     bool // the query names mutants or lines, and so is likely to be one of many small ones
 	loadsProfiles, savesProfiles bool
-	formers                      map[string]reuse.Former // by mutant
+	formers                      map[string]reuse.Former // the verdicts of earlier runs, by mutant
 	// At most one of these is set, for a pass that is not about mutants.
 	edit   *edit
 	survey *survey

@@ -16,10 +16,11 @@ import (
 const (
 	// bookkeepingClass is for actions that hold no worker.
 	bookkeepingClass = iota
-	// followUpClass is for trials that should come right after the one before. A rebuilt binary fills the disk until it has run.
-	// The check after a failure, in judge/shared.go, asks whether an earlier mutant has damaged the database of that worker.
-	// It runs on the same worker, and this class lets it do so before another mutant's tests can repair or change what it finds.
-	// The failure must then be seen again, while the state is still known to be sound.
+	// followUpClass is for trials that should come right after the one before:
+	//   - The trial of a rebuilt binary, which takes up disk space until it has run.
+	//   - The check after a failure (judge/shared.go), which asks whether an earlier mutant has damaged that worker's database.
+	//     It must run there before another mutant's tests can repair or change what it finds.
+	//   - The repeat of that failure, while the database is still known to be sound.
 	followUpClass
 	// preparingClass is for the builds and probes, since each holds up many mutants.
 	preparingClass

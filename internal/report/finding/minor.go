@@ -114,7 +114,8 @@ func (n need) isContradictory() bool {
 // isIdle reports whether the change is one of those that usually leave the program as it is.
 func (n need) isIdle() bool {
 	if _, op, _ := n.node.Operands(); op != token.ILLEGAL && n.mutant.Status == result.Survived && n.node.IsFixed() {
-		// Tests have seen the only values that the operands ever have. If they check the result, the mutant gives the same one.
+		// No input can change these operands, so the tests have seen the only result that the mutant ever gives. If they notice other
+		// changes to this expression, they check its result, and so the mutant has probably survived by giving the same one.
 		return n.mutant.Reason == result.NotInfected || n.subject.detectsIn(n.node)
 	}
 	assign, isAssign := n.node.Syntax().(*ast.AssignStmt)

@@ -22,7 +22,7 @@ type need struct {
 
 	// way is the branch that the test must take, or the zero Way for the function's main path.
 	way code.Way
-	// claims is what must be true of the input. If narrow is set, that is more than it takes to go the way.
+	// claims is what must be true of the input. If narrow is set, that is more than it takes to enter that branch.
 	claims []code.Claim
 	narrow bool
 	// check is what the test must look at, as a clause. If it is empty, any outcome of the way will do.
@@ -30,7 +30,9 @@ type need struct {
 	// detail is set in place of check for a value that only some inputs bring to light, such as one in a table.
 	detail detail
 
+	// stake is the kind of fault that could hide behind the mutant, and sets its rank. See rank.go.
 	stake stake
+	// minor, if set, says why the mutant is probably not worth a test, and lowers its rank. See minor.go.
 	minor minor
 	// Sorting asks for these many times, so they are worked out once. See chance.go.
 	chance, visibility float64

@@ -58,8 +58,13 @@ func (s *Site) Flip(value bool) bool {
 }
 
 // Left and Right flip the operands of a logical operator, whose right operand has no effects.
-// With its result flipped as well, && becomes || and the reverse. The value stop makes the original
-// skip its right operand. If that operand is safe to evaluate it is passed as right, else !stop is.
+// With its result flipped as well, && becomes || and the reverse:
+//
+//	a && b  =>  (s.Left(a, false, b) && s.Right(b, false)) != s.Is()
+//
+// Stop is the value of the left operand at which the original skips the right one: false for &&, and true for ||.
+// The mutant then differs only if the right operand has the other value, so a probe needs that too, as right.
+// Where evaluating it early could panic, the schema passes !stop in its place, and the mutant counts as infected.
 //
 //go:noinline
 func (s *Site) Left(left, stop, right bool) bool {
