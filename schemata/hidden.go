@@ -19,7 +19,8 @@ func hiddenState(fn *types.Func, called bool) string {
 		}
 		callee += " " + fn.Name()
 	}
-	// What is handed back, or is kept to be called later, can act in a test that has no such call in its own code.
+	// The function may be stored as a value, keep a callback, or return an object with methods. Any of those can change the hidden
+	// state during a later test that never calls the function itself, so such a use counts for all later tests.
 	if !called || isDeferredAction(callee) || !pattern.LooksStandard(fn.Pkg().Path()) && mayReturnBehaviour(fn) {
 		return lasting(callee)
 	}

@@ -34,7 +34,8 @@ func (r *rules) confirmInOrder(f failure, known planResult) (next Step, isInDoub
 		}
 		return mayAffect(p, test, state)
 	})
-	// The plan may also have run a test first that comes later in the suite. That matters unless the test is clean.
+	// The failure needs no second trial if the tests that ran up to it were just those of the new plan. Two kinds of further test
+	// are harmless, and are left out of that comparison: one that comes earlier in the suite anyway, and one that leaves nothing behind.
 	ran := slices.DeleteFunc(slices.Clone(f.plan[:slices.Index(f.plan, f.test)+1]), func(name string) bool {
 		index, listed := f.suite.Trust.indexOf[name]
 		return listed && !slices.Contains(plan, name) && (index < last || p.Tests[index].State.IsClean())

@@ -11,7 +11,8 @@ import (
 type State struct {
 	// Touches names the package-level variables that the test changes, and the packages whose hidden state it may use.
 	Touches []string `json:",omitempty"`
-	// IsListed says that Touches is complete. IsVisible says that all of it is in plain view of a snapshot, too.
+	// IsListed says that Touches is complete. IsVisible says that snapshots also show every change that the test makes.
+	// A test that uses a package's hidden state can be listed, by that package's name, without being visible.
 	IsListed, IsVisible bool
 	// Sets says that it was seen to change something.
 	Sets bool
