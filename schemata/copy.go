@@ -13,16 +13,18 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 )
 
-// maxCopyBytes bounds the code that one mutant adds, which keeps schemata linear in size.
+// maxCopyBytes bounds the unchanged code that one mutant's copy may repeat. Without a bound, a huge statement with many
+// mutants would grow with the square of its size. A mutant over the bound gets no schema, and is rebuilt.
 const maxCopyBytes = 8 << 10
 
 // copies collects the mutants that run a patched copy of the code around them, by evaluation root (see
-// [site.evaluationRoot]). A copy is the most general schema, since it keeps the types and the order of evaluation
+// [node.evaluationRoot]). A copy is the most general schema, since it keeps the types and the order of evaluation
 // of the patch, whatever the change is:
 //
 //	total *= n  =>  if s.On() { total /= n } else { total *= n }
 //
-// Inside the blocks, a declaration would end too soon, so its values go through temporary variables:
+// A variable that was declared inside those blocks would go out of scope at their end, so the values of a declaration go
+// through temporary variables:
 //
 //	x := f(a)  =>  var (t T); if s.On() { t = f(b) } else { t = f(a) }; x := t
 //
@@ -31,36 +33,39 @@ const maxCopyBytes = 8 << 10
 //	if f(a) {  =>  if func() (t bool) { if s.On() { t = f(b) } else { t = f(a) }; return }() {
 type copies map[inspector.Cursor][]patchedCopy
 
+// A patchedCopy is the text of an evaluation root with one mutant's patch applied, and the condition under which it runs.
 type patchedCopy struct{ condition, text string }
 
-// A copySite says how copies of an evaluation root take its place.
-type copySite struct {
-	code ast.Node
-	// Where only an expression or a simple statement may stand, the choice is made in a closure.
-	// That is a last resort, since runtime.Caller sees it.
+// A copyTarget says how copies of an evaluation root take its place.
+type copyTarget struct {
+	code ast.Node // what is copied: the root, or only the right side if the root declares variables
+	// inClosure is set where no if statement may stand, so that the choice is made in a closure. That is a last resort,
+	// since runtime.Caller sees the closure's frame.
 	inClosure bool
 	results   []string // the types of the code's values
 }
 
-// add arranges that the mutant runs a patched copy whenever condition holds. It reports false where none can be made.
+// add arranges that the mutant runs a patched copy whenever condition holds. It reports false if no copy can be made.
 func (cs copies) add(m *mutant, condition string) bool {
 	root := m.evaluationRoot()
-	at, ok := m.copySite(root)
+	at, ok := m.copyTarget(root)
 	edits := m.edits
-	if m.plainCompiles {
-		edits = []edit{*m.plain}
+	if m.minimalCompiles {
+		edits = []edit{*m.minimal}
 	}
 	changed := extent(edits)
 	if !ok || !contains(at.code, changed) || at.code.End()-at.code.Pos()-(changed.end-changed.start) > maxCopyBytes {
 		return false
 	}
-	cs[root] = append(cs[root], patchedCopy{condition, m.resync(at.code.Pos()) + m.edited(at.code, edits)})
+	cs[root] = append(cs[root], patchedCopy{condition, m.lineDirectiveFor(at.code.Pos()) + m.edited(at.code, edits)})
 	return true
 }
 
-// copySite says how copies can take the place of an evaluation root, if they can.
-func (f *file) copySite(root inspector.Cursor) (copySite, bool) {
-	at := copySite{code: root.Node(), inClosure: !isInList(root)}
+// copyTarget says how copies can take the place of an evaluation root. It reports false if they cannot: the root is a
+// variable that a range clause assigns to, or the communication of a select case; the type of a value cannot be written
+// there; or a call of recover would move into a closure.
+func (f *file) copyTarget(root inspector.Cursor) (copyTarget, bool) {
+	at := copyTarget{code: root.Node(), inClosure: !isInStatementList(root)}
 	var results []types.Type
 	switch n := root.Node().(type) {
 	case ast.Expr:
@@ -118,7 +123,7 @@ func (f *file) callsRecover(n ast.Node) (calls bool) {
 func (cs copies) write(r *rewriter) {
 	roots := slices.SortedFunc(maps.Keys(cs), func(a, b inspector.Cursor) int { return int(b.Index() - a.Index()) })
 	for _, root := range roots {
-		at, _ := r.file.copySite(root)
+		at, _ := r.file.copyTarget(root)
 		var names, declared []string
 		for i, t := range at.results {
 			names = append(names, fmt.Sprintf("%s%d_%d", r.file.added.prefix, root.Index(), i))
@@ -138,7 +143,7 @@ func (cs copies) write(r *rewriter) {
 			before, after = "func() ("+strings.Join(declared, ", ")+") { "+before, after+"; return }()"
 		case values != "": // The names that := declares must come into scope only after its values.
 			left := span{root.Node().Pos(), at.code.Pos()}
-			r.replace(left, "var ("+strings.Join(declared, "; ")+");"+r.file.resync(left.end))
+			r.replace(left, "var ("+strings.Join(declared, "; ")+");"+r.file.lineDirectiveFor(left.end))
 			after += "; " + r.file.source(left) + values
 		}
 		r.wrap(at.code, copyLayer, before, after)

@@ -6,6 +6,7 @@ import (
 	"slices"
 )
 
+// coverPrefix starts the names of the variables that cmd/cover adds to a package.
 const coverPrefix = "goCover_"
 
 // isCoverCounter reports whether cmd/cover inserted the statement.
@@ -17,8 +18,8 @@ func (f *file) isCoverCounter(stmt ast.Stmt) bool {
 	return bytes.HasPrefix(text, []byte(coverPrefix)) || bytes.HasPrefix(text, []byte("_cover_atomic_."))
 }
 
-// hideCoverCounters takes the counters out of the tree, so that operators see the user's
-// statements. They stay in the text, which is what gets rewritten.
+// hideCoverCounters removes the statements that cmd/cover has inserted from the syntax tree, so that operators see only the
+// user's statements. The counters still work, because the rewriter edits the file's text, in which they remain.
 func (f *file) hideCoverCounters() {
 	ast.Inspect(f.syntax, func(n ast.Node) bool {
 		switch n := n.(type) {

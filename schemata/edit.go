@@ -21,7 +21,8 @@ func surround(n ast.Node, before, after string) []edit {
 	return []edit{insert(n.Pos(), before), insert(n.End(), after)}
 }
 
-// splice returns the bytes of text that within covers, with the edits applied.
+// splice returns the part of text that the node within covers, with the edits applied. The function offset converts a
+// position to an index into text.
 func splice(text []byte, offset func(token.Pos) int, within ast.Node, edits []edit) string {
 	var out strings.Builder
 	at := offset(within.Pos())
@@ -61,7 +62,8 @@ func (f *file) merge(edits []edit) edit {
 	return edit{all, f.edited(all, edits)}
 }
 
-// swapToken replaces an operator. It adds a space where the new one would join the next: a+-b must not become a--b.
+// swapToken replaces an operator. It adds a space where the new operator could join the next token: a+-b must not become
+// a--b.
 func (f *file) swapToken(pos token.Pos, from, to token.Token) edit {
 	old := tokenSpan(pos, from)
 	text := to.String()
@@ -77,13 +79,13 @@ func (f *file) followsKeyword(n ast.Node) bool {
 	return before >= 'a' && before <= 'z'
 }
 
-// swapOperator changes the operator of the site, a binary expression. Where the new operator binds more or less
+// swapOperator changes the operator of the node, a binary expression. Where the new operator binds more or less
 // tightly, it adds parentheses, so that the operands and the parent stay what they were:
 //
 //	a && b && c  =>  (a || b) && c
-func (s site) swapOperator(to token.Token) change {
-	e := s.node().(*ast.BinaryExpr)
-	swap := s.swapToken(e.OpPos, e.Op, to)
+func (n node) swapOperator(to token.Token) change {
+	e := n.ast().(*ast.BinaryExpr)
+	swap := n.swapToken(e.OpPos, e.Op, to)
 	c := change{description: e.Op.String() + " becomes " + to.String(), edits: []edit{swap}}
 	if x, ok := e.X.(*ast.BinaryExpr); ok && x.Op.Precedence() < to.Precedence() {
 		c.edits = append(c.edits, surround(x, "(", ")")...)
@@ -91,7 +93,7 @@ func (s site) swapOperator(to token.Token) change {
 	if y, ok := e.Y.(*ast.BinaryExpr); ok && y.Op.Precedence() <= to.Precedence() {
 		c.edits = append(c.edits, surround(y, "(", ")")...)
 	}
-	if parent, ok := s.cursor.Parent().Node().(*ast.BinaryExpr); ok {
+	if parent, ok := n.cursor.Parent().Node().(*ast.BinaryExpr); ok {
 		if outer := parent.Op.Precedence(); outer > to.Precedence() || outer == to.Precedence() && parent.Y == e {
 			c.edits = append(c.edits, surround(e, "(", ")")...)
 		}
@@ -102,7 +104,7 @@ func (s site) swapOperator(to token.Token) change {
 // brief returns the source of n for a description: on one line, and short.
 func (f *file) brief(n ast.Node) string {
 	const limit = 60
-	end := min(f.offset(n.End()), f.offset(n.Pos())+8*limit)
+	end := min(f.offset(n.End()), f.offset(n.Pos())+8*limit) // A large node is not copied whole only to be cut short.
 	text, _, cut := strings.Cut(string(f.text[f.offset(n.Pos()):end]), "\n")
 	if f.fromCgo {
 		text = undoCgo(text)

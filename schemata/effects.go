@@ -14,11 +14,12 @@ import (
 //
 //	return v + 1, fill(&v)
 //
-// Here v is read after fill has run. The plain schema, live.Add(&s, v, 1), is itself a call, so it would read v
-// before, and change the program even with no mutant active. The functions in this file say when handing an
-// operand to a helper, which is called hoisting it, cannot be noticed.
+// Here v is read after fill has run. The usual schema, live.Add(&s, v, 1), is itself a call, so it would read v before fill
+// runs, and change the program even with no mutant active. Passing an expression to a run-time helper, and so evaluating it
+// sooner, is called hoisting it. The functions in this file decide when the program cannot notice that.
 
-// isOrdered reports whether the compiler evaluates n, with its operands, in written order.
+// isOrdered reports whether n is one of the operations that the compiler evaluates first and from left to right, together
+// with their operands: a function call, a receive, && or ||.
 func (p *Package) isOrdered(n ast.Node) bool {
 	switch n := n.(type) {
 	case *ast.CallExpr:
@@ -64,7 +65,8 @@ func (p *Package) isPureCall(call *ast.CallExpr) bool {
 	return false
 }
 
-// lastEffect returns where the last effect in n starts, or NoPos.
+// lastEffect returns where the last effect in n starts, or NoPos if it has none. The body of a function literal does not
+// count, since evaluating the literal does not run it. Results are cached in f.effects.
 func (f *file) lastEffect(n ast.Node) token.Pos {
 	last, known := f.effects[n]
 	if known {
@@ -88,17 +90,18 @@ func (f *file) lastEffect(n ast.Node) token.Pos {
 
 func (f *file) hasEffect(n ast.Node) bool { return f.lastEffect(n).IsValid() }
 
-// isInert reports whether e can be evaluated at any moment of its statement, or in addition:
-// it has no effect, cannot panic, and reads nothing that can change meanwhile.
+// isInert reports whether e may be evaluated at any moment of its statement, or an extra time, without the program noticing:
+// it has no effect, cannot panic, and reads nothing that can change while the statement runs.
 func (f *file) isInert(e ast.Expr) bool {
-	return f.isInertBut(e, func(ast.Node) bool { return false })
+	return f.isInertExcept(e, func(ast.Node) bool { return false })
 }
 
-// maxInertNodes keeps the analysis of deeply nested expressions linear.
+// maxInertNodes bounds the syntax nodes that one call of isInert looks at; a larger expression counts as not inert. Without
+// a bound, the time for deeply nested expressions would grow with the square of their size.
 const maxInertNodes = 200
 
-// isInertBut is isInert for all of an expression but the nodes that skip picks.
-func (f *file) isInertBut(e ast.Expr, skip func(ast.Node) bool) bool {
+// isInertExcept is like isInert, but ignores the parts of e for which skip returns true.
+func (f *file) isInertExcept(e ast.Expr, skip func(ast.Node) bool) bool {
 	inert, budget := true, maxInertNodes
 	ast.Inspect(e, func(n ast.Node) bool {
 		e, ok := n.(ast.Expr)
@@ -112,6 +115,7 @@ func (f *file) isInertBut(e ast.Expr, skip func(ast.Node) bool) bool {
 	return inert
 }
 
+// isInertNode is like isInert, but looks only at the operation of e itself, and not at its operands.
 func (f *file) isInertNode(e ast.Expr) bool {
 	switch e := e.(type) {
 	case *ast.Ident:
@@ -147,23 +151,28 @@ func (f *file) isInertNode(e ast.Expr) bool {
 	return false
 }
 
-// canHoist reports whether the site, an expression, may be passed to a helper.
-func (s site) canHoist() bool { return s.canHoistIf(s.isInertBut(s.node().(ast.Expr), s.isOrdered)) }
+// canHoist reports whether the node, an expression, may be passed to a helper. Its calls, receives and logical operators are
+// no obstacle, since they are evaluated in written order either way.
+func (n node) canHoist() bool { return n.canHoistIf(n.isInertExcept(n.ast().(ast.Expr), n.isOrdered)) }
 
-// canHoistIf is canHoist where the caller knows whether the site, and its mutant, are inert.
-func (s site) canHoistIf(inert bool) bool {
-	root := s.evaluationRoot()
-	consumer := s.cursor
+// canHoistIf is like canHoist, for a caller that has worked out itself whether both the node and its mutant are inert.
+//
+// An expression that is not inert may still be hoisted if no effect follows it within its consumer. The consumer is the
+// nearest enclosing operation that is evaluated in order, or else the evaluation root. In g(v+1, fill(&v)) the consumer of
+// v+1 is the call of g, and fill follows within it. In g(v+1) + fill(&v), nothing does.
+func (n node) canHoistIf(inert bool) bool {
+	root := n.evaluationRoot()
+	consumer := n.cursor
 	for consumer != root {
 		consumer = consumer.Parent()
-		if call, ok := consumer.Node().(*ast.CallExpr); ok && s.isConversion(call) && isUnsafePointer(s.typeOf(call)) {
+		if call, ok := consumer.Node().(*ast.CallExpr); ok && n.isConversion(call) && isUnsafePointer(n.typeOf(call)) {
 			return false // Pointer arithmetic is valid only within one expression.
 		}
-		if s.isOrdered(consumer.Node()) {
+		if n.isOrdered(consumer.Node()) {
 			break
 		}
 	}
-	return inert || s.lastEffect(consumer.Node()) < s.node().End()
+	return inert || n.lastEffect(consumer.Node()) < n.ast().End()
 }
 
 func isUnsafePointer(t types.Type) bool {

@@ -20,8 +20,8 @@ type file struct {
 	tokens *token.File
 	root   inspector.Cursor
 
-	origin            string // the user's file
-	fromCgo, hasCover bool
+	origin            string // the path of the user's file; see [Source.Origin]
+	fromCgo, hasCover bool   // whether cgo or cover has translated the user's file into this text
 	mutants           []*mutant
 	ignores           []*ignoreRule
 
@@ -46,7 +46,8 @@ func (p *Package) newFile(index int, src Source, tree *ast.File) *file {
 func (s Source) Origin() string {
 	origin := s.Path
 	text, fromCgo := bytes.CutPrefix(s.Text, []byte(cgoHeader+"\n\n"))
-	// Each tool puts a line directive that names its input before that input.
+	// The output of cgo and of cover starts with a line directive that names the tool's input. If a file went through both,
+	// cgo's directive names cover's output, and the next directive names the user's file.
 	for ; fromCgo || strings.HasSuffix(origin, ".cover.go"); fromCgo = false {
 		line, rest, _ := bytes.Cut(text, []byte("\n"))
 		name, ok := strings.CutPrefix(string(line), "//line ")
@@ -58,6 +59,7 @@ func (s Source) Origin() string {
 	return origin
 }
 
+// A fileKind says who wrote a file. Only hand-written files get mutants.
 type fileKind int
 
 const (
@@ -67,14 +69,14 @@ const (
 )
 
 func (f *file) kind() fileKind {
-	isToolchains := bytes.HasPrefix(f.text, []byte(cgoHeader)) && !f.fromCgo ||
+	fromToolchain := bytes.HasPrefix(f.text, []byte(cgoHeader)) && !f.fromCgo ||
 		filepath.Base(f.origin) == "covervars.go" && bytes.Contains(f.text, []byte(coverPrefix))
-	if isToolchains || strings.HasSuffix(f.origin, "_test.go") {
+	if fromToolchain || strings.HasSuffix(f.origin, "_test.go") {
 		return other
 	}
 	header := *f.syntax
 	if f.fromCgo {
-		header.Comments = header.Comments[1:]
+		header.Comments = header.Comments[1:] // The first comment is cgo's own "Code generated" header.
 	}
 	if ast.IsGenerated(&header) {
 		return generated
@@ -92,7 +94,7 @@ func (f *file) imports(path string) bool {
 	return slices.ContainsFunc(f.syntax.Imports, func(spec *ast.ImportSpec) bool { return strings.Trim(spec.Path.Value, "\"`") == path })
 }
 
-// A span is a range of a file that is no node of its tree.
+// A span is a range of a file. It implements ast.Node, so it can stand for text that is no single node of the syntax tree.
 type span struct{ start, end token.Pos }
 
 func (s span) Pos() token.Pos { return s.start }

@@ -10,10 +10,14 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 )
 
-// evaluationRoot returns the largest piece of code around the site that is evaluated as one:
-// a simple statement, a variable declaration, a logical operand, or an expression in a header.
-func (s site) evaluationRoot() inspector.Cursor {
-	c := s.cursor
+// evaluationRoot returns the largest piece of code around the node that is evaluated as a unit: a simple statement, a
+// variable declaration, an operand of && or ||, or an expression in the header of an if, for, switch or case. The compiler
+// may reorder the reads of variables within such a unit (see effects.go), so a patched copy repeats all of it.
+//
+//	x = f(a + 1)      // The root of a + 1 is the assignment.
+//	if ok && a+1 > b  // Here it is a+1 > b.
+func (n node) evaluationRoot() inspector.Cursor {
+	c := n.cursor
 	for isExpr(c) {
 		switch parent := c.Parent().Node().(type) {
 		case *ast.BinaryExpr:
@@ -50,8 +54,9 @@ func isExpr(c inspector.Cursor) bool {
 	return ok
 }
 
-// isInList reports whether the statement at c stands where any statement may, and not in a header.
-func isInList(c inspector.Cursor) bool {
+// isInStatementList reports whether the statement at c stands where any statement may, and not in a header such as that of a
+// for loop.
+func isInStatementList(c inspector.Cursor) bool {
 	switch c.ParentEdgeKind() {
 	case edge.BlockStmt_List, edge.CaseClause_Body, edge.CommClause_Body, edge.LabeledStmt_Stmt:
 		return true
@@ -74,6 +79,7 @@ func withoutLabels(stmt ast.Stmt) ast.Stmt {
 	return stmt
 }
 
+// isLast reports whether nothing but empty statements follows c in its parent.
 func isLast(c inspector.Cursor) bool {
 	for next, ok := c.NextSibling(); ok; next, ok = next.NextSibling() {
 		if _, empty := next.Node().(*ast.EmptyStmt); !empty {
@@ -97,7 +103,7 @@ func functionBody(c inspector.Cursor) (inspector.Cursor, bool) {
 	return c, false
 }
 
-// signature returns that of the innermost function around c.
+// signature returns the signature of the innermost function around c.
 func (p *Package) signature(c inspector.Cursor) *types.Signature {
 	body, _ := functionBody(c)
 	if decl, ok := body.Parent().Node().(*ast.FuncDecl); ok {
@@ -133,7 +139,8 @@ func isLoop(n ast.Node) bool {
 	return false
 }
 
-// branchTarget returns the statement that tok, break or continue, would leave or repeat at c.
+// branchTarget returns the statement that a break would leave, or a continue would repeat, if it stood at c. The token tok
+// says which of the two is meant, and label may be nil.
 func (p *Package) branchTarget(c inspector.Cursor, tok token.Token, label *ast.Ident) (inspector.Cursor, bool) {
 	for ; !isFunctionBody(c); c = c.Parent() {
 		switch c.Node().(type) {

@@ -12,44 +12,46 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 )
 
-// addToExpr adds a change to the site, which is an expression.
+// addToExpr adds a change to the node, which is an expression.
 //
-// Inside a constant expression, the plain schema fails: in 1<<40 / 1024 the compiler computes exactly and only the
-// result must fit its type, whereas a helper would compute in that type and overflow. So the change is folded
-// here, as the compiler would fold it, and the schema chooses between two values of the whole constant.
-// A change is dropped if the compiler would refuse the result, or if its value is not new.
-func (s site) addToExpr(c change) {
-	if !s.isConstant(s.node().(ast.Expr)) {
-		s.add(c)
+// Inside a constant expression, the usual schema is wrong. The compiler computes 1<<40 / 1024 exactly, and only the result
+// must fit its type, whereas a helper would compute in that type and overflow. So the mutated expression is evaluated here,
+// as the compiler would evaluate it, and the schema chooses between two values of the whole constant expression. A change is
+// dropped if the compiler would refuse the result, or if the original or an earlier mutant has the same value.
+func (n node) addToExpr(c change) {
+	if !n.isConstant(n.ast().(ast.Expr)) {
+		n.add(c)
 		return
 	}
-	whole := s
-	for parent := s.cursor.Parent(); isExpr(parent) && s.isConstant(parent.Node().(ast.Expr)); parent = parent.Parent() {
+	// whole is the largest constant expression that holds the node.
+	whole := n
+	for parent := n.cursor.Parent(); isExpr(parent) && n.isConstant(parent.Node().(ast.Expr)); parent = parent.Parent() {
 		whole.cursor = parent
 	}
-	e := whole.node().(ast.Expr)
-	tv, err := types.Eval(s.fset, s.types, e.Pos(), s.edited(e, c.edits))
+	e := whole.ast().(ast.Expr)
+	tv, err := types.Eval(n.fset, n.types, e.Pos(), n.edited(e, c.edits))
 	if err != nil || tv.Value == nil {
 		return
 	}
-	value, ok := s.represent(tv.Value, whole.constantType())
-	if !ok || !whole.accepts(value, c.edits) || s.isDuplicate(e, value, []ast.Expr{e}) {
+	value, ok := n.represent(tv.Value, whole.constantType())
+	if !ok || !whole.accepts(value, c.edits) || n.isDuplicate(e, value, []ast.Expr{e}) {
 		return
 	}
-	s.constants[e][constantKey(value)] = true
+	n.constants[e][constantKey(value)] = true
 	c.form = func(w schemaWriter) bool { return whole.constantForm(w, value, c.edits) }
-	s.add(c)
+	n.add(c)
 }
 
-// constantType is the type that the site, a constant, must fit.
-func (s site) constantType() types.Type {
-	if call, ok := s.cursor.Parent().Node().(*ast.CallExpr); ok && s.isConversion(call) && isBasic(s.typeOf(call), types.IsNumeric) {
-		return s.typeOf(call) // This is a type parameter, since otherwise the conversion itself would be constant.
+// constantType is the type that the node, a constant, must fit.
+func (n node) constantType() types.Type {
+	if call, ok := n.cursor.Parent().Node().(*ast.CallExpr); ok && n.isConversion(call) && isBasic(n.typeOf(call), types.IsNumeric) {
+		return n.typeOf(call) // This is a type parameter, since otherwise the conversion itself would be constant.
 	}
-	return s.typeOf(s.node().(ast.Expr))
+	return n.typeOf(n.ast().(ast.Expr))
 }
 
-// represent rounds v to type t, and reports whether it fits. A type parameter's instances each round for themselves.
+// represent rounds v to type t, and reports whether it fits. For a type parameter, v must fit every type that the constraint
+// allows. If there are several, a fraction is left unrounded, since each instantiation rounds it in its own way.
 func (p *Package) represent(v constant.Value, t types.Type) (constant.Value, bool) {
 	all := terms(t)
 	for _, term := range all {
@@ -80,7 +82,7 @@ func (p *Package) round(v constant.Value, t *types.Basic) (_ constant.Value, fit
 		if t.Info()&types.IsUnsigned == 0 {
 			bits--
 			if constant.Sign(v) < 0 {
-				magnitude = constant.UnaryOp(token.XOR, v, 0)
+				magnitude = constant.UnaryOp(token.XOR, v, 0) // This is -v-1, so that -128 needs 7 bits, as 127 does.
 			}
 		}
 		return v, constant.Sign(magnitude) >= 0 && constant.BitLen(magnitude) <= bits
@@ -95,47 +97,48 @@ func (p *Package) round(v constant.Value, t *types.Basic) (_ constant.Value, fit
 	return v, true
 }
 
-// accepts reports whether the code around the site, a constant, still compiles when edits give it that value.
-func (s site) accepts(value constant.Value, edits []edit) bool {
-	switch op := s.rightOperandOf(); {
+// accepts reports whether the code around the node, a constant, still compiles when edits give it that value.
+func (n node) accepts(value constant.Value, edits []edit) bool {
+	switch op := n.rightOperandOf(); {
 	case op == token.QUO || op == token.REM:
 		return constant.Sign(value) != 0
-	case s.isShiftCount():
+	case n.isShiftCount():
 		return constant.Sign(value) >= 0 && constant.ToInt(value).Kind() == constant.Int
 	}
-	switch parent := s.cursor.Parent().Node().(type) {
+	switch parent := n.cursor.Parent().Node().(type) {
 	case *ast.CallExpr:
-		if _, isMap := coreType(s.typeOf(parent)).(*types.Map); isMap && s.builtinName(parent) == "make" {
+		if _, isMap := coreType(n.typeOf(parent)).(*types.Map); isMap && n.builtinName(parent) == "make" {
 			return false // A map's size is only a hint, so no test could tell.
 		}
-		return s.builtinName(parent) == "" || s.compiles(parent, edits)
+		return n.builtinName(parent) == "" || n.compiles(parent, edits)
 	case *ast.IndexExpr, *ast.SliceExpr:
-		return s.compiles(parent, edits)
+		return n.compiles(parent, edits)
 	case *ast.CaseClause:
-		return !s.isDuplicate(s.cursor.Parent().Parent().Node(), value, s.caseValues(s.cursor.Parent().Parent()))
+		return !n.isDuplicate(n.cursor.Parent().Parent().Node(), value, n.caseValues(n.cursor.Parent().Parent()))
 	case *ast.KeyValueExpr:
-		lit := s.cursor.Parent().Parent().Node().(*ast.CompositeLit)
-		return s.cursor.ParentEdgeKind() == edge.KeyValueExpr_Value || !s.isDuplicate(lit, value, lit.Elts)
+		lit := n.cursor.Parent().Parent().Node().(*ast.CompositeLit)
+		return n.cursor.ParentEdgeKind() == edge.KeyValueExpr_Value || !n.isDuplicate(lit, value, lit.Elts)
 	}
 	return true
 }
 
-// rightOperandOf returns the binary operator, alone or in an assignment, to the right of which the site stands.
-func (s site) rightOperandOf() token.Token {
-	switch parent := s.cursor.Parent().Node().(type) {
+// rightOperandOf returns the binary operator whose right operand the node is, or ILLEGAL if there is none. It is QUO for y
+// both in x / y and in x /= y.
+func (n node) rightOperandOf() token.Token {
+	switch parent := n.cursor.Parent().Node().(type) {
 	case *ast.AssignStmt:
 		if parent.Tok != token.ASSIGN && parent.Tok != token.DEFINE {
 			return parent.Tok - assignOffset
 		}
 	case *ast.BinaryExpr:
-		if s.node() == parent.Y {
+		if n.ast() == parent.Y {
 			return parent.Op
 		}
 	}
 	return token.ILLEGAL
 }
 
-func (s site) isShiftCount() bool { return isShift(s.rightOperandOf()) }
+func (n node) isShiftCount() bool { return isShift(n.rightOperandOf()) }
 
 // compiles reports whether the expression e type-checks with the edits applied.
 func (f *file) compiles(e ast.Node, edits []edit) bool {
@@ -143,7 +146,8 @@ func (f *file) compiles(e ast.Node, edits []edit) bool {
 	return err == nil
 }
 
-// caseValues returns the values in a switch that must differ, the first time that it is asked.
+// caseValues returns the case values of the switch with this body, if it has a tag and so forbids duplicate constants. Once
+// isDuplicate has cached the values, it returns nil, so that a large switch is not listed again for each of its mutants.
 func (f *file) caseValues(body inspector.Cursor) (values []ast.Expr) {
 	if stmt, ok := body.Parent().Node().(*ast.SwitchStmt); ok && stmt.Tag != nil && f.constants[stmt.Body] == nil {
 		for _, clause := range stmt.Body.List {
@@ -153,7 +157,9 @@ func (f *file) caseValues(body inspector.Cursor) (values []ast.Expr) {
 	return values
 }
 
-// isDuplicate reports whether value is among the constants of owner, which start as those in members.
+// isDuplicate reports whether value is already taken within owner, which is the body of a switch, a composite literal, or a
+// constant expression. The first call for an owner caches the constants among members, in f.constants. For a constant
+// expression, addToExpr then adds the value of each mutant.
 func (f *file) isDuplicate(owner ast.Node, value constant.Value, members []ast.Expr) bool {
 	if f.constants[owner] == nil {
 		f.constants[owner] = map[string]bool{}
@@ -170,6 +176,7 @@ func (f *file) isDuplicate(owner ast.Node, value constant.Value, members []ast.E
 	return f.constants[owner][constantKey(value)]
 }
 
+// constantKey returns a text that is the same for equal constants, such as 2 and 2.0.
 func constantKey(v constant.Value) string {
 	if n := constant.ToInt(v); n.Kind() == constant.Int {
 		return n.ExactString()
@@ -177,7 +184,7 @@ func constantKey(v constant.Value) string {
 	return v.ExactString()
 }
 
-// constantForm makes the site, a constant expression, choose between its value and the mutant's:
+// constantForm makes the node, a constant expression, choose between its value and the mutant's:
 //
 //	60 * 60  =>  live.Pick[int](&s, 60 * 60, 3660)
 //
@@ -185,33 +192,33 @@ func constantKey(v constant.Value) string {
 // as it is, and the mutant changes the variable in a declaration that runs before the user's:
 //
 //	var _ = live.Restate(&s, &version, "dev", "")
-func (s site) constantForm(w schemaWriter, value constant.Value, edits []edit) bool {
-	e := s.node().(ast.Expr)
-	if spec, ok := s.cursor.Parent().Node().(*ast.ValueSpec); ok {
-		v := s.info.Defs[spec.Names[s.cursor.ParentEdgeIndex()]].(*types.Var)
+func (n node) constantForm(w schemaWriter, value constant.Value, edits []edit) bool {
+	e := n.ast().(ast.Expr)
+	if spec, ok := n.cursor.Parent().Node().(*ast.ValueSpec); ok {
+		v := n.info.Defs[spec.Names[n.cursor.ParentEdgeIndex()]].(*types.Var)
 		if v.Kind() == types.PackageVar && v.Name() != "_" && types.Identical(v.Type(), types.Typ[types.String]) {
-			original := constant.StringVal(s.info.Types[e].Value)
+			original := constant.StringVal(n.info.Types[e].Value)
 			w.declare("var _ = " + w.call("Restate") + "&" + v.Name() + ", " + strconv.Quote(original) + ", " + strconv.Quote(constant.StringVal(value)) + ")")
 			return true
 		}
 	}
-	t := s.typeOf(e)
-	if s.isShiftCount() && !isBasic(t, types.IsInteger) { // As in x << 2.0.
+	t := n.typeOf(e)
+	if n.isShiftCount() && !isBasic(t, types.IsInteger) { // As in x << 2.0.
 		t = types.Typ[types.Int]
 	}
-	name, ok := s.typeName(t, e.Pos())
+	name, ok := n.typeName(t, e.Pos())
 	if !ok {
 		return false
 	}
 	text := value.ExactString()
 	switch value.Kind() {
 	case constant.Bool:
-		text = s.liveBool(constant.BoolVal(value))
+		text = n.liveBool(constant.BoolVal(value))
 	case constant.Float:
 		f, _ := constant.Float64Val(value)
 		text = strconv.FormatFloat(f, 'g', -1, 64)
 	case constant.Complex:
-		text = s.edited(e, edits)
+		text = n.edited(e, edits)
 	}
 	w.wrap(e, operatorLayer, w.call("Pick["+name+"]"), ", "+text+")")
 	return true

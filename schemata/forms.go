@@ -11,10 +11,11 @@ import (
 // It is smaller than a patched copy of the statement (see copy.go), and often lets a probe see that the mutant
 // would have computed the same value.
 //
-// In the examples here and in the operators' files, s stands for the mutant's switch, such as _gomut_sites[3],
-// and live for the run-time support, package runtime/internal/live.
+// In the examples here and in the operators' files, s stands for the mutant's run-time site, a live.Site such as
+// _gomut_sites[3], and live for the run-time support, package runtime/internal/live. A helper is a function of that package.
 
-// binaryHelper names the helper that computes an operator, or for the mutant its counterpart.
+// binaryHelper returns the name of the run-time helper for an operator. The helper computes that operator, or the mutant's
+// operator if the mutant is active.
 func binaryHelper(op token.Token) string {
 	return map[token.Token]string{
 		token.ADD: "Add", token.SUB: "Sub", token.MUL: "Mul", token.QUO: "Quo", token.REM: "Rem",
@@ -23,24 +24,25 @@ func binaryHelper(op token.Token) string {
 	}[op]
 }
 
-// binaryForm turns the site, a binary expression, into a call of its helper:
+// binaryForm turns the node, a binary expression, into a call of its helper:
 //
 //	a + b  =>  live.Add(&s, a, b)
 //
 // The helper evaluates each operand once, and in a probe compares a + b with a - b. The call reads its operands
 // sooner than the original does, so the form declines where that could be noticed (see effects.go).
-func (s site) binaryForm(w schemaWriter) bool {
-	e := s.node().(*ast.BinaryExpr)
+func (n node) binaryForm(w schemaWriter) bool {
+	e := n.ast().(*ast.BinaryExpr)
 	typed := []ast.Expr{e.X, e.Y}
 	if isShift(e.Op) {
-		if s.isUntyped(e.Y) && !s.isConstant(e.Y) { // As an argument, the count would become an int.
+		if n.isUntyped(e.Y) && !n.isConstant(e.Y) { // As an argument, the count would become an int.
 			return false
 		}
 		typed = typed[:1]
 	}
-	helper, ok := s.instantiate(binaryHelper(e.Op), typed...)
-	mutantMayPanic := e.Op == token.MUL && !s.isConstant(e.Y) && mayBeBasic(s.typeOf(e), types.IsInteger)
-	if !ok || !s.canHoistIf(!mutantMayPanic && s.isInertBut(e, s.isOrdered)) {
+	helper, ok := n.instantiate(binaryHelper(e.Op), typed...)
+	// The mutant of a * b is a / b, which panics if b is an integer zero.
+	mutantMayPanic := e.Op == token.MUL && !n.isConstant(e.Y) && mayBeBasic(n.typeOf(e), types.IsInteger)
+	if !ok || !n.canHoistIf(!mutantMayPanic && n.isInertExcept(e, n.isOrdered)) {
 		return false
 	}
 	w.wrap(e, operatorLayer, w.call(helper), ")")
@@ -48,8 +50,9 @@ func (s site) binaryForm(w schemaWriter) bool {
 	return true
 }
 
-// instantiate adds the operands' type to a generic helper's name, where it cannot be inferred from them.
-// In var x uint8 = 1<<n + 1 both operands are untyped, and a plain live.Add would compute in int.
+// instantiate adds the operands' type to a generic helper's name, where the compiler cannot infer it from them. In var x
+// uint8 = 1<<n + 1 both operands are untyped, so live.Add would compute in int, and live.Add[uint8] is needed. It reports
+// false if the type cannot be written there.
 func (f *file) instantiate(helper string, operands ...ast.Expr) (string, bool) {
 	for _, e := range operands {
 		if !f.isUntyped(e) {
@@ -60,46 +63,46 @@ func (f *file) instantiate(helper string, operands ...ast.Expr) (string, bool) {
 	return helper + "[" + name + "]", ok
 }
 
-// flipForm negates the site, a condition, for the mutant:
+// flipForm negates the node, a condition, for the mutant:
 //
 //	a == b  =>  s.Flip(a == b)
 //
-// Flip returns a plain bool, so the form declines a condition that is used as a value of a named type.
-func (s site) flipForm(w schemaWriter) bool {
-	e := s.node().(ast.Expr)
-	if !s.isPlainBool(e) || !s.canHoist() {
+// Flip returns the type bool, so the form declines a condition that is used as a value of a named boolean type.
+func (n node) flipForm(w schemaWriter) bool {
+	e := n.ast().(ast.Expr)
+	if !n.hasTypeBool(e) || !n.canHoist() {
 		return false
 	}
 	w.wrap(e, negationLayer, w.site()+".Flip(", ")")
 	return true
 }
 
-// force returns the change that gives the site, a condition, a fixed value without evaluating it:
+// force returns the change that gives the node, a condition, a fixed value without evaluating it:
 //
 //	n > limit  =>  true || (n > limit)                  // the patch
 //	n > limit  =>  (s.Try() || s.Saw(n > limit, true))  // the schema
 //	next()     =>  (s.On() || (next()))                 // the schema, if the condition has effects
 //
-// A plain "true" could leave a variable or an import unused, which does not compile. Saw lets a probe see whether
-// the condition ever had the other value.
-func (s site) force(value bool) change {
-	e := s.node().(ast.Expr)
-	before, after := s.boolText(value, e.Pos())+" && (", ")"
+// The patch keeps the condition, because a bare "true" could leave a variable or an import unused, which does not compile.
+// Saw lets a probe see whether the condition ever had the other value.
+func (n node) force(value bool) change {
+	e := n.ast().(ast.Expr)
+	before, after := n.boolText(value, e.Pos())+" && (", ")"
 	if value {
-		before = s.boolText(value, e.Pos()) + " || ("
+		before = n.boolText(value, e.Pos()) + " || ("
 	}
-	if _, nested := s.cursor.Parent().Node().(ast.Expr); nested {
+	if _, nested := n.cursor.Parent().Node().(ast.Expr); nested {
 		before, after = "("+before, "))"
 	}
-	if s.followsKeyword(e) {
+	if n.followsKeyword(e) {
 		before = " " + before
 	}
 	c := change{
-		description: s.brief(e) + " becomes " + strconv.FormatBool(value),
-		differsWhen: s.brief(e) + " " + strconv.FormatBool(!value),
+		description: n.brief(e) + " becomes " + strconv.FormatBool(value),
+		differsWhen: n.brief(e) + " " + strconv.FormatBool(!value),
 		variant:     strconv.FormatBool(value),
 		edits:       surround(e, before, after),
-		plain:       new(replace(e, strconv.FormatBool(value))),
+		minimal:     new(replace(e, strconv.FormatBool(value))),
 	}
 	c.form = func(w schemaWriter) bool {
 		not, join := "!", " && "
@@ -107,12 +110,12 @@ func (s site) force(value bool) change {
 			not, join = "", " || "
 		}
 		switch {
-		case !s.isPlainBool(e):
+		case !n.hasTypeBool(e):
 			return false
-		case s.hasEffect(e):
+		case n.hasEffect(e):
 			w.wrap(e, valueLayer, "("+not+w.on()+join+"(", "))")
 		default:
-			w.wrap(e, valueLayer, "("+not+w.site()+".Try()"+join+w.site()+".Saw(", ", "+s.liveBool(value)+"))")
+			w.wrap(e, valueLayer, "("+not+w.site()+".Try()"+join+w.site()+".Saw(", ", "+n.liveBool(value)+"))")
 		}
 		return true
 	}
@@ -129,7 +132,7 @@ func (f *file) skip(n ast.Node, description string) change {
 	return change{
 		description: description,
 		edits:       surround(n, "if "+f.boolText(false, n.Pos())+" { ", " }"),
-		plain:       new(replace(n, "")),
+		minimal:     new(replace(n, "")),
 		form:        func(w schemaWriter) bool { return w.skip(n) },
 	}
 }

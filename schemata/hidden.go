@@ -9,8 +9,12 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// hiddenState returns the text of a [wire.UseRecord] for a function of another package, or "" if the function is known
-// to change no state of that package's own. Called is false where the function is used as a value.
+// A snapshot shows what a test leaves behind in the variables of tracked packages. Hidden state is what it may miss, such as
+// the writer that log.SetOutput stores inside package log. This file decides which calls may change such state. The tracker
+// (see track.go) flags those calls, so that gomut knows when a snapshot may be incomplete.
+
+// hiddenState returns the text of the [wire.UseRecord] that reports a use of fn, a function of another package. It returns
+// "" if fn is known to change no hidden state. The parameter called is false where fn is used as a value, and not called.
 func hiddenState(fn *types.Func, called bool) string {
 	callee := fn.Pkg().Path()
 	if pattern.LooksStandard(callee) {
@@ -21,17 +25,18 @@ func hiddenState(fn *types.Func, called bool) string {
 	}
 	// The function may be stored as a value, keep a callback, or return an object with methods. Any of those can change the hidden
 	// state during a later test that never calls the function itself, so such a use counts for all later tests.
-	if !called || isDeferredAction(callee) || !pattern.LooksStandard(fn.Pkg().Path()) && mayReturnBehaviour(fn) {
+	if !called || callsArgumentLater(callee) || !pattern.LooksStandard(fn.Pkg().Path()) && mayReturnBehaviour(fn) {
 		return lasting(callee)
 	}
 	return callee
 }
 
-// isDeferredAction reports whether a function of the standard library calls its argument at some later time.
-func isDeferredAction(callee string) bool {
+// callsArgumentLater reports whether a function of the standard library calls its argument at some later time.
+func callsArgumentLater(callee string) bool {
 	return slices.Contains([]string{"time AfterFunc", "context AfterFunc", "runtime SetFinalizer", "runtime AddCleanup"}, callee)
 }
 
+// lasting marks the text of a [wire.UseRecord] as a use whose effects may show in any later test.
 func lasting(callee string) string { return wire.Lasting + strings.TrimPrefix(callee, wire.Lasting) }
 
 // mayReturnBehaviour reports whether a function returns anything but errors, numbers, strings and slices of those.
@@ -41,16 +46,16 @@ func mayReturnBehaviour(fn *types.Func) bool {
 		if slice, ok := t.(*types.Slice); ok {
 			t = slice.Elem()
 		}
-		if _, isPlain := types.Unalias(t).(*types.Basic); !isPlain && !isError(t) {
+		if _, isBasicType := types.Unalias(t).(*types.Basic); !isBasicType && !isError(t) {
 			return true
 		}
 	}
 	return false
 }
 
-// standardHidesState reports whether a function of the standard library may change something that a later test
-// can notice, and that is neither in a variable of its caller's nor among the things that a snapshot looks at:
-// goroutines, descriptors, files, the environment and the working directory. What is not known to be harmless counts.
+// standardHidesState reports whether a function of the standard library may change state that a later test can notice and a
+// snapshot cannot. A snapshot does see the caller's variables, goroutines, descriptors, files, the environment and the
+// working directory. A function that is not known to be harmless is assumed to hide state.
 func standardHidesState(fn *types.Func) bool {
 	path, name := fn.Pkg().Path(), fn.Name()
 	startsWith := func(prefixes ...string) bool {

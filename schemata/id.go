@@ -13,16 +13,18 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// A mutant's ID is a hash of its function's name, its operator and the tokens at its site. No position goes into it,
-// so it survives edits elsewhere in the file. IDs are stored in users' baselines: what goes into one must not change.
+// A mutant's ID is a hash of its package, its function's name, its operator and the tokens at its site. No position goes
+// into it, so it survives edits elsewhere in the file. Mutants that agree in all of these are told apart by their rank: how
+// many such mutants come earlier in the package. IDs are stored in users' baselines, so what goes into them must not change.
 
-// maxIDTokens bounds the work for a large site. Sites that differ only later are told apart by rank.
+// maxIDTokens bounds the tokens that are hashed for one mutant. Mutants whose code differs only after that many are told
+// apart by rank.
 const maxIDTokens = 64
 
 // A namer gives out the IDs of one package.
 type namer struct {
 	prefix string
-	ranks  map[string]int
+	ranks  map[string]int // how many mutants have had each key so far
 }
 
 func newNamer(importPath string) *namer {
@@ -39,7 +41,7 @@ func (n *namer) name(m *mutant) string {
 	}
 	identity := m.identity
 	if identity == nil {
-		identity = []ast.Node{m.node()}
+		identity = []ast.Node{m.ast()}
 	}
 	key := strings.Join(append(parts, tokensOf(identity)...), "\x00")
 	rank := n.ranks[key]
@@ -47,13 +49,15 @@ func (n *namer) name(m *mutant) string {
 	return n.prefix + hashText(n.prefix+key+"\x00"+strconv.Itoa(rank), wire.SiteHashLen)
 }
 
+// hashText returns a hash of s as the given number of digits in base 32.
 func hashText(s string, digits int) string {
 	const bitsPerDigit = 5
 	return fmt.Sprintf("%0*s", digits, strconv.FormatUint(xxhash.Sum64String(s)>>(64-bitsPerDigit*digits), 1<<bitsPerDigit))
 }
 
-// tokensOf lists the names, literals and operators in nodes. It leaves out what gofmt may change, and
-// nested blocks, where an edit is not an edit of the site.
+// tokensOf lists the names, literals and operators in nodes. It leaves out what gofmt may change, such as the case of the
+// letters in a number. It also leaves out nested blocks, so that editing a loop's body does not change the IDs of the loop's
+// own mutants.
 func tokensOf(nodes []ast.Node) (tokens []string) {
 	collect := func(n ast.Node) bool {
 		if len(tokens) >= maxIDTokens {

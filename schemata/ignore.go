@@ -27,9 +27,10 @@ type IgnoreComment struct {
 	File        string // the path of the user's file
 	Line        int
 	IsWholeFile bool
-	// Named holds the IDs of the mutants that it names, and Covered those of the others that it hides.
+	// Named holds the IDs of the mutants that the comment hides by naming their IDs. Covered holds the IDs of the mutants
+	// that it hides by covering their line or their operator.
 	Named, Covered []string
-	// Unknown holds the names, as written, that fit no mutant on its lines.
+	// Unknown holds the IDs in the comment, as written, that match no mutant on the lines that it covers.
 	Unknown []string
 }
 
@@ -48,7 +49,7 @@ func (p *Package) IgnoreComments() []IgnoreComment {
 type ignoreRule struct {
 	IgnoreComment
 	first, last int
-	coversAll   bool
+	coversAll   bool // the comment names no operator and no ID
 	operators   []Operator
 	ids         []string // whole, or only the part after the hyphen
 }
@@ -56,6 +57,7 @@ type ignoreRule struct {
 // mutantName matches a mutant's ID, or its part after the hyphen. It matches no operator's name.
 var mutantName = regexp.MustCompile(fmt.Sprintf(`^([0-9a-v]{%d}-)?[0-9a-v]{%d}$`, wire.PackageHashLen, wire.SiteHashLen))
 
+// findIgnored reads the file's ignore comments, and sets the reason on each mutant that is ignored.
 func (f *file) findIgnored() (err error) {
 	if f.ignores, err = f.ignoreRules(); err != nil {
 		return err
@@ -91,6 +93,7 @@ func (r *ignoreRule) apply(m *mutant) {
 	}
 }
 
+// line returns the line of the file's text on which n starts, ignoring line directives.
 func (f *file) line(n ast.Node) int { return f.tokens.PositionFor(n.Pos(), false).Line }
 
 func (f *file) ignoreRules() ([]*ignoreRule, error) {
@@ -131,6 +134,8 @@ func (r *ignoreRule) parse(args string) (err error) {
 	return err
 }
 
+// coveredBy returns a rule for the lines that a comment covers. Above the package clause, that is the whole file. After
+// code, it is the comment's own line. On a line of its own, the comment covers the statement or declaration below it.
 func (f *file) coveredBy(comment *ast.Comment, group *ast.CommentGroup) ignoreRule {
 	if comment.Pos() < f.syntax.Package {
 		return ignoreRule{first: 1, last: f.tokens.LineCount()}
@@ -140,7 +145,8 @@ func (f *file) coveredBy(comment *ast.Comment, group *ast.CommentGroup) ignoreRu
 	if before := f.text[f.offset(f.tokens.LineStart(line)):f.offset(comment.Pos())]; len(bytes.TrimSpace(before)) > 0 {
 		return rule
 	}
-	// The outermost node that starts next, within the node that holds the comment.
+	// Find the outermost node that starts after the comment. It must lie within the node that holds the comment, so that a
+	// comment at the end of a block does not cover the code after that block.
 	var holder ast.Node = f.syntax
 	ast.Inspect(f.syntax, func(n ast.Node) bool {
 		if _, isComment := n.(*ast.CommentGroup); n == nil || isComment || rule.last > line || n.End() <= group.End() {
@@ -156,7 +162,8 @@ func (f *file) coveredBy(comment *ast.Comment, group *ast.CommentGroup) ignoreRu
 	return rule
 }
 
-// isTestSupport reports whether a file uses package testing for more than to ask, as production code may, whether a test is running.
+// isTestSupport reports whether a file imports package testing, and so is taken for a helper of tests. A file that uses only
+// testing.Testing does not count, since production code may call that to ask whether a test is running.
 func (f *file) isTestSupport() bool {
 	if !f.imports("testing") {
 		return false

@@ -13,7 +13,7 @@ import (
 // isInLogging reports whether the mutant changes nothing but a call that only logs.
 func (m *mutant) isInLogging() bool {
 	var body []ast.Stmt
-	switch n := m.node().(type) {
+	switch n := m.ast().(type) {
 	case *ast.BlockStmt:
 		body = n.List
 	case *ast.CaseClause:
@@ -41,7 +41,8 @@ func (f *file) onlyLogs(stmt ast.Stmt) bool {
 	return name != "" && (isStandardLogging(name) || slices.ContainsFunc(f.loggingCalls, matches))
 }
 
-// isStandardLogging leaves out Fatal and Panic, which do more than log.
+// isStandardLogging reports whether name, as calleeName returns it, is a logging function of package log or log/slog. Fatal
+// and Panic do not count, since they do more than log.
 func isStandardLogging(name string) bool {
 	dot := strings.LastIndexByte(name, '.')
 	switch owner, method := name[:dot], name[dot+1:]; owner {

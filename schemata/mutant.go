@@ -18,21 +18,26 @@ type Mutant struct {
 	DiffersWhen string // a condition under which the mutant computes something else, if a simple one is known
 	Ignored     IgnoreReason
 
-	// Patch gives Go that compiles, unless Operator is "constant". It defines the mutant.
+	// Patch defines the mutant. Applying it gives Go that compiles, unless Operator is "constant". To that end it may keep
+	// the old code as dead code, so that no variable or import is left unused.
 	Patch Patch
-	// Plain is the change without what only keeps Patch compiling.
+	// Plain is the same change as a person would write it, which is how reports show it. It need not compile, and it equals
+	// Patch if that needs no extra code. Its name has nothing to do with a plain build. To delete a call:
+	//
+	//	flush(w)  =>  if false { flush(w) }  // Patch
+	//	flush(w)  =>                         // Plain
 	Plain Patch
 }
 
 // A Patch puts Replacement in place of Original, the bytes [Start, End) of a file.
 type Patch struct {
 	Start, End            int
-	Line, Column, EndLine int // from 1, whatever line directives say; the column is in bytes
+	Line, Column, EndLine int // counted from 1, ignoring //line directives; the column is in bytes
 	Original, Replacement string
 }
 
-// Mutants returns the package's mutants, by file and position. For a file that went through cgo
-// it calls read for the user's text. The sources must not have gone through cover.
+// Mutants returns the package's mutants, sorted by file and position. A patch applies to the user's own text, so for a
+// source that cgo has translated, Mutants calls read to get the user's file. The sources must not have gone through cover.
 func (p *Package) Mutants(read func(path string) ([]byte, error)) ([]Mutant, error) {
 	var all []Mutant
 	for _, f := range p.files {
@@ -46,16 +51,16 @@ func (p *Package) Mutants(read func(path string) ([]byte, error)) ([]Mutant, err
 		user.lines = lineStarts(user.text)
 		for _, m := range f.mutants {
 			patch, ok := user.patch(m.edits)
-			plain := patch
-			if ok && m.plain != nil {
-				plain, ok = user.patch([]edit{*m.plain})
+			minimal := patch
+			if ok && m.minimal != nil {
+				minimal, ok = user.patch([]edit{*m.minimal})
 			}
 			if !ok {
 				return nil, fmt.Errorf("%s: cannot trace cgo's output back to this file; remove its line directives, or exclude it", f.origin)
 			}
 			all = append(all, Mutant{
 				ID: m.id, File: f.origin, Function: m.function, Operator: m.operator, Description: m.description,
-				DiffersWhen: m.differsWhen, Ignored: m.ignored, Patch: patch, Plain: plain,
+				DiffersWhen: m.differsWhen, Ignored: m.ignored, Patch: patch, Plain: minimal,
 			})
 		}
 	}
@@ -66,7 +71,7 @@ func (p *Package) Mutants(read func(path string) ([]byte, error)) ([]Mutant, err
 type userText struct {
 	file  *file
 	text  []byte
-	lines []int
+	lines []int // the offset at which each line starts
 }
 
 func lineStarts(text []byte) []int {
@@ -80,7 +85,8 @@ func lineStarts(text []byte) []int {
 	return starts
 }
 
-// offset locates pos in the user's text, or returns -1. cgo keeps lines and columns true by directives.
+// offset returns the offset in the user's text that corresponds to pos, or -1 if there is none. For cgo's output it relies
+// on the line directives by which cgo records the user's lines and columns.
 func (u userText) offset(pos token.Pos) int {
 	if !u.file.fromCgo {
 		return u.file.offset(pos)
@@ -93,6 +99,7 @@ func (u userText) offset(pos token.Pos) int {
 	return u.lines[at.Line-1] + at.Column - 1
 }
 
+// patch joins edits into one patch to the user's text. It reports false if edits to cgo's output cannot be located there.
 func (u userText) patch(edits []edit) (Patch, bool) {
 	if u.file.fromCgo {
 		edits = slices.Clone(inOrder(edits))

@@ -9,16 +9,16 @@ import (
 	"strings"
 )
 
-// Any name, even true or int, may have been declared to mean something else where a mutant lies. The functions
-// in this file write names, values and types in words that are right at a given position.
+// Any name, even true or int, may have been declared to mean something else where a mutant lies. The functions in this file
+// produce source text for names, values and types that has the intended meaning at a given position.
 
-// addedNames are the identifiers that schemata add to the user's package. All start with a prefix that none of the
-// user's own does, so they can neither hide one of those nor be hidden by it.
+// addedNames are the identifiers that schemata add to the user's package. All start with a prefix that none of the user's
+// identifiers has, so they neither shadow the user's names nor are shadowed by them.
 type addedNames struct {
 	prefix string
 	live   string // the import of the run-time support
-	sites  string // the array with a switch for each mutant
-	hot    string // the array that says which functions must run their schemata
+	sites  string // the array with a live.Site for each mutant
+	hot    string // the array that says which functions must run their schemata, and not their original bodies
 }
 
 func (p *Package) chooseNames() addedNames {
@@ -43,8 +43,8 @@ func (p *Package) declaresPrefix(prefix string) bool {
 	return false
 }
 
-// unusedName returns name, with a number after it if need be, for a local variable that a patch declares.
-// A name that the file never mentions cannot clash with one of its own, or hide one that it uses.
+// unusedName returns name, with a number after it if need be, for a local variable that a patch declares. A name that occurs
+// nowhere in the file's text cannot clash with, or shadow, a name that the file uses.
 func (f *file) unusedName(name string) string {
 	unused := name
 	for n := 2; bytes.Contains(f.text, []byte(unused)); n++ {
@@ -88,6 +88,7 @@ func (f *file) qualified(path, name string, pos token.Pos) (string, bool) {
 	return "", false
 }
 
+// qualifier is a types.Qualifier that gives each package the name by which this file imports it.
 func (f *file) qualifier(pkg *types.Package) string {
 	for _, spec := range f.syntax.Imports {
 		if imported := f.info.PkgNameOf(spec); imported != nil && imported.Imported() == pkg && imported.Name() != "_" {
@@ -105,6 +106,8 @@ func (f *file) typeName(t types.Type, pos token.Pos) (string, bool) {
 	if basic, ok := t.(*types.Basic); ok && basic.Kind() != types.UnsafePointer {
 		return basic.Name(), basic.Info()&types.IsUntyped == 0 && basic.Kind() != types.Invalid && f.isPredeclared(basic.Name(), pos)
 	}
+	// The name may be unexported, shadowed, or from a package that the file does not import. So it is evaluated at pos, to
+	// see whether it means t there. If the name of an alias does not, that of the type behind it may.
 	for _, t := range []types.Type{t, types.Unalias(t)} {
 		name := types.TypeString(t, f.qualifier)
 		if tv, err := types.Eval(f.fset, f.types, pos, name); err == nil && tv.IsType() && types.Identical(tv.Type, t) {
@@ -158,17 +161,17 @@ func (f *file) returnZeros(results *types.Tuple, pos token.Pos) (string, bool) {
 //
 //	total  =>  func() int { if false { return total }; return 0 }()
 func (f *file) substitute(e ast.Expr, t types.Type, value string) (change, bool) {
-	plain := replace(e, value)
+	minimal := replace(e, value)
 	if f.followsKeyword(e) {
-		plain.text = " " + value
+		minimal.text = " " + value
 	}
-	c := change{description: f.brief(e) + " becomes " + value, edits: []edit{plain}}
+	c := change{description: f.brief(e) + " becomes " + value, edits: []edit{minimal}}
 	if f.canRemove(e) {
 		return c, true
 	}
 	name, ok := f.typeName(t, e.Pos())
-	c.edits = surround(e, strings.TrimSuffix(plain.text, value)+"func() "+name+" { if "+f.boolText(false, e.Pos())+" { return ", " }; return "+value+" }()")
-	c.plain, c.plainCompiles = &plain, true
+	c.edits = surround(e, strings.TrimSuffix(minimal.text, value)+"func() "+name+" { if "+f.boolText(false, e.Pos())+" { return ", " }; return "+value+" }()")
+	c.minimal, c.minimalCompiles = &minimal, true
 	return c, ok
 }
 

@@ -13,9 +13,9 @@ import (
 func argumentOperator() operator {
 	return operator{
 		OperatorInfo{Name: "argument", Optional: true, Summary: "pass another variable of the same type", Before: "move(from, to)", After: "move(to, to)"},
-		func(s site) {
-			if s.cursor.ParentEdgeKind() == edge.CallExpr_Args && !s.isConversion(s.cursor.Parent().Node().(*ast.CallExpr)) {
-				s.readAnotherVariable(nil)
+		func(n node) {
+			if n.cursor.ParentEdgeKind() == edge.CallExpr_Args && !n.isConversion(n.cursor.Parent().Node().(*ast.CallExpr)) {
+				n.readAnotherVariable(nil)
 			}
 		},
 	}

@@ -13,21 +13,22 @@ import (
 func arithmeticOperator() operator {
 	return operator{
 		OperatorInfo{Name: "arithmetic", Summary: "swap + and -, * and /; % becomes *", Before: "price + tax", After: "price - tax"},
-		func(s site) {
-			e, ok := s.node().(*ast.BinaryExpr)
+		func(n node) {
+			e, ok := n.ast().(*ast.BinaryExpr)
 			if !ok {
 				return
 			}
-			to, ok := s.arithmeticSwap(e.Op, e.X, e.Y)
+			to, ok := n.arithmeticSwap(e.Op, e.X, e.Y)
 			if !ok {
 				return
 			}
-			c := s.swapOperator(to)
-			if to.Precedence() == token.ADD.Precedence() && !s.isConstant(e.Y) {
-				c.differsWhen = s.brief(e.Y) + " != 0"
+			c := n.swapOperator(to)
+			// Swapping + and - makes a difference unless the right operand is zero.
+			if to.Precedence() == token.ADD.Precedence() && !n.isConstant(e.Y) {
+				c.differsWhen = n.brief(e.Y) + " != 0"
 			}
-			c.form = s.binaryForm
-			s.addToExpr(c)
+			c.form = n.binaryForm
+			n.addToExpr(c)
 		},
 	}
 }

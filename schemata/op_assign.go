@@ -5,7 +5,8 @@ import (
 	"go/token"
 )
 
-// assignOffset is the distance from each binary operator to its compound assignment.
+// assignOffset converts between the token of a binary operator and that of its compound assignment, which package token
+// lists in the same order: token.MUL + assignOffset is token.MUL_ASSIGN.
 const assignOffset = token.ADD_ASSIGN - token.ADD
 
 // assignOperator swaps the operator of a compound assignment:
@@ -18,15 +19,15 @@ const assignOffset = token.ADD_ASSIGN - token.ADD
 func assignOperator() operator {
 	return operator{
 		OperatorInfo{Name: "assign", Summary: "swap += and -=, *= and /=, and the other compound assignments", Before: "total += n", After: "total -= n"},
-		func(s site) {
-			stmt, ok := s.node().(*ast.AssignStmt)
+		func(n node) {
+			stmt, ok := n.ast().(*ast.AssignStmt)
 			if !ok || stmt.Tok == token.ASSIGN || stmt.Tok == token.DEFINE {
 				return
 			}
 			op, x, y := stmt.Tok-assignOffset, stmt.Lhs[0], stmt.Rhs[0]
-			to, ok := s.arithmeticSwap(op, x, y)
+			to, ok := n.arithmeticSwap(op, x, y)
 			if !ok {
-				to, ok = s.bitwiseSwap(op, y)
+				to, ok = n.bitwiseSwap(op, y)
 			}
 			if !ok {
 				return
@@ -36,18 +37,18 @@ func assignOperator() operator {
 				edits:       []edit{replace(tokenSpan(stmt.TokPos, stmt.Tok), (to + assignOffset).String())},
 			}
 			if op == token.ADD || op == token.SUB {
-				if !s.isConstant(y) {
-					c.differsWhen = s.brief(y) + " != 0"
+				if !n.isConstant(y) {
+					c.differsWhen = n.brief(y) + " != 0"
 				}
 				c.form = func(w schemaWriter) bool {
-					helper, ok := s.instantiate("Neg", y)
+					helper, ok := n.instantiate("Neg", y)
 					if ok {
 						w.wrap(y, operandLayer, w.call(helper), ")")
 					}
 					return ok
 				}
 			}
-			s.add(c)
+			n.add(c)
 		},
 	}
 }

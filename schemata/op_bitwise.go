@@ -12,12 +12,12 @@ import (
 func bitwiseOperator() operator {
 	return operator{
 		OperatorInfo{Name: "bitwise", Summary: "swap & and |, << and >>; ^ and &^ become &", Before: "flags & mask", After: "flags | mask"},
-		func(s site) {
-			if e, ok := s.node().(*ast.BinaryExpr); ok {
-				if to, ok := s.bitwiseSwap(e.Op, e.Y); ok {
-					c := s.swapOperator(to)
-					c.form = s.binaryForm
-					s.addToExpr(c)
+		func(n node) {
+			if e, ok := n.ast().(*ast.BinaryExpr); ok {
+				if to, ok := n.bitwiseSwap(e.Op, e.Y); ok {
+					c := n.swapOperator(to)
+					c.form = n.binaryForm
+					n.addToExpr(c)
 				}
 			}
 		},

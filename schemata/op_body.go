@@ -16,26 +16,27 @@ import (
 func bodyOperator() operator {
 	return operator{
 		OperatorInfo{Name: "body", Summary: "replace a function's body by a return of zero values", Before: "func Total() int { … }", After: "func Total() int { return 0 }"},
-		func(s site) {
-			if s.cursor.ParentEdgeKind() != edge.FuncDecl_Body || s.isBodyCoveredOtherwise() {
+		func(n node) {
+			if n.cursor.ParentEdgeKind() != edge.FuncDecl_Body || n.isRedundantBody() {
 				return
 			}
-			body, results := s.node().(*ast.BlockStmt), s.signature(s.cursor).Results()
-			leave, ok := s.returnZeros(results, body.Lbrace+1)
+			body, results := n.ast().(*ast.BlockStmt), n.signature(n.cursor).Results()
+			leave, ok := n.returnZeros(results, body.Lbrace+1)
 			if !ok {
+				// The zero values cannot be written here, but a bare return gives them if the results are named.
 				if results.At(0).Name() == "" {
 					return
 				}
 				leave = "return"
 			}
-			plain := "{ " + leave + " }"
+			minimal := "{ " + leave + " }"
 			if results.Len() == 0 {
-				plain = "{}"
+				minimal = "{}"
 			}
-			s.add(change{
-				description: "the body becomes " + plain,
+			n.add(change{
+				description: "the body becomes " + minimal,
 				edits:       []edit{replace(span{body.Lbrace, body.Lbrace + 1}, "{ "+leave+";")},
-				plain:       new(replace(body, plain)),
+				minimal:     new(replace(body, minimal)),
 				form: func(w schemaWriter) bool {
 					w.enter(body, prefixLayer, "if "+w.on()+" { "+leave+" }")
 					return true
@@ -45,23 +46,24 @@ func bodyOperator() operator {
 	}
 }
 
-// isBodyCoveredOtherwise reports whether replacing the site, a function's body, changes nothing or is another operator's mutant.
-func (s site) isBodyCoveredOtherwise() bool {
-	list := s.node().(*ast.BlockStmt).List
+// isRedundantBody reports whether replacing the node, a function's body, changes nothing or is another operator's mutant.
+func (n node) isRedundantBody() bool {
+	list := n.ast().(*ast.BlockStmt).List
 	if len(list) != 1 {
 		return len(list) == 0
 	}
 	stmt, ok := list[0].(*ast.ReturnStmt)
 	if !ok {
 		_, isDefer := list[0].(*ast.DeferStmt)
-		return isDefer || s.isDeletable(list[0]) || s.isPanic(list[0])
+		return isDefer || n.isDeletable(list[0]) || n.isPanic(list[0])
 	}
-	results := s.signature(s.cursor).Results()
+	results := n.signature(n.cursor).Results()
 	if len(stmt.Results) != results.Len() {
 		return len(stmt.Results) == 0
 	}
 	nonZero := slices.DeleteFunc(slices.Clone(stmt.Results), func(e ast.Expr) bool {
-		return s.isZero(e, results.At(slices.Index(stmt.Results, e)).Type())
+		return n.isZero(e, results.At(slices.Index(stmt.Results, e)).Type())
 	})
+	// With no result to change, the mutant would change nothing. With just one, another operator makes that result zero.
 	return len(nonZero) <= 1
 }

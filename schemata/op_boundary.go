@@ -13,15 +13,15 @@ func boundaryOperator() operator {
 	swaps := map[token.Token]token.Token{token.LSS: token.LEQ, token.LEQ: token.LSS, token.GTR: token.GEQ, token.GEQ: token.GTR}
 	return operator{
 		OperatorInfo{Name: "boundary", Summary: "swap < and <=, > and >=", Before: "age >= 18", After: "age > 18"},
-		func(s site) {
-			e, ok := s.node().(*ast.BinaryExpr)
+		func(n node) {
+			e, ok := n.ast().(*ast.BinaryExpr)
 			if !ok || swaps[e.Op] == token.ILLEGAL {
 				return
 			}
-			c := s.swapOperator(swaps[e.Op])
-			c.differsWhen = s.brief(e.X) + " == " + s.brief(e.Y)
-			c.form = func(w schemaWriter) bool { return s.isPlainBool(e) && s.binaryForm(w) }
-			s.addToExpr(c)
+			c := n.swapOperator(swaps[e.Op])
+			c.differsWhen = n.brief(e.X) + " == " + n.brief(e.Y)
+			c.form = func(w schemaWriter) bool { return n.hasTypeBool(e) && n.binaryForm(w) }
+			n.addToExpr(c)
 		},
 	}
 }

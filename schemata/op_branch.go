@@ -14,24 +14,24 @@ import (
 func branchOperator() operator {
 	return operator{
 		OperatorInfo{Name: "branch", Summary: "swap break and continue", Before: "continue", After: "break"},
-		func(s site) {
-			stmt, ok := s.node().(*ast.BranchStmt)
+		func(n node) {
+			stmt, ok := n.ast().(*ast.BranchStmt)
 			if !ok || stmt.Tok != token.BREAK && stmt.Tok != token.CONTINUE {
 				return
 			}
-			loop, ok := s.branchTarget(s.cursor, token.CONTINUE, stmt.Label)
+			loop, ok := n.branchTarget(n.cursor, token.CONTINUE, stmt.Label)
 			if !ok {
 				return
 			}
-			left, _ := s.branchTarget(s.cursor, token.BREAK, stmt.Label)
-			if outer := withLabels(left); left != loop && outer.Parent().Parent() == loop && isLast(outer) {
+			exited, _ := n.branchTarget(n.cursor, token.BREAK, stmt.Label)
+			if outer := withLabels(exited); exited != loop && outer.Parent().Parent() == loop && isLast(outer) {
 				return // Leaving a switch at the end of a loop's body is the same as continuing.
 			}
-			to := token.BREAK + token.CONTINUE - stmt.Tok
-			if to == token.BREAK && s.mustTerminate(left) {
+			to := token.BREAK + token.CONTINUE - stmt.Tok // whichever of the two stmt is not
+			if to == token.BREAK && n.mustTerminate(exited) {
 				return
 			}
-			s.add(change{
+			n.add(change{
 				description: stmt.Tok.String() + " becomes " + to.String(),
 				edits:       []edit{replace(tokenSpan(stmt.TokPos, stmt.Tok), to.String())},
 			})

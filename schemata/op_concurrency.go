@@ -13,8 +13,9 @@ import (
 //	send(ctx)                  =>  send(context.Background())
 //	mu.Lock(); …; mu.Unlock()  =>  if false { mu.Lock() }; …; if false { mu.Unlock() }
 //
-// The first two run a patched copy. The schema of the third guards each call with the same if !s.On(). A Lock goes
-// with its Unlock because unlocking a free mutex is a fatal error, by which any test would kill the mutant.
+// The first two run a patched copy. The schema of the third guards each call with the same if !s.On(). A Lock is removed
+// together with its Unlock, because unlocking a mutex that is not locked is a fatal error, so any test would kill the
+// mutant.
 func concurrencyOperator() operator {
 	return operator{
 		OperatorInfo{
@@ -22,22 +23,23 @@ func concurrencyOperator() operator {
 			Summary: "drop go, remove a Lock with its Unlock, pass context.Background()",
 			Before:  "go send(ctx)", After: "send(ctx)",
 		},
-		func(s site) {
-			switch n := s.node().(type) {
+		func(n node) {
+			switch code := n.ast().(type) {
 			case *ast.GoStmt:
-				s.add(change{description: "go is dropped", edits: []edit{replace(span{n.Pos(), n.Call.Pos()}, "")}})
+				n.add(change{description: "go is dropped", edits: []edit{replace(span{code.Pos(), code.Call.Pos()}, "")}})
 			case *ast.ExprStmt:
-				s.removeLock(n)
+				n.removeLock(code)
 			case ast.Expr:
-				if s.cursor.ParentEdgeKind() == edge.CallExpr_Args {
-					s.dropContext(n)
+				if n.cursor.ParentEdgeKind() == edge.CallExpr_Args {
+					n.dropContext(code)
 				}
 			}
 		},
 	}
 }
 
-// mutexCall returns the mutex and the method of a statement that calls or defers one of package sync's.
+// mutexCall returns the receiver's source and the method's name, if stmt calls or defers a method of package sync. Otherwise
+// both are empty.
 func (f *file) mutexCall(stmt ast.Node) (mutex, method string) {
 	call := callOf(stmt)
 	if strings.HasPrefix(f.calleeName(call), "sync.") {
@@ -49,20 +51,20 @@ func (f *file) mutexCall(stmt ast.Node) (mutex, method string) {
 }
 
 // removeLock removes a Lock, and each Unlock of the same mutex up to the function's next Lock of it.
-func (s site) removeLock(lock *ast.ExprStmt) {
-	mutex, method := s.mutexCall(lock)
-	if method != "Lock" && method != "RLock" || !isInList(s.cursor) {
+func (n node) removeLock(lock *ast.ExprStmt) {
+	mutex, method := n.mutexCall(lock)
+	if method != "Lock" && method != "RLock" || !isInStatementList(n.cursor) {
 		return
 	}
 	unlock := strings.TrimSuffix(method, "Lock") + "Unlock"
 	stmts := []ast.Node{lock}
-	body, _ := functionBody(s.cursor)
+	body, _ := functionBody(n.cursor)
 	for c := range body.Preorder((*ast.ExprStmt)(nil), (*ast.DeferStmt)(nil)) {
-		m, name := s.mutexCall(c.Node())
+		m, name := n.mutexCall(c.Node())
 		if m != mutex || c.Node().Pos() <= lock.Pos() {
 			continue
 		}
-		if owner, _ := functionBody(c); owner != body || name == method || !isInList(c) {
+		if owner, _ := functionBody(c); owner != body || name == method || !isInStatementList(c) {
 			break
 		}
 		if name == unlock {
@@ -72,9 +74,9 @@ func (s site) removeLock(lock *ast.ExprStmt) {
 	if len(stmts) == 1 {
 		return
 	}
-	c := s.skip(lock, s.brief(lock)+" and its "+unlock+" are removed")
+	c := n.skip(lock, n.brief(lock)+" and its "+unlock+" are removed")
 	for _, stmt := range stmts[1:] {
-		c.edits = append(c.edits, s.skip(stmt, "").edits...)
+		c.edits = append(c.edits, n.skip(stmt, "").edits...)
 	}
 	c.form = func(w schemaWriter) bool {
 		for _, stmt := range stmts {
@@ -82,22 +84,22 @@ func (s site) removeLock(lock *ast.ExprStmt) {
 		}
 		return true
 	}
-	s.add(c)
+	n.add(c)
 }
 
-// dropContext passes context.Background() in place of the site, if that is some other context.
-func (s site) dropContext(arg ast.Expr) {
-	t := s.typeOf(arg)
-	if !isInterface(t) || t.String() != "context.Context" || s.info.Types[arg].IsType() {
+// dropContext passes context.Background() in place of the node, if that is some other context.
+func (n node) dropContext(arg ast.Expr) {
+	t := n.typeOf(arg)
+	if !isInterface(t) || t.String() != "context.Context" || n.info.Types[arg].IsType() {
 		return
 	}
-	if call, ok := ast.Unparen(arg).(*ast.CallExpr); ok && (s.calleeName(call) == "context.Background" || s.calleeName(call) == "context.TODO") {
+	if call, ok := ast.Unparen(arg).(*ast.CallExpr); ok && (n.calleeName(call) == "context.Background" || n.calleeName(call) == "context.TODO") {
 		return
 	}
-	if background, ok := s.qualified("context", "Background()", arg.Pos()); ok {
-		if c, ok := s.substitute(arg, t, background); ok {
-			c.identity = []ast.Node{arg, s.cursor.Parent().Node()}
-			s.add(c)
+	if background, ok := n.qualified("context", "Background()", arg.Pos()); ok {
+		if c, ok := n.substitute(arg, t, background); ok {
+			c.identity = []ast.Node{arg, n.cursor.Parent().Node()}
+			n.add(c)
 		}
 	}
 }

@@ -13,38 +13,41 @@ import (
 //	if n > limit {  =>  if true || (n > limit) {                  // the patch
 //	if n > limit {  =>  if (s.Try() || s.Saw(n > limit, true)) {  // the schema
 //
-// See [site.force] for why the condition stays in the text.
+// See [node.force] for why the condition stays in the text.
 func conditionOperator() operator {
 	return operator{
 		OperatorInfo{Name: "condition", Summary: "force an if or tagless case condition true, and false", Before: "if n > limit {", After: "if true {"},
-		func(s site) {
-			if !s.isCondition() {
+		func(n node) {
+			if !n.isCondition() {
 				return
 			}
 			for _, value := range []bool{true, false} {
-				if !s.isCoveredOtherwise(s.node().(ast.Expr), value) {
-					s.add(s.force(value))
+				if !n.isRedundantCondition(n.ast().(ast.Expr), value) {
+					n.add(n.force(value))
 				}
 			}
 		},
 	}
 }
 
-func (s site) isCondition() bool {
-	switch s.cursor.ParentEdgeKind() {
+// isCondition reports whether the node is the condition of an if statement, or of a case in a switch without a tag.
+func (n node) isCondition() bool {
+	switch n.cursor.ParentEdgeKind() {
 	case edge.IfStmt_Cond:
 		return true
 	case edge.CaseClause_List:
-		stmt, ok := s.cursor.Parent().Parent().Parent().Node().(*ast.SwitchStmt)
-		return ok && stmt.Tag == nil && !isInterface(s.typeOf(s.node().(ast.Expr)))
+		stmt, ok := n.cursor.Parent().Parent().Parent().Node().(*ast.SwitchStmt)
+		return ok && stmt.Tag == nil && !isInterface(n.typeOf(n.ast().(ast.Expr)))
 	}
 	return false
 }
 
-// isCoveredOtherwise reports whether forcing cond to value changes nothing, or is another operator's mutant.
-func (f *file) isCoveredOtherwise(cond ast.Expr, value bool) bool {
+// isRedundantCondition reports whether forcing cond to value changes nothing, or is another operator's mutant.
+func (f *file) isRedundantCondition(cond ast.Expr, value bool) bool {
 	cond = ast.Unparen(cond)
 	if v := f.info.Types[cond].Value; v != nil {
+		// A constant condition gets a mutant only if it is a named constant, such as debug. Other operators already change a
+		// literal or a constant expression.
 		_, isName := cond.(*ast.Ident)
 		_, isImported := cond.(*ast.SelectorExpr)
 		return constant.BoolVal(v) == value || !isName && !isImported || f.isLiteral(cond)

@@ -16,9 +16,9 @@ func constantOperator() operator {
 			Summary: "change a literal that must be constant; each mutant is a rebuild",
 			Before:  "const limit = 10", After: "const limit = 11",
 		},
-		func(s site) {
-			if c, ok := s.otherLiteral(); ok {
-				s.add(c)
+		func(n node) {
+			if c, ok := n.otherLiteral(); ok {
+				n.add(c)
 			}
 		},
 	}

@@ -14,8 +14,8 @@ import (
 func incdecOperator() operator {
 	return operator{
 		OperatorInfo{Name: "incdec", Summary: "swap ++ and --", Before: "count++", After: "count--"},
-		func(s site) {
-			stmt, ok := s.node().(*ast.IncDecStmt)
+		func(n node) {
+			stmt, ok := n.ast().(*ast.IncDecStmt)
 			if !ok {
 				return
 			}
@@ -23,11 +23,11 @@ func incdecOperator() operator {
 			if stmt.Tok == token.DEC {
 				to, compound = "++", " -= "
 			}
-			s.add(change{
+			n.add(change{
 				description: stmt.Tok.String() + " becomes " + to,
 				edits:       []edit{replace(tok, to)},
 				form: func(w schemaWriter) bool {
-					name, ok := s.typeName(s.typeOf(stmt.X), stmt.Pos())
+					name, ok := n.typeName(n.typeOf(stmt.X), stmt.Pos())
 					if ok {
 						w.replace(tok, compound+w.call("Neg["+name+"]")+"1)")
 					}

@@ -23,9 +23,9 @@ const nonEmptyString = `"gomut"`
 func literalOperator() operator {
 	return operator{
 		OperatorInfo{Name: "literal", Summary: `swap true and false, "s" and ""; n becomes n+1`, Before: "retries := 3", After: "retries := 4"},
-		func(s site) {
-			if c, ok := s.otherLiteral(); ok {
-				s.addToExpr(c)
+		func(n node) {
+			if c, ok := n.otherLiteral(); ok {
+				n.addToExpr(c)
 			}
 		},
 	}
@@ -41,40 +41,43 @@ func (p *Package) isLiteral(e ast.Expr) bool {
 	return false
 }
 
-// otherLiteral returns the change that gives the site another value, if it is a literal.
-func (s site) otherLiteral() (change, bool) {
+// otherLiteral returns the change that gives the node another value, if it is a literal.
+func (n node) otherLiteral() (change, bool) {
 	var text, suffix string
-	switch n := s.node().(type) {
+	switch lit := n.ast().(type) {
 	case *ast.Ident:
-		if !s.isLiteral(n) {
+		if !n.isLiteral(lit) {
 			return change{}, false
 		}
-		text = s.boolText(n.Name == "false", n.Pos())
+		text = n.boolText(lit.Name == "false", lit.Pos())
 	case *ast.BasicLit:
-		text = nextLiteral(n)
-		if lines := strings.Count(n.Value, "\n"); lines > 0 { // The line breaks stay, so that later lines keep their numbers.
+		text = nextLiteral(lit)
+		if lines := strings.Count(lit.Value, "\n"); lines > 0 { // The line breaks stay, so that later lines keep their numbers.
 			text, suffix = `""`, " +"+strings.Repeat("\n", lines)+`""`
 		}
 	default:
 		return change{}, false
 	}
-	c := change{description: s.brief(s.node()) + " becomes " + text, edits: []edit{replace(s.node(), text)}}
-	if s.followsKeyword(s.node()) {
+	c := change{description: n.brief(n.ast()) + " becomes " + text, edits: []edit{replace(n.ast(), text)}}
+	if n.followsKeyword(n.ast()) {
 		c.edits[0].text = " " + text
 	}
 	if suffix != "" {
-		c.plain, c.edits = &c.edits[0], []edit{replace(s.node(), "("+text+suffix+")")}
+		c.minimal, c.edits = &c.edits[0], []edit{replace(n.ast(), "("+text+suffix+")")}
 	}
-	// A 0 is told from the function's other zeros by its surroundings more lastingly than by its rank.
-	switch parent := s.cursor.Parent().Node(); parent.(type) {
+	// The parent's tokens go into the ID too. Otherwise all the zeros of a function would be told apart only by rank (see
+	// id.go), and adding one would change the IDs of those after it. Parents that are lists or whole control statements are
+	// left out.
+	switch parent := n.cursor.Parent().Node(); parent.(type) {
 	case *ast.CompositeLit, *ast.CaseClause, *ast.ForStmt, *ast.IfStmt, *ast.SwitchStmt, *ast.RangeStmt:
 	default:
-		c.identity = []ast.Node{s.node(), parent}
+		c.identity = []ast.Node{n.ast(), parent}
 	}
 	return c, true
 }
 
-// nextLiteral returns a literal of the same kind, and as far as possible the same style.
+// nextLiteral returns the text that replaces a literal. A number or a character grows by one, and as far as possible keeps
+// its style, such as hexadecimal. A string becomes empty, unless it is empty already.
 func nextLiteral(lit *ast.BasicLit) string {
 	value := constant.MakeFromLiteral(lit.Value, lit.Kind, 0)
 	if lit.Kind == token.STRING {

@@ -9,19 +9,19 @@ import (
 //
 //	ready && valid  =>  ready || valid  // the patch
 //
-// Its schema is that of [site.logicalForm].
+// Its schema is that of [node.logicalForm].
 func logicalOperator() operator {
 	return operator{
 		OperatorInfo{Name: "logical", Summary: "swap && and ||", Before: "ready && valid", After: "ready || valid"},
-		func(s site) {
-			e, ok := s.node().(*ast.BinaryExpr)
+		func(n node) {
+			e, ok := n.ast().(*ast.BinaryExpr)
 			if !ok || !isLogical(e.Op) {
 				return
 			}
-			c := s.swapOperator(token.LAND + token.LOR - e.Op)
-			c.differsWhen = "just one of " + s.brief(e.X) + " and " + s.brief(e.Y) + " true"
-			c.form = s.logicalForm
-			s.addToExpr(c)
+			c := n.swapOperator(token.LAND + token.LOR - e.Op)
+			c.differsWhen = "just one of " + n.brief(e.X) + " and " + n.brief(e.Y) + " true"
+			c.form = n.logicalForm
+			n.addToExpr(c)
 		},
 	}
 }
@@ -34,23 +34,24 @@ func logicalOperator() operator {
 // operand has no effects, Left and Right do the negating, and let a probe see whether the result would differ:
 //
 //	a && b  =>  ((s.Left(a, false, b) && s.Right(b, false)) != s.Is())
-func (s site) logicalForm(w schemaWriter) bool {
-	e := s.node().(*ast.BinaryExpr)
-	if !s.isPlainBool(e) {
+func (n node) logicalForm(w schemaWriter) bool {
+	e := n.ast().(*ast.BinaryExpr)
+	if !n.hasTypeBool(e) {
 		return false
 	}
 	w.wrap(e, operatorLayer, "((", ") != "+w.site()+".Is())")
-	if s.hasEffect(e.Y) {
+	if n.hasEffect(e.Y) {
 		w.wrap(e.X, operandLayer, w.site()+".Flip(", ")")
 		w.wrap(e.Y, operandLayer, "((", ") != "+w.site()+".Is())")
 		return true
 	}
+	// live.Site.Left explains stop and right.
 	stop := e.Op == token.LOR
-	right := s.liveBool(!stop)
-	if s.isInert(e.Y) {
-		right = s.source(e.Y)
+	right := n.liveBool(!stop)
+	if n.isInert(e.Y) {
+		right = n.source(e.Y)
 	}
-	w.wrap(e.X, operandLayer, w.site()+".Left(", ", "+s.liveBool(stop)+", "+right+")")
-	w.wrap(e.Y, operandLayer, w.site()+".Right(", ", "+s.liveBool(stop)+")")
+	w.wrap(e.X, operandLayer, w.site()+".Left(", ", "+n.liveBool(stop)+", "+right+")")
+	w.wrap(e.Y, operandLayer, w.site()+".Right(", ", "+n.liveBool(stop)+")")
 	return true
 }

@@ -11,7 +11,8 @@ import (
 //	a == b  =>  a != b          // the patch
 //	a == b  =>  s.Flip(a == b)  // the schema
 //
-// With a NaN, both a < b and a >= b are false, so flipping is wrong for the order of floats. Those run a patched copy.
+// With a NaN, both a < b and a >= b are false, so one is not the negation of the other. For floats, the operators <, <=, >
+// and >= therefore run a patched copy.
 func negateOperator() operator {
 	swaps := map[token.Token]token.Token{
 		token.EQL: token.NEQ, token.NEQ: token.EQL,
@@ -20,16 +21,16 @@ func negateOperator() operator {
 	}
 	return operator{
 		OperatorInfo{Name: "negate", Summary: "swap == and !=, < and >=, > and <=", Before: "a == b", After: "a != b"},
-		func(s site) {
-			e, ok := s.node().(*ast.BinaryExpr)
+		func(n node) {
+			e, ok := n.ast().(*ast.BinaryExpr)
 			if !ok || swaps[e.Op] == token.ILLEGAL {
 				return
 			}
-			c := s.swapOperator(swaps[e.Op])
-			if e.Op == token.EQL || e.Op == token.NEQ || !mayBeBasic(s.typeOf(e.X), types.IsFloat) {
-				c.form = s.flipForm
+			c := n.swapOperator(swaps[e.Op])
+			if e.Op == token.EQL || e.Op == token.NEQ || !mayBeBasic(n.typeOf(e.X), types.IsFloat) {
+				c.form = n.flipForm
 			}
-			s.addToExpr(c)
+			n.addToExpr(c)
 		},
 	}
 }

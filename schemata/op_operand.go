@@ -12,26 +12,26 @@ import (
 func operandOperator() operator {
 	return operator{
 		OperatorInfo{Name: "operand", Summary: "drop one side of && or ||", Before: "ready && valid", After: "ready"},
-		func(s site) {
-			parent, ok := s.cursor.Parent().Node().(*ast.BinaryExpr)
-			if !ok || !isLogical(parent.Op) || s.isConstant(parent) {
+		func(n node) {
+			parent, ok := n.cursor.Parent().Node().(*ast.BinaryExpr)
+			if !ok || !isLogical(parent.Op) || n.isConstant(parent) {
 				return
 			}
-			// In a chain, each link is dropped by itself.
-			if chain, ok := ast.Unparen(s.node().(ast.Expr)).(*ast.BinaryExpr); ok && chain.Op == parent.Op {
+			// In a && b && c, each of the three is dropped by itself, so a && b as a whole is not.
+			if chain, ok := ast.Unparen(n.ast().(ast.Expr)).(*ast.BinaryExpr); ok && chain.Op == parent.Op {
 				return
 			}
 			neutral := parent.Op == token.LAND
-			if s.isConstant(s.node().(ast.Expr)) {
+			if n.isConstant(n.ast().(ast.Expr)) {
 				return
 			}
-			c := s.force(neutral)
-			c.description = s.brief(s.node()) + " is dropped"
-			c.plain = &edit{span: span{parent.X.End(), parent.End()}}
-			if s.node() == parent.X {
-				c.plain = &edit{span: span{parent.Pos(), parent.Y.Pos()}}
+			c := n.force(neutral)
+			c.description = n.brief(n.ast()) + " is dropped"
+			c.minimal = &edit{span: span{parent.X.End(), parent.End()}}
+			if n.ast() == parent.X {
+				c.minimal = &edit{span: span{parent.Pos(), parent.Y.Pos()}}
 			}
-			s.add(c)
+			n.add(c)
 		},
 	}
 }

@@ -12,27 +12,28 @@ import (
 func unaryOperator() operator {
 	return operator{
 		OperatorInfo{Name: "unary", Summary: "drop !, - or ^", Before: "!done", After: "done"},
-		func(s site) {
-			e, ok := s.node().(*ast.UnaryExpr)
+		func(n node) {
+			e, ok := n.ast().(*ast.UnaryExpr)
 			if !ok || e.Op != token.NOT && e.Op != token.SUB && e.Op != token.XOR {
 				return
 			}
 			drop := replace(tokenSpan(e.OpPos, e.Op), "")
-			if s.followsKeyword(e) || e.X.Pos() == drop.end && !isPrimary(e.X) {
+			if n.followsKeyword(e) || e.X.Pos() == drop.end && !isPrimary(e.X) {
 				drop.text = " " // The neighbours must not join into one token.
 			}
-			c := change{description: s.brief(e) + " becomes " + s.brief(e.X), edits: []edit{drop}, form: s.flipForm}
+			c := change{description: n.brief(e) + " becomes " + n.brief(e.X), edits: []edit{drop}, form: n.flipForm}
 			if e.Op != token.NOT {
-				c.form = s.undoForm
+				c.form = n.undoForm
 			}
-			if e.Op == token.SUB && !s.isConstant(e) {
-				c.differsWhen = s.brief(e.X) + " != 0"
+			if e.Op == token.SUB && !n.isConstant(e) {
+				c.differsWhen = n.brief(e.X) + " != 0"
 			}
-			s.addToExpr(c)
+			n.addToExpr(c)
 		},
 	}
 }
 
+// isPrimary reports whether e, the operand of a unary operator, does not itself start with an operator.
 func isPrimary(e ast.Expr) bool {
 	switch e.(type) {
 	case *ast.UnaryExpr, *ast.StarExpr:
@@ -44,14 +45,14 @@ func isPrimary(e ast.Expr) bool {
 // undoForm applies - or ^ a second time for the mutant, which undoes it:
 //
 //	-n  =>  live.Neg(&s, -n)
-func (s site) undoForm(w schemaWriter) bool {
-	e := s.node().(*ast.UnaryExpr)
+func (n node) undoForm(w schemaWriter) bool {
+	e := n.ast().(*ast.UnaryExpr)
 	helper := "Neg"
 	if e.Op == token.XOR {
 		helper = "Not"
 	}
-	helper, ok := s.instantiate(helper, e)
-	if !ok || !s.canHoist() {
+	helper, ok := n.instantiate(helper, e)
+	if !ok || !n.canHoist() {
 		return false
 	}
 	w.wrap(e, operatorLayer, w.call(helper), ")")

@@ -19,13 +19,15 @@ type OperatorInfo struct {
 	Optional bool
 }
 
-// An operator is called at each node of a file, and adds the changes that it can make there.
+// An operator is the implementation of an Operator. Its visit function is called at each node of a file, and adds the
+// changes that it can make there.
 type operator struct {
 	OperatorInfo
-	visit func(site)
+	visit func(node)
 }
 
-// operators lists every operator. Where two could make the same change, the later one must be written to leave it out.
+// operators lists every operator. Nothing removes duplicate mutants afterwards, except among changes to a constant
+// expression. So where two operators could make the same change, the later one in this list must be written to leave it out.
 func operators() []operator {
 	return []operator{
 		arithmeticOperator(), assignOperator(), incdecOperator(), bitwiseOperator(), boundaryOperator(),

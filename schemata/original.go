@@ -13,8 +13,9 @@ import (
 // functions numbers the function bodies that hold mutants, from 1.
 type functions map[inspector.Cursor]int
 
-// owner returns the number of the function around c, or 0 if there is none. When it first meets a function,
-// it gives it a copy of its original body.
+// owner returns the number of the function around c, or 0 if c is outside any function. The number is the function's index
+// in the array hot. The first time that owner sees a function, it also inserts the copy of its original body (see
+// keepOriginal).
 func (fs functions) owner(r *rewriter, c inspector.Cursor) int {
 	body, ok := functionBody(c)
 	if !ok {
@@ -30,7 +31,8 @@ func (fs functions) owner(r *rewriter, c inspector.Cursor) int {
 }
 
 func (f *file) canCopyBody(body inspector.Cursor) bool {
-	// A second copy would renumber closures, whose names a program can see.
+	// The compiler numbers a function's closures (F.func1, F.func2), and a program can see those names in a stack trace.
+	// Copying a body with closures would change the numbers.
 	for range body.Preorder((*ast.FuncLit)(nil)) {
 		return false
 	}
@@ -70,11 +72,12 @@ func (r *rewriter) keepOriginal(body inspector.Cursor, number int) {
 	if f.signature(body).Results().Len() == 0 {
 		end = "; return }"
 	}
-	r.enter(block, originalLayer, fmt.Sprintf("if !%s[%d] {%s%s%s", f.added.hot, number, f.resync(inside.start), original.render(inside), end))
+	r.enter(block, originalLayer, fmt.Sprintf("if !%s[%d] {%s%s%s", f.added.hot, number, f.lineDirectiveFor(inside.start), original.render(inside), end))
 }
 
-// keepParameters deals with a := that assigns to a parameter or result. It does so only in the function's own block;
-// in the nested block of the copy it would declare a new variable. So the copy goes through a temporary one:
+// keepParameters adapts a := statement in the copy of a body, if it assigns to a parameter or a named result. In the
+// function's outermost block, := reuses such a variable. The copy lies in a nested block, where := would declare a new
+// variable instead. So the copy assigns through a temporary variable:
 //
 //	n, err := read()  =>  n, _gomut_57 := read(); err = _gomut_57
 //

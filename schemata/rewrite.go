@@ -16,15 +16,18 @@ import (
 type Schemata struct {
 	// Files holds the new text of each Source, or nil where it is unchanged. Lines keep their numbers.
 	Files [][]byte
-	// Registry is one more file, which must come first in the compiler's arguments.
+	// Registry is an extra file that declares the mutants' switches and registers them with the run-time support. It must
+	// come first in the compiler's arguments, so that it is initialised before the user's code.
 	Registry []byte
 	// Sites lists the mutants that the schemata hold. The others can only be tested by their patch.
 	Sites []Site
-	// Tracking is one more file, which must come last. Only [Package.RewriteAndTrack] writes it.
+	// Tracking is an extra file that announces the package's variables to the run-time support. It must come last in the
+	// compiler's arguments. Only [Package.RewriteAndTrack] writes it.
 	Tracking []byte
 }
 
-// A Site says where the schema of a mutant lies, in the compiler's terms.
+// A Site says where the schema of a mutant lies. Its file and lines are those that the compiler would name in an error
+// message, so that an error can be traced to the schema that caused it.
 type Site struct {
 	ID, Function  string
 	File          string
@@ -46,7 +49,7 @@ func (p *Package) RewriteAndTrack(runtimePath string, leaveOut map[string]bool) 
 	return out
 }
 
-// rewrite tracks nothing if t is nil.
+// rewrite does the work of Rewrite if t is nil, and that of RewriteAndTrack otherwise.
 func (p *Package) rewrite(runtimePath string, leaveOut map[string]bool, t *tracker) Schemata {
 	reg := registry{functions: functions{}}
 	rewriters := make([]*rewriter, len(p.all))
@@ -61,13 +64,13 @@ func (p *Package) rewrite(runtimePath string, leaveOut map[string]bool, t *track
 	files := make([][]byte, len(p.all))
 	for i, r := range rewriters {
 		if t != nil {
-			t.survey(r)
+			t.trackFile(r)
 		}
 		if len(r.insertions) == 0 && !slices.Contains(p.files, r.file) {
 			continue
 		}
 		r.wrap(r.file.syntax.Name, originalLayer, "", importLive)
-		// The wrapper puts a line directive first, after which a byte order mark would be an error.
+		// The wrapper puts a line directive before this text, and a byte order mark is legal only at the start of a file.
 		text := strings.TrimPrefix(r.render(span{r.file.syntax.FileStart, r.file.syntax.FileEnd}), "\ufeff")
 		files[i] = []byte(text + "\nvar _ " + p.added.live + ".Site\n") // This keeps the import in use.
 	}
@@ -81,7 +84,7 @@ func (p *Package) rewrite(runtimePath string, leaveOut map[string]bool, t *track
 func (r *rewriter) writeSchemata(reg *registry, leaveOut map[string]bool) {
 	f := r.file
 	for _, m := range f.mutants {
-		if leaveOut[m.id] || m.operator == constantName || mustNotGrow(m.cursor) {
+		if leaveOut[m.id] || m.operator == constantName || forbidsAddedCalls(m.cursor) {
 			continue
 		}
 		w := schemaWriter{r, m, len(reg.sites)}
@@ -102,13 +105,14 @@ func (r *rewriter) writeSchemata(reg *registry, leaveOut map[string]bool) {
 type registry struct {
 	sites        []Site
 	functions    functions
-	owners       []string // for each site, the number of its function
+	owners       []string // for each site, the number of the function that holds it; see [functions.owner]
 	declarations []string
 }
 
-// text returns the file. It registers the mutants in an initialiser that depends on nothing of the user's, so as the
-// package's first file it runs before any code that could reach one.
+// text returns the source of the registry file. The file registers the mutants in a variable's initialiser that depends on
+// nothing of the user's. Since it is the package's first file, that runs before any code that could reach a mutant.
 func (reg *registry) text(p *Package, importLive string) []byte {
+	// The table holds the part of each ID after the hyphen. These parts have a fixed length, so they need no separator.
 	var table strings.Builder
 	for _, s := range reg.sites {
 		table.WriteString(s.ID[wire.PackageHashLen+1:])
@@ -124,8 +128,9 @@ func (reg *registry) text(p *Package, importLive string) []byte {
 	return text.Bytes()
 }
 
-// mustNotGrow reports whether c is in a function that may run where the stack cannot be extended.
-func mustNotGrow(c inspector.Cursor) bool {
+// forbidsAddedCalls reports whether c is in a function whose directives say that it may run where the stack cannot grow. An
+// added call could need more stack, so such a function gets no schemata, step counts or flags.
+func forbidsAddedCalls(c inspector.Cursor) bool {
 	for fn := range c.Enclosing((*ast.FuncDecl)(nil)) {
 		doc := fn.Node().(*ast.FuncDecl).Doc
 		return doc != nil && slices.ContainsFunc(doc.List, func(c *ast.Comment) bool {

@@ -7,8 +7,8 @@
 //	return age > 18                                    // the patch
 //	return _gomut_live.Geq(&_gomut_sites[0], age, 18)  // the schema
 //
-// [Analyze] type-checks a package and lets each operator propose changes. [Package.Mutants] returns them as patches,
-// and [Package.Rewrite] as schemata.
+// [Analyze] type-checks a package and lets each operator propose changes. [Package.Mutants] returns them as patches, and
+// [Package.Rewrite] as schemata. The schemata call gomut's run-time support, which is package runtime/internal/live.
 package schemata
 
 import (
@@ -36,7 +36,7 @@ type Input struct {
 
 // A Source is one file of an Input: the user's own, or what cgo or cover made of it.
 type Source struct {
-	Path string // the user's path, where an overlay has replaced the file
+	Path string // for a file that an overlay has replaced, the path of the file that it replaces
 	Text []byte
 }
 
@@ -51,9 +51,9 @@ type Package struct {
 	variables    variables
 	added        addedNames
 
-	all       []*file // in the order of Input.Sources
-	files     []*file // those that are mutated, by path
-	generated []string
+	all       []*file  // every file, in the order of Input.Sources
+	files     []*file  // the files that get mutants, sorted by path
+	generated []string // the paths of the files with a "Code generated" header
 }
 
 // ErrDoesNotCompile is wrapped by the error of Analyze for code that the compiler would reject.

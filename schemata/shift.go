@@ -8,8 +8,8 @@ import (
 
 func isShift(op token.Token) bool { return op == token.SHL || op == token.SHR }
 
-// typeShiftCounts gives a count such as 1<<n - 1 the type in which the compiler computes it, uint.
-// Package types leaves it untyped, which would stand for int.
+// typeShiftCounts corrects the recorded type of each shift count that is untyped but not constant, as in x << (1<<n - 1).
+// The compiler computes such a count as a uint. Package types leaves it untyped, so a schema would compute it as an int.
 func (p *Package) typeShiftCounts(file *ast.File) {
 	for n := range ast.Preorder(file) {
 		var count ast.Expr
@@ -29,6 +29,7 @@ func (p *Package) typeShiftCounts(file *ast.File) {
 	}
 }
 
+// makeUnsigned records the type uint for an untyped expression, and for the operands that take their type from it.
 func (p *Package) makeUnsigned(e ast.Expr) {
 	tv := p.info.Types[e]
 	if !isBasic(tv.Type, types.IsUntyped) {

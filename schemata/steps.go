@@ -13,13 +13,14 @@ import (
 //	for i < n { … }  =>  for i < n { live.Step(); … }
 //	goto again       =>  { live.Step(); goto again }
 //
-// Any endless run then counts without end. Unlike the clock, the count does not depend on how busy the machine is.
+// A mutant that never ends then raises the step count without limit, which is how gomut recognises it. Unlike the elapsed
+// time, the count does not depend on how busy the machine is.
 func (r *rewriter) countSteps(c inspector.Cursor) {
 	step := r.file.added.live + ".Step()"
 	c.Inspect(nil, func(c inspector.Cursor) bool {
 		switch n := c.Node().(type) {
 		case *ast.FuncDecl:
-			return !mustNotGrow(c)
+			return !forbidsAddedCalls(c)
 		case *ast.BlockStmt:
 			if isLoop(c.Parent().Node()) || isFunctionBody(c) && r.file.mayRecurse(c) {
 				r.enter(n, stepLayer, step)

@@ -16,15 +16,16 @@ import (
 //	func TestF(t *testing.T) {          func TestF(t *testing.T) { failed := live.BeginTest(t, "TestF");
 //		for _, row := range table {  =>     for _, row := range table { if live.IsSet(failed) { return };
 //
-// The harness would otherwise have to wrap the test, and the tests of a logger or an error type would see that frame on the stack.
-// The rest of a table adds nothing to a kill, and printing its failures often takes longer than all that came before.
+// Without the call of BeginTest, the harness has to wrap the test in a function of its own, and a test that looks at the
+// stack, as those of loggers and error types do, would see the extra frame. The early return saves time: one failure is
+// enough for a kill, and printing the failures of a table's remaining rows often takes longer than all that came before.
 func (t *tracker) announceTests(r *rewriter, root inspector.Cursor) {
 	if !strings.HasSuffix(r.file.origin, "_test.go") {
 		return
 	}
 	for c := range root.Preorder((*ast.FuncDecl)(nil)) {
 		switch fn := c.Node().(*ast.FuncDecl); {
-		case t.isTest(fn) && !mustNotGrow(c):
+		case t.isTest(fn) && !forbidsAddedCalls(c):
 			t.announceTest(r, fn)
 		case fn.Recv == nil && fn.Name.Name == "TestMain":
 			t.hasTestMain = true
@@ -34,6 +35,7 @@ func (t *tracker) announceTests(r *rewriter, root inspector.Cursor) {
 
 func (t *tracker) announceTest(r *rewriter, fn *ast.FuncDecl) {
 	param, name, failed := fn.Type.Params.List[0], t.added.prefix+"t", t.added.prefix+"failed"
+	// BeginTest needs the *testing.T, so a parameter that is unnamed or blank is given a name.
 	switch {
 	case len(param.Names) == 0:
 		r.wrap(param.Type, testLayer, name+" ", "")

@@ -25,25 +25,26 @@ import (
 //			"log SetOutput", used[:])
 //	}
 //
-// The state behind log.SetOutput is in no variable that can be named. So a function that uses it sets a flag,
-// by which the driver knows that it has not seen everything:
+// The state behind log.SetOutput is hidden: it is in no variable that this package can name (see hidden.go). So a function
+// that calls it sets a flag, which tells gomut that the snapshots may have missed something:
 //
 //	func Quiet() { live.Use(&used[0]); log.SetOutput(io.Discard) }
 type tracker struct {
 	*Package
-	foreign   []*types.Var
-	callees   []string // see [wire.UseRecord]
-	functions []string // the names of those with a flag; see [tracker.flagFunctions]
-	tests     int      // those that say when they begin; see [tracker.announceTests]
-	atInit    []string // the calls of Use for code outside any function
+	foreign   []*types.Var // the package-level variables of other packages that this one refers to
+	callees   []string     // for each flag in the array used, the text of its [wire.UseRecord]
+	functions []string     // the names of the functions that set a flag when entered; see [tracker.flagFunctions]
+	tests     int          // the number of tests that call live.BeginTest; see [tracker.announceTests]
+	atInit    []string     // the calls of live.Use that run once, in the added init function
 
 	hasTestMain bool
 }
 
 func (t *tracker) usedName() string { return t.added.prefix + "used" }
 
-// survey notes what a file refers to in other packages, and makes its functions set their flags.
-func (t *tracker) survey(r *rewriter) {
+// trackFile adds the tracking code to one file. It also collects the variables and functions of other packages that the file
+// refers to, for the announcement.
+func (t *tracker) trackFile(r *rewriter) {
 	root := inspector.New([]*ast.File{r.file.syntax}).Root()
 	t.flagFunctions(r, root)
 	t.announceTests(r, root)
@@ -69,7 +70,7 @@ func (t *tracker) survey(r *rewriter) {
 			continue
 		}
 		body, inFunction := enclosingBody(c)
-		if inFunction && mustNotGrow(c) { // No call may be added there, so the flag is set for good.
+		if inFunction && forbidsAddedCalls(c) { // No call may be added there, so the use is reported at start-up, as a lasting one.
 			callee, inFunction = lasting(callee), false
 		}
 		flag := flagInBody{callee: callee}
@@ -101,7 +102,8 @@ func enclosingBody(c inspector.Cursor) (*ast.BlockStmt, bool) {
 	return block, ok
 }
 
-// isCalled reports whether the name of a function at c is that of a call, and not of a value that can be called later.
+// isCalled reports whether the function that is named at c is called there, rather than used as a value that can be called
+// later.
 func isCalled(c inspector.Cursor) bool {
 	for {
 		switch c.ParentEdgeKind() {
@@ -113,16 +115,16 @@ func isCalled(c inspector.Cursor) bool {
 	}
 }
 
-// announcement returns the file that announces the package. It has an init function, and not a variable with an
-// initialiser, which would take part in the order in which the user's variables are initialised.
+// announcement returns the source of [Schemata.Tracking]. The file calls live.Track from an init function. A variable's
+// initialiser would depend on all the user's variables, and so could change the order in which they are initialised.
 func (t *tracker) announcement(runtimePath string) []byte {
 	var imports, names, pointers []string
 	if slices.ContainsFunc(t.all, func(f *file) bool { return f.fromCgo }) {
-		t.atInit = append(t.atInit, t.use(lasting("C"))) // No digest sees the variables of C code.
+		t.atInit = append(t.atInit, t.use(lasting("C"))) // No snapshot sees the variables of C code.
 	}
 	scope := t.types.Scope()
 	for _, name := range scope.Names() {
-		if _, ok := scope.Lookup(name).(*types.Var); ok && !isToolsVariable(name) {
+		if _, ok := scope.Lookup(name).(*types.Var); ok && !isToolVariable(name) {
 			names, pointers = append(names, t.path+"."+name), append(pointers, "&"+name)
 		}
 	}
@@ -142,12 +144,13 @@ func init() {
 		t.path, strings.Join(names, "\n"), strings.Join(pointers, ", "), strings.Join(t.callees, "\n"), strings.Join(t.atInit, "; "))
 }
 
-// isToolsVariable reports whether cover or cgo has declared a variable of this name.
-func isToolsVariable(name string) bool {
+// isToolVariable reports whether cover or cgo has declared a variable of this name.
+func isToolVariable(name string) bool {
 	return slices.ContainsFunc([]string{coverPrefix, "_cgo", "__cgo", "_Cvar_", "_Cfpvar_", "_Cgo_"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
-// importSpelling returns the quoted path by which the user imports a package, which for a vendored one is not its own.
+// importSpelling returns the quoted path by which the user's files import a package. For a vendored package, that can differ
+// from pkg.Path().
 func (t *tracker) importSpelling(pkg *types.Package) (spelling string) {
 	for _, f := range t.all {
 		for _, spec := range f.syntax.Imports {

@@ -16,7 +16,8 @@ func (p *Package) typeOf(e ast.Expr) types.Type {
 	return types.Typ[types.Invalid]
 }
 
-// literalType also sees through the & that a literal inside another may leave out.
+// literalType returns the type of a composite literal. Inside another literal, as in []*T{{…}}, the & may be left out; the
+// result is then T, and not *T.
 func (p *Package) literalType(lit *ast.CompositeLit) types.Type { return deref(p.typeOf(lit)) }
 
 func deref(t types.Type) types.Type {
@@ -58,8 +59,9 @@ func (p *Package) isUntyped(e ast.Expr) bool {
 	return false
 }
 
-// terms returns the underlying types that a value of type t may have. For a type parameter it may
-// return too many, and includes the constraint itself where that allows any type.
+// terms returns the underlying types that a value of type t may have. For a type parameter, these are all the types that its
+// constraint mentions, which may be more than it allows. If the constraint mentions none, the result is the constraint's
+// interface itself.
 func terms(t types.Type) []types.Type {
 	if param, ok := types.Unalias(t).(*types.TypeParam); ok {
 		if all := constraintTerms(param.Constraint()); all != nil {
@@ -85,6 +87,8 @@ func constraintTerms(t types.Type) (all []types.Type) {
 	return all
 }
 
+// coreType returns the underlying type of t. For a type parameter it returns the first of its terms, which is enough where
+// the language requires all of them to be of one kind.
 func coreType(t types.Type) types.Type { return terms(t)[0] }
 
 // isBasic reports whether every value of type t is of a basic type with one of the properties.
@@ -110,8 +114,9 @@ func isTypeParam(t types.Type) bool {
 func isInterface(t types.Type) bool { return types.IsInterface(t) && !isTypeParam(t) }
 func isError(t types.Type) bool     { return types.Identical(t, types.Universe.Lookup("error").Type()) }
 
-// isPlainBool reports whether e can be exchanged for the bool that a run-time helper returns.
-func (p *Package) isPlainBool(e ast.Expr) bool {
+// hasTypeBool reports whether e has the type bool in its context, and not a named boolean type. Only then can the bool that
+// a run-time helper returns take its place.
+func (p *Package) hasTypeBool(e ast.Expr) bool {
 	return types.Identical(p.typeOf(e), types.Typ[types.Bool])
 }
 
@@ -142,6 +147,7 @@ func (p *Package) isZero(e ast.Expr, t types.Type) bool {
 	return false
 }
 
+// builtinName returns the name of the built-in function that call calls, or "" if it calls something else.
 func (p *Package) builtinName(call *ast.CallExpr) string {
 	fun := ast.Unparen(call.Fun)
 	if sel, ok := fun.(*ast.SelectorExpr); ok { // package unsafe

@@ -13,10 +13,10 @@ import (
 type variables map[types.Object]*usage
 
 type usage struct {
-	reads     span // from the first use that the compiler counts to the last
-	assigned  bool // after its declaration
-	captured  bool // by a function literal
-	addressed bool
+	reads     span // from the first read to the last; the compiler rejects a local variable or an import with none
+	assigned  bool // it is assigned to after its declaration
+	captured  bool // a function literal refers to it, and it is declared outside that literal
+	addressed bool // its address is taken, also by slicing an array or by calling a pointer method
 }
 
 // findUsage looks at every use of a variable or an import in the package.
@@ -109,6 +109,7 @@ func (f *file) holdsLastUse(n ast.Node) (holds bool) {
 	return holds
 }
 
+// holdsLastUseOf reports whether e names a local variable or an import that would be unused if n were removed.
 func (f *file) holdsLastUseOf(e ast.Expr, n ast.Node) bool {
 	id, _ := e.(*ast.Ident)
 	obj := f.info.Uses[id]

@@ -11,40 +11,44 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 )
 
-// A site is a node that an operator looks at, and so a place where a mutant may be.
-type site struct {
+// A node is the syntax node that an operator is visiting, with its file and, through the cursor, its parents.
+type node struct {
 	*file
 	cursor   inspector.Cursor
-	operator Operator
+	operator Operator // the operator that is visiting
 }
 
-// A change is what an operator makes of a site.
+// A change is one mutation that an operator proposes at a node.
 type change struct {
 	// description tells the user what changes, as in "< becomes <=".
 	description string
-	// differsWhen, if set, is a Go condition under which the mutant computes something else. Advice quotes it.
+	// differsWhen, if set, is a condition under which the mutant computes something else, such as "age == 18". Reports quote
+	// it in their advice on which test to write.
 	differsWhen string
-	// variant tells apart the changes that one operator makes at one site.
+	// variant goes into the ID, to tell apart the changes that one operator makes at one node.
 	variant string
-	// identity is the code whose tokens go into the ID. It defaults to the site's node.
+	// identity is the code whose tokens go into the ID. It defaults to the node itself.
 	identity []ast.Node
 
+	// edits make up the patch, [Mutant.Patch].
 	edits []edit
-	// plain, if set, is the edit as users are shown it, which need not compile.
-	plain *edit
-	// plainCompiles says that a patched copy may use plain, as the original beside it keeps variables and imports in use.
-	plainCompiles bool
+	// minimal, if set, is the change without the extra code that keeps the patch compiling. It becomes [Mutant.Plain].
+	minimal *edit
+	// minimalCompiles says that a patched copy (see copy.go) may apply minimal in place of edits. The original code stays
+	// beside such a copy, and keeps its variables and imports in use.
+	minimalCompiles bool
 
-	// form writes the schema. If it is nil or reports false, the mutant runs a patched copy of the code around it.
+	// form writes a schema that is made for this kind of change (see forms.go). If form is nil or reports false, the schema
+	// is a patched copy of the code around the change.
 	form func(schemaWriter) bool
 }
 
-// A mutant is a change with its place and name.
+// A mutant is a change, with the node at which it is made and its ID.
 type mutant struct {
 	change
-	site
+	node
 	id       string
-	function string
+	function string // see [Mutant.Function]
 	ignored  IgnoreReason
 }
 
@@ -67,8 +71,8 @@ func (f *file) findMutants(chosen []Operator, ids *namer) error {
 	return f.findIgnored()
 }
 
-// visit offers c and all below it to the operators. Where the language requires a constant, no schema can stand,
-// so only the constant operator is asked there, and it is asked nowhere else.
+// visit calls the running operators on c and on every node below it. Where the language requires a constant, no schema can
+// stand. Only the constant operator, which has no schemata, is called there, and it is called nowhere else.
 func (f *file) visit(c inspector.Cursor, mustBeConstant bool, running []operator) {
 	if f.neverRuns(c) {
 		return
@@ -76,7 +80,7 @@ func (f *file) visit(c inspector.Cursor, mustBeConstant bool, running []operator
 	mustBeConstant = mustBeConstant || f.requiresConstant(c)
 	for _, op := range running {
 		if mustBeConstant == (op.Name == constantName) {
-			op.visit(site{f, c, op.Name})
+			op.visit(node{f, c, op.Name})
 		}
 	}
 	for child := range c.Children() {
@@ -105,8 +109,8 @@ func (f *file) neverRuns(c inspector.Cursor) bool {
 	return e != nil && parent != nil && !f.isConstant(e) && f.isConstant(parent)
 }
 
-// rangesOverLength reports whether the range expression at c is an array of which only the constant length
-// is used. Such an expression is not evaluated, and a helper's call in it would change that.
+// rangesOverLength reports whether the range expression at c is an array of which only the constant length is used, as in
+// "for i := range grid[k]". Go does not evaluate such an expression, but it would if a schema put a call into it.
 func (f *file) rangesOverLength(c inspector.Cursor) bool {
 	loop := c.Parent().Node().(*ast.RangeStmt)
 	if _, isArray := deref(f.typeOf(loop.X)).Underlying().(*types.Array); !isArray || loop.Value != nil {
@@ -116,6 +120,8 @@ func (f *file) rangesOverLength(c inspector.Cursor) bool {
 	return err == nil && tv.Value != nil
 }
 
+// requiresConstant reports whether c is part of a const declaration, the length of an array type, or an index in an array or
+// slice literal.
 func (f *file) requiresConstant(c inspector.Cursor) bool {
 	switch c.ParentEdgeKind() {
 	case edge.GenDecl_Specs:
@@ -131,38 +137,39 @@ func (f *file) requiresConstant(c inspector.Cursor) bool {
 	return false
 }
 
-func (s site) node() ast.Node { return s.cursor.Node() }
+func (n node) ast() ast.Node { return n.cursor.Node() }
 
-// at returns the site of n, a node at or below s.
-func (s site) at(n ast.Node) site {
-	s.cursor, _ = s.cursor.FindNode(n)
-	return s
+// at returns the node for inner, which must be at or below n.
+func (n node) at(inner ast.Node) node {
+	n.cursor, _ = n.cursor.FindNode(inner)
+	return n
 }
 
-func (s site) add(c change) {
-	s.mutants = append(s.mutants, &mutant{change: c, site: s})
+// add records a change at the node as a mutant.
+func (n node) add(c change) {
+	n.mutants = append(n.mutants, &mutant{change: c, node: n})
 }
 
-// shown returns the change as people see it.
+// shown returns the change as one edit, in the form that reports show.
 func (m *mutant) shown() edit {
-	if m.plain != nil {
-		return *m.plain
+	if m.minimal != nil {
+		return *m.minimal
 	}
 	return m.merge(m.edits)
 }
 
-// declarationName names the top-level declaration around the site.
-func (s site) declarationName() string {
+// declarationName returns the name of the top-level declaration around the node: "F", or "T.M" for a method.
+func (n node) declarationName() string {
 	name := "_"
-	for c := range s.cursor.Enclosing((*ast.FuncDecl)(nil), (*ast.ValueSpec)(nil), (*ast.TypeSpec)(nil)) {
-		switch n := c.Node().(type) {
+	for c := range n.cursor.Enclosing((*ast.FuncDecl)(nil), (*ast.ValueSpec)(nil), (*ast.TypeSpec)(nil)) {
+		switch decl := c.Node().(type) {
 		case *ast.ValueSpec:
-			name = n.Names[0].Name
+			name = decl.Names[0].Name
 		case *ast.TypeSpec:
-			name = n.Name.Name
+			name = decl.Name.Name
 		case *ast.FuncDecl:
-			name = n.Name.Name
-			if recv := receiverName(s.info.Defs[n.Name].(*types.Func)); recv != "" {
+			name = decl.Name.Name
+			if recv := receiverName(n.info.Defs[decl.Name].(*types.Func)); recv != "" {
 				name = recv + "." + name
 			}
 		}
