@@ -21,16 +21,16 @@ type compilation struct {
 	flags      toolargs.Args
 	files      []string
 	importPath string
-	objDir     string // the go command's directory for this call
-	only       string // see [wrapflag.Instruction]
-	track      bool   // likewise
+	objDir     string // the temporary directory that the go command has made for this package
+	only       string // if set, the only mutants to compile in; see [wrapflag.Instruction]
+	track      bool   // whether to add the code that reports what tests leave behind
 }
 
 // compile runs the compiler on one package: as it is, with a patch, with the test harness or with schemata.
 func (w wrapper) compile(tool string, args toolargs.Args) error {
 	c := &compilation{wrapper: w, tool: tool, objDir: filepath.Dir(args.Value("-importcfg"))}
 	c.flags, c.files = args.SplitFiles()
-	// A variant of p for a test is named "p [q.test]".
+	// When package p is compiled for the tests of q, the go command calls it "p [q.test]".
 	c.importPath, _, _ = strings.Cut(os.Getenv("TOOLEXEC_IMPORTPATH"), " ")
 	instruction, instructed := c.takeInstruction()
 	c.only, c.track = instruction.Only, instruction.Track
@@ -64,8 +64,8 @@ func (w wrapper) compile(tool string, args toolargs.Args) error {
 	return c.runCompiler(w.Command, c.flags, c.files)
 }
 
-// takeInstruction removes the driver's instruction from the flags, and returns it. Debug information is turned
-// off in its place, since the driver's binaries are linked without it.
+// takeInstruction removes the driver's instruction from the flags, since the compiler would reject it, and returns it. It
+// also turns off debug information, which would be wasted: the driver's binaries are linked without it.
 func (c *compilation) takeInstruction() (wrapflag.Instruction, bool) {
 	for i, flag := range c.flags {
 		if instruction, ok := wrapflag.Parse(flag); ok && c.forDriver {
@@ -78,6 +78,7 @@ func (c *compilation) takeInstruction() (wrapflag.Instruction, bool) {
 
 // runCompiler runs the real compiler, which writes to the given streams.
 func (c *compilation) runCompiler(streams Command, flags, files []string) error {
+	// A command line that is too long goes into a response file, whose syntax changed in Go 1.27.
 	quoted := version.Compare(version.Lang(c.flags.Value("-goversion")), "go1.27") >= 0
 	args, err := toolargs.Fit(slices.Concat(flags, files), filepath.Join(c.objDir, "gomut.args"), quoted)
 	if err != nil {
@@ -86,7 +87,7 @@ func (c *compilation) runCompiler(streams Command, flags, files []string) error 
 	return streams.run(c.tool, args)
 }
 
-// absolute undoes the go command's shortening of paths below its working directory.
+// absolute returns the absolute form of a path. The go command passes paths below its working directory in relative form.
 func absolute(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {
 		return abs
@@ -94,8 +95,8 @@ func absolute(path string) string {
 	return path
 }
 
-// source reads one of the compiler's files. A file from an overlay gets the name of the one that it replaces,
-// which the go command tells the compiler in -trimpath.
+// source reads one of the compiler's files. A file from an overlay gets the path of the file that it replaces, which the go
+// command passes to the compiler as a rule "from=>to" in -trimpath.
 func (c *compilation) source(file string) (schemata.Source, error) {
 	text, err := os.ReadFile(file)
 	src := schemata.Source{Path: absolute(file), Text: text}
@@ -108,7 +109,7 @@ func (c *compilation) source(file string) (schemata.Source, error) {
 	return src, err
 }
 
-// sourceDir returns the directory of the user's files.
+// sourceDir returns the directory of the user's files. It skips the files that tools have generated in objDir.
 func (c *compilation) sourceDir() string {
 	for _, file := range c.files {
 		src, err := c.source(file)
@@ -119,8 +120,8 @@ func (c *compilation) sourceDir() string {
 	return c.objDir
 }
 
-// startInjection builds the run-time support in the background. The function that it returns
-// waits for that, and returns the compiler's flags with the support importable.
+// startInjection builds the run-time support in the background. The function that it returns waits for that build, and
+// returns the compiler's flags with an import configuration that includes the support.
 func (c *compilation) startInjection() func() (toolargs.Args, error) {
 	flags := sync.OnceValues(func() (toolargs.Args, error) {
 		lines, err := injection{compiler: c.tool, workDir: filepath.Dir(c.objDir), forDriver: c.forDriver, sanitized: c.flags.Sanitized()}.importcfg()
@@ -136,7 +137,8 @@ func (c *compilation) startInjection() func() (toolargs.Args, error) {
 	return flags
 }
 
-// writeFile writes a generated file where the go command will remove it, and keep its path out of the binary.
+// writeFile writes a generated file into objDir, and returns its path. The go command removes that directory afterwards, and
+// keeps its path out of the binary.
 func (c *compilation) writeFile(name, text string) (string, error) {
 	path := filepath.Join(c.objDir, "gomut_"+name)
 	return path, os.WriteFile(path, []byte(text), 0o666)

@@ -8,10 +8,11 @@ import (
 	"github.com/gomut/gomut/internal/gotool/toolargs"
 )
 
-// cover runs the cover tool on the patched text of a file, if it is among the tool's inputs.
+// cover runs the cover tool. If the file that a mutant patches is among the tool's inputs, the tool gets the patched text.
 //
-// The go command hashes the overlay's text for its cache key, but gives the cover tool the path on disk (see runCover
-// in cmd/go/internal/work). Without this step, a covered binary would hold the original code.
+// The patch reaches the go command as an overlay. The go command hashes the overlay's text for its cache key, but gives the
+// cover tool the path of the file on disk (see runCover in cmd/go/internal/work). Without this step, a binary that is built
+// with -cover would hold the original code.
 func (w wrapper) cover(tool string, args toolargs.Args) error {
 	i := slices.IndexFunc(args, func(arg string) bool { return absolute(arg) == w.patch.PatchFrom })
 	if i < 0 {
@@ -21,7 +22,8 @@ func (w wrapper) cover(tool string, args toolargs.Args) error {
 	if err != nil {
 		return err
 	}
-	// The tool records the base name of its input, and the line directive keeps the user's path in stack traces.
+	// The copy has the base name of the user's file, because the tool records that name. Its line directive keeps the user's
+	// full path in stack traces.
 	dir := filepath.Join(filepath.Dir(args.Value("-pkgcfg")), "gomut")
 	args = slices.Clone(args)
 	args[i] = filepath.Join(dir, filepath.Base(w.patch.PatchFrom))

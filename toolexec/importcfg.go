@@ -17,7 +17,8 @@ func extendImportcfg(path, lines string) (string, error) {
 	return path + ".gomut", os.WriteFile(path+".gomut", append(text, "\n"+lines...), 0o666)
 }
 
-// newImporter reads the export data that the compiler would read.
+// newImporter returns an importer for the type checker. It reads the same export data as the compiler would with this import
+// configuration.
 func newImporter(importcfg string) (types.Importer, error) {
 	text, err := os.ReadFile(importcfg)
 	if err != nil {

@@ -16,29 +16,31 @@ import (
 	"github.com/gomut/gomut/runtime"
 )
 
-// The injected packages have paths of their own, so that gomut's source can be mutated too.
+// The run-time support consists of the packages wire and live. In the user's build they get these made-up import paths.
+// Under their real paths they would clash with gomut's own packages when gomut is run on itself.
 const (
 	wirePath = "gomut.invalid/wire"
 	livePath = "gomut.invalid/live"
 )
 
-// injectedSource returns an embedded file as it is compiled into the user's build.
+// injectedSource returns an embedded file of the run-time support, with its imports changed to the made-up paths.
 func injectedSource(name string) (string, error) {
 	const module = "github.com/gomut/gomut"
 	text, err := fs.ReadFile(runtime.Sources(), name)
 	return strings.NewReplacer(module+"/internal/wire", wirePath, module+"/runtime/internal/live", livePath).Replace(string(text)), err
 }
 
-// An injection is one way to build the run-time support. The user's module does not require gomut, so the go
-// command cannot build that support; the wrapper calls the compiler for it. Nothing here depends on the package
-// at hand, so every compile and link, cached or not, agrees on the result.
+// An injection holds the settings with which the run-time support is built. The user's module does not require gomut, so the
+// go command cannot build that support, and the wrapper calls the compiler itself. No setting depends on the package being
+// compiled. So all packages, including those from the build cache, are compiled against the support that the linker gets.
 type injection struct {
 	compiler  string
-	workDir   string // the go command's, which it removes
+	workDir   string // the go command's temporary directory, which it removes at the end
 	forDriver bool
-	// sanitized keeps the support from being inlined into code that the race detector watches.
+	// sanitized says that the build uses the race detector or another sanitizer. The support is then compiled without
+	// inlining. Inlined into the user's code, its unsynchronised writes would be instrumented, and reported as races.
 	sanitized bool
-	codegen   string // -shared or -dynlink, for the linker
+	codegen   string // -shared or -dynlink, if the link's build mode needs it; see codegenFlag
 }
 
 // importcfg builds the support, once for each run of the go command, and returns the lines that make it importable.
@@ -48,6 +50,8 @@ func (in injection) importcfg() (string, error) {
 	if _, err := os.Stat(dir); err == nil {
 		return lines, nil
 	}
+	// The go command runs several wrappers at once. Each builds in a directory of its own and then renames it, so that none
+	// sees a half-built one.
 	draft, err := os.MkdirTemp(in.workDir, "gomut-draft")
 	if err != nil {
 		return "", err
@@ -63,6 +67,8 @@ func (in injection) importcfg() (string, error) {
 	return lines, nil
 }
 
+// build writes the support's archives, wire.a and live.a, into dir. The compiler ignores build constraints, so the files for
+// this system are chosen here.
 func (in injection) build(dir string) error {
 	sources := map[string]string{"block.go": wire.Source, "importcfg": "packagefile " + wirePath + "=wire.a\n"}
 	live := []string{"site.go", "values.go", "operators.go", "register.go", "report.go", "start.go"}

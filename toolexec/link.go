@@ -42,8 +42,9 @@ func (w wrapper) link(tool string, args toolargs.Args) error {
 	return rewriteAtOnce(binary)
 }
 
-// rewriteAtOnce makes a binary start and end sooner. The linker writes through a mapping, which leaves the file in
-// Linux's cache as single pages. One large write leaves large pieces, which each of thousands of trials maps faster.
+// rewriteAtOnce writes a binary again, unchanged, which makes its processes start and end sooner. The linker writes through
+// a memory mapping, which leaves the file in Linux's page cache as single pages. One large write leaves it there in larger
+// units, which are faster to map, and thousands of trials will map it.
 func rewriteAtOnce(binary string) error {
 	code, err := os.ReadFile(binary)
 	if err != nil {

@@ -21,7 +21,8 @@ import (
 	"github.com/gomut/gomut/schemata"
 )
 
-// maxAttempts bounds the compiles of a package whose schemata the compiler refuses.
+// maxAttempts bounds how often a package is compiled if the compiler refuses its schemata. Each attempt leaves out more
+// mutants (see suspects), and the last leaves out all.
 const maxAttempts = 5
 
 // compileSchemata compiles the package with its mutants. Any whose schema does not compile are
@@ -35,22 +36,24 @@ func (c *compilation) compileSchemata() error {
 	flags, err := injected()
 	switch {
 	case errors.Is(analyzeErr, schemata.ErrDoesNotCompile):
-		// The compiler explains the error best. If it finds none, the build must still fail, or the mutants would be missing.
+		// The compiler explains the error best, so it runs on the original files. If it accepts them, the build must still
+		// fail, or the package's mutants would be silently missing.
 		return cmp.Or(c.runCompiler(c.Command, c.flags, c.files), fmt.Errorf("cannot type-check %s: %w", c.importPath, analyzeErr))
 	case analyzeErr != nil || err != nil:
 		return cmp.Or(analyzeErr, err)
 	case pkg == nil:
 		return c.runCompiler(c.Command, c.flags, c.files)
 	}
-	// The run-time helpers are generic, so an old module needs a newer language version. Go 1.21 is the last one
-	// in which the rounds of a loop share their variables, as the module expects.
+	// The run-time helpers are generic, so an old module needs a newer language version. It must not be newer than Go 1.21,
+	// the last version in which a loop's iterations share their variables, as an old module expects.
 	if lang := flags.Value("-lang"); lang != "" && version.Compare(lang, "go1.21") < 0 {
 		flags = append(flags, "-lang=go1.21")
 	}
 
 	leaveOut := c.unwanted(pkg)
 	for attempt := 1; ; attempt++ {
-		// Tracking only saves time, so it is the first thing to go if the compiler refuses the package.
+		// Tracking only saves time, by letting gomut skip work, so it is the first thing to go if the compiler refuses the
+		// package.
 		tracks, rewrite := c.track && attempt == 1, pkg.Rewrite
 		if tracks {
 			rewrite = pkg.RewriteAndTrack
@@ -61,14 +64,14 @@ func (c *compilation) compileSchemata() error {
 			return err
 		}
 		var output bytes.Buffer
-		err = c.runCompiler(Command{Stdout: &output, Stderr: &output}, append(flags, "-e"), files)
+		err = c.runCompiler(Command{Stdout: &output, Stderr: &output}, append(flags, "-e"), files) // -e lists every error.
 		if err == nil {
 			_, err = c.Stdout.Write(output.Bytes())
 			return err
 		}
 		if attempt == 1 {
 			if err := c.runCompiler(c.Command, c.flags, c.files); err != nil {
-				return err // The user's code is at fault.
+				return err // The original files do not compile either, so the user's code is at fault.
 			}
 		}
 		if len(rewritten.Sites) == 0 && !tracks {
@@ -83,8 +86,8 @@ func (c *compilation) compileSchemata() error {
 	}
 }
 
-// compileTracked compiles a package that has no mutants, and makes it announce its variables.
-// If anything stands in the way of that, the package is compiled as it is.
+// compileTracked compiles a package without mutants, but with the code that announces its variables for snapshots. If the
+// package cannot be analysed, or the compiler refuses that code, the package is compiled as it is.
 func (c *compilation) compileTracked() error {
 	c.operators = nil
 	injected := c.startInjection()
@@ -107,7 +110,7 @@ func (c *compilation) compileTracked() error {
 	return c.runCompiler(c.Command, c.flags, c.files)
 }
 
-// unwanted returns the mutants that the driver has no use for.
+// unwanted returns the set of mutants to leave out because the driver has asked only for others.
 func (c *compilation) unwanted(pkg *schemata.Package) map[string]bool {
 	ids := map[string]bool{}
 	if c.only != "" {
@@ -118,8 +121,8 @@ func (c *compilation) unwanted(pkg *schemata.Package) map[string]bool {
 	return ids
 }
 
-// analyze finds the package's mutants. It returns nil for an external test package, which holds none,
-// unless that is to be tracked.
+// analyze finds the package's mutants. An external test package has none, so for that it returns nil, unless the package is
+// to be tracked.
 func (c *compilation) analyze() (*schemata.Package, error) {
 	in := schemata.Input{
 		ImportPath: c.importPath,
@@ -164,8 +167,9 @@ func (c *compilation) writeSchemata(s schemata.Schemata) ([]string, error) {
 // errorPosition matches the base name and the line in a message of the compiler.
 var errorPosition = regexp.MustCompile(`(?m)([^/\\\s:]+):(\d+)(?::\d+)?[:\[]`)
 
-// suspects returns the mutants to blame for the compiler's output: at first those on the lines
-// that it names, then those in the same functions, and in the end all.
+// suspects returns the mutants whose schemata may have caused the errors in the compiler's output. In the first attempts,
+// these are the mutants on the lines that the errors name. If there are none, or in a later attempt, it adds all the mutants
+// of the functions with errors. As a last resort it returns every mutant.
 func suspects(sites []schemata.Site, output string, attempt int) map[string]bool {
 	ids, functions := map[string]bool{}, map[string]bool{}
 	for _, position := range errorPosition.FindAllStringSubmatch(output, -1) {

@@ -15,15 +15,16 @@ import (
 
 // A scope says which packages the bare wrapper mutates.
 //
-// Each distinct scope rebuilds the standard library once. So in the usual case, where the main
-// modules are all the code that is not standard, downloaded or vendored, it does not name them.
+// The scope is part of the compiler's ID (see printToolID), so the standard library is rebuilt once for each distinct scope.
+// To let most projects share one build, the zero scope means all code that is not standard, downloaded or vendored. Usually
+// that is just the main modules. Only where it is not does the scope list their directories.
 type scope struct {
-	patterns []string
-	roots    []string // directories of the main modules, if they must be named
+	patterns []string // from --packages
+	roots    []string // the directories of the main modules, if the zero scope would be wrong
 }
 
-// findScope returns the scope of some patterns or, without any, that of the main modules. It looks for those from
-// the working directory, which is the go command's.
+// findScope returns the scope for the patterns or, if there are none, for the main modules. It finds the main modules from
+// the working directory, which is the same as the go command's.
 func findScope(patterns []string) (scope, error) {
 	if len(patterns) > 0 {
 		return scope{patterns: patterns}, nil
@@ -42,10 +43,12 @@ func findScope(patterns []string) (scope, error) {
 			return scope{}, err
 		}
 		replacements = append(replacements, file.Replace...)
+		// The zero scope would leave out a main module that is in the module cache or is part of Go itself.
 		if isDownloaded(root) || file.Module != nil && (file.Module.Mod.Path == "std" || file.Module.Mod.Path == "cmd") {
 			return scope{roots: roots}, nil
 		}
 	}
+	// A replacement without a version is a local directory, which the zero scope would take for a main module.
 	if slices.ContainsFunc(replacements, func(r *modfile.Replace) bool { return r.New.Version == "" }) {
 		return scope{roots: roots}, nil
 	}
@@ -74,6 +77,7 @@ func mainModules(dir string) (roots []string, replacements []*modfile.Replace, e
 	return roots, work.Replace, nil
 }
 
+// parseFile reads a go.mod or go.work file. It accepts every module version as written.
 func parseFile[F any](path string, parse func(string, []byte, modfile.VersionFixer) (F, error)) (F, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
@@ -82,7 +86,7 @@ func parseFile[F any](path string, parse func(string, []byte, modfile.VersionFix
 	return parse(path, text, func(_, version string) (string, error) { return version, nil })
 }
 
-// isDownloaded recognises the module cache by the version in its directories' names.
+// isDownloaded reports whether dir is in the module cache, which it recognises by a directory name such as text@v0.14.0.
 func isDownloaded(dir string) bool {
 	return slices.ContainsFunc(strings.Split(filepath.ToSlash(dir), "/"), func(name string) bool {
 		_, version, _ := strings.Cut(name, "@v")
@@ -90,7 +94,8 @@ func isDownloaded(dir string) bool {
 	})
 }
 
-// includes reports whether a package is mutated. It calls dir only if the answer depends on it.
+// includes reports whether a package is mutated. The function dir returns the package's directory. It reads files to do so,
+// and is called only if the answer depends on it.
 func (s scope) includes(importPath string, isStandard bool, dir func() string) bool {
 	switch {
 	case isStandard && pattern.IsRuntime(importPath):

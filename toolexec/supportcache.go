@@ -18,9 +18,10 @@ type supportCache struct {
 	key   string
 }
 
-// openSupportCache returns the cache for one injection of some sources.
+// openSupportCache returns the cache for the support as it is built from these sources with these settings. The bare wrapper
+// gets one that keeps nothing.
 func openSupportCache(in injection, sources map[string]string) supportCache {
-	// The go command sets its variables for the tools that it runs.
+	// The go command sets GOCACHE, and the variables in the key below, for the tools that it runs.
 	dir := os.Getenv("GOCACHE")
 	compiler, err := os.Stat(in.compiler)
 	if err != nil || !in.forDriver || !filepath.IsAbs(dir) {
@@ -42,7 +43,7 @@ func (s supportCache) id(archive string) cache.ActionID {
 	return sha256.Sum256([]byte("gomut support " + archive + s.key))
 }
 
-// restore writes some archives into dir, and reports whether it had them all.
+// restore copies the named archives from the cache into dir, and reports whether the cache had them all.
 func (s supportCache) restore(dir string, archives ...string) bool {
 	if s.cache == nil {
 		return false
@@ -56,7 +57,7 @@ func (s supportCache) restore(dir string, archives ...string) bool {
 	return true
 }
 
-// save keeps some archives that lie in dir.
+// save copies the named archives from dir into the cache.
 func (s supportCache) save(dir string, archives ...string) {
 	for _, archive := range archives {
 		if data, err := os.ReadFile(filepath.Join(dir, archive)); err == nil && s.cache != nil {

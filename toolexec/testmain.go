@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// testMainIndex finds the file that go test generates, or returns -1.
+// testMainIndex returns the index in c.files of the test main, the file with func main that go test generates, or -1.
 func (c *compilation) testMainIndex() int {
 	return slices.IndexFunc(c.files, func(file string) bool {
 		name := filepath.Base(file)
@@ -16,7 +16,9 @@ func (c *compilation) testMainIndex() int {
 	})
 }
 
-// compileTestMain puts gomut's hooks between the test main and package testing.
+// compileTestMain compiles the test main with gomut's hooks. The test main passes package testing a testdeps.TestDeps, whose
+// methods are called before and after the tests. That value is replaced by a gomutDeps, which overrides some of them. The
+// files of runtime/internal/harness, which declare it, are added to package main.
 func (c *compilation) compileTestMain() error {
 	const deps = "testdeps.TestDeps{}"
 	i := c.testMainIndex()
@@ -51,5 +53,6 @@ func (c *compilation) compileTestMain() error {
 	if err != nil {
 		return err
 	}
+	// The hooks are written in gomut's language version, which may be newer than that of the user's module.
 	return c.runCompiler(c.Command, append(flags, "-lang=go1.26"), files)
 }

@@ -1,10 +1,13 @@
 // Package toolexec stands between the go command and its tools, and hands the compiler mutant schemata in place
 // of the user's files.
 //
-// The go command runs a -toolexec program with a tool's command line as its arguments. The wrapper rewrites the
-// sources of a package in the compiler's call, adds gomut's run-time support to the compiler's and the linker's
-// import configuration, and runs any other tool unchanged. It works in two ways. Used bare, it chooses the packages
-// by itself (see scope.go). Started by the driver, which is 'gomut run', it follows an instruction for each package.
+// The go command runs a -toolexec program with a tool's command line as its arguments. This program, the wrapper, rewrites
+// the sources of a package in the compiler's call, adds gomut's run-time support to the compiler's and the linker's import
+// configuration, and runs any other tool unchanged.
+//
+// The wrapper works in two ways. The bare wrapper, gomut-wrap in a go command that the user runs, chooses the packages to
+// mutate by itself (see scope.go). When the driver, which is a command such as 'gomut run', has started the go command, the
+// wrapper follows the driver's instruction for each package (see package wrapflag).
 package toolexec
 
 import (
@@ -63,10 +66,10 @@ func (c Command) Run(args []string) int {
 // A wrapper is a Command with its options.
 type wrapper struct {
 	Command
-	patterns  []string
+	patterns  []string // from --packages
 	operators []schemata.Operator
-	forDriver bool
-	patch     wrapflag.Instruction // set if the whole build is that of one patch, without schemata
+	forDriver bool                 // the driver has started the build, so this is not the bare wrapper
+	patch     wrapflag.Instruction // set if this is a plain build with one mutant's patch
 }
 
 func (c Command) parseOptions(args []string) (wrapper, []string, error) {
