@@ -1,5 +1,5 @@
-// Package runtime holds the code that gomut compiles into a user's binary: mutant selection,
-// probe marks, the step count and the test harness.
+// Package runtime holds the source of the code that gomut compiles into a user's binary. That code activates a mutant,
+// records a probe's marks, counts steps, and chooses and observes the tests.
 package runtime
 
 import (

@@ -11,7 +11,7 @@ import (
 //go:embed block.go
 var Source string
 
-// A Record is one entry of a Block's Events or Inputs. Its Text points into the Block.
+// A Record is one entry of a Block's Events, Inputs or State. Its Text points into the Block.
 type Record struct {
 	Kind   Kind
 	Number int64

@@ -17,7 +17,8 @@ func Input(b *wire.Block, kind wire.Kind, number int64, text string) {
 	b.InputsLen += uint32(copy(b.Inputs[b.InputsLen:], encode(kind, number, text)))
 }
 
-// Mark marks a site's cell, and appends that to the text of a [wire.MarksRecord].
+// Mark marks a site's cell as reached, and perhaps as infected. It returns text, the text of a [wire.MarksRecord], with that
+// mark appended.
 func Mark(b *wire.Block, text []byte, cell int, infected bool) []byte {
 	now := wire.Cell{Reached: true, Infected: infected}
 	b.Cells[cell] = wire.Cell{Reached: true, Infected: infected || b.Cells[cell].Infected}

@@ -1,5 +1,8 @@
-// Package harness lets the driver choose, order and observe the tests of a binary.
-// The wrapper compiles it as part of the generated test main, which has no access to strings, sync or time.
+// Package harness lets the driver, the gomut process that starts a test binary, choose, order and observe the binary's
+// tests.
+//
+// The wrapper compiles these files into the test main that go test generates. The compiler is given only the packages that
+// the test main imports, so this code cannot use strings, sync or time.
 package harness
 
 import (
@@ -13,16 +16,17 @@ import (
 // A Harness carries out the driver's request. A nil Harness leaves the tests alone.
 type Harness struct {
 	block        *wire.Block
-	start        int64
-	failedOffset int
+	start        int64 // when the harness was installed, by live.Now
+	failedOffset int   // see the function failedOffset
 	tracker      live.Tracker
-	needsTurn    map[string]bool // by test
+	needsTurn    map[string]bool // the names of the tests that must wait for their turn; see live.AwaitTurn
 	examples     []testing.InternalExample
-	begun        map[*testing.T]bool
-	lock         chan struct{} // guards examples and begun
+	begun        map[*testing.T]bool // the tests that onTest has seen
+	lock         chan struct{}       // a mutex for examples and begun
 }
 
-// Install narrows, orders and wraps the lists that the test main hands to package testing.
+// Install changes the lists that the test main hands to package testing, so that they hold only the planned tests, in the
+// plan's order, and report to the driver. It returns nil if block is nil.
 func Install(block *wire.Block, tests *[]testing.InternalTest, fuzz *[]testing.InternalFuzzTarget, examples *[]testing.InternalExample) *Harness {
 	if block == nil {
 		return nil
@@ -32,6 +36,7 @@ func Install(block *wire.Block, tests *[]testing.InternalTest, fuzz *[]testing.I
 	for _, test := range lines(block.Turns[:block.TurnsLen]) {
 		h.needsTurn[test] = true
 	}
+	// If every test calls live.BeginTest itself, none has to be wrapped, which would add a frame to its stack.
 	allAnnounce := live.AnnouncingTests == len(*tests)
 	if block.PlanLen > 0 {
 		names := lines(block.Plan[:block.PlanLen])
@@ -51,7 +56,8 @@ func Install(block *wire.Block, tests *[]testing.InternalTest, fuzz *[]testing.I
 	}
 	h.examples = *examples
 	for i, example := range h.examples {
-		// Package testing compares the output later, and only says so in its own.
+		// An example is reported as passed once its function returns. Package testing compares the example's output only
+		// afterwards, and a mismatch shows only in what the binary prints.
 		h.examples[i].F = func() {
 			h.begin(example.Name)
 			example.F()
@@ -62,8 +68,11 @@ func Install(block *wire.Block, tests *[]testing.InternalTest, fuzz *[]testing.I
 	return h
 }
 
-// onTest observes a test function that has announced itself, unless another test has called it, or it has called itself.
-// It returns the test's flag of failure if the test may stop at that. A TestMain could ignore the failure, so what follows may matter there.
+// onTest receives the calls of live.BeginTest, and starts to observe the test. It ignores a test function that another test
+// has called, or that has called itself.
+//
+// If the test may stop at its first failure, onTest returns the flag that package testing sets when it fails. It may not if
+// there is a TestMain, which could ignore the failure, so that the rest of the test still matters.
 func (h *Harness) onTest(argument any, name string) (stop *bool) {
 	t := argument.(*testing.T)
 	if t == nil || t.Name() != name {
@@ -83,9 +92,9 @@ func (h *Harness) onTest(argument any, name string) (stop *bool) {
 	return (*bool)(unsafe.Add(unsafe.Pointer(t), h.failedOffset))
 }
 
-// failedOffset finds the flag that Fail sets, in the part that testing.T and testing.F both begin with. The driver
-// reads that flag to learn whether a test had failed before the sandbox denied it a write. It returns -1 unless
-// Fail changes exactly one byte of a blank T.
+// failedOffset returns the offset of the unexported flag that Fail sets, within the part that testing.T and testing.F both
+// begin with. The driver reads that flag to learn whether a test had failed before the sandbox denied it a write. The flag
+// is found by calling Fail on a zero T. The result is -1 unless that changes exactly one byte.
 func failedOffset() int {
 	t := new(testing.T)
 	t.Fail()
@@ -127,7 +136,8 @@ func (h *Harness) observe(t testing.TB, address unsafe.Pointer) {
 		})
 	}
 	h.begin(t.Name())
-	// An early clean-up runs late, after parallel subtests.
+	// Clean-ups run after all subtests, even parallel ones, and in reverse order. This one is registered before the test's
+	// own, so it runs after them, when the test's result is final.
 	t.Cleanup(func() {
 		defer h.tracker.TestEnded(t.Name(), t)
 		switch {
@@ -179,6 +189,8 @@ func (h *Harness) skipExamples() {
 	}
 }
 
+// event reports that a test has begun or ended. It first reports the marks and the entered functions since the previous
+// event, so that the driver can tell which test they belong to.
 func (h *Harness) event(kind wire.Kind, name string) {
 	live.ReportMarks()
 	live.ReportEntered()
@@ -196,7 +208,7 @@ func (h *Harness) Start() {
 func (h *Harness) Finish() {
 	if h != nil {
 		live.Note(&h.block.Ended)
-		if !h.block.FailFast || !h.block.Failed { // Nobody asks what is left after a kill.
+		if !h.block.FailFast || !h.block.Failed { // After a kill, the leftovers do not matter.
 			h.tracker.AfterTests()
 		}
 	}

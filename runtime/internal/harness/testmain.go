@@ -15,8 +15,9 @@ import (
 
 type gomutDeps struct{ testdeps.TestDeps }
 
-// StopTestLog makes the mutant part of the key of the go command's test cache,
-// which sees no variable that is read during initialisation.
+// StopTestLog makes the mutant part of the key of the go command's test cache. That key covers the environment variables
+// that are read through package os while the tests run. Package live reads the variable earlier, and without package os, so
+// it is read once more here.
 func (d gomutDeps) StopTestLog() error {
 	os.Getenv(wire.MutantVar)
 	return d.TestDeps.StopTestLog()

@@ -4,42 +4,45 @@ package live
 
 import "unsafe"
 
-// A digester hashes variables with all that they point to. Two states that a program could tell apart get different
-// digests. Equal states nearly always get the same one, also in different processes, because no address goes into it.
-// Where they do not, the cost is only that more tests are run.
+// A digester hashes variables with all that they point to. Two states that a program could tell apart get different digests.
+// Equal states nearly always get the same digest, even in different processes, because no address goes into it. If equal
+// states do get different digests, the only cost is that more tests are run.
 //
 // No other goroutine may be running, and the garbage collector must be off.
 type digester struct {
-	sum uint64
+	sum uint64 // the hash of the current variable so far
 
-	// Each object is hashed once, for the first variable that leads to it. Any pointer to it counts as its label,
-	// so that the digests also show which pointers are equal.
+	// Each object is hashed once, for the first variable that leads to it, and gets a number, its label. A pointer is hashed
+	// as the label of its object, and not as an address. So the digests also show which pointers are equal.
 	labels    map[object]uint64
 	nextLabel uint64
-	queue     []object // those that have a label and are still to be hashed
+	queue     []object // the objects that have a label and are still to be hashed
 
-	copies []*[2]any // of the entries of each sync.Map, kept here so that they lie in the heap and cannot move
+	copies []*[2]any // copies of the entries of each sync.Map, kept here so that they lie in the heap and cannot move
 	roles  map[*rtype]role
-	work   uintptr // roughly, in bytes
+	work   uintptr // the work done so far, roughly in bytes hashed; see maxWork
 }
 
-// An object is some values in a row. Without a type it is one whole allocation of the heap.
+// An object is what a pointer or a slice leads to: count consecutive values of one type. If its type is nil, it is one whole
+// allocation in the heap, whose type is unknown.
 type object struct {
 	value
 	count uintptr
 }
 
-// The bounds on the work for one snapshot, which keep it to some tens of milliseconds.
+// maxWork bounds the work for one snapshot, which keeps it to some tens of milliseconds. Each object or map entry counts as
+// objectWork, besides its bytes.
 const (
 	maxWork    = 64 << 20
 	objectWork = 256
 )
 
-// A role says what to do with a struct of the standard library whose fields would mislead.
+// A role says how to hash a struct. Some structs of the standard library need special treatment, because hashing their
+// fields would either miss their contents or include bookkeeping that differs between equal states.
 type role uint8
 
 const (
-	plainStruct role = iota + 1
+	ordinaryStruct role = iota + 1 // hashed field by field
 	runtimeOwned
 	atomicPointer
 	syncMap
@@ -121,9 +124,11 @@ func (d *digester) follow(o object) {
 	}
 }
 
-// static hashes an address in the binary itself, which the system may load anywhere.
+// static hashes an address in the binary itself. The system may load the binary anywhere, so it hashes the distance from a
+// fixed variable of the binary.
 func (d *digester) static(address uintptr) { d.add(address - uintptr(unsafe.Pointer(&localLocation))) }
 
+// values hashes count consecutive values, starting with first.
 func (d *digester) values(first value, count uintptr) {
 	if first.typ.pointerBytes == 0 && (count != 1 || first.typ.kind() != kindStruct) {
 		d.bytes(first.address, count*first.typ.size)
@@ -172,6 +177,7 @@ func (d *digester) value(v value) {
 	}
 }
 
+// dynamic hashes the type and the value that an interface holds.
 func (d *digester) dynamic(v value) {
 	if v.typ == nil {
 		d.add(0)
@@ -206,8 +212,9 @@ func (d *digester) followUntyped(address uintptr) bool {
 	return true
 }
 
-// untyped hashes an allocation as a conservative collector would scan it: each word that points into the heap is
-// taken for a pointer. That sees all that the typed way sees, and more, such as the random seed of a map.
+// untyped hashes an allocation of unknown type, as a conservative garbage collector would scan it: each word that points
+// into the heap is taken for a pointer. That misses nothing that hashing by type would see, but it also includes what a
+// program cannot see, such as the random seed of a map.
 func (d *digester) untyped(start uintptr) {
 	size := objectSize(start)
 	d.spend(4 * size)
@@ -223,7 +230,7 @@ func (d *digester) roleOf(t *rtype) role {
 		return known
 	}
 	const generic = "atomic.Pointer["
-	pkg, name, r := typePackage(t), typeName(t), plainStruct
+	pkg, name, r := typePackage(t), typeName(t), ordinaryStruct
 	switch {
 	case pkg == "runtime" && (name == "runtime.Cleanup" || name == "runtime.Func"), pkg == "reflect" && name == "reflect.rtype",
 		pkg == "internal/abi", pkg == "internal/poll" && name == "poll.pollDesc":
@@ -254,6 +261,8 @@ func (d *digester) structure(v value) {
 	case syncPool:
 		d.pool(v)
 	case timeTimer:
+		// The second field is a bool that says whether the runtime made the value. Only then does a timer follow it in
+		// memory.
 		if madeByRuntime := v.typ.fields()[1]; *at[bool](v.address + madeByRuntime.offset) {
 			d.timer(v.address + v.typ.size)
 		}
@@ -291,8 +300,8 @@ func (d *digester) channel(v value) {
 	}
 }
 
-// pool hashes the items of a sync.Pool, whichever processor has them. An item that was put back dirty
-// reaches the next test that takes it.
+// pool hashes the items of a sync.Pool, whichever processor holds them. They matter because an item that a test puts back
+// without resetting it reaches the next test that takes it.
 func (d *digester) pool(v value) {
 	d.value(v.field("New"))
 	item := func(item *any) {
@@ -313,7 +322,8 @@ func (d *digester) pool(v value) {
 	}
 }
 
-// An entry is one of a map's. Entries are hashed by rank, since maps are iterated at random.
+// An entry is a key and its value in a map. Maps are iterated in random order, so the entries are sorted by rank, a hash of
+// the key, before they are hashed.
 type entry struct {
 	rank       uint64
 	key, value value
@@ -384,7 +394,7 @@ func rank(sum uint64, key value) uint64 {
 	return sum
 }
 
-// sortByRank is Shell's sort, since package slices cannot be imported.
+// sortByRank sorts entries by rank. It is a Shell sort, written out because package slices cannot be imported.
 func sortByRank(entries []entry) {
 	gap := 1
 	for gap < len(entries)/3 {

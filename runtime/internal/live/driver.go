@@ -4,8 +4,9 @@ package live
 
 import "unsafe"
 
-// The driver*.go files go only into test binaries that the driver builds. Those always link packages
-// syscall and time, and are linked without the check that would refuse these names.
+// The driver*.go files go only into test binaries that the driver builds. Those binaries always contain packages syscall and
+// time, so the functions below exist. They are linked with -checklinkname=0, without which the linker would refuse these
+// references to the standard library's internals.
 
 //go:linkname xadd internal/runtime/atomic.Xadd
 func xadd(counter *uint32, delta int32) uint32
@@ -29,6 +30,8 @@ func setLogger(testLogger)
 
 var _ = findDriver()
 
+// findDriver attaches the process to the driver's block, and reports whether there is one. It runs as a variable's
+// initialiser, so that it comes before the init function in start.go.
 func findDriver() bool {
 	b, pid := mapBlock()
 	if b == nil {

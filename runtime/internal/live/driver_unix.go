@@ -26,12 +26,13 @@ func open(path string, mode int, perm uint32) (int, error)
 //go:linkname closeFile syscall.Close
 func closeFile(fd int) error
 
+// mapBlock maps the driver's block into memory, and returns it with this process's ID. It returns nil if there is no block.
 func mapBlock() (*wire.Block, int) {
 	if b := mapFile(wire.Descriptor); b != nil {
 		return b, getpid()
 	}
-	// A program between the test and this child has closed the descriptor, or has passed another file in its place.
-	// On Linux, that of an ancestor can be opened again.
+	// This process may be a descendant of the test, started through a program that has closed the descriptor or passed
+	// another file in its place. On Linux, an ancestor's descriptor can be opened again through /proc.
 	for pid := getppid(); pid > 1; pid = parentOf(pid) {
 		if b := mapPath("/proc/" + decimal(pid) + "/fd/" + decimal(wire.Descriptor)); b != nil {
 			return b, getpid()
@@ -47,7 +48,7 @@ func mapPath(path string) *wire.Block {
 		return nil
 	}
 	b := mapFile(fd)
-	_ = closeFile(fd) // the mapping outlasts it
+	_ = closeFile(fd) // The mapping stays valid without the descriptor.
 	return b
 }
 
@@ -71,8 +72,9 @@ func parentOf(pid int) (parent int) {
 	return parent
 }
 
+// mapFile maps the file with descriptor fd, or returns nil if it is not a block.
 func mapFile(fd int) *wire.Block {
-	const readWrite, shared = 3, 1
+	const readWrite, shared = 3, 1 // PROT_READ|PROT_WRITE and MAP_SHARED
 	var magic uint64
 	if _, err := pread(fd, (*[8]byte)(unsafe.Pointer(&magic))[:], 0); err != nil || magic != wire.Magic {
 		return nil
@@ -91,7 +93,8 @@ func decimal(n int) string {
 	return string(rune('0' + n))
 }
 
-// A sockaddr has the layout of a syscall.Sockaddr. The two kinds for TCP begin with their port.
+// A sockaddr has the layout of the interface syscall.Sockaddr: a word for the dynamic type, and a pointer to the value. The
+// two types that TCP uses, SockaddrInet4 and SockaddrInet6, begin with their port.
 type sockaddr struct {
 	kind unsafe.Pointer //nolint:unused // A blank field need not survive being passed on.
 	port *int
@@ -100,7 +103,8 @@ type sockaddr struct {
 //go:linkname getsockname syscall.Getsockname
 func getsockname(fd int) (sockaddr, error)
 
-// Package net keeps these hooks for its own tests. They are nil unless it is linked.
+// Package net makes these system calls through variables, so that its own tests can replace them. The variables are nil
+// unless the binary contains package net.
 
 //go:linkname socketFunc net.socketFunc
 var socketFunc func(domain, kind, protocol int) (int, error)
@@ -111,8 +115,10 @@ var listenFunc func(fd, backlog int) error
 //go:linkname connectFunc net.connectFunc
 var connectFunc func(fd int, address sockaddr) error
 
+// watchSockets wraps package net's hooks, so that the driver learns on which ports the process listens, to which it
+// connects, and whether it makes sockets that are not for TCP.
 func watchSockets() {
-	const unixDomain, stream, kindMask = 1, 1, 0xf
+	const unixDomain, stream, kindMask = 1, 1, 0xf // AF_UNIX, SOCK_STREAM, and a mask that drops flags such as SOCK_CLOEXEC
 	socket, listen, connect := socketFunc, listenFunc, connectFunc
 	if socket == nil || listen == nil || connect == nil {
 		return

@@ -20,6 +20,7 @@ func getProcAddress(library uintptr, name *byte) (proc, errno uintptr)
 //go:uintptrescapes
 func syscallN(proc uintptr, args ...uintptr) (r1, r2, errno uintptr)
 
+// mapBlock maps the driver's block into memory, and returns it with this process's ID. It returns nil if there is no block.
 func mapBlock() (*wire.Block, int) {
 	const fileMapWrite = 2
 	name := lookup(environ(), wire.NameVar)
@@ -41,7 +42,7 @@ func kernel32(name string) uintptr {
 	return proc
 }
 
-// wide returns an ASCII string as Windows wants it.
+// wide converts an ASCII string to the NUL-terminated UTF-16 that Windows takes.
 func wide(s string) *uint16 {
 	w := make([]uint16, len(s)+1)
 	for i := 0; i < len(s); i++ {
@@ -50,5 +51,6 @@ func wide(s string) *uint16 {
 	return &w[0]
 }
 
-// watchSockets leaves them unwatched, so that the driver takes any that may be made for shared.
+// watchSockets does nothing on Windows. SocketsWatched stays false, so the driver must assume that any socket which the
+// binary can make is shared with other processes.
 func watchSockets() {}

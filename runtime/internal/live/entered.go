@@ -2,13 +2,13 @@ package live
 
 import "github.com/gomut/gomut/internal/wire"
 
-// Flags holds one for each function of a package, which the function sets by [Use] when it is entered.
+// Flags holds a flag for each function of a package. The function sets its flag, by calling [Use], when it is entered.
 type Flags = []Switch
 
 var numFunctions uint32
 
-// RegisterFunctions announces a package's functions, whose names are the lines of a text. It moves their flags
-// into the memory that the driver shares, so that they outlast a crash.
+// RegisterFunctions announces a package's functions, whose names are the lines of names. It points *flags into the memory
+// that is shared with the driver, so that the driver can read the flags even if the process crashes.
 func RegisterFunctions(path, names string, flags *Flags) bool {
 	first := numFunctions
 	if block == nil || int(first)+len(*flags) > wire.MaxFunctions {

@@ -24,7 +24,7 @@ type rtype struct {
 	_                  int32
 }
 
-// The kinds of type that can hold a pointer.
+// The kinds of type that can hold a pointer, with the values that abi.Kind gives them.
 const (
 	kindArray = 17 + iota
 	kindChan
@@ -40,7 +40,8 @@ const (
 
 func (t *rtype) kind() uint8 { return t.kindBits & 31 }
 
-// isDirect reports whether an interface holds a value of the type itself, and not a pointer to it.
+// isDirect reports whether an interface holds a value of this type directly in its data word, rather than a pointer to the
+// value. It reads the flag abi.TFlagDirectIface.
 func (t *rtype) isDirect() bool { return t.flags&(1<<5) != 0 }
 
 // details returns the address of what follows the common part in the descriptor of each kind of type.
@@ -56,7 +57,7 @@ func (t *rtype) fields() []field   { return *at[[]field](t.details() + wordSize)
 
 // A field is an abi.StructField.
 type field struct {
-	encodedName *[2]byte // flags, and the length of the name that follows if that is below 128
+	encodedName *[2]byte // a byte of flags, then the name's length (one byte if below 128), then the name
 	typ         *rtype
 	offset      uintptr
 }
@@ -87,6 +88,7 @@ func (v value) field(name string) value {
 	panic("no field " + name + " in " + typeName(v.typ))
 }
 
+// word returns the first machine word of the value, which for a pointer, map, channel or function is an address.
 func (v value) word() uintptr { return *at[uintptr](v.address) }
 
 // dynamic returns the value that an interface holds. Its type is nil if there is none.
@@ -96,7 +98,7 @@ func (v value) dynamic() value {
 		return value{}
 	}
 	if v.typ.hasMethods() {
-		typ = *at[uintptr](typ + wordSize) // The word points to an abi.ITab.
+		typ = *at[uintptr](typ + wordSize) // The first word points to an abi.ITab, whose second word is the type.
 	}
 	if !at[rtype](typ).isDirect() {
 		data = *at[uintptr](data)
@@ -138,7 +140,8 @@ type poolRing struct {
 	_, older *poolRing
 }
 
-// A mapIterator has room for a maps.Iter. The map itself keeps alive all that it points to.
+// A mapIterator is large enough for a maps.Iter, whose first two fields point to the current key and value. It hides the
+// iterator's pointers from the garbage collector, which is safe because the map itself keeps their targets alive.
 type mapIterator struct {
 	key, value uintptr
 	_          [16]uint64
@@ -177,7 +180,8 @@ func objectStart(address uintptr) uintptr {
 	return start
 }
 
-// objectSize returns the size of the heap object at start. It searches for the end, which needs no more layouts.
+// objectSize returns the size of the heap object at start. It finds the end by a binary search with objectStart, to avoid
+// depending on the layout of the runtime's spans.
 func objectSize(start uintptr) uintptr {
 	inside, outside := uintptr(0), wordSize
 	for objectStart(start+outside) == start {

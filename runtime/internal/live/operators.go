@@ -2,6 +2,9 @@ package live
 
 import "unsafe"
 
+// This file holds the helpers that take the place of operators: a + b becomes Add(&s, a, b). Each returns the original's
+// result unless its mutant is active. In a probe, it marks the site as infected if the mutant's result would have differed.
+
 type integer interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
 }
@@ -41,7 +44,7 @@ func Mul[T number](s *Site, a, b T) T {
 	if s.state == off {
 		return a * b
 	}
-	if b == 0 { // only the one that runs may panic
+	if b == 0 { // Dividing may panic, so compute only the result that is needed.
 		if s.On() {
 			return a / b
 		}
@@ -57,7 +60,7 @@ func Quo[T number](s *Site, a, b T) T {
 	if s.state == off {
 		return a / b
 	}
-	if b == 0 { // only the one that runs may panic
+	if b == 0 { // Dividing may panic, so compute only the result that is needed.
 		if s.On() {
 			return a * b
 		}
@@ -73,7 +76,7 @@ func Rem[T integer](s *Site, a, b T) T {
 	if s.state == off {
 		return a % b
 	}
-	if b == 0 { // only the one that runs may panic
+	if b == 0 { // Dividing may panic, so compute only the result that is needed.
 		if s.On() {
 			return a * b
 		}
@@ -129,7 +132,7 @@ func Shl[T, N integer](s *Site, a T, n N) T {
 	if s.state == off {
 		return a << n
 	}
-	s.Reach() // a negative count panics either way
+	s.Reach() // A negative count panics below, in the mutant too, but the site was still reached.
 	return choose(s, a<<n, a>>n)
 }
 
@@ -140,7 +143,7 @@ func Shr[T, N integer](s *Site, a T, n N) T {
 	if s.state == off {
 		return a >> n
 	}
-	s.Reach() // a negative count panics either way
+	s.Reach() // A negative count panics below, in the mutant too, but the site was still reached.
 	return choose(s, a>>n, a<<n)
 }
 
@@ -216,10 +219,11 @@ func Not[T integer](s *Site, a T) T {
 	return choose(s, a, ^a)
 }
 
-// comparisonWatcher is set only while gomut suggest searches, which steers its inputs by the operands.
+// comparisonWatcher is set only by gomut suggest, whose search uses the operands of comparisons to choose its next inputs.
 var comparisonWatcher func(cell uint32, zero any, left, right uint64)
 
-// WatchComparisons has each boundary site that is being probed pass on its operands.
+// WatchComparisons makes each site of a boundary mutant call watcher while it is being probed. The watcher gets the site's
+// cell, the zero value of the operands' type, and the bits of both operands.
 func WatchComparisons(watcher func(cell uint32, zero any, left, right uint64)) {
 	comparisonWatcher = watcher
 }
@@ -233,7 +237,8 @@ func atBoundary[T ordered](s *Site, a, b T) bool {
 	return s.differs(a == b)
 }
 
-// bitsOf returns the bits of a number. To pass the value itself as an interface would move the bytes of a string to the heap.
+// bitsOf returns the bits of a number; for a string, the result is of no use. The watcher gets bits because passing the
+// value itself as an interface would make the compiler move the bytes of string operands to the heap.
 func bitsOf[T ordered](value T) uint64 {
 	switch p := unsafe.Pointer(&value); unsafe.Sizeof(value) {
 	case 1:

@@ -8,24 +8,26 @@ import (
 
 // The state of the process. It is set before any mutated package is initialised.
 var (
-	// header is never nil, since the runtime calls into some packages before initialisation.
+	// header is the header of block. Until there is a block it points to detached, and never is nil, because the Go runtime
+	// calls into some packages, and so perhaps into Step, before any package is initialised.
 	header   = &detached
 	detached wire.Header
 
 	block    *wire.Block // nil unless the driver started this process or an ancestor
-	isOwner  bool
-	mutant   string
-	probed   [][]Site
-	numSites uint32
+	isOwner  bool        // the driver started this very process, which is not a test's child
+	mutant   string      // the ID of the mutant to activate, or ""
+	probed   [][]Site    // in a probe, the sites of each registered package
+	numSites uint32      // the number of sites registered so far
 
-	exit func(code int)
+	exit func(code int) // set in start.go
 )
 
-// Step counts one loop round, backward jump or call. The driver asks for the count only once a
-// process runs suspiciously long, so most never pay for the write.
+// Step counts one loop iteration, backward jump or call, by which the driver recognises an endless loop. Outside a probe,
+// the driver turns counting on only once a process has run suspiciously long, so most processes never pay for the write.
 //
-// Each goroutine has a stack of its own, so a hash of a local's address spreads the goroutines over the counters.
-// The function must stay small enough to be inlined.
+// Goroutines that shared one counter would slow each other down. Each has a stack of its own, so a hash of a local
+// variable's address spreads them over the counters. The hash drops the bits that vary within the smallest stack, 2 KiB, and
+// multiplies by the golden ratio (Fibonacci hashing). The function must stay small enough to be inlined.
 func Step() {
 	if h := header; h.Counting {
 		const smallestStackBits, goldenRatio = 11, 0x9e3779b9
@@ -34,14 +36,18 @@ func Step() {
 	}
 }
 
-// These stand for types whose own names the user's package may have redeclared.
+// Generated code uses these aliases, because the user's package may have redeclared uint32 or bool.
 type (
 	Owners = []uint32
 	Switch = bool
 )
 
-// Register announces a package's mutants. The table holds the hash of each site in turn.
-// A function runs its schemata, and not its original body, if hot[owners[i]] is set for a site i in it.
+// Register announces a package's mutants, and activates the process's mutant if it is one of them.
+//
+// The parameter pkg is the part of the package's IDs before the hyphen, and table holds the part after it for each site in
+// turn. The site with index i lies in the function with the number owners[i]. A function runs its schemata if its element of
+// hot is set, and its original body otherwise. The result means nothing; it lets generated code call Register in a
+// variable's initialiser.
 func Register(pkg, table string, sites []Site, owners Owners, hot []Switch) bool {
 	first := numSites
 	numSites += uint32(len(sites))
@@ -67,6 +73,8 @@ func Register(pkg, table string, sites []Site, owners Owners, hot []Switch) bool
 	return false
 }
 
+// startProbing makes a package's sites record marks, in the cells from first on, and makes all its functions run their
+// schemata.
 func startProbing(first uint32, sites []Site, hot []Switch) {
 	for i := range sites {
 		sites[i] = Site{probing, first + uint32(i)}

@@ -2,7 +2,7 @@ package live
 
 import "github.com/gomut/gomut/internal/wire"
 
-// These are set when the driver is found.
+// findDriver sets these to functions of the Go runtime and of package time, which this package cannot import.
 var (
 	// atomicAdd adds to a counter that other processes share, and returns the sum.
 	atomicAdd func(counter *uint32, delta int32) uint32
@@ -12,7 +12,8 @@ var (
 	After func(delay int64, f func())
 )
 
-// Driver returns the driver's request if the driver started this very process, else nil.
+// Driver returns the block that holds the driver's request, if the driver started this very process. Otherwise it returns
+// nil.
 func Driver() *wire.Block {
 	if isOwner {
 		return block
@@ -20,12 +21,13 @@ func Driver() *wire.Block {
 	return nil
 }
 
-// Event reports to the driver.
+// Event appends a record to the block's Events.
 func Event(kind wire.Kind, number int64, text string) {
 	record(block.Events[:], &block.EventsLen, kind, number, text)
 }
 
-// Note sets one of the header's flags, out of sight of the race detector.
+// Note sets one of the header's flags. The harness is compiled with the race detector if the tests are, but this package is
+// not, so a write that is made here cannot be reported as a race.
 //
 //go:noinline
 func Note(flag *bool) { *flag = true }
@@ -40,13 +42,14 @@ func ReportMarks() {
 	}
 }
 
-// TakeMarks returns the marks made since it was last called, and makes those sites record again.
+// TakeMarks returns the marks made since it was last called, as the text of a [wire.MarksRecord]. It turns the infected
+// sites on again, so that they record the next test's marks too.
 func TakeMarks() (text []byte) {
 	for _, sites := range probed {
 		for i := range sites {
 			s := &sites[i]
 			cell := &block.Cells[s.cell]
-			if cell.Open != 0 { // the evaluation panicked
+			if cell.Open != 0 { // An evaluation began and never ended, so it panicked.
 				cell.Open, cell.Infected, cell.Recent = 0, true, wire.Reached|wire.Infected
 			}
 			if cell.Recent != 0 {
@@ -60,7 +63,9 @@ func TakeMarks() (text []byte) {
 	return text
 }
 
-// record appends to a log. A length past the log's capacity tells the driver that records were lost.
+// record appends a record to one of the block's logs, whose used length is *length. Several goroutines and processes may do
+// so at once, so it reserves its space by an atomic addition. If the record does not fit, the length stays past the log's
+// capacity, which tells the driver that records were lost.
 func record(log []byte, length *uint32, kind wire.Kind, number int64, text string) {
 	if *length > uint32(len(log)) {
 		return
@@ -74,7 +79,7 @@ func record(log []byte, length *uint32, kind wire.Kind, number int64, text strin
 	putLittleEndian(r[:4], uint64(len(text)))
 	putLittleEndian(r[5:wire.RecordHeaderLen], uint64(number))
 	copy(r[wire.RecordHeaderLen:], text)
-	r[4] = byte(kind)
+	r[4] = byte(kind) // The kind comes last, so that a reader can tell an unfinished record.
 }
 
 func putLittleEndian(b []byte, n uint64) {
@@ -83,7 +88,7 @@ func putLittleEndian(b []byte, n uint64) {
 	}
 }
 
-// An inputLogger is told by package os of each file and variable that the process reads.
+// An inputLogger is told by package os of each file and environment variable that the process reads.
 type inputLogger struct{}
 
 func (inputLogger) Getenv(name string) { input(wire.GetenvRecord, name) }
@@ -98,7 +103,8 @@ func Input(kind wire.Kind, number int64, text string) {
 	record(block.Inputs[:], &block.InputsLen, kind, number, text)
 }
 
-// attach joins the driver. The first process to do so is the one that the driver started.
+// attach connects this process to the driver's block. The first process to attach is the one that the driver started. Any
+// later one is a child of a test.
 func attach(b *wire.Block, pid int) {
 	block, header = b, &b.Header
 	if b.Owner == 0 {
@@ -110,8 +116,8 @@ func attach(b *wire.Block, pid int) {
 	}
 }
 
-// AwaitTurn waits until the driver lets this process run a test that no other may run at the same time.
-// A process that still has the turn, after a failure, keeps it.
+// AwaitTurn waits until the driver lets this process run a test that no other trial may run at the same time, such as one
+// that listens on a fixed port. A process does not end its turn after a failed test, and then need not ask again.
 //
 //go:noinline
 func AwaitTurn() {
@@ -120,7 +126,7 @@ func AwaitTurn() {
 		atomicAdd(&block.TurnsAsked, 1)
 	}
 	wake := make(chan struct{}, 1)
-	for atomicAdd(&block.TurnsGranted, 0) < block.TurnsAsked {
+	for atomicAdd(&block.TurnsGranted, 0) < block.TurnsAsked { // Adding zero is an atomic read.
 		After(twoMilliseconds, func() { wake <- struct{}{} })
 		<-wake
 	}

@@ -1,5 +1,11 @@
-// Package live is what mutant schemata call at run time. It may be linked beneath any package of
-// the standard library, so it imports none of them.
+// Package live is the run-time support that schemata call. Any package of the standard library may be mutated, and then
+// imports this one. So this package imports none of them, and reaches what it needs through go:linkname.
+//
+// The driver is the gomut process that starts a test binary, and shares a [wire.Block] with it. A binary that was built with
+// the bare wrapper has no driver, and takes its mutant from the environment.
+//
+// The wrapper passes this package's files straight to the compiler, which ignores build constraints. The tag gomut_injected
+// only keeps the files that use go:linkname out of gomut's own build.
 package live
 
 import "github.com/gomut/gomut/internal/wire"
@@ -10,38 +16,48 @@ const (
 	False = false
 )
 
+// A state says what a site does when it is reached. Every site is off until its package has registered. In a probe, a site
+// also turns off once it is infected, since there is nothing more to learn, until [TakeMarks] turns it on again.
 type state uint8
 
 const (
-	off     state = iota // also before the package has registered, and once a probe has nothing left to learn
-	active               // this is the process's mutant
+	off     state = iota // run the original and record nothing
+	active               // run the mutant
 	probing              // run the original, and record what the mutant would have done
 )
 
-// A Site is the switch of one mutant.
+// A Site is the run-time state of one mutant's site. Schemata ask it whether the mutant is active, and in a probe its
+// methods leave the marks.
 type Site struct {
 	state state
-	cell  uint32
+	cell  uint32 // in a probe, the index of the site's marks in block.Cells
 }
 
 // Is reports whether the mutant is active, and leaves no mark.
 func (s *Site) Is() bool { return s.state == active }
 
-// On reports whether the mutant is active, at a place where it always differs.
+// On reports whether the mutant is active. It is for a mutant that must be assumed to differ whenever it runs, so in a probe
+// it marks the site as infected.
 func (s *Site) On() bool { return s.state != off && s.differs(true) }
 
-// Reach marks a place that the mutant may or may not change.
+// Reach marks the site as reached in a probe, without marking it as infected.
 func (s *Site) Reach() {
 	if s.state != off {
 		s.differs(false)
 	}
 }
 
-// Try reports whether the mutant is active, before an evaluation that the mutant skips.
-// Saw or Differs must follow that evaluation; if it panics instead, the mutant counts as infected.
+// Try reports whether the mutant is active. It comes before an evaluation that the mutant skips, and [Site.Saw] or [Differs]
+// must follow that evaluation, to tell a probe whether the mutant would have had the same value:
+//
+//	n > limit  =>  s.Try() || s.Saw(n > limit, true)
+//
+// If the evaluation panics, the second call never comes. The site then counts as infected, since the mutant would not have
+// panicked.
 func (s *Site) Try() bool { return s.state != off && s.open() }
 
-// Saw ends a Try with the value of a condition that the mutant forces, and returns that value.
+// Saw ends a Try, and returns value, the result of the original condition. In a probe, the site is infected if that differs
+// from forced, the result that the mutant gives the condition.
 func (s *Site) Saw(value, forced bool) bool {
 	if s.state != off {
 		s.close(value != forced)
@@ -62,9 +78,10 @@ func (s *Site) Flip(value bool) bool {
 //
 //	a && b  =>  (s.Left(a, false, b) && s.Right(b, false)) != s.Is()
 //
-// Stop is the value of the left operand at which the original skips the right one: false for &&, and true for ||.
-// The mutant then differs only if the right operand has the other value, so a probe needs that too, as right.
-// Where evaluating it early could panic, the schema passes !stop in its place, and the mutant counts as infected.
+// The parameter stop is the value of the left operand at which the original skips the right one: false for &&, and true for
+// ||. In that case the mutant differs only if the right operand has the other value. Since Right is then never called in a
+// probe, the schema evaluates the right operand early and passes it as right. Where that could panic, the schema passes
+// !stop in its place, and the site counts as infected.
 //
 //go:noinline
 func (s *Site) Left(left, stop, right bool) bool {
@@ -77,7 +94,7 @@ func (s *Site) Left(left, stop, right bool) bool {
 	return left != s.open()
 }
 
-// Right completes Left.
+// Right takes the right operand; see [Site.Left].
 //
 //go:noinline
 func (s *Site) Right(right, stop bool) bool {
@@ -85,7 +102,8 @@ func (s *Site) Right(right, stop bool) bool {
 	return right != s.Is()
 }
 
-// differs marks the site, and reports whether the mutant is active.
+// differs reports whether the mutant is active. In a probe it marks the site as reached, and also as infected if the
+// argument says so.
 //
 //go:noinline
 func (s *Site) differs(infected bool) bool {
@@ -104,6 +122,8 @@ func (s *Site) differs(infected bool) bool {
 	return false
 }
 
+// open reports whether the mutant is active. In a probe it counts an evaluation as begun; see [wire.Cell].
+//
 //go:noinline
 func (s *Site) open() bool {
 	if s.state == probing {
@@ -112,6 +132,8 @@ func (s *Site) open() bool {
 	return s.state == active
 }
 
+// close ends the evaluation that open began, and marks the site.
+//
 //go:noinline
 func (s *Site) close(infected bool) {
 	if s.state == probing {

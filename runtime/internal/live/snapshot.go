@@ -11,18 +11,19 @@ import (
 // A snapshotter is the [Tracker] that reports the state which tests share: before the first test, after each
 // one that is not parallel, and after the last. It writes to the block's State log.
 //
-// It looks only while every other goroutine is one of package testing's and is waiting. That keeps it safe from
-// concurrent writers, and nothing is lost by it: the stack of any other goroutine is state that no digest sees.
+// It reads variables only while every other goroutine belongs to package testing and is waiting, so nothing writes to them
+// meanwhile. If a test has left a goroutine running, the snapshot is reported as incomplete. It would be so anyway, because
+// that goroutine's stack is state which no digest covers.
 type snapshotter struct {
-	running uint32 // tests that have begun and not ended, as paused parallel ones have
-	runs    int    // calls of m.Run
+	running uint32 // the number of tests that have begun and not ended, including paused parallel tests
+	runs    int    // how often testing.M.Run has been called
 
 	variables []variable
-	digests   map[string]uint64 // the latest that were reported
+	digests   map[string]uint64 // the digest that was last reported for each name
 	tempDir   string
 
-	began, spent int64 // nanoseconds
-	wasBusy      bool  // other goroutines outlasted the latest wait for them
+	began, spent int64 // when the tests began, and the time spent on snapshots since, in nanoseconds
+	wasBusy      bool  // the last call of awaitGoroutines failed
 }
 
 type variable struct {
@@ -93,7 +94,8 @@ func (s *snapshotter) TestBegan(name string) {
 
 func (s *snapshotter) TestEnded(name string, t any) {
 	reportState(wire.RunningRecord, 0, name)
-	// Each test that is still running has a goroutine. An example has none, but one copies its output.
+	// Each test that is still running has a goroutine. An example runs on the main goroutine, but package testing starts
+	// another to copy its output, so the count is the same.
 	if !block.Together && (t == nil || !isParallel(t)) {
 		s.take(int(s.running), t == nil)
 	}
@@ -105,6 +107,7 @@ func (s *snapshotter) AfterTests() {
 	reportState(wire.LastSnapshotRecord, 0, "")
 }
 
+// isParallel reports whether a test has called Parallel. Package testing keeps that in an unexported field.
 func isParallel(t any) bool { return *at[bool](pointee(t).field("common").field("isParallel").address) }
 
 // listVariables reports the tracked packages, and lists each of their variables once.
@@ -128,7 +131,8 @@ func (s *snapshotter) listVariables() {
 			seen[name] = true
 		}
 	}
-	// Some snapshots leave os.Stdout out. As the last, it has no bearing on the labels in other digests.
+	// The snapshot after an example leaves out os.Stdout. An object is hashed for the first variable that leads to it (see
+	// digester.labels), so os.Stdout goes last, where leaving it out cannot change another variable's digest.
 	s.variables = append(s.variables, stdout...)
 }
 
@@ -141,20 +145,20 @@ func cutLine(text string) (line, rest string) {
 	return text, ""
 }
 
-// take reports a snapshot. Beside the main goroutine, package testing has the given number of its own.
-// During an example it has also put a pipe in the place of os.Stdout.
+// take reports a snapshot. The parameter goroutines says how many goroutines package testing has running, besides the main
+// one. The parameter inExample says that an example is running, so that package testing has replaced os.Stdout by a pipe.
 func (s *snapshotter) take(goroutines int, inExample bool) {
 	start := Now()
 	reportState(wire.SnapshotRecord, 0, "")
 	reportUses()
 	switch {
-	case block.Failed && block.FailFast: // The mutant is detected, so nobody will ask.
+	case block.Failed && block.FailFast: // The mutant is detected, so its leftovers do not matter.
 		reportState(wire.UnknownRecord, 0, "a test has failed")
 	case !s.awaitGoroutines(1 + goroutines):
 		reportState(wire.UnknownRecord, 0, wire.Goroutines)
 	case !isEmptyDir(s.tempDir):
 		reportState(wire.UnknownRecord, 0, wire.Files)
-	case s.spent > 250*millisecond+(start-s.began-s.spent)/10:
+	case s.spent > 250*millisecond+(start-s.began-s.spent)/10: // Snapshots may take 250 ms, plus a tenth of the tests' time.
 		reportState(wire.UnknownRecord, 0, "the snapshots take too long")
 	default:
 		s.reportProcess(inExample)
@@ -179,10 +183,10 @@ func reportUses() {
 	}
 }
 
-// awaitGoroutines gives goroutines that are on their way out a moment to end, and reports whether they did.
+// awaitGoroutines waits briefly for goroutines that are about to end, and reports whether exactly want goroutines remain.
 func (s *snapshotter) awaitGoroutines(want int) bool {
 	patience := int64(20 * millisecond)
-	if s.wasBusy { // They are probably the same ones, and waiting after every test would add up.
+	if s.wasBusy { // Those that outlasted the last wait probably still run, and a full wait after every test would add up.
 		patience = millisecond / 2
 	}
 	for start := Now(); numGoroutine() > want && Now()-start < patience; {
@@ -196,7 +200,8 @@ func (s *snapshotter) awaitGoroutines(want int) bool {
 	return !s.wasBusy
 }
 
-// isEmptyDir goes round package os, which would report the directory as one of the test's inputs.
+// isEmptyDir reports whether dir can be read and is empty. It makes the system calls itself, because package os would report
+// the directory as one of the test's inputs.
 func isEmptyDir(dir string) bool {
 	fd, err := open(dir, 0, 0)
 	if err != nil {
@@ -212,6 +217,7 @@ func isEmptyDir(dir string) bool {
 	return count == 0
 }
 
+// report writes a digest to the log, unless it is the same as in the previous snapshot.
 func (s *snapshotter) report(name string, digest uint64) {
 	if last, ok := s.digests[name]; !ok || last != digest {
 		s.digests[name] = digest
@@ -219,9 +225,11 @@ func (s *snapshotter) report(name string, digest uint64) {
 	}
 }
 
-// reportProcess reports what the system keeps for the process.
+// reportProcess reports the state that lies outside variables: the environment, the working directory and the number of open
+// descriptors.
 func (s *snapshotter) reportProcess(inExample bool) {
-	// Each worker starts with other variables, so only the difference from those counts. A sum also ignores their order.
+	// The initial environment differs from one worker to another, so only the changes to it are hashed: the hashes of the
+	// current entries, minus those of the initial ones. A sum also ignores the order of the entries.
 	var env uint64
 	for _, entry := range currentEnviron() {
 		env += hashText(1, entry)
@@ -234,7 +242,8 @@ func (s *snapshotter) reportProcess(inExample bool) {
 	dir, _ := getwd() // A directory that is gone differs from any other.
 	s.report(wire.Directory, hashText(1, dir))
 
-	// An open file can hold a lock, and an open socket a port. The system hands out the lowest free numbers.
+	// An open file can hold a lock, and an open socket a port. The system hands out the lowest free numbers, so only the low
+	// descriptors are counted. Asking for a descriptor's flags (F_GETFD) fails if it is not open.
 	const getFlags, lowDescriptors = 1, 128
 	var descriptors uint64
 	for fd := range lowDescriptors {
@@ -247,6 +256,8 @@ func (s *snapshotter) reportProcess(inExample bool) {
 	}
 }
 
+// reportVariables reports the digest of each tracked variable. The digester follows raw addresses, so the garbage collector
+// is off meanwhile, and a bad address causes a panic rather than a crash. Any panic makes the snapshot incomplete.
 func (s *snapshotter) reportVariables(inExample bool) {
 	var name string
 	defer setGCPercent(setGCPercent(-1))

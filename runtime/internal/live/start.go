@@ -12,7 +12,7 @@ func environ() []string
 //go:linkname runtimeExit syscall.Exit
 func runtimeExit(code int)
 
-// Variables are initialised, and so the driver is found, before this runs.
+// Go initialises variables before it runs init, so findDriver (see driver.go) has already run, if the binary has it.
 func init() {
 	exit = runtimeExit
 	selectMutant(environ())

@@ -3,7 +3,7 @@ package live
 var (
 	// AnnouncingTests is the number of test functions that begin with a call of [BeginTest].
 	AnnouncingTests int
-	// HasTestMain says that a test file declares that function.
+	// HasTestMain says that a test file declares a TestMain function.
 	HasTestMain bool
 	// OnTest, unless it is nil, receives the calls of BeginTest.
 	OnTest func(t any, name string) (stop *bool)
@@ -15,8 +15,9 @@ func RegisterTests(announcing int, hasTestMain bool) bool {
 	return true
 }
 
-// BeginTest says that the test function of some name has been called with a *testing.T, by package testing or by other code.
-// The function returns early once the flag that it gets [IsSet].
+// BeginTest tells the harness that the test function called name has begun, with t as its *testing.T. The caller of that
+// function may be package testing or other code. The test's loops check the result with [IsSet], and return from the test
+// once it is set. It is nil if the test must not stop early.
 func BeginTest(t any, name string) (stop *bool) {
 	if OnTest == nil {
 		return nil

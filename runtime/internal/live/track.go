@@ -3,29 +3,31 @@ package live
 // This file is how packages announce the state that one test can leave behind for the next. The wrapper
 // writes the calls (see schemata.Package.RewriteAndTrack), and snapshot.go reports on the state.
 
-// Variables holds a pointer to each of some package-level variables.
+// Variables holds pointers to package-level variables.
 type Variables = []any
 
 // A trackedPackage is what one call of Track has announced.
 type trackedPackage struct {
 	path      string
-	names     string // of the variables, one a line
+	names     string // the names of the variables, one per line
 	variables Variables
-	callees   string // the names for the flags in used, one a line
+	callees   string // for each flag in used, the text of its wire.UseRecord, one per line
 	used      []Switch
 }
 
 var tracked []trackedPackage
 
-// Track announces a package's variables, and a flag for each function it uses whose state no variable shows.
-// It does nothing unless the driver has asked for leftovers.
+// Track announces a package's variables, and the flags that it sets when it uses a function that may change state which no
+// snapshot sees. The parameters are the fields of a trackedPackage. Track does nothing unless the driver has asked for
+// leftovers.
 func Track(path, names string, variables func() Variables, callees string, used []Switch) {
 	if isOwner && block.Leftovers {
 		tracked = append(tracked, trackedPackage{path, names, variables(), callees, used})
 	}
 }
 
-// Use sets one of the flags that were given to Track or RegisterFunctions. It writes only once, since many goroutines may call it.
+// Use sets one of the flags that were given to Track or RegisterFunctions. It writes only if the flag is not yet set, since
+// many goroutines may call it, and writes to shared memory would slow them all.
 func Use(flag *Switch) {
 	if !*flag {
 		*flag = true
@@ -41,7 +43,8 @@ type Tracker interface {
 	AfterTests()
 }
 
-// newTracker is set where the layouts of the runtime's own types are known.
+// newTracker is set by snapshot.go. The wrapper compiles that file only for the systems and Go versions whose memory layouts
+// are known (see layout.go).
 var newTracker func() Tracker
 
 // NewTracker returns a Tracker that reports leftovers, if the driver has asked for them and they can be seen.

@@ -23,7 +23,8 @@ func Zero[T any](s *Site, value T) T {
 	return choose(s, value, zero)
 }
 
-// Differs ends a Try with a value that the mutant replaces by other, and returns that value.
+// Differs ends a Try, and returns value, which the original has computed. In a probe, the site is infected if that differs
+// from other, the value that the mutant would have had in its place.
 //
 //go:noinline
 func Differs[T any](s *Site, value, other T) T {
@@ -43,6 +44,8 @@ func Restate(s *Site, variable *string, original, mutated string) bool {
 	return true
 }
 
+// choose returns mutated if the mutant is active, and original otherwise. In a probe, the site is infected if the two
+// differ.
 func choose[T any](s *Site, original, mutated T) T {
 	if s.differs(!sameBytes(unsafe.Pointer(&original), unsafe.Pointer(&mutated), unsafe.Sizeof(original))) {
 		return mutated
@@ -50,7 +53,8 @@ func choose[T any](s *Site, original, mutated T) T {
 	return original
 }
 
-// sameBytes is stricter than ==, which takes zero for negative zero and panics on some interfaces.
+// sameBytes reports whether two values have the same bytes in memory. The operator == would not do: it finds zero equal to
+// negative zero, which a program can tell apart, and it panics on interfaces that hold maps, slices or functions.
 //
 //go:noinline
 func sameBytes(a, b unsafe.Pointer, size uintptr) bool {
