@@ -25,7 +25,7 @@ func Advice(findings []result.Finding) map[string]string {
 			}
 		}
 		for _, id := range f.Mutants {
-			advice[id] = strings.TrimSpace(advice[id] + " " + Excuse(&f))
+			advice[id] = strings.TrimSpace(advice[id] + " " + WhyLow(&f))
 		}
 		for _, id := range f.NewMutants {
 			advice[id] = "New since the baseline. " + advice[id]
@@ -76,7 +76,7 @@ func Heading(f *result.Finding) string {
 // CasesShown is how many of a finding's cases a report lists where space is short.
 const CasesShown = 8
 
-// Cases returns a line for each of the first cases of f, and one that counts the rest.
+// Cases returns a line for each of the first limit cases of f, and then a line that counts the rest, if there are more.
 func Cases(f *result.Finding, limit int) (lines []string) {
 	for i, c := range f.Cases {
 		if i == limit {
@@ -94,15 +94,16 @@ func Cases(f *result.Finding, limit int) (lines []string) {
 	return lines
 }
 
-// Excuse says why f ranks last, or returns "" if it does not.
-func Excuse(f *result.Finding) string {
+// WhyLow returns a sentence that says why f has a low priority, or "" if it has another.
+func WhyLow(f *result.Finding) string {
 	if f.Priority != result.Low {
 		return ""
 	}
 	return "Its priority is low, since " + f.Reason + "."
 }
 
-// Home says where the test belongs, or returns "" if no test is near. Path chooses how to name the test's file.
+// Home returns a sentence that says which test to extend or to put the new test beside, or "" if no test is near. The function
+// path chooses how to name that test's file.
 func Home(f *result.Finding, tree *source.Tree, path func(*source.File) string) string {
 	if f.Closest == nil {
 		if len(f.Tests) == 0 {
@@ -143,7 +144,7 @@ func Suggested(f *result.Finding) string {
 // Change says what a mutant changes, and in which function.
 func Change(m *result.Mutant) string { return m.Description + " in " + cmp.Or(m.Function, m.File) }
 
-// testName returns a test's name without what it shares with m: the package, or else the module.
+// testName shortens a test's full name for a reader who is looking at m: it drops m's package from the front, or else m's module.
 func testName(m *result.Mutant, test string) string {
 	if name, ok := strings.CutPrefix(test, m.Package+"."); ok {
 		return name
@@ -151,7 +152,7 @@ func testName(m *result.Mutant, test string) string {
 	return strings.TrimPrefix(test, m.Module+"/")
 }
 
-// Tests lists the tests that came closest to m.
+// Tests lists the tests that came closest to killing m.
 func Tests(m *result.Mutant) string {
 	names := make([]string, len(m.Tests))
 	for i, test := range m.Tests {

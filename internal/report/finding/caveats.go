@@ -54,11 +54,11 @@ func Notes(rep *result.Report) []string {
 	return notes
 }
 
-// An Undecided is the mutants that have no verdict for one and the same cause.
+// An Undecided is a group of mutants that are undecided for the same cause.
 type Undecided struct {
 	Reason result.Reason
 	Cause  string
-	// SurvivedSoFar is set if the mutants have passed their likely tests, and so will probably survive.
+	// SurvivedSoFar is set if the mutants have passed the tests most likely to kill them, and so will probably survive the rest.
 	SurvivedSoFar bool
 	Mutants       []*result.Mutant
 }

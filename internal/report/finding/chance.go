@@ -1,5 +1,8 @@
 package finding
 
+// This file estimates how likely it is that a test can meet a need at all. The estimates are factors between 0 and 1, guessed
+// from the look of the code, by which rank.go scales a need's worth.
+
 import (
 	"go/ast"
 	"go/token"
@@ -14,51 +17,54 @@ import (
 // doubtful is the chance below which a report warns that a case may be impossible or make no difference.
 const doubtful = 0.45
 
-// estimateChance says how likely it is that some input tells the mutant from the original. A branch that no test takes
-// and a statement whose loss goes unnoticed are nearly always real gaps. The kinds below often are not.
+// estimateChance says how likely it is that some input tells the mutant from the original. A branch that no test takes and a
+// statement whose loss goes unnoticed nearly always show a missing test, and get 1. The cases below are the kinds of mutant that
+// often turn out to be equivalent.
 func (n need) estimateChance() float64 {
 	switch {
 	case !n.node.Valid(), n.mutant.Operator == "body":
 		return 1
-	case n.check == "" && n.detail == detail{} && n.way.OnlySkips() && n.way.WorksOnOperands():
-		// Code that a condition skips would often have done nothing, as in appending an empty string.
+	case n.check == "" && n.detail == detail{} && n.branch.OnlySkips() && n.branch.WorksOnOperands():
+		// The skipped code would often have done nothing anyway, as in: if note != "" { name += note }.
 		return 0.3
-	case n.stake == boundaryValue && n.way.WorksOnOperands() && !n.way.Exit().Valid() && !n.way.Opposite().Exit().Valid():
-		// Two computations usually agree at the point where one takes over from the other.
+	case n.risk == boundaryValue && n.branch.WorksOnOperands() && !n.branch.Exit().Valid() && !n.branch.Opposite().Exit().Valid():
+		// The two sides of a branch usually compute the same at the boundary, as in: if n < 0 { n = -2 * n }.
 		return 0.4
 	case n.isBypassed():
 		// Tests check what the branch computes and get the same without it, as they would from a fast path.
 		return 0.3
-	case n.stake == boundaryValue && comparesMeasures(n.node):
-		// No caller relies on which side one exact fraction or one exact instant falls.
+	case n.risk == boundaryValue && comparesMeasures(n.node):
+		// Callers seldom care how a comparison treats exactly 0.001, or exactly one minute of elapsed time.
 		return 0.2
 	case n.mutant.Operator == "literal" && n.node.IsZero() && code.Is[*ast.KeyValueExpr](n.node.Parent()) && !n.detail.inTable:
 		// A field that is spelled out as zero is usually a placeholder, which is filled in later.
 		return 0.3
 	case n.subject.isExported():
+		// A test can pass any input. The remaining cases are about private functions, which get only what their callers pass.
 		return 1
-	case n.way.IsLastResort():
+	case n.branch.IsFailingDefault():
 		// The callers of a private function tend to pass only what its switch provides for.
 		return 0.15
-	case code.Is[*ast.BranchStmt](n.way.Exit()) && n.mutant.Status == result.Survived, n.mutant.Operator == "branch",
+	case code.Is[*ast.BranchStmt](n.branch.Exit()) && n.mutant.Status == result.Survived, n.mutant.Operator == "branch",
 		n.mutant.Operator == "literal" && n.written().IsLocal() && !n.detail.inTable,
-		(n.stake == boundaryValue || n.stake == partOfCondition) && !n.way.Exit().Fails() && !n.way.Opposite().Exit().Fails():
-		// A helper's arithmetic often allows for values that its callers never pass, or has slack that they never use.
+		(n.risk == boundaryValue || n.risk == partOfCondition) && !n.branch.Exit().Fails() && !n.branch.Opposite().Exit().Fails():
+		// These are changes to a loop's jumps, to a local variable's value, and to a bound or operand that rejects nothing.
+		// A private function often allows for values that its callers never pass, so such changes may never show.
 		return 0.4
 	case n.isSecondResult():
-		// Tests see this return through its other result, and the helper's callers may need no more than that.
+		// Tests check another result of this return statement, and the function's callers may use only that one.
 		return 0.5
-	case n.mutant.Reason == result.NotCaught && n.way.Exit().Fails():
-		// Tests do make the helper fail and see no difference without that, so another check may reject the same input.
+	case n.mutant.Reason == result.NotCaught && n.branch.Exit().Fails():
+		// Tests take this failing branch and still pass with the mutant, so another check may reject the same input.
 		return 0.5
 	}
 	return 1
 }
 
-// isBypassed reports whether the mutant steers tests around a branch in which they do notice other changes.
+// isBypassed reports whether the mutant makes tests skip a branch, and they still pass although they detect mutants inside it.
 func (n need) isBypassed() bool {
-	return n.mutant.Reason == result.NotCaught && n.way.Holds && n.way.At.IsCondition() && n.way.At.Contains(n.node) &&
-		n.mutant.Operator == "condition" && !n.way.Exit().Fails() && n.subject.detectsIn(n.way.Branch())
+	return n.mutant.Reason == result.NotCaught && n.branch.Holds && n.branch.At.IsCondition() && n.branch.At.Contains(n.node) &&
+		n.mutant.Operator == "condition" && !n.branch.Exit().Fails() && n.subject.detectsIn(n.branch.Body())
 }
 
 // isSecondResult reports whether the mutant changes one result of a return statement at which tests notice a change to another.
@@ -67,6 +73,7 @@ func (n need) isSecondResult() bool {
 	return ok && len(stmt.Results) > 1 && n.mutant.Reason == result.NotCaught && n.subject.detectsIn(n.node.Parent())
 }
 
+// measure matches the source of a fraction, a limit of the float types or a reading of the clock.
 var measure = regexp.MustCompile(`^(\d*\.\d*[1-9]|math\.(Max|SmallestNonzero)Float\d+$|time\.(Since|Until|Now)\()`)
 
 // comparesMeasures reports whether node is, or is a side of, a comparison with a fraction, a limit of floats or a reading of the clock.
@@ -83,6 +90,7 @@ func comparesMeasures(node code.Node) bool {
 }
 
 // estimateVisibility says how well a test that keeps to the exported API can bring about the need's input and see its outcome.
+// That is harder in a private function, and where the mutant writes, or its condition reads, a private field that the API hides.
 func (n need) estimateVisibility() float64 {
 	visibility := 1.0
 	if !n.subject.isExported() && n.mutant.Operator != "body" {
@@ -91,7 +99,7 @@ func (n need) estimateVisibility() float64 {
 	if n.written().IsHidden() {
 		visibility *= 0.25
 	}
-	if at := n.way.At; code.Is[ast.Expr](at) && slices.ContainsFunc(slices.Collect(at.Within()), code.Node.IsHidden) {
+	if at := n.branch.At; code.Is[ast.Expr](at) && slices.ContainsFunc(slices.Collect(at.Within()), code.Node.IsHidden) {
 		visibility *= 0.6
 	}
 	return visibility
@@ -112,36 +120,39 @@ func (n need) written() code.Node {
 	return code.Node{}
 }
 
-// worth is what a fault behind the mutant would cost, times the chance that a test of the exported API can show it.
-func (n need) worth() float64 { return n.stake.worth() * n.chance * n.visibility }
+// worth is the cost of the need's risk, times the chance that a test of the exported API can kill the mutant.
+func (n need) worth() float64 { return n.risk.cost() * n.chance * n.visibility }
 
 // isDoubtful reports whether all that the row asks for may well be impossible or make no difference.
 func (r *row) isDoubtful() bool {
-	return !slices.ContainsFunc(r.needs, func(n need) bool { return n.minor == "" && n.chance >= doubtful })
+	return !slices.ContainsFunc(r.needs, func(n need) bool { return n.minorReason == "" && n.chance >= doubtful })
 }
 
-// credibleRows counts the rows up to the last that is not doubtful. Only a new row can be doubtful and come before that.
-func (g *gap) credibleRows() int {
-	count := len(g.rows)
-	for count > 0 && g.rows[count-1].isDoubtful() {
+// credibleRows returns the number of rows, less the doubtful ones at the end. Doubtful rows are sorted last, except that rows
+// which are new since the baseline come first in any case; so a new doubtful row may be counted.
+func (d *draft) credibleRows() int {
+	count := len(d.rows)
+	for count > 0 && d.rows[count-1].isDoubtful() {
 		count--
 	}
 	return count
 }
 
-// focus is less than 1 for a gap that makes a poor first test, because it is long, partly doubtful or about next to no code.
-func (g *gap) focus() float64 {
-	focus := min(1, math.Sqrt(CasesShown/float64(len(g.rows)))) * (2 + float64(g.credibleRows())/float64(len(g.rows))) / 3
-	// A function that only passes on a table of its own is as much code as the table.
-	if own := g.subject.declaration; own.IsTrivial() && !g.has(func(n need) bool { return n.node.Declaration() != own }) {
+// focus is a factor for the draft's worth. It is less than 1 if the finding would make a poor test to start with: it has more
+// rows than a report shows, some of its rows are doubtful, or its function is trivial.
+func (d *draft) focus() float64 {
+	focus := min(1, math.Sqrt(CasesShown/float64(len(d.rows)))) * (2 + float64(d.credibleRows())/float64(len(d.rows))) / 3
+	// A trivial function is not marked down if some needs lie outside it, as in a private table that only it uses.
+	if own := d.subject.declaration; own.IsTrivial() && !d.has(func(n need) bool { return n.node.Declaration() != own }) {
 		focus *= 0.3
 	}
 	return focus
 }
 
-// asksMaskForOne reports whether the mutant shows only if some masked bits equal 1, although the mask is not known to hold that bit.
+// asksMaskForOne reports whether the mutant turns a test such as "flags&mask > 0" into "flags&mask > 1", and neither operand of
+// the & is an odd constant. The two differ only if the masked value is exactly 1, which takes a mask with its lowest bit set.
 func (n need) asksMaskForOne() bool {
 	masked, _, bound := n.node.Parent().Operands()
 	x, op, y := masked.Operands()
-	return op == token.AND && bound == n.node && n.node.IsZero() && n.stake == boundaryValue && !x.IsOdd() && !y.IsOdd()
+	return op == token.AND && bound == n.node && n.node.IsZero() && n.risk == boundaryValue && !x.IsOdd() && !y.IsOdd()
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/gomut/gomut/internal/sys/humanize"
 )
 
-// NoMutants is all there is to say of the score of an empty run.
+// NoMutants is what reports print in place of the score if the run has no mutants.
 const NoMutants = "No mutants to judge."
 
 // Percent writes a percentage rounded down, so that 100% means all and a score never seems to meet a gate that it fails.
@@ -19,6 +19,7 @@ func Percent(p *float64) string {
 	if p == nil {
 		return "n/a"
 	}
+	// The 1e-9 keeps a floating-point error, as in 57.99999999999999 for 58, from costing a whole tenth.
 	return fmt.Sprintf("%.1f%%", math.Floor(*p*10+1e-9)/10)
 }
 
@@ -40,7 +41,7 @@ func Tally(s *result.Summary) string {
 	return counts.String()
 }
 
-// Score states the score with what it is made of.
+// Score returns a line such as "Score 80.0%: 8 of 10 detected (efficacy 88.8%, coverage 90.0%)".
 func Score(s *result.Summary) string {
 	return fmt.Sprintf("Score %s: %s of %s detected (efficacy %s, coverage %s)",
 		Percent(s.Score), humanize.Number(s.Detected()), humanize.Number(s.Scored()), Percent(s.Efficacy), Percent(s.Coverage))

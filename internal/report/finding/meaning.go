@@ -63,7 +63,7 @@ func Meaning(v result.Verdict) string {
 	return ""
 }
 
-// Verdict states a verdict with its meaning and where it came from.
+// Verdict states a verdict with its meaning, and says so if it is provisional, came from a rebuild or was reused.
 func Verdict(v result.Verdict) string {
 	if v.Status == "" {
 		return "not judged yet"

@@ -1,5 +1,7 @@
 package finding
 
+// This file puts a draft into words: the finding's message, and the text of each case.
+
 import (
 	"fmt"
 	"go/ast"
@@ -13,50 +15,51 @@ import (
 	"github.com/gomut/gomut/internal/sys/humanize"
 )
 
-// message says what no test does. With one row it also says what to check, and with more it leaves that to the cases.
-func (g *gap) message() string {
-	if g.minor != "" {
-		return g.minorMessage()
+// message says what no test does. For a draft with one row it also says what to check; with more rows, the cases say that.
+func (d *draft) message() string {
+	if d.minorReason != "" {
+		return d.minorMessage()
 	}
-	opening, namesInput := g.opening()
+	opening, namesInput := d.opening()
 	sentences := []string{opening}
-	switch first := g.rows[0]; {
-	case len(g.rows) > 1:
-		sentences = append(sentences, g.casesText())
+	switch first := d.rows[0]; {
+	case len(d.rows) > 1:
+		sentences = append(sentences, d.casesText())
 	case namesInput && first.lacksInput():
 		sentences = append(sentences, "Add that case, and check "+first.checkText()+".")
 	case namesInput:
 		sentences = append(sentences, "Check "+first.checkText()+".")
 	default:
-		sentences = append(sentences, g.caseText(first))
+		sentences = append(sentences, d.caseText(first))
 	}
-	const mostEntries = 2
-	var entries []string
-	for _, entry := range g.tests.entries[:min(len(g.tests.entries), mostEntries)] {
-		entries = append(entries, code.Quote(entry))
+	const mostNamed = 2
+	var entryPoints []string
+	for _, entryPoint := range d.tests.entryPoints[:min(len(d.tests.entryPoints), mostNamed)] {
+		entryPoints = append(entryPoints, code.Quote(entryPoint))
 	}
-	if len(entries) > 0 {
-		sentences = append(sentences, "It is reached through "+code.List(entries, "or")+".")
+	if len(entryPoints) > 0 {
+		sentences = append(sentences, "It is reached through "+code.List(entryPoints, "or")+".")
 	}
 	return strings.Join(sentences, " ")
 }
 
-// casesText counts the cases, and sets apart those that may not be worth the search for an input.
-func (g *gap) casesText() string {
-	credible := g.credibleRows()
-	if credible == 0 || credible == len(g.rows) {
-		return fmt.Sprintf("The test needs %d cases.", len(g.rows))
+// casesText says how many cases the test needs. It counts the doubtful rows apart, since no input may exist for them.
+func (d *draft) casesText() string {
+	credible := d.credibleRows()
+	if credible == 0 || credible == len(d.rows) {
+		return fmt.Sprintf("The test needs %d cases.", len(d.rows))
 	}
-	return fmt.Sprintf("The test needs %s; %d more may make no difference.", humanize.Count(credible, "case"), len(g.rows)-credible)
+	return fmt.Sprintf("The test needs %s; %d more may make no difference.", humanize.Count(credible, "case"), len(d.rows)-credible)
 }
 
-// opening states the gap by its first row, and reports whether it names that row's input.
-func (g *gap) opening() (sentence string, namesInput bool) {
-	first, name := g.rows[0], code.Quote(g.subject.name)
+// opening returns the first sentence of the message, which describes the first row. It also reports whether the sentence names
+// that row's input, so that the next one need not repeat it.
+func (d *draft) opening() (sentence string, namesInput bool) {
+	first, name := d.rows[0], code.Quote(d.subject.name)
 	switch lead, input := first.lead().mutant, first.inputText(); {
-	case g.subject.declaration.IsVariable():
+	case d.subject.declaration.IsVariable():
 		return fmt.Sprintf("No test depends on the exact value of %s.", name), false
-	case g.isUncalled():
+	case d.isUncalled():
 		return fmt.Sprintf("No test calls %s.", name), false
 	case lead.Operator == "body" && lead.Status == result.Survived:
 		return fmt.Sprintf("Every test still passes if the body of %s is just %s.", name, code.Quote(lead.Plain.Text)), false
@@ -69,9 +72,9 @@ func (g *gap) opening() (sentence string, namesInput bool) {
 	case first.input.mutant.Status == result.NotCovered:
 		return fmt.Sprintf("No test gets as far as line %d of %s.", first.input.mutant.Line, name), false
 	}
-	// With one row the next sentence says what is missing. With more, the message would be left without it.
+	// With one row, the next sentence says what is missing. With more, it only counts the cases, so this sentence has to say it.
 	switch lead := first.lead(); {
-	case len(g.rows) == 1:
+	case len(d.rows) == 1:
 	case lead.detail != detail{}:
 		return fmt.Sprintf("Tests of %s still pass if %s in %s.", name, lead.detail.change, lead.detail.place), false
 	case lead.check != "":
@@ -80,16 +83,17 @@ func (g *gap) opening() (sentence string, namesInput bool) {
 	return fmt.Sprintf("Tests run %s but do not check all that it does.", name), false
 }
 
-func (g *gap) minorMessage() string {
-	what, _ := g.minor.explain()
-	if len(g.rows) == 1 {
-		return what + " " + g.caseText(g.rows[0])
+func (d *draft) minorMessage() string {
+	what, _ := d.minorReason.explain()
+	if len(d.rows) == 1 {
+		return what + " " + d.caseText(d.rows[0])
 	}
-	return fmt.Sprintf("%s %s and %s.", what, code.Quote(g.subject.name), humanize.Count(len(g.rows)-1, "other place"))
+	return fmt.Sprintf("%s %s and %s.", what, code.Quote(d.subject.name), humanize.Count(len(d.rows)-1, "other place"))
 }
 
-func (g *gap) caseText(r *row) string {
-	if g.minor != "" {
+// caseText returns the sentence for one row: its input and what to check, or for minor needs the function and its changes.
+func (d *draft) caseText(r *row) string {
+	if d.minorReason != "" {
 		return code.Quote(r.input.subject.name) + ", where " + r.changesText() + "."
 	}
 	text := "check " + r.checkText() + "."
@@ -98,10 +102,10 @@ func (g *gap) caseText(r *row) string {
 		text = "add a case where " + input + ", and " + text
 	case input != "":
 		text = "where " + input + ", " + text
-	case r.input.mutant.Status == result.NotCovered && !g.isUncalled() && r.input.detail == detail{}:
+	case r.input.mutant.Status == result.NotCovered && !d.isUncalled() && r.input.detail == detail{}:
 		text = "add a case that gets this far, and " + text
 	}
-	if r.input.subject != g.subject {
+	if r.input.subject != d.subject {
 		text = "in " + code.Quote(r.input.subject.name) + ", " + text
 	}
 	return strings.ToUpper(text[:1]) + text[1:]
@@ -118,38 +122,44 @@ func (r *row) changesText() string {
 
 // inputText says what must be true of the row's input, from the outermost condition inward.
 func (r *row) inputText() string {
-	var claims []code.Claim
-	for _, way := range slices.Backward(r.context()) {
-		claims = append(claims, way.Claims()...)
+	var constraints []code.Constraint
+	for _, branch := range slices.Backward(r.context()) {
+		constraints = append(constraints, branch.Constraints()...)
 	}
-	return claimsText(append(claims, r.input.claims...))
+	return constraintsText(append(constraints, r.input.constraints...))
 }
 
-// context returns the ways before the row's own that a reader could not guess: the branches around it, the settings
-// that would have sent the function elsewhere, the other end of a range, and the turn at which all tests have gone the other way.
-// The nearest is first.
-func (r *row) context() (ways []code.Way) {
+// context returns up to three guards of the row's mutant, the nearest first, that a reader must be told besides the row's own
+// branch. These are:
+//   - a branch whose body holds the mutant;
+//   - a condition on a package-level variable, which the test has to set;
+//   - the other end of a range, such as "status >= 300" before the row's own "status < 400";
+//   - for an uncovered mutant, the nearest condition that tests do reach, since that is where they all turn away.
+//     A check of a call's error is left out even then.
+func (r *row) context() (branches []code.Branch) {
 	const most = 3
-	isCold := r.input.mutant.Status == result.NotCovered
+	isUncovered := r.input.mutant.Status == result.NotCovered
 	for i, guard := range r.input.node.Guards() {
-		isTurn := isCold && r.input.subject.reaches(guard.At)
-		isCold = isCold && !isTurn
-		isOtherBound := i <= 1 && guard.Neighbours(r.input.way) && !slices.ContainsFunc(ways, guard.Neighbours) && !r.input.narrow
-		isTelling := !guard.Passed || guard.IsSetting() || isOtherBound || isTurn && !guard.Opposite().FailedCall().Valid()
-		if isTelling && guard.Way != r.input.way && len(ways) < most {
-			ways = append(ways, guard.Way)
+		isWhereTestsLeave := isUncovered && r.input.subject.reaches(guard.At)
+		isUncovered = isUncovered && !isWhereTestsLeave
+		isOtherBound := i <= 1 && guard.BoundsSameValue(r.input.branch) && !slices.ContainsFunc(branches, guard.BoundsSameValue) && !r.input.isNarrow
+		isWorthNaming := !guard.Implicit || guard.DependsOnGlobal() || isOtherBound || isWhereTestsLeave && !guard.Opposite().FailedCall().Valid()
+		if isWorthNaming && guard.Branch != r.input.branch && len(branches) < most {
+			branches = append(branches, guard.Branch)
 		}
 	}
-	return ways
+	return branches
 }
 
+// introduction matches a variable with its origin, as package code words it: "`r` (from `recover()`)".
 var introduction = regexp.MustCompile("(`\\w+`) \\(from `[^`]*`\\)")
 
-func claimsText(claims []code.Claim) string {
+// constraintsText joins the constraints into one clause, without repeats.
+func constraintsText(constraints []code.Constraint) string {
 	var texts []string
-	for _, claim := range claims {
-		if !slices.Contains(texts, claim.Text) {
-			texts = append(texts, claim.Text)
+	for _, constraint := range constraints {
+		if !slices.Contains(texts, constraint.Text) {
+			texts = append(texts, constraint.Text)
 		}
 	}
 	// Where a variable comes from is said once.
@@ -164,7 +174,7 @@ func claimsText(claims []code.Claim) string {
 		})
 	}
 	if len(texts) == 1 && strings.HasPrefix(texts[0], "(") {
-		return texts[0][1 : len(texts[0])-1] // Alternatives need their parentheses only beside other claims.
+		return texts[0][1 : len(texts[0])-1] // Alternatives need their parentheses only beside other constraints.
 	}
 	return code.List(texts, "and")
 }
@@ -184,9 +194,10 @@ func (r *row) checkText() string {
 	if len(checks) == 0 {
 		checks = r.collect(func(n need) string { return n.check })
 	}
-	// A mutant of the condition shows in what the branch does, which the other checks cover unless the branch ends in a result.
-	if way := r.input.way; way.At.Valid() && (len(checks) == 0 || way.Exit().Fails()) && !slices.Contains(checks, way.Outcome()) {
-		checks = append(checks, way.Outcome())
+	// A mutant of the condition shows in what the branch does. The checks of the statements in the branch usually cover that. The
+	// branch's own outcome is added if there are no such checks, or if it ends in an error or a panic.
+	if branch := r.input.branch; branch.At.Valid() && (len(checks) == 0 || branch.Exit().Fails()) && !slices.Contains(checks, branch.Outcome()) {
+		checks = append(checks, branch.Outcome())
 	}
 	if len(checks) == 0 {
 		return "all that it returns or changes"
@@ -197,6 +208,7 @@ func (r *row) checkText() string {
 	return code.List(checks, "and")
 }
 
+// isDefinition reports whether stmt declares a local variable with :=, from anything but a composite literal.
 func isDefinition(stmt ast.Stmt) bool {
 	assign, ok := stmt.(*ast.AssignStmt)
 	if !ok || assign.Tok != token.DEFINE {
@@ -211,6 +223,7 @@ func isDefinition(stmt ast.Stmt) bool {
 	return !isLiteral
 }
 
+// detailsText is [row.checkText] for a row of details. It lists the changes, grouped by the expression or table that they lie in.
 func (r *row) detailsText() string {
 	var parts []string
 	for _, place := range r.collect(func(n need) string { return n.detail.place }) {

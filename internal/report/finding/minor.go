@@ -1,5 +1,8 @@
 package finding
 
+// This file recognizes minor needs: those that are probably impossible to meet, or not worth a test. These are guesses from the
+// look of the code, often from names alone. So they only lower a finding's rank, and never change a verdict or the score.
+
 import (
 	"go/ast"
 	"go/token"
@@ -11,24 +14,24 @@ import (
 	"github.com/gomut/gomut/internal/result"
 )
 
-// A minor is a kind of need that is probably impossible to meet, or not worth a test.
-// These are guesses from the look of the code, and so they only lower a rank. The values are part of findings' IDs.
-type minor string
+// A minorReason says why a need is minor, and is empty for a need that is not. [minorReason.explain] describes each. The values
+// go into the IDs of findings, so to change one changes those IDs.
+type minorReason string
 
 const (
-	wording     minor = "wording"
-	logging     minor = "logging"
-	sideResult  minor = "side-result"
-	tuning      minor = "tuning"
-	locking     minor = "locking"
-	shortcut    minor = "shortcut"
-	environment minor = "environment"
-	discarded   minor = "discarded"
-	noEffect    minor = "no-effect"
+	wording     minorReason = "wording"
+	logging     minorReason = "logging"
+	sideResult  minorReason = "side-result"
+	tuning      minorReason = "tuning"
+	locking     minorReason = "locking"
+	shortcut    minorReason = "shortcut"
+	environment minorReason = "environment"
+	discarded   minorReason = "discarded"
+	noEffect    minorReason = "no-effect"
 )
 
-// explain returns what the tests leave open, and why that matters little.
-func (m minor) explain() (what, why string) {
+// explain returns the start of the finding's message, which a function's name completes, and the reason for its low priority.
+func (m minorReason) explain() (what, why string) {
 	switch m {
 	case wording:
 		return "No test checks the wording of", "only the wording of messages is at stake"
@@ -50,21 +53,23 @@ func (m minor) explain() (what, why string) {
 	return "No input seems able to show the change in", "the code around it probably leaves no input for which the change shows"
 }
 
-// isIncidental reports whether such a need costs nothing more once a test takes its way for another reason.
-func (m minor) isIncidental() bool { return m == wording || m == sideResult }
+// isIncidental reports whether such a need is met at no extra cost by a test that takes its branch anyway. For example, a test
+// that provokes an error can as well compare its text. The need then stays in that test's row.
+func (m minorReason) isIncidental() bool { return m == wording || m == sideResult }
 
-func (n need) whyMinor() minor {
-	ways := n.ways()
+// whyMinor returns the first reason for which the need is minor, or "" if there is none.
+func (n need) whyMinor() minorReason {
+	branches := n.branches()
 	switch {
-	case slices.ContainsFunc(ways, isBeyondTests):
+	case slices.ContainsFunc(branches, isUntestable):
 		return environment
-	case n.isContradictory(), n.isIdle(), slices.ContainsFunc(ways, func(way code.Way) bool { return way.FailedCall().NeverFails() }):
+	case n.isContradictory(), n.changesNothing(), slices.ContainsFunc(branches, func(branch code.Branch) bool { return branch.FailedCall().NeverFails() }):
 		return noEffect
 	case n.node.IsDiscarded():
 		return discarded
 	case n.isLogging():
 		return logging
-	case isTuning(n.node), n.isSpareRoom():
+	case isTuning(n.node), n.onlyAddsCapacity():
 		return tuning
 	case n.node.Locks():
 		return locking
@@ -78,25 +83,27 @@ func (n need) whyMinor() minor {
 	return ""
 }
 
-// ways returns the need's way, and all that lead to it.
-func (n need) ways() (ways []code.Way) {
-	if n.way.At.Valid() {
-		ways = append(ways, n.way)
+// branches returns the need's own branch, and all that control must take to get to the mutant.
+func (n need) branches() (branches []code.Branch) {
+	if n.branch.At.Valid() {
+		branches = append(branches, n.branch)
 	}
 	for _, guard := range n.node.Guards() {
-		ways = append(ways, guard.Way)
+		branches = append(branches, guard.Branch)
 	}
-	return ways
+	return branches
 }
 
 var cannotHappen = regexp.MustCompile(`(?i)\b((should|can|must|will|could) ?(never|not|n't)|can't|won't|never) (ever )?(happens?|occurs?|be reached|get here|fails?)\b|unreachable|impossible`)
 
-// isBeyondTests reports whether the code declares the way impossible, or it takes the failure of a call that has no input to spoil.
-func isBeyondTests(way code.Way) bool {
-	if way.Exit().Fails() && cannotHappen.MatchString(way.Branch().Comments()+way.Exit().Source()) && len(way.Statements()) == 1 {
+// isUntestable reports whether a test probably cannot make control take the branch. Either the branch only fails, and a comment
+// or its message says that this cannot happen. Or it handles the error of an imported function that no argument can make fail,
+// such as os.Getwd() or rand.Read(b).
+func isUntestable(branch code.Branch) bool {
+	if branch.Exit().Fails() && cannotHappen.MatchString(branch.Body().Comments()+branch.Exit().Source()) && len(branch.Statements()) == 1 {
 		return true
 	}
-	failed := way.FailedCall()
+	failed := branch.FailedCall()
 	call, ok := failed.Syntax().(*ast.CallExpr)
 	return ok && failed.At(call.Fun).IsImported() &&
 		(len(call.Args) == 0 || strings.HasPrefix(failed.Callee(), "rand.") || strings.Contains(failed.Source(), "rand.Reader"))
@@ -104,15 +111,15 @@ func isBeyondTests(way code.Way) bool {
 
 // isContradictory reports whether the need asks for an input that the conditions on the way to it rule out.
 func (n need) isContradictory() bool {
-	claims := slices.Clone(n.claims)
+	constraints := slices.Clone(n.constraints)
 	for _, guard := range n.node.Guards() {
-		claims = append(claims, guard.Claims()...)
+		constraints = append(constraints, guard.Constraints()...)
 	}
-	return code.Contradict(claims)
+	return code.Contradict(constraints)
 }
 
-// isIdle reports whether the change is one of those that usually leave the program as it is.
-func (n need) isIdle() bool {
+// changesNothing reports whether the mutant is of a kind that usually behaves as the original does.
+func (n need) changesNothing() bool {
 	if _, op, _ := n.node.Operands(); op != token.ILLEGAL && n.mutant.Status == result.Survived && n.node.IsFixed() {
 		// No input can change these operands, so the tests have seen the only result that the mutant ever gives. If they notice other
 		// changes to this expression, they check its result, and so the mutant has probably survived by giving the same one.
@@ -121,6 +128,7 @@ func (n need) isIdle() bool {
 	assign, isAssign := n.node.Syntax().(*ast.AssignStmt)
 	switch n.mutant.Operator {
 	case "statement":
+		// The deleted statement assigns a zero value, and in every test the target held that value already.
 		return isAssign && n.mutant.Reason == result.NotInfected && n.node.At(assign.Rhs[0]).IsZero()
 	case "boundary":
 		return isClamp(n.node)
@@ -133,15 +141,17 @@ func (n need) isIdle() bool {
 		return origin.NeverFails() || n.node.NeverFails()
 	case "literal":
 		_, op, y := n.node.Parent().Operands()
-		return isSlack(n.node) || n.asksMaskForOne() || y == n.node && op == token.LSS && n.node.IsZero() && isClamp(n.node.Parent())
+		// The last alternative is the 0 of a clamp such as "if x < 0 { x = 0 }". With "x < 1", an integer 0 only becomes 0 again.
+		return toleratesIncrement(n.node) || n.asksMaskForOne() || y == n.node && op == token.LSS && n.node.IsZero() && isClamp(n.node.Parent())
 	}
 	return false
 }
 
-// isClamp reports whether the comparison only chooses between its own two sides, as in min, max and abs, which agree at the boundary.
+// isClamp reports whether the comparison guards a hand-written min, max or abs, as in "if n > limit { n = limit }". Where the two
+// sides are equal the assignment changes nothing, so > and >= behave alike.
 func isClamp(comparison code.Node) bool {
 	x, _, y := comparison.Operands()
-	statements := code.Way{At: comparison, Holds: true}.Statements()
+	statements := code.Branch{At: comparison, Holds: true}.Statements()
 	if !comparison.IsCondition() || len(statements) != 1 {
 		return false
 	}
@@ -153,9 +163,10 @@ func isClamp(comparison code.Node) bool {
 	return target == x.Source() && (value == y.Source() || y.IsZero() && (value == "-"+target || value == "0 - "+target)) || target == y.Source() && value == x.Source()
 }
 
-// isSlack reports whether the literal is an argument, for the standard library, for which the next number does as well:
-// a -1 that stands for no limit, the 64 that asks for a float64, or the end of a slice of which only the start is used.
-func isSlack(literal code.Node) bool {
+// toleratesIncrement reports whether the literal is an argument to the standard library that can be one larger with the same
+// result. That is taken to be so for a -1 that means "no limit", the end of a slice of which only the start is used, the bit size
+// of strconv.ParseFloat, and the value of a big.NewInt that is overwritten at once by one of its Set methods.
+func toleratesIncrement(literal code.Node) bool {
 	outer := literal.Parent()
 	slice, isSlice := outer.Syntax().(*ast.SliceExpr)
 	call, _ := outer.Parent().Syntax().(*ast.CallExpr)
@@ -170,6 +181,7 @@ func isSlack(literal code.Node) bool {
 	return outer.Callee() == "strconv.ParseFloat" || outer.Callee() == "big.NewInt" && strings.HasPrefix(outer.Parent().Name(), "Set")
 }
 
+// These match the function of a call as it is written, such as "time.Sleep".
 var (
 	takesLimit  = regexp.MustCompile(`\.(Replace|Split\w*|FindAll\w*|FormatFloat|AppendFloat|Text)$`)
 	takesPrefix = regexp.MustCompile(`Endian\.(Put)?Uint\d+$|^hex\.Encode$`)
@@ -178,7 +190,7 @@ var (
 	wordingCall = regexp.MustCompile(`^panic$|^flag\.|^fmt\.Print|^log\.`)
 )
 
-// isTuning reports whether node is a part of a capacity, a delay or a metric.
+// isTuning reports whether node is a part of a capacity hint, a delay or a metric.
 func isTuning(node code.Node) bool {
 	for inner := range node.Call().Outward() {
 		if !code.Is[ast.Expr](inner) {
@@ -195,8 +207,9 @@ func isTuning(node code.Node) bool {
 	return false
 }
 
-// isSpareRoom reports whether the mutant only adds to a size given to make that is computed or is that of a channel.
-func (n need) isSpareRoom() bool {
+// onlyAddsCapacity reports whether the mutant is a survivor that only enlarges a size given to make: either a computed size, as
+// in make([]int, n+1), or the buffer of a buffered channel.
+func (n need) onlyAddsCapacity() bool {
 	if n.mutant.Operator != "literal" || n.mutant.Status != result.Survived {
 		return false
 	}
@@ -210,13 +223,14 @@ func (n need) isSpareRoom() bool {
 // isLogging reports whether the mutant lies in a statement that logs, or in a condition that decides nothing else.
 func (n need) isLogging() bool {
 	stmt, _ := code.Enclosing[ast.Stmt](n.node)
-	if branch, ok := stmt.Syntax().(*ast.IfStmt); ok && branch.Else == nil && len(branch.Body.List) == 1 {
-		stmt = stmt.At(branch.Body.List[0])
+	if ifStmt, ok := stmt.Syntax().(*ast.IfStmt); ok && ifStmt.Else == nil && len(ifStmt.Body.List) == 1 {
+		stmt = stmt.At(ifStmt.Body.List[0])
 	}
 	return stmt.OnlyLogs()
 }
 
-// isShortcut reports whether the mutant only makes the code do work that it would have saved, and tests have seen the same outcome.
+// isShortcut reports whether the mutant only turns off an optimization, such as a cache, an early return or the break that ends a
+// search. Except for a cache, which is known by its name, tests must have run the mutant and seen the same outcome.
 func (n need) isShortcut() bool {
 	m := n.mutant
 	switch {
@@ -225,43 +239,47 @@ func (n need) isShortcut() bool {
 	case m.Reason != result.NotCaught:
 		return false
 	case m.Operator == "branch":
-		// A search sets a flag and stops. If it went on, it would at most set the flag again.
-		statements := n.way.Statements()
+		// The break follows only assignments of constants, as in "found = true; break".
+		// If the loop went on, it would at most assign them again.
+		statements := n.branch.Statements()
 		return m.Plain.Text == "continue" && len(statements) > 1 && !slices.ContainsFunc(statements[:len(statements)-1], func(stmt code.Node) bool {
 			assign, ok := stmt.Syntax().(*ast.AssignStmt)
 			return !ok || assign.Tok != token.ASSIGN || stmt.At(assign.Rhs[0]).Constant() == nil
 		})
 	case m.Operator != "condition":
 		return false
-	case n.way.Holds:
-		// An early return is never taken. Tests pin down its result, and the code after it gives the same.
-		exit := n.way.Exit()
-		return code.Is[*ast.ReturnStmt](exit) && !exit.Fails() && n.subject.pinsDown(n.way.Branch())
+	case n.branch.Holds:
+		// The mutant never takes an early return. Tests detect every change to that return, so they check its result, and the
+		// code after it must have given the same result.
+		exit := n.branch.Exit()
+		return code.Is[*ast.ReturnStmt](exit) && !exit.Fails() && n.subject.detectsAllIn(n.branch.Body())
 	}
-	// A branch is always taken that a flag would have skipped, and tests pin down what it does when it is needed.
-	taken := n.way.Opposite()
-	return n.way.Flag().Valid() && !n.way.Branch().Valid() && !taken.Exit().Valid() && n.subject.detectsIn(taken.Branch())
+	// The mutant always runs the body of "if flag { ... }". Tests detect changes to that body, so it matters when the flag is
+	// set, and it seems to do no harm when the flag is not.
+	taken := n.branch.Opposite()
+	return n.branch.Flag().Valid() && !n.branch.Body().Valid() && !taken.Exit().Valid() && n.subject.detectsIn(taken.Body())
 }
 
-// spreadShortcuts extends a shortcut to the code that sets its flag: tests pass whatever the flag is set to, as long as it is set when needed.
+// spreadShortcuts extends the reason shortcut from the condition of "if flag { ... }" to the survivors in the code that sets the
+// flag. If the flag only saves work, no test can notice a mutant that sets it more often than is needed.
 func spreadShortcuts(needs []need) {
 	for _, skip := range needs {
-		if skip.minor != shortcut || skip.mutant.Operator != "condition" || !skip.way.Flag().Valid() {
+		if skip.minorReason != shortcut || skip.mutant.Operator != "condition" || !skip.branch.Flag().Valid() {
 			continue
 		}
 		for i, n := range needs {
 			stmt, _ := code.Enclosing[*ast.AssignStmt](n.node)
-			if statements := (code.Way{At: n.way.At, Holds: true}).Statements(); !stmt.Valid() && len(statements) == 1 {
+			if statements := (code.Branch{At: n.branch.At, Holds: true}).Statements(); !stmt.Valid() && len(statements) == 1 {
 				stmt = statements[0]
 			}
-			if n.mutant.Reason == result.NotCaught && stmt.Valid() && stmt.Assigns(skip.way.Flag()) {
-				needs[i].minor = shortcut
+			if n.mutant.Reason == result.NotCaught && stmt.Valid() && stmt.Assigns(skip.branch.Flag()) {
+				needs[i].minorReason = shortcut
 			}
 		}
 	}
 }
 
-// isWording reports whether node is a text that only people read.
+// isWording reports whether node is a string literal that only people read, such as the text of an error, a panic or a log line.
 func isWording(node code.Node) bool {
 	literal, ok := node.Syntax().(*ast.BasicLit)
 	if !ok || literal.Kind != token.STRING {
@@ -278,7 +296,8 @@ func isWording(node code.Node) bool {
 	return false
 }
 
-// isSideResult reports whether the mutant changes a value that is returned beside an error.
+// isSideResult reports whether the mutant changes a value that is returned beside an error, such as the 0 of "return 0, err". A
+// false does not count.
 func (n need) isSideResult() bool {
 	stmt, _ := code.Enclosing[*ast.ReturnStmt](n.node)
 	failure := stmt.ReturnedError()

@@ -1,5 +1,9 @@
 package finding
 
+// This file works out, from a mutant's operator and the code around it, what a test must do to kill the mutant. There are two
+// main paths. A mutant that changes the value of a condition needs an input on which the condition decides differently
+// (fromDecision). Any other mutant needs an input that gets to its statement, and a check of what that does (fromStatement).
+
 import (
 	"fmt"
 	"go/ast"
@@ -18,68 +22,76 @@ type need struct {
 	subject *subject
 	node    code.Node // what the mutant changes; not valid without the source
 	field   code.Node // the name of the field, if the mutant leaves one out of a literal
-	isNew   bool
+	// isNew is set if there is a baseline and it does not accept the mutant.
+	isNew bool
 
-	// way is the branch that the test must take, or the zero Way for the function's main path.
-	way code.Way
-	// claims is what must be true of the input. If narrow is set, that is more than it takes to enter that branch.
-	claims []code.Claim
-	narrow bool
-	// check is what the test must look at, as a clause. If it is empty, any outcome of the way will do.
+	// branch is the branch that the test must take, or the zero Branch if the function's main path will do.
+	branch code.Branch
+	// constraints is what must all be true of the test's input.
+	constraints []code.Constraint
+	// isNarrow is set if the constraints ask for more than it takes to enter the branch. For example, any age from 18 up makes
+	// "age < 18" false, but only 18 itself kills the mutant "age <= 18".
+	isNarrow bool
+	// check is what the test must assert, as a clause that can follow "check that". If it is empty and there is no detail, any
+	// sign that the branch was taken will do.
 	check string
-	// detail is set in place of check for a value that only some inputs bring to light, such as one in a table.
+	// detail is set in place of check if the change shows only for some inputs, and gomut cannot say which.
 	detail detail
 
-	// stake is the kind of fault that could hide behind the mutant, and sets its rank. See rank.go.
-	stake stake
-	// minor, if set, says why the mutant is probably not worth a test, and lowers its rank. See minor.go.
-	minor minor
-	// Sorting asks for these many times, so they are worked out once. See chance.go.
+	// risk is the kind of bug that the tests would miss here. It goes into the rank. See rank.go.
+	risk risk
+	// minorReason, if set, says why the mutant is probably not worth a test. See minor.go.
+	minorReason minorReason
+	// These hold the results of [need.estimateChance] and [need.estimateVisibility], which sorting asks for many times.
 	chance, visibility float64
 }
 
-// A detail is a change that the test must notice, and the code around it. Both are quoted.
+// A detail describes a change inside an expression or a table, for advice of the form "check an input for which the result would
+// differ if `100` becomes `101` in `n*19/100`".
 type detail struct {
-	change, place string
-	inTable       bool
+	change  string // the change in words, or the quoted entry of a table
+	place   string // the quoted code around the change, the table's name, or a line number
+	inTable bool   // the change lies in a literal of a slice, array or map
 }
 
+// needOf returns the need of the undetected mutant m.
 func (s *subject) needOf(m *result.Mutant, index *code.Index) need {
-	n := need{mutant: m, subject: s, node: index.Find(m, m.Plain.Start, m.Plain.End), stake: exactValue}
+	n := need{mutant: m, subject: s, node: index.Find(m, m.Plain.Start, m.Plain.End), risk: exactValue}
 	if m.Operator == "operand" {
-		n.node = index.Find(m, m.Start, m.End) // The plain form also takes the operator away.
+		n.node = index.Find(m, m.Start, m.End) // m.Plain spans the && or || too, and only the operand is wanted.
 	}
-	switch part, claim, isDecision := n.decision(); {
+	switch part, constraint, isDecision := n.decision(); {
 	case m.Operator == "body" && m.Status == result.Survived:
-		n.stake = wholeBody
+		n.risk = wholeBody
 	case m.Operator == "body":
-		n.stake = returnedValue
+		n.risk = returnedValue
 	case !n.node.Valid():
 		n.fromReport()
 	case isDecision:
-		n.fromDecision(part, claim)
+		n.fromDecision(part, constraint)
 	default:
 		n.fromStatement()
 	}
 	switch {
 	case !n.node.Valid():
 	case n.node.Call().Recycles():
-		n.minor = shortcut
+		n.minorReason = shortcut
 	case m.Operator != "body":
-		n.minor = n.whyMinor()
+		n.minorReason = n.whyMinor()
 	}
 	n.chance, n.visibility = n.estimateChance(), n.estimateVisibility()
 	return n
 }
 
-// lacksInput reports whether no assertion could help without a new input. A changed literal counts as infected
-// whenever it is reached, so its verdict cannot tell, but one that is a bound or lies in a table asks for a certain input.
+// lacksInput reports whether the tests need a new input to kill the mutant, so that a new assertion alone would not do. Mostly
+// the verdict says so. But a changed literal counts as infected whenever it is reached, so its verdict cannot tell. If such a
+// literal is the bound of a comparison or lies in a table, it is taken to need a particular input.
 func (n need) lacksInput() bool {
 	m := n.mutant
-	return m.Status == result.NotCovered || m.Reason == result.NotInfected || n.detail.inTable || m.Operator == "literal" && n.stake == boundaryValue
+	return m.Status == result.NotCovered || m.Reason == result.NotInfected || n.detail.inTable || m.Operator == "literal" && n.risk == boundaryValue
 }
 
-// fromReport fills in the need from what the report alone says.
+// fromReport fills in the need from the mutant's own fields, for when its source is missing or has changed.
 func (n *need) fromReport() {
 	n.detail = detail{change: n.changeText(), place: fmt.Sprint("line ", n.mutant.Line)}
 	if n.mutant.DiffersWhen != "" {
@@ -87,106 +99,116 @@ func (n *need) fromReport() {
 	}
 }
 
-// decision returns the part of a condition that the mutant changes, with the value for which the change shows.
-// If it shows only at a boundary, the claim says where.
-func (n need) decision() (part code.Way, boundary *code.Claim, ok bool) {
+// decision reports whether the mutant changes the value of a boolean expression. If so, part is that expression, which may be an
+// operand of a larger condition, with the value that the original must have for the mutant to differ. For example, a condition
+// that is forced to false differs only where it should be true. If the mutant differs only at one value, as <= does from <, then
+// boundary names that value; otherwise it is nil.
+func (n need) decision() (part code.Branch, boundary *code.Constraint, ok bool) {
 	node, m := n.node, n.mutant
 	_, op, y := node.Operands()
 	switch {
 	case !node.Valid():
 	case m.Operator == "condition":
-		return code.Way{At: node, Holds: m.Plain.Text == "false"}, nil, node.IsCondition()
+		return code.Branch{At: node, Holds: m.Plain.Text == "false"}, nil, node.IsCondition()
 	case m.Operator == "return" && node.Constant() == nil && (m.Plain.Text == "true" || m.Plain.Text == "false"):
-		return code.Way{At: node, Holds: m.Plain.Text == "false"}, nil, true
+		return code.Branch{At: node, Holds: m.Plain.Text == "false"}, nil, true
 	case m.Operator == "statement":
+		// To delete "err = f()" before "if err != nil" changes that condition, and shows only when f fails.
 		failure, ok := node.Failure()
 		return failure, nil, ok
 	case m.Operator == "logical" && y.Valid():
-		return code.Way{At: y, Holds: op == token.LOR}, nil, true
+		// x && y differs from x || y if x is true and y false, and x || y from x && y if x is false and y true.
+		return code.Branch{At: y, Holds: op == token.LOR}, nil, true
 	case m.Operator == "operand", m.Operator == "negate" && code.IsComparison(op), m.Operator == "unary" && strings.HasPrefix(node.Source(), "!"):
 		// An operand of && decides the whole by being false, and one of || by being true. For a condition that stands alone
 		// either value would do; true is chosen, since the advice can then name what its branch does.
 		_, around, _ := node.Parent().Operands()
-		return code.Way{At: node, Holds: around != token.LAND}, nil, true
+		return code.Branch{At: node, Holds: around != token.LAND}, nil, true
 	case m.Operator == "boundary" && code.IsComparison(op):
-		return code.Way{At: node, Holds: op == token.LEQ || op == token.GEQ}, new(node.Boundary(0)), true
+		return code.Branch{At: node, Holds: op == token.LEQ || op == token.GEQ}, new(node.Boundary(0)), true
 	case m.Operator == "literal" && node.Constant() != nil:
 		return boundDecision(node)
 	}
-	return code.Way{}, nil, false
+	return code.Branch{}, nil, false
 }
 
-// boundDecision is [need.decision] for a literal that something is compared with. The mutant adds one to a number.
-func boundDecision(literal code.Node) (part code.Way, boundary *code.Claim, ok bool) {
+// boundDecision is [need.decision] for the mutant of a literal. It is a decision only if the literal is a side of a comparison.
+func boundDecision(literal code.Node) (part code.Branch, boundary *code.Constraint, ok bool) {
 	comparison := literal.Parent()
 	x, op, _ := comparison.Operands()
 	switch {
 	case op == token.EQL, op == token.NEQ:
-		return code.Way{At: comparison, Holds: op == token.EQL}, nil, true
+		return code.Branch{At: comparison, Holds: op == token.EQL}, nil, true
 	case !code.IsComparison(op):
-		return code.Way{}, nil, false
+		return code.Branch{}, nil, false
 	}
 	// The mutant adds one to the literal. In n < 10 and n >= 10, the value that then changes sides is 10 itself.
 	// In n <= 10 and n > 10 it is 11. With the literal on the left, the comparison is read in reverse.
 	isLess, isStrict := op == token.LSS || op == token.LEQ, op == token.LSS || op == token.GTR
 	if (isLess == (x != literal)) == isStrict {
-		return code.Way{At: comparison, Holds: !isStrict}, new(comparison.Boundary(0)), true
+		return code.Branch{At: comparison, Holds: !isStrict}, new(comparison.Boundary(0)), true
 	}
-	return code.Way{At: comparison, Holds: isStrict}, new(comparison.Boundary(1)), literal.Constant().Kind() == constant.Int
+	return code.Branch{At: comparison, Holds: isStrict}, new(comparison.Boundary(1)), literal.Constant().Kind() == constant.Int
 }
 
-func (n *need) fromDecision(part code.Way, boundary *code.Claim) {
+// fromDecision fills in the need from the results of [need.decision]. Beside the changed part, it constrains the other operands
+// of the condition so that they leave the outcome to that part: a change to b in "a && b" shows only if a is true. The
+// constraints are in the order of the source.
+func (n *need) fromDecision(part code.Branch, boundary *code.Constraint) {
 	whole, others := code.Decides(part)
-	n.way, n.narrow, n.stake = whole, boundary != nil || len(others) > 0, stakeOfWay(whole)
-	own := part.Claims()
+	n.branch, n.isNarrow, n.risk = whole, boundary != nil || len(others) > 0, riskOfBranch(whole)
+	own := part.Constraints()
 	if boundary != nil {
-		own = []code.Claim{*boundary}
+		own = []code.Constraint{*boundary}
 	}
-	var later []code.Claim
+	var later []code.Constraint
 	for _, other := range others {
 		switch {
 		case other.At.Compare(part.At) < 0:
-			n.claims = append(n.claims, other.Claims()...)
-		case code.Contradict(append(other.At.Demands(), own...)):
-			// The part is what keeps the rest from panicking, so there is nothing to ask of the rest.
+			n.constraints = append(n.constraints, other.Constraints()...)
+		case code.Contradict(append(other.At.Preconditions(), own...)):
+			// This later operand has no value for the input that is asked for, so it gets no constraint.
+			// In "p != nil && p.ok", a test with a nil p cannot also make p.ok true.
 		default:
-			later = append(later, other.Claims()...)
+			later = append(later, other.Constraints()...)
 		}
 	}
-	n.claims = slices.Concat(n.claims, own, later)
+	n.constraints = slices.Concat(n.constraints, own, later)
 	switch {
 	case boundary != nil:
-		n.stake = boundaryValue
-	case n.narrow:
-		n.stake = partOfCondition
+		n.risk = boundaryValue
+	case n.isNarrow:
+		n.risk = partOfCondition
 	}
 	if n.mutant.Operator == "return" {
-		n.stake = returnedValue
+		n.risk = returnedValue
 	}
 	if !whole.At.IsCondition() && !code.Is[*ast.ReturnStmt](whole.At.Parent()) {
 		n.check = fmt.Sprintf("the outcome reflects that %s is %t", whole.At.Quoted(), whole.Holds)
 	}
 }
 
+// fromStatement fills in the need of a mutant that changes what a statement does: the test must get to the statement and check
+// its effect.
 func (n *need) fromStatement() {
 	stmt, _ := code.Enclosing[ast.Stmt](n.node)
 	if n.mutant.Description == "the case is emptied" {
 		for outer := range n.node.Outward() {
 			if start, _ := outer.Offsets(); start < n.mutant.Plain.Start && (code.Is[*ast.CaseClause](outer) || code.Is[*ast.CommClause](outer)) {
-				n.way = outer.Chosen()
-				n.claims, n.stake = n.way.Claims(), stakeOfWay(n.way)
+				n.branch = outer.Chosen()
+				n.constraints, n.risk = n.branch.Constraints(), riskOfBranch(n.branch)
 				return
 			}
 		}
 	}
-	n.way = n.wayTo(n.node)
-	if n.way.At.Valid() {
-		n.claims = n.way.Claims()
+	n.branch = n.branchTo(n.node)
+	if n.branch.At.Valid() {
+		n.constraints = n.branch.Constraints()
 	}
 	if code.Is[*ast.ReturnStmt](stmt) && stmt.FollowsLoop() {
 		n.narrowTo("the loop ends without returning")
 	}
-	n.check, n.stake = stmt.Effect(), n.stakeOfStatement(stmt)
+	n.check, n.risk = stmt.Effect(), n.riskOfStatement(stmt)
 
 	table, entry := tableAround(n.node)
 	switch m := n.mutant; {
@@ -197,46 +219,50 @@ func (n *need) fromStatement() {
 	case m.Operator == "field":
 		n.fromField()
 	case table.Valid() && m.Operator != "return" && m.Status == result.Survived:
-		n.check, n.stake, n.detail = "", tableEntry, detail{entry.Quoted(), tableName(table), true}
+		n.check, n.risk, n.detail = "", tableEntry, detail{entry.Quoted(), tableName(table), true}
 		if code.Is[*ast.CompositeLit](entry) && strings.HasSuffix(entry.Quoted(), "…`") {
 			// An entry that is too long to quote may not show the value.
 			n.detail.change, n.detail.place = n.node.Quoted(), entry.Quoted()
 		}
 	case n.check == "", n.isDetail(stmt):
-		n.check, n.stake, n.detail = "", exactValue, detail{change: n.changeText(), place: expressionAround(n.node).Quoted()}
+		n.check, n.risk, n.detail = "", exactValue, detail{change: n.changeText(), place: expressionAround(n.node).Quoted()}
 	}
 	if n.mutant.Reason == result.NotInfected {
 		n.narrowToInfection(stmt)
 	}
 }
 
-// wayTo returns the way that best tells a reader how to get to node. That an earlier check passes goes without saying,
-// unless it is the very thing that no test achieves.
-func (n need) wayTo(node code.Node) code.Way {
+// branchTo returns the branch that best tells a reader how to get to node. That is the nearest guard which is not obvious. It is
+// obvious that a loop is entered, and that an earlier check for errors passes. Even such a guard is returned if tests reach its
+// condition but not the mutant, since it is then the very thing that no test achieves.
+func (n need) branchTo(node code.Node) code.Branch {
 	stmt, _ := code.Enclosing[ast.Stmt](node)
 	for _, guard := range node.Guards() {
 		isLoop := code.Is[*ast.RangeStmt](guard.At) || code.Is[*ast.ForStmt](guard.At.Parent())
-		isRoutine := guard.Passed && (isLoop || guard.Opposite().Exit().Fails() && !stmt.Fails())
-		if !isRoutine || n.mutant.Status == result.NotCovered && n.subject.reaches(guard.At) {
-			return guard.Way
+		isObvious := guard.Implicit && (isLoop || guard.Opposite().Exit().Fails() && !stmt.Fails())
+		if !isObvious || n.mutant.Status == result.NotCovered && n.subject.reaches(guard.At) {
+			return guard.Branch
 		}
 	}
-	return code.Way{}
+	return code.Branch{}
 }
 
+// narrowTo adds a constraint, given only in words, that goes beyond taking the branch.
 func (n *need) narrowTo(text string) {
-	n.claims, n.narrow = append(n.claims, code.Claim{Text: text}), true
+	n.constraints, n.isNarrow = append(n.constraints, code.Constraint{Text: text}), true
 }
 
-// narrowToInfection asks for the values with which a statement that tests do run would differ from its mutant.
+// narrowToInfection is for a mutant that tests reach but never infect. It asks for values with which stmt would differ from the
+// mutant.
 func (n *need) narrowToInfection(stmt code.Node) {
 	assign, isAssign := stmt.Syntax().(*ast.AssignStmt)
 	switch m := n.mutant; {
 	case m.Operator == "loop", m.Operator == "branch", m.Operator == "field":
+		// fromLoop, fromJump and fromField have already asked for those values.
 	case m.Operator == "statement" && isAssign:
 		n.narrowTo(stmt.At(assign.Rhs[0]).Quoted() + " differs from what " + stmt.At(assign.Lhs[0]).Quoted() + " holds already")
 	case m.Operator == "return", m.Operator == "error":
-		if origin, _ := n.node.Origin(); !origin.Valid() || origin != n.way.FailedCall() {
+		if origin, _ := n.node.Origin(); !origin.Valid() || origin != n.branch.FailedCall() {
 			n.narrowTo(n.node.Differs(m.Plain.Text))
 		}
 	case m.DiffersWhen != "":
@@ -246,8 +272,9 @@ func (n *need) narrowToInfection(stmt code.Node) {
 	}
 }
 
+// fromLoop is for a mutant that skips a loop or stops it after one round. It asks for an input on which the lost rounds matter.
 func (n *need) fromLoop() {
-	n.stake, n.check = branchTaken, "every round of the loop has its effect"
+	n.risk, n.check = branchTaken, "every round of the loop has its effect"
 	for outer := range n.node.Outward() {
 		switch loop := outer.Syntax().(type) {
 		case *ast.ForStmt:
@@ -262,7 +289,7 @@ func (n *need) fromLoop() {
 	}
 }
 
-// fromJump asks for a loop that has rounds left when it comes to a break or a continue.
+// fromJump is for a mutant that swaps break and continue. The two differ only if the loop has rounds left, so it asks for that.
 func (n *need) fromJump() {
 	rest := "the loop has rounds left"
 	for outer := range n.node.Outward() {
@@ -281,6 +308,7 @@ func (n *need) fromJump() {
 	}
 }
 
+// fromField is for a mutant that leaves a field out of a struct literal. It asks for a check of that field.
 func (n *need) fromField() {
 	name := strings.TrimSuffix(strings.TrimPrefix(n.mutant.Description, "field "), " is left out")
 	for outer := range n.node.Outward() {
@@ -291,7 +319,7 @@ func (n *need) fromField() {
 		for _, element := range literal.Elts {
 			if field, ok := element.(*ast.KeyValueExpr); ok && outer.At(field.Key).Name() == name {
 				n.field = outer.At(field.Key)
-				n.check, n.stake = "the field "+code.Quote(name)+" is set to "+outer.At(field.Value).Quoted(), lostWrite
+				n.check, n.risk = "the field "+code.Quote(name)+" is set to "+outer.At(field.Value).Quoted(), lostWrite
 				if n.mutant.Reason == result.NotInfected {
 					n.narrowTo(outer.At(field.Value).Quoted() + " is not the zero value")
 				}
@@ -302,8 +330,9 @@ func (n *need) fromField() {
 	n.check = "the field " + code.Quote(name) + " is set"
 }
 
-// isDetail reports whether the mutant changes something deep in a statement whose effect tests do check.
-// They then need other values, since many inputs give the same effect either way.
+// isDetail reports whether the mutant is a survivor that changes something deep in a statement whose effect tests seem to check.
+// They seem to if no coarse mutant of the statement ran unnoticed, and no mutant of the whole body is undetected. To ask for a
+// check of the effect would then not help: the tests need other values, for which the change alters the effect.
 func (n need) isDetail(stmt code.Node) bool {
 	if n.mutant.Status != result.Survived || isCoarse(n.mutant) || n.node.Parent() == stmt || n.node == stmt || isWording(n.node) {
 		return false
@@ -318,7 +347,7 @@ func isCoarse(m *result.Mutant) bool {
 	return slices.Contains([]string{"statement", "defer", "error", "return"}, m.Operator)
 }
 
-// changeText quotes what the mutant changes, for want of better words.
+// changeText returns the mutant's description with the code in it between backquotes, as in "`100` becomes `101`".
 func (n need) changeText() string {
 	description := n.mutant.Description
 	for _, verb := range []string{" is deleted", " is dropped"} {
@@ -359,7 +388,7 @@ func tableName(table code.Node) string {
 	return "the table"
 }
 
-// tableAround returns the outermost literal of a slice, array or map that node lies in, and the entry of it.
+// tableAround returns the outermost literal of a slice, array or map that node lies in, and the element of it that holds node.
 func tableAround(node code.Node) (table, entry code.Node) {
 	for inner := range node.Outward() {
 		if !code.Is[ast.Expr](inner) {

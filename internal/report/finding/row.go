@@ -9,35 +9,36 @@ import (
 
 // A row is the needs that one input meets: a row of a table test.
 type row struct {
-	// input is the need that says what the input is. Others may have joined that would have been content with less.
+	// input is the need whose branch and constraints describe the row's input. The row's other needs may ask for less.
 	input need
-	// needs is sorted so that the first shows the gap best.
+	// needs holds all that the row meets, sorted by [compareNeeds].
 	needs []need
 }
 
-// rowsOf groups the needs of one subject into rows, the most important first. It also returns the minor needs that are left over.
-func rowsOf(needs []need) (rows []*row, minors []need) {
+// rowsOf groups the needs of one subject into rows, the most important first. It groups needs that ask for the same input, and
+// then merges each row into another that makes it redundant. It also returns the minor needs that are in no row.
+func rowsOf(needs []need) (rows []*row, minorNeeds []need) {
 	type input struct {
-		way    code.Way
-		claims string
-		// Details have rows of their own, so that they do not bury the plain checks.
+		branch      code.Branch
+		constraints string
+		// Needs with a detail get rows of their own, so that their long advice does not bury the simple checks.
 		isDetail, inTable bool
 	}
 	inputOf := func(n need) input {
-		in := input{way: n.way, isDetail: n.detail != detail{}, inTable: n.detail.inTable}
-		if n.narrow {
-			in.claims = claimsText(n.claims)
+		in := input{branch: n.branch, isDetail: n.detail != detail{}, inTable: n.detail.inTable}
+		if n.isNarrow {
+			in.constraints = constraintsText(n.constraints)
 		}
 		return in
 	}
 	for _, group := range groupBy(needs, inputOf) {
-		isWanted := slices.ContainsFunc(group, func(n need) bool { return n.minor == "" })
+		isWanted := slices.ContainsFunc(group, func(n need) bool { return n.minorReason == "" })
 		r := &row{}
 		for _, n := range group {
-			if n.minor == "" || isWanted && n.minor.isIncidental() {
+			if n.minorReason == "" || isWanted && n.minorReason.isIncidental() {
 				r.needs = append(r.needs, n)
 			} else {
-				minors = append(minors, n)
+				minorNeeds = append(minorNeeds, n)
 			}
 		}
 		if isWanted {
@@ -54,36 +55,39 @@ func rowsOf(needs []need) (rows []*row, minors []need) {
 		}
 	}
 	sortRows(rows)
-	return rows, minors
+	return rows, minorNeeds
 }
 
-// covers reports whether a test for r would also meet the needs of other, which asks for no more than a way to be taken.
+// covers reports whether a test for r would also meet the needs of other. That can only be so if other asks for nothing but a
+// branch to be taken, and r's test takes that branch on the way to one of its own mutants.
 func (r *row) covers(other *row) bool {
-	if other.input.narrow || slices.ContainsFunc(other.needs, func(n need) bool { return n.check != "" || n.detail != detail{} }) {
+	if other.input.isNarrow || slices.ContainsFunc(other.needs, func(n need) bool { return n.check != "" || n.detail != detail{} }) {
 		return false
 	}
-	if other.input.way.At.Valid() && (other.lacksInput() && !r.lacksInput() || r.input.detail != detail{}) {
+	if other.input.branch.At.Valid() && (other.lacksInput() && !r.lacksInput() || r.input.detail != detail{}) {
 		return false
 	}
-	// Only a mutant of the whole body has neither a way nor a check.
-	return !other.input.way.At.Valid() || slices.ContainsFunc(r.needs, func(n need) bool {
-		return n.mutant.Operator != "body" && n.minor == "" && slices.Contains(n.ways(), other.input.way)
+	// Only a mutant of the whole body has neither a branch nor a check.
+	return !other.input.branch.At.Valid() || slices.ContainsFunc(r.needs, func(n need) bool {
+		return n.mutant.Operator != "body" && n.minorReason == "" && slices.Contains(n.branches(), other.input.branch)
 	})
 }
 
-// repeats reports whether r and other are one case: they read the same, or r names the first value at which the way of other is taken.
+// repeats reports whether r and other would be the same test case. Either r asks for the boundary value of the very branch that
+// other asks to be taken (n is exactly 2, and n > 1), or the two come from different conditions but ask for the same input and
+// the same check.
 func (r *row) repeats(other *row) bool {
 	if r.input.detail != (detail{}) || other.input.detail != (detail{}) {
 		return false
 	}
-	if r.input.stake == boundaryValue && r.input.way == other.input.way && !other.input.narrow {
+	if r.input.risk == boundaryValue && r.input.branch == other.input.branch && !other.input.isNarrow {
 		return r.lacksInput() == other.lacksInput()
 	}
-	return r.input.way.At.Valid() && r.input.way.At != other.input.way.At && r.inputText() == other.inputText() && r.checkText() == other.checkText() &&
-		code.Agree(r.input.claims, other.input.claims)
+	return r.input.branch.At.Valid() && r.input.branch.At != other.input.branch.At && r.inputText() == other.inputText() && r.checkText() == other.checkText() &&
+		code.Agree(r.input.constraints, other.input.constraints)
 }
 
-// minorRows makes one row of each subject's needs.
+// minorRows makes the rows of a draft that gathers minor needs: one row for each subject, whatever the inputs.
 func minorRows(needs []need) (rows []*row) {
 	for _, group := range groupBy(needs, func(n need) *subject { return n.subject }) {
 		rows = append(rows, &row{group[0], group})
@@ -92,26 +96,29 @@ func minorRows(needs []need) (rows []*row) {
 	return rows
 }
 
+// sortRows sorts the needs within each row, and then the rows: new ones first, doubtful ones last, and otherwise by worth.
 func sortRows(rows []*row) {
 	for _, r := range rows {
-		slices.SortStableFunc(r.needs, moreTelling)
+		slices.SortStableFunc(r.needs, compareNeeds)
 	}
 	slices.SortStableFunc(rows, func(a, b *row) int {
 		return cmp.Or(trueFirst(a.isNew(), b.isNew()), trueFirst(!a.isDoubtful(), !b.isDoubtful()), cmp.Compare(b.worth(), a.worth()))
 	})
 }
 
-// moreTelling orders the needs of a row. A survivor can be shown as a change that passes the tests, and so it comes before code that never runs.
-func moreTelling(a, b need) int {
+// compareNeeds orders the needs of a row so that the first makes the best example for a report. A survivor can be shown as a
+// change that passes the tests, and so it comes before a mutant in code that never runs.
+func compareNeeds(a, b need) int {
 	return cmp.Or(
 		trueFirst(a.isNew, b.isNew),
-		trueFirst(a.minor == "", b.minor == ""),
+		trueFirst(a.minorReason == "", b.minorReason == ""),
 		trueFirst(a.chance >= doubtful, b.chance >= doubtful),
 		trueFirst(isReached(a.mutant), isReached(b.mutant)),
 		cmp.Compare(b.worth(), a.worth()),
 	)
 }
 
+// trueFirst is a comparison function that sorts true before false.
 func trueFirst(a, b bool) int {
 	switch {
 	case a == b:
@@ -122,6 +129,7 @@ func trueFirst(a, b bool) int {
 	return 1
 }
 
+// lead returns the need that stands for the row.
 func (r *row) lead() need { return r.needs[0] }
 
 func (r *row) isNew() bool { return r.lead().isNew }

@@ -10,7 +10,8 @@ import (
 // The name is part of the JSON format, and is used whether or not the package has a TestMain.
 const outsideTests = ".TestMain"
 
-// TestName words a test's name from a verdict for people, who must not be sent to a TestMain that does not exist.
+// TestName returns a test's name, as a verdict gives it, in the form for people. It spells out the name for code outside any
+// test, so that a reader does not look for a TestMain that may not exist.
 func TestName(name string) string {
 	if pkg, isOutside := strings.CutSuffix(name, outsideTests); isOutside {
 		return "code outside any test of " + pkg + " (an initialiser or TestMain)"

@@ -1,4 +1,6 @@
-// Package github writes for GitHub Actions: annotations, and Markdown for a job summary or a comment.
+// Package github writes the two formats for pull requests. The format "github" is the annotations of GitHub Actions
+// (annotations.go). The format "markdown" is a job summary or a comment (summary.go); the package named markdown only escapes
+// text for it.
 package github
 
 import (
@@ -54,6 +56,7 @@ func (pr PullRequest) WriteAnnotations(w io.Writer, rep *result.Report, tree *so
 	return err
 }
 
+// annotation returns the warning for one finding. Lead is the finding's first mutant, at which the warning is placed.
 func annotation(f *result.Finding, lead *result.Mutant, tree *source.Tree) string {
 	file := tree.File(lead)
 	place := fmt.Sprintf("file=%s,line=%d,", escapeProperty(file.RepoPath), lead.Line)
@@ -67,7 +70,7 @@ func annotation(f *result.Finding, lead *result.Mutant, tree *source.Tree) strin
 	for _, line := range finding.Cases(f, finding.CasesShown) {
 		lines = append(lines, "- "+line)
 	}
-	lines = append(lines, finding.Excuse(f), finding.Home(f, tree, repoPath), finding.Suggested(f))
+	lines = append(lines, finding.WhyLow(f), finding.Home(f, tree, repoPath), finding.Suggested(f))
 	if lead.Status == result.Survived {
 		lines = append(lines, strings.TrimSuffix(file.Diff(lead, 0).Short().String(), "\n"))
 	}
@@ -77,6 +80,8 @@ func annotation(f *result.Finding, lead *result.Mutant, tree *source.Tree) strin
 
 func repoPath(file *source.File) string { return file.RepoPath }
 
+// command returns one workflow command, such as "::warning file=a.go,line=3,title=T::message". Place is empty, or holds the
+// properties of the position with a comma after each.
 func command(level, place, title, message string) string {
 	return fmt.Sprintf("::%s %stitle=%s::%s\n", level, place,
 		escapeProperty(terminal.Clip(title, maxTitle)), escapeData(terminal.Clip(terminal.Block(message), maxMessage)))

@@ -15,7 +15,8 @@ import (
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
-// Each part has a budget in bytes. Together they stay below the 65,536 of a comment, and so below a job summary's 1 MiB.
+// Each part of the summary has a budget in bytes. Together they stay below GitHub's limit of 65,536 for a comment, and so also
+// below its limit of 1 MiB for a job summary.
 const (
 	notesBudget    = 8_000
 	findingsBudget = 40_000
@@ -45,17 +46,17 @@ func (pr PullRequest) WriteSummary(w io.Writer, rep *result.Report, tree *source
 		fmt.Fprintf(&b, "> [!WARNING]\n> %s\n\n", prose(warning))
 	}
 	if notes := finding.Caveats(rep); len(notes) > 0 {
-		fit(&b, notes, notesBudget, len(notes), "note", func(note string) string { return "- " + prose(note) + "\n" })
+		writeLimited(&b, notes, notesBudget, len(notes), "note", func(note string) string { return "- " + prose(note) + "\n" })
 	}
 	if len(rep.Findings) > 0 {
 		fmt.Fprintf(&b, "### Tests to write\n\n%s.\n\n", finding.Count(rep.Findings))
 		mutants := rep.MutantsByID()
-		fit(&b, rep.Findings, findingsBudget, pr.MaxFindings, "finding", func(f result.Finding) string { return entry(&f, mutants[f.Mutants[0]], tree) })
+		writeLimited(&b, rep.Findings, findingsBudget, pr.MaxFindings, "finding", func(f result.Finding) string { return entry(&f, mutants[f.Mutants[0]], tree) })
 	}
 	if packages := finding.Packages(rep.Mutants); len(packages) > 0 {
 		slices.SortStableFunc(packages, func(a, b finding.Package) int { return cmp.Compare(b.Survived+b.NotCovered, a.Survived+a.NotCovered) })
 		b.WriteString("### Packages\n\n| Package | Mutants | Detected | Survived | Not covered | Other | Score |\n|---|--:|--:|--:|--:|--:|--:|\n")
-		fit(&b, packages, tableBudget, len(packages), "package", func(p finding.Package) string {
+		writeLimited(&b, packages, tableBudget, len(packages), "package", func(p finding.Package) string {
 			return "| " + prose(p.Path) + " | " + strings.Join(p.Figures(), " | ") + " |\n"
 		})
 	}
@@ -63,8 +64,8 @@ func (pr PullRequest) WriteSummary(w io.Writer, rep *result.Report, tree *source
 	return err
 }
 
-// fit writes the first items, up to a budget of bytes and a limit on their number, and counts the rest.
-func fit[T any](b *strings.Builder, items []T, budget, limit int, noun string, format func(T) string) {
+// writeLimited writes the first items, up to a budget of bytes and a limit on their number, and then a line that counts the rest.
+func writeLimited[T any](b *strings.Builder, items []T, budget, limit int, noun string, format func(T) string) {
 	for i, item := range items {
 		text := format(item)
 		budget -= len(text)
@@ -77,6 +78,7 @@ func fit[T any](b *strings.Builder, items []T, budget, limit int, noun string, f
 	b.WriteString("\n")
 }
 
+// entry returns the list item for one finding. Lead is the finding's first mutant, whose position and diff are shown.
 func entry(f *result.Finding, lead *result.Mutant, tree *source.Tree) string {
 	var b strings.Builder
 	file := tree.File(lead)
@@ -96,7 +98,7 @@ func entry(f *result.Finding, lead *result.Mutant, tree *source.Tree) string {
 			fmt.Fprintf(&b, "\n  %s\n", strings.Join(markdown.Block("go", strings.TrimSpace(test.Code)), "\n  "))
 		}
 	}
-	footer := prose(strings.TrimSpace(finding.Excuse(f)+" "+finding.Home(f, tree, repoPath))) + " " + markdown.Code("gomut show "+f.ID)
+	footer := prose(strings.TrimSpace(finding.WhyLow(f)+" "+finding.Home(f, tree, repoPath))) + " " + markdown.Code("gomut show "+f.ID)
 	fmt.Fprintf(&b, "\n  %s\n\n", strings.TrimSpace(footer))
 	return b.String()
 }
@@ -114,4 +116,5 @@ func sentence(text string) string {
 	return b.String()
 }
 
+// prose shortens and escapes a text that has no markup of its own.
 func prose(text string) string { return markdown.Text(terminal.Clip(text, maxProse)) }

@@ -11,7 +11,7 @@ import (
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
-// Findings writes those of a report, as far as the limits allow.
+// Findings writes rep.Findings, as far as the limits allow.
 func (p *Printer) Findings(rep *result.Report, limits Limits) error {
 	p.findings(rep, limits)
 	return p.out.Flush()
@@ -24,7 +24,8 @@ func (p *Printer) findings(rep *result.Report, limits Limits) {
 		f := &rep.Findings[i]
 		lead := mutants[f.Mutants[0]]
 		p.advice(f, lead, limits.Cases)
-		// A change that passes the tests is the evidence. For code that never runs, any change would.
+		// A survivor's diff shows a change that passes the tests. In code that never runs any change would pass, so a diff adds
+		// nothing.
 		if lead.Status == result.Survived && f.Priority != result.Low {
 			p.diff(p.tree.File(lead).Diff(lead, 0).Short())
 		}
@@ -50,8 +51,8 @@ func (p *Printer) advice(f *result.Finding, lead *result.Mutant, cases int) {
 	for _, line := range finding.Cases(f, cases) {
 		p.line("  - ", terminal.Line(line))
 	}
-	if excuse := finding.Excuse(f); excuse != "" {
-		p.line("  ", p.paint(terminal.Dim, excuse))
+	if whyLow := finding.WhyLow(f); whyLow != "" {
+		p.line("  ", p.paint(terminal.Dim, whyLow))
 	}
 	if home := finding.Home(f, p.tree, func(file *source.File) string { return file.Path }); home != "" {
 		p.line("  ", p.paint(terminal.Cyan, home))

@@ -28,12 +28,14 @@ func (p *Printer) line(parts ...string) {
 	fmt.Fprintln(p.out, strings.TrimRight(strings.Join(parts, ""), " "))
 }
 
-// paint colours text and spells out its control characters. Text that gomut did not write itself must pass through here.
+// paint colours text and escapes its control characters. Text that gomut did not write itself must be escaped, either here or by
+// package terminal, so that it cannot control the user's terminal.
 func (p *Printer) paint(ink terminal.Ink, text string) string {
 	return p.style.Paint(ink, terminal.Line(text))
 }
 
-// paragraph sets a bar before each further line, so that none can pass for a line of the report.
+// paragraph writes a text of several lines, the first after prefix and the others after a bar. The bar keeps a line of test
+// output from passing for a line of the report, or for a command to a CI service.
 func (p *Printer) paragraph(prefix, text string) {
 	for _, line := range terminal.Lines(text) {
 		p.line(prefix, line)
@@ -64,7 +66,8 @@ func (p *Printer) diff(diff source.Diff) {
 	}
 }
 
-// changedPart returns the characters of line i that differ, where one line takes the place of one other.
+// changedPart returns the range of characters to highlight in line i of the diff. If the line belongs to a pair of one removed
+// and one added line, that is the part in which the two differ. Otherwise the range is empty.
 func changedPart(diff source.Diff, i int) (from, to int) {
 	signAt := func(i int) source.Sign {
 		if i < 0 || i >= len(diff) {

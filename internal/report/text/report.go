@@ -7,7 +7,8 @@ import (
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
-// Limits bounds what a report lists; the rest is counted.
+// Limits bounds what a report lists; the rest is counted. Cases is for each finding, and UndecidedMutants for each group of
+// mutants that are undecided for the same cause.
 type Limits struct{ Findings, Cases, UndecidedGroups, UndecidedMutants int }
 
 // Report writes the findings, the most useful first, and ends with the figures.

@@ -115,13 +115,13 @@ func (d Declaration) Users() (users []Declaration) {
 	return users
 }
 
-// Owner returns the one function through which tests can see d, if d is an unexported variable or constant
-// and there is such a function. Otherwise it returns d.
+// Owner returns the function through which tests can see d, if d is an unexported variable or constant and just one function uses
+// it, or just one entry point leads to it. Otherwise it returns d.
 func (d Declaration) Owner() Declaration {
 	if !d.Valid() || d.IsFunction() || d.object.Exported() {
 		return d
 	}
-	for _, users := range [][]Declaration{d.Users(), d.Entries()} {
+	for _, users := range [][]Declaration{d.Users(), d.EntryPoints()} {
 		if len(users) == 1 && users[0].IsFunction() && users[0].Name() != "init" {
 			return users[0]
 		}
@@ -129,9 +129,10 @@ func (d Declaration) Owner() Declaration {
 	return d
 }
 
-// Entries returns the nearest exported functions, or main, that lead to d. There are none if d is one itself.
-func (d Declaration) Entries() (entries []Declaration) {
-	if d.isEntry() {
+// EntryPoints returns the exported functions, or main, that use d directly or through unexported declarations, the nearest first.
+// It returns none if d is itself such a function.
+func (d Declaration) EntryPoints() (entryPoints []Declaration) {
+	if d.isEntryPoint() {
 		return nil
 	}
 	seen := map[Declaration]bool{d: true}
@@ -139,18 +140,18 @@ func (d Declaration) Entries() (entries []Declaration) {
 		for _, user := range queue[0].Users() {
 			switch {
 			case seen[user]:
-			case user.isEntry():
-				entries = append(entries, user)
+			case user.isEntryPoint():
+				entryPoints = append(entryPoints, user)
 			default:
 				queue = append(queue, user)
 			}
 			seen[user] = true
 		}
 	}
-	return entries
+	return entryPoints
 }
 
-func (d Declaration) isEntry() bool {
+func (d Declaration) isEntryPoint() bool {
 	return d.IsFunction() && (d.object.Exported() || d.InCommand() && d.Name() == "main")
 }
 

@@ -1,8 +1,18 @@
-// Package code reads the source around a mutant and puts it into words: the conditions under which a statement runs,
-// what the statement does, and which functions and tests lead to it.
+// Package code reads the source around a mutant and puts it into words, for package finding: the conditions under which a
+// statement runs, what the statement does, and which functions and tests lead to it.
 //
-// A report must be quick to write, and may be written where nothing builds. So each package is type-checked
-// by itself, without its imports. That resolves its own names, and the rest is known only by its syntax.
+// [Index.Find] returns the [Node] at a mutant's site, and the rest starts from there. In
+//
+//	if n < 0 {
+//		return errNegative
+//	}
+//	total += n
+//
+// the condition has two values of [Branch], one for true and one for false. The false one is a [Guard] of the last statement,
+// since control must take it to get there. To take it puts a [Constraint] on a test's input: n >= 0.
+//
+// A report must be quick to write, and may be written on a machine where the code does not build. So each package is type-checked
+// by itself, without its imports. That resolves the names that it declares, and imported ones are known only by their spelling.
 package code
 
 import (
@@ -74,7 +84,8 @@ func (x *Index) Find(m *result.Mutant, start, end int) Node {
 	return Node{root.pkg, cursor}
 }
 
-// load reads a file, and those beside it that are built by default.
+// load parses and type-checks the file at path, with the other non-test files of its folder that the default build constraints
+// admit.
 func (x *Index) load(path string) {
 	p := &pkg{
 		fset:    token.NewFileSet(),

@@ -1,6 +1,6 @@
 package code
 
-// This file puts claims into words.
+// This file puts constraints into words.
 
 import (
 	"go/ast"
@@ -44,7 +44,7 @@ func (n Node) subjectText() string {
 	return n.Quoted()
 }
 
-// Differs says that the expression n has another value than the one that is spelled out.
+// Differs returns a clause which says that the expression n does not have the value, which is given as source text.
 func (n Node) Differs(value string) string {
 	if origin, _ := n.Origin(); value == "nil" && n.isError() && origin.Callee() != "" {
 		return origin.Quoted() + " fails"
@@ -52,41 +52,42 @@ func (n Node) Differs(value string) string {
 	return n.subjectText() + " is not " + Quote(value)
 }
 
-// truthText says that a boolean expression other than a comparison has the way's value.
-func (w Way) truthText() string {
-	origin, index := w.At.Origin()
+// truthText says that a boolean expression other than a comparison has the branch's value. For the ok of a type assertion, a map
+// index or a receive, it says what that ok means.
+func (b Branch) truthText() string {
+	origin, index := b.At.Origin()
 	switch syntax := origin.Syntax().(type) {
 	case *ast.TypeAssertExpr:
 		if index == 1 {
-			return origin.At(syntax.X).subjectText() + choose(w.Holds, " is of type ", " is not of type ") + origin.At(syntax.Type).Quoted()
+			return origin.At(syntax.X).subjectText() + choose(b.Holds, " is of type ", " is not of type ") + origin.At(syntax.Type).Quoted()
 		}
 	case *ast.IndexExpr:
 		if index == 1 {
-			return origin.At(syntax.X).Quoted() + choose(w.Holds, " has the key ", " lacks the key ") + origin.At(syntax.Index).Quoted()
+			return origin.At(syntax.X).Quoted() + choose(b.Holds, " has the key ", " lacks the key ") + origin.At(syntax.Index).Quoted()
 		}
 	case *ast.UnaryExpr:
 		if index == 1 && syntax.Op == token.ARROW {
-			return origin.At(syntax.X).Quoted() + choose(w.Holds, " delivers a value", " is closed")
+			return origin.At(syntax.X).Quoted() + choose(b.Holds, " delivers a value", " is closed")
 		}
 	case *ast.CallExpr:
-		return origin.Quoted() + choose(w.Holds, " returns true", " returns false")
+		return origin.Quoted() + choose(b.Holds, " returns true", " returns false")
 	}
-	if _, op, _ := w.At.Operands(); op == token.LAND || op == token.LOR {
-		// Claims has taken apart what must all be true, so one of the two sides is enough here.
-		return "(" + strings.Join(w.alternatives(op), " or ") + ")"
+	if _, op, _ := b.At.Operands(); op == token.LAND || op == token.LOR {
+		// [Branch.Constraints] splits a true && and a false ||. So this is a false && or a true ||, for which one side is enough.
+		return "(" + strings.Join(b.alternatives(op), " or ") + ")"
 	}
-	return w.At.Quoted() + choose(w.Holds, " is true", " is false")
+	return b.At.Quoted() + choose(b.Holds, " is true", " is false")
 }
 
-// alternatives words each link of a chain of op.
-func (w Way) alternatives(op token.Token) []string {
-	if x, own, y := w.At.Operands(); own == op {
-		return append(Way{x, w.Holds}.alternatives(op), Way{y, w.Holds}.alternatives(op)...)
+// alternatives returns a clause for each operand of a chain of op, such as a || b || c.
+func (b Branch) alternatives(op token.Token) []string {
+	if x, own, y := b.At.Operands(); own == op {
+		return append(Branch{x, b.Holds}.alternatives(op), Branch{y, b.Holds}.alternatives(op)...)
 	}
-	if claims := w.Claims(); len(claims) == 1 {
-		return []string{claims[0].Text}
+	if constraints := b.Constraints(); len(constraints) == 1 {
+		return []string{constraints[0].Text}
 	}
-	return []string{w.At.Quoted() + choose(w.Holds, " is true", " is false")}
+	return []string{b.At.Quoted() + choose(b.Holds, " is true", " is false")}
 }
 
 // entryText says that the clause n is chosen, or that the range loop n is entered.

@@ -16,8 +16,8 @@ import (
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
-// A Node is a piece of syntax that knows its surroundings. Nodes are comparable.
-// The zero Node stands for none: its Syntax is nil, and so is that of its Parent.
+// A Node is a node of the syntax tree that can also find its parents and its package's types. Nodes are comparable. The zero Node
+// stands for none: its Syntax is nil, and its Parent is the zero Node.
 type Node struct {
 	pkg    *pkg
 	cursor inspector.Cursor
@@ -154,7 +154,8 @@ func (n Node) Callee() string {
 	return ""
 }
 
-// Constant returns n's value, or nil if n is not a constant that the package itself defines.
+// Constant returns n's value, or nil if n is not constant. It is also nil if the value depends on an import, since those are not
+// read.
 func (n Node) Constant() constant.Value {
 	switch e := n.Syntax().(type) {
 	case *ast.BasicLit:

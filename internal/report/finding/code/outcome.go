@@ -18,7 +18,8 @@ func (n Node) IsPanic() bool {
 // Fails reports whether the statement n panics or returns an error.
 func (n Node) Fails() bool { return n.IsPanic() || n.ReturnedError().Valid() }
 
-// ReturnedError returns the error that the statement n returns, unless that is nil or may well be.
+// ReturnedError returns the last result of the return statement n if that is an error which seems not to be nil. Otherwise it
+// returns the zero Node, as for "return f()", where f may well succeed.
 func (n Node) ReturnedError() Node {
 	stmt, ok := n.Syntax().(*ast.ReturnStmt)
 	if !ok || len(stmt.Results) == 0 || !n.canReturnError() {
@@ -26,7 +27,7 @@ func (n Node) ReturnedError() Node {
 	}
 	last := n.At(stmt.Results[len(stmt.Results)-1])
 	if origin, _ := last.Origin(); origin.Callee() != "" && !origin.MakesError() {
-		// The error of a call is known to be one only where a condition has found it so.
+		// A variable that holds a call's error is known not to be nil only under a guard such as "if err != nil".
 		for _, guard := range n.Guards() {
 			if guard.FailedCall() == origin {
 				return last
@@ -74,6 +75,7 @@ func (n Node) neverFails(visiting map[Node]bool) bool {
 	return true
 }
 
+// canReturnError reports whether the last result of the function around n has the type error.
 func (n Node) canReturnError() bool {
 	_, signature := n.function()
 	if signature == nil || signature.Results.NumFields() == 0 {
@@ -157,7 +159,8 @@ func (n Node) assignmentText(stmt *ast.AssignStmt) string {
 	return "the outcome reflects " + n.Quoted()
 }
 
-// returner names the function that a return at n leaves. In a finding, "it" is the declared one.
+// returner returns the words for the function that a return at n leaves. In a finding's text, "it" means the declared function,
+// so a function literal has to be named as such.
 func (n Node) returner() string {
 	function, _ := n.function()
 	return choose(Is[*ast.FuncLit](function), "the function literal", "it")
@@ -186,7 +189,7 @@ func (n Node) returnText(stmt *ast.ReturnStmt) string {
 		return subject + " returns " + choose(signature.Results.NumFields() > 1, "the results of ", "the error of ") + results[0] + ", both when that fails and when it does not"
 	}
 	if len(results) > 1 && results[0] == "`nil`" && n.Fails() {
-		results = results[1:] // It goes without saying.
+		results = results[1:] // A nil beside an error goes without saying.
 	}
 	return subject + " returns " + List(results, "and")
 }
@@ -218,20 +221,21 @@ func (n Node) errorText() string {
 	return text
 }
 
-// Outcome says what shows that control has gone this way.
-func (w Way) Outcome() string {
-	if effect := w.effect(); effect != "" {
+// Outcome says what a test can check to see that control has taken the branch. For a branch without an effect of its own, that is
+// mostly that the opposite branch's effect is missing.
+func (b Branch) Outcome() string {
+	if effect := b.effect(); effect != "" {
 		return effect
 	}
-	switch other := w.Opposite(); {
-	case !w.At.IsCondition():
-		if Is[*ast.ReturnStmt](w.At.Parent()) {
-			return w.At.returner() + " returns " + choose(w.Holds, "true", "false")
+	switch other := b.Opposite(); {
+	case !b.At.IsCondition():
+		if Is[*ast.ReturnStmt](b.At.Parent()) {
+			return b.At.returner() + " returns " + choose(b.Holds, "true", "false")
 		}
-	case Is[*ast.ForStmt](w.At.Parent()):
-		return choose(w.Holds, "the loop runs that round", "the loop ends there")
-	case !w.Holds && other.Exit().Valid() && Is[*ast.ReturnStmt](w.following()):
-		return w.following().Effect()
+	case Is[*ast.ForStmt](b.At.Parent()):
+		return choose(b.Holds, "the loop runs that round", "the loop ends there")
+	case !b.Holds && other.Exit().Valid() && Is[*ast.ReturnStmt](b.following()):
+		return b.following().Effect()
 	case other.Exit().Fails():
 		return "it succeeds with exactly the right result"
 	case other.Exit().Valid():
@@ -246,23 +250,24 @@ func (w Way) Outcome() string {
 	return "the outcome is exactly right"
 }
 
-// effect says what the way's branch does: how it ends, or else its first statement with an effect that a caller can see.
-func (w Way) effect() string {
-	exit, isReturn := w.Exit().Syntax().(*ast.ReturnStmt)
-	if isReturn && len(exit.Results) > 0 || w.Exit().IsPanic() {
-		return w.Exit().Effect()
+// effect says what the branch's body does: the result or panic that it ends in, or else its first statement with an effect.
+// Statements that lock or log are passed over, unless there is no other.
+func (b Branch) effect() string {
+	exit, isReturn := b.Exit().Syntax().(*ast.ReturnStmt)
+	if isReturn && len(exit.Results) > 0 || b.Exit().IsPanic() {
+		return b.Exit().Effect()
 	}
-	for _, stmt := range w.Statements() {
-		if effect := stmt.Effect(); effect != "" && (!stmt.Locks() && !stmt.OnlyLogs() || len(w.Statements()) == 1) {
-			return effect + choose(isReturn && stmt != w.Exit(), " and the rest is skipped", "")
+	for _, stmt := range b.Statements() {
+		if effect := stmt.Effect(); effect != "" && (!stmt.Locks() && !stmt.OnlyLogs() || len(b.Statements()) == 1) {
+			return effect + choose(isReturn && stmt != b.Exit(), " and the rest is skipped", "")
 		}
 	}
 	return ""
 }
 
-// following returns the statement after an if statement without else, whose condition the way is of.
-func (w Way) following() Node {
-	owner := w.At.Parent()
+// following returns the statement after the if statement that b belongs to, or the zero Node if that has an else or comes last.
+func (b Branch) following() Node {
+	owner := b.At.Parent()
 	if stmt, ok := owner.Syntax().(*ast.IfStmt); ok && stmt.Else == nil && Is[*ast.BlockStmt](owner.Parent()) {
 		if next, ok := owner.cursor.NextSibling(); ok {
 			return Node{owner.pkg, next}
@@ -271,7 +276,7 @@ func (w Way) following() Node {
 	return Node{}
 }
 
-// heading quotes a statement without the blocks in it.
+// heading quotes the first line of a statement, which leaves out the blocks in it.
 func (n Node) heading() string {
 	first, _, _ := strings.Cut(n.Source(), "\n")
 	return Quote(strings.TrimSuffix(strings.TrimSpace(first), "{"))

@@ -1,6 +1,6 @@
 package code
 
-// This file tells from the form of code what part it plays.
+// This file guesses from the syntax and the names of code what it is for, such as logging, locking or pooling.
 
 import (
 	"fmt"
@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// Shape returns the syntax of the function d without its names, its values and the lengths of its lists.
-// It is empty if d is no function.
+// Shape returns the kinds of syntax node in the body of the function d, with repeats in a row left out. Functions that differ
+// only in names and values have the same shape. It is empty if d is no function.
 func (d Declaration) Shape() string {
 	if !d.IsFunction() {
 		return ""

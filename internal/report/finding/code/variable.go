@@ -80,6 +80,7 @@ func (n Node) rewritingLoop() Node {
 	return Node{}
 }
 
+// body returns the body of the loop n.
 func (n Node) body() Node {
 	switch loop := n.Syntax().(type) {
 	case *ast.ForStmt:
@@ -90,8 +91,9 @@ func (n Node) body() Node {
 	return Node{}
 }
 
-// Origin returns the expression that the identifier n has its value from, if there is only one that it can be.
-// That expression may have several results, of which n holds the one at index.
+// Origin returns the expression that the identifier n has its value from: f(), for the err after "v, err := f()". That expression
+// may have several results, of which n holds the one at index (here 1). The origin is the zero Node if n may have its value from
+// elsewhere, as when the last assignment lies in a block that does not hold n.
 func (n Node) Origin() (origin Node, index int) {
 	write := n.lastWrite()
 	assign, ok := write.Syntax().(*ast.AssignStmt)

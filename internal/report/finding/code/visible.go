@@ -1,6 +1,6 @@
 package code
 
-// This file says what the callers of a package can see of its insides.
+// This file estimates how much of a package's private state and code its callers, and so its tests, can observe.
 
 import (
 	"go/ast"
@@ -17,7 +17,7 @@ func (n Node) IsHidden() bool {
 	field, ok := n.object().(*types.Var)
 	return ok && field.IsField() && !field.Exported() && !slices.ContainsFunc(n.pkg.uses[field.Origin()], func(use Node) bool {
 		stmt, _ := Enclosing[ast.Stmt](use)
-		return Is[*ast.SelectorExpr](use.Parent()) && Is[*ast.ReturnStmt](stmt) && use.Declaration().isEntry()
+		return Is[*ast.SelectorExpr](use.Parent()) && Is[*ast.ReturnStmt](stmt) && use.Declaration().isEntryPoint()
 	})
 }
 
@@ -41,8 +41,8 @@ func (n Node) IsDiscarded() bool {
 	})
 }
 
-// IsTrivial reports whether d is a function that only returns a value, whether two values are equal,
-// or what another function returns, or that only calls another. Conversions do not count as steps.
+// IsTrivial reports whether d is a function like a getter or a thin wrapper. Its body is a single return or call statement, with
+// at most one call, == or != in it. Conversions do not count as calls.
 func (d Declaration) IsTrivial() bool {
 	if !d.IsFunction() {
 		return false
