@@ -38,8 +38,17 @@ type definition struct {
 	defaultPath string
 }
 
-// definitions lists the formats. To add one, write a package beside the others, add its row here, and describe it
-// in docs/formats.md. The flag, its help and the shell completions all follow from this list.
+// definitions lists the formats. The flag --report, its help and the shell completions all follow from this list.
+// To add a format:
+//
+//  1. Write a package below this one, with a function like [junit.Write]. Package finding has the wording that formats share.
+//     The format must put first what is new since the baseline (Finding.NewMutants).
+//  2. Add its row here.
+//  3. Add its name to the list of formats that TestTarget expects, in target_test.go.
+//  4. Make it pass TestEveryFormatCopes in report_test.go, which gives every format in this list an empty run, missing sources
+//     and hostile text. Package reporttest builds runs for the format's own tests.
+//  5. Add its row to the first table of docs/formats.md, which TestManualHasEveryFormat in cmd/gomut checks. Describe it in a
+//     section there, and name it in the README's row for that page.
 func (w Writer) definitions() []definition {
 	pullRequest := github.PullRequest{MaxFindings: w.maxFindings(findingsOnPullRequest)}
 	return []definition{
@@ -79,6 +88,7 @@ const (
 	findingsOnTerminal    = 10
 )
 
+// maxFindings returns how many findings to show in a format whose default is usual. For "all" it returns math.MaxInt.
 func (w Writer) maxFindings(usual int) int {
 	if w.MaxFindings == nil {
 		return usual
@@ -95,7 +105,8 @@ func (w Writer) terminalLimits() text.Limits {
 	return limits
 }
 
-// writeWholeText writes the text report for a file, where it needs neither colour nor limits of its own.
+// writeWholeText writes the text report for a file: without colour, and with no limit but that of --max-findings. On standard
+// output, [Writer.writeTarget] writes the short form instead.
 func (w Writer) writeWholeText(out io.Writer, rep *result.Report, tree *source.Tree) error {
 	all := text.Limits{Findings: w.maxFindings(math.MaxInt), Cases: math.MaxInt, UndecidedGroups: math.MaxInt, UndecidedMutants: math.MaxInt}
 	return text.NewPrinter(out, tree, terminal.Style{}).Report(rep, all)

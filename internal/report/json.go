@@ -43,7 +43,7 @@ func Parse(data []byte) (*result.Report, error) {
 	case isSyntax:
 		line := 1 + bytes.Count(data[:syntax.Offset], []byte("\n"))
 		return nil, fmt.Errorf("is not a gomut JSON report (line %d: %w); %s", line, err, howToWrite)
-	// Unmarshal reads on past a field of another type, so the schema is known even where the rest has changed.
+	// Unmarshal goes on after a field of the wrong type, so rep.Schema is set even if a newer format has made err non-nil.
 	case rep.Schema > result.Schema:
 		return nil, fmt.Errorf("has schema %d, and this gomut reads up to %d; upgrade gomut", rep.Schema, result.Schema)
 	case rep.Mutants == nil && bytes.Contains(data, []byte(`"exit_code"`)):
@@ -57,7 +57,7 @@ func Parse(data []byte) (*result.Report, error) {
 	}
 	for i := range rep.Mutants {
 		m := &rep.Mutants[i]
-		if m.Plain == (result.Edit{}) { // A script that rewrote the report may have kept only the patch.
+		if m.Plain == (result.Edit{}) { // A script that rewrote the report may have dropped the field; the patch stands in.
 			m.Plain = result.Edit{Start: m.Start, End: m.End, Line: m.Line, EndLine: m.Line + strings.Count(m.Original, "\n"), Text: m.Replacement}
 		}
 		if m.ID == "" || m.Status == "" {

@@ -20,7 +20,7 @@ func (w Writer) Patch(m *result.Mutant) error {
 	return w.WritePatch(Diff(file.RepoPath, file.Content(), m.Patched(file.Content())))
 }
 
-// Diff returns the change of one file as git diff would. Its text before is nil if the file is new.
+// Diff returns the change of one file as git diff would print it. The argument before is nil if the file is new.
 func Diff(repoPath string, before, after []byte) string {
 	from, to := gitName("a/"+repoPath), gitName("b/"+repoPath)
 	header := fmt.Sprintf("diff --git %s %s\n", from, to)
@@ -35,7 +35,7 @@ func (w Writer) RepoPath(module, file string) string {
 	return w.tree().File(&result.Mutant{Module: module, File: file}).RepoPath
 }
 
-// WritePatch writes one to standard output.
+// WritePatch writes a patch to standard output. On a terminal, its control characters are escaped.
 func (w Writer) WritePatch(patch string) error {
 	if terminal.Interactive(w.Stdout) {
 		patch = terminal.Block(patch) + "\n" // Only a pipe or a file needs the exact bytes.

@@ -18,7 +18,7 @@ import (
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
-// A Writer writes reports from one place.
+// A Writer writes reports. It holds the settings that all formats share.
 type Writer struct {
 	// Roots says where the sources are. Reports do without those that are missing or have changed.
 	Roots result.Roots
@@ -26,15 +26,18 @@ type Writer struct {
 	Dir string
 	// Stdout gets colour if it is a terminal and NO_COLOR is not set.
 	Stdout io.Writer
-	// IsNew reports whether the baseline does not accept an undetected mutant. It is nil if there is no baseline.
+	// IsNew reports whether an undetected mutant is new, which means that the baseline does not accept it. It is nil if there is
+	// no baseline.
 	IsNew func(*result.Mutant) bool
 	// MaxFindings is how many findings the reports for people show. Zero is all, and nil leaves it to each format.
 	MaxFindings *int
 }
 
-// Write writes rep with its findings to each target. One that fails does not keep the others from being written.
+// Write works out the findings of rep, and writes both to each target. A target that fails does not keep the others from being
+// written.
 func (w Writer) Write(rep *result.Report, targets []Target) error {
 	tree := w.tree()
+	// A report without a summary is only a list of mutants, as from gomut list, and has no findings.
 	if rep.Summary != nil {
 		rep = new(*rep)
 		rep.Findings = w.findings(rep, tree)
@@ -65,12 +68,12 @@ func (w Writer) ShowFinding(rep *result.Report, id string) (found bool, err erro
 	return false, nil
 }
 
-// ListFindings writes the findings that a report holds, and nothing else of it.
+// ListFindings writes rep.Findings as the text report does, without the notes and figures. It does not work them out anew.
 func (w Writer) ListFindings(rep *result.Report) error {
 	return w.printer(w.tree()).Findings(rep, w.terminalLimits())
 }
 
-// Findings returns those of a report, in the order of their rank.
+// Findings works out the findings of rep, and returns them in the order of their rank.
 func (w Writer) Findings(rep *result.Report) []result.Finding { return w.findings(rep, w.tree()) }
 
 func (w Writer) findings(rep *result.Report, tree *source.Tree) []result.Finding {

@@ -66,6 +66,7 @@ func Validate(targets []Target, dir string) error {
 	return nil
 }
 
+// writable checks that a report could be written to path, without changing a file that is there.
 func writable(path string, endsInSlash bool) error {
 	info, err := os.Stat(path)
 	switch {
@@ -76,7 +77,7 @@ func writable(path string, endsInSlash bool) error {
 	case err != nil:
 		return err
 	case !info.Mode().IsRegular():
-		return nil // Opening and closing a pipe would end its reader.
+		return nil // To open and close a named pipe would give its reader an end of file.
 	}
 	f, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {

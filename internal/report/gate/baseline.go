@@ -9,12 +9,14 @@ import (
 	"github.com/gomut/gomut/internal/sys/humanize"
 )
 
+// mostListed is how many mutants a message names before it counts the rest.
 const mostListed = 20
 
 // A Baseline says which gaps a project has accepted. It comes from a [BaselineFile] or from an earlier report.
 type Baseline struct {
 	verdicts map[string]result.Verdict // by mutant ID
-	// listsDetected is set for a report. Only there is a mutant that is not listed known to be new.
+	// listsDetected is set if the baseline comes from a report, which lists the detected mutants too. A mutant that it lacks is
+	// then known to be new. A baseline file lists only gaps, so a mutant that it lacks may be new or may have been detected.
 	listsDetected bool
 	isPartial     bool // it is the report of a shard or of a sample
 }
@@ -36,9 +38,9 @@ func BaselineOf(report *result.Report) *Baseline {
 // An undetected mutant that is not accepted is a new gap.
 func (b *Baseline) Accepts(m *result.Mutant) bool {
 	before, isListed := b.verdicts[m.ID]
-	if isChance(m.Verdict) {
-		// The same code may get a verdict in one run and none in the next, which must not fail the gate.
-		// Code that is known to be new has no such excuse: nothing has ever shown that its mutants are detected.
+	if isUndecidedByChance(m.Verdict) {
+		// Such a mutant may be detected in one run and undecided in the next with no change to the code, which must not fail the
+		// gate. But if the mutant is known to be new, no run has ever detected it, and so it fails.
 		return isListed || !b.listsDetected
 	}
 	return accepts(before, m.Verdict)
@@ -50,21 +52,20 @@ func accepts(before, now result.Verdict) bool {
 	switch {
 	case !now.Status.Undetected() && now.Status != result.Undecided:
 		return true
-	case before.Status.Undetected(), isChance(before):
-		return true // The gap is known, or may have been there all along, and no verdict could be worse.
+	case before.Status.Undetected(), isUndecidedByChance(before):
+		return true // The baseline has accepted a gap here, or a possible one, and no verdict is worse than that.
 	}
-	// What cannot be judged, such as a test that the sandbox stops, is accepted by writing the baseline again.
-	// An interrupted run only has to go on.
+	// A mutant that can never be judged, as when the sandbox stops its test, passes once the baseline lists it with the same
+	// reason. An interrupted mutant does not, since another run would judge it.
 	return now.Status == result.Undecided && before.Label() == now.Label() && now.Reason != result.Interrupted
 }
 
-// isChance reports whether a mutant was left undecided by something that differs from run to run.
-func isChance(v result.Verdict) bool {
+// isUndecidedByChance reports whether a mutant was left undecided by something that differs from run to run.
+func isUndecidedByChance(v result.Verdict) bool {
 	return v.Status == result.Undecided && (v.Reason == result.Flaky || v.Reason == result.SharedState)
 }
 
-// LostKills returns a notice for each mutant that was detected and no longer is, up to a limit. A [BaselineFile] lists only gaps,
-// so there that is any new gap in code which has not changed.
+// LostKills returns a notice for each mutant that was detected when the baseline was made and no longer is, up to a limit.
 func (b *Baseline) LostKills(mutants []result.Mutant, position Position) (notices []result.Notice) {
 	lost := slices.DeleteFunc(slices.Clone(mutants), func(m result.Mutant) bool { return !m.Status.Undetected() || !b.hadDetected(&m) })
 	for _, m := range lost[:min(len(lost), mostListed)] {
@@ -80,11 +81,14 @@ func (b *Baseline) LostKills(mutants []result.Mutant, position Position) (notice
 	return notices
 }
 
+// hadDetected reports whether m was detected when the baseline was made. A [BaselineFile] does not list detected mutants, so
+// there it is inferred: if --diff-tests selected m, its own lines are unchanged, and if it had been a gap the file would list it.
 func (b *Baseline) hadDetected(m *result.Mutant) bool {
 	before, isListed := b.verdicts[m.ID]
 	return before.Status.Detected() || !isListed && !b.listsDetected && m.ByChangedTest
 }
 
+// checkBaseline is the gate --baseline. It fails if the baseline does not accept some mutant, and lists those mutants.
 func checkBaseline(mutants []result.Mutant, s result.Summary, baseline *Baseline, position Position) outcome {
 	var undetected, undecided []string
 	for i := range mutants {

@@ -12,7 +12,8 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// The header holds no count and no date, so that two branches never both change it.
+// The header is the first line of a new file, and the signature is the part by which gomut recognizes it. The header holds no
+// count and no date, so that it causes no merge conflicts.
 const (
 	signature = "# gomut baseline"
 	header    = signature + ": the mutants that may go undetected. 'gomut baseline FILE' updates it."
@@ -30,7 +31,7 @@ type BaselineFile struct {
 	tail    []string // the comments below the last entry
 }
 
-// An Entry is one accepted mutant.
+// An Entry is one accepted mutant, which is one line of a [BaselineFile].
 type Entry struct {
 	File     string // relative to its module's root
 	Function string
@@ -39,10 +40,11 @@ type Entry struct {
 
 	undecided result.Reason // why the mutant has no verdict, or "" if it is undetected
 	text      string        // the mutant's description, and whatever the user has added to it
-	comments  []string      // the lines above it
+	comments  []string      // the comment lines just above it
 }
 
 var (
+	// entryLine captures the file, the function, the ID, the reason if the mutant is undecided, the operator and the text.
 	entryLine = regexp.MustCompile(fmt.Sprintf(`^(.+?)\s+(\S+)\s+([0-9a-z]{%d}-[0-9a-z]{%d})\s+(?:undecided/([a-z-]+)\s+)?([a-z-]+):\s*(.*)$`,
 		wire.PackageHashLen, wire.SiteHashLen))
 	conflictMarker = regexp.MustCompile(`^(<{7,}|={7,}|>{7,}|\|{7,})( |$)`)
@@ -57,7 +59,7 @@ func ParseBaselineFile(text string) (*BaselineFile, error) {
 	f := &BaselineFile{}
 	var comments []string
 	var firstErr error
-	isSigned := false
+	hasHeader := false
 	for i, line := range strings.Split(text, "\n") {
 		line = strings.TrimSpace(line)
 		fields := entryLine.FindStringSubmatch(line)
@@ -65,8 +67,8 @@ func ParseBaselineFile(text string) (*BaselineFile, error) {
 		case line == "" && len(f.entries) == 0:
 			f.head, comments = append(f.head, comments...), nil
 		case line == "":
-		case strings.HasPrefix(line, signature) && !isSigned:
-			f.head, comments, isSigned = slices.Concat(f.head, comments, []string{line}), nil, true
+		case strings.HasPrefix(line, signature) && !hasHeader:
+			f.head, comments, hasHeader = slices.Concat(f.head, comments, []string{line}), nil, true
 		case strings.HasPrefix(line, "#"):
 			comments = append(comments, line)
 		case conflictMarker.MatchString(line):
@@ -84,11 +86,11 @@ func ParseBaselineFile(text string) (*BaselineFile, error) {
 		}
 	}
 	switch {
-	case !isSigned && len(f.entries) == 0:
+	case !hasHeader && len(f.entries) == 0:
 		return nil, ErrNotBaseline
 	case firstErr != nil:
 		return nil, firstErr
-	case !isSigned:
+	case !hasHeader:
 		f.head = slices.Insert(f.head, 0, header)
 	}
 	f.tail = comments
@@ -97,7 +99,8 @@ func ParseBaselineFile(text string) (*BaselineFile, error) {
 	return f, nil
 }
 
-// dropRepeats leaves one entry for each mutant, which accepts what either did and has the comments of both.
+// dropRepeats merges the entries that have the same ID. The merged entry takes the more lenient verdict, the longer text, and the
+// comments of both.
 func (f *BaselineFile) dropRepeats() {
 	var unique []Entry
 	index := map[string]int{}

@@ -1,5 +1,8 @@
-// Package gate decides whether a run's report is good enough to pass.
-// No gate passes on code that was not judged: an undecided mutant counts as if it might be a gap.
+// Package gate decides whether a run's report is good enough to pass. There are two gates: --fail-under asks for a lowest score,
+// and --baseline allows no gaps but those that the project has accepted. A gap is an undetected mutant.
+//
+// An undecided mutant counts as if it might be a gap, so that a gate does not pass on code that was not judged.
+// [Baseline.Accepts] describes the exceptions.
 package gate
 
 import (

@@ -59,5 +59,6 @@ func checkScore(s result.Summary, lowest Percent) outcome {
 	return outcome{result.CodeScoreTooLow, reason}
 }
 
-// share rounds down, so that a score just under the gate does not print as the gate.
+// share returns part/whole as a percentage with two decimals. It rounds down, so that a score just under the gate's threshold
+// does not print as the threshold itself.
 func share(part, whole int) Percent { return Percent(10000*int64(part)/int64(whole)) / 100 }

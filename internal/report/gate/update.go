@@ -11,8 +11,8 @@ import (
 // A Run is what a baseline file is brought up to date with.
 type Run struct {
 	Mutants []result.Mutant
-	// WouldHold reports whether Mutants would hold the entry's mutant if that still existed.
-	// Only then does its absence show that it is gone.
+	// WouldHold reports whether the run selected enough that Mutants would hold the entry's mutant, if that still existed. Only
+	// then does its absence from Mutants show that it is gone from the code.
 	WouldHold func(Entry) bool
 }
 
@@ -59,7 +59,8 @@ func (f *BaselineFile) Update(run Run) Changes {
 	return changes
 }
 
-// remove takes out the entries that are gone, and those whose status now needs none. It never takes out a comment.
+// remove takes out the entries whose mutants are gone or detected, or have a status for which needsNoEntry is true. It never
+// takes out a comment: those above a removed entry move to the next one.
 func (f *BaselineFile) remove(run Run, needsNoEntry func(result.Status) bool) (changes Changes) {
 	byID := make(map[string]*result.Mutant, len(run.Mutants))
 	for i := range run.Mutants {
@@ -90,6 +91,7 @@ func (f *BaselineFile) remove(run Run, needsNoEntry func(result.Status) bool) (c
 	return changes
 }
 
+// isUnjudged reports whether the run did not get to m, and so says nothing of it.
 func isUnjudged(m *result.Mutant) bool {
 	return m.Status == "" || m.Status == result.Undecided && m.Reason == result.Interrupted
 }

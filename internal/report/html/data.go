@@ -10,8 +10,7 @@ import (
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
-// An index is all that the page reads when it opens, and all that it searches.
-// Sources and details wait until their file is shown.
+// An index is all that the page reads when it opens, and all that it searches. The rest is in a [fileDetail] for each file.
 type index struct {
 	Modules     []string            `json:"modules"`
 	Summary     *result.Summary     `json:"summary"`
@@ -26,9 +25,9 @@ type index struct {
 
 type findingIndex struct {
 	result.Finding
-	// Diff is that of the first mutant, if it is short enough for a list.
+	// Diff is the diff of the finding's first mutant, as pairs of a sign and a text. It is left out if the mutant spans lines.
 	Diff [][2]string `json:"diff,omitempty"`
-	// Suggestions are indexes of those of the page.
+	// Suggestions holds the positions of the finding's suggested tests in index.Suggestions.
 	Suggestions []int `json:"suggestions,omitempty"`
 }
 
@@ -38,11 +37,12 @@ type fileIndex struct {
 	Mutants [][6]any `json:"mutants"` // ID, status, operator, line, function, description
 }
 
+// A fileDetail is what the page needs to show one source file.
 type fileDetail struct {
 	// Source is empty if the file is missing or has changed.
 	Source  string         `json:"source,omitempty"`
-	Runs    []int          `json:"runs,omitempty"`
-	Mutants []mutantDetail `json:"mutants"` // in the order of the index
+	Runs    []int          `json:"runs,omitempty"` // the syntax colouring of Source; see highlight
+	Mutants []mutantDetail `json:"mutants"`        // in the order of fileIndex.Mutants
 }
 
 type mutantDetail struct {

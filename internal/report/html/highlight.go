@@ -11,7 +11,7 @@ import (
 type class int
 
 const (
-	plain class = iota
+	unstyled class = iota
 	keyword
 	quoted
 	constant
@@ -19,11 +19,12 @@ const (
 	function
 )
 
-// highlight returns pairs of a length in UTF-16 units and a class, which together cover src.
-// Go's own scanner is exact, and unlike a highlighter's registry of languages it costs nothing when gomut starts.
+// highlight splits src into runs of one class. It returns a flat list with the length of each run, in UTF-16 units, and its
+// class. It uses Go's own scanner, which is exact. A highlighting library would load its table of languages every time gomut
+// starts.
 func highlight(src []byte) []int {
 	var runs []int
-	start, current := 0, plain
+	start, current := 0, unstyled
 	begin := func(offset int, c class) {
 		if c != current {
 			runs = append(runs, source.UTF16Len(string(src[start:offset])), int(current))
@@ -57,5 +58,5 @@ func classify(tok token.Token, text string, next token.Token) class {
 	case tok == token.INT, tok == token.FLOAT, tok == token.IMAG, text == "nil", text == "true", text == "false", text == "iota":
 		return constant
 	}
-	return plain
+	return unstyled
 }

@@ -1,4 +1,8 @@
 // Package html writes the report as one page that needs no network.
+//
+// The page holds the scripts and styles from assets, an [index] as JSON, and a [fileDetail] for each source file as gzipped JSON
+// in base64. The script reads the index when the page opens, and unpacks a file's detail only when it shows that file, so a large
+// report opens quickly.
 package html
 
 import (

@@ -15,8 +15,8 @@ import (
 func TestHighlight(t *testing.T) {
 	// The scanner drops carriage returns from comments and raw strings, so their length cannot come from it.
 	got := highlight([]byte("var s = f(`😀\r\n`, nil) // é\r\nx"))
-	want := []int{0, int(plain), 4, int(keyword), 4, int(plain), 1, int(function), 1, int(plain), 6, int(quoted),
-		2, int(plain), 3, int(constant), 2, int(plain), 6, int(comment), 1, int(plain)}
+	want := []int{0, int(unstyled), 4, int(keyword), 4, int(unstyled), 1, int(function), 1, int(unstyled), 6, int(quoted),
+		2, int(unstyled), 3, int(constant), 2, int(unstyled), 6, int(comment), 1, int(unstyled)}
 	reporttest.Equal(t, fmt.Sprint(got), fmt.Sprint(want))
 }
 

@@ -48,7 +48,7 @@ type outcome struct {
 	Text    string `xml:",chardata"`
 }
 
-// Write writes rep.
+// Write writes rep as JUnit XML.
 func Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
 	doc := document{totals: totals{Name: "gomut"}}
 	suites := map[string]*suite{}
@@ -132,7 +132,8 @@ func convert(m *result.Mutant, advice string, file *source.File) testCase {
 	return c
 }
 
-// problem repeats the message at the start of the text, because GitLab shows only the text.
+// problem returns the failure or error element of a case. It repeats the message at the start of the element's text, because
+// GitLab shows only the text.
 func problem(message string, m *result.Mutant, file *source.File) *outcome {
 	var b strings.Builder
 	fmt.Fprintln(&b, message)

@@ -1,4 +1,5 @@
-// Package markdown keeps users' text from being read as markup.
+// Package markdown escapes text from the user's code and tests, so that it is not read as markup when it is put into Markdown. It
+// writes no report: the format "markdown" is written by package [github.com/gomut/gomut/internal/report/github].
 package markdown
 
 import (
@@ -9,7 +10,7 @@ import (
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
-// Text returns text as one line that is no Markdown, HTML, link or mention.
+// Text returns text as one line, escaped so that no part of it is read as Markdown, HTML, a link or a mention.
 func Text(text string) string {
 	var b strings.Builder
 	text = strings.Join(terminal.Lines(text), " ")
@@ -21,7 +22,7 @@ func Text(text string) string {
 		}
 		b.WriteRune(r)
 		if r == '@' || r == '#' {
-			b.WriteString("&#8203;") // GitHub finds mentions after it has undone escapes
+			b.WriteString("&#8203;") // GitHub finds @name and #123 even if escaped, but not across this zero-width space.
 		}
 	}
 	return b.String()
@@ -49,7 +50,7 @@ func Block(language, text string) []string {
 	return append(append([]string{fence + language}, terminal.Lines(text)...), fence)
 }
 
-// backticks returns a run that text does not hold, so that text cannot close it.
+// backticks returns a run of backticks, no shorter than least, that text does not hold. So text cannot close its span or block.
 func backticks(text string, least int) string {
 	ticks := strings.Repeat("`", least)
 	for strings.Contains(text, ticks) {

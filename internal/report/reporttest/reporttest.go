@@ -22,7 +22,7 @@ const Module = "example.com/shop"
 type Run struct {
 	*result.Report
 	Repo, Dir string
-	// IsNew stands for a baseline, if it is set.
+	// IsNew, if it is set, plays the part of a baseline: it says which mutants are new.
 	IsNew func(*result.Mutant) bool
 	t     testing.TB
 }

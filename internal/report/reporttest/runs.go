@@ -75,7 +75,8 @@ func Shop(t testing.TB) *Run {
 	return r.Summarized()
 }
 
-// Markup means something to each of the formats and to a terminal.
+// Markup is a hostile text. It has characters with a special meaning in each of the formats and in a terminal, which must be
+// escaped.
 const Markup = "</script><img src=x> ]]> ``` [a](b) @team {0} 50% \x1b[2J \u202e"
 
 // Awkward returns a run with Markup in its source, test names, test output and notices.

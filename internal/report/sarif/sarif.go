@@ -17,12 +17,13 @@ import (
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
-// maxResults is the most that GitHub keeps of a run. It accepts more, but then chooses among them by severity alone, and silently.
+// maxResults is the most results that GitHub keeps of a run. It accepts more, but then silently drops some by their severity
+// alone, so gomut makes the choice itself.
 const maxResults = 5_000
 
 type rule struct{ id, level, summary, help string }
 
-// rules is indexed by ruleIndex.
+// rules returns the SARIF rules, in the order that [ruleIndex] counts on.
 func rules() []rule {
 	return []rule{
 		{"survived", sarif.LevelWarning, "A change to the code that no test notices",
@@ -81,8 +82,8 @@ func Write(w io.Writer, rep *result.Report, tree *source.Tree) error {
 	return err
 }
 
-// byUsefulness orders the undetected mutants: first the new ones, and then those that stand for a finding.
-// The others add little, and so are the first to go if there are too many.
+// byUsefulness orders the undetected mutants: those that are new since the baseline, then the first mutant of each finding, and
+// then the others. The others add little, and so are the first to go if there are too many.
 func byUsefulness(rep *result.Report) (mutants []*result.Mutant) {
 	var fresh, leads, others []string
 	for _, f := range rep.Findings {
@@ -108,7 +109,8 @@ func convert(m *result.Mutant, advice string, file *source.File) *sarif.Result {
 	rule := rules()[ruleIndex(m)]
 	return sarif.NewResult().WithRuleID(rule.id).WithRuleIndex(ruleIndex(m)).WithLevel(rule.level).
 		WithMessage(message(fmt.Sprintf("%s: %s\nReproduce: %s", finding.Change(m), advice, finding.Reproduce(m)))).
-		// GitHub's own key, primaryLocationLineHash, is left for its upload action to fill in, which warns of any value but its own.
+		// GitHub's own fingerprint, primaryLocationLineHash, is not set here. Its upload action fills that in, and warns if it
+		// finds a value that differs from the one it computes.
 		WithPartialFingerprints(map[string]string{"gomutMutantId/v1": m.ID}).
 		AddLocation(sarif.NewLocation().WithPhysicalLocation(sarif.NewPhysicalLocation().
 			WithArtifactLocation(sarif.NewArtifactLocation().WithURI(uri).WithURIBaseID("%SRCROOT%")).

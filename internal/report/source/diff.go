@@ -29,7 +29,7 @@ type Line struct {
 	Text   string
 }
 
-// A Diff shows the plain form of a mutant.
+// A Diff shows a mutant to people. It is made from Mutant.Plain, and so leaves out what only keeps the patch compiling.
 type Diff []Line
 
 // Diff returns the lines that m changes, with context lines around them and their common indentation removed.
@@ -55,15 +55,17 @@ func (f *File) Diff(m *result.Mutant, context int) Diff {
 	return compare(string(f.content[from:to]), after, first, context).dedent()
 }
 
-// ForOriginal returns the plainest text that is known, without the source, to take the place of m.Original.
+// ForOriginal returns the text to show in place of m.Original when the source is not at hand. That is m.Original with the edit
+// m.Plain applied, or only the edit's text if the edit reaches beyond m.Original.
 func ForOriginal(m *result.Mutant) string {
 	from, to := m.Plain.Start-m.Start, m.Plain.End-m.Start
 	if from < 0 || from > to || to > len(m.Original) {
-		return m.Plain.Text // it replaces more than the patch does, as a body's does
+		return m.Plain.Text // An example is the operator body, whose edit replaces the whole body.
 	}
 	return m.Original[:from] + m.Plain.Text + m.Original[to:]
 }
 
+// compare returns the diff of two texts that start at the line firstLine of their file.
 func compare(before, after string, firstLine, context int) Diff {
 	unified, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), context) // This cannot fail, because the library's own edits always apply.
 	var diff Diff
@@ -89,6 +91,7 @@ func compare(before, after string, firstLine, context int) Diff {
 	return diff
 }
 
+// dedent removes the leading tabs that all lines but the blank ones share.
 func (d Diff) dedent() Diff {
 	indent := -1
 	for _, l := range d {
@@ -120,11 +123,13 @@ func (d Diff) Short() Diff {
 		}
 		d = d[run:]
 	}
-	short.narrow()
+	short.clipLines()
 	return short
 }
 
-func (d Diff) narrow() {
+// clipLines cuts each line to width characters. If the diff has two lines that first differ far to the right, it also cuts their
+// common start, and keeps lead characters before the difference.
+func (d Diff) clipLines() {
 	const width, lead = 140, 40
 	skip := 0
 	if len(d) == 2 {

@@ -57,6 +57,7 @@ func (f *File) Check(m *result.Mutant) error {
 	return nil
 }
 
+// lineAt returns the number, from 1, of the line that holds a byte offset. The file must have been read.
 func (f *File) lineAt(offset int) int { return sort.SearchInts(f.lineStarts, offset+1) }
 
 // lineStart returns the offset of a line, clamped to the file.
@@ -73,7 +74,7 @@ type Point struct {
 	Column int `json:"column"`
 }
 
-// Span returns where the plain form of m starts and ends. The file must hold m.
+// Span returns where the edit that reports show, m.Plain, starts and ends. The file must hold m.
 func (f *File) Span(m *result.Mutant) (start, end Point) {
 	return f.point(m.Plain.Start), f.point(m.Plain.End)
 }

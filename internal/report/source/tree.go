@@ -1,4 +1,5 @@
-// Package source finds the files that mutants lie in, names them for each kind of reader, and cuts diffs from them.
+// Package source finds the files that mutants lie in, gives each a path for terminals and a path for CI services, and makes the
+// diffs that reports show.
 package source
 
 import (
@@ -17,7 +18,7 @@ type Tree struct {
 	dir       string
 	repo      string // the git root, or dir where there is none
 	files     map[fileKey]*File
-	repoPaths map[string]bool
+	repoPaths map[string]bool // the values of File.RepoPath that are taken
 }
 
 type fileKey struct{ module, file string }
@@ -58,6 +59,7 @@ func (t *Tree) locate(m *result.Mutant) *File {
 	if f.abs != "" {
 		f.RepoPath = cmp.Or(filepath.ToSlash(fspath.BelowReal(t.repo, f.abs)), m.File)
 	}
+	// Two modules outside the repository may have files of the same name, so the later one gets its module's path in front.
 	if t.repoPaths[f.RepoPath] {
 		f.RepoPath = path.Join(m.Module, m.File)
 	}

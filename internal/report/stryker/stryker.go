@@ -94,7 +94,8 @@ func fromSource(group source.Group, advice map[string]string) file {
 	return f
 }
 
-// fromFragments makes up a source from the mutants' original texts, as the viewer fails on a location outside the source.
+// fromFragments is for a file that is missing or has changed. It makes up a source from the mutants' original texts, because the
+// viewer fails on a location outside the source.
 func fromFragments(group source.Group, advice map[string]string) file {
 	f := file{Language: "go"}
 	var text strings.Builder
@@ -148,8 +149,8 @@ func status(v result.Verdict) string {
 	return "RuntimeError"
 }
 
-// testFiles declares each test that a mutant names, which the viewer insists on.
-// gomut does not know a test's file, and the format has the key "" for that.
+// testFiles declares each test that a mutant names, because the viewer requires that. A verdict does not say which file a test is
+// in, so all go under the key "", which the format has for tests without a file.
 func testFiles(mutants []result.Mutant) map[string]testFile {
 	var tests []test
 	seen := map[string]bool{"": true}
