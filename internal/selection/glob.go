@@ -16,7 +16,8 @@ import (
 	"github.com/gomut/gomut/internal/result/fault"
 )
 
-// globs are valid patterns. One that ends in the plain name of a directory matches all the files below it.
+// globs are patterns that have been checked. A pattern whose last element has no * or ? also matches all files below a directory
+// of that name.
 type globs []string
 
 func parseGlobs(flag string, patterns []string) (globs, error) {
@@ -47,8 +48,9 @@ func (g globs) match(name string) bool {
 	})
 }
 
-// idleNotices names the --include globs that match nothing on disk, because a typo would otherwise pass every gate in silence.
-func (g globs) idleNotices(roots result.Roots) []result.Notice {
+// unmatchedNotices returns a notice for each --include glob that matches nothing on disk. A mistyped glob selects no mutants, and
+// the run would otherwise pass every gate in silence.
+func (g globs) unmatchedNotices(roots result.Roots) []result.Notice {
 	var notices []result.Notice
 	for _, glob := range g {
 		if len(roots) == 0 || matchesOnDisk(glob, roots) {
@@ -64,6 +66,7 @@ func (g globs) idleNotices(roots result.Roots) []result.Notice {
 }
 
 func matchesOnDisk(glob string, roots result.Roots) bool {
+	// This error only stops the walk at the first match.
 	found := errors.New("found")
 	for _, dir := range roots {
 		err := doublestar.GlobWalk(os.DirFS(dir), glob, func(string, fs.DirEntry) error { return found }, doublestar.WithNoFollow())

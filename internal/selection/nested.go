@@ -41,7 +41,7 @@ func (s *Selector) checkNestedModules(roots result.Roots) ([]result.Notice, erro
 		"left out %s; 'gomut -C %s run' judges it, and --exclude %s drops this note", what, first, exclude)}, nil
 }
 
-// patternTrees returns the directories of which the patterns ask for everything below.
+// patternTrees returns the directories that the patterns cover with all their subdirectories, as ./cart/... covers cart.
 func (s *Selector) patternTrees(roots result.Roots) []string {
 	if len(s.options.Patterns) == 0 {
 		return []string{s.dir}
@@ -66,7 +66,8 @@ func (s *Selector) patternTrees(roots result.Roots) []string {
 	return trees
 }
 
-// findLeftOut adds to left the directory of each module below tree that is none of roots, and holds a file that the options select.
+// findLeftOut looks below the directory tree for modules that the run leaves out, which are those not in roots. It adds the
+// directory of such a module to left if it holds a file that the options would select.
 func (s *Selector) findLeftOut(tree string, roots result.Roots, left map[string]bool) {
 	var judged []string
 	for _, root := range roots {
@@ -99,8 +100,8 @@ func (s *Selector) findLeftOut(tree string, roots result.Roots, left map[string]
 	visit(tree, "")
 }
 
-// isHiddenFromPatterns reports whether a file or directory holds none of the user's packages. The go command ignores
-// all but the last kind, which is a module cache's copy of a dependency; CI jobs often keep that cache in the checkout.
+// isHiddenFromPatterns reports whether a file or directory holds none of the user's packages. The go command itself ignores most
+// of these names. One with "@v" is a dependency in a module cache, which CI jobs often keep inside the checkout.
 func isHiddenFromPatterns(name string) bool {
 	return name[0] == '.' || name[0] == '_' || name == "testdata" || name == "vendor" || strings.Contains(name, "@v")
 }
@@ -129,7 +130,7 @@ func describeModules(workDir string, dirs []string) string {
 	return humanize.Count(len(dirs), "nested module") + " (" + strings.Join(names, ", ") + ")"
 }
 
-// relativeTo returns path from base with forward slashes, or as it is if there is no way from one to the other.
+// relativeTo returns path relative to base, or unchanged if it cannot be made so. The result has forward slashes.
 func relativeTo(base, path string) string {
 	if rel, err := filepath.Rel(base, path); err == nil {
 		path = rel

@@ -14,7 +14,7 @@ import (
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
-// A Place is some lines of a file.
+// A Place is a range of lines in a file, from an argument of the form FILE:LINE or FILE:FIRST-LAST.
 type Place struct {
 	File        string // absolute, or from the working directory
 	First, Last int
@@ -27,7 +27,8 @@ func (p Place) String() string {
 	return fmt.Sprintf("%s:%d-%d", p.File, p.First, p.Last)
 }
 
-// placeSyntax also takes what a report or a compiler prints after the line, so that a position can be pasted whole.
+// placeSyntax captures the file, the first line and the last. It also accepts a column and a colon after the line, as in
+// "a.go:12:7:", so that a position from a report or a compiler can be pasted whole.
 var placeSyntax = regexp.MustCompile(`^(.+\.go):(\d{1,9})(?:-(\d{1,9})|:\d+)?:?$`)
 
 // SplitPlaces tells the arguments of the form FILE:LINE or FILE:FIRST-LAST from the package patterns.
@@ -45,12 +46,13 @@ func SplitPlaces(args []string) (patterns []string, places []Place) {
 	return patterns, places
 }
 
-// isIn reports whether the place lies in the file at an absolute path.
+// isIn reports whether the place lies in file, which is an absolute path. Dir is the working directory.
 func (p Place) isIn(file, dir string) bool {
 	return fspath.Real(fspath.From(dir, p.File)) == fspath.Real(file)
 }
 
-// pick returns those of a file's mutants that begin on the lines or, if there are none, those that span them.
+// pick returns those of a file's mutants that begin on the place's lines. If there are none, it returns those that begin earlier
+// and extend over the lines, such as the deletion of a statement of several lines.
 func (p Place) pick(mutants []*result.Mutant) []*result.Mutant {
 	isWithin := func(line int) bool { return p.First <= line && line <= p.Last }
 	picked := slices.DeleteFunc(slices.Clone(mutants), func(m *result.Mutant) bool { return !isWithin(m.Line) && !isWithin(m.Plain.Line) })
@@ -63,7 +65,8 @@ func (p Place) pick(mutants []*result.Mutant) []*result.Mutant {
 // pointerReceiver matches the way in which a stack trace names a method, as in (*Cart).Total.
 var pointerReceiver = regexp.MustCompile(`^\(\*?([^)]+)\)\.`)
 
-// MatchesFunc reports whether a value of --func names a mutant's function, with or without the last element of its package.
+// MatchesFunc reports whether a value of --func names a mutant's function. The value is a glob, and may start with the last
+// element of the package's path: "Total", "cart.Total", "(*Cart).Total" and "*.Total" are all valid.
 func MatchesFunc(pattern string, m *result.Mutant) bool {
 	pattern = pointerReceiver.ReplaceAllString(pattern, "$1.")
 	matches := func(pattern string) bool {
@@ -74,7 +77,8 @@ func MatchesFunc(pattern string, m *result.Mutant) bool {
 	return matches(pattern) || isQualified && matches(rest)
 }
 
-// inNamedCode keeps those of a file's mutants that lie in a named function or place, and adds to used the names that found one.
+// inNamedCode keeps those of a file's mutants that lie in one of Options.Funcs or Options.Places, or all if there are none of
+// those. It adds to used each function name and place that matched a mutant.
 func (s *Selector) inNamedCode(file string, mutants []*result.Mutant, used map[string]bool) []*result.Mutant {
 	if !s.options.NamesCode() {
 		return mutants
@@ -97,8 +101,8 @@ func (s *Selector) inNamedCode(file string, mutants []*result.Mutant, used map[s
 	return slices.DeleteFunc(slices.Clone(mutants), func(m *result.Mutant) bool { return !isNamed[m] })
 }
 
-// checkNamedCode refuses a function or place without mutants, since a slip of the pen would otherwise pass every gate.
-// With a diff, only the changed files have been read, so nothing shows whether the name is right.
+// checkNamedCode refuses a function name or place that matched no mutant, since a run with a typo would otherwise pass every
+// gate. With a diff it checks nothing: only the changed files have been read, so a correct name may have matched nothing too.
 func (s *Selector) checkNamedCode(used map[string]bool) error {
 	if s.changes != nil {
 		return nil

@@ -43,30 +43,30 @@ func (s SampleSize) of(population int) int {
 	return int(math.Ceil(s.Percent * float64(population) / 100 * roundingError))
 }
 
-// draw takes the mutants whose hashed IDs are lowest. So a larger sample holds a smaller one,
-// and an edit replaces few of its members, whose stored verdicts stay useful.
+// draw takes a sample of the mutants that are not ignored: those whose IDs, hashed with the seed, are lowest. So a larger sample
+// holds a smaller one, and after an edit the sample is mostly the same mutants, whose stored verdicts can be reused.
 func draw(mutants []result.Mutant, size SampleSize, seed uint64) ([]result.Mutant, *result.Sample) {
-	type ticket struct {
+	type candidate struct {
 		hash  uint64
 		index int
 	}
-	var tickets []ticket
+	var candidates []candidate
 	for i := range mutants {
 		if mutants[i].Status != result.Ignored {
-			tickets = append(tickets, ticket{xxhash.Sum64(fmt.Appendf(nil, "%d %s", seed, mutants[i].ID)), i})
+			candidates = append(candidates, candidate{xxhash.Sum64(fmt.Appendf(nil, "%d %s", seed, mutants[i].ID)), i})
 		}
 	}
-	slices.SortStableFunc(tickets, func(a, b ticket) int { return cmp.Compare(a.hash, b.hash) })
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.hash, b.hash) })
 	drawn := []result.Mutant{}
-	for _, t := range tickets[:size.of(len(tickets))] {
-		drawn = append(drawn, mutants[t.index])
+	for _, c := range candidates[:size.of(len(candidates))] {
+		drawn = append(drawn, mutants[c.index])
 	}
 	slices.SortFunc(drawn, result.Compare)
-	return drawn, &result.Sample{Seed: seed, Generated: len(tickets)}
+	return drawn, &result.Sample{Seed: seed, Generated: len(candidates)}
 }
 
-// summarize computes the figures of a run, and those of its sample if it is one.
-// It takes only the seed and the population from drawnFrom, which is nil without a sample.
+// summarize computes the figures of a run and, if the run is a sample, those of the sample too. It reads only Seed and Generated
+// from drawnFrom, which is nil without a sample.
 func summarize(judged []result.Mutant, drawnFrom *result.Sample) result.Summary {
 	summary := result.Summarize(judged)
 	if drawnFrom == nil {
@@ -85,8 +85,8 @@ func summarize(judged []result.Mutant, drawnFrom *result.Sample) result.Summary 
 	return summary
 }
 
-// interval is Wilson's 95% interval for the score, corrected for a finite population:
-// it closes on the score as the sample nears the whole.
+// interval returns Wilson's 95% interval for the score of the whole population, in percent. It is corrected for a finite
+// population, and so shrinks to the sample's score as the sample nears the whole.
 func interval(sample result.Counts, population int) (low, high float64) {
 	n := float64(sample.Scored())
 	score := 100 * float64(sample.Detected()) / n
@@ -94,8 +94,9 @@ func interval(sample result.Counts, population int) (low, high float64) {
 	if unseen <= 0 {
 		return score, score
 	}
-	const z = 1.959964
+	const z = 1.959964 // 95% of a normal distribution lies within this many standard deviations.
 	p := score / 100
+	// k is the z²/n of Wilson's formula, times the correction for a finite population.
 	k := z * z / n * float64(unseen) / float64(population-1)
 	centre := (p + k/2) / (1 + k)
 	margin := math.Sqrt(k*p*(1-p)+k*k/4) / (1 + k)

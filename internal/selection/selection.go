@@ -1,4 +1,7 @@
 // Package selection decides which mutants a run judges, and joins the reports of its shards.
+//
+// [New] checks the flags and reads the diff and the cover profile. [Selector.WantsFile] then tells the engine which files it need
+// not parse, and [Selector.Select] picks among the mutants of the others.
 package selection
 
 import (
@@ -21,25 +24,26 @@ import (
 // Options are the selection flags. The zero value selects every mutant.
 // The filters all apply; the sample is drawn from what they leave, and the shard is cut from the sample.
 type Options struct {
-	// Patterns are the packages that the user named. They select nothing here, but tell which nested modules the user expects to be judged.
+	// Patterns are the package patterns that the user gave. They filter nothing here. They show which directories the user
+	// expects to be judged, so that gomut can warn of nested modules and unbuilt files in them.
 	Patterns []string
 
 	Include, Exclude []string // globs, relative to a module's root
-	IDs              []string
-	// A mutant must lie in one of Funcs or Places, if there are any.
+	IDs              []string // of mutants
+	// If there are any Funcs or Places, a mutant must lie in at least one of them.
 	Funcs        []string
 	Places       []Place
 	Diff         string // a git ref
-	DiffFile     string // "-" is stdin
+	DiffFile     string // a unified diff; "-" is stdin
 	DiffTests    bool   // with a diff: also the mutants that the changed tests reach
-	CoverageFrom string
+	CoverageFrom string // the file of a cover profile
 	Sample       SampleSize
-	Seed         uint64
+	Seed         uint64 // for the sample
 	Shard        Shard
 }
 
-// WholeFiles returns a test for the files of which the options select every mutant, by their names relative to their module's root.
-// It returns nil if the options pick among the mutants of a file, or are not valid.
+// WholeFiles returns a function that reports whether the options select every mutant of a file, which is named relative to its
+// module's root. It returns nil if the options may select only some mutants of a file, or are not valid.
 func (o Options) WholeFiles() func(name string) bool {
 	if o.IsNarrow() || o.Sample != (SampleSize{}) || o.Shard != (Shard{}) {
 		return nil
@@ -58,11 +62,11 @@ type Selector struct {
 	dir              string
 	include, exclude globs
 	changes          *diff.Changes         // nil without a diff
-	reached          map[string]bool       // the IDs of the mutants that count as changed, wherever they lie
-	profile          *coverprofile.Profile // nil without a profile
+	reached          map[string]bool       // with --diff-tests: the IDs of the mutants that changed tests reach
+	coverProfile     *coverprofile.Profile // nil without --coverage-from
 }
 
-// New checks the options and reads the diff and the profile. Dir is the absolute working directory.
+// New checks the options and reads the diff and the cover profile. Dir is the absolute working directory.
 func New(ctx context.Context, options Options, dir string, stdin io.Reader) (*Selector, error) {
 	s := &Selector{options: options, dir: dir}
 	var err error
@@ -76,7 +80,7 @@ func New(ctx context.Context, options Options, dir string, stdin io.Reader) (*Se
 		return nil, err
 	}
 	if options.CoverageFrom != "" {
-		if s.profile, err = coverprofile.Read(fspath.From(dir, options.CoverageFrom)); err != nil {
+		if s.coverProfile, err = coverprofile.Read(fspath.From(dir, options.CoverageFrom)); err != nil {
 			return nil, err
 		}
 	}
@@ -92,7 +96,8 @@ func readChanges(ctx context.Context, options Options, dir string, stdin io.Read
 	case options.Diff != "":
 		return diff.Since(ctx, dir, options.Diff)
 	case options.DiffFile == "-":
-		// A pipe hides the failure of the command that feeds it, which leaves nothing but empty input.
+		// If the command that feeds the pipe fails, gomut sees only empty input. Taken as an empty diff, that would pass every
+		// gate.
 		input := bufio.NewReader(stdin)
 		if _, err := input.Peek(1); errors.Is(err, io.EOF) {
 			return nil, fault.Usage(result.CodeBadDiff, "--diff-file -: standard input is empty, so the command before gomut may have failed; "+
@@ -118,7 +123,8 @@ func (s *Selector) WantsFile(moduleDir, name string) bool {
 	return s.passesGlobs(name) && mayBeNamed && (s.changes == nil || len(s.changes.In(path)) > 0)
 }
 
-// FilesBefore returns what the changed Go files held before the change, if the user has asked for --diff-tests and a test file is among them.
+// FilesBefore returns what the changed Go files held before the change, from which the engine learns what the old tests reached.
+// It returns nil unless the user has asked for --diff-tests and a test file has changed.
 func (s *Selector) FilesBefore() (diff.Texts, error) {
 	if !s.options.DiffTests {
 		return nil, nil
@@ -126,7 +132,7 @@ func (s *Selector) FilesBefore() (diff.Texts, error) {
 	return s.changes.Before()
 }
 
-// AddReached makes some mutants count as if their lines had changed.
+// AddReached takes the IDs of the mutants that changed tests reach. They are then selected as if their own lines had changed.
 func (s *Selector) AddReached(ids map[string]bool) { s.reached = ids }
 
 func (s *Selector) passesGlobs(name string) bool {
@@ -135,16 +141,17 @@ func (s *Selector) passesGlobs(name string) bool {
 
 // A Selection is the mutants for this process to report on.
 type Selection struct {
-	// Mutants are sorted copies. Those that have a Status, ignored or not covered by the profile, need no judging.
+	// Mutants are sorted copies. Those that already have a Status need no judging: they are ignored, or the cover profile shows
+	// that they are not covered.
 	Mutants []result.Mutant
 	Shard   *result.Shard   // nil without --shard
 	Notices []result.Notice // for the report
 
-	sample *result.Sample // nil without --sample; only the seed and the population are set
+	sample *result.Sample // nil without --sample; only Seed and Generated are set
 }
 
-// Select picks from mutants, which must hold those of every wanted file and have no verdict but "ignored".
-// Fingerprint stands for the sources and settings that all shards of a run must share.
+// Select picks from mutants, which must hold the mutants of every file that [Selector.WantsFile] accepts, with no verdict but
+// "ignored". Fingerprint stands for the sources and settings that all shards of a run must share.
 func (s *Selector) Select(mutants []result.Mutant, roots result.Roots, fingerprint string) (*Selection, error) {
 	used := map[string]bool{}
 	picked := s.filter(mutants, roots, used)
@@ -156,7 +163,7 @@ func (s *Selector) Select(mutants []result.Mutant, roots result.Roots, fingerpri
 	if err != nil {
 		return nil, err
 	}
-	selection := &Selection{Notices: slices.Concat(s.include.idleNotices(roots), nested, s.binaryNotices(picked, roots))}
+	selection := &Selection{Notices: slices.Concat(s.include.unmatchedNotices(roots), nested, s.binaryNotices(picked, roots))}
 	if s.options.Sample != (SampleSize{}) {
 		picked, selection.sample = draw(picked, s.options.Sample, s.options.Seed)
 	}
@@ -164,9 +171,9 @@ func (s *Selector) Select(mutants []result.Mutant, roots result.Roots, fingerpri
 		selection.Shard = &result.Shard{Index: shard.Index, Count: shard.Count, Run: runID(picked, selection.sample, fingerprint)}
 		picked = shard.cut(picked)
 	}
-	// The profile comes last: shards that each wrote their own must still agree on the split.
-	if s.profile != nil {
-		if err := s.profile.Mark(picked, roots); err != nil {
+	// The cover profile comes last, because each shard may have written its own, and all must still agree on the split.
+	if s.coverProfile != nil {
+		if err := s.coverProfile.Mark(picked, roots); err != nil {
 			return nil, err
 		}
 	}
@@ -179,6 +186,8 @@ func (s *Selection) Summarize(judged []result.Mutant) result.Summary {
 	return summarize(judged, s.sample)
 }
 
+// filter returns copies of the mutants that pass all filters, in no particular order. It adds to used each function name and
+// place that matched a mutant.
 func (s *Selector) filter(mutants []result.Mutant, roots result.Roots, used map[string]bool) []result.Mutant {
 	type file struct{ module, name string }
 	byFile := map[file][]*result.Mutant{}
@@ -198,7 +207,8 @@ func (s *Selector) filter(mutants []result.Mutant, roots result.Roots, used map[
 			changed = s.changes.In(fspath.From(roots[f.module], f.name))
 		}
 		for _, m := range s.inNamedCode(fspath.From(roots[f.module], f.name), inFile, used) {
-			// The plain edit counts, since the patch may reach over lines that it leaves as they are.
+			// The lines of m.Plain count and not those of the patch, since the patch may span lines that the mutant leaves as
+			// they are.
 			if s.changes == nil || changed.Touch(m.Plain.Line, m.Plain.EndLine) {
 				kept = append(kept, *m)
 			} else if s.reached[m.ID] {
@@ -227,6 +237,7 @@ func (s *Selector) binaryNotices(picked []result.Mutant, roots result.Roots) []r
 	return notices
 }
 
+// checkFound returns an error if an ID that the user named is not among the mutants.
 func checkFound(ids []string, mutants []result.Mutant) error {
 	var missing []string
 	for _, id := range ids {
@@ -241,7 +252,7 @@ func checkFound(ids []string, mutants []result.Mutant) error {
 		strings.Join(missing, ", "))
 }
 
-// IsNarrow reports whether the options name mutants, functions or lines, as a user does who asks many small questions.
+// IsNarrow reports whether the options select by mutant, function, line or diff, and so probably select few mutants.
 func (o Options) IsNarrow() bool {
 	return len(o.IDs) > 0 || o.NamesCode() || o.Diff != "" || o.DiffFile != ""
 }

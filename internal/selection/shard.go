@@ -28,34 +28,38 @@ func (s *Shard) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// cut returns this shard's part of the sorted mutants. The shards take one mutant each in turn, because neighbours cost about the same.
-// A hash chooses the shard that begins each round. Otherwise code with a regular pattern could give one shard every endless loop.
-// The rounds begin anew in each package, so an edit elsewhere leaves its mutants with the shard that stored their verdicts.
-// Ignored mutants cost nothing, so they stay out of the rounds.
+// cut returns this shard's part of the sorted mutants. They are assigned in rounds, in each of which every shard gets one mutant.
+// Neighbouring mutants take about as long to judge, so this gives the shards about equal work.
+//
+// The hash of a round's first mutant chooses the shard that gets it. With a fixed order, code with a regular pattern could give
+// one shard all the slow mutants, such as every endless loop. The rounds begin anew in each package, so that an edit to one
+// package leaves the mutants of the others with the shards that stored their verdicts. Ignored mutants take no time, so they stay
+// out of the rounds and go by their own hash.
 func (s Shard) cut(mutants []result.Mutant) []result.Mutant {
-	hand := []result.Mutant{}
+	own := []result.Mutant{}
 	count := uint64(s.Count)
-	var dealt, firstSeat uint64
+	var assigned, roundStart uint64
 	for i, m := range mutants {
 		if i > 0 && m.Package != mutants[i-1].Package {
-			dealt = 0
+			assigned = 0
 		}
-		seat := xxhash.Sum64String(m.ID) % count
+		owner := xxhash.Sum64String(m.ID) % count
 		if m.Status != result.Ignored {
-			if dealt%count == 0 {
-				firstSeat = seat
+			if assigned%count == 0 {
+				roundStart = owner
 			}
-			seat = (firstSeat + dealt) % count
-			dealt++
+			owner = (roundStart + assigned) % count
+			assigned++
 		}
-		if seat == uint64(s.Index-1) {
-			hand = append(hand, m)
+		if owner == uint64(s.Index-1) {
+			own = append(own, m)
 		}
 	}
-	return hand
+	return own
 }
 
-// runID returns a hash of all that the split depends on, so shards that share it neither overlap nor leave a gap.
+// runID returns a hash of all that the split into shards depends on. Shards with the same hash have split the same list, so
+// together they hold each mutant exactly once. [Merge] checks that.
 func runID(mutants []result.Mutant, sample *result.Sample, fingerprint string) string {
 	hash := xxhash.New()
 	fmt.Fprintf(hash, "%q\n", fingerprint)

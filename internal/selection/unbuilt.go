@@ -10,8 +10,9 @@ import (
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
-// UnbuiltNotices names the changed files that the patterns seem to cover, but that build constraints leave out of this build.
-// Built holds the files that are in it. That is no error, since a file for another system can be judged only there.
+// UnbuiltNotices names the changed files that the patterns seem to cover, but that build constraints leave out of this build. The
+// argument built lists the files that are in the build. A file that is left out gets a notice and not an error, since a file for
+// another operating system can be judged only there.
 func (s *Selector) UnbuiltNotices(roots result.Roots, built []string) (notices []result.Notice) {
 	if s.changes == nil {
 		return nil
@@ -22,6 +23,7 @@ func (s *Selector) UnbuiltNotices(roots result.Roots, built []string) (notices [
 			isBuilt[fspath.Real(file)] = true
 		}
 	}
+	// The patterns seem to cover a file if it lies beside a built file, or below a pattern that ends in "/...".
 	covers := func(file string) bool {
 		return slices.ContainsFunc(built, func(other string) bool { return fspath.Real(filepath.Dir(other)) == filepath.Dir(file) }) ||
 			slices.ContainsFunc(s.patternTrees(roots), func(tree string) bool {

@@ -16,9 +16,9 @@ import (
 	"github.com/gomut/gomut/internal/sys/textfile"
 )
 
-const cure = "write it again with `go test -coverpkg=./... -coverprofile=FILE ./...`"
+const howToRewrite = "write it again with `go test -coverpkg=./... -coverprofile=FILE ./...`"
 
-// A Profile holds the blocks of a cover profile. A block that several test binaries list ran if it ran in any.
+// A Profile holds the blocks of a cover profile. If several test binaries list a block, it counts as run if any of them ran it.
 type Profile struct {
 	name   string
 	blocks map[string][]cover.ProfileBlock // by "import/path/file.go"
@@ -32,10 +32,10 @@ func Read(name string) (*Profile, error) {
 	}
 	files, err := cover.ParseProfilesFromReader(bytes.NewReader(asOneProfile(text)))
 	if err != nil {
-		return nil, fault.Usage(result.CodeBadCoverProfile, "%s is not a cover profile: %w; %s", name, err, cure)
+		return nil, fault.Usage(result.CodeBadCoverProfile, "%s is not a cover profile: %w; %s", name, err, howToRewrite)
 	}
 	if len(files) == 0 {
-		return nil, fault.Usage(result.CodeBadCoverProfile, "the cover profile %s lists no code; %s", name, cure)
+		return nil, fault.Usage(result.CodeBadCoverProfile, "the cover profile %s lists no code; %s", name, howToRewrite)
 	}
 	p := &Profile{name: name, blocks: map[string][]cover.ProfileBlock{}}
 	for _, file := range files {
@@ -44,7 +44,8 @@ func Read(name string) (*Profile, error) {
 	return p, nil
 }
 
-// asOneProfile drops the blank lines and later headers, which the parser refuses.
+// asOneProfile drops the blank lines and all "mode:" lines but the first. Joined profiles have these, and the parser refuses
+// them.
 func asOneProfile(text []byte) []byte {
 	var kept []byte
 	for line := range bytes.Lines(text) {
@@ -57,11 +58,11 @@ func asOneProfile(text []byte) []byte {
 	return kept
 }
 
-// Mark gives the verdict not-covered/profile to the mutants that have none and lie in code that never ran.
-// It fails if the profile is for other modules, or visibly for another version of a mutant's file.
+// Mark gives the status not-covered, with the reason profile, to the mutants that have no verdict yet and lie in code that never
+// ran. It fails if the profile is for other modules, or if its blocks do not fit the present text of a mutant's file.
 func (p *Profile) Mark(mutants []result.Mutant, roots result.Roots) error {
 	if len(mutants) > 0 && !p.knowsAny(mutants, roots) {
-		return fault.Usage(result.CodeBadCoverProfile, "the cover profile %s has no file of the module %s; %s", p.name, mutants[0].Module, cure)
+		return fault.Usage(result.CodeBadCoverProfile, "the cover profile %s has no file of the module %s; %s", p.name, mutants[0].Module, howToRewrite)
 	}
 	files := map[string]*coveredFile{}
 	for i := range mutants {
@@ -86,6 +87,7 @@ func (p *Profile) Mark(mutants []result.Mutant, roots result.Roots) error {
 
 func profileName(m *result.Mutant) string { return m.Package + "/" + path.Base(m.File) }
 
+// knowsAny reports whether the profile lists any file of the run's modules.
 func (p *Profile) knowsAny(mutants []result.Mutant, roots result.Roots) bool {
 	for name := range p.blocks {
 		for module := range roots {
@@ -98,7 +100,8 @@ func (p *Profile) knowsAny(mutants []result.Mutant, roots result.Roots) bool {
 	return slices.ContainsFunc(mutants, func(m result.Mutant) bool { return p.blocks[profileName(&m)] != nil })
 }
 
-// locate turns the blocks' lines and columns into byte offsets in the source file.
+// locate turns the blocks' lines and columns into byte offsets in the source file. It fails if a block starts or ends where no
+// block can, since that shows that the file has changed since the profile was written.
 func (p *Profile) locate(filename string, blocks []cover.ProfileBlock) (*coveredFile, error) {
 	src, err := os.ReadFile(filename)
 	if err != nil {
@@ -110,13 +113,13 @@ func (p *Profile) locate(filename string, blocks []cover.ProfileBlock) (*covered
 	}
 	file := &coveredFile{code: source.code}
 	if source.hasLineDirective {
-		return file, nil // The profile's positions may not be this file's, so all of it is judged.
+		return file, nil // A //line directive may have moved the profile's positions, so no block is used.
 	}
 	for _, b := range blocks {
 		start, end := source.offset(b.StartLine, b.StartCol), source.offset(b.EndLine, b.EndCol)
 		if !source.blockStarts[start] || !source.blockEnds[end] {
 			return nil, fault.Usage(result.CodeBadCoverProfile, "the cover profile %s is out of date: its block %d.%d,%d.%d does not fit %s; %s",
-				p.name, b.StartLine, b.StartCol, b.EndLine, b.EndCol, filename, cure)
+				p.name, b.StartLine, b.StartCol, b.EndLine, b.EndCol, filename, howToRewrite)
 		}
 		file.blocks = append(file.blocks, block{start, end, b.Count > 0})
 	}

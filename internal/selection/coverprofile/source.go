@@ -35,6 +35,7 @@ func scan(filename string, src []byte) (*source, error) {
 	return s, nil
 }
 
+// addTokens fills in code and hasLineDirective. It also records the end of each "else", where a block can start or end.
 func (s *source) addTokens(src []byte) {
 	var tokens scanner.Scanner
 	tokens.Init(s.file, src, nil, 0)
@@ -54,6 +55,7 @@ func (s *source) addTokens(src []byte) {
 	}
 }
 
+// addEdges records the offsets in node at which a block of the profile can start or end.
 func (s *source) addEdges(node ast.Node) {
 	switch n := node.(type) {
 	case *ast.BlockStmt:

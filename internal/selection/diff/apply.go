@@ -21,7 +21,8 @@ type filePatch struct {
 	hunks            []hunk
 }
 
-// A hunk has whole lines, with their ends.
+// A hunk replaces the lines before, which start at line oldFirst, with the lines after, which start at line newFirst. Both
+// include the lines of context, and each line keeps its line end.
 type hunk struct {
 	oldFirst, newFirst int
 	before, after      []string
@@ -60,7 +61,8 @@ func Apply(r io.Reader, source, dir string) (Texts, error) {
 	return texts, nil
 }
 
-// applyAnywhere takes the first layout under which all patches apply. Failing that, it explains the first under which a file is found.
+// applyAnywhere applies the patches under the first layout for which all of them apply. If there is none, it returns the first
+// error other than a missing file, since that layout is probably the one meant, or else the very first error.
 func applyAnywhere(patches []filePatch, layouts []layout) (Texts, error) {
 	var best error
 	for _, where := range layouts {
@@ -78,7 +80,8 @@ func applyAnywhere(patches []filePatch, layouts []layout) (Texts, error) {
 func applyAll(patches []filePatch, where layout) (Texts, error) {
 	texts := Texts{}
 	for _, p := range patches {
-		// Of two names, one may be that of a backup or of an edited copy. The file is the one that the hunks fit.
+		// If the two names differ, as after "diff -u a.go.orig a.go" or "diff -u a.go edited.go", either may be the real file.
+		// The new name is tried first, and then the old one.
 		err := p.applyTo(where.path(cmp.Or(p.newName, p.oldName)), texts)
 		if err != nil && p.oldName != "" && p.newName != "" && p.applyTo(where.path(p.oldName), texts) == nil {
 			continue
@@ -89,12 +92,14 @@ func applyAll(patches []filePatch, where layout) (Texts, error) {
 	return texts, nil
 }
 
+// applyTo patches the file at path and puts the result into texts. It starts from the file's text in texts, if an earlier patch
+// has put one there, and otherwise reads the file.
 func (p filePatch) applyTo(path string, texts Texts) (err error) {
 	text, isPatched := texts[path]
 	if !isPatched {
 		text, err = os.ReadFile(path)
 	}
-	// Diff -N writes a new file as one that was empty.
+	// The command diff -N shows a new file as an empty one that gains lines, and does not name /dev/null.
 	isNew := p.oldName == "" || len(p.hunks) == 1 && p.hunks[0].oldFirst == 0 && errors.Is(err, fs.ErrNotExist)
 	switch {
 	case isNew && len(text) > 0:
@@ -103,15 +108,17 @@ func (p filePatch) applyTo(path string, texts Texts) (err error) {
 		return err
 	}
 	lines := slices.Collect(strings.Lines(string(text)))
-	patched, done, drift := []byte{}, 0, 0
+	// done counts the lines that have been copied or replaced. shift is how far the last hunk lay from where its header said, and
+	// the next hunk is looked for at the same distance.
+	patched, done, shift := []byte{}, 0, 0
 	for _, h := range p.hunks {
-		want := h.oldFirst - min(len(h.before), 1) // An empty side names the line before it.
-		at, found := find(lines, h.before, want+drift, done)
+		want := h.oldFirst - min(len(h.before), 1) // Lines count from 1, but a hunk without old lines names the line before it.
+		at, found := find(lines, h.before, want+shift, done)
 		if !found {
 			return fmt.Errorf("%s does not have the lines that the hunk for line %d replaces", path, h.oldFirst)
 		}
 		patched = append(append(patched, strings.Join(lines[done:at], "")...), strings.Join(h.after, "")...)
-		done, drift = at+len(h.before), at-want
+		done, shift = at+len(h.before), at-want
 	}
 	texts[path] = append(patched, strings.Join(lines[done:], "")...)
 	if p.newName == "" {
@@ -120,8 +127,8 @@ func (p filePatch) applyTo(path string, texts Texts) (err error) {
 	return nil
 }
 
-// find returns the place of some lines that is closest to where they should be, and not before from.
-// Editors and mailers change the ends of lines, so those do not count.
+// find returns the index in lines at which wanted occurs: the one closest to near, and not before from. It ignores white space at
+// the ends of lines, and a byte order mark, since editors and mailers change those.
 func find(lines, wanted []string, near, from int) (at int, found bool) {
 	trim := func(line string) string { return strings.TrimRight(strings.TrimPrefix(line, "\ufeff"), " \t\r\n") }
 	near = min(near, len(lines))

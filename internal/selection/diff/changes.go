@@ -23,8 +23,8 @@ func (l Lines) Touch(first, last int) bool {
 // A deleted line has no number there, so it leaves no trace.
 type Changes struct {
 	byRealPath map[string]Lines // The keys are real paths, because git resolves symbolic links and the go command does not.
-	binary     map[string]bool
-	// These serve [Changes.Before].
+	binary     map[string]bool  // the real paths of the files that the diff calls binary
+	// [Changes.Before] applies the patches in reverse, under the first of the layouts that fits.
 	patches []filePatch
 	layouts []layout
 }

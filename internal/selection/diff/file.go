@@ -13,9 +13,9 @@ import (
 	"github.com/gomut/gomut/internal/sys/textfile"
 )
 
-// Read returns the changes in a unified diff, whose new side must be the files as they are now.
-// Its names may be relative to the absolute directory dir or to one above it,
-// with or without a prefix such as "b/". Messages call the diff source.
+// Read returns the changes in a unified diff, whose new side must be the files as they are now. Its file names may be relative to
+// the absolute directory dir or to one above it, with or without a prefix such as "b/". The argument source is the diff's name in
+// error messages.
 func Read(r io.Reader, source, dir string) (*Changes, error) {
 	text, err := textfile.ReadAll(r)
 	if err != nil {
@@ -41,10 +41,11 @@ func Read(r io.Reader, source, dir string) (*Changes, error) {
 	return newChanges(p, best.layout), nil
 }
 
-// A layout is one way to turn a diff's names into paths.
+// A layout is one way to turn a diff's file names into paths. A diff does not say which directory it was made in, so gomut tries
+// several layouts.
 type layout struct {
-	base     string
-	prefixed bool // names start with a directory to drop, as for patch -p1
+	base     string // the directory that the names are relative to
+	prefixed bool   // names start with a directory to drop, as for patch -p1
 }
 
 func (l layout) path(name string) string {
@@ -57,8 +58,8 @@ func (l layout) path(name string) string {
 	return filepath.Join(l.base, filepath.FromSlash(name))
 }
 
-// layouts lists the ways in which a diff's names may be meant, with the likeliest first.
-// That is from the root of the repository, then dir and the directories above it.
+// layouts lists the layouts to try, the likeliest first: the root of the git repository, and then dir and each directory above
+// it. It goes no higher than that root. Each directory is listed with a prefix to drop and without.
 func layouts(dir string) []layout {
 	var all []layout
 	dir = fspath.Real(dir)
@@ -76,8 +77,9 @@ func layouts(dir string) []layout {
 // A fit says how well the files under a layout agree with a diff.
 type fit struct {
 	layout
-	found, matching int
-	stale           *place // a line that is not what the diff added
+	found    int    // how many of the diff's files exist
+	matching int    // how many of those have all the lines that the diff adds
+	stale    *place // a line that differs from what the diff adds there, or nil if none does
 }
 
 type place struct {
@@ -85,6 +87,7 @@ type place struct {
 	line int
 }
 
+// bestFit returns the layout under which the most files match the diff and, among equals, the most exist.
 func bestFit(files []changedFile, layouts []layout) fit {
 	var best fit
 	for _, l := range layouts {
@@ -123,7 +126,8 @@ func firstDifference(added []addedLine, lines []string) (number int, differs boo
 	return 0, false
 }
 
-// visibleASCII returns the part of a line that editors, mailers and consoles leave alone. They may change its spaces and its encoding.
+// visibleASCII returns only the printable ASCII characters of a line, without spaces. Lines are compared by these, because
+// editors, mailers and consoles may change a diff's white space and encoding.
 func visibleASCII(line string) string {
 	return strings.Map(func(r rune) rune {
 		if r <= ' ' || r > '~' {

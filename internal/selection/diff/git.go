@@ -18,12 +18,12 @@ import (
 )
 
 const (
-	goFiles     = "*.go" // In a pathspec, * matches slashes too.
-	shallowCure = "fetch the history with `git fetch --unshallow` (GitHub Actions: `fetch-depth: 0`; GitLab: `GIT_DEPTH: 0`), or pass a diff with --diff-file"
+	goFiles        = "*.go" // In a pathspec, * matches slashes too.
+	howToUnshallow = "fetch the history with `git fetch --unshallow` (GitHub Actions: `fetch-depth: 0`; GitLab: `GIT_DEPTH: 0`), or pass a diff with --diff-file"
 )
 
-// Since returns what differs between the merge base of ref and HEAD and the working tree
-// that holds dir, untracked files included. It writes nothing into the repository.
+// Since returns the changes from the merge base of ref and HEAD to the working tree that holds dir, untracked files included. It
+// writes nothing into the repository.
 func Since(ctx context.Context, dir, ref string) (*Changes, error) {
 	root, err := repository{dir: dir}.line(ctx, "rev-parse", "--show-toplevel")
 	if err != nil {
@@ -42,7 +42,8 @@ func Since(ctx context.Context, dir, ref string) (*Changes, error) {
 	if repo, err = repo.withUntracked(ctx, scratch, base); err != nil {
 		return nil, err
 	}
-	// Unlike git diff, the plumbing command reads few settings; the flags pin the rest.
+	// The result must not depend on the user's git configuration. Unlike git diff, git diff-index reads few settings, and the
+	// flags override those that it does read.
 	patch, err := repo.run(ctx, "", "diff-index", "--patch", "--unified=0", "--find-renames", "-l0",
 		"--diff-algorithm=myers", "--indent-heuristic", "--text", "--ignore-cr-at-eol",
 		"--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules",
@@ -57,6 +58,7 @@ func Since(ctx context.Context, dir, ref string) (*Changes, error) {
 	return newChanges(p, layout{base: repo.dir, prefixed: true}), nil
 }
 
+// A repository runs git commands in dir, with env added to the environment.
 type repository struct {
 	dir string
 	env []string
@@ -69,7 +71,7 @@ func (r repository) mergeBase(ctx context.Context, ref string) (string, error) {
 	commit, err := r.line(ctx, "rev-parse", "--verify", "--quiet", ref+"^{commit}")
 	if answeredNo(err) {
 		if r.isShallow(ctx) {
-			return "", fault.Usage(result.CodeNoDiffBase, "--diff: this clone is shallow and does not have %q; fetch that branch, and %s", ref, shallowCure)
+			return "", fault.Usage(result.CodeNoDiffBase, "--diff: this clone is shallow and does not have %q; fetch that branch, and %s", ref, howToUnshallow)
 		}
 		return "", fault.Usage(result.CodeNoDiffBase, "--diff: git knows no commit %q; check the name, or fetch it (in CI, a branch is usually origin/NAME)", ref)
 	}
@@ -79,7 +81,7 @@ func (r repository) mergeBase(ctx context.Context, ref string) (string, error) {
 	base, err := r.line(ctx, "merge-base", commit, "HEAD")
 	if answeredNo(err) {
 		if r.isShallow(ctx) {
-			return "", fault.Usage(result.CodeNoDiffBase, "--diff: this clone is shallow and lacks the merge base of %s and HEAD; %s", ref, shallowCure)
+			return "", fault.Usage(result.CodeNoDiffBase, "--diff: this clone is shallow and lacks the merge base of %s and HEAD; %s", ref, howToUnshallow)
 		}
 		return "", fault.Usage(result.CodeNoDiffBase, "--diff: %s and HEAD have no merge base; name a branch that this one started from", ref)
 	}
@@ -97,8 +99,9 @@ func (r repository) isShallow(ctx context.Context) bool {
 	return err == nil && answer == "true"
 }
 
-// withUntracked returns a view of r whose index, a copy in scratch, also lists the untracked Go files.
-// Git then sees a file that was moved without "git mv" as a rename, and not as wholly new.
+// withUntracked returns a view of r whose index, a copy in scratch, also lists the untracked Go files. Git then sees a file that
+// was moved without "git mv" as a rename, and not as wholly new. An index entry must name an object, and anyObject is the hash of
+// any that exists.
 func (r repository) withUntracked(ctx context.Context, scratch, anyObject string) (repository, error) {
 	untracked, err := r.run(ctx, "", "ls-files", "-z", "--others", "--exclude-standard", "--", goFiles)
 	if err != nil || len(untracked) == 0 {
@@ -112,7 +115,8 @@ func (r repository) withUntracked(ctx context.Context, scratch, anyObject string
 	if err := copyIndex(fspath.From(r.dir, index), copied); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return r, err
 	}
-	// Entries made this way have no file times, so git reads the files and never the object.
+	// Entries made with --index-info have no file times, so git takes them for out of date and reads the files. It never reads
+	// anyObject, and no object has to be written into the repository.
 	var entries strings.Builder
 	for name := range strings.SplitSeq(string(untracked), "\x00") {
 		if strings.HasSuffix(name, ".go") {
@@ -142,6 +146,7 @@ func copyIndex(from, to string) error {
 	return os.Chtimes(to, info.ModTime(), info.ModTime())
 }
 
+// line runs a git command that prints one line, and returns that line.
 func (r repository) line(ctx context.Context, args ...string) (string, error) {
 	out, err := r.run(ctx, "", args...)
 	return strings.TrimSuffix(string(out), "\n"), err
@@ -150,6 +155,7 @@ func (r repository) line(ctx context.Context, args ...string) (string, error) {
 func (r repository) run(ctx context.Context, stdin string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = r.dir
+	// These variables would change what the pathspec goFiles matches, so they are turned off.
 	cmd.Env = slices.Concat(os.Environ(), r.env,
 		[]string{"GIT_LITERAL_PATHSPECS=0", "GIT_GLOB_PATHSPECS=0", "GIT_NOGLOB_PATHSPECS=0"})
 	cmd.Stdin = strings.NewReader(stdin)

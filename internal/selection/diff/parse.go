@@ -29,12 +29,12 @@ var errNotUnified = errors.New(`it has no "---" and "+++" lines, so it is not a 
 // Only the counts in a hunk's header say where the hunk ends. Its lines cannot be told from headers
 // by their looks: a deleted "-- a" followed by an added "++ b" looks exactly like the start of another file.
 type parser struct {
-	lines     []string // the lines that are still to be read, with their line ends
-	files     []changedFile
-	patches   []filePatch // of every file, whatever its kind
+	lines     []string      // the lines that are still to be read, with their line ends
+	files     []changedFile // the non-test Go files that gain lines or are binary
+	patches   []filePatch   // for every file, whatever its kind
 	hasBinary bool
 
-	isDiff   bool   // some line was one that only a diff has
+	isDiff   bool   // a line has been seen that only a diff has, such as "diff --git"
 	gitNames string // the two names in the last "diff --git" line, or "" if that file was deleted
 }
 
@@ -62,8 +62,8 @@ func (p *parser) nextHas(prefix string) bool {
 	return len(p.lines) > 0 && strings.HasPrefix(p.lines[0], prefix)
 }
 
-// header reads what begins with a line outside any hunk. It skips the lines that it does not know, such as
-// a commit message, but refuses those that stand for a change which would otherwise be missed.
+// header handles a line outside any hunk, and reads the hunks that follow if the line starts a file. It skips lines that it does
+// not know, such as a commit message. But it refuses those that stand for a change which it cannot read, and so would miss.
 func (p *parser) header(line string) error {
 	has := func(prefix string) bool { return strings.HasPrefix(line, prefix) }
 	switch {
@@ -94,8 +94,9 @@ func (p *parser) header(line string) error {
 	return nil
 }
 
-// binary records the second of two names that separator joins. A name may itself hold the separator,
-// so every reading is recorded. The wrong ones name no file, and so select nothing.
+// binary records a changed binary file. Names holds the old and the new name with separator between them, as in "a/x.go and
+// b/x.go", and the new one is wanted. A name may itself hold the separator, so the text after each occurrence is recorded. The
+// wrong guesses name no file, and so select nothing.
 func (p *parser) binary(names, separator string) {
 	p.hasBinary = true
 	for {
