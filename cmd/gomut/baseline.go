@@ -67,7 +67,8 @@ func (c *baselineCmd) Run(env *environment) error {
 	return nil
 }
 
-// open returns the baseline that is to be updated. It refuses any other file, which the update would destroy.
+// open returns the baseline that is to be updated, which is empty if the file is new. It refuses a file that is not a baseline,
+// because the update would destroy it.
 func (c *baselineCmd) open() (*gate.BaselineFile, error) {
 	info, err := os.Stat(c.File)
 	switch {

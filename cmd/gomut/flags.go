@@ -22,6 +22,7 @@ func flagGroups() []kong.Group {
 	return []kong.Group{{Key: "select", Title: "Which mutants:"}, {Key: "judge", Title: "How to judge them:"}, {Key: "report", Title: "Reports and gates:"}}
 }
 
+// selectFlags say which mutants a command is about.
 type selectFlags struct {
 	Packages []string `arg:"" optional:"" help:"Package patterns, as for go test (default ./...), and any lines as FILE:LINE."`
 
@@ -40,18 +41,21 @@ type selectFlags struct {
 	LoggingCalls []string             `group:"select" placeholder:"PATTERN" help:"More calls that only log, such as go.uber.org/zap.Logger.*; their mutants are ignored."`
 }
 
+// options returns the part of the flags that is fixed for an engine's whole life, such as the packages to load.
 func (f *selectFlags) options(env *environment) engine.Options {
 	patterns, _ := selection.SplitPlaces(f.Packages)
 	o := engine.Options{
 		Dir: env.dir, Patterns: patterns, TestFlags: env.testFlags, Version: version(),
 		Operators: f.Operators, LoggingCalls: f.LoggingCalls,
 	}
-	if len(f.Mutant) > 0 { // An ID names its operator.
+	// A mutant that is asked for by ID must be found even if its operator is off by default.
+	if len(f.Mutant) > 0 {
 		o.Operators = "all"
 	}
 	return o
 }
 
+// query returns the part of the flags that chooses among the loaded mutants.
 func (f *selectFlags) query(env *environment) engine.Query {
 	patterns, places := selection.SplitPlaces(f.Packages)
 	return engine.Query{Stdin: env.stdin, Selection: selection.Options{
@@ -90,7 +94,7 @@ func (f *judgeFlags) apply(o *engine.Options) {
 	o.Timeout, o.Memory, o.TotalMemory, o.AllowWrite = f.Timeout, f.Memory.Bytes, f.TotalMemory.Bytes, f.AllowWrite
 }
 
-// withEngine calls use with an open engine, whose progress it shows until use returns.
+// withEngine opens an engine, calls use with it, and closes it. It shows the engine's progress until use returns.
 func withEngine(env *environment, o engine.Options, mode progress.Mode, use func(*engine.Engine) error) error {
 	reporter := progress.New(env.stderr, mode)
 	defer reporter.Close()
@@ -101,7 +105,7 @@ func withEngine(env *environment, o engine.Options, mode progress.Mode, use func
 	return cmp.Or(use(e), e.Close())
 }
 
-// withSession is like withEngine for a command that keeps the last run.
+// withSession is like withEngine, but opens a session: an engine together with the module's last run in the store.
 func withSession(env *environment, o engine.Options, mode progress.Mode, use func(*session.Session, *progress.Reporter) error) error {
 	reporter := progress.New(env.stderr, mode)
 	defer reporter.Close()
@@ -123,7 +127,7 @@ func (f *storeFlag) path() (string, error) {
 	return store.DefaultPath()
 }
 
-// withStore calls use with the open store and its files.
+// withStore opens the store, calls use with it and with the paths of the files that it consists of, and closes it.
 func (f *storeFlag) withStore(use func(db *store.Store, files []string) error) error {
 	path, err := f.path()
 	if err != nil {

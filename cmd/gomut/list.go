@@ -31,6 +31,7 @@ func (c *listCmd) Run(ctx context.Context, env *environment) error {
 		if err != nil {
 			return err
 		}
+		// The list shows only the mutants, so drop the verdicts that are known without running a test, such as "ignored".
 		for i := range list.Mutants {
 			list.Mutants[i].Verdict = result.Verdict{}
 		}

@@ -35,6 +35,8 @@ Examples:
   gomut show ID                      one mutant in full
   gomut report --report html         the last run as a page`
 
+// grammar describes the command line to kong, the parser. Each command is a struct whose fields are its flags and whose Run
+// method carries it out. gomut.toml can set any flag that is not tagged `config:"-"`.
 type grammar struct {
 	Dir kong.ChangeDirFlag `short:"C" placeholder:"DIR" config:"-" help:"Change to DIR first."`
 
@@ -67,7 +69,8 @@ type environment struct {
 	dir            string
 	testFlags      []string // what follows "--", or else the config file's
 
-	// jsonErrors is where an error is also written as JSON. It is set for as long as the user has asked for JSON and has not got it.
+	// jsonErrors is where an error is also written as JSON, so that a script which asked for JSON gets JSON even on failure. A
+	// command sets it at its start, and clears it before writing its real output, so that only one JSON document is printed.
 	jsonErrors io.Writer
 }
 
@@ -76,9 +79,11 @@ func main() {
 	os.Exit(execute(os.Args[1:]))
 }
 
+// execute runs the command that args name, and returns the exit code.
 func execute(args []string) int {
 	defer cores.Tune()()
-	// A second signal is caught too, because stopping takes a moment and must leave no process behind.
+	// A second signal is caught like the first, and does not end gomut at once: stopping takes a moment, and must leave no
+	// process behind.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	env := &environment{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
@@ -109,6 +114,7 @@ func newParser(options ...kong.Option) *kong.Kong {
 		kong.ExplicitGroups(flagGroups()), kong.Vars{"formats": strings.Join(report.Formats(), ", ")})...)
 }
 
+// dispatch parses the command line and runs the command. The arguments after "--" are flags for go test, which kong never sees.
 func dispatch(ctx context.Context, args []string, env *environment) error {
 	if i := slices.Index(args, "--"); i >= 0 {
 		args, env.testFlags = args[:i], args[i+1:]
@@ -124,7 +130,8 @@ func dispatch(ctx context.Context, args []string, env *environment) error {
 	return command.Run()
 }
 
-// BeforeResolve reads gomut.toml, now that -C has had its effect.
+// BeforeResolve reads gomut.toml. Kong calls this hook after -C has changed the working directory, and before it fills in the
+// flags that the command line leaves unset.
 func (*grammar) BeforeResolve(ctx *kong.Context, env *environment) (err error) {
 	if env.dir, err = os.Getwd(); err != nil {
 		return err
@@ -141,6 +148,8 @@ func (*grammar) BeforeResolve(ctx *kong.Context, env *environment) (err error) {
 	return err
 }
 
+// explainUsage adds advice to an error from the parser. If the unknown flag is one of go test, such as -race, the advice is to
+// move it behind "--". Otherwise it points to --help.
 func explainUsage(err error, args []string) error {
 	if fault.HasCode(err) { // The error is about gomut.toml or a flag's value, and already says what to do.
 		return err

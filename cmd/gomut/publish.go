@@ -41,8 +41,8 @@ func (f *reportFlags) publisher(env *environment) (p publisher, err error) {
 	return p, nil
 }
 
-// placeForJSONErrors returns where a script that asked for a JSON report finds the error of a run that has none, or nil.
-// That is never the report's file, which may hold an earlier report that serves as the baseline.
+// placeForJSONErrors returns the stream for [environment.jsonErrors], or nil if no JSON report was asked for. The error never
+// goes to the report's own file, because that may hold an earlier report which serves as the baseline.
 func (p publisher) placeForJSONErrors() io.Writer {
 	switch {
 	case !slices.ContainsFunc(p.targets, func(t report.Target) bool { return t.Format == report.JSON }):
@@ -53,7 +53,7 @@ func (p publisher) placeForJSONErrors() io.Writer {
 	return p.stdout
 }
 
-// paths returns the files that the reports go to, unless one of them is the store's.
+// paths returns the files that the reports go to. It is an error if a report would overwrite one of the store's files.
 func (p publisher) paths(storeFiles []string) (paths []string, err error) {
 	for _, target := range p.targets {
 		if target.Path == "" {
@@ -68,6 +68,7 @@ func (p publisher) paths(storeFiles []string) (paths []string, err error) {
 	return paths, nil
 }
 
+// write writes the reports without applying the gates.
 func (p publisher) write(rep *result.Report, roots result.Roots) error {
 	p.jsonErrors = nil
 	writer := report.Writer{Roots: roots, Dir: p.dir, Stdout: p.stdout, MaxFindings: p.maxFindings}
@@ -83,9 +84,10 @@ func (p publisher) write(rep *result.Report, roots result.Roots) error {
 	return err
 }
 
+// publish writes the reports, with the gates' decisions in them, and returns an error if a gate fails.
 func (p publisher) publish(rep *result.Report, roots result.Roots) error {
 	position := func(m *result.Mutant) string { return roots.Position(m, p.dir) }
-	rep = new(*rep)
+	rep = new(*rep) // This is a copy, so that the caller's report stays as it is.
 	if p.gates.Baseline != nil {
 		rep.Notices = slices.Concat(rep.Notices, p.gates.Baseline.LostKills(rep.Mutants, position))
 	}

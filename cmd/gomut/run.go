@@ -70,7 +70,7 @@ func (c *runCmd) Run(ctx context.Context, env *environment) error {
 		switch {
 		case done == nil:
 			return err
-		case ctx.Err() != nil:
+		case ctx.Err() != nil: // An interrupted run is incomplete, so it is reported but not held to the gates.
 			return cmp.Or(publisher.write(done.Report, done.Scope.Roots), err)
 		}
 		return cmp.Or(publisher.publish(done.Report, done.Scope.Roots), err)

@@ -13,7 +13,7 @@ import (
 	"github.com/gomut/gomut/internal/tools/session"
 )
 
-// serverFlags are those of the commands that keep the engine running.
+// serverFlags are the flags of watch, lsp and mcp, the commands that keep one engine open for many requests.
 type serverFlags struct {
 	Select  selectFlags  `embed:""`
 	Confirm confirmFlags `embed:""`
@@ -28,12 +28,12 @@ func (f *serverFlags) Validate() error {
 	return nil
 }
 
-// A server is what such a command works with.
+// A server holds what watch, lsp and mcp each need in order to run.
 type server struct {
 	session  *session.Session
 	query    engine.Query
 	reporter *progress.Reporter
-	outputs  []string // gomut's own files
+	outputs  []string // the store's files, whose changes are not the user's saves
 }
 
 func (f *serverFlags) serve(env *environment, mode progress.Mode, serve func(server) error) error {

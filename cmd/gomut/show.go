@@ -24,6 +24,8 @@ type showCmd struct {
 	Func     []string `config:"-" placeholder:"NAME" help:"The mutants of this function, in place of an ID. Repeatable."`
 	Patch    bool     `config:"-" help:"Print only a diff for git apply."`
 
+	// These two flags are hidden from the help. They are declared so that the values in gomut.toml apply here as they do to
+	// run.
 	Operators    string     `hidden:"" sep:","`
 	LoggingCalls []string   `hidden:""`
 	Judge        judgeFlags `embed:""`

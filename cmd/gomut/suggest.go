@@ -60,6 +60,7 @@ func (c *suggestCmd) Run(ctx context.Context, env *environment) error {
 		o, q := c.Select.options(env), c.Select.query(env)
 		c.Judge.apply(&o)
 		o.Store, o.Outputs = db, files
+		// The mutants to kill are those of the last run, so its test flags and operators apply unless the user gives others.
 		if last != nil && len(o.TestFlags) == 0 {
 			o.TestFlags = last.Scope.TestFlags
 		}
@@ -97,6 +98,8 @@ func operatorsOf(rep *result.Report) string {
 	return strings.Join(names, ",")
 }
 
+// deliver adds the tests to the user's files if --write is given, and prints the answer as JSON, as a patch, or as a summary
+// alone.
 func (c *suggestCmd) deliver(env *environment, found *suggest.Found, answer *suggest.Answer) (err error) {
 	if c.Write {
 		if err := found.Apply(); err != nil {

@@ -55,6 +55,8 @@ func (c *tryCmd) Run(ctx context.Context, env *environment) error {
 	return writeTried(env.stdout, verdict)
 }
 
+// writeTried prints the verdict on the user's patch. It returns an error, which sets the exit code, unless the patch was
+// detected.
 func writeTried(w io.Writer, v result.Verdict) error {
 	switch {
 	case v.Status.Detected():

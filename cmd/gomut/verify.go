@@ -12,7 +12,8 @@ import (
 type verifyCmd struct {
 	Select selectFlags `embed:""`
 	Judge  judgeFlags  `embed:""`
-	Store  storeFlag   `embed:"" hidden:""` // unused, and accepted so that a run's command line serves
+	// verify uses no store. It accepts the flag so that the flags given to 'gomut run' can be given to verify too.
+	Store storeFlag `embed:"" hidden:""`
 }
 
 func (*verifyCmd) Help() string {

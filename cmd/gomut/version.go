@@ -15,7 +15,7 @@ func (*versionCmd) Run(env *environment) error {
 	return err
 }
 
-// version is the module's, which the go command derives from the commit.
+// version returns the version of gomut's module, which the go command derives from the commit when it builds the executable.
 func version() string {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, module := range append(info.Deps, &info.Main) {

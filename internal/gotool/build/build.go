@@ -25,14 +25,16 @@ var ErrSourceChanged = project.ErrSourceChanged
 // A Builder builds the suites of a project. It is safe for concurrent use.
 type Builder struct {
 	Project *project.Project
-	Self    string // gomut's executable, which serves as the wrapper and as the cache
-	BuildID string // see [wrapflag.ThisBuild]
+	Self    string // gomut's executable, which the go command starts as the wrapper and as GOCACHEPROG
+	BuildID string // identifies Self in the build cache's keys; see [wrapflag.ThisBuild]
 	Dir     string // holds the binaries; the caller removes it
 
+	// files holds the texts that were given to [Builder.With], by absolute path.
 	files map[string][]byte
 }
 
-// With returns a Builder whose builds all see some files in place of the user's, or beside them. A nil text hides a file.
+// With returns a Builder whose builds all see the given texts, by absolute path, in place of the user's files or as new files.
+// A nil text hides a file.
 func (b *Builder) With(files map[string][]byte) *Builder {
 	with := *b
 	with.files = files
@@ -47,12 +49,13 @@ type request struct {
 	env    []string
 	flags  []string
 
-	// With any instructions, which are by import path, gomut is the -toolexec program and takes wrapperFlags.
+	// instructions tell the wrapper what to do with each package, by import path. If there are any, gomut is the -toolexec
+	// program, and wrapperFlags are added to its command line.
 	instructions map[string]wrapflag.Instruction
 	wrapperFlags []string
 }
 
-// Plain builds a suite as go test would.
+// Plain builds a suite without schemata, as go test would, and returns the path of the binary.
 func (b *Builder) Plain(ctx context.Context, suite *project.Suite) (string, error) {
 	binaries, err := b.runAndKeep(ctx, request{suites: []*project.Suite{suite}})
 	if isGoFailure(err) {
@@ -61,7 +64,7 @@ func (b *Builder) Plain(ctx context.Context, suite *project.Suite) (string, erro
 	return binaries[suite], err
 }
 
-// Covered builds a suite plain, with statement counters in the given packages.
+// Covered is like Plain, but adds Go's coverage counters to the given packages.
 func (b *Builder) Covered(ctx context.Context, suite *project.Suite, packages []string) (string, error) {
 	binaries, err := b.runAndKeep(ctx, request{suites: []*project.Suite{suite}, flags: []string{"-coverpkg=" + strings.Join(packages, ",")}})
 	return binaries[suite], err
@@ -78,8 +81,9 @@ func (b *Builder) runAndKeep(ctx context.Context, r request) (map[*project.Suite
 
 // run builds into dir, and returns each suite's binary. A compile error is a [gocmd.Failure].
 //
-// Files that were saved before the build are put back by the overlay. If one is saved while the go command
-// is at work, there is no telling which text it read, so the build is repeated.
+// The user may have saved files since the project was loaded. An overlay shows the go command the loaded text of those files
+// instead. If a file is saved while the go command is at work, there is no telling which text it read, so the build is
+// repeated.
 func (b *Builder) run(ctx context.Context, dir string, r request) (map[*project.Suite]string, error) {
 	const maxBuilds = 3
 	before, err := b.Project.Edits(r.suites)
@@ -104,6 +108,7 @@ func (b *Builder) run(ctx context.Context, dir string, r request) (map[*project.
 	return nil, fmt.Errorf("%w, in each of %d builds", ErrSourceChanged, maxBuilds)
 }
 
+// runOnce runs 'go test -c' once. Undo holds the loaded text of the files that have changed; see [project.Edits].
 func (b *Builder) runOnce(ctx context.Context, dir string, r request, undo map[string][]byte) (map[*project.Suite]string, error) {
 	g, stage := b.Project.Go, r.stage
 	stage.Files = maps.Clone(undo)
@@ -135,9 +140,11 @@ func (b *Builder) covers(r request) bool {
 	return flags.Has("cover") || flags.Has("covermode") || flags.Has("coverpkg")
 }
 
-// gcflags returns the -gcflags flags of a request. The last value that matches a package replaces all others, so
-// a package with an instruction needs the user's flags for it spelled out again. So does each package that the user
-// named, because a value without a pattern reaches only the packages on this one command line.
+// gcflags returns the -gcflags flags of a request. The go command does not combine them: a package gets only the last value
+// that matches it. So the value that gives a package its instruction must repeat the user's own flags for that package.
+//
+// The user's flags are also repeated for each package that the user's patterns name. A value without a pattern, such as
+// -gcflags=-N, applies only to the packages on the command line, and this command line lists only the suites of one request.
 func (b *Builder) gcflags(r request) (flags []string) {
 	values := r.gc
 	if values == nil {

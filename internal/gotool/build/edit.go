@@ -9,7 +9,8 @@ import (
 	"github.com/gomut/gomut/internal/gotool/project"
 )
 
-// Edited builds a suite with some files in place of the user's. It is like [Builder.Patch] in all else.
+// Edited builds a suite without schemata, with the given texts in place of the user's files. Its results and errors are like
+// those of [Builder.Patch].
 func (b *Builder) Edited(ctx context.Context, suite *project.Suite, files map[string][]byte) (binary string, remove func(), err error) {
 	r := request{suites: []*project.Suite{suite}, stage: Stage{Files: files, Discard: true}}
 	if b.covers(r) {

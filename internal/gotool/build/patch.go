@@ -19,21 +19,22 @@ import (
 // ErrCannotPatch is wrapped by the error for a patch that cannot be brought into a binary.
 var ErrCannotPatch = errors.New("the mutant cannot be built in")
 
-// Patch builds a suite with a patch and no schemata. The caller must call remove when it is done with the binary.
-// If the patch does not compile, the error is a [gocmd.Failure].
+// Patch builds a suite with a patch and no schemata. The caller must call remove when it is done with the binary. If the patch
+// does not compile, the error is a [gocmd.Failure].
 //
-// If the suite links the patched package, the binary is checked to hold the patch. Otherwise a tool that
-// went round the overlay would make every mutant survive.
+// If the suite links the patched package, Patch checks that the binary holds the patch. Without that check, a build tool that
+// ignored the overlay would compile the original code, and every mutant would seem to survive.
 func (b *Builder) Patch(ctx context.Context, suite *project.Suite, patch project.Patch) (binary string, remove func(), err error) {
 	return b.inOwnDir(func(dir string) (string, error) { return b.buildPatch(ctx, dir, suite, patch) })
 }
 
+// inOwnDir calls build with a new directory, and returns the binary and a function that removes the directory.
 func (b *Builder) inOwnDir(build func(dir string) (string, error)) (binary string, remove func(), err error) {
 	dir, err := os.MkdirTemp(b.Dir, "patch")
 	if err != nil {
 		return "", nil, fmt.Errorf("making room for a test binary: %w", err)
 	}
-	remove = func() { _ = os.RemoveAll(dir) } // What is left goes with the Builder's directory.
+	remove = func() { _ = os.RemoveAll(dir) } // If this fails, the files are removed with the Builder's directory.
 	binary, err = build(dir)
 	if err != nil {
 		remove()
@@ -84,8 +85,8 @@ func (b *Builder) buildPatch(ctx context.Context, dir string, suite *project.Sui
 //
 //	func init() { for range "\"gomut-patch-0123456789abcdef" {} }
 //
-// The linker keeps every init function, and this one uses no name that the package could have declared for itself.
-// The quotation mark tells the string from a copy of the label in the flags that the binary records.
+// The linker keeps every init function, and this code uses no name that the package could have declared for itself. A binary
+// also records its build flags, which may hold the label. The leading quotation mark keeps a search from matching there.
 func withLabel(text []byte, label string) []byte {
 	return fmt.Appendf(slices.Clip(text), "\nfunc init() { for range %q {} }\n", `"`+label)
 }

@@ -9,14 +9,15 @@ import (
 	"github.com/gomut/gomut/internal/gotool/wrapflag"
 )
 
-// maxBatch keeps the go command's line short.
+// maxBatch is the most suites that one go command builds. It keeps the command line short.
 const maxBatch = 64
 
-// Schemata builds suites with mutants compiled in. Wanted says which, by import path; their Build and Track are set here.
-// A suite that builds only without schemata is missing from the result.
+// Schemata builds suites with mutants compiled in, and returns each suite's binary. Wanted says which mutants each package
+// gets, by import path; Schemata fills in the Build and Track fields of those instructions. A suite that builds only without
+// schemata is missing from the result.
 //
-// It may be called several times, also concurrently, for a few suites each. Calls that want the same mutants
-// compile each package with the same flags, and so share their work through the build cache.
+// It may be called several times, also concurrently, for a few suites each. Calls that want the same mutants compile each
+// package with the same flags, and so share their work through the build cache.
 func (b *Builder) Schemata(ctx context.Context, suites []*project.Suite, wanted map[string]wrapflag.Instruction) (map[*project.Suite]string, error) {
 	instructions := b.instructions(wanted)
 	binaries := map[*project.Suite]string{}
@@ -29,9 +30,11 @@ func (b *Builder) Schemata(ctx context.Context, suites []*project.Suite, wanted 
 		case !isGoFailure(err):
 			return nil, err
 		case len(batch) > 1:
-			// Halving finds the suites that are at fault.
+			// The go command fails as a whole. Building each half of the batch again narrows the failure down to single suites.
 			batches = slices.AppendSeq(batches, slices.Chunk(batch, (len(batch)+1)/2))
 		default:
+			// If the plain build fails too, the user's code is broken. If not, the schemata are at fault, and the suite is left
+			// out.
 			if _, err := b.Plain(ctx, batch[0]); err != nil {
 				return nil, err
 			}
@@ -40,8 +43,10 @@ func (b *Builder) Schemata(ctx context.Context, suites []*project.Suite, wanted 
 	return binaries, nil
 }
 
-// instructions completes the wanted ones. A test main takes the flags of the package that it tests, so every package
-// with tests needs an instruction, and has it whether or not this call builds its suite.
+// instructions returns the wanted instructions, completed, and adds one for each other package that has tests. The wrapper puts
+// the harness into the main package that go test generates, and that package is compiled with the flags of the package under
+// test. A package gets its instruction even if this call does not build its suite, so that all calls compile it with the same
+// flags.
 func (b *Builder) instructions(wanted map[string]wrapflag.Instruction) map[string]wrapflag.Instruction {
 	instructions := map[string]wrapflag.Instruction{}
 	for _, suite := range b.Project.Suites {
@@ -54,10 +59,10 @@ func (b *Builder) instructions(wanted map[string]wrapflag.Instruction) map[strin
 	return instructions
 }
 
-// Batches divides suites into groups that one run of the go command can build. It refuses to write
-// two binaries of the same name.
+// Batches divides suites into groups that one run of the go command can build. The go command refuses to write two binaries of
+// the same name, so a/util and b/util, which both make util.test, go into different batches.
 func (b *Builder) Batches(suites []*project.Suite) (batches [][]*project.Suite) {
-	next := map[string]int{} // for each name, the first batch that does not hold it
+	next := map[string]int{} // for each binary's name, the first batch that may take another binary of that name
 	for _, suite := range suites {
 		name := b.binaryName(suite)
 		i := next[name]

@@ -28,8 +28,8 @@ type Staged struct {
 	Env     []string
 }
 
-// Write puts the stage's files into dir, which also receives all that the go command writes.
-// Self is gomut's executable, which serves as the cache.
+// Write puts the stage's files into dir, and makes dir the place for the go command's temporary files too. Self is gomut's
+// executable, which serves as GOCACHEPROG if the stage has Discard set.
 func (s Stage) Write(g *gocmd.Go, self, dir string) (Staged, error) {
 	overlay := gocmd.Overlay{}
 	maps.Copy(overlay, g.Flags.Overlay)
@@ -38,7 +38,7 @@ func (s Stage) Write(g *gocmd.Go, self, dir string) (Staged, error) {
 		if s.Files[path] == nil {
 			continue
 		}
-		// Each file keeps its name, because tools and -toolexec programs go by it.
+		// Each file gets a folder of its own so that it can keep its base name, on which tools and -toolexec programs rely.
 		folder := filepath.Join(dir, "file"+strconv.Itoa(i))
 		overlay[path] = filepath.Join(folder, filepath.Base(path))
 		if err := os.MkdirAll(folder, 0o777); err != nil {
@@ -53,7 +53,7 @@ func (s Stage) Write(g *gocmd.Go, self, dir string) (Staged, error) {
 	if s.Cache != "" {
 		cache, server = s.Cache, ""
 	}
-	// The go command takes one cache program, so a user who has one keeps it.
+	// The go command takes only one GOCACHEPROG. If the user has set one, it stays, and Discard has no effect.
 	if s.Discard && server == "" {
 		server = buildcache.Program(self, cache, dir)
 	}

@@ -9,12 +9,12 @@ import (
 	"github.com/gomut/gomut/internal/gotool/project"
 )
 
-// Vet runs go vet on a package and its tests. If that has complaints, the error is a [gocmd.Failure].
+// Vet runs go vet on a package and its tests. If vet finds a problem, the error is a [gocmd.Failure].
 func (b *Builder) Vet(ctx context.Context, pkg *project.Package) error {
 	return b.runTool(ctx, "vet", []string{pkg.Path})
 }
 
-// runTool runs a command of go, other than test, on the Builder's files.
+// runTool runs 'go build' or 'go vet' with the user's build flags, and with the files that were given to [Builder.With].
 func (b *Builder) runTool(ctx context.Context, command string, args []string) error {
 	dir, err := os.MkdirTemp(b.Dir, command)
 	if err != nil {

@@ -19,7 +19,8 @@ import (
 // Command is the argument by which gomut's executable serves as the cache.
 const Command = "--build-cache"
 
-// Program returns the value of GOCACHEPROG by which gomut's executable serves shared, and writes to own.
+// Program returns the value of GOCACHEPROG that makes the go command start self, gomut's executable, as its cache. That process
+// reads the build cache in the directory shared, and writes new entries to the directory own.
 func Program(self, shared, own string) string { return gocmd.Quote(self, Command, shared, own) }
 
 // request and response are the messages of 'go doc cmd/go/internal/cacheprog'.
@@ -41,15 +42,16 @@ type response struct {
 	DiskPath      string     `json:",omitempty"`
 }
 
-// Serve answers one go command. What that stores goes into the directory own, and is forgotten when it ends.
+// Serve answers the cache requests of one go command. It reads entries from the build cache in the directory shared. New
+// entries go into the directory own, and are indexed only in memory, so no later go command finds them.
 func Serve(in io.Reader, out io.Writer, shared, own string) error {
-	lower, err := cache.Open(shared)
+	sharedCache, err := cache.Open(shared)
 	if err != nil {
 		return err
 	}
 	requests, responses := json.NewDecoder(in), json.NewEncoder(out)
 	stored := map[cache.ActionID]response{}
-	reply := response{KnownCommands: []string{"get", "put"}} // The cache speaks first.
+	reply := response{KnownCommands: []string{"get", "put"}} // The protocol begins with this message, unasked.
 	for {
 		if err := responses.Encode(reply); err != nil {
 			return err
@@ -74,7 +76,7 @@ func Serve(in io.Reader, out io.Writer, shared, own string) error {
 		if earlier, ok := stored[action]; ok {
 			reply = earlier
 		} else {
-			reply = get(lower, action)
+			reply = get(sharedCache, action)
 		}
 		reply.ID = req.ID
 	}

@@ -16,8 +16,8 @@ type mapped struct {
 	importMap map[string]string
 }
 
-// NewImporter reads from archives, which lists files by package path.
-// ImportMap gives that path where the source writes another, as for a vendored package.
+// NewImporter returns an importer that reads compiled packages. Archives holds their files by package path. ImportMap
+// translates an import path as written in the source to the package path, where the two differ, as for a vendored package.
 func NewImporter(archives, importMap map[string]string) types.Importer {
 	open := func(path string) (io.ReadCloser, error) {
 		if archives[path] == "" {

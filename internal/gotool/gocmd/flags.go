@@ -12,12 +12,12 @@ import (
 	"github.com/gomut/gomut/internal/result/fault"
 )
 
-// DefaultTimeout is go test's.
+// DefaultTimeout is the default of go test's -timeout flag.
 const DefaultTimeout = 10 * time.Minute
 
 // Flags are the user's 'go test' flags, from GOFLAGS and the command line, sorted by who takes them.
 type Flags struct {
-	Build     []string // for the go command, but for those below
+	Build     []string // for the go command, except -gcflags, -overlay and -toolexec, which have their own fields
 	GC        []string // the values of -gcflags, in order
 	Overlay   Overlay
 	Toolexec  string
@@ -30,6 +30,7 @@ type Flags struct {
 	Notices []result.Notice
 }
 
+// A destination says which program gomut passes a flag of go test on to.
 type destination int
 
 const (
@@ -104,7 +105,7 @@ func ParseFlags(dir, goflags string, args []string) (Flags, error) {
 			}
 		}
 	}
-	var own []string // the tests' own flags, which may end in plain arguments
+	var own []string // flags that the tests define themselves, with their values, and all that follows -args
 	for i := 0; i < len(args); i++ {
 		name, value, hasValue := splitFlag(args[i])
 		flag, known := lookupFlag(name)
@@ -113,6 +114,7 @@ func ParseFlags(dir, goflags string, args []string) (Flags, error) {
 			own = append(own, args[i+1:]...)
 			i = len(args)
 			continue
+		// An argument that is not a flag is allowed only as the value of the unknown flag just before it, as in "-db postgres".
 		case name == "" && (len(own) == 0 || own[len(own)-1] != args[i-1] || strings.Contains(args[i-1], "=")):
 			return f, fault.Usage(result.CodeBadTestFlag, "%q after -- is not a flag; packages go before the --", args[i])
 		case !known:
@@ -132,7 +134,7 @@ func ParseFlags(dir, goflags string, args []string) (Flags, error) {
 	return f, nil
 }
 
-// splitFlag returns an empty name for an argument that is no flag.
+// splitFlag takes "-name=value" apart, and treats -test.run like -run. The name is empty if the argument is not a flag.
 func splitFlag(arg string) (name, value string, hasValue bool) {
 	if !strings.HasPrefix(arg, "-") {
 		return "", "", false

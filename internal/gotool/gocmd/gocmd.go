@@ -48,7 +48,8 @@ func Find(ctx context.Context, dir string, testFlags []string) (*Go, error) {
 	return g, err
 }
 
-// Environ returns the environment for the go command and for tests: the caller's, without a mutant.
+// Environ returns the environment for the go command and for tests. It is gomut's own, less the variables that would activate a
+// mutant in a child process.
 func Environ() []string {
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, wire.MutantVar+"=") || strings.HasPrefix(entry, wire.NameVar+"=")
@@ -77,7 +78,8 @@ func (f *Failure) Error() string { return f.Output }
 
 var sourcePosition = regexp.MustCompile(`(?m)\.go:\d+(:\d+)?: `)
 
-// IsCompileError tells a fault in the source from one of the machine, such as a full disk.
+// IsCompileError reports whether the output names a position in a Go file. That tells an error in the source from a problem
+// with the machine, such as a full disk.
 func (f *Failure) IsCompileError() bool { return sourcePosition.MatchString(f.Output) }
 
 // Run runs the go command with more environment variables, and returns its standard output.
@@ -99,7 +101,7 @@ func (g *Go) Run(ctx context.Context, env []string, args ...string) ([]byte, err
 	return out, err
 }
 
-// Quote joins words as the go command splits -toolexec and GOCACHEPROG.
+// Quote joins words into a value for -toolexec or GOCACHEPROG, quoted so that the go command splits it into the same words.
 func Quote(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
@@ -112,7 +114,8 @@ func Quote(words ...string) string {
 	return strings.Join(quoted, " ")
 }
 
-// MainModules returns the directories of the modules around dir by their paths, or none if there are none.
+// MainModules returns the directory of each main module, by module path: the module that holds dir, or all modules of its
+// workspace.
 func MainModules(ctx context.Context, dir string) map[string]string {
 	out, _ := (&Go{Dir: dir}).Run(ctx, nil, "list", "-m", "-json=false", "-f", "{{.Path}} {{.Dir}}")
 	roots := map[string]string{}

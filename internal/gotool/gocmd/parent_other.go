@@ -4,5 +4,5 @@ package gocmd
 
 import "syscall"
 
-// dieWithParent has no counterpart here; an orphaned build ends by itself.
+// dieWithParent does nothing on systems other than Linux. If gomut dies, the go command finishes its build and exits.
 func dieWithParent(*syscall.SysProcAttr) {}

@@ -20,8 +20,8 @@ func buildVars() []string {
 	}
 }
 
-// toolVars returns the names of the other variables that change what is built. To print most of them, 'go env'
-// first runs the C compiler, so they are looked up here instead.
+// toolVars returns the names of the other variables that change what is built. To print most of them, 'go env' first runs the C
+// compiler, which is slow, so [Go.Settings] reads them from the environment and the go command's files instead.
 func toolVars() []string {
 	return []string{
 		"CGO_CFLAGS", "CGO_CPPFLAGS", "CGO_CXXFLAGS", "CGO_FFLAGS", "CGO_LDFLAGS", "AR", "FC", "GO_EXTLINK_ENABLED", "GOCOMPILEDEBUG",
@@ -29,7 +29,8 @@ func toolVars() []string {
 	}
 }
 
-// Settings lists all that decides what is built and how its tests are run, apart from files.
+// Settings lists the values of the flags and variables that decide what is built and how its tests are run. A stored verdict is
+// reused only under the same settings.
 func (g *Go) Settings() []string {
 	settings := slices.Concat(g.Flags.Build, g.Flags.GC, g.Flags.Test, []string{g.Flags.Run, g.Flags.Skip})
 	for _, name := range buildVars() {

@@ -8,8 +8,8 @@ import (
 	"github.com/gomut/gomut/internal/sys/cores"
 )
 
-// Exactly returns the pattern for -test.run or -test.skip that matches the given tests and no others.
-// A name may be that of a subtest: package testing matches each level of it, between slashes, by itself.
+// Exactly returns the pattern for -test.run or -test.skip that matches the given tests and no others. Package testing matches
+// each level of a subtest's name separately, so "TestA/b" becomes "^TestA$/^b$".
 func Exactly(tests []string) string {
 	patterns := make([]string, len(tests))
 	for i, test := range tests {
@@ -18,7 +18,8 @@ func Exactly(tests []string) string {
 	return strings.Join(patterns, "|")
 }
 
-// SkipPattern returns the value of -skip that leaves out some tests as well as the user's, or "" for none.
+// SkipPattern returns a value for -skip that leaves out the given tests and also those that the user's -skip matches. It is
+// empty if there is nothing to skip.
 func (f *Flags) SkipPattern(tests []string) string {
 	if f.Skip == "" || len(tests) == 0 {
 		return f.Skip + Exactly(tests)
@@ -26,7 +27,8 @@ func (f *Flags) SkipPattern(tests []string) string {
 	return f.Skip + "|" + Exactly(tests)
 }
 
-// Workers returns how many test processes may run at a time. Asked is gomut's own flag, or zero.
+// Workers returns how many test processes may run at a time. Asked is the value of --workers, or zero for one for each core.
+// The go test flag -p 1 overrides it.
 func (f *Flags) Workers(asked int) int {
 	if f.Serial {
 		return 1

@@ -1,8 +1,8 @@
-// Package outline sums up source code declaration by declaration, so that two versions of it can be told apart by what
-// they do: comments and the places of lines count for nothing.
+// Package outline hashes source code declaration by declaration, so that gomut can tell which declarations an edit has changed,
+// and keep the stored verdicts that depend on none of them. Comments and line numbers do not count.
 //
-// It reads syntax only. A name stands for every declaration that it could refer to, so where the package errs,
-// it calls something changed that is not.
+// It reads syntax only, without types. An identifier is taken to refer to every declaration of that name that it could refer
+// to. So the package may report a declaration as changed although it is not, which only costs a verdict's reuse.
 package outline
 
 import (
@@ -15,7 +15,7 @@ import (
 	"strings"
 )
 
-// A Key names a declaration: its package's import path, a space, and "F" or "T.M".
+// A Key names a declaration: its package's import path, a space, and its name, which for a method is "Type.Method".
 type Key string
 
 // KeyOf returns the key of a name in a package.
@@ -27,26 +27,29 @@ func (k Key) Package() string {
 	return pkg
 }
 
-// Name returns "F" or "T.M".
+// Name returns the declaration's name, which for a method is "Type.Method".
 func (k Key) Name() string {
 	_, name, _ := strings.Cut(string(k), " ")
 	return name
 }
 
-// identifier returns the name by which code refers to the declaration.
+// identifier returns the identifier by which code refers to the declaration: "Method" for "Type.Method".
 func (k Key) identifier() string { return string(k[strings.LastIndexAny(string(k), " .")+1:]) }
 
-// An Outline is that of all the code in one binary. Its JSON form is enough to be the earlier of two.
+// An Outline covers the code in one test binary. Only its exported fields survive a trip through JSON, and they are enough for
+// it to be the earlier outline in [Outline.ChangedSince].
 type Outline struct {
-	// Frame has a hash of each thing that may bear on any function, by the words that name it to the user.
+	// Frame has a hash of each thing whose change may affect any function, such as the toolchain or a package's init functions.
+	// Each key is the phrase by which messages name that thing.
 	Frame  map[string]string
 	Hashes map[Key]uint64
 
 	declarations map[Key]*declaration
-	initialisers map[string][]*declaration // by import path
+	initialisers map[string][]*declaration // by import path; see [reader.addInitialiser]
 }
 
-// Join returns the outline of some packages, within a frame to which it adds.
+// Join combines the outlines of packages. The frame that it is given becomes [Outline.Frame], and gains an entry for each
+// package that has code which may affect any function.
 func Join(frame map[string]string, packages []*Package) *Outline {
 	o := &Outline{Frame: frame, Hashes: map[Key]uint64{}, declarations: map[Key]*declaration{}, initialisers: map[string][]*declaration{}}
 	for _, pkg := range packages {
@@ -60,6 +63,7 @@ func Join(frame map[string]string, packages []*Package) *Outline {
 	return o
 }
 
+// initialisersOf returns a package's key in [Outline.Frame].
 func initialisersOf(pkg string) string { return "an initialiser, directive or TestMain of " + pkg }
 
 // IsFunction reports whether a key is that of a function or a method.
@@ -70,7 +74,7 @@ func (o *Outline) IsFunction(key Key) bool {
 // Mentions reports whether a function's text holds an identifier.
 func (o *Outline) Mentions(function Key, identifier string) bool {
 	d := o.declarations[function]
-	if d == nil { // It is an initialiser.
+	if d == nil { // Initialisers, such as init functions, are not among the declarations.
 		return false
 	}
 	_, found := slices.BinarySearch(d.mentions, identifier)
@@ -78,8 +82,10 @@ func (o *Outline) Mentions(function Key, identifier string) bool {
 }
 
 // ChangedSince returns the declarations that may not do what they did in an earlier outline: those that were edited or removed,
-// and those that mention a changed type, constant or variable. A function's callers are not among them, since a run shows who calls it.
-// If the change can bear on any function, everything names it.
+// and those that mention a changed type, constant or variable. The callers of a changed function are not among them, because
+// each verdict records all the functions that its tests ran.
+//
+// If a change may affect any function, the result everything is the phrase that names that change. Otherwise it is empty.
 func (o *Outline) ChangedSince(before *Outline) (changed map[Key]bool, everything string) {
 	for _, part := range slices.Sorted(maps.Keys(union(o.Frame, before.Frame))) {
 		if o.Frame[part] != before.Frame[part] {
@@ -90,7 +96,7 @@ func (o *Outline) ChangedSince(before *Outline) (changed map[Key]bool, everythin
 	var spreading []Key
 	for key := range union(o.Hashes, before.Hashes) {
 		hash, wasThere := before.Hashes[key]
-		// Code that has not changed cannot refer to a name that has come or gone, unless that hides one such as len.
+		// Unchanged code cannot refer to a name that was added or removed, unless that name shadows a built-in one such as len.
 		hidesBuiltin := wasThere != (o.declarations[key] != nil) && types.Universe.Lookup(key.Name()) != nil
 		changed[key] = wasThere && hash != o.Hashes[key]
 		if hidesBuiltin || changed[key] && o.declarations[key] != nil && !o.IsFunction(key) {
@@ -105,13 +111,14 @@ func (o *Outline) ChangedSince(before *Outline) (changed map[Key]bool, everythin
 	return changed, everything
 }
 
-// ChangedInTests returns the functions of test files that may not do what they do in another outline, which is nil if it has no tests.
-// A change to other code counts only where that bears on them without being called.
+// ChangedInTests returns the functions in test files that are new, or may behave differently, compared with another outline of
+// the suite. The other outline is nil if the package had no tests. A change outside the test files counts only if it is to a
+// type, constant or variable that those functions depend on, and not if it is to a function that they merely call.
 func (o *Outline) ChangedInTests(other *Outline) map[Key]bool {
 	if other == nil {
 		other = &Outline{}
 	}
-	// Dependencies and settings are no part of the tests.
+	// Giving both sides the same frame makes the comparison ignore changes to dependencies and settings.
 	framed := &Outline{Frame: o.Frame, Hashes: other.Hashes}
 	changed, _ := o.ChangedSince(framed)
 	changesAll := !slices.Equal(o.testInitialisers(), other.testInitialisers())
@@ -135,7 +142,9 @@ func (o *Outline) testInitialisers() (hashes []uint64) {
 	return hashes
 }
 
-// spread adds to changed what depends on some types, constants or variables.
+// spread adds to changed each declaration that mentions one of the queued types, constants or variables, directly or through
+// other such declarations. If an initialiser mentions one, any function may be affected, and everything names that
+// initialiser's entry in the frame.
 func (o *Outline) spread(queue []Key, changed map[Key]bool) (everything string) {
 	hasSpread := map[Key]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
@@ -159,7 +168,8 @@ func (o *Outline) spread(queue []Key, changed map[Key]bool) (everything string) 
 				continue
 			}
 			changed[key] = true
-			// Code can get hold of a function's parameter and result types without running it.
+			// A change inside a function's body matters only where the function runs, so it spreads no further. A change to its
+			// signature does spread, since code can use the parameter and result types without calling the function.
 			if !d.isFunction || has(key.Package(), d.signature) {
 				queue = append(queue, key)
 			}
@@ -175,7 +185,7 @@ func union[K comparable, V any](a, b map[K]V) map[K]V {
 	return all
 }
 
-// FunctionName returns "F" or "T.M".
+// FunctionName returns a function's name, which for a method is "Type.Method".
 func FunctionName(fn *ast.FuncDecl) string {
 	if receiver := receiverName(fn); receiver != "" {
 		return receiver + "." + fn.Name.Name

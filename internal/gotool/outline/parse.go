@@ -17,13 +17,14 @@ import (
 
 // A Package is the outline of one package's Go files.
 type Package struct {
-	// Sum stays the same under any edit that changes only comments, spacing, or the order of declarations where that means nothing.
+	// Sum is a hash of the whole package. It stays the same under an edit that changes only comments, spacing, or the order of
+	// declarations other than tests and initialisers.
 	Sum uint64
 	// SeesLines says that the code may ask the runtime for its own line numbers.
 	SeesLines bool
 
 	path         string
-	frame        uint64 // zero if nothing in the package bears on all code
+	frame        uint64 // the hash for [Outline.Frame]; zero if nothing in the package may affect all functions
 	declarations map[Key]*declaration
 	initialisers []*declaration
 }
@@ -34,11 +35,11 @@ type declaration struct {
 	isVariable bool
 	inTestFile bool
 	writes     []Key // see [reader.writesIn]
-	// These are sorted identifiers: all that it holds, and those outside a function's body.
+	// mentions holds every identifier in the declaration, and signature those in a function's signature. Both are sorted.
 	mentions, signature []string
 }
 
-// A File is one of a package's, in the order in which the compiler gets them.
+// A File is one Go file of a package.
 type File struct {
 	Name string
 	Text []byte
@@ -48,23 +49,26 @@ type File struct {
 type reader struct {
 	*Package
 	nameOf  func(importPath string) string
-	methods map[string][]uint64 // the hashes of their signatures, by receiver
+	methods map[string][]uint64 // the hashes of the methods' signatures, by receiver type
 	tests   []string            // in written order
 
+	// The remaining fields describe the file that is being read.
 	inTestFile bool
 	text       []byte
 	position   *token.File
-	imports    map[string]string // paths by name
-	context    string            // what else in the file bears on each of its declarations
+	imports    map[string]string // import paths, by the name under which the file imports them
+	context    string            // the package name, Go version and dot imports, which go into each declaration's hash
 }
 
-// Parse outlines a package. NameOf returns the name of an imported one.
+// Parse outlines a package. The files must be in the order in which the compiler gets them, since that decides the order of
+// initialisation. NameOf returns the package name for an import path.
 func Parse(path string, files []File, nameOf func(importPath string) string) *Package {
 	r := &reader{Package: &Package{path: path, declarations: map[Key]*declaration{}}, nameOf: nameOf, methods: map[string][]uint64{}}
 	for _, file := range files {
 		r.readFile(file)
 	}
-	// A method that comes or goes changes which interfaces its type satisfies, and so what code does that never names it.
+	// Adding or removing a method changes which interfaces its type satisfies, and so can affect code that never names the
+	// method. The signatures of a type's methods therefore count as part of the type.
 	for receiver, signatures := range r.methods {
 		slices.Sort(signatures)
 		if d := r.declarations[KeyOf(path, receiver)]; d != nil {
@@ -94,7 +98,7 @@ func (r *reader) readFile(file File) {
 	for _, spec := range tree.Imports {
 		path, _ := strconv.Unquote(spec.Path.Value) // The parser has checked it.
 		switch {
-		case path == "C": // Its comments are code.
+		case path == "C": // With cgo, comments hold C code, so any edit to the file counts.
 			r.frame = hashOf(r.frame, xxhash.Sum64(file.Text))
 		case spec.Name == nil:
 			r.imports[r.nameOf(path)] = path
@@ -123,7 +127,8 @@ func (r *reader) readFile(file File) {
 	}
 }
 
-// readFunction takes in a function, and the directives between from and its start.
+// readFunction records a function. From is the end of the declaration before, so that directives such as //go:noinline count as
+// part of the function.
 func (r *reader) readFunction(fn *ast.FuncDecl, from token.Pos) {
 	name, receiver := FunctionName(fn), receiverName(fn)
 	isTest := r.inTestFile && slices.ContainsFunc([]string{"Test", "Fuzz", "Example"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
@@ -138,14 +143,16 @@ func (r *reader) readFunction(fn *ast.FuncDecl, from token.Pos) {
 	case isTest:
 		r.tests = append(r.tests, name)
 	}
-	if isTest && strings.HasPrefix(name, "Example") { // Its last comment is the output that it must give.
+	if isTest && strings.HasPrefix(name, "Example") { // Its comments count, since the last one is its expected output.
 		d.hash = hashOf(d.hash, xxhash.Sum64(r.text[r.position.Offset(fn.Pos()):r.position.Offset(fn.End())]))
 	}
 	r.declarations[KeyOf(r.path, name)] = d
 }
 
+// readGroup records the names in a const, type or var declaration. From is as for readFunction.
 func (r *reader) readGroup(group *ast.GenDecl, from token.Pos) {
-	// The value of a constant may come from its place in the group.
+	// A constant's value may depend on its position in the group, as with iota, so each constant gets the hash of the whole
+	// group.
 	var whole *declaration
 	if group.Tok == token.CONST {
 		whole = r.scan(from, group.End())
@@ -174,6 +181,8 @@ func (r *reader) readGroup(group *ast.GenDecl, from token.Pos) {
 	}
 }
 
+// addInitialiser records code that runs before every test, and so may affect any function: an init function, TestMain, or a
+// variable whose initial value makes a call with possible side effects.
 func (r *reader) addInitialiser(d *declaration) {
 	r.frame, r.initialisers = hashOf(r.frame, d.hash), append(r.initialisers, d)
 }
@@ -190,6 +199,8 @@ func (r *reader) mayHaveEffects(spec ast.Spec) (found bool) {
 	return found
 }
 
+// onlyComputes reports whether a call looks free of side effects: it is a conversion, or it calls a built-in function or one of
+// a few well-known functions of the standard library.
 func (r *reader) onlyComputes(callee ast.Expr) bool {
 	switch callee := ast.Unparen(callee).(type) {
 	case *ast.ArrayType, *ast.StarExpr, *ast.MapType:
@@ -204,7 +215,8 @@ func (r *reader) onlyComputes(callee ast.Expr) bool {
 	return false
 }
 
-// scan sums up the tokens and the directives in part of the file.
+// scan hashes the tokens and //go: directives in part of the file, and collects its identifiers. The name of an import is
+// hashed with its path, so that swapping math/rand for crypto/rand changes each declaration that uses rand.
 func (r *reader) scan(from, to token.Pos) *declaration {
 	text := r.text[r.position.Offset(from):r.position.Offset(to)]
 	var tokens scanner.Scanner
@@ -214,9 +226,9 @@ func (r *reader) scan(from, to token.Pos) *declaration {
 		switch {
 		case kind == token.COMMENT && (!strings.HasPrefix(literal, "//go:") || strings.HasPrefix(literal, "//go:generate")):
 			continue
-		case kind == token.SEMICOLON && !hasBegun: // It ends the declaration before.
+		case kind == token.SEMICOLON && !hasBegun: // This one belongs to the previous declaration.
 			continue
-		case kind == token.SEMICOLON: // The scanner spells one that it has inserted as a line break.
+		case kind == token.SEMICOLON: // The literal is "\n" if the scanner inserted it and ";" if it is written; both mean the same.
 			literal = ""
 		case kind == token.IDENT:
 			d.mentions = append(d.mentions, literal)
@@ -230,7 +242,8 @@ func (r *reader) scan(from, to token.Pos) *declaration {
 	return d
 }
 
-// asksForLines knows the names in packages runtime, runtime/debug, log and log/slog, and the usual ones in logging libraries.
+// asksForLines reports whether an identifier suggests that the code asks for its own line numbers. It knows the names in
+// packages runtime, runtime/debug, log and log/slog, and the usual ones in logging libraries.
 func asksForLines(identifier string) bool {
 	switch identifier {
 	case "Caller", "Callers", "FileLine", "Stack", "PrintStack", "Lshortfile", "Llongfile", "AddSource", "AddCaller", "SetReportCaller":

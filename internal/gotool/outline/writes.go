@@ -8,8 +8,9 @@ import (
 	"strings"
 )
 
-// Writes returns the package-level variables that a function may change, by the look of its code.
-// A run shows only the changes that last, and misses one that the function undoes or that puts back the value which was there.
+// Writes returns the package-level variables that a function may change, judging by its syntax. Observing a run is not enough:
+// that shows only lasting changes, and misses a write that the function undoes, or that stores the value which was already
+// there.
 func (o *Outline) Writes(function Key) []Key {
 	d := o.declarations[function]
 	if d == nil {
@@ -18,7 +19,8 @@ func (o *Outline) Writes(function Key) []Key {
 	return slices.DeleteFunc(slices.Clone(d.writes), func(key Key) bool { return o.declarations[key] == nil || !o.declarations[key].isVariable })
 }
 
-// ChangesProcess reports whether a function names one of those that change the environment, the files or a setting of the standard library.
+// ChangesProcess reports whether a function mentions a name, such as Setenv or WriteFile, that suggests a change to the
+// environment, to files or to a global setting of the standard library.
 func (o *Outline) ChangesProcess(function Key) bool {
 	return o.mentionsAny(function, "Setenv Unsetenv Clearenv Chdir WriteFile Create OpenFile Mkdir MkdirAll Rename Seed SetOutput SetDefault SetFlags")
 }
@@ -33,7 +35,8 @@ func (o *Outline) mentionsAny(function Key, identifiers string) bool {
 // storingMethod matches the usual names of methods that change their receiver.
 var storingMethod = regexp.MustCompile(`^(?i:add|append|clear|compareAndSwap|dec|delete|inc|insert|pop|push|put|register|remove|reset|set|store|swap|unregister|write)($|[A-Z])`)
 
-// writesIn returns the keys that the targets of a function's assignments would have if they were package-level variables.
+// writesIn returns a key for each name that a function may write to. Without types it cannot tell local variables from
+// package-level ones, so [Outline.Writes] later drops the keys that name no package-level variable.
 func (r *reader) writesIn(fn *ast.FuncDecl) (keys []Key) {
 	for node := range ast.Preorder(fn) {
 		for _, target := range targetsOf(node) {
@@ -45,6 +48,7 @@ func (r *reader) writesIn(fn *ast.FuncDecl) (keys []Key) {
 	return keys
 }
 
+// targetsOf returns the expressions that a node may change. Taking an address, and using a channel, count as changes.
 func targetsOf(node ast.Node) []ast.Expr {
 	switch node := node.(type) {
 	case *ast.AssignStmt:
@@ -70,7 +74,7 @@ func targetsOf(node ast.Node) []ast.Expr {
 	return nil
 }
 
-// rootOf returns the key of the name that an expression is a part of, or "".
+// rootOf returns the key of the variable at the root of an expression, such as v for v.items[i].count, or "" if there is none.
 func (r *reader) rootOf(e ast.Expr) Key {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.Ident:

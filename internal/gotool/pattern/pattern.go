@@ -21,8 +21,8 @@ func Match(pattern, importPath string) bool {
 	return matched
 }
 
-// IsRuntime reports whether a standard package is the Go runtime or a part of it. Those run before
-// any initialiser, and where no call is allowed, so they are never mutated.
+// IsRuntime reports whether a standard package is the Go runtime or a part of it. Such code runs before any package is
+// initialised, and in places where it must not call out to other code, so it is never mutated.
 func IsRuntime(importPath string) bool {
 	return strings.HasPrefix(importPath, "internal/runtime/") || slices.Contains([]string{
 		"runtime", "runtime/asan", "runtime/cgo", "runtime/msan", "runtime/race", "unsafe", "math/bits",

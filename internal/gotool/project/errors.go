@@ -12,7 +12,7 @@ import (
 	"github.com/gomut/gomut/internal/result/fault"
 )
 
-// checkListing returns a usage error for a pattern that names nothing, and another kind for code that is broken.
+// checkListing returns a usage error if a pattern matches no package, and a [DoesNotBuild] error if a package failed to load.
 func (p *Project) checkListing(roots []*packages.Package, patterns []string) error {
 	hint := "'go list ./...' prints the packages here"
 	if filepath.IsAbs(p.Go.Env["GOWORK"]) {

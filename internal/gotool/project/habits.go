@@ -11,15 +11,16 @@ import (
 	"strconv"
 )
 
-// This file reads from the syntax what tests may do, where no run would show it in time. No answer depends on
-// a comment, on the name of a variable or on the name under which a package is imported. Each errs towards yes.
+// This file reads from the syntax what tests may do, for decisions that cannot wait for a run or that no run would inform. No
+// answer depends on a comment, on the name of a variable or on the name under which a package is imported. Without types the
+// matches are loose, so a yes may be a false alarm.
 
-// Uses reports whether a package refers to one of some names that the package with the given path exports.
+// Uses reports whether pkg refers to any of the given names from the package at importPath.
 func (p *Project) Uses(pkg *Package, importPath string, names ...string) bool {
 	return p.anyNode(pkg, names, func(file *ast.File, n ast.Node) bool { return refersTo(file, n, importPath, names) })
 }
 
-// Selects reports whether a package selects a method, field or imported name that is called name.
+// Selects reports whether a package holds an expression of the form x.name, whatever x is.
 func (p *Project) Selects(pkg *Package, name string) bool {
 	return p.anyNode(pkg, []string{name}, func(_ *ast.File, n ast.Node) bool {
 		selector, ok := n.(*ast.SelectorExpr)
@@ -39,16 +40,16 @@ func (p *Project) SelectsDeadline(s *Suite) bool {
 	return false
 }
 
-// NamesGo reports whether a suite passes the name of the go command to package os/exec. It serves where there is
-// no run to observe.
+// NamesGo reports whether a suite's test code passes the string "go" to package os/exec, and so probably runs the go command.
+// It is the fallback for a binary without the harness, which does not report the programs that it starts.
 func (p *Project) NamesGo(s *Suite) bool {
-	starters := []string{"Command", "CommandContext", "LookPath"}
+	execFunctions := []string{"Command", "CommandContext", "LookPath"}
 	namesGo := func(file *ast.File, n ast.Node) bool {
 		call, ok := n.(*ast.CallExpr)
-		return ok && refersTo(file, call.Fun, "os/exec", starters) && slices.ContainsFunc(call.Args, holdsGoLiteral)
+		return ok && refersTo(file, call.Fun, "os/exec", execFunctions) && slices.ContainsFunc(call.Args, holdsGoLiteral)
 	}
-	return slices.ContainsFunc(s.starters, func(pkg *Package) bool {
-		return pkg.Imports["testing"] != nil && p.anyNode(pkg, starters, namesGo)
+	return slices.ContainsFunc(s.execImporters, func(pkg *Package) bool {
+		return pkg.Imports["testing"] != nil && p.anyNode(pkg, execFunctions, namesGo)
 	})
 }
 
@@ -64,14 +65,14 @@ func holdsGoLiteral(e ast.Expr) bool {
 // MayStartPrograms reports whether a suite holds code that imports os/exec.
 func (s *Suite) MayStartPrograms() bool {
 	for _, pkg := range s.Links {
-		if pkg.Imports["os/exec"] != nil && pkg.Path != "internal/fuzz" { // which is in every test binary
+		if pkg.Imports["os/exec"] != nil && pkg.Path != "internal/fuzz" { // Every test binary links internal/fuzz.
 			return true
 		}
 	}
 	return false
 }
 
-// importersOfExec returns those among the suite's own code, and the helpers from its module, that import os/exec.
+// importersOfExec returns the packages in the suite's binary that belong to its own module and import os/exec.
 func (s *Suite) importersOfExec() []*Package {
 	return slices.DeleteFunc(slices.Collect(maps.Values(s.Links)), func(pkg *Package) bool {
 		return pkg.Imports["os/exec"] == nil || pkg.Standard || pkg.Module.Path != s.Module.Path
@@ -96,8 +97,8 @@ func (p *Project) anyNode(pkg *Package, identifiers []string, matches func(*ast.
 	return false
 }
 
-// refersTo reports whether a node is one of some names from a package, under any name by which the file imports that.
-// The package's own name must be the last element of its path.
+// refersTo reports whether a node refers to one of the given names from the package at importPath, under whatever name the file
+// imports that package. The package's own name must be the last element of its path.
 func refersTo(file *ast.File, n ast.Node, importPath string, names []string) bool {
 	var qualifier, name string
 	switch n := n.(type) {

@@ -19,8 +19,8 @@ import (
 // A Reader reads a package as the compiler would see it.
 type Reader func(*Package) (schemata.Input, error)
 
-// Inputs returns a Reader for pkgs.
-// It compiles what they import, so that each can be type-checked by itself.
+// Inputs returns a Reader for pkgs. It first compiles the packages that they import, so that each of pkgs can be type-checked
+// by itself, against export data.
 func (p *Project) Inputs(ctx context.Context, pkgs []*Package) (Reader, error) {
 	wanted, cgo := map[string]bool{}, map[*Package]bool{}
 	for _, pkg := range pkgs {
@@ -29,6 +29,7 @@ func (p *Project) Inputs(ctx context.Context, pkgs []*Package) (Reader, error) {
 		}
 		cgo[pkg] = p.UsesCgo(pkg)
 		if cgo[pkg] {
+			// The compiler sees the files that cgo generates from this package, and those import syscall and runtime/cgo.
 			wanted[pkg.Path], wanted["syscall"], wanted["runtime/cgo"] = true, true, true
 		}
 	}

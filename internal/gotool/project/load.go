@@ -20,7 +20,7 @@ import (
 // Options name the packages.
 type Options struct {
 	Patterns     []string // default ./..., or all of a workspace at its root
-	TestPatterns []string // whose tests judge; default Patterns
+	TestPatterns []string // the packages whose tests judge the mutants; default Patterns
 	TempDir      string   // for files that the go command must read
 }
 
@@ -30,7 +30,7 @@ func Load(ctx context.Context, g *gocmd.Go, o Options) (*Project, error) {
 	noModule := g.Env["GOMOD"] == "" || g.Env["GOMOD"] == os.DevNull
 	if len(o.Patterns) == 0 {
 		o.Patterns = []string{"./..."}
-		if noModule && fspath.Real(filepath.Dir(g.Env["GOWORK"])) == fspath.Real(g.Dir) { // The go command refuses ./... there.
+		if noModule && fspath.Real(filepath.Dir(g.Env["GOWORK"])) == fspath.Real(g.Dir) { // At a workspace's root, ./... is an error.
 			o.Patterns = []string{"work"}
 		}
 	}
@@ -42,7 +42,8 @@ func Load(ctx context.Context, g *gocmd.Go, o Options) (*Project, error) {
 		return nil, err
 	}
 	p := &Project{Go: g, Roots: result.Roots{}}
-	// Cover counters would hide the user's text from the search for mutants.
+	// With -cover the go command would list files with coverage counters added, but mutants must be found in the user's own
+	// text.
 	p.loadFlags = append(slices.Clone(g.Flags.Build), overlay, "-cover=false")
 	if p.Packages, p.Suites, err = p.list(ctx, o.Patterns); err != nil {
 		return nil, err
@@ -55,7 +56,7 @@ func Load(ctx context.Context, g *gocmd.Go, o Options) (*Project, error) {
 	for _, pkg := range p.Packages {
 		p.Roots[pkg.Module.Path] = pkg.Module.Dir
 	}
-	p.takeSnapshot(slices.Concat(p.Packages, linkedBy(p.Suites)))
+	p.keepSources(slices.Concat(p.Packages, linkedBy(p.Suites)))
 	return p, nil
 }
 
@@ -100,7 +101,7 @@ func (p *Project) list(ctx context.Context, patterns []string) (named []*Package
 	for _, root := range roots {
 		if isTestMain(root) {
 			suite := &Suite{Package: byPath[strings.TrimSuffix(root.ID, ".test")], Links: Closure(slices.Collect(maps.Values(converted[root].Imports))...)}
-			suite.starters = suite.importersOfExec()
+			suite.execImporters = suite.importersOfExec()
 			suites = append(suites, suite)
 		}
 	}

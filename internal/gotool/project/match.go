@@ -8,7 +8,8 @@ import (
 	"github.com/gomut/gomut/internal/gotool/pattern"
 )
 
-// Matches reports whether a pattern of import paths, or of directories seen from workDir, names a package.
+// Matches reports whether a pattern matches the package with the given import path and directory. A pattern that is a relative
+// directory, such as ./..., starts at workDir.
 func Matches(workDir, pat, importPath, dir string) bool {
 	if build.IsLocalImport(filepath.ToSlash(pat)) {
 		pat = filepath.Join(workDir, pat)
@@ -22,7 +23,8 @@ func Matches(workDir, pat, importPath, dir string) bool {
 // GCFlags returns the compiler flags that the user's -gcflags give a package.
 func (p *Project) GCFlags(pkg *Package) string { return p.MatchGCFlags(p.Go.Flags.GC, pkg) }
 
-// MatchGCFlags returns the compiler flags that some values of -gcflags give a package. Only the last match counts.
+// MatchGCFlags returns the compiler flags that the given values of -gcflags set for a package. As in the go command, only the
+// last value that matches counts, and a value without a pattern matches the packages that the user named.
 func (p *Project) MatchGCFlags(values []string, pkg *Package) (flags string) {
 	for _, value := range values {
 		value = strings.TrimSpace(value)

@@ -23,7 +23,8 @@ type Analysis struct {
 	Input func() (schemata.Input, error)
 }
 
-// Mutants returns the analysis of each of pkgs, for which [Project.Inputs] has made the reader.
+// Mutants finds the mutants of each of pkgs, and returns the analyses in the same order. Read must come from [Project.Inputs]
+// for the same packages.
 func (p *Project) Mutants(ctx context.Context, pkgs []*Package, read Reader, operators []schemata.Operator, loggingCalls []string) ([]Analysis, error) {
 	found := make([]Analysis, len(pkgs))
 	group, ctx := errgroup.WithContext(ctx)
@@ -56,12 +57,13 @@ func (p *Project) Mutants(ctx context.Context, pkgs []*Package, read Reader, ope
 	return found, group.Wait()
 }
 
-// ignoreComments returns a package's comments. One that hides nothing may be meant for an operator that is not in use,
-// so in that rare case the package is analysed again with all of them.
+// ignoreComments returns a package's //gomut:ignore comments. A comment that seems to hide nothing, or to name an unknown
+// mutant, may be meant for an operator that this run does not use. In that rare case the package is analysed again with all
+// operators, so that the comment is not mistaken for a stale one.
 func ignoreComments(analyzed *schemata.Package, in schemata.Input) ([]schemata.IgnoreComment, error) {
 	comments := analyzed.IgnoreComments()
-	isIdle := func(c schemata.IgnoreComment) bool { return len(c.Unknown) > 0 || len(c.Named)+len(c.Covered) == 0 }
-	if !slices.ContainsFunc(comments, isIdle) {
+	seemsStale := func(c schemata.IgnoreComment) bool { return len(c.Unknown) > 0 || len(c.Named)+len(c.Covered) == 0 }
+	if !slices.ContainsFunc(comments, seemsStale) {
 		return comments, nil
 	}
 	in.Operators = nil
@@ -75,6 +77,7 @@ func ignoreComments(analyzed *schemata.Package, in schemata.Input) ([]schemata.I
 	return analyzed.IgnoreComments(), nil
 }
 
+// describe converts the mutants that package schemata has found to the form that the rest of gomut uses.
 func (pkg *Package) describe(mutants []schemata.Mutant) []result.Mutant {
 	described := make([]result.Mutant, len(mutants))
 	var file, rel string

@@ -16,11 +16,11 @@ import (
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
-// A test may build a program with the go command and run it. A mutant in any package of that program can then
-// be detected, although the test binary does not link it. This file finds the packages that programs hold.
+// A test may build a program with the go command and run it. A mutant in any package of that program can then be detected,
+// although the test binary does not link the package. This file finds the packages that are part of such programs.
 
-// InProgram reports whether a program that a test may build holds pkg. That is a main package that the user named,
-// or one anywhere in the main modules, their testdata folders included.
+// InProgram reports whether pkg is part of a program that a test may build. Such a program is any main package that the user
+// named, or that lies anywhere in the main modules, their testdata folders included.
 func (p *Project) InProgram(pkg *Package) bool {
 	p.programsOnce.Do(func() { p.inPrograms = p.findPrograms() })
 	return p.inPrograms[pkg.Path]
@@ -64,7 +64,7 @@ func (p *Project) mainModuleDirs() (dirs []string) {
 	return dirs
 }
 
-// An importGraph holds what each package imports, and the packages from which a program's imports start.
+// An importGraph holds what each package imports. Its roots are the main packages.
 type importGraph struct {
 	imports map[string][]string
 	roots   []string
@@ -98,7 +98,8 @@ func (g *importGraph) addFile(importPath, file string) {
 		return
 	}
 	if tree.Name.Name == "main" {
-		// A generator may lie in the folder of a library, which is no part of it.
+		// A file of package main, such as a generator with the tag "ignore", may lie in a library's folder without being part
+		// of the library. So each such file is a node of its own.
 		importPath = file
 		g.roots = append(g.roots, file)
 	}

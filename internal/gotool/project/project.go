@@ -14,14 +14,14 @@ import (
 // A Project is what the user's patterns name.
 type Project struct {
 	Go       *gocmd.Go
-	Packages []*Package // to be mutated, by import path
-	Suites   []*Suite   // by import path
+	Packages []*Package // to be mutated, sorted by import path
+	Suites   []*Suite   // sorted by import path
 	Roots    result.Roots
 
 	loadFlags    []string
-	loaded       snapshot
-	testPackages []*Package // named for their tests
-	stateless    sync.Map   // from *Package to bool
+	loaded       loadedSources
+	testPackages []*Package // the packages that Options.TestPatterns name
+	stateless    sync.Map   // caches [Project.isStateless], from *Package to bool
 	programsOnce sync.Once
 	inPrograms   map[string]bool // by import path
 }
@@ -30,10 +30,10 @@ type Project struct {
 type Module struct {
 	Path, Dir string
 	GoVersion string // the language version, such as "go1.22"
-	Version   string // set if it comes from the module cache, where it cannot change
+	Version   string // "path@version" if it comes from the module cache, where it cannot change; otherwise empty
 }
 
-// A Package is one package, or one that is compiled with its tests.
+// A Package is one Go package. In a suite's Links, the package under test is a separate Package that includes its test files.
 type Package struct {
 	Path, Name, Dir string
 	Module          Module
@@ -47,11 +47,13 @@ type Package struct {
 // A Suite is the tests of one package.
 type Suite struct {
 	*Package
-	// Links holds every package in the test binary, by import path; the suite's own includes its test files.
+	// Links holds every package in the test binary, by import path. The entry for the suite's own package includes its test
+	// files.
 	Links map[string]*Package
 
-	// starters are the packages of the suite's module that it links and that may start programs.
-	starters []*Package
+	// execImporters are the packages among Links that belong to the suite's module and import os/exec, and so may start
+	// programs.
+	execImporters []*Package
 }
 
 // A Patch is the new text of one of a package's files.
@@ -80,7 +82,7 @@ func (pkg *Package) Rel(file string) string {
 	return filepath.ToSlash(rel)
 }
 
-// Closure returns some packages and all that they import, by import path. Nil stands for no package.
+// Closure returns the given packages and all that they import, directly or not, by import path. It skips nil roots.
 func Closure(roots ...*Package) map[string]*Package {
 	closure := map[string]*Package{}
 	for queue := slices.Clone(roots); len(queue) > 0; queue = queue[1:] {

@@ -21,11 +21,11 @@ var ErrSourceChanged = errors.New("a source file was saved during the run")
 // maxKept is the size above which a file other than Go source, such as an embedded archive, is not kept in memory.
 const maxKept = 1 << 20
 
-// A snapshot holds every file that the user may edit and that a build reads. It does not change after Load.
-type snapshot struct {
+// loadedSources holds every file that the user may edit and that a build reads. It does not change after Load.
+type loadedSources struct {
 	files map[string]loadedFile // by absolute path
-	// dirs holds the paths in each directory where a new file would join a build: that of a package,
-	// or one from which it embeds files.
+	// dirs lists the files in each directory where a new file would become part of a build: a package's directory, or a
+	// directory from which it embeds files. Comparing these lists with the disk shows which files are new.
 	dirs map[string][]string
 }
 
@@ -51,12 +51,12 @@ func (pkg *Package) isEditable() bool {
 	return pkg.Module.Version == "" && (pkg.Named || !pkg.Standard)
 }
 
-func (p *Project) takeSnapshot(pkgs []*Package) {
-	p.loaded = snapshot{files: map[string]loadedFile{}, dirs: map[string][]string{}}
+func (p *Project) keepSources(pkgs []*Package) {
+	p.loaded = loadedSources{files: map[string]loadedFile{}, dirs: map[string][]string{}}
 	for _, pkg := range pkgs {
-		for dir, counts := range pkg.watchedDirs() {
+		for dir, isRelevant := range pkg.watchedDirs() {
 			if _, listed := p.loaded.dirs[dir]; !listed {
-				p.loaded.dirs[dir] = listDir(dir, counts)
+				p.loaded.dirs[dir] = listDir(dir, isRelevant)
 			}
 		}
 		for _, file := range p.buildInputs(pkg) {
@@ -81,7 +81,8 @@ func (p *Project) buildInputs(pkg *Package) []string {
 	return files
 }
 
-// watchedDirs returns the directories in which a new file would join a package, each with a test of the file's name.
+// watchedDirs returns the directories in which a new file would become part of a package. Each comes with a function that
+// reports whether a file of a given name would.
 func (pkg *Package) watchedDirs() map[string]func(name string) bool {
 	if !pkg.isEditable() {
 		return nil
@@ -100,10 +101,10 @@ func isSourceName(name string) bool {
 	return slices.Contains(extensions, filepath.Ext(name)) && name[0] != '.' && name[0] != '_'
 }
 
-func listDir(dir string, counts func(name string) bool) (paths []string) {
+func listDir(dir string, isRelevant func(name string) bool) (paths []string) {
 	entries, _ := os.ReadDir(dir) // A package may exist only in the user's overlay.
 	for _, entry := range entries {
-		if !entry.IsDir() && counts(entry.Name()) {
+		if !entry.IsDir() && isRelevant(entry.Name()) {
 			paths = append(paths, filepath.Join(dir, entry.Name()))
 		}
 	}
@@ -128,23 +129,24 @@ type Edits struct {
 	// Undo holds the loaded text of each file that now differs, and nil for each file that is new.
 	Undo map[string][]byte
 
+	// stamps holds the present stamp of each file that was compared, for [Edits.Same].
 	stamps map[string]stamp
 }
 
 // Same reports whether no file was saved between two calls of [Project.Edits].
 func (e Edits) Same(other Edits) bool { return maps.Equal(e.stamps, other.stamps) }
 
-// Edits compares the files that some suites are built from with those that were loaded.
-// If a difference cannot be undone, the error wraps [ErrSourceChanged].
+// Edits compares the files that some suites are built from with those that were loaded. If a difference cannot be undone by an
+// overlay, because a directory is gone or the file's text was not kept, the error wraps [ErrSourceChanged].
 func (p *Project) Edits(suites []*Suite) (Edits, error) {
 	edits := Edits{Undo: map[string][]byte{}, stamps: map[string]stamp{}}
 	for _, pkg := range linkedBy(suites) {
-		for dir, counts := range pkg.watchedDirs() {
+		for dir, isRelevant := range pkg.watchedDirs() {
 			before, watched := p.loaded.dirs[dir]
 			if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) && len(before) > 0 {
 				return edits, fmt.Errorf("%w: %s is gone", ErrSourceChanged, dir)
 			}
-			for _, file := range listDir(dir, counts) {
+			for _, file := range listDir(dir, isRelevant) {
 				_, isInput := p.loaded.files[file]
 				if _, listed := slices.BinarySearch(before, file); watched && !listed && !isInput {
 					edits.Undo[file], edits.stamps[file] = nil, stamp{}

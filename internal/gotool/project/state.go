@@ -13,11 +13,14 @@ import (
 	"github.com/gomut/gomut/internal/gotool/pattern"
 )
 
-// A test binary reports the variables of the packages that the wrapper has compiled, which are called tracked.
-// This file says what the other packages may be hiding.
+// To learn what one test leaves behind for the next, the test binary takes snapshots of package-level variables. It can see
+// only the variables of the packages that the wrapper has compiled, which are called tracked. This file decides whether the
+// other packages may hold state that those snapshots miss.
 
-// MustTrack returns a package that is not among the tracked ones, although nothing would show that it has changed
-// its state, or "" if there is none. Such are the suite's own packages, and those that the wrapper takes for standard.
+// MustTrack returns the import path of an untracked package whose changes of state would go wholly unnoticed, or "" if there is
+// none. Most untracked packages are covered by [Project.HidesState], because the binary reports calls into them. That fails for
+// the suite's own packages, which the tests run directly, and for a package whose path has no dot in its first element, which
+// the wrapper mistakes for a standard one.
 func (p *Project) MustTrack(s *Suite, tracked map[string]bool) string {
 	for _, path := range slices.Sorted(maps.Keys(s.Links)) {
 		isOwn := path == s.Path || path == s.Path+"_test"
@@ -28,10 +31,12 @@ func (p *Project) MustTrack(s *Suite, tracked map[string]bool) string {
 	return ""
 }
 
-// HidesState reports whether a call into a package may change something that no tracked variable shows.
-// A tracked package accounts for its own calls. Any other must be stateless, and so must all that it imports.
+// HidesState reports whether a call into a package may change state that no tracked variable shows. A tracked package does not:
+// its variables are in the snapshots, and the calls that it makes are reported in their turn. An untracked package does, unless
+// it and all the untracked packages that it imports are stateless.
 func (p *Project) HidesState(pkg *Package, tracked map[string]bool) bool {
-	if pkg == nil || pkg.Standard { // The wrapper reports only those calls into the standard library that may.
+	// A call into the standard library is reported only if it may change state, so there is nothing more to check.
+	if pkg == nil || pkg.Standard {
 		return true
 	}
 	seen := map[*Package]bool{}
@@ -72,6 +77,8 @@ func (p *Project) isStateless(pkg *Package) bool {
 	return stateless
 }
 
+// mayKeepState reports whether a file declares a variable that may change, uses a timer, or imports a standard package other
+// than those that are known to have no state which matters.
 func mayKeepState(pkg *Package, file *ast.File) bool {
 	pure := strings.Fields(`bufio bytes cmp container/heap container/list encoding encoding/base32 encoding/base64 encoding/binary
 		encoding/hex encoding/json errors fmt io iter maps math math/big math/bits net/url path reflect regexp slices sort strconv
@@ -104,7 +111,9 @@ func mayKeepState(pkg *Package, file *ast.File) bool {
 	return false
 }
 
-// isFixed reports whether a declaration of variables is one of those that by convention are never assigned to.
+// isFixed reports whether a var declaration is of a kind that by convention is never assigned to again: a blank variable, a
+// sentinel error or a compiled regular expression. StandardNames holds the names of the standard packages that the file
+// imports.
 func isFixed(spec *ast.ValueSpec, standardNames map[string]bool) bool {
 	if len(spec.Names) != 1 || len(spec.Values) != 1 || spec.Names[0].Name == "_" {
 		return len(spec.Names) == 1 && spec.Names[0].Name == "_"

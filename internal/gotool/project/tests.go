@@ -18,7 +18,7 @@ func (s *Suite) TestNames() (names []string) {
 	return names
 }
 
-// TestFiles returns the suite's own, those of an external test package too.
+// TestFiles returns the suite's _test.go files, including those of its external test package.
 func (s *Suite) TestFiles() (files []string) {
 	for _, pkg := range []*Package{s.Links[s.Path], s.Links[s.Path+"_test"]} {
 		if pkg != nil {

@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// Args are the arguments of the compiler or the linker, as the go command writes them.
-// The go command passes them to a -toolexec program in full: useResponseFile in cmd/go goes by the name
-// of the program that it starts, and knows only its own tools.
+// Args are the arguments of the compiler or the linker, as the go command writes them. They never hold a response file (@file):
+// the go command uses one only when it starts a program that it knows as its own tool, and never for a -toolexec program. See
+// useResponseFile in cmd/go.
 type Args []string
 
 // Value returns the value of a flag's last use, whether written -name=value or -name value.
@@ -46,8 +46,8 @@ func (a Args) SplitFiles() (flags Args, files []string) {
 	return slices.Clone(a[:i]), slices.Clone(a[i:])
 }
 
-// Fit returns args or, if they are too long for a command line, the name of a response file at path that holds them.
-// Quoted chooses the format of Go 1.27 and later.
+// Fit returns args unchanged if they fit on a command line. Otherwise it writes them to a response file at path, and returns
+// the one argument "@path". Quoted chooses the file format of Go 1.27 and later.
 func Fit(args []string, path string, quoted bool) ([]string, error) {
 	const limit = 30 << 10 // This is the go command's own limit.
 	if len(strings.Join(args, "")) <= limit {

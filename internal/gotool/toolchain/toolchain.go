@@ -14,8 +14,9 @@ const oldest = "go1.26"
 // An unknown version, such as that of a development toolchain, is given a try.
 func CheckReadable(goVersion string) error { return check(goVersion, runtime.Version()) }
 
-// KnowsLayouts reports whether runtime/internal/live/layout.go is known to be right for every version that
-// [CheckReadable] accepts. Before raising the version here, run the tests of package trial with the new one.
+// KnowsLayouts reports whether runtime/internal/live/layout.go, which mirrors private data structures of Go, is known to be
+// right for every version that [CheckReadable] accepts. Before raising the version here, run the tests of package trial with
+// the new one.
 func KnowsLayouts() bool {
 	ours := language(runtime.Version())
 	return ours != "" && version.Compare(ours, "go1.27") <= 0
@@ -34,7 +35,7 @@ func check(goVersion, builtWith string) error {
 	return nil
 }
 
-// language ignores what follows the version in "go1.26.1 X:experiment".
+// language returns the language version, such as "go1.26" for "go1.26.1 X:experiment", or "" if the version is not valid.
 func language(goVersion string) string {
 	goVersion, _, _ = strings.Cut(goVersion, " ")
 	return version.Lang(goVersion)

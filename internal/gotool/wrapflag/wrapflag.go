@@ -1,10 +1,12 @@
-// Package wrapflag defines the made-up compiler flag by which the driver tells the wrapper what to do with a package:
+// Package wrapflag defines the made-up compiler flag by which the driver, the gomut process that runs the go command, tells the
+// wrapper what to do with a package:
 //
 //	go test -toolexec='gomut --for-driver' -gcflags=example.com/p=-gomut=INSTRUCTION
 //
-// The go command's cache keys ignore -toolexec but hold -gcflags. So the flag keeps schemata and plain builds apart
-// in the cache, while packages without it, such as the standard library, are not built again. The wrapper strips
-// the flag. If the wrapper is missing, the compiler rejects it, so a plain build can never be cached under its key.
+// The go command's cache keys ignore -toolexec but hold -gcflags. So the flag keeps schemata and plain builds apart in the
+// cache, while packages without it, such as the standard library, are not built again. The wrapper strips the flag. If the
+// wrapper is missing, the compiler rejects the flag, so a plain build can never be cached under the key of a build with
+// schemata.
 package wrapflag
 
 import (
@@ -21,7 +23,8 @@ import (
 // Option tells the wrapper that the driver has started it. It then touches only packages that have an [Instruction].
 const Option = "--for-driver"
 
-// Name is the name of the flag. The wrapper takes it as an option too, for a patch that the cover tool must see.
+// Name is the name of the flag. For a patch, the flag is also given to the wrapper as an option of its own, because the wrapper
+// must swap the file for the cover tool too, and the cover tool gets no -gcflags.
 const Name = "gomut"
 
 const prefix = "-" + Name + "="
@@ -29,12 +32,16 @@ const prefix = "-" + Name + "="
 // An Instruction says what the wrapper is to do with one package. The go command passes it on to the package's
 // tests and test main as well.
 type Instruction struct {
-	Build     string // identifies the wrapper, or the patch, so that another one builds anew
-	Operators string // empty for a package that is only tested
-	Only      string // if set, the mutants to compile in: the part of each ID from its hyphen on
-	// Track makes the package announce its variables, so that the binary can report what tests leave behind.
+	// Build is a hash of gomut's executable, or of the patch. It serves to change the cache key when either changes.
+	Build string
+	// Operators lists the operators whose mutants are compiled in. It is empty for a package that is not mutated.
+	Operators string
+	// Only, if set, limits the mutants to those that it lists. It joins the part of each ID from the hyphen on, as in
+	// "-abc-def".
+	Only string
+	// Track makes the package register its package-level variables, so that the binary can report what tests leave behind.
 	Track bool
-	// PatchFrom and PatchTo, if set, ask for no schemata but for one file in place of another.
+	// PatchFrom and PatchTo, if set, make the wrapper compile the file PatchTo in place of PatchFrom, and add no schemata.
 	PatchFrom, PatchTo string
 }
 
