@@ -32,7 +32,8 @@ func Bash(root *kong.Node) string {
 	return fmt.Sprintf(bashScript, strings.Join(names, "|"), &values, &others)
 }
 
-// Bash splits the command line at each "=", which becomes a word of its own. The script keeps to bash 3, which macOS has.
+// bashScript takes the names of the commands, the cases for flags' values, and the cases for flags and arguments. Bash splits
+// the command line at each "=", which becomes a word of its own. The script keeps to bash 3, which macOS has.
 const bashScript = `_gomut() {
 	local cur=${COMP_WORDS[COMP_CWORD]} prev=${COMP_WORDS[COMP_CWORD-1]}
 	local command= words= list=false paths=false head= word i

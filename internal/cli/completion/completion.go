@@ -15,8 +15,8 @@ import (
 // An offer is what a shell proposes for the value of a flag or an argument. The zero offer is nothing.
 type offer struct {
 	words  []string
-	isList bool // of words, between commas
-	paths  bool
+	isList bool // the value is several of the words, separated by commas
+	paths  bool // the shell proposes file names
 }
 
 func offerFor(v *kong.Value) offer {

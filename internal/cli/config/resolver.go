@@ -11,10 +11,11 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-// Resolver checks the file against the flags of all commands, and returns a resolver for those that
-// the command line leaves unset. A flag tagged `config:"-"` cannot be set from the file.
+// Resolver checks the file against the flags of all commands, and returns a resolver that supplies the flags which the command
+// line leaves unset. A flag tagged `config:"-"` cannot be set from the file.
 //
-// Pass it to [kong.Context.AddResolver] in a BeforeResolve hook, by when -C is known.
+// Pass the resolver to [kong.Context.AddResolver] in a BeforeResolve hook. By then -C has taken effect, so the right file is
+// found.
 func (f *File) Resolver(app *kong.Application) (kong.Resolver, error) {
 	flags := map[string][]*kong.Flag{}
 	collectFlags(app.Node, flags)
@@ -60,7 +61,8 @@ func (f *File) check(s setting, flags map[string][]*kong.Flag, help *kong.Flag) 
 	return err
 }
 
-// commandLineOnly reports the flags that act as soon as they are parsed, and those tagged so.
+// commandLineOnly reports whether a flag cannot be set from the file: it acts as soon as it is parsed, like -C and --help, or
+// it is tagged `config:"-"`.
 func commandLineOnly(flag, help *kong.Flag) bool {
 	switch flag.Target.Interface().(type) {
 	case kong.ChangeDirFlag, kong.VersionFlag:
@@ -75,10 +77,10 @@ func nearest(word string, names []string) string {
 	})
 }
 
-// resolve is called only for the flags that are not on the command line.
+// resolve returns the file's value for a flag, or nil. Kong calls it only for the flags that are not on the command line.
 func (f *File) resolve(ctx *kong.Context, _ *kong.Path, flag *kong.Flag) (any, error) {
 	i := slices.IndexFunc(f.settings, func(s setting) bool { return s.key == flag.Name })
-	if i < 0 || rivalIsGiven(ctx, flag) {
+	if i < 0 || conflictsWithCommandLine(ctx, flag) {
 		return nil, nil
 	}
 	value, err := flagValue(flag, f.settings[i].value, filepath.Dir(f.Path))
@@ -88,8 +90,9 @@ func (f *File) resolve(ctx *kong.Context, _ *kong.Path, flag *kong.Flag) (any, e
 	return value, nil
 }
 
-// rivalIsGiven reports whether the command line has a flag that excludes this one, and so overrides it.
-func rivalIsGiven(ctx *kong.Context, flag *kong.Flag) bool {
+// conflictsWithCommandLine reports whether the command line has a flag that cannot be combined with this one. The command line
+// then wins: --whole-suite overrides quick = true in the file, and is no error.
+func conflictsWithCommandLine(ctx *kong.Context, flag *kong.Flag) bool {
 	return slices.ContainsFunc(ctx.Path, func(given *kong.Path) bool {
 		return given.Flag != nil && slices.ContainsFunc(given.Flag.Xor, func(group string) bool {
 			return slices.Contains(flag.Xor, group)

@@ -48,18 +48,19 @@ func flagValue(flag *kong.Flag, value any, dir string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Kong would report a bad value later, but without its file and line.
-	trial := reflect.New(flag.Target.Type()).Elem()
-	if trial.Kind() == reflect.Pointer {
-		trial.Set(reflect.New(trial.Type().Elem()))
+	// The value is decoded here only to check it. Kong would report a bad value later, but without its file and line.
+	decoded := reflect.New(flag.Target.Type()).Elem()
+	if decoded.Kind() == reflect.Pointer {
+		decoded.Set(reflect.New(decoded.Type().Elem()))
 	}
 	scan := kong.Scan().PushTyped(converted, kong.FlagValueToken)
-	if err := flag.Mapper.Decode(&kong.DecodeContext{Value: flag.Value, Scan: scan}, trial); err != nil {
+	if err := flag.Mapper.Decode(&kong.DecodeContext{Value: flag.Value, Scan: scan}, decoded); err != nil {
 		return nil, fmt.Errorf("%s: %w", flag.Name, err)
 	}
-	return converted, checkEnum(flag, reflect.Indirect(trial))
+	return converted, checkEnum(flag, reflect.Indirect(decoded))
 }
 
+// convert returns a TOML value in the form that kong expects from a resolver: one string, or a list of strings.
 func convert(flag *kong.Flag, value any, dir string) (any, error) {
 	typ := flag.Target.Type()
 	if typ.Kind() == reflect.Pointer {
@@ -82,7 +83,8 @@ func convert(flag *kong.Flag, value any, dir string) (any, error) {
 		}
 		texts[i], items[i] = text, text
 	}
-	// Items stay whole, so a glob may hold a comma; kong reads them as JSON strings.
+	// The items are passed as a list where kong can decode them as JSON strings. Joining them would split a glob that holds a
+	// comma.
 	if repeatable && (typ.Kind() == reflect.String || parsesItself(typ)) {
 		return items, nil
 	}
@@ -105,7 +107,7 @@ func argument(flag *kong.Flag, typ reflect.Type, value any, dir string) (string,
 	return fmt.Sprint(value), nil
 }
 
-// acceptedKinds lists the most natural kind first.
+// acceptedKinds returns the kinds of TOML value that may set a flag of the given type. Error messages name the first.
 func acceptedKinds(typ reflect.Type) []kind {
 	zero := reflect.Zero(typ)
 	isNumber := zero.CanInt() || zero.CanUint() || zero.CanFloat()
@@ -129,6 +131,7 @@ func parsesItself(typ reflect.Type) bool {
 	return pointer.Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) || pointer.Implements(reflect.TypeFor[kong.MapperValue]())
 }
 
+// anchor makes a relative path start at dir, the directory of gomut.toml. It leaves "-", which means standard input, as it is.
 func anchor(path, dir string) string {
 	switch {
 	case path == "" || path == "-":

@@ -27,6 +27,8 @@ const (
 	suggestCommand = "gomut.suggest" // the IDs of mutants
 )
 
+// CodeAction offers, for each finding on a line, to add a test and to ignore the mutants. It also offers to judge the function
+// around the line, or all the code.
 func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
 	document, line := params.TextDocument.URI, params.Range.Start.Line
 	actions := []protocol.CommandOrCodeAction{}
@@ -54,7 +56,8 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 			})
 		}
 	}
-	// Editors hide actions of the kind "source" from their usual menu, and run those on save that the user has named.
+	// These actions have a kind of their own. The standard kind "source" does not suit them: editors hide it from their usual
+	// menu, and may be set up to run such actions on each save.
 	const judging = "gomut"
 	if name, place, ok := functionAt(document.FsPath(), int(line)+1); ok {
 		add(judging, command("gomut: judge "+name, runCommand, place.String()))
@@ -96,7 +99,8 @@ func (s *server) ExecuteCommand(_ context.Context, params *protocol.ExecuteComma
 	return protocol.LSPAny("null"), nil
 }
 
-// start does some work in place of any that is under way, and shows the message that it returns, if there is one.
+// start cancels any work that is under way, and begins the given work in the background. When that ends, the editor shows its
+// message or error, if it has one.
 func (s *server) start(work func(context.Context) (message string, err error)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -18,7 +18,7 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// positionAt returns that of a byte in a file. Editors hide a byte order mark.
+// positionAt converts a byte offset in a file to an editor's position. A byte order mark does not count, since editors hide it.
 func positionAt(text []byte, offset int) protocol.Position {
 	before := bytes.TrimPrefix(text[:offset], []byte("\ufeff"))
 	line := before[bytes.LastIndexByte(before, '\n')+1:]
@@ -29,7 +29,7 @@ func replacement(text []byte, start, end int, with string) protocol.TextEdit {
 	return protocol.TextEdit{Range: protocol.Range{Start: positionAt(text, start), End: positionAt(text, end)}, NewText: with}
 }
 
-// changesOf returns those that turn one text of a file into another. The text before is nil if there is no such file yet.
+// changesOf returns the edits that turn a file's text from before into after. Before is nil if the file must be created.
 func changesOf(document uri.URI, before, after []byte) (changes []protocol.DocumentChange) {
 	if before == nil {
 		changes = append(changes, &protocol.CreateFile{Kind: "create", URI: document})
@@ -42,8 +42,9 @@ func changesOf(document uri.URI, before, after []byte) (changes []protocol.Docum
 	return append(changes, edits)
 }
 
-// ignoreComment returns the edit that ends a line with a comment which ignores some mutants. A comment that is there already
-// gains the IDs, or becomes the reason. It reports false if the line ends inside a string or a comment.
+// ignoreComment returns the edit that puts a //gomut:ignore comment for some mutants at the end of a line. If the line already
+// has such a comment, the IDs are added to it. Any other comment there is kept as the reason, after "--". It reports false if
+// the line ends inside a string or a block comment.
 func ignoreComment(text []byte, line int, ids []string) (edit protocol.TextEdit, ok bool) {
 	const directive = "//gomut:ignore"
 	names := make([]string, len(ids))
@@ -75,7 +76,7 @@ func ignoreComment(text []byte, line int, ids []string) (edit protocol.TextEdit,
 	return replacement(text, end, end, " "+comment), true
 }
 
-// functionAt returns the function around a line of a file that is not a test's.
+// functionAt returns the name and the lines of the function around a line, which counts from 1. It finds none in a test file.
 func functionAt(path string, line int) (name string, place selection.Place, ok bool) {
 	positions := token.NewFileSet()
 	tree, err := parser.ParseFile(positions, path, nil, parser.SkipObjectResolution)

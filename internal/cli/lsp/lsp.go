@@ -30,7 +30,8 @@ type server struct {
 	Options
 	session *session.Session
 	client  protocol.Client
-	// ctx ends when the server does. A request's own ends with its answer, which is too soon for a run.
+	// ctx ends when the server does. A request's own context ends as soon as the request is answered, which is too soon for a
+	// run.
 	ctx  context.Context
 	stop context.CancelFunc
 	work sync.WaitGroup
@@ -38,7 +39,7 @@ type server struct {
 	mu      sync.Mutex
 	view    *view
 	unsaved map[string]bool    // by real path, the files whose buffers differ from the disk
-	endWork context.CancelFunc // of the latest run or search
+	endWork context.CancelFunc // cancels the latest run or search for tests
 }
 
 // Serve answers one editor, until that says to exit or closes its input, or ctx ends.
@@ -132,7 +133,8 @@ func (s *server) DidSave(_ context.Context, params *protocol.DidSaveTextDocument
 	return s.refresh()
 }
 
-// noteBuffer takes the text in an editor's buffer, or nil if that is the file's. Places in any other text would be wrong.
+// noteBuffer records whether an editor's buffer differs from the file on disk. Text is nil if the buffer was just saved or
+// closed. The mutants' positions refer to the saved file, so they cannot be used in a buffer that differs.
 func (s *server) noteBuffer(document uri.URI, text *string) {
 	isUnsaved := text != nil && !isOnDisk(document.FsPath(), *text)
 	s.mu.Lock()

@@ -18,7 +18,7 @@ import (
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
-// A view is the gaps of the last run, as far as they still lie where that found them. It never changes.
+// A view holds the gaps of the last run, except those whose code has since moved or changed. A view itself never changes.
 type view struct {
 	gaps        map[string][]gap // by real path
 	diagnostics map[uri.URI][]protocol.Diagnostic
@@ -33,10 +33,12 @@ type gap struct {
 
 func pathOf(document uri.URI) string { return fspath.Real(document.FsPath()) }
 
+// isOnDisk reports whether a file holds the given text, apart from what editors change on loading or saving: carriage returns,
+// a byte order mark and line breaks at the end.
 func isOnDisk(path, text string) bool {
 	saved, err := os.ReadFile(path)
-	plain := strings.NewReplacer("\r", "", "\ufeff", "")
-	return err == nil && strings.TrimRight(plain.Replace(string(saved)), "\n") == strings.TrimRight(plain.Replace(text), "\n")
+	normalise := strings.NewReplacer("\r", "", "\ufeff", "")
+	return err == nil && strings.TrimRight(normalise.Replace(string(saved)), "\n") == strings.TrimRight(normalise.Replace(text), "\n")
 }
 
 // refresh shows the last run.
@@ -55,7 +57,9 @@ func (s *server) refresh() error {
 		}
 	}
 	for document, diagnostics := range now.diagnostics {
-		if err == nil && !s.unsaved[pathOf(document)] { // The editor has moved the old ones along with the text.
+		// In an unsaved buffer the new positions would be wrong, while the editor has moved the old diagnostics along with the
+		// text.
+		if err == nil && !s.unsaved[pathOf(document)] {
 			err = s.client.PublishDiagnostics(s.ctx, &protocol.PublishDiagnosticsParams{URI: document, Diagnostics: diagnostics})
 		}
 	}
@@ -87,7 +91,7 @@ func (s *server) readView() (*view, error) {
 	return v, nil
 }
 
-// diagnostic returns that of the gap's finding. No gap is an error, since the code may well be right.
+// diagnostic returns the diagnostic for the gap's finding. Its severity is at most a warning, since the code may well be right.
 func (g gap) diagnostic(tree *source.Tree) protocol.Diagnostic {
 	start, end := g.file.Span(g.Mutant)
 	if end.Line > start.Line { // To underline a whole body would hide what gopls says of it.
@@ -106,12 +110,12 @@ func (g gap) diagnostic(tree *source.Tree) protocol.Diagnostic {
 	}
 }
 
-// positionOf counts from zero. Both sides count columns in UTF-16.
+// positionOf converts a point, which counts from 1, to an editor's position, which counts from 0. Both count columns in UTF-16.
 func positionOf(p source.Point) protocol.Position {
 	return protocol.Position{Line: uint32(p.Line - 1), Character: uint32(p.Column - 1)}
 }
 
-// gapsAt returns those that begin on a line, which counts from zero.
+// gapsAt returns the gaps that begin on a line, which counts from zero. It returns none while the buffer has unsaved changes.
 func (s *server) gapsAt(document uri.URI, line uint32) []gap {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -43,7 +43,8 @@ func Serve(ctx context.Context, s *session.Session, q engine.Query, version stri
 	return err
 }
 
-// add registers a tool whose calls end with the server, and whose errors have their codes.
+// add registers a tool. A call of it is cancelled when the context serving ends. An error is worded as on the command line,
+// with its code, and is cut to one page.
 func add[In, Out any](serving context.Context, protocol *sdk.Server, answer func(context.Context, In) (Out, error), tool *sdk.Tool) {
 	sdk.AddTool(protocol, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
 		ctx, cancel := context.WithCancel(ctx)

@@ -6,8 +6,9 @@ import (
 )
 
 const (
+	// These are the default and the largest number of items in one page of a list.
 	usualPage, largestPage = 10, 50
-	// textPage bounds a text, in bytes.
+	// textPage is the most bytes in one page of a text.
 	textPage = 6000
 )
 
@@ -21,7 +22,7 @@ func page[T any](items []T, offset, limit int) (part []T, next int) {
 	return items[first:end], next
 }
 
-// pageOfText is like page for whole lines.
+// pageOfText is like page for a text, with offsets in bytes. A page ends at the end of a line, if it holds one.
 func pageOfText(text string, offset int) (part string, next int) {
 	part = text[min(max(offset, 0), len(text)):]
 	if len(part) <= textPage {

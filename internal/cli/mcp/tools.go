@@ -54,13 +54,14 @@ func (s server) run(ctx context.Context, in runInput) (out runOutput, err error)
 		findingsPage: s.pageOf(run, s.session.Writer(run, nil).Findings(rep), 0, topFindings),
 	}
 	out.Notes, _ = page(finding.Caveats(rep), 0, usualPage)
-	out.NextOffset = 0 // The pages of list_findings are those of the whole last run.
+	out.NextOffset = 0 // It would be of no use to list_findings, which pages through the whole last run, not just this query.
 	if rep.Changes != nil {
 		out.Changes = rep.Changes.String()
 	}
 	return out, nil
 }
 
+// narrowed returns the server's query, limited to the given functions and lines if there are any.
 func (s server) narrowed(functions, lines []string) (engine.Query, error) {
 	q := s.query
 	others, places := selection.SplitPlaces(lines)
@@ -152,7 +153,7 @@ func (s server) show(_ context.Context, in showInput) (out showOutput, err error
 	writer := s.session.Writer(run, &text)
 	if m := run.Report.MutantsByID()[in.ID]; m != nil {
 		err = writer.Show(m)
-	} else if found, _ := writer.ShowFinding(run.Report, in.ID); !found { // A string takes any write.
+	} else if found, _ := writer.ShowFinding(run.Report, in.ID); !found { // Writing to a strings.Builder cannot fail.
 		err = unknown(in.ID)
 	}
 	out.Text, out.NextOffset = pageOfText(text.String(), in.Offset)

@@ -35,24 +35,25 @@ func (b bar) stop() {
 	b.Wait()
 }
 
-// frame draws a line of less than width columns: one that wrapped could not be redrawn.
-// On a narrow terminal the bar gives way first, then the last figures.
+// frame draws the progress line in fewer than width columns, because a line that wrapped could not be redrawn in place. On a
+// narrow terminal the bar is left out first, and then the least important figures.
 func frame(s snapshot, width int, style terminal.Style) string {
 	const shortestBar, longestBar = 8, 30
 	spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 	turn := style.Paint(terminal.Cyan, string(spinner[int(s.elapsed/frameTime)%len(spinner)])) + " "
-	room := width - len("* ") - 1
+	columns := width - len("* ") - 1
 
 	figures := s.figures()
 	text := func() string { return s.name + " " + strings.Join(figures, " · ") }
-	for len(figures) > 1 && utf8.RuneCountInString(text()) > room {
+	for len(figures) > 1 && utf8.RuneCountInString(text()) > columns {
 		figures = figures[:len(figures)-1]
 	}
-	// The bar's length goes by the terminal alone, where it can, so that it does not twitch as the figures grow.
-	length := min(longestBar, room-len(s.name)-66, room-utf8.RuneCountInString(text())-1)
-	length = max(length, min(shortestBar, room-utf8.RuneCountInString(text())-1))
+	// A fixed 66 columns are set aside for the figures, so that the bar keeps its length while they grow. The bar shrinks
+	// further only if they need more, and takes some of those columns if it would otherwise be too short.
+	length := min(longestBar, columns-len(s.name)-66, columns-utf8.RuneCountInString(text())-1)
+	length = max(length, min(shortestBar, columns-utf8.RuneCountInString(text())-1))
 	if s.total == 0 || length < shortestBar {
-		return turn + terminal.Clip(text(), max(room, 1))
+		return turn + terminal.Clip(text(), max(columns, 1))
 	}
 	full := length * min(s.counts.Total, s.total) / s.total
 	return turn + s.name + " " + style.Paint(terminal.Cyan, strings.Repeat("█", full)) +

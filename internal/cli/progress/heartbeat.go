@@ -10,7 +10,8 @@ import (
 
 const logPrefix = "gomut: "
 
-// The pause doubles so that a long run stays short in a log, up to less than CI services allow a silent job.
+// The pause between two lines doubles, so that a long run does not flood the log. The longest pause stays below the time after
+// which CI services end a job that prints nothing.
 const (
 	firstPause   = 10 * time.Second
 	longestPause = 5 * time.Minute

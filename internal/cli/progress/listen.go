@@ -29,7 +29,8 @@ func (r *Reporter) Listen(event engine.Event) {
 		r.charge(event.Activity, event.Wall)
 	case engine.Judged:
 		if event.Mutant.Provisional == "" {
-			// The search for equivalents goes over the survivors again, which must not be announced twice.
+			// An event without a Basis, such as one from the search for equivalent mutants, may repeat a survivor that was
+			// already shown. Marking it as reused keeps it from being shown again.
 			event.Mutant.Reused = event.Mutant.Reused || event.Basis == nil
 			r.Judged(&event.Mutant)
 			if event.Basis != nil && event.Basis.Outdated != "" {
@@ -53,6 +54,7 @@ type expense struct {
 	wall  time.Duration
 }
 
+// charge adds the time of one trial to the total for its activity.
 func (r *Reporter) charge(activity string, wall time.Duration) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -66,8 +68,8 @@ func (r *Reporter) charge(activity string, wall time.Duration) {
 func (r *Reporter) sayExpenses() {
 	if r.mode == Verbose && len(r.expenses) > 0 {
 		r.say("where the workers' time went:")
-		dearestFirst := func(a, b string) int { return cmp.Compare(r.expenses[b].wall, r.expenses[a].wall) }
-		for _, activity := range slices.SortedFunc(maps.Keys(r.expenses), dearestFirst) {
+		longestFirst := func(a, b string) int { return cmp.Compare(r.expenses[b].wall, r.expenses[a].wall) }
+		for _, activity := range slices.SortedFunc(maps.Keys(r.expenses), longestFirst) {
 			r.say(fmt.Sprintf("%8.2f s  %s (%d)", r.expenses[activity].wall.Seconds(), activity, r.expenses[activity].count))
 		}
 	}

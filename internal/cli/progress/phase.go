@@ -10,21 +10,23 @@ import (
 	"github.com/gomut/gomut/internal/sys/humanize"
 )
 
-// A phase has its own lock, as a display reads it while the Reporter waits for that display.
+// A phase is one stage of a run, such as judging, with its counts so far. It has a lock of its own, because a display reads it
+// while the Reporter holds the Reporter's lock and waits for that display to stop.
 type phase struct {
 	mu    sync.Mutex
 	began time.Time
 	now   snapshot
 }
 
+// A snapshot is a copy of a phase's figures at one moment.
 type snapshot struct {
 	name     string
 	elapsed  time.Duration
-	total    int
+	total    int // mutants to judge; zero in a phase that judges none
 	counts   result.Counts
 	ran      int           // verdicts that took a test run; the others arrive at once and say nothing of the pace
 	lead     time.Duration // from the start of the phase to the start of judging
-	estimate time.Duration
+	estimate time.Duration // the engine's forecast for judging, used until there is a measured rate
 }
 
 func newPhase(name string) *phase { return &phase{began: time.Now(), now: snapshot{name: name}} }
@@ -70,7 +72,7 @@ func (s snapshot) rate() float64 {
 	return float64(s.ran) / judging.Seconds()
 }
 
-// left is not positive if it is unknown.
+// left returns the time that judging is likely still to take. The result is zero or negative if that is unknown.
 func (s snapshot) left() time.Duration {
 	if rate := s.rate(); rate > 0 {
 		return time.Duration(float64(s.total-s.counts.Total) / rate * float64(time.Second))
@@ -96,6 +98,7 @@ func (s snapshot) figures() []string {
 	return parts
 }
 
+// outcome returns the summary of a phase that has ended, such as "3.2s, 470 mutants".
 func (s snapshot) outcome() string {
 	took := s.elapsed.Round(time.Second).String()
 	if s.elapsed < time.Minute {

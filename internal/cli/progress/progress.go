@@ -12,7 +12,7 @@ import (
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
-// liveSurvivors bounds the survivors shown as they are found; the report ranks them all.
+// liveSurvivors is the most survivors that are shown as they are found. The report ranks them all afterwards.
 const liveSurvivors = 15
 
 // A Reporter writes progress to one stream. It is safe for concurrent use.
@@ -115,7 +115,8 @@ func (r *Reporter) Notice(text string) {
 	r.paragraph(r.style.Paint(terminal.Yellow, "note:")+" ", text)
 }
 
-// Close ends the current phase and leaves the stream to others. It may be called again.
+// Close ends the current phase and removes its display, so that the caller can write to the terminal. It may be called more
+// than once, and a later phase starts a new display.
 func (r *Reporter) Close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -1,4 +1,5 @@
-// Package self plays the parts for which gomut starts its own executable, so that it needs no other.
+// Package self runs the helper programs that are built into gomut's executable. gomut starts its own executable as the wrapper,
+// the sandbox's janitor and the build cache, so that no other program has to be installed.
 package self
 
 import (
@@ -12,7 +13,8 @@ import (
 	"github.com/gomut/gomut/toolexec"
 )
 
-// Serve returns at once, unless the process was started as the wrapper, the sandbox's janitor or the build cache.
+// Serve runs the helper that the process's arguments ask for, and exits. If they ask for none, it returns at once. A main
+// function must call it first.
 func Serve() {
 	var err error
 	switch args := os.Args[1:]; {

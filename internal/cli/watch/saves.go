@@ -13,7 +13,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// quiet is how long the files must rest before a save counts. Editors and git write in several steps.
+// quiet is how long no file may change before a save is reported. Editors and git write in several steps.
 const quiet = 100 * time.Millisecond
 
 // saves tells when a file below some directories has been saved, added or removed.
@@ -37,7 +37,8 @@ func cannotWatch(err error) error {
 
 func (s *saves) close() { _ = s.watcher.Close() } // Nothing was written.
 
-// add watches those of some trees that are not watched yet. It may be called during next.
+// add starts to watch the directory trees at roots, except those that are watched already. It may be called while next is
+// waiting.
 func (s *saves) add(roots []string) error {
 	for _, root := range roots {
 		if !slices.Contains(s.roots, root) {
@@ -55,7 +56,7 @@ func (s *saves) addTree(root string) error {
 	return filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || !entry.IsDir():
-			return nil //nolint:nilerr // What has gone or cannot be read has no saves to tell of.
+			return nil //nolint:nilerr // A directory that is gone or unreadable cannot be watched, and is skipped.
 		case filepath.Clean(path) != root && isScratch(path):
 			return fs.SkipDir
 		}
@@ -66,8 +67,8 @@ func (s *saves) addTree(root string) error {
 	})
 }
 
-// scratchName matches hidden files and directories, those that editors keep beside the file being edited, and npm's.
-// Vim writes a file named 4913 to see whether it may.
+// scratchName matches the names whose changes are not saves: hidden files and directories, editors' backup and swap files, and
+// node_modules. Vim creates a file named 4913 to test whether it may write to a directory.
 var scratchName = regexp.MustCompile(`^[.#]|(~|\.swp|\.swx|___jb_\w+___)$|^(4913|node_modules)$`)
 
 func isScratch(path string) bool { return scratchName.MatchString(filepath.Base(path)) }

@@ -16,13 +16,13 @@ import (
 	"github.com/gomut/gomut/internal/tools/session"
 )
 
-// A Watch is what to judge, and where to say so.
+// A Watch says which mutants to judge after each save, and where to print the results.
 type Watch struct {
 	Session *session.Session
 	Query   engine.Query
-	Ignored []string // gomut's own files
+	Ignored []string // gomut's own files, whose changes must not start a new round
 	Stdout  io.Writer
-	// EndProgress leaves the terminal to the answer.
+	// EndProgress removes the progress display. It is called before each round's results are printed.
 	EndProgress func()
 }
 
@@ -37,7 +37,7 @@ func (w Watch) Run(ctx context.Context) error {
 		if err := saves.add(w.Session.Dirs()); err != nil {
 			return err
 		}
-		// A save ends the round, whose verdicts so far are in the store.
+		// A round is one judging of the query. A save cancels it, which loses little: the verdicts so far are in the store.
 		round, endRound := context.WithCancel(ctx)
 		saved := make(chan error, 1)
 		go func() {

@@ -12,11 +12,12 @@ func Count() int { return count }
 
 // Tune sets up the runtime until the returned function is called.
 func Tune() (done func()) {
-	// Each worker has two threads that sit in system calls: one waits for the test process, and one for what the monitor
-	// is told. Such a thread keeps its turn to run Go code until the runtime notices, and the next trial would wait for that.
+	// Each worker has two threads that block in system calls: one waits for the test process, and one for the monitor's next
+	// event. A blocked thread keeps its slot among GOMAXPROCS until the runtime notices and takes it back, and the goroutine
+	// that starts the next trial would have to wait for that. Spare slots avoid the wait.
 	runtime.GOMAXPROCS(4 * count)
-	// The collector runs whenever the heap has doubled, which for a small heap is all the time. This memory is
-	// never touched, so it makes the heap count as larger and costs nothing.
+	// The garbage collector runs whenever the heap has doubled, which for a small heap is all the time. The ballast makes the
+	// heap count as larger. It is never touched, so it takes no physical memory.
 	ballast := make([]byte, 16<<20)
 	return func() { runtime.KeepAlive(ballast) }
 }

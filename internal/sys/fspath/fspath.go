@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-// From returns path as it is meant by someone whose working directory is dir.
+// From resolves a relative path against dir. It returns an absolute path as it is, but cleaned.
 func From(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
@@ -16,7 +16,7 @@ func From(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// Below returns path relative to dir, or "" if it lies outside. An empty dir holds nothing.
+// Below returns path relative to dir, which is "." for dir itself. It returns "" if path lies outside dir, or if dir is empty.
 func Below(dir, path string) string {
 	if rel, err := filepath.Rel(dir, path); dir != "" && err == nil && filepath.IsLocal(rel) {
 		return rel

@@ -6,14 +6,14 @@ import (
 	"time"
 )
 
-// A Process is one that has not exited.
+// A Process is one entry of the table. Processes that have exited, zombies included, are left out.
 type Process struct {
 	PID, Parent, Group, Session int
-	// Started tells the process from a later one that is given the same ID.
+	// Started is the start time, in a form that depends on the system. It tells the process from a later one with the same ID.
 	Started  string
 	Resident uint64        // in bytes
 	CPU      time.Duration // on Linux, this includes the children that it has waited for
-	Runnable bool          // on Linux, this speaks only of its first thread
+	Runnable bool          // on Linux, this covers only its first thread
 }
 
 // A Cache lets many readers share one reading of the table, which takes milliseconds.

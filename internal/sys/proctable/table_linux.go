@@ -37,7 +37,7 @@ func Find(pid int) (Process, bool) {
 		n, _ := strconv.Atoi(fields[field-state])
 		return n
 	}
-	// The state is that of the first thread, which the others can outlive.
+	// X is dead and Z a zombie. The state is that of the first thread, so a zombie that has other threads is still running.
 	if fields[0] == "X" || fields[0] == "Z" && number(threads) <= 1 {
 		return Process{}, false
 	}
@@ -50,7 +50,8 @@ func Find(pid int) (Process, bool) {
 	}, true
 }
 
-// exactCPU reads a process's CPU clock, which counts nanoseconds. The clock's ID is that of clock_getcpuclockid(3).
+// exactCPU reads a process's CPU clock, which counts nanoseconds where /proc counts only ticks. It returns 0 if that fails. The
+// clock's ID is computed from the process ID as clock_getcpuclockid(3) does it.
 func exactCPU(pid int) time.Duration {
 	const schedulerClock = 2
 	var spent unix.Timespec
@@ -60,7 +61,7 @@ func exactCPU(pid int) time.Duration {
 	return time.Duration(spent.Nano())
 }
 
-// Threads is what the threads of one process say between them.
+// Threads sums up the threads of one process.
 type Threads struct {
 	Children []int
 	Runnable bool          // one of them runs, or waits for a processor or a disk
@@ -93,7 +94,8 @@ func FindThreads(pid int) (all Threads) {
 // which may itself hold spaces and parentheses.
 func afterName(stat string) string { return stat[strings.LastIndexByte(stat, ')')+1:] }
 
-// read returns the start of a file in /proc, or "" if its process is gone. It makes a third of the system calls of os.ReadFile.
+// read returns the first 4 KiB of a file in /proc, or "" if its process is gone. It makes a third as many system calls as
+// os.ReadFile.
 func read(path string) string {
 	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {

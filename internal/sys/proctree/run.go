@@ -10,7 +10,8 @@ import (
 	"time"
 )
 
-// sampleEvery is short enough to stop a runaway allocation, and long enough not to disturb the timing.
+// sampleEvery is the time between two checks of the limits. It is short enough to stop a runaway allocation, and long enough
+// not to disturb the timing.
 const sampleEvery = 100 * time.Millisecond
 
 // A Command is a program to run, with its limits. A zero limit means none.
@@ -94,7 +95,7 @@ func Run(ctx context.Context, c Command) (Usage, error) {
 			interrupted = nil
 			stop(Interrupted)
 		case <-ticker.C:
-			if err := holdTo(c.Memory, tree, &usage); err != nil {
+			if err := enforceMemory(c.Memory, tree, &usage); err != nil {
 				sampleErr = err
 				stop(Interrupted) // the memory limit can no longer be kept
 			}
@@ -105,9 +106,9 @@ func Run(ctx context.Context, c Command) (Usage, error) {
 	}
 }
 
-// holdTo records the memory in use. Over the limit it ends the largest process, as the kernel would:
-// that is nearly always one mutant's test, and the tool that started it carries on.
-func holdTo(memory uint64, tree *Tree, usage *Usage) error {
+// enforceMemory records the memory in use. If that is over the limit, it kills the largest process, as the kernel would. The
+// command is a mutation tool, so the largest process is nearly always one mutant's test, and the tool carries on.
+func enforceMemory(memory uint64, tree *Tree, usage *Usage) error {
 	sample, err := tree.Sample(Orphans)
 	usage.PeakMemory = max(usage.PeakMemory, sample.Memory)
 	if memory == 0 || sample.Memory <= memory {

@@ -1,5 +1,5 @@
-// Package proctree treats a process and all that it starts as one unit, which is measured and ended together.
-// A [Tree] follows the processes, and [Run] holds a command to simple limits by means of one.
+// Package proctree treats a process and all that it starts as one unit, which is measured and ended together. A [Tree] keeps
+// track of the processes, and [Run] uses a Tree to hold a command to limits on time and memory.
 package proctree
 
 import (
@@ -16,11 +16,11 @@ type Options struct {
 	Group int
 	// Memory, unless it is zero, is the most that Windows lets the tree commit.
 	Memory uint64
-	// Table is shared by the trees that are sampled at the same time. It may be nil.
+	// Table lets trees that are sampled at the same time share one reading of the process table. It may be nil.
 	Table *proctable.Cache
 }
 
-// A Depth says how hard to look at a tree. It matters only on Linux, as other systems offer just one way.
+// A Depth says how thoroughly to search for a tree's processes. It matters only on Linux, as other systems offer just one way.
 type Depth int
 
 // The depths, from the cheapest.
@@ -36,8 +36,8 @@ type Sample struct {
 	CPU       time.Duration // since the tree started
 	Memory    uint64        // in bytes; on Windows, the peak
 	Processes int
-	// Runnable says that a thread is running or wants to. Starved is the longest that one has waited for a
-	// processor, where the system tells. On Linux both need the depth Descendants.
+	// Runnable says that a thread is running or ready to run. Starved is the longest that any thread has waited for a
+	// processor, on systems that report it. On Linux both need at least the depth Descendants.
 	Runnable bool
 	Starved  time.Duration
 }

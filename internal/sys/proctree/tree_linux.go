@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	maxrssUnit = 1024
+	maxrssUnit = 1024 // Linux counts Rusage.Maxrss in KiB.
 	// tableAge is how old a reading of the whole process table may be. It serves only to find orphans.
 	tableAge = 100 * time.Millisecond
 )

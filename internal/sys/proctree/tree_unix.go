@@ -22,8 +22,8 @@ type identity struct {
 
 func identify(p proctable.Process) identity { return identity{p.PID, p.Started} }
 
-// A Tree follows a process, the members of its group or session, and their descendants wherever those go.
-// It is not safe for concurrent use.
+// A Tree keeps track of a root process, the members of its group or session, and their descendants, even those that leave the
+// group. It is not safe for concurrent use.
 type Tree struct {
 	Root *os.Process
 
@@ -31,7 +31,8 @@ type Tree struct {
 	began   time.Time
 	members map[int]proctable.Process // by ID, as they were last seen
 	killed  map[identity]bool
-	// unreaped is the CPU time of orphans, which never reaches the root's resource usage.
+	// unreaped holds the CPU time of the processes that have lost their parent. No process of the tree waits for them, so their
+	// time is missing from the root's resource usage.
 	unreaped map[identity]time.Duration
 }
 
@@ -59,7 +60,7 @@ func (t *Tree) Add(pid int) {
 	}
 }
 
-// isKnown reports whether p is a member. One that has not been read yet is known by its ID alone.
+// isKnown reports whether p is a member. The start times must match too, unless the member's has not been read yet.
 func (t *Tree) isKnown(p proctable.Process) bool {
 	known, ok := t.members[p.PID]
 	return ok && (known.Started == "" || known.Started == p.Started)
@@ -110,7 +111,7 @@ func (t *Tree) unreapedCPU() (total time.Duration) {
 	return total
 }
 
-// Kill ends the root and its process group at once. [Tree.End] sees to the rest.
+// Kill ends the root and its process group at once. Processes that have left the group are ended by [Tree.End].
 func (t *Tree) Kill() {
 	// Each of these fails only if there is nothing left to kill.
 	_ = syscall.Kill(-t.options.Group, syscall.SIGKILL)
@@ -159,8 +160,8 @@ func (t *Tree) End(depth Depth) (leftovers int, err error) {
 	return leftovers, nil
 }
 
-// total returns what the tree took in all, once it has ended. The memory is the kernel's figure for the largest
-// single process, which covers a peak between two samples.
+// total returns the CPU time and peak memory of a tree that has ended. The memory is the kernel's figure for the largest single
+// process, which catches a peak between two samples.
 func (t *Tree) total(root *os.ProcessState) (cpu time.Duration, memory uint64) {
 	if rusage, ok := root.SysUsage().(*syscall.Rusage); ok {
 		memory = uint64(rusage.Maxrss) * maxrssUnit

@@ -39,7 +39,7 @@ func (t *Tree) Sample(Depth) (Sample, error) {
 // Kill ends all the processes.
 func (t *Tree) Kill() { _ = t.job.Kill() } // End tries again, and reports a failure
 
-// killLargest leaves the matter to Windows, which refuses the allocation instead.
+// killLargest does nothing, because Windows enforces the job's memory limit by refusing the allocation.
 func (*Tree) killLargest() (killed, wasRoot bool) { return false, false }
 
 // End kills what is left once the root has been waited for, and returns how many processes it found running.
@@ -48,7 +48,7 @@ func (t *Tree) End(Depth) (leftovers int, err error) {
 	return t.last.Running, errors.Join(err, t.job.Close())
 }
 
-// total returns what the tree took in all, once it has ended.
+// total returns the CPU time and peak memory of a tree that has ended.
 func (t *Tree) total(*os.ProcessState) (cpu time.Duration, memory uint64) {
 	return t.last.CPU, t.last.PeakMemory
 }

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// Line returns text as one line that cannot steer a terminal. Control characters other than tab,
-// marks that reorder text, and bytes that are not UTF-8 are spelled as Go escapes.
+// Line returns text as one line that is safe to print: it cannot move the cursor or otherwise control a terminal. Control
+// characters other than tab, Unicode characters that reorder text, and bytes that are not UTF-8 are spelled as Go escapes.
 func Line(text string) string {
 	if !strings.ContainsFunc(text, suspect) {
 		return text
@@ -46,7 +46,7 @@ func Lines(text string) []string {
 	return lines
 }
 
-// Block is Line for text that keeps its line breaks.
+// Block is like Line, but keeps the line breaks within the text.
 func Block(text string) string { return strings.Join(Lines(text), "\n") }
 
 // Clip shortens text to at most limit characters, the last of them an ellipsis.

@@ -1,4 +1,5 @@
-// Package terminal makes text fit to print: colour where it is wanted, and no control characters from elsewhere.
+// Package terminal prepares text for printing. It adds colour where that is wanted, and escapes the control characters in text
+// that gomut did not write, such as source code and the output of tests.
 package terminal
 
 import (
@@ -14,7 +15,7 @@ func Interactive(w io.Writer) bool {
 	return ok && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd())) && enableEscapes(f)
 }
 
-// A Style colours text. The zero Style leaves it plain.
+// A Style colours text. The zero Style leaves it as it is.
 type Style struct{ Color bool }
 
 // StyleFor returns the style that suits w, obeying NO_COLOR.
@@ -22,7 +23,7 @@ func StyleFor(w io.Writer) Style {
 	return Style{Color: os.Getenv("NO_COLOR") == "" && Interactive(w)}
 }
 
-// An Ink is the parameter list of an SGR escape sequence.
+// An Ink is a colour or other text attribute, written as the parameters of an ANSI escape sequence (SGR).
 type Ink string
 
 // These are the inks.

@@ -7,8 +7,9 @@ import (
 	"unicode/utf8"
 )
 
-// Stray explains a syntax error at a character that is not ASCII, such as a word processor's quote,
-// of which parsers name only the first byte. For any other it returns nil. Line and column count from 1.
+// Stray returns a clearer error for a syntax error at a character that is not ASCII, such as a word processor's quotation mark.
+// Parsers name only the first byte of such a character. If the character at that position is ASCII, Stray returns nil. Line and
+// column count from 1.
 func Stray(text []byte, line, column int) error {
 	lines := bytes.Split(text, []byte("\n"))
 	if line > len(lines) || column > len(lines[line-1]) {

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Read returns the named file as [ReadAll] does.
+// Read returns the text of the named file, converted as by [ReadAll].
 func Read(name string) ([]byte, error) {
 	f, err := os.Open(name)
 	if err != nil {
@@ -25,7 +25,7 @@ func Read(name string) ([]byte, error) {
 func ReadAll(r io.Reader) ([]byte, error) {
 	text, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	if !bytes.Contains(text, []byte("\n")) {
-		// Only then is a bare CR a line end. In a diff it may also be part of a line, which must not be split.
+		// A bare CR counts as a line end only in a text that has no LF. Elsewhere, as in a diff, it may be part of a line.
 		return bytes.ReplaceAll(text, []byte("\r"), []byte("\n")), err
 	}
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), err

@@ -96,5 +96,5 @@ func (j Job) Usage() (Usage, error) {
 // Kill ends the job's processes.
 func (j Job) Kill() error { return windows.TerminateJobObject(j.handle, 1) }
 
-// Close ends them too, and releases the job.
+// Close ends the job's processes, and releases the job.
 func (j Job) Close() error { return errors.Join(j.Kill(), windows.CloseHandle(j.handle)) }

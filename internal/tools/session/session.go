@@ -1,4 +1,5 @@
-// Package session joins an engine to the last run of its module. The commands and the servers are thin shells over it.
+// Package session pairs an engine with the last run of its module: the report that the store keeps, which commands such as
+// 'gomut report' and 'gomut suggest' start from. The commands and the servers are thin shells over it.
 package session
 
 import (
@@ -26,7 +27,8 @@ type Session struct {
 	engine *engine.Engine
 }
 
-// Open returns a session for a user in dir, which the caller must Close. Only Try does without a store in the options.
+// Open returns a session for a user whose working directory is dir. The caller must Close it. The options must have a store,
+// unless only [Session.Try] will be called.
 func Open(dir string, o engine.Options, listener engine.Listener) (*Session, error) {
 	e, err := engine.Open(o, listener)
 	if err != nil {
@@ -41,6 +43,8 @@ func (s *Session) Close() error {
 	return s.engine.Close()
 }
 
+// begin waits until no other request is under way, and tells the engine that files may have changed since the last one. The
+// caller must call end when its request is done.
 func (s *Session) begin() (end func()) {
 	s.mu.Lock()
 	s.engine.Changed()
@@ -50,7 +54,7 @@ func (s *Session) begin() (end func()) {
 // Dir returns the user's working directory.
 func (s *Session) Dir() string { return s.dir }
 
-// Dirs returns the roots of the modules whose files the last request rested on.
+// Dirs returns the roots of the modules whose files the last request depended on.
 func (s *Session) Dirs() []string {
 	defer s.begin()()
 	return append(s.engine.Dirs(), s.home.Dir)
@@ -68,13 +72,14 @@ func LastRun(db *store.Store, dir string) (*store.Run, error) {
 	return last, err
 }
 
-// Writer returns one for the reports of a run.
+// Writer returns a writer for the reports of a run, which shows paths as seen from the user's directory.
 func (s *Session) Writer(run *store.Run, stdout io.Writer) report.Writer {
 	return report.Writer{Roots: run.Scope.Roots, Dir: s.dir, Stdout: stdout}
 }
 
-// Run judges the mutants of a query. One that names mutants, functions or lines updates the last run, and any other replaces it.
-// If there is a report in spite of an error, as after an interrupt, Run returns both.
+// Run judges the mutants of a query. If the query names particular mutants, functions or lines, their verdicts are merged into
+// the last run, as by [Session.Update]. Any other query replaces the last run. If there is a report in spite of an error, as
+// after an interrupt, Run returns both.
 func (s *Session) Run(ctx context.Context, q engine.Query) (*store.Run, error) {
 	if q.Selection.NamesCode() || len(q.Selection.IDs) > 0 {
 		return s.Update(ctx, q)
@@ -99,7 +104,7 @@ func (s *Session) judge(ctx context.Context, q engine.Query) (*store.Run, error)
 	return &store.Run{Scope: s.engine.Scope(q), Report: rep}, err
 }
 
-// Try judges a unified diff, which messages call source.
+// Try judges a unified diff as if it were a mutant. Source is the name by which error messages refer to the diff.
 func (s *Session) Try(ctx context.Context, patch io.Reader, source string) (result.Verdict, error) {
 	defer s.begin()()
 	files, err := diff.Apply(patch, source, s.dir)

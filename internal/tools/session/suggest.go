@@ -16,11 +16,12 @@ import (
 // A Search says how to look for tests.
 type Search struct {
 	Budget time.Duration
-	// Say is told of each step, once any judging is over.
+	// Say is called with a progress message for each step of the search. Any judging that must come first is over by then.
 	Say func(string)
 }
 
-// Suggest looks for tests that kill those of a query's mutants which the last run left undetected. It judges first if that run has none of them.
+// Suggest looks for tests that kill the query's mutants which the last run left undetected. If there is no last run, or it
+// holds none of the query's mutants, Suggest judges them first.
 func (s *Session) Suggest(ctx context.Context, q engine.Query, search Search) (*suggest.Found, *suggest.Answer, error) {
 	defer s.begin()()
 	listed, err := s.engine.List(ctx, q)
@@ -34,7 +35,8 @@ func (s *Session) Suggest(ctx context.Context, q engine.Query, search Search) (*
 	if err != nil {
 		return nil, nil, err
 	}
-	// The code may have moved since the run, so the places are today's and only the verdicts are the run's.
+	// The code may have moved since the last run, so the mutants are taken from the present source, and only their verdicts
+	// from that run.
 	judged := last.Report.MutantsByID()
 	for i := range listed.Mutants {
 		if m := &listed.Mutants[i]; m.Status == "" && judged[m.ID] != nil {

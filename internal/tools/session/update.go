@@ -11,8 +11,8 @@ import (
 	"github.com/gomut/gomut/internal/store"
 )
 
-// Update judges the mutants of a query, and puts their verdicts into the last run. It returns the run of those mutants alone,
-// whose report says what has changed, unless there was no last run.
+// Update judges the mutants of a query, and merges their verdicts into the last run. The run that it returns holds only the
+// query's mutants. If there was a last run, the returned report's Changes field says how the verdicts differ from it.
 func (s *Session) Update(ctx context.Context, q engine.Query) (*store.Run, error) {
 	defer s.begin()()
 	run, err := s.judge(ctx, q)
@@ -34,13 +34,14 @@ func (s *Session) Update(ctx context.Context, q engine.Query) (*store.Run, error
 	return run, cmp.Or(err, saveErr)
 }
 
-// merge returns the last run with the verdicts of a newer one. Before holds the last run's mutants that still exist.
+// merge returns the last run with the verdicts of a newer one. Before holds the last run's mutants that still exist. A mutant
+// whose judging was interrupted in the newer run keeps its earlier verdict.
 func merge(last *store.Run, before []result.Mutant, newer *store.Run) *store.Run {
-	mutants, judged, isOld := slices.Clone(newer.Report.Mutants), newer.Report.MutantsByID(), false
+	mutants, judged, keepsOlder := slices.Clone(newer.Report.Mutants), newer.Report.MutantsByID(), false
 	kept := map[string]result.Verdict{}
 	for _, m := range before {
 		if judged[m.ID] == nil {
-			mutants, isOld = append(mutants, m), true
+			mutants, keepsOlder = append(mutants, m), true
 		}
 		kept[m.ID] = m.Verdict
 	}
@@ -52,7 +53,8 @@ func merge(last *store.Run, before []result.Mutant, newer *store.Run) *store.Run
 	slices.SortFunc(mutants, result.Compare)
 	merged := &store.Run{Scope: newer.Scope, Report: new(*newer.Report)}
 	merged.Report.Mutants, merged.Report.Summary = mutants, new(result.Summarize(mutants))
-	if isOld {
+	// Some verdicts come from the last run alone, so the merged run keeps that run's scope and notices.
+	if keepsOlder {
 		merged.Scope = last.Scope
 		merged.Scope.Roots, merged.Scope.Code = union(last.Scope.Roots, newer.Scope.Roots), union(last.Scope.Code, newer.Scope.Code)
 		merged.Report.Quick = last.Report.Quick || newer.Report.Quick
@@ -69,7 +71,8 @@ func union[M ~map[string]string](older, newer M) M {
 	return all
 }
 
-// changes compares a run with the verdicts from before it.
+// changes compares a run with the verdicts from before it. A gap is an undetected mutant. A finding counts as closed only if
+// none of its mutants can still be a gap, and as opened only if none of them was a gap before.
 func (s *Session) changes(before []result.Mutant, run *store.Run) *result.Changes {
 	c := &result.Changes{NewlyKilled: []string{}, NewlyUndetected: []string{}, ClosedFindings: []string{}, OpenedFindings: []string{}}
 	was, now := (&result.Report{Mutants: before}).MutantsByID(), run.Report.MutantsByID()
