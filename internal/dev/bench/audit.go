@@ -37,7 +37,8 @@ func (b *bench) auditOf(dir string) (seconds float64, found *audit.Audit, err er
 	return seconds, found, err
 }
 
-// checkMatrix compares the killers of a sample with those of the rebuild back end, which builds each patch and runs each test by itself.
+// checkMatrix checks, for a sample of mutants, that the tests which kill each are the same as with the rebuild back end, which
+// builds each patch and runs each test by itself.
 func (b *bench) checkMatrix(dir string) error {
 	args := []string{".", "--all-killers", "--sample", strconv.Itoa(b.corpus.sample)}
 	_, got, err1 := b.judge(dir, args...)
@@ -56,6 +57,7 @@ func (b *bench) checkMatrix(dir string) error {
 	return nil
 }
 
+// checkSmallSet prints how many mutants the audit's small set of tests detects, beside the number for the whole suite.
 func (b *bench) checkSmallSet(dir string, found *audit.Audit, whole *result.Report) error {
 	_, small, err := b.judge(dir, ".", "--", "-run", found.Stages[0].Run)
 	if err == nil {
@@ -68,19 +70,21 @@ func (b *bench) checkSmallSet(dir string, found *audit.Audit, whole *result.Repo
 }
 
 var (
-	check      = regexp.MustCompile(`\bt\.(Error|Fatal)(f?)\(`)
-	otherCheck = regexp.MustCompile(`[(, ]t[,)]|\bt\.Fail`)
+	assertion      = regexp.MustCompile(`\bt\.(Error|Fatal)(f?)\(`)
+	otherAssertion = regexp.MustCompile(`[(, ]t[,)]|\bt\.Fail`)
 )
 
-// checkEmptiedTests turns the checks of every other test into lines of its log. It leaves alone those that may check in a helper.
+// checkEmptiedTests checks that an audit finds tests without assertions. It makes such tests by turning t.Error and t.Fatal
+// into t.Log in every second test. It leaves alone the tests that call t.Fail or pass t to a helper, since those could still
+// fail.
 func (b *bench) checkEmptiedTests(dir string) error {
 	functions, err := functionsIn(dir)
 	tests := slices.DeleteFunc(functions, func(f function) bool {
-		return !f.isTest() || !check.MatchString(f.text) || otherCheck.MatchString(f.text)
+		return !f.isTest() || !assertion.MatchString(f.text) || otherAssertion.MatchString(f.text)
 	})
 	tests = spread(tests, len(tests)/2)
 	for _, test := range tests {
-		err = cmp.Or(err, replaceIn(test.path, test.text, check.ReplaceAllString(test.text, "t.Log$2(")))
+		err = cmp.Or(err, replaceIn(test.path, test.text, assertion.ReplaceAllString(test.text, "t.Log$2(")))
 	}
 	_, found, auditErr := b.auditOf(dir)
 	if err := cmp.Or(err, auditErr); err != nil {

@@ -25,7 +25,7 @@ const (
 type bench struct {
 	ctx        context.Context
 	dir, gomut string
-	subjects   []string // the last elements of their paths; none for all
+	subjects   []string // the last elements of the import paths to measure; empty means all
 	corpus     corpus
 	suiteTimes map[string]float64 // by checkout
 }
@@ -35,7 +35,7 @@ func (b *bench) chosen(paths ...string) []string {
 	return slices.DeleteFunc(paths, func(p string) bool { return len(b.subjects) > 0 && !slices.Contains(b.subjects, path.Base(p)) })
 }
 
-// copyOf makes a module of a subject in a new directory, of which the build cache therefore knows nothing.
+// copyOf copies a subject into a new directory, as a module. The path is new, so the build cache holds nothing for its code.
 func (b *bench) copyOf(name string) (string, error) {
 	dir, err := os.MkdirTemp(b.dir, path.Base(name))
 	if err != nil {
@@ -70,7 +70,8 @@ func (b *bench) median(runs int, dir, program string, args ...string) (float64, 
 	return times[runs/2], nil
 }
 
-// runArgs is 'gomut run' with a store and a report of dir's own.
+// runArgs returns the arguments of 'gomut run' for the module in dir. The store and the JSON report lie beside dir, and are
+// named after it.
 func runArgs(dir string, more ...string) []string {
 	return append([]string{"run", "--workers", strconv.Itoa(workers), "--store", dir + ".db", "--report", "json=" + dir + ".json"}, more...)
 }

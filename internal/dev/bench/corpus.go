@@ -17,7 +17,7 @@ import (
 	"github.com/gomut/gomut/internal/result"
 )
 
-// A corpus is the settings of the part that measures real repositories.
+// A corpus holds the settings of the benchmark's parts that measure real repositories.
 type corpus struct {
 	checkouts []string
 	older     string // the executable of another gomut, if there is one to compare with
@@ -45,7 +45,7 @@ func (b *bench) openCheckout(dir string) (c checkout, err error) {
 	return c, err
 }
 
-// copyOfCheckout returns a new copy, of which the build cache therefore knows nothing.
+// copyOfCheckout copies a checkout into a new directory. The path is new, so the build cache holds nothing for its code.
 func (b *bench) copyOfCheckout(checkout string) (string, error) {
 	dir, err := os.MkdirTemp(b.dir, "corpus")
 	if err == nil {
@@ -68,7 +68,7 @@ func (b *bench) judgeCold(gomut string, c checkout, sample int, flags ...string)
 	return seconds, rep, err
 }
 
-// compareOnCorpus sets this gomut against an older one, each with no flags but those for the same sample.
+// compareOnCorpus times this gomut and an older one on the same sample of each checkout, both with their default settings.
 func (b *bench) compareOnCorpus() error {
 	if b.corpus.older == "" {
 		return errors.New("name the gomut to compare with by -older")
@@ -96,6 +96,7 @@ func (b *bench) compareOnCorpus() error {
 	return nil
 }
 
+// differences lists the mutants that are new in after, or that only one of two reports has as detected.
 func differences(before, after *result.Report) string {
 	var differing []string
 	for _, now := range after.Mutants {
@@ -109,7 +110,8 @@ func differences(before, after *result.Report) string {
 	return cmp.Or(strings.Join(differing, "; "), "none")
 }
 
-// earlyOnCorpus measures how much is known after four times the time that a repository's own tests take.
+// earlyOnCorpus measures how many mutants have a final or provisional verdict when a run is stopped after four times as long as
+// the repository's own tests take.
 func (b *bench) earlyOnCorpus() error {
 	const sample, multiple = 200, 4
 	fmt.Println("| Repository | `go test` | Stopped after | Final | Provisional | Share |\n|---|--:|--:|--:|--:|--:|")

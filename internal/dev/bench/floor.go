@@ -12,7 +12,9 @@ import (
 	"github.com/gomut/gomut/internal/result"
 )
 
-// floor sets a run on the default operators against the least that a process for each mutant can cost.
+// floor compares the time of a run with the floor: the least that any tool can take which starts a process for each mutant. The
+// floor is one build and one run of the suite, plus work that the workers share: an empty start of the test binary for each
+// mutant that a test reaches, a run of the suite for each not-caught survivor, and 0.1 s for each timeout.
 func (b *bench) floor() error {
 	fmt.Println("| Subject | Mutants | Wall | Mutants/s | Floor | Ratio | Older gomut | Detected or not differs |\n|---|---|---|---|---|---|---|---|")
 	for _, name := range b.chosen("text/tabwriter", "encoding/csv", kong) {
@@ -53,8 +55,8 @@ type series struct {
 
 func (s series) median() float64 { return slices.Sorted(slices.Values(s.walls))[len(s.walls)/2] }
 
-// judgeByTurns runs this gomut and the older one, if there is one, on new copies of a subject. A short run is at the mercy
-// of the machine's noise, so the two take turns for a minute or nine rounds.
+// judgeByTurns runs this gomut and the older one, if there is one, on new copies of a subject. The time of a short run varies a
+// lot with the machine's load, so the two take turns for a minute or nine rounds, whichever ends first.
 func (b *bench) judgeByTurns(name string) (this, older series, err error) {
 	this.gomut, older.gomut = b.gomut, b.corpus.older
 	for began := time.Now(); len(this.walls) < 9 && time.Since(began) < time.Minute; {

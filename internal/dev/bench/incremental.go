@@ -25,6 +25,7 @@ func (b *bench) incremental() error {
 	return cmp.Or(b.shards(dir, whole), b.diff(dir, whole))
 }
 
+// shards measures how evenly shards divide the work, and checks that together they give the verdicts of the whole run.
 func (b *bench) shards(dir string, whole *result.Report) error {
 	const count = 4
 	var (
@@ -51,7 +52,8 @@ func (b *bench) shards(dir string, whole *result.Report) error {
 	return nil
 }
 
-// diff edits the lines of five killed mutants from all over the package, one at a time.
+// diff times 'gomut run --diff' against go test after a one-line edit. It edits the lines of five killed mutants from all over
+// the package, one at a time.
 func (b *bench) diff(dir string, whole *result.Report) error {
 	for _, args := range [][]string{{"init", "-q"}, {"add", "."}, {"-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "-qm", "Start"}} {
 		if _, err := b.time(dir, "git", args...); err != nil {
@@ -69,13 +71,13 @@ func (b *bench) diff(dir string, whole *result.Report) error {
 			return os.WriteFile(path, slices.Concat(text[:m.Start], []byte(comment), text[m.Start:]), 0o666)
 		}
 		err1 := edit("/* one */")
-		plain, err2 := b.time(dir, "go", "test", ".")
+		goTest, err2 := b.time(dir, "go", "test", ".")
 		err3 := edit("/* other */") // so that neither gains from the other's build
 		wall, rep, err4 := b.judge(dir, ".", "--diff", "HEAD")
 		if err := cmp.Or(err1, err2, err3, err4, edit("")); err != nil {
 			return err
 		}
-		fmt.Printf("--diff after an edit to %s:%d: %d mutants in %.2f s, %.2f times go test's %.2f s\n", m.File, m.Line, rep.Summary.Total, wall, wall/plain, plain)
+		fmt.Printf("--diff after an edit to %s:%d: %d mutants in %.2f s, %.2f times go test's %.2f s\n", m.File, m.Line, rep.Summary.Total, wall, wall/goTest, goTest)
 	}
 	return nil
 }

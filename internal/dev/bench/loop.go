@@ -42,7 +42,7 @@ func functionsIn(dir string) (functions []function, err error) {
 	return functions, nil
 }
 
-// spread returns n items from all over a list.
+// spread returns up to n items that are evenly spaced over a list.
 func spread[T any](items []T, n int) (chosen []T) {
 	for i := range min(n, len(items)) {
 		chosen = append(chosen, items[(2*i+1)*len(items)/(2*min(n, len(items)))])
@@ -58,7 +58,8 @@ func replaceIn(path, old, replacement string) error {
 	return os.WriteFile(path, []byte(strings.Replace(string(text), old, replacement, 1)), 0o666)
 }
 
-// loop measures what a user waits for after adding a test, and how much an edit to one function leaves standing.
+// loop measures the edit loop: how long a run takes after a test is added or one function is edited, and how many verdicts it
+// reuses.
 func (b *bench) loop() error { return b.onEachCheckout(b.loopOn) }
 
 func (b *bench) onEachCheckout(measure func(dir string) error) error {
@@ -75,7 +76,8 @@ func (b *bench) onEachCheckout(measure func(dir string) error) error {
 	return nil
 }
 
-// loopOn hides some tests from the first run, so that each one that it then adds is a real one.
+// loopOn measures the edit loop in one copy of a checkout. To have realistic tests to add, it hides some existing ones from the
+// first run by renaming them, and then brings them back one at a time.
 func (b *bench) loopOn(dir string) error {
 	const edits = 5
 	functions, err := functionsIn(dir)
@@ -90,12 +92,12 @@ func (b *bench) loopOn(dir string) error {
 	}
 	for _, test := range tests {
 		editErr := replaceIn(test.path, "func hidden"+test.Name.Name+"(", "func "+test.Name.Name+"(")
-		plain, testErr := b.time(dir, "go", "test", ".")
+		goTest, testErr := b.time(dir, "go", "test", ".")
 		wall, rep, runErr := b.judge(dir)
 		if err := cmp.Or(editErr, testErr, runErr); err != nil {
 			return err
 		}
-		fmt.Printf("  adding %s: %.2f s, %.1f times go test's %.2f s; %s\n", test.Name.Name, wall, wall/plain, plain, shareReused(rep))
+		fmt.Printf("  adding %s: %.2f s, %.1f times go test's %.2f s; %s\n", test.Name.Name, wall, wall/goTest, goTest, shareReused(rep))
 	}
 	var last *result.Report
 	for _, leaf := range spread(leavesOf(functions), edits) {
@@ -114,12 +116,14 @@ func (b *bench) loopOn(dir string) error {
 	return err
 }
 
-// shareReused leaves out the mutants that are ignored or proved equivalent, which are never stored.
+// shareReused returns the share of verdicts that were reused. It leaves out the mutants that are ignored or proved equivalent,
+// since those are never stored.
 func shareReused(rep *result.Report) string {
 	return fmt.Sprintf("%.1f%% of %d reused", 100*float64(rep.Summary.Reused)/float64(rep.Summary.Scored()), rep.Summary.Scored())
 }
 
-// leavesOf returns the functions of several lines, outside the tests, that call nothing by a name which their package declares.
+// leavesOf returns the functions that seem to call no other function of their package. It leaves out those in test files, init
+// functions, and those on a single line.
 func leavesOf(functions []function) []function {
 	isDeclared := map[string]bool{}
 	for _, f := range functions {

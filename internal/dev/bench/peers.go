@@ -45,7 +45,7 @@ func (b *bench) peers() error {
 		if rows[0].Status != compare.StatusOK || rows[1].Status != compare.StatusOK {
 			return fmt.Errorf("a tool failed on %s", name)
 		}
-		if name != "regexp/syntax" { // its one dear test makes it a case apart
+		if name != "regexp/syntax" { // One expensive test makes this subject untypical.
 			product, count = product*rows[1].WallSeconds/rows[0].WallSeconds, count+1
 		}
 	}

@@ -21,9 +21,9 @@ func (b *bench) scale() error {
 	for _, packages := range []int{10, 100} {
 		dir := filepath.Join(b.dir, fmt.Sprint("scale", packages))
 		err1 := generate(dir, packages)
-		wall, peak, _, err2 := b.watch(dir)
+		wall, peak, _, err2 := b.judgeWithPeak(dir)
 		rep, err3 := report.ReadFile(dir + ".json")
-		again, peakAgain, progress, err4 := b.watch(dir)
+		again, peakAgain, progress, err4 := b.judgeWithPeak(dir)
 		if err := cmp.Or(err1, err2, err3, err4); err != nil {
 			return err
 		}
@@ -34,8 +34,9 @@ func (b *bench) scale() error {
 
 var peakLine = regexp.MustCompile(`VmHWM:\s*(\d+)`)
 
-// watch runs gomut, and reads its own peak memory in kB from Linux, since rusage would count the compilers.
-func (b *bench) watch(dir string) (seconds float64, peak int, progress string, err error) {
+// judgeWithPeak runs gomut, and returns its time, its peak memory in kB and what it printed to standard error. It reads the
+// peak from /proc, which only Linux has, because rusage would include the compilers that gomut starts.
+func (b *bench) judgeWithPeak(dir string) (seconds float64, peak int, progress string, err error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(b.ctx, b.gomut, runArgs(dir)...)
 	cmd.Dir, cmd.Stderr = dir, &stderr

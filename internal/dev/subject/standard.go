@@ -126,13 +126,15 @@ func (c *standardCopy) relocateImport(imported string) string {
 	return imported
 }
 
-// internalFolder gives an internal package one "internal" element, at the top, so that the whole copy may import it.
+// internalFolder returns the folder for an internal package in the copy, such as internal/net/ascii for net/internal/ascii.
+// With its only "internal" element at the top, every package of the copy may import it.
 func internalFolder(importPath string) string {
 	rest := slices.DeleteFunc(strings.Split(importPath, "/"), func(element string) bool { return element == "internal" })
 	return path.Join("internal", path.Join(rest...))
 }
 
-// relocateFixture copies the file that text names, if it lies in a testdata folder above the package, and returns its new name.
+// relocateFixture takes a string literal from a test. If that names a file in a testdata folder outside the package, such as
+// "../testdata/e.txt", it copies the file and returns its new path. It returns any other text unchanged.
 func (c *standardCopy) relocateFixture(text string) (string, error) {
 	inGoroot := path.Join(c.importPath, text)
 	if !strings.HasPrefix(text, "../") || !strings.Contains(text, "/testdata/") || !filepath.IsLocal(inGoroot) {

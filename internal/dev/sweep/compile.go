@@ -25,7 +25,7 @@ func newWrapper() (wrapper, error) {
 	return wrapper{path, build}, err
 }
 
-// flags makes the go command mutate one package, so that a failure is that package's.
+// flags returns the go command's flags that put schemata into one package only, so that any failure is due to that package.
 func (w wrapper) flags(p *listedPackage) []string {
 	return []string{
 		"-toolexec=" + gocmd.Quote(w.path, wrapflag.Option),
@@ -39,7 +39,8 @@ func goCommand(args ...[]string) *exec.Cmd {
 	return cmd
 }
 
-// compile counts the mutants that the compiled package holds.
+// compile builds a package with schemata, and counts the mutants that the result holds. Those of the operator "constant" are
+// left out, since a constant cannot change at run time and so always needs a rebuild.
 func (w wrapper) compile(p *listedPackage, mutants []schemata.Mutant) (t tally) {
 	mutants = slices.DeleteFunc(slices.Clone(mutants), func(m schemata.Mutant) bool { return m.Operator == "constant" })
 	t.mutants = len(mutants)
@@ -68,7 +69,8 @@ func (w wrapper) compile(p *listedPackage, mutants []schemata.Mutant) (t tally) 
 	return t
 }
 
-// notIn returns the mutants that are missing from the table by which an archive registers its sites.
+// notIn returns the mutants that a compiled package does not hold. The package registers its sites with a table of their
+// hashes, so a mutant is present if the hash from its ID occurs anywhere in the archive's bytes.
 func notIn(archive []byte, mutants []schemata.Mutant) []schemata.Mutant {
 	hash := func(m schemata.Mutant) string { return m.ID[wire.PackageHashLen+1:] }
 	missing := map[string]bool{}

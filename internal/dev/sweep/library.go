@@ -27,7 +27,8 @@ type listedPackage struct {
 	ImportMap                          map[string]string
 }
 
-// usesNetwork errs on the safe side: it is enough that the package or its tests could open a socket.
+// usesNetwork reports whether a package or its tests import a networking package. The sweep does not run such tests, whether or
+// not they really open a socket.
 func (p *listedPackage) usesNetwork() bool {
 	return slices.ContainsFunc(slices.Concat([]string{p.ImportPath}, p.Imports, p.TestImports, p.XTestImports), func(path string) bool {
 		return path == "net" || path == "crypto/tls" || strings.HasPrefix(path, "net/http") || strings.HasPrefix(path, "net/rpc") ||

@@ -41,7 +41,8 @@ func findDuplicates(mutants []schemata.Mutant) tally {
 	return t
 }
 
-// sample picks up to n mutants of each operator whose patches must compile, so that rare operators get their turn.
+// sample picks up to n mutants of each operator, so that rare operators are checked too. It leaves out the operator "constant",
+// whose patches need not compile.
 func sample(mutants []schemata.Mutant, n int, seed uint64) []schemata.Mutant {
 	rank := func(m schemata.Mutant) uint64 { return xxhash.Sum64String(fmt.Sprint(seed, m.ID)) }
 	ranks := map[string]uint64{}
@@ -59,7 +60,7 @@ func sample(mutants []schemata.Mutant, n int, seed uint64) []schemata.Mutant {
 // checkPatches type-checks the package with each patch in turn. Those to cgo files, which would need cgo, are passed over.
 func checkPatches(in schemata.Input, mutants []schemata.Mutant) (t tally) {
 	fset := token.NewFileSet()
-	var outlines []*ast.File
+	var skeletons []*ast.File
 	for _, src := range in.Sources {
 		tree, _ := parser.ParseFile(fset, src.Path, src.Text, parser.SkipObjectResolution) // Analyze has parsed it before.
 		for _, decl := range tree.Decls {
@@ -67,7 +68,7 @@ func checkPatches(in schemata.Input, mutants []schemata.Mutant) (t tally) {
 				fn.Body.List = nil // This saves most of the time. Errors outside the patched file are ignored.
 			}
 		}
-		outlines = append(outlines, tree)
+		skeletons = append(skeletons, tree)
 	}
 	for _, m := range mutants {
 		i := slices.IndexFunc(in.Sources, func(s schemata.Source) bool { return s.Path == m.File })
@@ -78,7 +79,7 @@ func checkPatches(in schemata.Input, mutants []schemata.Mutant) (t tally) {
 		text := in.Sources[i].Text
 		patched, problem := parser.ParseFile(fset, m.File, slices.Concat(text[:m.Patch.Start], []byte(m.Patch.Replacement), text[m.Patch.End:]), parser.SkipObjectResolution)
 		if problem == nil {
-			files := slices.Clone(outlines)
+			files := slices.Clone(skeletons)
 			files[i] = patched
 			config := types.Config{Importer: in.Importer, Sizes: in.Sizes, Error: func(err error) {
 				if e, ok := errors.AsType[types.Error](err); ok && problem == nil && e.Pos >= patched.FileStart && e.Pos <= patched.FileEnd {

@@ -19,7 +19,7 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// wholeSuite stands for a failure that is no test's: a build error, a crash or a timeout.
+// wholeSuite takes the place of a test's name for a failure that belongs to no test: a build error, a crash or a timeout.
 const wholeSuite = "(suite)"
 
 // An outcome is the result of a package's tests.
@@ -28,7 +28,9 @@ type outcome struct {
 	failed map[string]string // output by top-level test
 }
 
-// test runs a package's short tests with its schemata, and those that fail once more without.
+// test runs a package's short tests with its schemata compiled in and no mutant active. It runs the tests that fail again in a
+// plain build, to see whether the schemata are to blame. Failures of tests about allocation or inlining are set aside, since
+// schemata do change both.
 func (w wrapper) test(p *listedPackage, probe bool) (t tally) {
 	switch {
 	case len(p.TestGoFiles)+len(p.XTestGoFiles) == 0:
@@ -79,7 +81,9 @@ func isAboutAllocation(text string) bool {
 	return matched
 }
 
-// withProbe has the test binary find a block that asks for a probe, under which no function runs its original body.
+// withProbe adds a flag that starts the test binary as a probe does, so that every function runs its schemata and not its
+// original body. It writes a [wire.Block] that asks for a probe to path, and has bash open that file as the descriptor on which
+// the binary expects its shared memory.
 func withProbe(flags []string, path string) ([]string, error) {
 	if runtime.GOOS == "windows" {
 		return nil, errors.New("the probe check needs bash")

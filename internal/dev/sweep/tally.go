@@ -11,10 +11,10 @@ const minSchemataPercent = 99
 // A tally is what the sweep found in one or more packages.
 type tally struct {
 	packages, uncompiled  int
-	mutants, schemata     int // without those of "constant"
-	suites, networkSuites int
-	tests, setAside       int
-	distinct, typeChecked int // patches
+	mutants, schemata     int // all mutants but those of "constant", and how many of them were compiled in
+	suites, networkSuites int // the suites that ran, and those left out because they may use the network
+	tests, setAside       int // the tests that passed, and the failures that were about allocation or inlining
+	distinct, typeChecked int // the patches that were checked for duplicates, and those that were type-checked
 	faults, notes         []string
 }
 
@@ -41,6 +41,7 @@ func (t *tally) add(u tally) {
 	t.notes = append(t.notes, u.notes...)
 }
 
+// holds reports whether the sweep has passed.
 func (t tally) holds() bool {
 	return len(t.faults) == 0 && 100*t.schemata >= minSchemataPercent*t.mutants
 }

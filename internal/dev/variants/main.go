@@ -1,8 +1,9 @@
-// Command variants checks variants of real packages. It is too slow for the test suite.
+// Command variants runs 'gomut emi' on real packages, as a check of gomut itself. It is too slow for the test suite.
 //
 //	go run ./internal/dev/variants [-variants N] [-seed N] [packages]
 //
-// It fails unless 99% of the variants compile and there is no defect, which on a released compiler is likely a false alarm.
+// It fails if fewer than 99% of the variants compile, or if it finds a defect. With a released compiler, a defect is most
+// likely a false alarm of gomut's.
 package main
 
 import (

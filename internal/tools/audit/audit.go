@@ -17,13 +17,14 @@ import (
 	"github.com/gomut/gomut/internal/result"
 )
 
-// An Audit is all that the command has to say. Its JSON form is a released format.
+// An Audit is the result of 'gomut audit'. Users' programs read its JSON form, so that must stay compatible.
 type Audit struct {
 	Schema   int     `json:"schema"`
 	Mutants  int     `json:"mutants"`
 	Detected int     `json:"detected"`
 	Tests    []*Test `json:"tests"` // by package and in written order, each before its subtests
-	// Minimal names a few top-level tests that together keep every kill, and Stages has them by package.
+	// Minimal names the small set: a few top-level tests that together kill every mutant that the whole suites kill. Stages
+	// holds the same tests as one go test command for each package.
 	Minimal []string `json:"minimal"`
 	Stages  []Stage  `json:"minimal_runs"`
 	Notices []string `json:"notices,omitempty"`
@@ -36,11 +37,11 @@ type Verdict string
 
 // The verdicts. A test gets the first that applies.
 const (
-	Flaky        Verdict = "flaky"
-	KillsNothing Verdict = "kills-nothing"
-	CrashOnly    Verdict = "crash-only"
-	Redundant    Verdict = "redundant"
-	Needed       Verdict = "needed"
+	Flaky        Verdict = "flaky"         // it sometimes fails without any mutant
+	KillsNothing Verdict = "kills-nothing" // no mutant makes it fail
+	CrashOnly    Verdict = "crash-only"    // it kills mutants only by crashing
+	Redundant    Verdict = "redundant"     // one other test has all its kills
+	Needed       Verdict = "needed"        // none of the above
 )
 
 // A Test is a top-level test, a fuzz target, an example or a subtest.
@@ -52,9 +53,10 @@ type Test struct {
 	Kills     int     `json:"kills"`
 	Verdict   Verdict `json:"verdict"`
 	CoveredBy string  `json:"covered_by,omitempty"`
-	// NeedsOthers says that it does not pass by itself. It cannot be judged then, and counts as needed.
+	// NeedsOthers says that the test passes only after other tests. It cannot be judged then, and counts as needed.
 	NeedsOthers bool `json:"needs_others,omitempty"`
-	// The rest is known only of a top-level test. Infects counts the mutants on which it may compute something else.
+	// These three are known only for a top-level test. Reaches counts the sites that it runs, and Infects the mutants that may
+	// compute another value during it.
 	Reaches int     `json:"reaches,omitempty"`
 	Infects int     `json:"infects,omitempty"`
 	Seconds float64 `json:"seconds,omitempty"`
@@ -63,7 +65,7 @@ type Test struct {
 	local   string // its name without the package
 	parent  *Test  // nil at the top level
 	kills   killSet
-	crashes int
+	crashes int // how many of its kills are crashes, and not failed assertions
 }
 
 // Run audits the tests that judge the mutants of a query. The engine must record all killers.
@@ -89,7 +91,8 @@ func Run(ctx context.Context, e *engine.Engine, q engine.Query) (*Audit, error) 
 	return a, nil
 }
 
-// testsOf returns the tests of a suite that could kill, and the flaky ones.
+// testsOf returns a suite's tests and subtests, each parent before its subtests. It leaves out the tests that were excluded for
+// writing outside the sandbox. A flaky test already has its verdict.
 func testsOf(s *engine.Surveyed, mutants []result.Mutant) (tests []*Test) {
 	p, excluded := s.Profile, s.Trust.Setup().Excluded
 	var names []string

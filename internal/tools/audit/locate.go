@@ -10,8 +10,8 @@ import (
 	"github.com/gomut/gomut/internal/gotool/project"
 )
 
-// locate gives the tests of a suite their files and lines. A subtest lies at the first string in its test that spells its name,
-// and else where its parent does. Each parent comes before its subtests.
+// locate fills in the file and line of each of a suite's tests. A subtest is placed at the first string literal in its
+// top-level test that spells its name, or at its parent if there is no such string. Each parent must come before its subtests.
 func locate(tests []*Test, suite *project.Suite, read func(file string) ([]byte, error)) {
 	positions, functions := token.NewFileSet(), map[string]*ast.FuncDecl{}
 	for _, file := range suite.TestFiles() {
@@ -23,7 +23,7 @@ func locate(tests []*Test, suite *project.Suite, read func(file string) ([]byte,
 			}
 		}
 	}
-	var spelt map[string]token.Pos // in the current top-level test
+	var spelt map[string]token.Pos // the possible subtest names in the current top-level test
 	for _, test := range tests {
 		var pos token.Pos
 		if test.parent != nil {
@@ -39,7 +39,8 @@ func locate(tests []*Test, suite *project.Suite, read func(file string) ([]byte,
 	}
 }
 
-// namesIn returns the strings in a function as package testing would name a subtest after them.
+// namesIn returns the first position of each string literal in a function. The keys have underscores for spaces, as the names
+// of subtests do.
 func namesIn(fn *ast.FuncDecl) map[string]token.Pos {
 	names := map[string]token.Pos{}
 	for node := range ast.Preorder(fn) {

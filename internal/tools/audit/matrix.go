@@ -17,7 +17,7 @@ func (s killSet) includes(other killSet) bool {
 	})
 }
 
-// countKills fills in each test's row of the matrix.
+// countKills records in each test which mutants it kills, and how many of those by crashing.
 func countKills(tests []*Test, mutants []result.Mutant) {
 	byName := make(map[string]*Test, len(tests))
 	for _, test := range tests {
@@ -38,7 +38,8 @@ func countKills(tests []*Test, mutants []result.Mutant) {
 	}
 }
 
-// decide gives each test its verdict. A top-level test is compared with all others, and a subtest with its siblings.
+// decide gives each test its verdict. To find the redundant ones, a top-level test is compared with all other top-level tests,
+// and a subtest with its siblings.
 func decide(tests []*Test) {
 	families := map[*Test][]*Test{}
 	for _, test := range tests {
@@ -55,9 +56,10 @@ func decide(tests []*Test) {
 		}
 	}
 	for _, family := range families {
-		// Only a test that comes earlier in this order can cover another. Of two with the same kills, the first written is needed.
+		// The tests with the most kills go first, since only a test with at least as many can have all of another's. The sort
+		// is stable, so of two tests with the same kills, the one that is written first is needed.
 		slices.SortStableFunc(family, func(a, b *Test) int { return cmp.Compare(b.Kills, a.Kills) })
-		neededKillers := map[int32][]*Test{}
+		neededKillers := map[int32][]*Test{} // by mutant, the tests so far that kill it and are needed
 		for _, test := range family {
 			candidates := neededKillers[test.kills[0]]
 			if i := slices.IndexFunc(candidates, func(other *Test) bool { return other.kills.includes(test.kills) }); i >= 0 {

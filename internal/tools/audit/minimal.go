@@ -8,20 +8,21 @@ import (
 	"github.com/gomut/gomut/internal/result"
 )
 
-// A Stage is the part of the small set that lies in one package.
+// A Stage is the part of the small set (see [Audit.Minimal]) that lies in one package.
 type Stage struct {
 	Package string  `json:"package"`
 	Run     string  `json:"run"` // the value for go test's -run
 	Seconds float64 `json:"seconds"`
 }
 
-// smallSet returns, in their order, top-level tests that together keep every kill. The smallest such set takes exponential time
-// to find, so it adds the test with the most new kills for its time until none are left, and then drops any that have become needless.
+// smallSet returns top-level tests, in their original order, that together kill every mutant that any test kills. Finding the
+// smallest such set takes exponential time, so the search is greedy: it adds the test with the most new kills per second until
+// no kill is missing, and then drops each test that later additions have made unnecessary.
 func smallSet(all []*Test, mutants []result.Mutant) []*Test {
 	// Below this, the time of a test is noise, and fewer tests are better than quicker ones.
 	const leastSeconds = 0.01
 	tests := slices.DeleteFunc(slices.Clone(all), func(test *Test) bool { return test.parent != nil || test.Verdict == Flaky })
-	killers := make([]int, len(mutants))
+	killers := make([]int, len(mutants)) // for each mutant, how many of the chosen tests kill it
 	count := func(test *Test, change int) {
 		for _, mutant := range test.kills {
 			killers[mutant] += change
@@ -35,11 +36,11 @@ func smallSet(all []*Test, mutants []result.Mutant) []*Test {
 	for {
 		best, bestWorth := (*Test)(nil), 0.0
 		for _, test := range tests {
-			news := 0
+			newKills := 0
 			for _, mutant := range test.kills {
-				news += 1 - min(killers[mutant], 1)
+				newKills += 1 - min(killers[mutant], 1)
 			}
-			if worth := float64(news) / max(test.Seconds, leastSeconds); worth > bestWorth {
+			if worth := float64(newKills) / max(test.Seconds, leastSeconds); worth > bestWorth {
 				best, bestWorth = test, worth
 			}
 		}
@@ -58,8 +59,9 @@ func smallSet(all []*Test, mutants []result.Mutant) []*Test {
 	return slices.DeleteFunc(tests, func(test *Test) bool { return !isChosen[test] })
 }
 
-// neededTogether returns the tests for the kills that no test makes alone. Those need their killer, and any test that can prepare its way:
-// one that infects the mutant, or that leaves something behind.
+// neededTogether returns the tests that are needed for the mutants which no test kills when it runs alone. Such a kill needs
+// the test that fails, and each test before it that may have caused the failure: one that infects the mutant, or that may leave
+// something behind.
 func neededTogether(tests []*Test, mutants []result.Mutant) map[*Test]bool {
 	needed := map[*Test]bool{}
 	for i := range mutants {
@@ -73,9 +75,9 @@ func neededTogether(tests []*Test, mutants []result.Mutant) map[*Test]bool {
 			}
 			p := test.suite.Profile
 			site, index, last := p.Sites[m.ID], p.Index(test.local), p.Index(strings.TrimPrefix(m.KilledBy, test.suite.Path+"."))
-			isInTime := index < 0 || last < 0 || index <= last || p.Tests[last].Parallel
+			mayRunBefore := index < 0 || last < 0 || index <= last || p.Tests[last].Parallel
 			mayPrepare := index < 0 || test.suite.Sharing.MayLeave(index) || slices.Contains(site.MayInfect(), int32(index))
-			if test.Name == m.KilledBy || isInTime && mayPrepare {
+			if test.Name == m.KilledBy || mayRunBefore && mayPrepare {
 				needed[test] = true
 			}
 		}
@@ -83,6 +85,7 @@ func neededTogether(tests []*Test, mutants []result.Mutant) map[*Test]bool {
 	return needed
 }
 
+// stagesOf returns the names of some tests, and a stage for each package. The tests of one package must be adjacent.
 func stagesOf(tests []*Test) (names []string, stages []Stage) {
 	names, stages = []string{}, []Stage{}
 	for len(tests) > 0 {

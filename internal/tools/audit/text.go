@@ -12,7 +12,7 @@ import (
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
-// mostListed bounds each list. The JSON has them whole.
+// mostListed is the most tests in each list of the text. The JSON form lists them all.
 const mostListed = 20
 
 type page struct {
@@ -37,7 +37,7 @@ func (a *Audit) WriteText(w io.Writer, dir string) error {
 		return "passes only after other tests"
 	})
 	p.list("Flaky, so they kill nothing:", p.where(func(t *Test) bool { return t.Verdict == Flaky }), func(*Test) string { return "fails now and then without any mutant" })
-	p.list("Cost a mutation run most for what they kill; make them quicker, or let -short skip them:", p.dearest(), func(t *Test) string {
+	p.list("Cost a mutation run most for what they kill; make them quicker, or let -short skip them:", p.mostExpensive(), func(t *Test) string {
 		return fmt.Sprintf("%.2f s for each of %s, and kills %s", t.Seconds, humanize.Count(t.Infects, "mutant"), humanize.Number(t.Kills))
 	})
 	p.smallSet()
@@ -49,21 +49,23 @@ func (a *Audit) WriteText(w io.Writer, dir string) error {
 	return err
 }
 
-// assertsNothing leaves out a test that runs none of the mutated code, and the subtests of one that is listed itself.
+// assertsNothing reports whether a test is to be listed as lacking an assertion. A test that runs none of the mutated code is
+// not, and neither is a subtest whose parent has the same problem.
 func assertsNothing(t *Test) bool {
 	if t.parent != nil {
-		return isIdle(t) && !isIdle(t.parent)
+		return failsNoAssertion(t) && !failsNoAssertion(t.parent)
 	}
-	return isIdle(t) && t.Reaches+t.Kills > 0
+	return failsNoAssertion(t) && t.Reaches+t.Kills > 0
 }
 
-func isIdle(t *Test) bool { return t.Verdict == KillsNothing || t.Verdict == CrashOnly }
+func failsNoAssertion(t *Test) bool { return t.Verdict == KillsNothing || t.Verdict == CrashOnly }
 
+// isCovered reports whether a test is to be listed as redundant. A subtest is listed only if its parent is needed.
 func isCovered(t *Test) bool {
 	return t.Verdict == Redundant && (t.parent == nil || t.parent.Verdict == Needed)
 }
 
-// where returns the top-level tests for which something holds, and then such subtests.
+// where returns the tests that satisfy a condition, the top-level ones first.
 func (p *page) where(holds func(*Test) bool) []*Test {
 	tests := slices.DeleteFunc(slices.Clone(p.Tests), func(t *Test) bool { return !holds(t) })
 	depth := func(t *Test) int { return min(strings.Count(t.local, "/"), 1) }
@@ -71,8 +73,9 @@ func (p *page) where(holds func(*Test) bool) []*Test {
 	return tests
 }
 
-// dearest ranks tests by the time that they would take on all the mutants which they infect, for each kill.
-func (p *page) dearest() []*Test {
+// mostExpensive returns the few tests that cost most for each kill. A test's cost is the time that it would take to run once
+// for each mutant that it infects.
+func (p *page) mostExpensive() []*Test {
 	const shown, leastSeconds = 5, 1
 	cost := func(t *Test) float64 { return t.Seconds * float64(t.Infects) }
 	tests := p.where(func(t *Test) bool { return cost(t) >= leastSeconds })

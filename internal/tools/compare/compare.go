@@ -1,4 +1,9 @@
-// Package compare runs mutation tools on the same subjects, under a protocol that makes an unfair claim hard.
+// Package compare runs mutation tools on the same code, and reports their results side by side. docs/compare.md describes it
+// for users.
+//
+// Its rules, called the protocol, make an unfair comparison hard: the tools run one at a time, each in a fresh copy, with the
+// same target and the same number of workers. Their figures are recomputed by gomut's definitions, and each comparison gets a
+// [Label] that says what it may be used to claim.
 package compare
 
 import (

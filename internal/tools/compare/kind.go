@@ -26,15 +26,15 @@ const (
 type kind struct {
 	name string // also the executable's
 	args []string
-	// report is where the tool writes, relative to its working folder, if it cannot be told.
+	// report is the file that the tool writes, relative to its working folder. It is empty if an argument names the file.
 	report string
 	read   format.Reader
 	// takesFolders is set where the argument is a folder rather than a package pattern.
 	takesFolders bool
-	serial       bool
+	serial       bool // the tool has only one worker
 	// gateExit is the exit code, if any, of a run that finished but scored too low.
 	gateExit int
-	caveat   string
+	caveat   string // a remark for each of the tool's rows, on how it counts
 }
 
 func kinds() []kind {
@@ -73,8 +73,8 @@ func kindNamed(name string) (kind, error) {
 	return kind{}, fault.Usage(result.CodeBadManifest, "%q is not a known kind of tool; set kind to one of %s", name, strings.Join(names, ", "))
 }
 
-// commandLine joins the kind's arguments and extra ones, with the placeholders filled in.
-// Without a place of its own, the target goes last, or before a "--".
+// commandLine joins the kind's arguments and extra ones, with the placeholders filled in. If no argument is {target}, the
+// target goes last, or before a "--".
 func (k kind) commandLine(extra []string, target Target, values *strings.Replacer) []string {
 	template := slices.Concat(k.args, extra)
 	if !slices.Contains(template, targetPlaceholder) {

@@ -89,7 +89,8 @@ func readManifest(path string) (manifest, error) {
 	return m, nil
 }
 
-// refuse is the error for an UnmarshalText method. The decoder finds a plain error's line only for strings.
+// refuse returns an error for an UnmarshalText method, of a type from which the TOML decoder can tell the line. For an ordinary
+// error it finds the line only if the value is a string.
 func refuse(text []byte, format string, args ...any) error {
 	return unstable.NewParserError(text, format, args...)
 }
@@ -118,6 +119,7 @@ func locate(path string, text []byte, err error) error {
 	return fault.Usage(result.CodeBadManifest, "%s: %v", path, err)
 }
 
+// typeOf says in words what kind of value a key of the manifest takes.
 func typeOf(key string) string {
 	switch key {
 	case "workers":
@@ -130,6 +132,7 @@ func typeOf(key string) string {
 	return "a string in quotes"
 }
 
+// keysBeside says which keys are valid in the table where an unknown key was found.
 func keysBeside(key toml.Key) string {
 	switch key[0] {
 	case "subject":

@@ -61,7 +61,7 @@ func Warm(ctx context.Context, subject Subject, mode Mode) error {
 	if usage.ExitCode != 0 {
 		return fault.Baseline(result.CodeTestsFail, "go test fails in a copy of %s; make it pass, then compare again:\n%s", subject.Name, output)
 	}
-	// Most tools begin with a coverage run, which links packages that plain tests do not.
+	// Most tools begin with a coverage run, which links packages that a run without -cover does not.
 	_, _, err = goTest("-cover", "-run=^$")
 	return cmp.Or(ctx.Err(), err)
 }

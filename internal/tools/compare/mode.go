@@ -29,7 +29,7 @@ type Target []string
 
 func (t Target) String() string { return strings.Join(t, " ") }
 
-// effective returns the target that a tool is really given in this mode, when the user has asked for the target asked.
+// effective returns the target that a tool is really given in this mode. Asked is the subject's target as the user wrote it.
 func (m Mode) effective(asked Target, tool Tool, k kind) Target {
 	switch {
 	case m == ModeDiagnostic && len(tool.Target) > 0:

@@ -26,6 +26,9 @@ type Row struct {
 	Tool    string `json:"tool"`
 	Version string `json:"version"`
 
+	// Target is what the user asked for, and EffectiveTarget what the tool was given under TargetMode. ManifestEquivalent says
+	// that the two mean the same. ApplesToApplesKey joins the mode and the effective target, so rows that share it were given
+	// the same task.
 	Target             string `json:"target"`
 	EffectiveTarget    string `json:"effective_target"`
 	TargetMode         Mode   `json:"target_mode"`
@@ -42,7 +45,7 @@ type Row struct {
 
 	Command  []string `json:"command"`
 	ExitCode int      `json:"exit_code"`
-	// Remarks are sentences, with the tool as their subject, on what it could not do or did amiss.
+	// Remarks say what the tool could not do or did wrong. Each is a sentence without its subject, such as "was interrupted".
 	Remarks []string `json:"findings,omitempty"`
 	// Output is the end of what a tool printed, kept unless its status is ok.
 	Output string `json:"output,omitempty"`

@@ -20,8 +20,8 @@ import (
 	"github.com/gomut/gomut/internal/tools/compare/freshcopy"
 )
 
-// A stage is a scratch folder with a fresh copy of a subject, for one command.
-// The new path also keeps the subject, and only the subject, out of the go command's caches.
+// A stage is a scratch folder with a fresh copy of a subject, for one tool's run. The copy has a new path, so the go command's
+// caches hold nothing for the subject's own packages, while its dependencies stay cached.
 type stage struct {
 	scratch string
 	dir     string // the copy of the subject's folder

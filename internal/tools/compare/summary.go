@@ -13,9 +13,9 @@ type Label string
 
 // These are the labels, from the weakest to the strongest.
 const (
-	NotComparable         Label = "not_comparable"
-	NotManifestEquivalent Label = "manifest_equivalent=false"
-	ApplesToApples        Label = "apples_to_apples=true"
+	NotComparable         Label = "not_comparable"            // the tools had different tasks, or a run is in doubt
+	NotManifestEquivalent Label = "manifest_equivalent=false" // all had the same target, but not the one asked for
+	ApplesToApples        Label = "apples_to_apples=true"     // all had the target asked for
 )
 
 const targetWarning = "diagnostic mode lets the targets differ, so this is no evidence that a tool is faster or better"
@@ -27,7 +27,8 @@ type Summary struct {
 	Reason  string `json:"reason,omitempty"`
 	// Warning is set in ModeDiagnostic, and repeated in every claim.
 	Warning string `json:"warning,omitempty"`
-	// Claims set the first tool against each other one, where the protocol allows it.
+	// Claims compare the wall time of the first tool with that of each other tool. There are none if a run is in doubt, or if
+	// the tools had different targets outside ModeDiagnostic.
 	Claims []string `json:"claims,omitempty"`
 }
 

@@ -98,7 +98,8 @@ func (t Tool) workers(k kind, offered int) int {
 	return 0
 }
 
-// versionOf prefers an executable's build information to its own word, because Gremlins, when built by go install, calls itself "dev".
+// versionOf returns a tool's version. It asks gomut for its own, and reads that of any other tool from the executable's build
+// information, because Gremlins, when built by go install, calls itself "dev".
 func versionOf(ctx context.Context, k kind, executable string) string {
 	if k.name == gomutKind {
 		ctx, cancel := context.WithTimeout(ctx, time.Minute)

@@ -33,6 +33,7 @@ func (v variant) check(ctx context.Context, w *trial.Worker) error {
 	defer v.mu.Unlock()
 	v.figures.Variants++
 	if rejected != nil {
+		// Only the first variant of a subject that does not compile gets a note.
 		if v.figures.Variants-v.figures.Built == 1 {
 			v.note("a variant of " + v.suite.Path + " does not compile:\n" + clip(rejected.output))
 		}
@@ -43,8 +44,9 @@ func (v variant) check(ctx context.Context, w *trial.Worker) error {
 	return nil
 }
 
-// investigate turns a variant's differences into a defect, or counts them as explained.
-// A subject has one investigation at a time, so that a fault which many variants show is reduced once.
+// investigate decides what a variant's differences mean. They are another case of a known defect, if the variant makes all of
+// that defect's deletions; or they are dismissed and counted; or they are confirmed, reduced and written as a new defect. A
+// subject has one investigation at a time, so that a fault which many variants show is reduced only once.
 func (r *tester) investigate(ctx context.Context, w *trial.Worker, set prune.Set, seen []Difference) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -100,7 +102,7 @@ func (r *tester) shrink(ctx context.Context, w *trial.Worker, set prune.Set, d D
 		return set, d, err
 	}
 	again, dismissal, err := r.confirm(ctx, w, reduced, []Difference{d})
-	if err != nil || dismissal != noDoubt {
+	if err != nil || dismissal != confirmed {
 		return set, d, err
 	}
 	return reduced, again, nil

@@ -33,7 +33,8 @@ func parseConfigurations(texts []string) ([]configuration, error) {
 	return all, nil
 }
 
-// parseConfiguration reads variables, and then a -gcflags that takes the rest of the text.
+// parseConfiguration reads a text such as "GOAMD64=v3 -gcflags=-N -l": environment variables, and then a -gcflags whose value
+// is the rest of the text.
 func parseConfiguration(text string) (configuration, error) {
 	c := configuration{name: strings.TrimSpace(text)}
 	rest := c.name
@@ -52,7 +53,7 @@ func parseConfiguration(text string) (configuration, error) {
 	return c, nil
 }
 
-// unquote drops the quotes that a shell would have.
+// unquote removes a pair of quotation marks around a value, as a shell would have done.
 func unquote(value string) string {
 	if n := len(value); n >= 2 && value[0] == value[n-1] && (value[0] == '\'' || value[0] == '"') {
 		return value[1 : n-1]

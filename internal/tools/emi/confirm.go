@@ -10,19 +10,21 @@ import (
 
 const (
 	repeats         = 5 // more runs of a variant, each of which must show the difference
-	probesPerRepeat = 4 // runs of the original that watch the deleted statements
+	probesPerRepeat = 4 // for each of those, runs of the original with probes at the deleted statements
 )
 
 // A dismissal is the reason why a difference does not count as a defect.
 type dismissal int
 
 const (
-	noDoubt dismissal = iota
-	unrepeated
-	runsAtTimes
+	confirmed   dismissal = iota // there is no reason: the difference counts
+	unrepeated                   // the variant did not show it every time, or the original showed it too
+	runsAtTimes                  // a deleted statement runs now and then
 )
 
-// confirm returns one of a variant's differences that holds up, or the reason why none does.
+// confirm runs a variant and the original several more times. It returns a difference that the variant shows every time and the
+// original never does, or the reason why there is none. It also probes the deleted statements, since one that runs even once
+// explains the difference.
 func (r *tester) confirm(ctx context.Context, w *trial.Worker, set prune.Set, seen []Difference) (Difference, dismissal, error) {
 	if seen[0].Aspect == Crash {
 		return r.confirmCrash(ctx, set)
@@ -63,7 +65,7 @@ func (r *tester) confirm(ctx context.Context, w *trial.Worker, set prune.Set, se
 			return Difference{}, unrepeated, nil
 		}
 	}
-	return seen[0], noDoubt, nil
+	return seen[0], confirmed, nil
 }
 
 // confirmCrash checks that a build crashes every time. It needs no probes, because no program may crash
@@ -78,5 +80,5 @@ func (r *tester) confirmCrash(ctx context.Context, set prune.Set) (Difference, d
 			return Difference{}, unrepeated, err
 		}
 	}
-	return crash[0], noDoubt, nil
+	return crash[0], confirmed, nil
 }

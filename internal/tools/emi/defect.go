@@ -23,7 +23,7 @@ type Defect struct {
 	Difference
 	Package, Configuration string
 	Deletions              []Deletion
-	Variants               int    // that showed it
+	Variants               int    // how many variants showed it
 	Dir                    string // holds the patch and the command
 
 	set prune.Set
@@ -36,7 +36,7 @@ type Deletion struct {
 	Text string
 }
 
-// These are the files in a defect's directory. Their names are released.
+// These are the files in a defect's directory. docs/emi.md promises their names to users.
 const (
 	patchFile   = "variant.patch"
 	commandFile = "reproduce.sh"
@@ -114,12 +114,12 @@ func (r *tester) script(overlayFlag string) string {
 	return strings.Join(append(lines, shellWords(args...)), "\n") + "\n"
 }
 
-var plainWord = regexp.MustCompile(`^[\w./=:,+@-]+$`)
+var needsNoQuotes = regexp.MustCompile(`^[\w./=:,+@-]+$`)
 
 func shellWords(words ...string) string {
 	quoted := slices.Clone(words)
 	for i, word := range words {
-		if !plainWord.MatchString(word) {
+		if !needsNoQuotes.MatchString(word) {
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

@@ -1,5 +1,13 @@
-// Package emi tests a toolchain with programs that are equivalent modulo inputs: a package, and the same package
-// less statements that its tests never run. If those tests can tell the two apart, whatever built them is at fault.
+// Package emi tests a toolchain with programs that are equivalent modulo inputs (EMI): a package, and a variant of it that
+// lacks some statements which its tests never run. If those tests can tell the two apart, whatever built them is at fault.
+// docs/emi.md describes it for users.
+//
+// A run first learns which statements never run and what the tests always do (learn.go). It then draws variants (package
+// prune), and builds and tests each under every configuration (check.go). A difference that repeats (confirm.go) is reduced to
+// the fewest deletions (reduce.go), and written out as a defect (defect.go).
+//
+// In this package a probe is a call that is inserted before a statement to record that the statement ran, or a binary that is
+// built with such calls. It has nothing to do with package probe.
 package emi
 
 import (
@@ -43,9 +51,9 @@ type Options struct {
 	Variants       int // over all packages
 	Seed           uint64
 	Configurations []string // beside the default ones
-	Out            string   // made at the first defect
-	ToolexecCache  string   // keeps the private build cache; by default it lasts one run
-	Workers        int      // zero for one a core
+	Out            string   // the directory for defects, made when the first is found
+	ToolexecCache  string   // where to keep the private build cache for -toolexec; by default it lasts one run
+	Workers        int      // zero means one for each core
 	AllowWrite     []string
 	Progress       Progress
 }
@@ -55,8 +63,8 @@ type session struct {
 	builder     *build.Builder
 	progress    Progress
 	out         string
-	notes       string         // where probes write
-	scratchPath *regexp.Regexp // differs from worker to worker
+	notes       string         // the directory in which probes record the statements that ran
+	scratchPath *regexp.Regexp // matches temporary paths, which vary between runs and so are masked in output
 
 	remarksMu sync.Mutex
 	remarks   []string
@@ -71,8 +79,8 @@ func (s *session) note(text string) {
 	}
 }
 
-// Run makes variants and checks them. A defect is no error; see [Report.Err].
-// If an error comes after the first variant was begun, the report says what was done until then.
+// Run makes variants and checks them. Finding a defect does not make it return an error; see [Report.Err]. If an error comes
+// after the first variant was begun, the report says what was done until then.
 func Run(ctx context.Context, o Options) (report *Report, err error) {
 	began := time.Now()
 	if o.Variants < 1 || o.Workers < 0 {

@@ -24,18 +24,21 @@ type Difference struct {
 	Original, Variant string
 }
 
+// isLike reports whether two differences concern the same aspect of the same test, whatever the values are.
 func (d Difference) isLike(other Difference) bool {
 	return d.Aspect == other.Aspect && d.Test == other.Test
 }
 
-// An expectation is what all passing runs of the original have had in common. It is safe for concurrent use.
+// An expectation is what all passing runs of the original have had in common: the outcome and the output of each test, by name.
+// A test is missing from a map if its runs differed in that respect. An expectation is safe for concurrent use.
 type expectation struct {
 	mu       sync.Mutex
 	outcomes map[string]string
 	outputs  map[string]string
 }
 
-// narrow drops from the expectation whatever a passing run of the original did otherwise.
+// narrow takes in a passing run of the original. The first run sets the expectation, and each later one removes the outcomes
+// and outputs in which it differs.
 func (e *expectation) narrow(o observation) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -67,10 +70,10 @@ func (e *expectation) steady() (outcomes, outputs int) {
 	return outcomes, outputs
 }
 
-// compare returns how a run differs, the most telling first.
+// compare returns the ways in which a run differs from the expectation. After a failure, the failed tests come first.
 func (e *expectation) compare(o observation) (differences []Difference) {
 	if o.failure != "" {
-		// Any other difference would only follow from that one, as the tests after a panic never start.
+		// Other differences are not listed, since they may merely follow from the failure: the tests after a panic never start.
 		variant := o.failure + "\n" + o.excerpt
 		for _, name := range o.failed {
 			differences = append(differences, Difference{Outcome, name, "pass", variant})

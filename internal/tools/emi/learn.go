@@ -16,7 +16,7 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// learningRuns is how often the original runs plain, and how often with probes, before any variant does.
+// learningRuns is how often the original runs without probes, and how often with them, before any variant runs.
 const learningRuns = 3
 
 // learn runs the original, and returns the statements that ran. Tests that do not always pass are left out from then on.
@@ -44,18 +44,23 @@ func (r *tester) learn(ctx context.Context, w *trial.Worker, mustPass bool) (rea
 	return prune.Reached(notes)
 }
 
-func (r *tester) explainBuild(err error, isPlain bool) error {
+// explainBuild words the error for an original that does not build. Under the default configuration the user's code is at
+// fault, and under any other the configuration is.
+func (r *tester) explainBuild(err error, isDefault bool) error {
 	if _, failed := errors.AsType[*gocmd.Failure](err); !failed {
 		return err
 	}
-	if isPlain {
+	if isDefault {
 		return project.DoesNotBuild(err)
 	}
 	return fault.Baseline(result.CodeBuildFails, "%s does not build under %q; correct that configuration or leave it out:\n%w", r.suite.Path, r.configuration.name, err)
 }
 
-// learnRound either sees every run pass and sets the expectation and the limits, or changes the request for another round.
-// The probed binary's runs count too: it is laid out differently, so output that holds addresses shows as unsteady.
+// learnRound runs the original several times. If every run passes, it sets the expectation, and limits for the variants that
+// lie well above what those runs needed, and reports true. After a failure it adapts the request for another round.
+//
+// The runs with probes count towards the expectation too. That binary is laid out differently in memory, as a variant will be,
+// so output that holds addresses is found to vary, and is not compared.
 func (r *tester) learnRound(ctx context.Context, w *trial.Worker, probe binary, mustPass bool) (isSettled bool, err error) {
 	var runs []observation
 	limits := trial.Limits{Clock: 10 * time.Second, Memory: 1 << 30, Disk: 1 << 30}
@@ -79,7 +84,8 @@ func (r *tester) learnRound(ctx context.Context, w *trial.Worker, probe binary, 
 	return true, nil
 }
 
-// adapt responds to a failure of the original by raising the limits or by leaving out the test that failed.
+// adapt responds to a failure of the original. If the sandbox denied a write, it lets the tests write to more places. Otherwise
+// it leaves out the test that failed. It returns an error if neither can help.
 func (r *tester) adapt(ctx context.Context, w *trial.Worker, o observation, outcome *trial.Outcome, mustPass bool) error {
 	roomy := trial.Room{Home: true, Temp: trial.BesideCode}
 	switch {

@@ -22,7 +22,7 @@ var frame = regexp.MustCompile(`^\s*(?:=== (RUN|CONT|NAME|PAUSE) *(\S*)|--- (PAS
 // readOutput fills in the tests from what a binary printed with -test.v=test2json.
 func (o *observation) readOutput(text string) {
 	o.tests = map[string]record{}
-	const framePrefix = "\x16" // It also ends a line that a test has left open.
+	const framePrefix = "\x16" // Package testing puts it before its own lines, even if a test's last line had no line break.
 	outside := &strings.Builder{}
 	printed, current := map[string]*strings.Builder{"": outside}, ""
 	for piece := range strings.SplitSeq(text, framePrefix) {

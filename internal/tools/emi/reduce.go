@@ -10,11 +10,12 @@ import (
 // A reducer looks for the fewest and smallest deletions that still show a difference.
 type reducer struct {
 	program *prune.Program
-	shows   func(prune.Set) (bool, error)
-	tried   map[string]bool
+	shows   func(prune.Set) (bool, error) // reports whether a variant with these deletions shows the difference
+	tried   map[string]bool               // caches the answers of shows
 }
 
-// reduce returns a set from which no one deletion can be dropped, or exchanged for one inside it.
+// reduce shrinks a set for as long as it still shows the difference. In the result, no single deletion can be dropped, or be
+// replaced by the deletion of a statement inside it.
 func reduce(program *prune.Program, set prune.Set, shows func(prune.Set) (bool, error)) (prune.Set, error) {
 	r := reducer{program, shows, map[string]bool{}}
 	set, err := r.drop(set)
@@ -32,7 +33,7 @@ func reduce(program *prune.Program, set prune.Set, shows func(prune.Set) (bool, 
 	return set, err
 }
 
-// drop takes out ever smaller runs of deletions, as delta debugging does.
+// drop tries to leave out chunks of the set, first halves and then ever smaller chunks, as delta debugging does.
 func (r reducer) drop(set prune.Set) (prune.Set, error) {
 	for size := (len(set) + 1) / 2; len(set) > 1; {
 		before := len(set)

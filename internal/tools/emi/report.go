@@ -33,7 +33,8 @@ type Figures struct {
 	Statements, NeverRun int
 	Variants, Built      int // Built leaves out those that a compiler rejected
 	Deleted              int // statements, over all variants that were built
-	// These count the differences that were set aside.
+	// These count the differences that were dismissed: because they did not repeat or the original showed them too, and because
+	// a deleted statement turned out to run now and then.
 	Unrepeated, RunsAtTimes int
 }
 
@@ -140,7 +141,7 @@ func (f Defect) account(shorten func(string) string) string {
 	return b.String()
 }
 
-// fromFirstDifference drops the lines that two texts start with alike.
+// fromFirstDifference drops the leading lines that two texts have in common.
 func fromFirstDifference(a, b string) (restA, restB string) {
 	for line := range strings.Lines(a) {
 		if !strings.HasSuffix(line, "\n") || !strings.HasPrefix(b, line) {

@@ -18,8 +18,8 @@ type subject struct {
 	*session
 	suite   *project.Suite
 	program *prune.Program
-	testers []*tester
-	dead    prune.Set
+	testers []*tester // one for each configuration
+	dead    prune.Set // the statements that ran under no configuration while learning
 
 	mu        sync.Mutex // guards the rest, and the testers' defects
 	seenToRun []int      // statements of dead that ran after all
@@ -70,7 +70,7 @@ func (s *session) subjects(ctx context.Context, configurations []configuration) 
 	return subjects, nil
 }
 
-// parse reads the files as the user wrote them, because in may hold what cgo has made of them.
+// parse reads a package's files as the user wrote them. It takes only the settings from in, whose sources may be cgo's output.
 func parse(p *project.Project, pkg *project.Package, in schemata.Input) (*prune.Program, error) {
 	in.Sources = nil
 	for _, path := range pkg.GoFiles {

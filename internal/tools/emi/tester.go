@@ -20,8 +20,8 @@ type tester struct {
 	configuration configuration
 
 	original  binary
-	request   trial.Request // but for the binary
-	buildTime time.Duration // allowed for a variant
+	request   trial.Request // how to run the tests; each run fills in the binary
+	buildTime time.Duration // how long a variant's build may take before it counts as a crash
 	expected  expectation
 	defects   []Defect
 }
@@ -98,14 +98,16 @@ func failureLines(output string, outcome *trial.Outcome) string {
 	return clip(kept.String())
 }
 
-// A rejection is a build that failed in an orderly way, which says nothing about the compiler.
+// A rejection is the error for a variant that the compiler refused with an ordinary compile error. That is no defect of the
+// compiler, unlike a crash.
 type rejection struct{ output string }
 
 func (r *rejection) Error() string { return r.output }
 
 var crashSign = regexp.MustCompile(`(?m)internal compiler error|^goroutine \d+ .*\[|: signal: `)
 
-// buildVariant returns a binary, or the crash that prevented it, or a [rejection].
+// buildVariant returns a variant's binary. If the build crashes or hangs, it returns a difference that says so instead. If the
+// variant does not compile, the error is a [rejection].
 func (r *tester) buildVariant(ctx context.Context, set prune.Set) (binary, []Difference, error) {
 	files, err := r.program.Delete(set)
 	if err != nil {

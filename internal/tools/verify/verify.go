@@ -1,5 +1,7 @@
-// Package verify checks gomut against itself: a mutant's schema must do what its patch does,
-// and a mutant that the probe calls not infected, or that was proved equivalent, must change no test's result.
+// Package verify checks gomut against itself. It judges each mutant in three ways: by its schema, as a normal run does; by
+// running the tests that a normal run would skip ([judge.Crosscheck]); and by rebuilding it with its patch. A mutant's schema
+// must do what its patch does, and a mutant that the probe calls not infected, or that was proved equivalent, must change no
+// test's result.
 package verify
 
 import (
@@ -20,32 +22,33 @@ import (
 // A Judge gives mutants their verdicts by a method, as an engine does.
 type Judge func(ctx context.Context, mutants []result.Mutant, method judge.Method) error
 
-// An Agreement says how the ways compare.
+// An Agreement says how the verdicts from the different ways of judging a mutant compare.
 type Agreement int
 
-// The agreements.
+// The agreements. Disagreed and those after it show a fault in gomut.
 const (
-	Agreed    Agreement = iota
-	Undecided           // one way gave no verdict
-	Flaky               // one way does not agree with itself
-	Disagreed
-	Contradicted // activating it changed a result, against the probe's marks
-	Refuted      // it was proved equivalent, and a test detects it
+	Agreed       Agreement = iota
+	Undecided              // one way gave no verdict
+	Flaky                  // judging the mutant again gave another result
+	Disagreed              // the schema and the patch gave different verdicts
+	Contradicted           // a test detects it, although the probe's marks said that the test could be skipped
+	Refuted                // it was proved equivalent, and a test detects it
 )
 
-// A Check is the outcome for one mutant.
+// A Check is the result for one mutant. If the agreement is Contradicted, Rebuild holds the crosscheck's verdict instead.
 type Check struct {
 	Mutant            *result.Mutant
 	Schemata, Rebuild result.Verdict
 	Agreement         Agreement
-	Inert             bool // it was activated where the marks say that it does nothing
+	Inert             bool // the crosscheck ran tests that the marks said it could not affect
 }
 
 // repeats is how often a disagreement must recur to be gomut's fault.
 const repeats = 5
 
-// Run judges mutants in every way, and compares. It judges those on which the ways differ again, to tell gomut's faults
-// from mutants that depend on chance. If it is interrupted, it returns a report of what it has compared beside the error.
+// Run judges mutants in all three ways, and compares the verdicts. Where they differ, it judges the mutant again several times,
+// to tell gomut's faults from mutants whose behaviour depends on chance. If it is interrupted, it returns both the error and a
+// report of the mutants that it has compared so far.
 func Run(ctx context.Context, judgeBy Judge, mutants []result.Mutant) (*Report, error) {
 	mutants = slices.DeleteFunc(slices.Clone(mutants), func(m result.Mutant) bool { return m.Status != "" && m.Reason != result.SameBehaviour })
 	checks, err := compare(ctx, judgeBy, mutants)
@@ -108,8 +111,8 @@ func compare(ctx context.Context, judgeBy Judge, mutants []result.Mutant) (check
 // A Report is the outcome of 'gomut verify'.
 type Report struct{ Checks []Check }
 
-// Write lists each mutant on which the ways do not agree, and then the counts.
-// It returns a [fault.CheckFailed] if that is gomut's fault.
+// Write lists each mutant on which the ways do not agree, and then the counts. It returns a [fault.CheckFailed] if any of them
+// shows a fault in gomut.
 func (r *Report) Write(w io.Writer) error {
 	counts, inert, proved := map[Agreement]int{}, 0, 0
 	for _, c := range r.Checks {

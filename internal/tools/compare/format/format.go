@@ -18,8 +18,8 @@ type Mutant struct {
 // A Reader decodes one format.
 type Reader func(report []byte) ([]Mutant, error)
 
-// decode fills into, after checking for a key that only this format has, because
-// any JSON object would otherwise pass for a report without mutants.
+// decode unmarshals a report. It first checks for marker, a top-level key that only this format has, because any JSON object
+// would otherwise pass for a report without mutants.
 func decode(report []byte, marker string, into any) error {
 	var keys map[string]json.RawMessage
 	if err := json.Unmarshal(report, &keys); err != nil {
@@ -37,7 +37,8 @@ type vocabulary map[string]result.Status
 // An entry is a mutant in its tool's own words.
 type entry struct{ file, status string }
 
-// translate refuses an unknown word, because a guess would skew the score unseen.
+// translate converts each entry's status to gomut's. It refuses an unknown status, because a guess would silently skew the
+// score.
 func (v vocabulary) translate(entries []entry) ([]Mutant, error) {
 	mutants := make([]Mutant, len(entries))
 	for i, e := range entries {

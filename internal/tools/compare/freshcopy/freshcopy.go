@@ -12,14 +12,14 @@ import (
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
-// A Copy mirrors some folders under To, keeping their places relative to each other.
+// A Copy mirrors some folders, keeping their places relative to each other so that relative replace directives still work.
 type Copy struct {
-	from, to string
-	roots    []string
+	from, to string   // a folder above all the roots, and the folder that mirrors it
+	roots    []string // the original folders that were copied
 }
 
-// Make copies into the folder to everything that the go.mod or go.work files among definitions need.
-// Their paths must be absolute and free of symbolic links.
+// Make copies modules into the folder to. Definitions are go.mod or go.work files, and the copy holds their folders and the
+// local modules that they use or name as replacements. Their paths must be absolute and free of symbolic links.
 func Make(to string, definitions ...string) (*Copy, error) {
 	var roots []string
 	for queue := slices.Clone(definitions); len(queue) > 0; queue = queue[1:] {

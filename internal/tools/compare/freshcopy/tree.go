@@ -29,7 +29,9 @@ func (c *Copy) copyTree(root string) error {
 	})
 }
 
-// copyLink never links to an original file, since some tools edit sources in place.
+// copyLink copies a symbolic link. Some tools edit sources in place, so the copy must not link to an original file: a link into
+// the copied folders is redirected to the copy, and a link to a file outside them becomes a copy of that file. Any other link,
+// such as one to an outside folder, keeps its target.
 func (c *Copy) copyLink(path string) error {
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil {

@@ -10,12 +10,12 @@ import (
 	"strings"
 )
 
-// ErrNotEquivalent is the error for deletions that change the program even if they never run.
-// The order in which a package's variables are initialised follows what functions mention, not what they do.
+// ErrNotEquivalent is the error for deletions that change the program even though the statements never run. Go orders the
+// initialisation of a package's variables by which of them each function mentions, whether or not that code runs.
 var ErrNotEquivalent = errors.New("the deletions change the order in which variables are initialised")
 
-// Settle returns the deletions that remain of wanted once declarations that are still in use are kept,
-// and statements inside deleted ones are not named again.
+// Settle turns the wanted deletions into a set that can be carried out, which is called settled. It drops each statement that
+// declares a name which the remaining code still uses, and each one that lies inside another deleted statement.
 func (p *Program) Settle(wanted Set) (settled Set) {
 	// The statements are visited backwards, since a name's uses come after its declaration.
 	for _, i := range slices.Backward(wanted) {
@@ -31,7 +31,7 @@ func (p *Program) Settle(wanted Set) (settled Set) {
 	return settled
 }
 
-// Count returns the number of statements that go with a settled set, inner ones included.
+// Count returns the number of statements that a settled set deletes, including those nested in its statements.
 func (p *Program) Count(set Set) (n int) {
 	for _, i := range set {
 		n += 1 + p.Count(p.Inside(i))
@@ -49,9 +49,11 @@ func (p *Program) holder(set Set, at place) int {
 	return -1
 }
 
-// Delete returns the files that change when a settled set is deleted.
+// Delete returns the files that change when a settled set is deleted. It type-checks the result and repairs what the deletions
+// broke: an unused variable gets "_ = x" in place of a statement that used it, and [Program.prepareRepairs] covers the rest.
 func (p *Program) Delete(set Set) (Files, error) {
-	// With blanks in place of the statements, the type checker's complaints point into the original.
+	// The statements are first overwritten with spaces, so that the positions of the type checker's errors are valid in the
+	// original.
 	var blanks []edit
 	for _, i := range set {
 		s := p.Statements[i]
@@ -85,7 +87,7 @@ func (p *Program) Delete(set Set) (Files, error) {
 	return p.apply(edits), nil
 }
 
-// removal puts text in place of a statement, and keeps its line ends.
+// removal returns the edit that puts text in place of a statement. It keeps the statement's line breaks, so that no line moves.
 func (p *Program) removal(s Statement, text string) edit {
 	source, e := p.in.Sources[s.file].Text, edit{s.span, text}
 	if text == "" {
@@ -107,7 +109,9 @@ func blank(text string) string {
 	return string(blanks)
 }
 
-// prepareRepairs notes what to do about each import or label that may become unused, and each function that may lose its return.
+// prepareRepairs records an edit for each error that a deletion may cause in a file, by the position at which the type checker
+// would report it. An unused import becomes blank, an unused label is removed, and a function that has lost its final return
+// ends in a panic, or in "select {}" if the name panic is shadowed.
 func (p *Program) prepareRepairs(c *checked, file *ast.File) {
 	note := func(complaint, from, to token.Pos, text string) {
 		p.repairs[c.place(complaint)] = edit{c.span(from, to), text}

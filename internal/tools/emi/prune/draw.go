@@ -41,9 +41,11 @@ func (d *Drawer) Next() (Set, error) {
 	return nil, nil
 }
 
+// draw picks a random probability, and then chooses each statement that never ran with that probability.
 func (d *Drawer) draw() (set Set) {
 	chance := d.random.Float64()
-	// A random number is drawn for statements that run too, so that one which runs only at times does not change the draw for the others.
+	// Every statement uses up a random number, even one that ran. So if a statement runs in one gomut run and not in the next,
+	// the same seed still makes the same choice for all the others.
 	for i := range d.program.Statements {
 		isChosen := d.random.Float64() < chance
 		if _, isDead := slices.BinarySearch(d.dead, i); isChosen && isDead {

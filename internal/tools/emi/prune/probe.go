@@ -8,8 +8,9 @@ import (
 	"strconv"
 )
 
-// probeSource records a statement by making a directory. Unlike a cover profile, that also works in a test's child
-// processes, after the tests, and however the process ends. It needs no descriptor and no import but syscall.
+// probeSource is the file that defines the probe, a function that records that a statement ran by making a directory named
+// after the statement's index. Unlike a cover profile, that also works in a test's child processes, after the tests, and
+// however the process ends. It needs no file descriptor and no import but syscall.
 const probeSource = `package %s
 
 import gomutSyscall "syscall"
@@ -35,7 +36,8 @@ func (p *Program) All() Set {
 	return all
 }
 
-// Probe returns the files of a program that notes in dir, for [Reached], which statements of set it runs.
+// Probe returns the files of the program with a call of the probe before each statement of set. When the program runs, it
+// records in dir which of those statements ran; [Reached] reads that.
 func (p *Program) Probe(set Set, dir string) Files {
 	edits := make([]edit, len(set))
 	for n, i := range set {

@@ -35,8 +35,8 @@ type Statement struct {
 	Text string
 
 	span
-	parent   int // -1 for none
-	declares []place
+	parent   int     // the index of the nearest statement around it, or -1
+	declares []place // where the names that it declares stand
 }
 
 // A Set holds indexes of a Program's Statements, in rising order.
@@ -45,7 +45,7 @@ type Set []int
 // Files holds new texts by absolute path.
 type Files map[string][]byte
 
-// A place is a byte of one of the sources.
+// A place is a byte offset in one of the sources, which file is the index of.
 type place struct{ file, offset int }
 
 type span struct{ file, start, end int }
@@ -107,7 +107,7 @@ func (p *Program) findStatements(c *checked, file *ast.File) {
 		if !ok || !isListed(stmt, stack[len(stack)-1]) {
 			return true
 		}
-		// A goto would pass by the probe before the label.
+		// A goto to this label would skip the probe before it, so the statement could run unnoticed. It is never deleted.
 		for l, ok := stmt.(*ast.LabeledStmt); ok; l, ok = l.Stmt.(*ast.LabeledStmt) {
 			if jumpedTo[c.info.Defs[l.Label]] {
 				return true
@@ -131,13 +131,14 @@ func (p *Program) findStatements(c *checked, file *ast.File) {
 	})
 }
 
-// isRestricted reports whether a function may be unable to call the probe.
+// isRestricted reports whether a function is marked //go:nosplit, and so may lack the stack to call the probe.
 func isRestricted(decl *ast.FuncDecl) bool {
 	return decl.Doc != nil && slices.ContainsFunc(decl.Doc.List, func(c *ast.Comment) bool {
 		return strings.HasPrefix(c.Text, "//go:nosplit")
 	})
 }
 
+// isListed reports whether a statement is an element of a block or of a clause's body, unlike the init statement of an if.
 func isListed(stmt ast.Stmt, parent ast.Node) bool {
 	switch stmt.(type) {
 	case *ast.CaseClause, *ast.CommClause, *ast.EmptyStmt:
@@ -215,7 +216,8 @@ func (c *checked) span(from, to token.Pos) span {
 	return span{start.file, start.offset, start.offset + int(to-from)}
 }
 
-// declared returns the names that a statement declares for those after it, among others.
+// declared returns the places of the names that a statement declares. They include names that later statements cannot see, such
+// as the parameters of a function literal, which does no harm.
 func (c *checked) declared(stmt ast.Stmt) (names []place) {
 	switch stmt := stmt.(type) {
 	case *ast.LabeledStmt:
