@@ -8,24 +8,29 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// An attempt is a mutant's meeting with some tests. It takes one trial if they pass, and more if a failure must be confirmed.
+// An attempt is the work of finding out whether one plan detects a mutant. It takes one trial if the tests pass, and more if a
+// failure must be confirmed. Its trials are those in the history that have its suite, purpose and plan.
 type attempt struct {
 	suite   *Suite
 	purpose Purpose
 	plan    probe.Plan
-	build   *Build // nil for a schema
-	// earlier holds the failures in another plan that this attempt is to confirm. They count if it fails in the same test.
+	build   *Build // the rebuilt mutant, or nil if its schema is used
+	// earlier holds the failures, in another plan, that this attempt is to confirm. They count towards a kill if this attempt
+	// fails in the same test.
 	earlier []Record
 }
 
-// maxTrials bounds the trials of one attempt, and maxErratic those among them that fail where the unmutated suite does too.
+// maxTrials bounds the trials of one attempt. maxErratic bounds the runs that fail outside the tests, in a suite that sometimes
+// does so without any mutant. Past either bound, the mutant is undecided.
 const (
 	maxTrials  = 60
 	maxErratic = 20
 )
 
-// recordsOf returns the trials of an attempt that still count. A failure no longer does once the suite's conditions have changed,
-// as when a test is excluded. Nor does a timeout under limits that were only guessed, or any trial that was refused its port.
+// recordsOf returns the trials of an attempt that still count. These do not:
+//   - A failure from an earlier epoch of the suite's [Trust], such as from before a test was excluded.
+//   - A timeout under limits that came from a partial profile, once the complete profile is there.
+//   - Any trial that found its port taken by another trial.
 func (r *rules) recordsOf(a attempt) (records []Record) {
 	for _, record := range r.History {
 		if record.Suite != a.suite || record.Purpose != a.purpose || !slices.Equal(record.Plan, a.plan) {
@@ -39,8 +44,9 @@ func (r *rules) recordsOf(a attempt) (records []Record) {
 	return records
 }
 
-// try returns the next step of an attempt. If there is none, the mutant has got through: either with the pass that try
-// returns, or because the plan's failure proves nothing, which is never so for the whole suite.
+// try returns the next step of an attempt. If that is nil, the attempt has not detected the mutant. Pass is then the outcome of a
+// trial that passed, or is nil if the plan failed in a way that proves nothing, as when it also fails unmutated. An attempt with
+// the whole suite never ends in that second way.
 func (r *rules) try(a attempt) (next Step, pass *trial.Outcome) {
 	s, records := a.suite, r.recordsOf(a)
 	var passes, failures []Record
@@ -56,25 +62,28 @@ func (r *rules) try(a attempt) (next Step, pass *trial.Outcome) {
 			denied := undecided(result.Sandbox, "it makes the tests of %s write outside the sandbox", s.Path)
 			denied.Output = outcome.Output
 			return denied, nil
+		// A failure outside the tests says nothing if the suite does that without any mutant too.
 		case outcome.Culprit() != "" || !s.Trust.erratic:
 			failures = append(failures, record)
 		}
 	}
 	switch {
+	// The mutant gets through if it has passed as often as it has failed, or if its last pass was a second try with more time.
 	case len(passes) > 0 && (len(passes) >= len(failures) || passes[len(passes)-1].Prolonged):
-		return r.examine(a, failures), passes[0].Outcome
+		return r.checkAfterLapse(a, failures), passes[0].Outcome
 	case len(records)-len(passes)-len(failures) >= maxErratic:
 		return undecided(result.Flaky, "%s fails outside its tests with it, but now and then also without any mutant", s.Path), nil
 	case len(records) >= maxTrials:
 		return undecided(result.Flaky, "the tests of %s keep failing at random", s.Path), nil
 	case len(failures) == 0:
 		first := r.mutated(a, false)
+		// If the failure to be confirmed may be one of timing, this trial must have a processor free.
 		first.Calm = len(a.earlier) > 0 && hasWaited(a.earlier[0].Outcome)
 		return first, nil
 	}
 	return r.confirm(a, failures, len(passes)), nil
 }
 
-// canChoose reports whether a trial of a suite can be narrowed to some tests. A plain binary has only -test.run
-// for that, which would override the user's own.
+// canChoose reports whether a trial of a suite can be narrowed to some tests. A plain binary has only -test.run for that, which
+// would override the user's own -run flag.
 func (r *rules) canChoose(s *Suite) bool { return s.Profile.Schemata || !r.UsesRunFlag }

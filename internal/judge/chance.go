@@ -2,14 +2,14 @@ package judge
 
 import "math"
 
-// maxChance bounds the chance that a kill is a flaky test's doing.
+// maxChance bounds the chance that a flaky test's random failures are taken for a kill.
 const maxChance = 0.01
 
-// chanceOfFlake returns the greatest chance with which a test that fails at random, whatever the mutant, would do as this one did:
-// pass every unmutated run, and fail so many of the mutant's.
+// chanceOfFlake returns the greatest chance that a test which fails at random, whatever the mutant, would show the given record:
+// passes unmutated runs without a failure and, with the mutant, failures runs that failed and lapses runs that passed.
 //
-// If the test fails with probability p, that chance is C(failures+lapses, lapses) × p^failures × (1-p)^(passes+lapses), where
-// lapses are the mutant's runs that it passed. Nobody knows p, so this takes the one for which the chance is greatest.
+// If the test fails with probability p, that chance is C(failures+lapses, lapses) × p^failures × (1-p)^(passes+lapses). Nobody
+// knows p, so this takes the p for which the chance is greatest.
 func chanceOfFlake(passes, failures, lapses int) float64 {
 	p := float64(failures) / float64(passes+failures+lapses)
 	orders := 1.0

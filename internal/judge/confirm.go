@@ -6,18 +6,18 @@ import (
 	"github.com/gomut/gomut/internal/probe"
 )
 
-// A failure is all that a mutant's trials have shown of one test that did not pass.
+// A failure collects what a mutant's trials have shown of one test that failed.
 type failure struct {
 	attempt
-	test    string   // empty if it lay outside the tests
-	records []Record // the trials in which it failed
-	passes  int      // the trials in which it did not
+	test    string   // empty for a failure outside the tests, as in TestMain
+	records []Record // the trials in which the test failed
+	passes  int      // how many of the attempt's trials passed
 }
 
 // confirm takes an attempt's failures through the checks that make them a kill. It returns the next step, or nil
 // if they turn out to prove nothing. docs/safety.md explains each check.
 func (r *rules) confirm(a attempt, failures []Record, passes int) Step {
-	s, f := a.suite, r.commonest(a, failures, passes)
+	s, f := a.suite, r.mostFrequentFailure(a, failures, passes)
 	if step := r.awaitProfile(s); step != nil {
 		return step
 	}
@@ -27,8 +27,9 @@ func (r *rules) confirm(a attempt, failures []Record, passes int) Step {
 	if step := r.checkSharedState(f); step != nil {
 		return step
 	}
-	// What failed must pass without the mutant. A plan may not, as tests can depend on those that it leaves out.
-	// Only the tests that had begun matter. The plan may also list excluded ones, which did not count as begun.
+	// The plan that failed must pass without the mutant. It might not, since its tests can depend on others that it leaves out.
+	// Only the part of the plan that had begun matters. Outcome.Started does not count the excluded tests that the plan may list,
+	// so that many more are taken.
 	begun := a.plan[:min(len(a.plan), max(f.records[0].Outcome.Started+len(s.Trust.excluded), 1))]
 	switch known, ok := s.Trust.plans[keyOf(begun)]; {
 	case !ok:
@@ -43,13 +44,14 @@ func (r *rules) confirm(a attempt, failures []Record, passes int) Step {
 	if step := r.checkChance(f); step != nil {
 		return step
 	}
-	// A second, longer try tells most: it sees a failure even in a test that then hangs.
+	// The verdict is taken from a second, longer try if there was one, since that sees a failure even in a test that then hangs.
 	best := max(slices.IndexFunc(f.records, func(record Record) bool { return record.Prolonged }), 0)
 	return detected(s, f.records[best].Outcome)
 }
 
-// commonest returns the test that failed first most often, with the trials in which it failed again by itself.
-func (r *rules) commonest(a attempt, failures []Record, passes int) failure {
+// mostFrequentFailure picks the test that was most often the first to fail in a trial. It collects that test's failures from the
+// given trials, from the attempt's earlier ones, and from the repeats in which the test ran by itself.
+func (r *rules) mostFrequentFailure(a attempt, failures []Record, passes int) failure {
 	f, counts := failure{attempt: a, passes: passes}, map[string]int{}
 	for i, record := range failures {
 		test := record.Outcome.Culprit()
@@ -64,7 +66,7 @@ func (r *rules) commonest(a attempt, failures []Record, passes int) failure {
 	return f
 }
 
-// alone returns the attempt that runs only what failed.
+// alone returns the attempt that runs only the test that failed.
 func (f failure) alone() attempt {
 	return attempt{suite: f.suite, purpose: Confirming, plan: probe.Plan{f.test}, build: f.build}
 }

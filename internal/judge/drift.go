@@ -10,11 +10,11 @@ import (
 // A Version is what is stored of a suite beside its verdicts, so that a later run can tell what has changed since.
 type Version struct {
 	Code      *outline.Outline
-	Functions []outline.Key // by the numbers in a [Footing]
+	Functions []outline.Key // the numbers in a [Footing] are indexes into this list
 	Tests     []TestState   // in written order
 }
 
-// A TestState is what a test of a Version left behind.
+// A TestState is a test of a Version, with what it left behind.
 type TestState struct {
 	Name  string
 	State probe.State
@@ -29,19 +29,23 @@ func VersionOf(s *Suite) *Version {
 	return v
 }
 
-// A Drift is how a suite has changed since an earlier version. It never changes.
+// A Drift says how a suite has changed since an earlier version. It is not modified once it is made.
 type Drift struct {
 	// everything names a change that voids all verdicts. The other fields are then unset.
 	everything string
-	changed    map[outline.Key]bool
-	before     []outline.Key
-	numbers    []int32 // for each function of before, its number now, or one of the two constants below
-	// These are by the tests of today. A test has changed if it is new, has moved, runs changed code, or may see what such a test leaves.
+	changed    map[outline.Key]bool // the declarations that may not do what they did
+	before     []outline.Key        // the earlier version's Functions
+	numbers    []int32              // for each of those, its present number, or one of the two constants below
+	// hasChanged has an entry for each present test. A test has changed if it is new, has moved, runs changed code, or may see
+	// what a changed or deleted test leaves or left behind.
 	hasChanged []bool
-	ownNumbers [][]int32 // of its function, or of both if it has two
+	// ownNumbers has, for each present test, the number of its Test function. There are two if the package and its external tests
+	// both declare one of that name.
+	ownNumbers [][]int32
 }
 
-// These stand in for the number of a function that has changed.
+// These take the place of a function's number if the function has changed or is gone. changedTest is for the Test function of a
+// test that has changed or is gone, which does not void a survivor's verdict.
 const (
 	changedFunction = -1 - iota
 	changedTest
@@ -54,6 +58,7 @@ func NewDrift(s *Suite, before *Version) *Drift {
 		return d
 	}
 	numberOf, wasFlagged := numbersOf(p.Functions), numbersOf(before.Functions)
+	// If a changed function does not record when it is entered, no footing can show whether it ran.
 	for key := range d.changed {
 		if _, ok := wasFlagged[key]; !ok && s.Code.IsFunction(key) {
 			return &Drift{everything: key.Name() + ", of which gomut cannot see who runs it,"}
@@ -99,6 +104,7 @@ func numbersOf(functions []outline.Key) map[outline.Key]int32 {
 	return numbers
 }
 
+// changedTests works out the field hasChanged.
 func (d *Drift) changedTests(s *Suite, before *Version) []bool {
 	p, hasChanged := s.Profile, make([]bool, len(s.Profile.Tests))
 	was := map[string]probe.State{}
@@ -115,13 +121,15 @@ func (d *Drift) changedTests(s *Suite, before *Version) []bool {
 	}
 	for i, test := range p.Tests {
 		_, wasThere := was[test.Name]
+		// A test has moved if it is not the next one in the earlier order.
 		hasChanged[i] = !wasThere || kept[0] != test.Name || slices.ContainsFunc(test.Entered, isEdited)
 		if wasThere {
 			kept = kept[1:]
 		}
 	}
-	// Others may have relied on what a test used to leave behind.
-	next, sharing := 0, s.Sharing.alsoOf(s, before.Tests)
+	// A test that may have read what a changed or deleted test left behind in the earlier version has changed too. Next is the
+	// present index of the first test that runs after that one.
+	next, sharing := 0, s.Sharing.withReadersOf(s, before.Tests)
 	for _, test := range before.Tests {
 		index, isThere := s.Trust.indexOf[test.Name]
 		if isThere {
@@ -135,13 +143,14 @@ func (d *Drift) changedTests(s *Suite, before *Version) []bool {
 	return hasChanged
 }
 
-// renumber returns a footing in today's numbers, less the tests that have changed. It also returns the name of the first
-// other function in it that has, and that of the first such test.
+// renumber translates an earlier footing to the present numbers of its functions, and drops the tests that have changed. Test
+// names the first of those tests. If any other function of the footing has changed, function names it, and the footing is of no
+// use.
 func (d *Drift) renumber(earlier Footing) (now Footing, function, test string) {
 	now.Leaks = earlier.Leaks
 	for _, old := range earlier.Entered {
 		switch {
-		case int(old) >= len(d.numbers):
+		case int(old) >= len(d.numbers): // The stored footing does not fit its version.
 			return now, "the store", test
 		case d.numbers[old] == changedFunction:
 			return now, d.before[old].Name(), test
@@ -155,7 +164,7 @@ func (d *Drift) renumber(earlier Footing) (now Footing, function, test string) {
 	return now, "", test
 }
 
-// hasRun reports whether a renumbered footing holds a run of a test.
+// hasRun reports whether a renumbered footing shows that a test, in its present form, has run with the mutant.
 func (d *Drift) hasRun(footing Footing, test int) bool {
 	return len(d.ownNumbers[test]) > 0 && !slices.ContainsFunc(d.ownNumbers[test], func(number int32) bool {
 		_, found := slices.BinarySearch(footing.Entered, number)

@@ -9,9 +9,9 @@ import (
 	"github.com/gomut/gomut/internal/result"
 )
 
-// A test does what it did before, with a mutant as without, for as long as no function that it ran has changed, nor anything that
-// other tests leave for it. This file lets a verdict from before an edit stand on that ground. A kill stands with its one test.
-// A survivor meets only the tests that are new to it.
+// This file lets a verdict from before an edit stand. A test does what it did before, with a mutant as without, as long as no
+// function that it ran has changed, nor anything that other tests leave behind for it. So a kill stands if that is true of the
+// test that killed. A survivor need only pass the tests that are new or have changed.
 
 // An Earlier is a mutant's stored verdict, from code that has been edited since.
 type Earlier struct {
@@ -21,14 +21,15 @@ type Earlier struct {
 	Versions map[string]*Version
 }
 
-// tryEarlier returns the earlier kill if that stands. For a survivor, it adds the suite to those that stand once the new tests have passed.
+// tryEarlier returns the earlier kill if that still stands. For an earlier survivor, it runs the new tests, and adds the suite to
+// r.standing once they have passed, so that the later stages skip it.
 func (r *rules) tryEarlier(s *Suite) Step {
 	if r.Earlier == nil {
 		return nil
 	}
 	earlier, ok := r.Earlier.Footings[s.Path]
 	switch {
-	case !ok && r.Earlier.Verdict.Status.Detected():
+	case !ok && r.Earlier.Verdict.Status.Detected(): // The kill was by another suite.
 		return nil
 	case !ok:
 		return r.outdate("the tests of " + s.Path + " have not met it")
@@ -69,14 +70,14 @@ func (r *rules) outdate(why string) Step {
 	return nil
 }
 
-// tryNewTests runs the tests that may notice a survivor and have not passed with it yet.
+// tryNewTests runs the tests that may notice an earlier survivor, and that have not passed with it in their present form.
 func (r *rules) tryNewTests(s *Suite, drift *Drift, footing Footing) Step {
 	p, site := s.Profile, s.Profile.Sites[r.Mutant.ID]
 	if !mayDetect(s, r.Mutant) {
 		r.standing[s] = Footing{}
 		return nil
 	}
-	// A test may notice the mutant if it infects it, or sees what such a test leaves behind.
+	// A test is exposed to the mutant if it infects it, or may see what an infecting test leaves behind.
 	exposed := slices.Repeat([]bool{site.Unattributed || footing.Leaks || r.WholeSuite}, len(p.Tests))
 	infecting := site.MayInfect()
 	for _, index := range infecting {
@@ -85,6 +86,8 @@ func (r *rules) tryNewTests(s *Suite, drift *Drift, footing Footing) Step {
 	if !r.Quick {
 		s.Sharing.addReaders(exposed)
 	}
+	// An exposed test must run unless the footing shows that it has passed already. A test that does not infect the mutant itself
+	// must run only if it has changed.
 	needed := make([]bool, len(p.Tests))
 	for i := range needed {
 		isDue := drift.hasChanged[i] || site.Unattributed || slices.Contains(infecting, int32(i))
@@ -96,6 +99,7 @@ func (r *rules) tryNewTests(s *Suite, drift *Drift, footing Footing) Step {
 		return nil
 	}
 	r.outdate(p.Tests[first].Name + " is new or has changed, and may notice it")
+	// Running just the new tests is not enough here, so the later stages judge the mutant anew.
 	if footing.Leaks || r.WholeSuite {
 		return nil
 	}

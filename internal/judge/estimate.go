@@ -8,7 +8,9 @@ import (
 
 // Estimate guesses the processor time that a case will take in one of its suites, from the usual shares of kills and survivors.
 func Estimate(c *Case, s *Suite) (total time.Duration) {
-	const survivingShare, oneRebuild = 4, time.Second
+	// About one mutant in four is taken to survive, and so to run the whole suite. The others are killed by the cheapest
+	// infecting test.
+	const mutantsPerSurvivor, oneRebuild = 4, time.Second
 	p := s.Profile
 	if c.Method == ByRebuild || rebuildReason(s, c) != "" {
 		total += oneRebuild + effort(p, p.Whole.Wall)
@@ -21,8 +23,10 @@ func Estimate(c *Case, s *Suite) (total time.Duration) {
 		cheapest = min(cheapest, p.Tests[test].Cost.Wall)
 	}
 	kill := p.Startup.Wall + cheapest
-	if p.Access != probe.Private { // Such a kill is checked and repeated, and few such trials can wait side by side.
-		return total + 3*kill + p.Whole.Wall/survivingShare
+	// In a suite that shares state, a kill takes three runs: the failure, an unmutated run and a repeat. Their waiting counts in
+	// full, since few such trials can run side by side.
+	if p.Access != probe.Private {
+		return total + 3*kill + p.Whole.Wall/mutantsPerSurvivor
 	}
-	return total + effort(p, kill+p.Whole.Wall/survivingShare)
+	return total + effort(p, kill+p.Whole.Wall/mutantsPerSurvivor)
 }

@@ -12,16 +12,18 @@ import (
 
 // A Footing is what a verdict rests on in one suite. It is stored with the verdict, and earlier.go says when it still holds.
 type Footing struct {
-	// Entered has the functions that ran with the mutant, in the tests that could notice it. Those tests' own are among them.
+	// Entered has the functions that ran with the mutant active, in the tests that could notice it. The Test functions of those
+	// tests are among them, which is how a footing shows which tests have run.
 	Entered Functions `json:"entered,omitempty"`
-	// Leaks says that with the mutant the tests may leave something behind that they do not leave without it. For a kill, that is what the killer saw.
+	// Leaks says that, with the mutant, tests may leave something behind that they do not leave without it. For a kill it says
+	// that the failing test does not infect the mutant, and so may have failed because of what an earlier test left.
 	Leaks bool `json:"leaks,omitempty"`
 }
 
-// Functions are sorted numbers from a profile's list.
+// Functions is a sorted list of indexes into a profile's Functions.
 type Functions []int32
 
-// MarshalText writes the gaps between the numbers, most of which take one byte.
+// MarshalText writes the differences between successive numbers as varints, most of which take one byte, in base64.
 func (f Functions) MarshalText() ([]byte, error) {
 	var gaps []byte
 	last := int32(0)
@@ -44,7 +46,8 @@ func (f *Functions) UnmarshalText(text []byte) error {
 	return err
 }
 
-// footings returns those of a decision, by the suite's import path. A suite has none if its trials did not show what they ran.
+// footings returns the footings of a decision, by the suite's import path: that of the killer's suite for a kill, and those of
+// all suites for an undetected mutant. A suite has none if its trials did not record which functions they ran.
 func (r *rules) footings(d Decision) map[string]Footing {
 	footings := map[string]Footing{}
 	for _, s := range r.suites {
@@ -60,13 +63,16 @@ func (r *rules) footings(d Decision) map[string]Footing {
 	return footings
 }
 
+// footingIn returns the footing in one suite: what still stands of the earlier one, plus the functions that the trials ran. It
+// reports false if those are not known.
 func (r *rules) footingIn(s *Suite, isKilled bool) (footing Footing, ok bool) {
 	footing = r.standing[s]
 	entered := make([]bool, len(s.Profile.Functions))
 	for _, function := range footing.Entered {
 		entered[function] = true
 	}
-	// Earlier passes show nothing that the last does not, since a survivor's last trial in a suite runs all that it needs.
+	// A kill rests on all the trials that failed. A survivor rests only on its last pass in the suite, since that trial ran all
+	// the tests that it needs.
 	for _, record := range slices.Backward(r.History) {
 		showsKill := !record.Outcome.Passed() && record.Purpose < Unmutated && record.Purpose != FlakyTests
 		showsSurvival := record.Outcome.Passed() && record.Purpose.mayBeLast()
@@ -80,7 +86,7 @@ func (r *rules) footingIn(s *Suite, isKilled bool) (footing Footing, ok bool) {
 		footing.Leaks = footing.Leaks || leaks
 		for _, test := range r.testsThatCount(s, record.Outcome, leaks) {
 			for function := range record.Outcome.Entered.By(test) {
-				if int(function) >= len(entered) { // The mutant has written over the record.
+				if int(function) >= len(entered) { // The mutant has corrupted the shared memory.
 					return footing, false
 				}
 				entered[function] = true
@@ -105,7 +111,8 @@ func (r *rules) leaks(s *Suite, pass *trial.Outcome) bool {
 	return !r.Quick && !s.Sharing.leavesOnly(r.Mutant, pass.Leftovers, s.Sharing.usual)
 }
 
-// failsByLeak reports whether a trial has failed where the mutant is not infected, so that any earlier test may have played a part.
+// failsByLeak reports whether a trial failed in a test that does not infect the mutant, or outside the tests after some had run.
+// The cause is then something that was left behind, and any earlier test may have played a part.
 func (r *rules) failsByLeak(s *Suite, failure *trial.Outcome) bool {
 	site := s.Profile.Sites[r.Mutant.ID]
 	if culprit, listed := s.Trust.indexOf[failure.Culprit()]; listed {
@@ -115,6 +122,7 @@ func (r *rules) failsByLeak(s *Suite, failure *trial.Outcome) bool {
 }
 
 // testsThatCount returns the tests of a trial whose course the mutant may have changed. The others did what they do without it.
+// The list ends with the two names under which [trial.Entered] keeps the code outside the tests.
 func (r *rules) testsThatCount(s *Suite, outcome *trial.Outcome, leaks bool) []string {
 	p, site := s.Profile, s.Profile.Sites[r.Mutant.ID]
 	counts := make([]bool, len(p.Tests))
@@ -128,7 +136,7 @@ func (r *rules) testsThatCount(s *Suite, outcome *trial.Outcome, leaks bool) []s
 	if outcome.Passed() && !r.Quick {
 		s.Sharing.addReaders(counts)
 	}
-	// Nothing tells the functions of one parallel test from those of another.
+	// There is no telling which parallel test entered a function, so if one of them counts, all do.
 	pooled := slices.ContainsFunc(p.Tests, func(t probe.Test) bool { return t.Parallel && counts[s.Trust.indexOf[t.Name]] })
 	return append(namesOf(p, func(index int32) bool { return all || counts[index] || pooled && p.Tests[index].Parallel }), "", trial.BeforeTests)
 }

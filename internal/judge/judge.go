@@ -1,10 +1,14 @@
 // Package judge holds the rules by which a mutant gets its verdict.
 //
-// The truth is what go test says of the patched program. A few chosen tests may show a kill sooner, and the probe's
-// marks may show that no test can notice the mutant, but each short cut must rest on what some run has seen.
+// The right verdict is the one that go test would give on the patched program. A few chosen tests may show a kill sooner, and the
+// probe's marks may show that no test can notice the mutant, but each such short cut must rest on what some run has seen.
 //
-// The package starts no process and waits for nothing. [Next] looks at what is known of a mutant, and returns either its
-// verdict or the one thing that is missing. The engine gets that thing, adds it to the [Case], and asks again.
+// The package starts no process and waits for nothing. [Next] looks at what is known of a mutant, and returns either its verdict
+// or the one thing that is missing, such as a trial. The engine gets that thing, adds it to the [Case], and asks again.
+//
+// Next takes the mutant through a list of stages (stages.go). A stage chooses a plan, and makes an attempt with it (attempt.go).
+// If a test fails, confirm.go rules out the other causes of that failure before it counts as a kill. Most of these functions
+// return a [Step], where nil means that they need nothing more and have decided nothing, so that the caller goes on.
 package judge
 
 import (
@@ -23,12 +27,12 @@ import (
 
 // Options are the user's choices that bear on verdicts.
 type Options struct {
-	Quick       bool          // take the infecting tests' word for a survivor
+	Quick       bool          // call a mutant a survivor once the tests that infect it have passed
 	WholeSuite  bool          // never spare a survivor any test; see spare.go
 	AllKillers  bool          // find every test that kills a mutant; see killers.go
-	Timeout     time.Duration // a limit for a mutant's first try, in place of the derived ones
-	Memory      uint64
-	UsesRunFlag bool // the user has narrowed the tests with -run
+	Timeout     time.Duration // unless zero, the time limit of a mutant's first try, in place of those in limits.go
+	Memory      uint64        // unless zero, a trial's memory limit in bytes, in place of that in limits.go
+	UsesRunFlag bool          // the user has narrowed the tests with -run
 	// Unmutated are the limits of an unmutated run of a whole suite.
 	Unmutated trial.Limits
 }
@@ -36,16 +40,19 @@ type Options struct {
 // A Suite is what is known so far of one test binary.
 type Suite struct {
 	*project.Suite
-	// Profile and Trust are nil until the probe has finished.
+	// Profile and Trust are nil until the probe has given a profile, which may at first be a partial one.
 	Profile *probe.Profile
 	Trust   *Trust
-	// Code outlines what it is built from. Sharing and Drifts are nil until the profile is complete.
-	Code    *outline.Outline
+	// Code is the outline of the source that the binary is built from.
+	Code *outline.Outline
+	// Sharing and Drifts are nil until the profile is complete. Drifts says how the suite has changed since each version that an
+	// [Earlier] names.
 	Sharing *Sharing
-	Drifts  map[*Version]*Drift // from each version that an [Earlier] names
+	Drifts  map[*Version]*Drift
 	// Odds serves to choose tests, and never decides a verdict.
 	Odds Odds
-	// Plain is the same suite built without schemata, against which rebuilt mutants are measured. It is nil until one needs it.
+	// Plain is the same suite built without schemata, with a profile and a Trust of its own. The trials of rebuilt mutants are
+	// compared with it. It is nil until a mutant needs it.
 	Plain *Suite
 }
 
@@ -58,8 +65,8 @@ const (
 	BySchema Method = iota
 	// ByRebuild compiles the mutant's patch, and runs whole suites.
 	ByRebuild
-	// Crosscheck runs the whole suites that BySchema would leave out, in whole or in part, to see whether it was right to.
-	// Its verdict has no status if there is no such suite.
+	// Crosscheck runs the suites that BySchema skips because their marks show that they cannot notice the mutant. With it, gomut
+	// verify tests whether the marks are right. Its verdict has no status if there is no such suite.
 	Crosscheck
 )
 
@@ -69,14 +76,15 @@ type Case struct {
 	Suites    []*Suite
 	Method    Method
 	InProgram bool // a main package holds the mutant, so a test may build and run it
-	// In an earlier run, LastKiller killed the mutant, or PassedLikely says that it got through its likely tests.
+	// LastKiller and PassedLikely are hints from an earlier run, which only guide the choice of tests. LastKiller names the test
+	// that killed the mutant then. PassedLikely says that the run ended after the mutant had passed its likely tests.
 	LastKiller   string
 	PassedLikely bool
 	// Earlier is nil unless a stored verdict may still stand.
 	Earlier *Earlier
 
-	History []Record
-	Builds  map[*Suite]Build
+	History []Record         // the mutant's trials so far, oldest first
+	Builds  map[*Suite]Build // the mutant's rebuilds so far
 }
 
 // A Build is what came of compiling the mutant's patch into a suite.
@@ -93,31 +101,32 @@ type Record struct {
 	Outcome *trial.Outcome
 }
 
-// hadLongLimits reports whether a trial had those of a second try, from its start or from some moment on.
+// hadLongLimits reports whether a trial had the longer time limits of a second try, either from its start or because it was still
+// computing when its first limits ran out.
 func (r Record) hadLongLimits() bool { return r.Prolonged || r.Outcome.WentOn }
 
-// A Step is what comes next for a Case: a [Decision], a [Trial], a [Check], or one of the three needs below.
+// A Step is what comes next for a Case: a [Decision], a [Trial], a [Check], a [NeedProfile], a [NeedPlain] or a [NeedBuild].
 type Step interface{ isStep() }
 
 // A Decision ends a Case.
 type Decision struct {
 	result.Verdict
-	Killer   *Suite             // of a detected mutant
+	Killer   *Suite             // the suite that detected the mutant, if any
 	Inputs   trial.Inputs       // what the mutant's own trials have read
 	Footings map[string]Footing // by the suite's import path
 	// Outdated says why the [Earlier] verdict did not stand, if there was one.
 	Outdated string
 
-	failure *trial.Outcome // that shows the kill
+	failure *trial.Outcome // the outcome that shows the kill
 }
 
 // NeedProfile waits for the probe of a suite to finish.
 type NeedProfile struct{ Suite *Suite }
 
-// NeedPlain asks for a suite's Plain.
+// NeedPlain asks the engine to build and probe a suite without schemata, and to set [Suite.Plain].
 type NeedPlain struct{ Suite *Suite }
 
-// NeedBuild asks for the Case's Build for a suite.
+// NeedBuild asks the engine to compile the mutant's patch into a suite, and to add the result to [Case.Builds].
 type NeedBuild struct{ Suite *Suite }
 
 func (Decision) isStep()    {}
@@ -127,10 +136,12 @@ func (NeedProfile) isStep() {}
 func (NeedPlain) isStep()   {}
 func (NeedBuild) isStep()   {}
 
-// A stage is one way to try a mutant against one suite. It returns nil if the mutant gets through.
+// A stage is one way to try a mutant against one suite. It returns the step that it needs, or a [Decision], or nil if it does not
+// apply or has not detected the mutant.
 type stage func(*rules, *Suite) Step
 
-// stages lists what a mutant meets, the cheapest first. It meets each stage in every suite before it meets the next.
+// stages lists the stages of a method, the cheapest first. A mutant goes through each stage in all its suites before the next
+// stage.
 func stages(method Method) []stage {
 	switch method {
 	case ByRebuild:
@@ -149,14 +160,15 @@ type rules struct {
 	Options
 	*Case
 	suites []*Suite // in the order in which they are tried
-	// These are what tryEarlier has found: the suites in which the earlier verdict stands, and why it does not in another.
+	// tryEarlier sets these two. standing has the suites in which the earlier verdict still stands, each with its footing.
+	// outdated is the first reason why it does not stand in some suite.
 	standing map[*Suite]Footing
 	outdated string
 }
 
-// Next returns what comes next for a case. It changes nothing, and it keeps no place: each call goes through the stages from
-// the start, and finds in the history the outcomes that it has asked for before. So if a test has lost its trust meanwhile,
-// the failures that rested on it are simply no longer found.
+// Next returns what comes next for a case. It changes nothing, and does not remember how far it came: each call goes through the
+// stages from the start, and finds in the history the outcomes that earlier calls asked for. So nothing needs undoing when a test
+// turns out to be flaky. The next call simply does not count its failures.
 func Next(o Options, c *Case) Step {
 	r := &rules{Options: o, Case: c, suites: c.suitesInOrder(), standing: map[*Suite]Footing{}}
 	var undecided *Decision

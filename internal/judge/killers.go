@@ -9,9 +9,9 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// This file finds every test that kills a mutant when it runs alone. A process for each would be dear, so the tests that
-// share nothing run in batches. A test's result in a batch counts only if no earlier test can have brought it about,
-// and otherwise the test gets a process of its own.
+// This file serves --all-killers: it finds every test that kills a mutant when it runs alone. A process for each test would be
+// expensive, so tests that share no state run in batches, several to a process. A test's result in a batch counts only if no
+// earlier test can have brought it about. Otherwise the test is "doubtful", and gets a process of its own.
 
 // addKillers completes the decision on a detected mutant, or returns the step that it needs for that.
 func (r *rules) addKillers(d Decision) Step {
@@ -40,6 +40,7 @@ func (r *rules) addKillers(d Decision) Step {
 	return d
 }
 
+// addKiller adds a test that failed, and its failing subtests, to the verdict's lists.
 func addKiller(v *result.Verdict, s *Suite, test string, failure *trial.Outcome) {
 	v.Killers = append(v.Killers, TestName(s, test))
 	last := ""
@@ -57,8 +58,9 @@ func addKiller(v *result.Verdict, s *Suite, test string, failure *trial.Outcome)
 	}
 }
 
-// killAtStart returns the failure behind a decision if it came before the first of a suite's tests, and else nil.
-// It has passed all checks, and would come before any other test too. To see a hang again with each one would take minutes.
+// killAtStart returns the outcome behind a kill if the process failed before the suite's first test began, and else nil. That
+// failure has passed all checks, and would happen before any test, so it counts for every test without another trial. If it is a
+// hang, seeing it again for each test would take minutes.
 func (r *rules) killAtStart(s *Suite, d Decision) *trial.Outcome {
 	isItsTrial := func(record Record) bool {
 		return record.Suite == s && record.Outcome == d.failure && record.Request.Mutant != ""
@@ -69,6 +71,8 @@ func (r *rules) killAtStart(s *Suite, d Decision) *trial.Outcome {
 	return nil
 }
 
+// findKillersBySchema adds to failures each test that kills the mutant's schema, with its outcome, or returns the step that it
+// needs for that. AtStart is the result of killAtStart.
 func (r *rules) findKillersBySchema(s *Suite, atStart *trial.Outcome, failures map[string]*trial.Outcome) Step {
 	if !mayDetect(s, r.Mutant) {
 		return nil
@@ -94,6 +98,8 @@ func (r *rules) findKillersBySchema(s *Suite, atStart *trial.Outcome, failures m
 		return r.mutated(attempt{suite: s, purpose: AllKillers, plan: batch}, false)
 	}
 	for _, test := range p.Tests {
+		// A failure in a batch has been seen only once. It counts if the test passes alone unmutated, is steady, and is not
+		// suspect (see repeat.go). If only the last two are in question, the test is tried alone.
 		if failures[test.Name] == nil {
 			continue
 		}
@@ -111,7 +117,7 @@ func (r *rules) findKillersBySchema(s *Suite, atStart *trial.Outcome, failures m
 	return r.tryEachAlone(attempt{suite: s}, doubtful, failures)
 }
 
-// nextBatch returns some of the waiting tests, of which none may see what another leaves behind.
+// nextBatch returns the next batch of the waiting tests, chosen so that none of them may see what another leaves behind.
 func nextBatch(s *Suite, waiting []bool) (batch probe.Plan) {
 	var writers []int
 	for i, test := range s.Sharing.tests {
@@ -125,7 +131,8 @@ func nextBatch(s *Suite, waiting []bool) (batch probe.Plan) {
 	return batch
 }
 
-// settledBy returns the tests of a batch that need no other: those that began, or all if it failed before the first.
+// settledBy returns the tests of a batch that need no further batch: those that began, or all if the process failed before the
+// first.
 func settledBy(batch Record) probe.Plan {
 	if batch.Outcome.Started == 0 {
 		return batch.Plan
@@ -140,9 +147,11 @@ func failedAtStart(outcome *trial.Outcome) bool { return outcome.Started == 0 &&
 func (r *rules) readBatch(batch Record, failures map[string]*trial.Outcome) (doubtful []string) {
 	s, outcome := batch.Suite, batch.Outcome
 	begun := settledBy(batch)
+	// A sound batch is one whose failures cannot be due to the machine, the sandbox or another trial.
 	isSound := !outcome.RanShort && outcome.Denied == "" && outcome.Failure != result.Clock && !lostItsPort(batch) && s.Trust.access == probe.Private
 	hasEnded := outcome.Ended && (outcome.Passed() || len(outcome.Failed) > 0)
-	var unshared []string // No test of the batch sees these from another.
+	// The tests may leave these behind, since nextBatch made sure that no other test of the batch reads them.
+	var unshared []string
 	for _, test := range begun {
 		unshared = append(unshared, s.Sharing.tests[s.Trust.indexOf[test]].State.Touches...)
 	}
@@ -151,7 +160,7 @@ func (r *rules) readBatch(batch Record, failures map[string]*trial.Outcome) (dou
 	for i, test := range begun {
 		failed := slices.Contains(outcome.Failed, test) || failedAtStart(outcome)
 		isAsIfAlone := len(begun) == 1 || leftNothing || failedAtStart(outcome)
-		// In a process that crashed, it is still plain what the tests did up to the first failure.
+		// Even if the process crashed, the tests that ran to their end before its first failure are known to have passed.
 		passedFirst := !hasEnded && !hasAnyFailed && i < len(begun)-1 && !s.Profile.Tests[s.Trust.indexOf[test]].Parallel
 		switch {
 		case !failed && (outcome.Passed() || isSound && hasEnded) && isAsIfAlone, !failed && isSound && passedFirst:
@@ -165,7 +174,7 @@ func (r *rules) readBatch(batch Record, failures map[string]*trial.Outcome) (dou
 	return doubtful
 }
 
-// findKillersByPatch asks the tests whose answer the schemata cannot give.
+// findKillersByPatch is findKillersBySchema for the tests that can judge only a rebuilt mutant.
 func (r *rules) findKillersByPatch(s *Suite, failures map[string]*trial.Outcome) Step {
 	if rebuildReason(s, r.Case) == "" {
 		return nil
@@ -186,7 +195,8 @@ func (r *rules) findKillersByPatch(s *Suite, failures map[string]*trial.Outcome)
 	return r.tryEachAlone(attempt{suite: plain, build: &build}, tests, failures)
 }
 
-// tryEachAlone takes each of some tests through all the checks that make a failure a kill.
+// tryEachAlone runs each of the given tests in a process of its own, with all the checks that make a failure a kill. It adds the
+// tests that kill to failures.
 func (r *rules) tryEachAlone(a attempt, tests []string, failures map[string]*trial.Outcome) Step {
 	// Each attempt gets only its own part of the history, or looking through it would take longer than the trials.
 	histories, current := map[string][]Record{}, ""

@@ -9,20 +9,26 @@ import (
 )
 
 // Each limit comes from a floor and a multiple of what the same tests take unmutated. docs/safety.md lists them.
+//
+// "First" and "second" are the limits on elapsed time. A trial that runs out of time on its first try gets a second, much longer
+// one before that counts as a timeout. secondFloor must outlast the deadlines that tests wait for. A process that computes all
+// the while is not waiting for one, so it gets only computingFloor. "Grace" is the time to clean up after a failed test, and
+// "space" is memory or disk space, in bytes.
 const (
 	stepFloor, stepMultiple     = 10_000, 10
 	cpuFloor, cpuMultiple       = 100 * time.Millisecond, 2
 	firstFloor, firstMultiple   = 300 * time.Millisecond, 3
 	secondFloor, secondMultiple = 6 * time.Second, 10
-	computingFloor              = 1500 * time.Millisecond // in place of secondFloor, which must outlast the deadlines that tests wait for
+	computingFloor              = 1500 * time.Millisecond
 	graceFloor, graceMultiple   = 500 * time.Millisecond, 2
 	spaceFloor, spaceMultiple   = 1 << 30, 4
 )
 
-// limits returns those of a mutant's trial. A prolonged trial is the second try of one that ran out of time.
+// limits returns the limits of a mutant's trial. A prolonged trial is the second try of one that ran out of time.
 func (r *rules) limits(s *Suite, plan probe.Plan, prolonged bool) trial.Limits {
 	p := s.Profile
-	// A test may take longer in a plan than in the suite, where another test has warmed a cache for it.
+	// A test may take longer in a plan than in the whole suite, where another test has warmed a cache for it. The surplus is how
+	// much longer the plan has been seen to take unmutated.
 	expected := expectedWall(s, plan)
 	surplus := max(s.Trust.plans[keyOf(plan)].longest-expected, 0)
 	limits := trial.Limits{
@@ -69,12 +75,14 @@ func testsOf(s *Suite, plan probe.Plan) (tests []*probe.Test) {
 	return tests
 }
 
-// testClocks limits each test by itself, so that a quick test that hangs is not waited for as long as a slow suite.
+// testClocks returns a time limit for each test, so that a quick test that hangs is stopped long before a slow suite's limit.
 func testClocks(p *probe.Profile, tests []*probe.Test, plan probe.Plan, clock func(time.Duration) time.Duration) []time.Duration {
 	clocks := make([]time.Duration, len(tests))
 	hasParallel := false
 	for i, test := range tests {
-		// Parallel tests wait until the last test has started, and then run together. Their single costs may be unknown.
+		// Parallel tests pause until the last test has started, and then run together. So from the first of them on, each limit
+		// must cover the earlier tests too. In the whole suite that takes the time of all tests, as a parallel test's own cost
+		// may be unknown.
 		hasParallel = hasParallel || test.Parallel
 		switch {
 		case hasParallel && plan == nil:
@@ -88,9 +96,12 @@ func testClocks(p *probe.Profile, tests []*probe.Test, plan probe.Plan, clock fu
 	return clocks
 }
 
-// workLimits grow with each test that begins, so that an endless loop in a cheap test need not outlast a dear one.
-// A test may compute for as long as it takes unmutated, even if it spends that time asleep: a mutant that
-// removes the pause from a polling loop makes it spin, but it ends at the same moment, and go test passes.
+// workLimits returns the limits on steps and processor time: one for the start-up, and then one for each test. The limit on steps
+// grows with each test that begins, so that an endless loop in a cheap test is stopped without allowing for an expensive test
+// that has not begun.
+//
+// A test's limit on processor time comes from its unmutated elapsed time, even if it spends that time asleep. A mutant that
+// removes the pause from a polling loop makes it spin, but the loop ends at the same moment, and go test passes.
 func workLimits(p *probe.Profile, tests []*probe.Test, plan probe.Plan) []trial.Work {
 	limit := func(steps uint64, wall time.Duration) trial.Work {
 		return trial.Work{Steps: stepFloor + stepMultiple*steps, CPU: max(cpuFloor, time.Duration(cpuMultiple*max(p.Busy(), 1)*float64(wall)))}

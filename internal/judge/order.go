@@ -9,17 +9,20 @@ import (
 // A test may fail with a mutant by itself, and yet pass in the whole suite, after the tests before it have filled a cache
 // or advanced a counter. The reverse happens too. This file says which earlier tests a test must therefore be run after.
 
-// confirmInOrder runs a test that has failed in a chosen plan again, after the earlier tests that may affect it.
-// It reports false if the plan had all of those before it already.
+// confirmInOrder runs a test that has failed in a chosen plan again, after the earlier tests that may affect it. Known is what
+// the failed plan does unmutated. If the plan had all those tests before it already, isInDoubt is false, and the failure can
+// count as it is. Otherwise the new attempt decides, and next is its step.
 func (r *rules) confirmInOrder(f failure, known planResult) (next Step, isInDoubt bool) {
 	p := f.suite.Profile
 	last, listed := f.suite.Trust.indexOf[f.test]
 	if !listed {
-		return nil, true // The whole suite comes soon enough.
+		return nil, true // The test's place is unknown, so the later trial of the whole suite must decide.
 	}
 	site := p.Sites[r.Mutant.ID]
 	infecting := site.MayInfect()
 	infects := site.Unattributed || f.purpose == NeededTests || slices.Contains(infecting, int32(last))
+	// If the test fails without infecting the mutant, or takes other paths in this plan, it is known to depend on other tests. It
+	// then runs after every earlier test that may leave something behind or infects the mutant.
 	dependsOnOthers := !infects || slices.Contains(known.paths.Other, f.test)
 	state := stateIn(known, p.Tests[last])
 	plan := namesOf(p, func(index int32) bool {
@@ -44,7 +47,8 @@ func (r *rules) confirmInOrder(f failure, known planResult) (next Step, isInDoub
 		return nil, false
 	}
 	again := attempt{suite: f.suite, purpose: InOrder, plan: plan, earlier: f.records}
-	// The whole suite stops at the failure too, and unlike a new plan it is known to pass unmutated.
+	// If the new plan takes at least half as long as the whole suite up to this test, the whole suite is run in its place. That
+	// stops at the failure too, and unlike a new plan it is already known to pass unmutated.
 	if wall := expectedWall(f.suite, plan); 2*wall >= p.Startup.Wall+p.Tests[last].End {
 		again.purpose, again.plan = WholeSuite, nil
 	}
@@ -52,15 +56,16 @@ func (r *rules) confirmInOrder(f failure, known planResult) (next Step, isInDoub
 	return next, true
 }
 
-// mayAffect reports whether a later test, which takes the same paths with and without an earlier one, may yet compute other values.
-// That is likely if both work on the same state. Nothing shows whether it only reads what the earlier one has set,
-// so any test that sets something counts too, if it costs little to run: it is quick, or its suite mostly waits.
+// mayAffect reports whether an earlier test may change the values that a later test computes, even though the later test takes
+// the same paths either way. That is likely if both change the same state. But snapshots do not show reads, so any earlier test
+// that changes something counts too, if it costs little to run: it is quick, or its suite mostly waits.
 func mayAffect(p *probe.Profile, earlier probe.Test, later probe.State) bool {
 	isCheap := isQuick(earlier) || p.MostlyWaits() && earlier.State.IsListed
 	return earlier.State.Overlaps(later) || earlier.State.Sets && isCheap
 }
 
-// stateIn returns what is known of a test's use of shared state: from the whole suite's run, or else from a plan's.
+// stateIn returns what is known of a test's use of shared state. That comes from the probe if its list is complete, and else from
+// the snapshots of a plan's check.
 func stateIn(known planResult, test probe.Test) probe.State {
 	if test.State.IsListed {
 		return test.State
@@ -68,8 +73,8 @@ func stateIn(known planResult, test probe.Test) probe.State {
 	return probe.StateOf(known.leftovers.Of(test.Name))
 }
 
-// forerunners returns, for each test of a profile, the quick earlier ones that may affect it. A plan that begins with
-// those needs no second trial to confirm the test's failure.
+// forerunners returns, for each test of a profile, the quick earlier tests that may affect it. If a plan runs those first, the
+// test's failure needs no second trial from confirmInOrder.
 func forerunners(p *probe.Profile) [][]int32 {
 	var setters []int32
 	before := make([][]int32, len(p.Tests))

@@ -18,11 +18,11 @@ const (
 
 func isQuick(t probe.Test) bool { return t.Cost.Wall < slowTest }
 
-// A candidate is a test that infects the mutant, with the chance that it kills it.
+// A candidate is a test that infects the mutant, with the estimated chance that it kills the mutant.
 type candidate struct {
 	probe.Test
 	chance float64
-	before []int32 // the tests that must run first, whose time counts towards its Cost
+	before []int32 // its forerunners (see order.go), whose time is included in its Cost
 }
 
 // candidates returns the infecting tests that are wanted, have not passed yet, and are not known to need other tests.
@@ -45,7 +45,7 @@ func (r *rules) candidates(s *Suite, wanted func(probe.Test) bool) (candidates [
 	return candidates
 }
 
-// passedTests returns the tests that the mutant has passed in chosen plans.
+// passedTests returns the tests that the mutant has passed in the rounds of likely, quick and slow tests.
 func (r *rules) passedTests(s *Suite) (passed map[string]bool) {
 	passed = map[string]bool{}
 	for _, record := range r.History {
@@ -64,12 +64,15 @@ func isUsable(s *Suite, test string) bool {
 	return s.Trust.excluded[test] == 0 && (alone.passes || !isKnown)
 }
 
-// cheapestPlan takes the most promising candidates for as long as each lowers the expected time to a verdict. It returns nil
-// if going straight to the whole suite is expected to be sooner. Passed is the number of tests that the mutant has passed already.
+// cheapestPlan returns the plan with the least expected time to a verdict, or nil if it is expected to be sooner to go straight
+// to the whole suite. Passed is the number of tests that the mutant has passed already.
+//
+// It adds the candidates one by one, those with the best chance for their cost first. The expected time of each such plan is that
+// of running it up to its first failure, plus that of the whole suite if it passes.
 func cheapestPlan(s *Suite, candidates []candidate, passed int) probe.Plan {
 	const (
 		maxTests = 8
-		// Tests that infect the same mutant are much alike: after one has passed, the next is less likely to fail.
+		// Tests that infect the same mutant are much alike, so each one that passes multiplies the chances of the rest by this.
 		likeness = 0.6
 	)
 	startup, whole := s.Profile.Startup.Wall, s.Profile.Whole.Wall
@@ -78,7 +81,9 @@ func cheapestPlan(s *Suite, candidates []candidate, passed int) probe.Plan {
 	}
 	firstFade := math.Pow(likeness, float64(min(passed, 3)))
 
-	// The whole suite stops at its first failure too, so it costs less than its length.
+	// The time to beat is the expected time of the whole suite, which stops at its first failure too. Here and below, alive is
+	// the chance that no test has failed so far, and fade is the factor by which the passes so far have lowered the next test's
+	// chance.
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.End, b.End) })
 	best, alive, fade := float64(startup), 1.0, firstFade
 	for _, c := range candidates {
@@ -88,7 +93,8 @@ func cheapestPlan(s *Suite, candidates []candidate, passed int) probe.Plan {
 	}
 	best += alive * float64(whole-startup)
 
-	// A process costs its start whatever it runs, so a sure test beats a slightly cheaper one.
+	// Starting the process takes time whatever it runs. Counting some of that with each test favours a test that is sure to kill
+	// over a slightly cheaper one.
 	worth := func(c candidate) float64 { return c.chance / float64(c.Cost.Wall+startup/2+1) }
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(worth(b), worth(a)) })
 	var plan, bestPlan probe.Plan
@@ -98,16 +104,19 @@ func cheapestPlan(s *Suite, candidates []candidate, passed int) probe.Plan {
 		if chosen == maxTests {
 			break
 		}
+		// Skip a test that is in the plan as a forerunner, or that package testing would run before the plan's last test.
 		if slices.Contains(plan, c.Name) || chosen > 0 && kindOf(c.Name) < kindOf(plan[len(plan)-1]) {
 			continue
 		}
-		// Most kills are by the first test, so only that one's are spared a second trial.
+		// A failure after the test's forerunners needs no second trial in written order; see order.go. Most kills are by the
+		// first test chosen, so only that test's forerunners are worth adding.
 		if chosen == 0 {
 			plan = namesOf(s.Profile, func(index int32) bool { return slices.Contains(c.before, index) })
 		}
 		plan, chosen = append(plan, c.Name), chosen+1
 		spent += alive * float64(c.Cost.Wall)
-		if chosen > 1 { // A kill in a new order must be checked unmutated.
+		// A kill by a later test costs one more process, to check that the tests pass unmutated in this new order.
+		if chosen > 1 {
 			spent += alive * c.chance * fade * float64(startup)
 		}
 		alive *= 1 - c.chance*fade
@@ -119,7 +128,7 @@ func cheapestPlan(s *Suite, candidates []candidate, passed int) probe.Plan {
 	return bestPlan
 }
 
-// kindOf orders tests as package testing does, whatever a plan says: tests, then fuzz targets, then examples.
+// kindOf ranks a test by its kind. Whatever a plan says, package testing runs tests first, then fuzz targets, then examples.
 func kindOf(test string) int {
 	return slices.IndexFunc([]string{"Test", "Fuzz", "Example"}, func(prefix string) bool { return strings.HasPrefix(test, prefix) })
 }

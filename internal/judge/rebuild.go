@@ -2,7 +2,8 @@ package judge
 
 import "github.com/gomut/gomut/internal/probe"
 
-// rebuildReason says why a suite's schemata cannot show that a mutant survives, if that is so.
+// rebuildReason says why a mutant must be rebuilt before it can be called a survivor of a suite, or returns "" if its schema is
+// enough.
 func rebuildReason(s *Suite, c *Case) string {
 	p := s.Profile
 	switch {
@@ -23,7 +24,8 @@ func (r *rules) tryPatchIfNeeded(s *Suite) Step {
 	return r.tryPatch(s)
 }
 
-// rebuilt returns a suite without schemata and the mutant's build of it, or else the step that comes first.
+// rebuilt returns the suite without schemata, and the mutant's build of it. If either is missing, first is the step that gets it,
+// and if the build has failed, first is the verdict that follows.
 func (r *rules) rebuilt(s *Suite) (plain *Suite, build Build, first Step) {
 	plain = s
 	if s.Profile.Schemata {
@@ -54,7 +56,7 @@ func (r *rules) tryPatch(s *Suite) Step {
 		return decision
 	}
 	if step == nil {
-		step = leftToConfined(plain) // Without marks, any mutant may be theirs to detect.
+		step = undecidedIfConfined(plain) // A plain build leaves no marks, so a confined test may reach any mutant.
 	}
 	if step == nil {
 		step = r.tryFlaky(a)

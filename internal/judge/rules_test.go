@@ -34,7 +34,7 @@ func TestTheTestThatFailsMostOftenIsTheOneToConfirm(t *testing.T) {
 	for _, test := range []string{"Once", "Twice", "Twice", "Last"} {
 		failures = append(failures, Record{Outcome: &trial.Outcome{Failure: result.TestFailed, Failed: []string{test}}})
 	}
-	if f := (&rules{Case: &Case{}}).commonest(attempt{}, failures, 0); f.test != "Twice" || len(f.records) != 2 {
+	if f := (&rules{Case: &Case{}}).mostFrequentFailure(attempt{}, failures, 0); f.test != "Twice" || len(f.records) != 2 {
 		t.Errorf("got %s, with %d failures", f.test, len(f.records))
 	}
 }

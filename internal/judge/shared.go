@@ -20,13 +20,14 @@ func (r *rules) checkSharedState(f failure) Step {
 	// Otherwise a suite that runs one trial at a time is run whole, which also lets its later tests clean up after the mutant.
 	// One that shares the machine with other trials stops at the failing test, as each further test could clash with theirs.
 	recheck := attempt{suite: s, purpose: Unmutated}
-	if s.Trust.access == probe.Shared && !s.Trust.isAlone && s.Profile.Schemata {
+	if s.Trust.access == probe.Shared && !s.Trust.hasOneWorker && s.Profile.Schemata {
 		recheck.plan = testsUpTo(s, f.test)
 	}
 	if known := s.Trust.plans[keyOf(f.plan)]; f.plan != nil && known.passes {
 		recheck.plan = f.plan
 	}
 	failed := 0
+	// Only the unmutated runs since the first failure count. If one of them fails, the next runs the whole suite.
 	for _, record := range r.History[slices.IndexFunc(r.History, func(h Record) bool { return h.Outcome == f.records[0].Outcome }):] {
 		switch {
 		case record.Suite != s || record.Purpose != Unmutated:
@@ -37,7 +38,7 @@ func (r *rules) checkSharedState(f failure) Step {
 		}
 	}
 	if failed < tries {
-		// This is a Trial and no Check, since its outcome concerns this one failure.
+		// This is a Trial and not a Check, since its outcome concerns only this failure, and must go into this mutant's history.
 		t := r.unmutated(s, recheck.plan)
 		t.Worker = &f.records[0].Outcome.Worker // Each worker may have a database of its own.
 		return t
@@ -50,7 +51,8 @@ func stoppedPassing(s *Suite) Decision {
 		"such as a database or a shared file; restore it, and have the tests reset it when they start", s.Path)
 }
 
-// testsUpTo returns the suite's tests in written order, as far as the given one. It returns the whole suite if that is no shorter.
+// testsUpTo returns the suite's tests in written order, as far as the given one. It returns nil, which is the whole suite, if the
+// test is the last, is parallel, or is not in the profile.
 func testsUpTo(s *Suite, last string) (plan probe.Plan) {
 	end, listed := s.Trust.indexOf[last]
 	if !listed || s.Profile.Tests[end].Parallel || end == len(s.Profile.Tests)-1 {

@@ -15,18 +15,20 @@ import (
 
 // Sharing says which tests of a suite may see what others leave behind. It never changes.
 //
-// A test is taken to change what snapshots show it to, and each variable that a function which it runs assigns to: with a mutant, it may
-// no longer put that back. It is taken to read each variable that such a function names.
+// A test writes whatever snapshots show it to change. It also counts as writing each package-level variable that a function which
+// it runs assigns to, even if snapshots show no change: the test may restore the old value, and with a mutant may fail to. A test
+// counts as reading each variable that a function which it runs mentions.
 type Sharing struct {
-	tests   []probe.Test      // with those assignments in their states
-	writers []int             // the tests that are not clean
-	readers map[string][]bool // by test, for each name that some test touches
-	// code is set only if the tests run beside goroutines from their very start, so that no snapshot can be taken. Their code must then speak for them.
+	tests   []probe.Test      // the profile's tests, with those assigned variables added to State.Touches
+	writers []int             // the indexes of the tests that may leave something behind
+	readers map[string][]bool // for each name that some test touches, and then by test, whether that test may read it
+	// code is set only if goroutines stay alive through all the tests, so that no snapshot can tell anything. What a test or a
+	// mutant may leave behind is then judged from its source alone.
 	code  *outline.Outline
 	usual []string // the names that snapshots show some test to touch
 }
 
-// NewSharing returns that of a complete profile, whose binary was built from the outlined code.
+// NewSharing returns the Sharing of a complete profile, whose binary was built from the outlined code.
 func NewSharing(p *probe.Profile, code *outline.Outline) *Sharing {
 	s := &Sharing{tests: slices.Clone(p.Tests), readers: map[string][]bool{}}
 	writes := make([][]outline.Key, len(p.Functions))
@@ -39,8 +41,8 @@ func NewSharing(p *probe.Profile, code *outline.Outline) *Sharing {
 	for i := range s.tests {
 		state := &s.tests[i].State
 		if s.code != nil {
-			isPlain := !slices.ContainsFunc(s.tests[i].Entered, func(function int32) bool { return code.ChangesProcess(p.Functions[function]) })
-			*state = probe.State{IsListed: isPlain, IsVisible: isPlain}
+			leavesProcessAlone := !slices.ContainsFunc(s.tests[i].Entered, func(function int32) bool { return code.ChangesProcess(p.Functions[function]) })
+			*state = probe.State{IsListed: leavesProcessAlone, IsVisible: leavesProcessAlone}
 		}
 		s.usual, state.Touches = append(s.usual, state.Touches...), slices.Clone(state.Touches)
 		for _, function := range s.tests[i].Entered {
@@ -63,8 +65,8 @@ func NewSharing(p *probe.Profile, code *outline.Outline) *Sharing {
 	return s
 }
 
-// alsoOf returns a Sharing that also knows the readers of what some earlier tests touched.
-func (s *Sharing) alsoOf(suite *Suite, earlier []TestState) *Sharing {
+// withReadersOf returns a copy that also knows the readers of what the tests of an earlier version touched.
+func (s *Sharing) withReadersOf(suite *Suite, earlier []TestState) *Sharing {
 	wider := *s
 	wider.readers = maps.Clone(s.readers)
 	for _, test := range earlier {
@@ -80,7 +82,8 @@ func (s *Sharing) alsoOf(suite *Suite, earlier []TestState) *Sharing {
 // MayLeave reports whether a test may leave something behind.
 func (s *Sharing) MayLeave(test int) bool { return !s.tests[test].State.IsClean() }
 
-// readersOf takes a name from [trial.Leftovers.Touched].
+// readersOf says, for each test, whether it may read the state with the given name, which comes from [trial.Leftovers.Touched].
+// The name is that of a variable, of a package with hidden state, or of something else, such as the environment.
 func readersOf(p *probe.Profile, code *outline.Outline, name string) []bool {
 	dot := strings.LastIndexByte(name, '.')
 	_, isOwnVariable := code.Hashes[outline.KeyOf(name[:max(dot, 0)], name[dot+1:])]
@@ -103,12 +106,14 @@ func (s *Sharing) sees(test int, left probe.State) bool {
 	return !left.IsListed || slices.ContainsFunc(left.Touches, func(name string) bool { return s.readers[name][test] })
 }
 
-// follows reports whether a test may notice what another leaves behind in the whole suite. Parallel tests run after the others.
+// follows reports whether, in the whole suite, the test reader runs after the test writer and may notice what that leaves behind.
+// Parallel tests run after all the others.
 func (s *Sharing) follows(reader, writer int) bool {
 	return reader != writer && (reader > writer || s.tests[reader].Parallel) && s.sees(reader, s.tests[writer].State)
 }
 
-// addReaders adds to some chosen tests those that may notice what they leave behind, and so on.
+// addReaders adds to the chosen tests those that may notice what a chosen test leaves behind, and then their readers in turn.
+// Chosen has an entry for each test of the profile.
 func (s *Sharing) addReaders(chosen []bool) {
 	for _, writer := range s.writers {
 		for reader := 0; reader < len(chosen) && chosen[writer]; reader++ {
@@ -117,7 +122,8 @@ func (s *Sharing) addReaders(chosen []bool) {
 	}
 }
 
-// AddWriters adds to some chosen tests those whose leftovers they may notice, and so on.
+// AddWriters adds to the chosen tests those whose leftovers a chosen test may notice, and then their writers in turn. Chosen has
+// an entry for each test of the profile.
 func (s *Sharing) AddWriters(chosen []bool) {
 	for _, writer := range slices.Backward(s.writers) {
 		for reader := 0; reader < len(chosen) && !chosen[writer]; reader++ {
@@ -126,7 +132,9 @@ func (s *Sharing) AddWriters(chosen []bool) {
 	}
 }
 
-// leavesOnly reports whether all that a mutant's trial has left behind is among some names.
+// leavesOnly reports whether a mutant's trial is known to have left nothing behind but the state with the given names. A change
+// in the open descriptors is never accepted. Where snapshots tell nothing, it asks instead whether the mutant's function has no
+// means to leave anything behind.
 func (s *Sharing) leavesOnly(m *result.Mutant, left trial.Leftovers, names []string) bool {
 	if s.code != nil {
 		function := outline.KeyOf(m.Package, m.Function)

@@ -10,9 +10,11 @@ import (
 
 // A test that does not infect a mutant does what it does without the mutant, and so passes, unless an infecting test before it
 // has left something different behind: a package-level variable, a held lock, a goroutine, a file. This file spares a survivor
-// such tests, where snapshots of the process show that nothing was left. Where they cannot show it, the tests are run.
+// such tests, that is, it does not run them, where snapshots of the process show that nothing different was left. Where snapshots
+// cannot show that, the tests are run.
 
-// tryNeeded runs the suite less the tests that can be spared. If the mutant gets through, it reports whether that settles the suite.
+// tryNeeded runs the suite without the tests that can be spared. If it returns no step, isSettled says whether the mutant has
+// survived the suite. If it has not, the caller must run the whole suite.
 func (r *rules) tryNeeded(s *Suite) (next Step, isSettled bool) {
 	plan, step := r.neededTests(s)
 	if plan == nil {
@@ -22,6 +24,8 @@ func (r *rules) tryNeeded(s *Suite) (next Step, isSettled bool) {
 	if step != nil || pass == nil || r.Quick {
 		return step, pass != nil
 	}
+	// The pass is enough if each infecting test that comes before a spared test has left behind just what it leaves unmutated.
+	// For a test that leaves something, it takes an unmutated run of the same plan to compare with.
 	for _, test := range r.testsToWatch(s, plan) {
 		mutated := pass.Leftovers.Of(test.Name)
 		switch known, isKnown := s.Trust.plans[keyOf(plan)]; {
@@ -39,8 +43,8 @@ func (r *rules) tryNeeded(s *Suite) (next Step, isSettled bool) {
 	return nil, true
 }
 
-// neededTests returns the suite less the tests that can be spared, or nil if that would save little.
-// It may need a check first, to know which those are.
+// neededTests returns the plan of the suite without the tests that can be spared, or nil if none can be or it would save little.
+// If it needs a check to know which tests those are, it returns that check as first.
 func (r *rules) neededTests(s *Suite) (plan probe.Plan, first Step) {
 	const leastSaving = 50 * time.Millisecond
 	p, site := s.Profile, s.Profile.Sites[r.Mutant.ID]
@@ -58,7 +62,8 @@ func (r *rules) neededTests(s *Suite) (plan probe.Plan, first Step) {
 	if saving < max(leastSaving, p.Whole.Wall/4) {
 		return nil, nil
 	}
-	// A spared test may have set something up for an infecting one. If there is any sign of that, it is run after all.
+	// A spared test may have set something up for a later infecting test. It is run after all if there is any sign of that: the
+	// infecting test fails or takes other paths when it runs alone, or mayAffect says so.
 	firstSetter := slices.IndexFunc(p.Tests, func(t probe.Test) bool { return spared[t.Name] && !t.State.IsClean() })
 	for _, index := range infecting {
 		if firstSetter < 0 || int(index) < firstSetter {
@@ -82,14 +87,15 @@ func (r *rules) neededTests(s *Suite) (plan probe.Plan, first Step) {
 	return namesOf(p, func(index int32) bool { return !spared[p.Tests[index].Name] }), nil
 }
 
-// sparable returns the tests that do not infect the mutant, and come before any infecting test whose leftovers cannot be seen.
-// Of those that leave something behind themselves, it keeps the quick ones, since later tests may build on it.
+// sparable returns the tests that may be spared, and the time that this saves. They do not infect the mutant, and they come
+// before the first infecting test whose leftovers snapshots cannot see. A quick test that leaves something behind is not spared,
+// since later tests may build on that and it costs little.
 func sparable(p *probe.Profile, infecting []int32) (spared map[string]bool, saving time.Duration) {
 	spared = map[string]bool{}
 	for i, test := range p.Tests {
 		switch infects := slices.Contains(infecting, int32(i)); {
 		case infects && !test.State.IsVisible:
-			// Parallel tests run last, whatever their place.
+			// No test that runs after this one can be spared. That includes the earlier parallel tests, since those run last.
 			for _, earlier := range p.Tests[:i] {
 				if earlier.Parallel && spared[earlier.Name] {
 					spared[earlier.Name], saving = false, saving-earlier.Cost.Wall
@@ -103,7 +109,8 @@ func sparable(p *probe.Profile, infecting []int32) (spared map[string]bool, savi
 	return spared, saving
 }
 
-// testsToWatch returns the infecting tests of a plan after which the whole suite runs a test that the plan leaves out.
+// testsToWatch returns the infecting tests whose leftovers matter: those that, in the whole suite, run before some test that the
+// plan leaves out.
 func (r *rules) testsToWatch(s *Suite, plan probe.Plan) (tests []probe.Test) {
 	p, lastSpared := s.Profile, -1
 	for i, test := range p.Tests {
@@ -137,8 +144,9 @@ func namesOf(p *probe.Profile, wanted func(index int32) bool) (plan probe.Plan) 
 	return plan
 }
 
-// watchLeftovers makes a trial take the snapshots that will be looked at: one after each test if others are to be spared,
-// and else one at the end if the trial may be a survivor's last, or is a batch.
+// watchLeftovers makes a trial take only the snapshots that will be looked at. A trial that spares tests takes one after each
+// test. Two other kinds compare just the start with the end: a trial that may be a survivor's last, for [Footing.Leaks], and a
+// batch of possible killers, for readBatch.
 func (r *rules) watchLeftovers(request *trial.Request, a attempt) {
 	request.Leftovers = a.purpose == NeededTests && !r.Quick && len(r.testsToWatch(a.suite, a.plan)) > 0
 	isWanted := !r.Quick && a.purpose.mayBeLast() || a.purpose == AllKillers && len(a.plan) > 1

@@ -10,7 +10,8 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// mayDetect reports whether a suite could notice a mutant's schema. It is false until the suite has a profile.
+// mayDetect reports whether a suite could notice the mutant when its schema is active: the suite infects it, or its marks vary.
+// It is false until the suite has a profile.
 func mayDetect(s *Suite, m *result.Mutant) bool {
 	if s.Profile == nil || !s.Profile.Holds(m) {
 		return false
@@ -19,12 +20,13 @@ func mayDetect(s *Suite, m *result.Mutant) bool {
 	return site.Marks&wire.Infected != 0 || site.Varies
 }
 
-// isOpen reports whether a suite could notice the mutant, and no earlier verdict says that it does not.
-func (r *rules) isOpen(s *Suite) bool {
+// needsTrials reports whether a suite could notice the mutant, and no earlier verdict that still stands says that it does not.
+func (r *rules) needsTrials(s *Suite) bool {
 	_, stands := r.standing[s]
 	return !stands && mayDetect(s, r.Mutant)
 }
 
+// awaitProfile is the stage that waits until the suite has a complete profile.
 func (*rules) awaitProfile(s *Suite) Step {
 	if s.Profile == nil || s.Profile.Partial {
 		return NeedProfile{s}
@@ -39,8 +41,8 @@ func (r *rules) tryLikely(s *Suite) Step {
 	})
 }
 
-// tryQuickTests runs all other quick tests that may notice the mutant, before a slow suite makes it wait.
-// Any test may notice what an initialiser has computed.
+// tryQuickTests runs the other quick tests that may notice the mutant, so that a kill by one of them need not wait for a slow
+// suite. They may take a quarter of the whole suite's time, and are not worth a process if starting it takes more than that.
 func (r *rules) tryQuickTests(s *Suite) Step {
 	return r.tryChosen(s, QuickTests, func() probe.Plan {
 		p, passed := s.Profile, r.passedTests(s)
@@ -51,7 +53,9 @@ func (r *rules) tryQuickTests(s *Suite) Step {
 		infecting := site.MayInfect()
 		return namesOf(p, func(index int32) bool {
 			test := p.Tests[index]
+			// A parallel test is measured only if the probe gave it a process of its own, which also sets its Breadth.
 			isCostKnown := !test.Parallel || test.Breadth > 0
+			// If the site is infected outside any single test, as by an initialiser, then any test may notice the mutant.
 			isWanted := site.Unattributed && isCostKnown || slices.Contains(infecting, index)
 			if !isWanted || !isQuick(test) || test.Cost.Wall > budget || passed[test.Name] || !isUsable(s, test.Name) {
 				return false
@@ -69,10 +73,11 @@ func (r *rules) trySlowTests(s *Suite) Step {
 	})
 }
 
-// tryChosen goes on with the round's plan if there has been a trial of it, and otherwise chooses one.
-// The choice cannot be made again, since the odds change with every trial of any mutant.
+// tryChosen carries out one of the rounds whose tests are chosen by their odds. If the history has a trial of this round, it goes
+// on with that trial's plan: the odds change with every trial of any mutant, so choose might not return the same plan again.
+// Otherwise it calls choose, unless a later round has begun already.
 func (r *rules) tryChosen(s *Suite, round Purpose, choose func() probe.Plan) Step {
-	if !r.isOpen(s) || r.PassedLikely && round != SlowTests {
+	if !r.needsTrials(s) || r.PassedLikely && round != SlowTests {
 		return nil
 	}
 	var plan probe.Plan
@@ -96,10 +101,10 @@ func (r *rules) tryChosen(s *Suite, round Purpose, choose func() probe.Plan) Ste
 	return step
 }
 
-// tryRest runs what is needed to call the mutant a survivor of the suite. If a rebuilt mutant must pass all of a slow suite anyway,
-// it leaves the matter to that.
+// tryRest runs what is needed to call the mutant a survivor of the suite: the tests that cannot be spared (see spare.go), or else
+// the whole suite. It skips a slow suite for which the mutant must be rebuilt anyway, since the rebuilt mutant meets all of it.
 func (r *rules) tryRest(s *Suite) Step {
-	if !r.isOpen(s) || s.Profile.Whole.Wall >= slowSuite && rebuildReason(s, r.Case) != "" {
+	if !r.needsTrials(s) || s.Profile.Whole.Wall >= slowSuite && rebuildReason(s, r.Case) != "" {
 		return nil
 	}
 	if step, isSettled := r.tryNeeded(s); step != nil || isSettled {
@@ -118,20 +123,23 @@ func (r *rules) tryLeftOut(s *Suite) Step {
 	return step
 }
 
+// isLeftOut reports whether the suite holds the mutant's schema, but [BySchema] never activates it there.
 func (r *rules) isLeftOut(s *Suite) bool { return s.Profile.Holds(r.Mutant) && !mayDetect(s, r.Mutant) }
 
-// tryExcluded gives the excluded tests their say. They cannot kill, but a survivor must pass them.
+// tryExcluded takes the flaky and the confined tests into account. They cannot kill, but a mutant that they may detect is no
+// survivor either: it is undecided, unless it is seen to pass them.
 func (r *rules) tryExcluded(s *Suite) Step {
 	switch {
 	case s.Profile.Sites[r.Mutant.ID].ReachedBy == probe.Confined:
-		return leftToConfined(s)
+		return undecidedIfConfined(s)
 	case mayDetect(s, r.Mutant):
 		return r.tryFlaky(attempt{suite: s})
 	}
 	return nil
 }
 
-func leftToConfined(s *Suite) Step {
+// undecidedIfConfined returns an undecided verdict if the suite has a test that cannot run in the sandbox, and else nil.
+func undecidedIfConfined(s *Suite) Step {
 	tests := s.Trust.excluded.Tests(probe.Confined)
 	if len(tests) == 0 {
 		return nil
@@ -139,7 +147,8 @@ func leftToConfined(s *Suite) Step {
 	return undecided(result.Sandbox, "%s.%s may detect it, but cannot run in the sandbox; see --allow-write", s.Path, tests[0])
 }
 
-// tryFlaky leaves the mutant undecided, unless the flaky tests pass with it at least once.
+// tryFlaky leaves the mutant undecided, unless the flaky tests pass with it at least once. It tries at least 5 times, and goes on
+// for up to 20 tries or 3 s.
 func (r *rules) tryFlaky(a attempt) Step {
 	const fewest, most, patience = 5, 20, 3 * time.Second
 	s := a.suite

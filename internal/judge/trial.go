@@ -17,16 +17,16 @@ const (
 	SlowTests                  // the most promising of the slow ones
 	NeededTests                // the suite, less the tests that are shown to be unable to notice it
 	WholeSuite
-	NewTests // those that a survivor of an earlier run has not met
-	FlakyTests
-	InOrder    // the failing test again, after those that the whole suite runs before it
-	Confirming // the failing test again, with the mutant
-	Unmutated
+	NewTests   // the tests that a survivor of an earlier run has not passed yet; see earlier.go
+	FlakyTests // a run that includes the flaky tests, which a survivor must pass once
+	InOrder    // the failing test again, after the earlier tests that may affect it; see order.go
+	Confirming // the failing test again, by itself, with the mutant
+	Unmutated  // a run without any mutant
 	AllKillers // a batch of the tests that may kill a mutant which is known to be detected
-	Alone      // one of those
+	Alone      // one such test, in a process of its own; see killers.go
 )
 
-// mayBeLast reports whether a suite is through with a mutant that passes such a trial.
+// mayBeLast reports whether passing a trial with this purpose can be enough to make the mutant a survivor of the suite.
 func (p Purpose) mayBeLast() bool { return NeededTests <= p && p <= NewTests }
 
 func (p Purpose) String() string {
@@ -47,15 +47,16 @@ type Trial struct {
 	Expected time.Duration
 	// Calm asks for a processor to be kept free while it runs, so that a test which depends on time is not kept waiting.
 	Calm bool
-	// Worker, unless it is nil, is the number of the one that must run it.
+	// Worker, unless it is nil, is the number of the worker that must run the trial.
 	Worker *int
-	// Prolonged says that it has the longer time limits of a second try.
+	// Prolonged says that the trial has the longer time limits of a second try; see limits.go.
 	Prolonged bool
-	// Repeats is the test whose failure this trial repeats, if Again is set. It is empty for a failure outside the tests.
+	// Again says that the trial repeats a failure, to see whether it recurs. Repeats is then the test that failed, or is empty
+	// for a failure outside the tests.
 	Repeats string
 	Again   bool
 
-	epoch   int  // of the suite's Trust, when the trial was made
+	epoch   int  // the epoch of the suite's Trust when the trial was asked for
 	isEarly bool // its limits came from a partial profile
 }
 
@@ -68,6 +69,8 @@ type Check struct {
 // Effort returns what the trial is expected to cost the run. Waiting costs little, since many trials can wait at once.
 func (t Trial) Effort() time.Duration { return effort(t.Suite.Profile, t.Expected) }
 
+// effort converts elapsed time in a suite to its cost for the run. It scales the time by the share of a processor that the suite
+// keeps busy, but counts at least a sixteenth even of a suite that only waits.
 func effort(p *probe.Profile, wall time.Duration) time.Duration {
 	const shareOfWaiting = 1.0 / 16
 	return time.Duration(float64(wall) * min(max(p.Busy(), shareOfWaiting), 1))
@@ -92,10 +95,14 @@ func (r *rules) mutated(a attempt, prolonged bool) Trial {
 	t.Purpose, t.Prolonged = a.purpose, prolonged
 	t.Request.Limits = r.limits(a.suite, a.plan, prolonged)
 	t.Request.FailFast, t.Request.Watch = true, prolonged
-	t.Request.LeavesLoops = t.Access == probe.Private // What a test then fails to clean up goes with its process and its scratch copy.
+	// A failed test that leaves its table early may skip its clean-up. That is harmless only in a Private suite, where all that
+	// it leaves goes away with the process and the scratch copy.
+	t.Request.LeavesLoops = t.Access == probe.Private
+	// To find all the killers, the process must go on after a failure.
 	if a.purpose >= AllKillers {
 		t.Request.FailFast, t.Request.ListsSubtests, t.Request.Limits.Grace = false, true, 0
 	}
+	// A first try that is still computing when its time runs out goes on under the limits of a second try.
 	if !prolonged {
 		longer := r.limits(a.suite, a.plan, true)
 		longer.Grace, t.Request.Limits.Longer = t.Request.Limits.Grace, &longer

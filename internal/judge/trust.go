@@ -11,31 +11,35 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// Trust tracks how far the tests of one suite can be taken at their word. It starts from the profile, and learns from
-// every later unmutated run. Its owner must not call its methods while [Next] runs.
+// Trust tracks how far the results of one suite's tests can be believed. It starts from the profile, and learns from every later
+// unmutated run. Its owner must not call its methods while [Next] runs.
+//
+// Whenever it changes the conditions under which the suite runs, as by excluding a flaky test, a new epoch begins. Each trial
+// carries the epoch in which it was asked for, and a failure counts only while that epoch lasts.
 type Trust struct {
-	profile *probe.Profile
-	indexOf map[string]int // of each test in the profile
-	tiny    probe.Plan     // tests so cheap that they are checked together
-	before  [][]int32      // see forerunners
-	isAlone bool           // only one trial at a time can touch shared state, so a failure is no clash
+	profile      *probe.Profile
+	indexOf      map[string]int // by test, its index in the profile
+	tiny         probe.Plan     // tests so cheap that they are checked together; see tinyTests
+	before       [][]int32      // by test, the earlier tests that may affect it; see forerunners
+	hasOneWorker bool           // only one trial at a time can touch shared state, so no failure is a clash between trials
 
 	excluded probe.Exclusions
 	access   probe.Access
-	erratic  bool
-	epoch    int // counts the changes to the three fields above
+	erratic  bool // the suite sometimes fails outside its tests, without any mutant
+	epoch    int  // counts the changes to the three fields above
 
-	passes      map[string]int // unmutated, by test; those of the whole suite have the empty name
-	plans       map[planKey]planResult
-	repeated    map[string]time.Duration // by test, the effort spent on repeating mutants that it failed
-	piecemeal   time.Duration            // all the effort spent on trusting tests one by one
-	lapses      map[string]int           // by test, its failures that did not recur
+	passes      map[string]int           // by test, its unmutated passes in plans; under "", those of the whole suite
+	plans       map[planKey]planResult   // what each plan has done unmutated, in this epoch
+	repeated    map[string]time.Duration // by test, the effort spent on repeating its failures with mutants
+	piecemeal   time.Duration            // the effort spent on all such repeats, and on unmutated runs of part of the suite
+	lapses      map[string]int           // by test, how often its failure with a mutant did not recur in a repeat
 	lostPorts   map[string]int           // by mutant and plan, the trials that were refused a port
 	erraticRuns int                      // the checks since the last pass that failed outside the tests
 	inputs      trial.Inputs
 	notices     []result.Notice
 }
 
+// A planKey is a plan as a map key. The key of a plan with one test is the test's name, and the whole suite's key is empty.
 type planKey string
 
 func keyOf(plan probe.Plan) planKey { return planKey(strings.Join(plan, "\n")) }
@@ -43,15 +47,15 @@ func keyOf(plan probe.Plan) planKey { return planKey(strings.Join(plan, "\n")) }
 // A planResult is what a plan does unmutated.
 type planResult struct {
 	passes    bool
-	longest   time.Duration
-	paths     probe.Paths
+	longest   time.Duration   // the time of its slowest pass
+	paths     probe.Paths     // its tests that take other paths than in the whole suite
 	leftovers trial.Leftovers // unknown unless the first check asked for them
 }
 
 // NewTrust returns the trust that a profile warrants. Workers is how many trials may touch shared state at once.
 func NewTrust(p *probe.Profile, workers int) *Trust {
 	t := &Trust{
-		profile: p, indexOf: map[string]int{}, tiny: tinyTests(p), before: forerunners(p), isAlone: workers == 1,
+		profile: p, indexOf: map[string]int{}, tiny: tinyTests(p), before: forerunners(p), hasOneWorker: workers == 1,
 		excluded: probe.Exclusions{}, access: p.Access, erratic: p.Erratic,
 		passes: map[string]int{"": p.Passes}, plans: map[planKey]planResult{}, repeated: map[string]time.Duration{}, lapses: map[string]int{},
 		lostPorts: map[string]int{},
@@ -64,11 +68,13 @@ func NewTrust(p *probe.Profile, workers int) *Trust {
 		t.inputs.Add(input.Kind, input.Name)
 	}
 	maps.Copy(t.excluded, p.Excluded)
-	// Trials may have begun on a partial profile, which knew of none of these. Their failures belong to an earlier epoch.
+	// Trials may have begun on a partial profile, which has no excluded tests, is not erratic, and is Private. If this profile
+	// differs in any of that, a new epoch voids their failures.
 	if len(p.Excluded) > 0 || p.Erratic || p.Access != probe.Private {
 		t.epoch++
 	}
-	// A test that proved flaky in the probe's repeats was still in the runs that passed, and the others may need it.
+	// The probe has shown that the whole suite passes, unless it excluded a flaky test. That test may have been in the runs that
+	// passed, and the other tests may need it.
 	if p.Passes > 0 && len(p.Excluded.Tests(probe.Flaky)) == 0 {
 		t.plans[keyOf(nil)] = planResult{passes: true}
 	}
@@ -87,8 +93,9 @@ func (t *Trust) Experience() Experience {
 	return Experience{maps.Clone(t.passes), t.excluded.Tests(probe.Flaky), t.erratic}
 }
 
-// ExperienceForPlain returns what holds for a build without schemata. Its whole suite may have more tests than this one,
-// namely the sensitive ones, so the passes of the whole suite go to each test that took part.
+// ExperienceForPlain returns the experience that holds for a build without schemata. Such a build also runs the sensitive tests,
+// which have had no part in this suite's passes. So if there are any, the passes of the whole suite are credited to each test
+// that did take part, and not to the suite.
 func (t *Trust) ExperienceForPlain() *Experience {
 	e := t.Experience()
 	if len(t.excluded.Tests(probe.Sensitive)) > 0 {
@@ -100,7 +107,7 @@ func (t *Trust) ExperienceForPlain() *Experience {
 	return &e
 }
 
-// Adopt adds the experience of another build or run, and returns what the user must know of it.
+// Adopt adds the experience of another build or run, and returns the loss of trust that follows from it.
 func (t *Trust) Adopt(e Experience) (change Change) {
 	for test, n := range e.Passes {
 		t.passes[test] += n
@@ -115,7 +122,8 @@ func (t *Trust) Adopt(e Experience) (change Change) {
 	return change
 }
 
-// Start returns what the probe has found wrong with the suite, as if it had just been learnt.
+// Start returns what the probe has found wrong with the suite, as a [Change], so that the engine can act on it as on any later
+// one.
 func (t *Trust) Start() Change {
 	change := Change{Notices: t.notices, Distrusted: t.excluded.Tests(probe.Flaky)}
 	if t.erratic {
@@ -124,7 +132,7 @@ func (t *Trust) Start() Change {
 	return change
 }
 
-// Access returns how the suite's trials must now take turns.
+// Access returns the suite's present access, which may have become stricter since the probe.
 func (t *Trust) Access() probe.Access { return t.access }
 
 // Notices returns what the user must know of the suite.
@@ -137,7 +145,7 @@ func (t *Trust) Setup() probe.Setup {
 	return setup
 }
 
-// Evidence returns what the unmutated runs have read, and what the user must know of them. The caller must change neither.
+// Evidence returns what the unmutated runs have read, and the notices that they gave rise to. The caller must change neither.
 func (t *Trust) Evidence() (trial.Inputs, []result.Notice) { return t.inputs, t.notices }
 
 // passesOf returns how often a test has passed unmutated. For the empty name, that is the whole suite.
@@ -148,10 +156,10 @@ func (t *Trust) passesOf(test string) int {
 	return t.passes[""] + t.passes[test]
 }
 
-// A Change is a loss of trust.
+// A Change is a loss of trust, for the engine to act on. The zero value says that there was none.
 type Change struct {
 	Notices []result.Notice
-	// Distrusted holds the tests whose kills no longer stand. The empty name stands for all that is not a test.
+	// Distrusted holds the tests whose kills no longer stand. The empty name stands for kills by a failure outside the tests.
 	Distrusted []string
 }
 
@@ -163,7 +171,7 @@ func (t *Trust) LearnFromCheck(check Record) Change {
 	switch {
 	case outcome.Passed():
 		t.countPass(check, known)
-	case check.epoch != t.epoch:
+	case check.epoch != t.epoch: // The conditions have changed since, so the failure says nothing.
 	case lostItsPort(check):
 		return t.noteLostPort(check)
 	case t.mayBeClash(check):
@@ -171,13 +179,14 @@ func (t *Trust) LearnFromCheck(check Record) Change {
 	case t.erratic && outcome.Culprit() == "" && t.erraticRuns < maxErratic:
 		t.erraticRuns++
 	case check.Plan != nil && (!isKnown || outcome.Culprit() == ""):
-		t.plans[key] = planResult{} // Its tests may need others, which is no fault of theirs.
+		t.plans[key] = planResult{} // The plan is unusable, but its tests are not flaky: they may just need others.
 	default:
 		return t.distrust(outcome.Failed)
 	}
 	return Change{}
 }
 
+// countPass records a check that passed. Known is what was known of its plan before.
 func (t *Trust) countPass(check Record, known planResult) {
 	if check.Plan == nil {
 		t.passes[""]++
@@ -205,7 +214,8 @@ func (t *Trust) LearnFromTrial(record Record) Change {
 		return t.noteLostPort(record)
 	}
 	outcome := record.Outcome
-	// A test that passes alone, or with more time, has not contradicted its failure.
+	// A lapse is a repeat of a failure that passes. It is none if the repeat ran the test by itself, or with more time, since the
+	// conditions then differ from those of the failure.
 	hasLapsed := record.Again && outcome.Passed() && record.Purpose != Confirming && !record.Prolonged
 	if record.Again {
 		t.repeated[record.Repeats] += effort(t.profile, outcome.Wall)
@@ -221,18 +231,21 @@ func (t *Trust) LearnFromTrial(record Record) Change {
 	return Change{}
 }
 
-// mayBeClash reports whether another worker could be the cause of an odd outcome.
+// mayBeClash reports whether a trial on another worker could have caused a trial's odd outcome, through something that they
+// share.
 func (t *Trust) mayBeClash(record Record) bool {
-	return record.Access == probe.Shared && !t.isAlone
+	return record.Access == probe.Shared && !t.hasOneWorker
 }
 
-// lostItsPort reports whether taking turns was not enough, because another trial's server outlived its test.
+// lostItsPort reports whether a trial found its fixed port busy, although the suite's trials take turns at the tests that use it
+// (see [probe.Setup]). That happens when another trial's server outlives its test.
 func lostItsPort(record Record) bool {
 	return record.Access == probe.Private && len(record.Request.Turns) > 0 && record.Outcome.Network.PortBusy
 }
 
-// noteLostPort lets a trial that was refused its port be tried again. On a busy machine a server can outlive its test by a moment,
-// which is no reason to run thousands of trials one at a time. That takes the same trial being refused again and again.
+// noteLostPort counts a trial that was refused its port, which is then simply tried again. On a busy machine a server can outlive
+// its test by a moment, and that is no reason to run thousands of trials one at a time. The suite becomes Exclusive only if the
+// same trial is refused three times.
 func (t *Trust) noteLostPort(record Record) Change {
 	const tries = 3
 	key := record.Request.Mutant + "\n" + string(keyOf(record.Plan))
@@ -243,13 +256,15 @@ func (t *Trust) noteLostPort(record Record) Change {
 	return Change{}
 }
 
-// becomeExclusive takes back all of the suite's kills, since any of them may have been a clash.
+// becomeExclusive makes the suite's trials run one at a time. It takes back all of the suite's kills, since any of them may have
+// been a clash between trials.
 func (t *Trust) becomeExclusive() Change {
 	t.access = probe.Exclusive
 	return t.change(Change{Distrusted: append(slices.Sorted(maps.Keys(t.indexOf)), "")}, probe.ExclusiveNotice(t.profile.Suite))
 }
 
-// distrust takes note of an unmutated failure of some tests or, if there are none, outside the tests.
+// distrust takes note of an unmutated failure. It excludes the tests that failed as flaky or, if there are none, marks the suite
+// as erratic.
 func (t *Trust) distrust(tests []string) Change {
 	switch {
 	case len(tests) == 0 && !t.erratic:

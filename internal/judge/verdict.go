@@ -22,10 +22,11 @@ func detected(s *Suite, failure *trial.Outcome) Decision {
 	}}
 }
 
-// TestName returns a test's name as reports give it. The empty name stands for all that is not a test.
+// TestName returns a test's name as reports give it. The empty name, which stands for code outside the tests, becomes TestMain.
 func TestName(s *Suite, test string) string { return s.Path + "." + cmp.Or(test, "TestMain") }
 
-// undetected words the verdict of a mutant that has got through every stage.
+// undetected returns the verdict of a mutant that has got through every stage. Its marks in all suites together decide between
+// not covered, not infected and not caught.
 func (r *rules) undetected() Decision {
 	if r.Method == Crosscheck && !slices.ContainsFunc(r.suites, r.isLeftOut) {
 		return Decision{}
@@ -56,7 +57,8 @@ func (r *rules) undetected() Decision {
 	return Decision{Verdict: verdict}
 }
 
-// unreached words the verdict of a mutant that no test was seen to reach. That means "not covered" only if every test was seen to its end.
+// unreached returns the verdict of a mutant that no test was seen to reach. It is "not covered" only if every test was seen to
+// run to its end, since an excluded test that stopped early might have reached the mutant later.
 func (r *rules) unreached() Decision {
 	for _, s := range r.suites {
 		if reason := s.Profile.Unfinished; reason != 0 && s.Profile.Links(r.Mutant) {
@@ -67,7 +69,8 @@ func (r *rules) unreached() Decision {
 	return Decision{Verdict: result.Verdict{Status: result.NotCovered}}
 }
 
-// complete adds what all decisions tell: whether and why the mutant was rebuilt, and what its trials ran and read.
+// complete adds what every decision carries: whether and why the mutant was rebuilt, which functions its trials ran, what they
+// read, and what became of the earlier verdict.
 func (r *rules) complete(d Decision) Decision {
 	for _, s := range r.suites {
 		if _, isBuilt := r.Builds[s]; isBuilt {

@@ -26,11 +26,12 @@ import (
 
 const ms = time.Millisecond
 
-// sites names the mutants of the simulated package p, each in a function of its own. The last has no schema.
+// sites names the mutants of the simulated package p, one letter each. Each lies in a function of that name. The mutant z has no
+// schema.
 const sites = "abcz"
 
-// A world simulates one suite and its processes, so that rare orders of events can be set up at will.
-// The real probe and the real rules run in it.
+// A world simulates one suite and its processes, so that rare orders of events can be set up at will. The real probe and the real
+// rules run in it. A test fills in the first group of fields, calls start, and then calls expect for each mutant.
 type world struct {
 	name    string // of the suite's package, if not p
 	startup time.Duration
@@ -45,19 +46,20 @@ type world struct {
 	unbuildable result.Verdict
 	inProgram   bool
 	cover       *coverprofile.Profile
-	// bodies has the text of some functions, and more any other declarations. Only the outline reads them.
+	// bodies has the source text of some functions' bodies, by name, and more has any further declarations. Only the outline
+	// reads them.
 	bodies map[string]string
 	more   string
-	others []*world // that judge the same mutants
+	others []*world // further suites that judge the same mutants
 
 	t          *testing.T
 	mu         sync.Mutex
 	suite      *judge.Suite
 	notices    []result.Notice
 	distrusted []string
-	log        []probe.Task
-	calm       []bool // for each entry of the log
-	last       judge.Decision
+	log        []probe.Task            // every trial that has run
+	calm       []bool                  // for each entry of the log, whether the trial was calm
+	last       judge.Decision          // the decision that expect saw last
 	earlier    map[byte]*judge.Earlier // by site
 }
 
@@ -73,13 +75,14 @@ type process struct {
 	probe.Task
 	outcome *trial.Outcome
 	world   *world
-	number  int // from 1
+	number  int // its place among the world's processes, from 1
 	calm    bool
 	block   *wire.Block
 	marks   []byte
 	failure result.Reason
 	skipped bool
-	// left is what the running test changes. It is nil if a snapshot cannot tell.
+	// left is what the running test changes, as digests by name. It is nil if a snapshot cannot tell. leftBy keeps it for each
+	// test.
 	left    map[string]uint64
 	leftBy  map[string]map[string]uint64
 	running string
@@ -93,7 +96,8 @@ func mutant(site byte) *result.Mutant {
 	return &result.Mutant{ID: id(site), Module: "p", Package: "p", File: name + ".go", Function: name, Line: 2, Start: 21, End: 22, Original: "_", Plain: result.Edit{Start: 21, End: 22}}
 }
 
-// reach passes a site, and reports whether the mutant's value is computed there.
+// reach simulates running a site, with values that infect it or not. It reports whether the mutant takes effect: it is infected,
+// and is the one that this process runs.
 func (p *process) reach(site byte, infected bool) bool {
 	p.enter(string(site))
 	if p.Probe && site != 'z' {
@@ -102,6 +106,7 @@ func (p *process) reach(site byte, infected bool) bool {
 	return infected && (p.Mutant == id(site) || p.Patch[id(site)] != nil)
 }
 
+// mutated infects a site, and reports whether this process runs that mutant.
 func (p *process) mutated(site byte) bool { return p.reach(site, true) }
 func (p *process) hasMutant() bool        { return p.Mutant != "" || p.Patch != nil }
 func (p *process) failIf(failed bool)     { p.stopIf(failed, result.TestFailed) }
@@ -110,7 +115,7 @@ func (p *process) enter(function string) {
 	p.outcome.Entered.Add(p.running, int32(slices.Index(p.world.functions(), function)))
 }
 
-// functions lists those of the package: one for each site, a helper that has no mutant, and the tests.
+// functions lists the functions of the package: one for each site, a helper that has no mutant, and the tests.
 func (w *world) functions() []string {
 	names := append(strings.Split(sites, ""), "helper")
 	for _, t := range w.tests {
@@ -161,7 +166,8 @@ func (p *process) run(t test) {
 	}
 }
 
-// sharedBlock spares each test the clearing of a new one. It keeps the tests from running in parallel.
+// sharedBlock is the one block of memory for all simulated processes, as a new one would be slow to clear. Because of it, this
+// package's tests must not run in parallel.
 var sharedBlock = sync.OnceValue(func() *wire.Block { return new(wire.Block) })
 
 func (w *world) Run(_ context.Context, task probe.Task) (*trial.Outcome, error) {
@@ -350,7 +356,8 @@ func (w *world) decide(c *judge.Case) judge.Decision {
 	}
 }
 
-// expect judges a mutant. Want is the verdict's label and tests; runs lists the trials that it took, in the form of trials.
+// expect judges a mutant, and checks the verdict. Want is its label followed by its killer or its closest tests, such as
+// "killed/test-failed p.TestA". Runs, if given, is the trials that it must take, as [world.trials] writes them.
 func (w *world) expect(site byte, want string, runs ...string) {
 	w.t.Helper()
 	before, c := len(w.log), w.caseOf(site)
@@ -370,7 +377,9 @@ func (w *world) expect(site byte, want string, runs ...string) {
 	}
 }
 
-// trials describes the log from an index on: the plan or "all", after "!" if a mutant was active, and how often in a row.
+// trials describes the log from an index on, with a word for each trial. The word is the plan's tests joined by "+", or "all" for
+// the whole suite. It starts with "!" if a mutant was active, and ends in "*n" if the trial ran n times in a row. So "!TestA
+// TestA*3" is one run of TestA with a mutant, and then three without.
 func (w *world) trials(from int) string {
 	describe := func(r probe.Task) string {
 		plan := cmp.Or(strings.Join(r.Plan, "+"), strings.Trim(strings.TrimPrefix(strings.Join(r.Args, ""), "-test.run="), "^$"), "all")
@@ -400,11 +409,14 @@ func (w *world) expectNotices(codes ...result.Code) {
 	}
 }
 
+// idle is the body of a test that reaches no site.
 func idle(*process) {}
 
+// checks returns the body of a test that infects a site, and fails with its mutant.
 func checks(site byte) func(*process) { return func(p *process) { p.failIf(p.mutated(site)) } }
 
+// runs returns the body of a test that infects a site, and passes all the same.
 func runs(site byte) func(*process) { return func(p *process) { p.mutated(site) } }
 
-// slow makes choosing tests worth while.
+// slow returns a test that makes its suite slow enough for the rules to choose single tests before they run all of it.
 func slow() test { return test{name: "TestSlow", cost: 50 * ms, body: clean(idle)} }
