@@ -22,7 +22,7 @@ type command struct {
 	env   []string
 	words []string // the compiler and its flags
 	files []string
-	// overlay says which of the files stands for each of the user's.
+	// overlay maps each of the user's files to the copy that the compiler reads in its place.
 	overlay gocmd.Overlay
 }
 
@@ -32,12 +32,13 @@ type patch struct {
 	text []byte
 }
 
-// A digest stands for a compiled package, positions aside.
+// A digest stands for a compiled package, apart from its source positions. Equal digests mean the same code and data.
 type digest struct {
-	object [sha256.Size]byte
-	advice string
+	object [sha256.Size]byte // see hashObject
+	advice string            // see adviceToCallers
 }
 
+// newCommand returns the command for the words of a compiler's command line, as the go command ran it.
 func newCommand(g *gocmd.Go, overlay gocmd.Overlay, words []string) command {
 	flags, files := toolargs.Args(words[1:]).SplitFiles()
 	c := command{dir: g.Dir, env: gocmd.Environ(), words: append(words[:1:1], flags...), overlay: overlay}
@@ -69,7 +70,9 @@ func (c command) compile(ctx context.Context, tempDir string, p *patch) (digest,
 		files[slices.Index(files, p.file)], rename = replacement, replacement+"=>"+p.file
 	}
 	object := filepath.Join(dir, "object")
-	// Of a flag that is given twice, the last counts.
+	// These flags override the recorded ones, since of a flag that is given twice, the last counts. -linkobj writes the linker's
+	// object apart from the export data. -trimpath gives the patched file the name of the file that it replaces. -m and -d make
+	// the compiler print what adviceToCallers reads.
 	cmd := exec.CommandContext(ctx, c.words[0], slices.Concat(c.words[1:], []string{
 		"-o=" + filepath.Join(dir, "export"), "-linkobj=" + object, "-asmhdr=", "-trimpath=" + rename,
 		"-dwarf=false", "-c=1", "-m=1", "-d=escapemutationscalls=1",
@@ -91,8 +94,9 @@ func (c command) compile(ctx context.Context, tempDir string, p *patch) (digest,
 
 var adviceLine = regexp.MustCompile(`(?m): ((?:can inline|leaking param|mutates param|calls param).*)$`)
 
-// adviceToCallers picks from the output of -m what decides whether callers in other packages allocate, which
-// a test can count: the functions that can be inlined, and what becomes of their parameters.
+// adviceToCallers picks out the lines of the compiler's -m output that say which functions can be inlined, and whether their
+// parameters escape. The object file does not show that, but it decides whether callers in other packages allocate, and a test
+// can count allocations.
 func adviceToCallers(printed []byte) string {
 	var advice strings.Builder
 	for _, match := range adviceLine.FindAllSubmatch(printed, -1) {

@@ -1,5 +1,8 @@
-// Package equivalence finds mutants that compile to the same code and data as the original.
-// It errs on one side only: what it cannot show to be equal counts as different.
+// Package equivalence finds mutants that compile to the same code and data as the original. It errs on one side only: what it
+// cannot show to be equal counts as different.
+//
+// It learns the compiler's command line for a package from the go command (record.go), runs that command on the original and on
+// each mutant (compile.go), and compares hashes of the object files that leave out source positions (hash.go).
 package equivalence
 
 import (
@@ -21,16 +24,18 @@ type Options struct {
 	TempDir string
 }
 
-// A Checker compares the mutants of one package with it. It is safe for concurrent use.
+// A Checker compares the mutants of one package with the original package. It is safe for concurrent use.
 type Checker struct {
 	project *project.Project
 	pkg     *project.Package
 	dir     string
-	// The package by itself, and then with its test files, which can add methods and hide predeclared names.
-	// Each is built when it is first needed, and few mutants get past the first.
+	// variants are the builds in which a mutant must equal the original: the package by itself, and then with its test files,
+	// which can add methods and hide predeclared names. Each is built when it is first needed, and few mutants get past the
+	// first.
 	variants []func() (variant, error)
 }
 
+// A variant is one way to compile the package, with the digest that the original gives.
 type variant struct {
 	command  command
 	original digest
@@ -79,7 +84,7 @@ func (c *Checker) SameCode(ctx context.Context, m *result.Mutant) (bool, error) 
 		if err != nil {
 			return false, err
 		}
-		// Of a file that imports "C", the compiler sees only what cgo makes of it.
+		// The compiler is not given a file that imports "C", only what cgo makes of it. Such a file cannot be patched here.
 		actual := v.command.overlay.Actual(file)
 		if !slices.Contains(v.command.files, actual) {
 			return false, nil

@@ -9,8 +9,8 @@ import (
 	"slices"
 )
 
-// The kinds of auxiliary symbol that hold positions. All others are compared: stack maps, for one,
-// and the tables from which the runtime words a failed bounds check.
+// These are the kinds of auxiliary symbol that hold source positions, and so are left out of the hash, wholly or in part. All
+// other kinds are compared, such as stack maps, and the tables from which the runtime makes the message of a failed bounds check.
 const (
 	auxFuncInfo    = 1
 	auxDwarfInfo   = 3 // -dwarf=false leaves some of these
@@ -21,15 +21,15 @@ const (
 	auxLines       = 9
 )
 
-// A hasher walks the graph of symbols. It numbers them as it meets them, since their places in the file shift with
-// the tables of positions.
+// A hasher walks the graph of an object's symbols, and hashes what it finds. It numbers the symbols in the order in which it
+// meets them. Their indexes in the file would not do, as those shift when the tables of source positions differ.
 type hasher struct {
 	object
 	sum hash.Hash
-	met map[int]int
+	met map[int]int // by index in the file, the number of each symbol that has been visited
 }
 
-// hashObject sums up every symbol that another package could name, and all that those lead to.
+// hashObject hashes every named symbol that the object defines, and all the symbols that those refer to.
 func hashObject(archive []byte) (sum [sha256.Size]byte, err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // An offset in the file was out of range.
@@ -60,7 +60,7 @@ func hashObject(archive []byte) (sum [sha256.Size]byte, err error) {
 	return [sha256.Size]byte(h.sum.Sum(nil)), nil
 }
 
-// write takes a tag and lengths too, so that no two graphs give the same bytes.
+// write adds fields to the hash. It adds a tag and each field's length too, so that no two different graphs give the same bytes.
 func (h hasher) write(tag byte, fields ...[]byte) {
 	h.sum.Write([]byte{tag})
 	for _, field := range fields {
@@ -69,6 +69,8 @@ func (h hasher) write(tag byte, fields ...[]byte) {
 	}
 }
 
+// visit hashes a symbol: by its number if it has been met before, by its name and attributes if another object defines it, and
+// otherwise with its data and all that it refers to.
 func (h hasher) visit(i int) {
 	if n, ok := h.met[i]; ok {
 		h.write('m', binary.AppendUvarint(nil, uint64(n)))
@@ -99,6 +101,8 @@ func (h hasher) visit(i int) {
 	h.write('}')
 }
 
+// follow hashes what a reference leads to: a symbol that this object lists, a symbol of an imported package, or a builtin of the
+// runtime. An import is hashed by its path, since its index depends on the order of use.
 func (h hasher) follow(ref []byte) {
 	if i, ok := h.resolve(ref); ok {
 		h.visit(i)
@@ -109,9 +113,11 @@ func (h hasher) follow(ref []byte) {
 	}
 }
 
-// funcInfo takes a function's frame and the calls inlined into it, whose names runtime.Caller can see,
-// and leaves out their files and lines.
+// funcInfo hashes a function's frame, and the calls inlined into it, whose names runtime.Caller can see. It leaves out their
+// files and lines.
 func (h hasher) funcInfo(info []byte) {
+	// The layout is that of goobj.FuncInfo: the frame's sizes and flags, the first line, a counted list of files, and a counted
+	// list of inlined calls. Numbers take four bytes.
 	const frameEnd, filesAt, callSize = 12, 16, 24
 	h.write('f', info[:frameEnd])
 	calls := info[filesAt+4+4*number(info[filesAt:])+4:]

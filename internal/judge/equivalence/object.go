@@ -11,11 +11,11 @@ const (
 	objectMagic = "\x00go120ld"
 	offsetsAt   = len(objectMagic) + 8 + 4 // after the fingerprint and the flags
 
-	stringSize = 8
-	symbolSize = stringSize + 13
-	refSize    = 8
-	relocSize  = 15 + refSize
-	auxSize    = 1 + refSize
+	stringSize = 8               // a length and an offset
+	symbolSize = stringSize + 13 // a name and the attributes
+	refSize    = 8               // a reference to a symbol: a package's index and the symbol's index
+	relocSize  = 15 + refSize    // an offset, a size, a type, an addend and a reference
+	auxSize    = 1 + refSize     // a kind and a reference
 )
 
 // The blocks of an object file, in order.
@@ -39,7 +39,7 @@ const (
 	blockData
 )
 
-// In a reference, these stand in the place of an imported package's index.
+// A reference to a symbol that is not taken from an import has one of these values in place of the package's index.
 const (
 	refNamed = 1<<31 - 1 - iota
 	refShortHashed
@@ -50,9 +50,11 @@ const (
 
 var errFormat = errors.New("this Go version writes object files that gomut cannot read; update gomut")
 
-// An object is the compiler's output for the linker. Its symbols are numbered through all blocks, the defined ones first.
+// An object is the compiler's output for the linker. Its symbols are numbered consecutively through the blocks from blockDefs to
+// blockNamedRefs, so those that it defines come first.
 type object []byte
 
+// openObject finds the object in the archive that the compiler wrote.
 func openObject(archive []byte) (object, error) {
 	const endOfHeader = "\n!\n"
 	at := bytes.Index(archive, []byte(endOfHeader+objectMagic))
@@ -60,7 +62,7 @@ func openObject(archive []byte) (object, error) {
 		return nil, errFormat
 	}
 	o := object(archive[at+len(endOfHeader):])
-	// The magic has outlived changes of the format, so check that the sizes add up.
+	// Go has changed the format before without changing the magic string, so check that the sizes of the tables add up.
 	defined := o.firstSymbol(blockNamedRefs)
 	for _, table := range []struct{ index, block, size int }{
 		{blockRelocIndex, blockRelocs, relocSize}, {blockAuxIndex, blockAux, auxSize}, {blockDataIndex, blockData, 1},
@@ -79,8 +81,10 @@ func (o object) offset(block int) int { return number(o[offsetsAt+4*block:]) }
 
 func (o object) block(block int) []byte { return o[o.offset(block):o.offset(block+1)] }
 
+// text returns the string that ref locates by its length and offset.
 func (o object) text(ref []byte) []byte { return o[number(ref[4:]):][:number(ref)] }
 
+// firstSymbol returns the number of the first symbol in a block.
 func (o object) firstSymbol(block int) int {
 	return (o.offset(block) - o.offset(blockDefs)) / symbolSize
 }
@@ -95,6 +99,8 @@ func (o object) relocs(i int) []byte { return o.part(blockRelocIndex, blockReloc
 func (o object) aux(i int) []byte    { return o.part(blockAuxIndex, blockAux, auxSize, i) }
 func (o object) data(i int) []byte   { return o.part(blockDataIndex, blockData, 1, i) }
 
+// part returns the entries of symbol i in a block whose entries have the given size. The block index says where each symbol's
+// entries begin.
 func (o object) part(index, block, size, i int) []byte {
 	bounds := o.block(index)[4*i:]
 	return o.block(block)[size*number(bounds) : size*number(bounds[4:])]

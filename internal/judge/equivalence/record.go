@@ -27,8 +27,8 @@ func record(ctx context.Context, o Options, pkg *project.Package, withTests bool
 		return command{}, err
 	}
 	stage := build.Stage{Files: map[string][]byte{}, Discard: true}
-	// The compiler is run again for as long as there are survivors, so it gets copies of the sources, which no edit
-	// can reach. Files in the module cache need none, and the go command would refuse them.
+	// The command is run again for each survivor, and the user may edit the sources meanwhile, so it gets copies of them. Files
+	// in the module cache need no copies, and the go command would refuse an overlay of them.
 	if pkg.Module.Version == "" {
 		for _, file := range sourcesOf(o.Project, pkg) {
 			if stage.Files[file], err = o.Project.Source(file); err != nil {
@@ -47,8 +47,8 @@ func record(ctx context.Context, o Options, pkg *project.Package, withTests bool
 	for _, value := range g.Flags.GC {
 		args = append(args, "-gcflags="+value)
 	}
-	// The flag -D matters only to relative imports. A new value makes the build cache miss, so that the compiler
-	// runs at all, and tells this package's commands from the others.
+	// The compiler's flag -D matters only to relative imports, so it can serve as a tag. A new value makes the build cache miss,
+	// so that the compiler runs at all, and it marks this package's commands among the others.
 	tag := "-D=" + filepath.Base(dir)
 	args = append(args, "-gcflags="+pkg.Path+"="+o.Project.GCFlags(pkg)+" "+tag, "-test="+strconv.FormatBool(withTests), pkg.Path)
 	if _, err := g.Run(ctx, staged.Env, args...); err != nil {
@@ -99,7 +99,7 @@ func readCommand(g *gocmd.Go, overlay gocmd.Overlay, graph, tag string, pkg *pro
 	if len(commands) == 0 {
 		return command{}, errors.New("the go command did not say how it runs the compiler")
 	}
-	// With its tests, the package is compiled twice.
+	// With its tests, the package is compiled twice. The command with the test files is the one with more files.
 	return slices.MaxFunc(commands, func(a, b command) int { return cmp.Compare(len(a.files), len(b.files)) }), nil
 }
 
@@ -109,8 +109,8 @@ var commandWord = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\S+`)
 func splitCommand(line string) []string {
 	words := commandWord.FindAllString(line, -1)
 	for i, word := range words {
-		if plain, err := strconv.Unquote(word); err == nil && word[0] == '"' {
-			words[i] = plain
+		if unquoted, err := strconv.Unquote(word); err == nil && word[0] == '"' {
+			words[i] = unquoted
 		}
 	}
 	return words

@@ -7,8 +7,9 @@ import (
 	"slices"
 )
 
-// showsInObject reports whether all that the bytes [start, end) of a file mean is in its package's object file.
-// That is not so for generic code, constants, types and signatures: other packages compile those for themselves.
+// showsInObject reports whether every effect of a change to the bytes [start, end) of a file would show in its package's object
+// file. That is so within a function's body or a variable's declaration. It is not so for generic code, constants, types and
+// signatures, which other packages compile into their own objects.
 func showsInObject(text []byte, start, end int) bool {
 	file, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
 	if err != nil {

@@ -21,10 +21,10 @@ import (
 type checkedPackage struct {
 	fset      *token.FileSet
 	info      *types.Info
-	files     map[string]sourceFile // by base name
-	functions map[ast.Node]*function
-	constants map[types.Object]ast.Expr
-	portable  map[types.Object]bool
+	files     map[string]sourceFile     // by base name
+	functions map[ast.Node]*function    // those analysed so far; nil for one that the proofs cannot follow
+	constants map[types.Object]ast.Expr // the defining expression of each constant that is part of every build
+	portable  map[types.Object]bool     // the answers of isPortable so far, by constant
 }
 
 type sourceFile struct {
@@ -50,6 +50,7 @@ func (f sourceFile) innermost(start, end token.Pos) inspector.Cursor {
 	return c
 }
 
+// check parses and type-checks a package. To save time, it leaves out the bodies of the functions that hold none of the mutants.
 func check(in schemata.Input, mutants []*result.Mutant) (*checkedPackage, error) {
 	p := &checkedPackage{
 		fset: token.NewFileSet(), files: map[string]sourceFile{}, functions: map[ast.Node]*function{},
@@ -88,7 +89,8 @@ func check(in schemata.Input, mutants []*result.Mutant) (*checkedPackage, error)
 	return p, failure
 }
 
-// dropBodies leaves only the bodies of the functions that hold one of some offsets.
+// dropBodies removes the body of each function that holds none of the given byte offsets. It also removes those for which
+// sharesArguments is true, so that nothing is proved in them.
 func dropBodies(tree *ast.File, tokens *token.File, offsets []int) {
 	for _, decl := range tree.Decls {
 		f, ok := decl.(*ast.FuncDecl)

@@ -14,7 +14,7 @@ const (
 	other class = iota
 	boolean
 	integer
-	text
+	text // strings
 	slice
 	nilable // pointers, maps, channels, functions and interfaces
 )
@@ -60,6 +60,7 @@ func allAre(t types.Type, properties types.BasicInfo) bool {
 	return ok && basic.Info()&properties != 0
 }
 
+// admitsOnly reports whether every type that satisfies a constraint is a basic type with one of the given properties.
 func admitsOnly(constraint types.Type, properties types.BasicInfo) bool {
 	switch u := constraint.Underlying().(type) {
 	case *types.Basic:
@@ -90,7 +91,8 @@ const unbounded = 1 << 40
 
 func (i interval) contains(inner interval) bool { return i.lo <= inner.lo && inner.hi <= i.hi }
 
-// rangeOf returns the values that a type can hold on every platform, and those that it can hold on some.
+// rangeOf returns the values that an integer type can hold on every platform, and those that it can hold on some platform. They
+// differ for int, say, which has 32 or 64 bits. For a type parameter, they allow for any integer type in its place.
 func rangeOf(t types.Type) (everywhere, somewhere interval) {
 	signed, unsigned := interval{-unbounded, unbounded}, interval{0, unbounded}
 	switch {

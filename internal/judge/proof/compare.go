@@ -26,7 +26,8 @@ func (s *site) keepsValue(c inspector.Cursor) bool {
 	return s.sameEffects(before.known, original, mutant) && s.same(original.known, a, b)
 }
 
-// stateAt adds to the state before the step what the operands of && and || to the left of c must have been.
+// stateAt returns the state in which the expression c is evaluated: that before the step, plus what the operands of && and || to
+// its left must have been. For example, in "p != nil && p.ok", p.ok is evaluated only where p != nil.
 func (s *site) stateAt(c inspector.Cursor) state {
 	var guards []*ast.BinaryExpr
 	for ; c.Node() != s.step.node; c = c.Parent() {
@@ -42,7 +43,8 @@ func (s *site) stateAt(c inspector.Cursor) state {
 	return e.state
 }
 
-// sameEffects reports whether two evaluations have the same effects in the same order, but for reads that the mutant leaves out.
+// sameEffects reports whether two evaluations have the same effects in the same order, except for reads that the mutant leaves
+// out. Effects that the known facts rule out are ignored.
 func (s *site) sameEffects(known *facts, original, mutant *evaluation) bool {
 	isImpossible := func(e effect) bool { return known.exclude(e.guard) }
 	rest := slices.DeleteFunc(mutant.effects, isImpossible)
@@ -53,14 +55,15 @@ func (s *site) sameEffects(known *facts, original, mutant *evaluation) bool {
 			return false
 		}
 	}
-	return len(rest) == 0 && !mutant.isLost
+	return len(rest) == 0 && !mutant.isMutationOpaque
 }
 
-// A position is how far the original or the mutant has come.
+// A position is how far the original or the mutant has come: its next step, and the values of its private variables.
 type position struct {
 	step   *step
 	values map[*types.Var]*term
-	// hasLooped says that it has gone back to the head of a loop, where it waits for the other.
+	// hasLooped says that it has gone back to the head of a loop. It advances no further, and the other of the two must come
+	// there too.
 	hasLooped bool
 }
 
@@ -68,7 +71,7 @@ type position struct {
 type pair struct {
 	*site
 	epoch     int
-	stepsLeft int
+	stepsLeft int // bounds the work of one proof
 }
 
 // rejoins reports whether, on every path from the mutated step, the original and the mutant arrive at one step with the same
@@ -83,13 +86,14 @@ func (s *site) rejoins() bool {
 		return false
 	}
 	p := &pair{site: s, epoch: original.epoch, stepsLeft: mostSteps}
-	return p.everyWay(original, original.known, a, func(known *facts, x position) bool {
-		return p.everyWay(mutant, known, b, func(known *facts, y position) bool { return p.meet(known, x, y) })
+	return p.onEveryBranch(original, original.known, a, func(known *facts, x position) bool {
+		return p.onEveryBranch(mutant, known, b, func(known *facts, y position) bool { return p.meet(known, x, y) })
 	})
 }
 
-// everyWay reports whether holds is true for each step that may follow an evaluation.
-func (p *pair) everyWay(e *evaluation, known *facts, condition *term, holds func(*facts, position) bool) bool {
+// onEveryBranch reports whether holds is true for each step that may follow an evaluation. If the step has a condition, a branch
+// that the facts rule out is skipped, and each other branch gets the condition's outcome as a further fact.
+func (p *pair) onEveryBranch(e *evaluation, known *facts, condition *term, holds func(*facts, position) bool) bool {
 	for i, next := range e.step.next {
 		onWay := known
 		if condition != nil {
@@ -105,7 +109,8 @@ func (p *pair) everyWay(e *evaluation, known *facts, condition *term, holds func
 	return len(e.step.next) > 0
 }
 
-// meet advances whichever of the two is behind, until they agree or one would do something that can be observed.
+// meet advances whichever of the original and the mutant is behind. It reports true once they agree at the same step, and false
+// if either would first do something that can be observed.
 func (p *pair) meet(known *facts, original, mutant position) bool {
 	if original.step == mutant.step && p.agree(known, original, mutant) {
 		return true
@@ -116,6 +121,8 @@ func (p *pair) meet(known *facts, original, mutant position) bool {
 	return p.advance(known, mutant, false, func(known *facts, next position) bool { return p.meet(known, original, next) })
 }
 
+// advance evaluates one step, and reports whether it has no effect and holds is true on every branch after it. MayRead lets the
+// step read shared memory. Only the original may, since a read that the mutant adds could be a data race.
 func (p *pair) advance(known *facts, from position, mayRead bool, holds func(*facts, position) bool) bool {
 	p.stepsLeft--
 	if p.stepsLeft < 0 || from.hasLooped || from.step.calls || from.step == p.exit {
@@ -126,9 +133,10 @@ func (p *pair) advance(known *facts, from position, mayRead bool, holds func(*fa
 	if slices.ContainsFunc(e.effects, func(e effect) bool { return !e.isRead || !mayRead }) {
 		return false
 	}
-	return p.everyWay(e, e.known, condition, holds)
+	return p.onEveryBranch(e, e.known, condition, holds)
 }
 
+// agree reports whether two positions at the same step have the same value in each variable that may still be read.
 func (p *pair) agree(known *facts, original, mutant position) bool {
 	for _, v := range slices.Concat(slices.Collect(maps.Keys(original.values)), slices.Collect(maps.Keys(mutant.values))) {
 		x, y := p.valueOf(&state{values: original.values}, v), p.valueOf(&state{values: mutant.values}, v)

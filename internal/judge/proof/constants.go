@@ -38,6 +38,7 @@ func (p *checkedPackage) noteConstants(name string, file *ast.File) {
 	}
 }
 
+// isConstrained reports whether a file is left out of some builds, by a build constraint or by its name.
 func isConstrained(name string, file *ast.File) bool {
 	for _, group := range file.Comments {
 		for _, c := range group.List {

@@ -16,7 +16,8 @@ func (e *evaluation) operator(n ast.Node, op token.Token) token.Token {
 	return op
 }
 
-// valueAs evaluates x for an assignment to a type. A nil pointer that becomes an interface is not a nil interface.
+// valueAs evaluates x for an assignment to the type to. An implicit conversion gives a new term, since it can change what is
+// known: a nil pointer that becomes an interface is not a nil interface.
 func (e *evaluation) valueAs(x ast.Expr, to types.Type) *term {
 	from := e.info.TypeOf(x)
 	switch {
@@ -38,12 +39,15 @@ func (e *evaluation) valueAs(x ast.Expr, to types.Type) *term {
 	return e.intern(converted)
 }
 
+// value evaluates an expression to a term, and notes its effects.
 func (e *evaluation) value(x ast.Expr) *term {
 	t := e.info.TypeOf(x)
 	if e.isMutated(x) && e.mutation.value != nil {
 		return e.mutation.value(e)
 	}
 	if value := e.info.Types[x].Value; value != nil {
+		// The type checker's value is that of the original, so it is of no use if the mutation lies within the constant
+		// expression.
 		if m := e.mutation; m != nil && x.Pos() <= m.node.Pos() && m.node.End() <= x.End() {
 			return e.opaque(x, t)
 		}
@@ -85,14 +89,15 @@ func (e *evaluation) name(id *ast.Ident, t types.Type) *term {
 	return e.opaque(id, t)
 }
 
-// load reads a place in shared memory. Go does not say whether a read comes before or after the calls
-// in its statement, so such a read tells nothing about any other.
+// load reads a place in shared memory. Go does not say whether a read comes before or after the calls in its statement, so a read
+// in a step that calls anything gives an unknown value.
 func (e *evaluation) load(x ast.Expr, place parts) *term {
 	if e.step.calls {
 		return e.opaque(x, place.typ)
 	}
 	place.kind, place.n = load, int64(e.epoch)
 	value := e.intern(place)
+	// Only the first read of a place in an epoch is an effect. A second one cannot add a data race.
 	if read := e.intern(parts{kind: wasRead, x: value}); x != e.holder && !e.known.has(read) {
 		e.effects = append(e.effects, effect{value, e.guard, true})
 		e.known = e.known.with(read)
@@ -108,7 +113,7 @@ func (e *evaluation) require(x ast.Node, formula *term) {
 	}
 }
 
-// structOf evaluates a struct, or an owner to the struct that it points to.
+// structOf evaluates x, which is a struct or an owner. For an owner, it returns the struct that the owner points to.
 func (e *evaluation) structOf(x ast.Expr) *term {
 	if v := e.variable(x); e.owners[v] {
 		return e.valueOf(&e.state, v)
@@ -151,6 +156,8 @@ func (e *evaluation) element(x *ast.IndexExpr, t types.Type) *term {
 	return e.load(x, parts{x: list, y: index, typ: t})
 }
 
+// call evaluates the few calls whose results the proofs know: len, conversions of nil and between integers, and writes that never
+// fail.
 func (e *evaluation) call(x *ast.CallExpr, t types.Type) *term {
 	if e.neverFails(x) && classOf(t) == nilable {
 		e.opaque(x, t)

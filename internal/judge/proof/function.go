@@ -17,24 +17,25 @@ type function struct {
 	terms
 	cursor          inspector.Cursor
 	signature       *types.Signature
-	private, owners map[*types.Var]bool
-	defers          bool
+	private, owners map[*types.Var]bool // see variables.go
+	defers          bool                // it has a defer statement
 
 	steps  []*step // each comes before those that it leads to, except along the way back to a loop's head
 	stepOf map[ast.Node]*step
-	exit   *step
+	exit   *step // the last step, which reads the results
 }
 
-// A step is a simple statement, an expression that a compound statement evaluates, or a mere fork or joint of the graph.
+// A step is a node of a function's control-flow graph: a simple statement, an expression that a compound statement evaluates, or
+// a point without code of its own, where paths fork or join.
 type step struct {
 	index int
-	node  ast.Node // nil for a fork or a joint; a range statement stands for the start of its next round
+	node  ast.Node // nil for a point without code; a range statement stands for the start of its next round
 	next  []*step  // for a condition, where it leads if true and if false
 	loop  ast.Stmt // the loop whose head it is, if any
 
 	isCondition bool
-	calls       bool // it may run other code, or wait for another goroutine
-	reads       []*types.Var
+	calls       bool         // it may run other code, or wait for another goroutine
+	reads       []*types.Var // the private variables that it reads
 
 	before *state // what is known on every way to it, or nil if there is no way
 }
@@ -51,7 +52,7 @@ func (p *checkedPackage) newFunction(c inspector.Cursor) *function {
 		body = n.Body
 		f.signature, _ = p.info.TypeOf(n).(*types.Signature)
 	}
-	if f.signature == nil || !f.isPlain(body) {
+	if f.signature == nil || !f.hasSimpleFlow(body) {
 		return nil
 	}
 	f.findPrivateVariables()
@@ -60,26 +61,28 @@ func (p *checkedPackage) newFunction(c inspector.Cursor) *function {
 	return f
 }
 
-// isPlain reports whether the only loops are those of for statements, and no loop's body is called by an iterator.
-// It also notes whether the function defers a call.
-func (f *function) isPlain(body *ast.BlockStmt) bool {
-	plain := true
+// hasSimpleFlow reports whether the body has no goto, which could make a loop that the proofs do not see, and no range over a
+// function, which calls the loop's body. Range statements must also assign only to simple names. It notes as well whether the
+// function defers a call.
+func (f *function) hasSimpleFlow(body *ast.BlockStmt) bool {
+	isSimple := true
 	ast.Inspect(body, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.DeferStmt:
 			f.defers = true
 		case *ast.BranchStmt:
-			plain = plain && n.Tok != token.GOTO
+			isSimple = isSimple && n.Tok != token.GOTO
 		case *ast.RangeStmt:
 			t := f.info.TypeOf(n.X)
-			plain = plain && !is[*types.Signature](t.Underlying()) && !mayBeFunction(t) &&
+			isSimple = isSimple && !is[*types.Signature](t.Underlying()) && !mayBeFunction(t) &&
 				!slices.ContainsFunc(targets(n), func(e ast.Expr) bool { return !is[*ast.Ident](e) })
 		}
 		return !is[*ast.FuncLit](n)
 	})
-	return plain
+	return isSimple
 }
 
+// mayBeFunction reports whether t is a function type, or a type parameter or constraint that names one.
 func mayBeFunction(t types.Type) bool {
 	switch u := t.Underlying().(type) {
 	case *types.Union:
@@ -90,6 +93,8 @@ func mayBeFunction(t types.Type) bool {
 	return is[*types.Signature](t.Underlying())
 }
 
+// addSteps turns the blocks of a control-flow graph into steps. It adds the blocks in reverse postorder, so an edge to a step
+// that has been added already leads back to the head of a loop.
 func (f *function) addSteps(graph *cfg.CFG) {
 	var order []*cfg.Block
 	first := map[*cfg.Block]*step{}
@@ -111,6 +116,7 @@ func (f *function) addSteps(graph *cfg.CFG) {
 			last.next = []*step{f.add(f.newStep(n))}
 			last = last.next[0]
 		}
+		// The proofs do not know how a range, a select or a switch with a tag chooses its branch, so the fork counts as a call.
 		if len(b.Succs) > 1 && !last.isCondition {
 			fork := &step{calls: true}
 			if b.Kind == cfg.KindRangeLoop {
@@ -184,7 +190,8 @@ func overwrites(n ast.Node) bool {
 	return ok && (stmt.Tok == token.ASSIGN || stmt.Tok == token.DEFINE) || is[*ast.ValueSpec](n)
 }
 
-// isLive reports whether the value that v has before a step may be read. The mutated step is not trusted to overwrite it.
+// isLive reports whether the value that v has before the step from may be read later. The mutated step does not count as
+// overwriting v, since it may not do so in the mutant.
 func (f *function) isLive(v *types.Var, from, mutated *step) bool {
 	if f.defers && slices.Contains(f.exit.reads, v) {
 		return true // A deferred call may recover from a panic anywhere, and the function then returns its results as they are.
@@ -201,6 +208,7 @@ func (f *function) isLive(v *types.Var, from, mutated *step) bool {
 	return isRead(from)
 }
 
+// replaces reports whether v's old value is gone after a step: the step assigns all of v, or is a return with explicit results.
 func (f *function) replaces(s *step, v *types.Var) bool {
 	if stmt, ok := s.node.(*ast.ReturnStmt); ok {
 		return len(stmt.Results) > 0

@@ -14,26 +14,26 @@ import (
 	"github.com/gomut/gomut/internal/result"
 )
 
-// A site is a mutant in the step that it changes.
+// A site is the place of one mutant: its function, the step that it changes, and how it changes that step.
 type site struct {
 	*function
 	*mutation // nil if the proofs do not know what the mutant does
 	step      *step
-	cursor    inspector.Cursor // of the mutation's node
+	cursor    inspector.Cursor // at the mutation's node
 	mutant    *result.Mutant
 }
 
 // A mutation says how an evaluation of one node differs in the mutant. Just one of the fields after the node is set.
 type mutation struct {
 	node     ast.Node
-	operator token.Token
-	value    func(*evaluation) *term
-	assigned *term // the value after its conversion to the type of a result or a field
-	deletes  bool
+	operator token.Token             // replaces the node's operator
+	value    func(*evaluation) *term // evaluates what replaces the node
+	assigned *term                   // replaces a result's or a field's value, and has that result's or field's type
+	deletes  bool                    // the node is a statement that the mutant leaves out
 }
 
-// readMutation works out what a mutant does from its plain edit, which covers [start, end) within the node c.
-// It returns nil for any edit that it does not recognise exactly.
+// readMutation works out what a mutant does from the edit m.Plain, which covers [start, end) within the node c. It returns nil
+// for any edit that it does not recognise exactly.
 func (f *function) readMutation(c inspector.Cursor, m *result.Mutant, start, end token.Pos) *mutation {
 	n, replacement := c.Node(), strings.TrimSpace(m.Plain.Text)
 	isWhole := n.Pos() == start && n.End() == end
@@ -85,6 +85,7 @@ func operatorNamed(name string) token.Token {
 	return token.ILLEGAL
 }
 
+// readConstant reads an edit that puts a literal, true or false in place of x.
 func (f *function) readConstant(x ast.Expr, replacement string) *mutation {
 	t, value := f.info.TypeOf(x), constant.MakeUnknown()
 	if lit, ok := x.(*ast.BasicLit); ok {
@@ -98,6 +99,7 @@ func (f *function) readConstant(x ast.Expr, replacement string) *mutation {
 	return &mutation{node: x, value: func(*evaluation) *term { return f.constant(value, t) }}
 }
 
+// readOperand reads an edit that deletes one operand of a binary expression, together with the operator.
 func readOperand(n ast.Node, start, end token.Pos) *mutation {
 	switch x, ok := n.(*ast.BinaryExpr); {
 	case ok && start == x.X.End() && end == x.End():
@@ -108,6 +110,7 @@ func readOperand(n ast.Node, start, end token.Pos) *mutation {
 	return nil
 }
 
+// readResult reads an edit that puts true or a zero value in place of a result of type t.
 func (f *function) readResult(n ast.Node, t types.Type, replacement string) *mutation {
 	isEmptyLiteral := classOf(t) == other && strings.HasSuffix(replacement, "{}")
 	switch {

@@ -20,6 +20,7 @@ func (e *evaluation) binary(x *ast.BinaryExpr, t types.Type) *term {
 	switch op := e.operator(x, x.Op); {
 	case (op == token.LAND || op == token.LOR) && classOf(t) == boolean:
 		return e.logical(op, x.X, x.Y)
+	// The comparisons share one precedence, and all the arithmetic operators have a higher one.
 	case op.Precedence() == token.EQL.Precedence() && classOf(t) == boolean:
 		return e.comparison(x, op)
 	case op.Precedence() > token.EQL.Precedence():
@@ -70,10 +71,13 @@ func (e *evaluation) comparison(c *ast.BinaryExpr, op token.Token) *term {
 	return e.atMost(y, x, 0)
 }
 
+// arithmetic returns the term for x op y, where n is the operation's node. Adding or subtracting a constant gives an offset,
+// which the solver understands, but only where it is known not to overflow.
 func (e *evaluation) arithmetic(n ast.Node, op token.Token, x, y *term, t types.Type) *term {
 	result := parts{kind: operation, x: x, y: y, n: int64(op), typ: t}
 	if classOf(t) != integer {
-		// The compiler may fuse and round float operations differently in each place, and joining strings allocates.
+		// The compiler may fuse and round float operations differently in each place, so the node is part of the term's identity.
+		// Joining strings allocates, which is an effect.
 		result.id = n
 		if !allAre(t, types.IsFloat|types.IsComplex) {
 			e.addEffect(e.intern(result))

@@ -17,7 +17,8 @@ func proveDecided(s *site) string {
 		return ""
 	}
 	for c := s.cursor; is[ast.Expr](c.Node()) && !is[*ast.KeyValueExpr](c.Node()); c = c.Parent() {
-		// Of a[i] more than the value may matter, as it can be assigned to or have its address taken.
+		// Of the enclosing expressions, only binary ones are tried. For another, such as a[i], more than the value may matter, as
+		// it can be assigned to or have its address taken.
 		if (c == s.cursor || is[*ast.BinaryExpr](c.Node())) && s.keepsValue(c) {
 			x := c.Node().(ast.Expr)
 			e := s.newEvaluation(s.step, s.stateAt(c), nil)

@@ -5,7 +5,7 @@ import (
 	"go/types"
 )
 
-// same reports whether two terms of one type are the same value wherever some facts hold.
+// same reports whether two terms of one type are the same value, given the known facts.
 func (ts *terms) same(known *facts, x, y *term) bool {
 	if x == y {
 		return true
@@ -20,7 +20,7 @@ func (ts *terms) same(known *facts, x, y *term) bool {
 	return known.imply(ts.equal(x, y))
 }
 
-// sameFields compares those fields of two structs that were assigned in one of them.
+// sameFields reports whether the structs x and y agree in each field that was assigned in assigned, which is one of the two.
 func (ts *terms) sameFields(known *facts, x, y, assigned *term) bool {
 	for ; assigned.kind == updated; assigned = assigned.x {
 		index, t := int(assigned.n), assigned.id.(types.Type)
@@ -31,6 +31,7 @@ func (ts *terms) sameFields(known *facts, x, y, assigned *term) bool {
 	return true
 }
 
+// beforeUpdates returns a struct as it was before any of its fields were assigned.
 func beforeUpdates(t *term) *term {
 	for t.kind == updated {
 		t = t.x

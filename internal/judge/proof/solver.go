@@ -5,6 +5,11 @@ import (
 	"strings"
 )
 
+// This file decides whether a formula follows from some facts, by showing that its opposite contradicts them. It turns
+// comparisons into limits of the form x - y <= n, splits into cases wherever a formula can hold in two ways, and looks in each
+// case for limits that no integers can meet. For example, a <= b and a != b imply a < b, since a >= b fails with both a < b and a
+// > b.
+
 // facts is a list of formulas that hold. Longer lists share their tails, and nil is the empty list.
 type facts struct {
 	formula *term
@@ -28,7 +33,7 @@ func (f *facts) has(formula *term) bool {
 	return f != nil
 }
 
-// sharedWith returns the facts that were known before two paths parted.
+// sharedWith returns the common tail of two lists: the facts that were known before two paths parted.
 func (f *facts) sharedWith(g *facts) *facts {
 	for f != g {
 		if f.len() > g.len() {
@@ -46,14 +51,16 @@ func (f *facts) imply(formula *term) bool { return f.refute(claim{formula, false
 // exclude reports whether a formula contradicts the facts. It answers false when it cannot tell.
 func (f *facts) exclude(formula *term) bool { return f.refute(claim{formula, true}) }
 
-// A claim says that a formula has a value.
+// A claim says that a formula is true, or that it is false.
 type claim struct {
 	formula *term
 	value   bool
 }
 
+// refute reports whether the goal contradicts the facts. It uses only the facts that share a symbol with the goal, directly or
+// through other facts.
 func (f *facts) refute(goal claim) bool {
-	// The limits count work rather than time, so that every machine proves the same mutants.
+	// These bounds count work rather than time, so that every machine proves the same mutants.
 	const mostFacts, mostCases = 24, 64
 	claims, symbols := []claim{goal}, slices.Clone(goal.formula.symbols)
 	isRelevant := func(s *term) bool { return slices.Contains(symbols, s) }
@@ -70,10 +77,10 @@ func (f *facts) refute(goal claim) bool {
 
 // A search looks for a contradiction in every case that some claims allow. It is copied for each case.
 type search struct {
-	atoms     []claim
-	limits    []limit
-	choices   []claim // the claims that can hold in two ways
-	casesLeft *int
+	atoms     []claim // all the claims so far
+	limits    []limit // what they say of integers
+	choices   []claim // the claims that can hold in two ways, !(x && y) and x != y, and are not split yet
+	casesLeft *int    // shared by all the copies
 }
 
 // A limit says that x - y <= n. A nil term is zero.
@@ -82,7 +89,9 @@ type limit struct {
 	n    int64
 }
 
+// refute adds claims, and reports whether every case then has a contradiction.
 func (s search) refute(claims []claim) bool {
+	// Clipping makes append copy the slices, which the other cases share.
 	s.atoms, s.limits, s.choices = slices.Clip(s.atoms), slices.Clip(s.limits), slices.Clip(s.choices)
 	for _, c := range claims {
 		if !s.add(c) {
@@ -101,13 +110,14 @@ func (s search) refute(claims []claim) bool {
 	if f.kind == conjunction {
 		return s.refute([]claim{{f.x, false}}) && s.refute([]claim{{f.y, false}})
 	}
+	// The choice is x != y, so either x < y or x > y.
 	below, above := s, s
 	below.limits = append(slices.Clip(s.limits), newLimit(f.x, f.y, -1))
 	above.limits = append(slices.Clip(s.limits), newLimit(f.y, f.x, -1))
 	return below.refute(nil) && above.refute(nil)
 }
 
-// add returns false if the claim plainly contradicts an earlier one.
+// add takes in a claim. It returns false if the claim directly contradicts an earlier one.
 func (s *search) add(c claim) bool {
 	f := c.formula
 	if slices.Contains(s.atoms, claim{f, !c.value}) {
@@ -133,6 +143,7 @@ func (s *search) add(c claim) bool {
 	return true
 }
 
+// newLimit returns the limit x - y <= n, with the constant parts of x and y moved into n.
 func newLimit(x, y *term, n int64) limit {
 	x, addedToX := split(x)
 	y, addedToY := split(y)
@@ -154,12 +165,15 @@ func split(t *term) (symbol *term, n int64) {
 // areInconsistent reports whether no integers meet all the limits. That is so if they form a cycle
 // with a negative sum, which the Bellman-Ford algorithm finds.
 func areInconsistent(limits []limit) bool {
+	// Each symbol is a node, and node 0 stands for zero. An edge says that x - y <= n.
 	symbols := []*term{nil}
 	type edge struct {
 		x, y int
 		n    int64
 	}
 	var edges []edge
+	// indexOf returns a symbol's node. For a new symbol, it adds the edges for its bounds and, if it is a string literal, for its
+	// order among the other literals.
 	indexOf := func(t *term) int {
 		if i := slices.Index(symbols, t); i >= 0 {
 			return i

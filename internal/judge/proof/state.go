@@ -9,14 +9,17 @@ import (
 
 // A state is what is known at one point of a function.
 type state struct {
+	// values holds the values of the private variables (see variables.go). For an owner, it holds the struct that the owner
+	// points to. States share the map, so it is never changed in place.
 	values map[*types.Var]*term // of private variables, or for an owner of what it points to; never changed in place
 	known  *facts
-	// epoch numbers a stretch of code in which nothing is called, awaited or stored outside private variables.
-	// Within it a program without data races reads the same value from the same place.
+	// epoch identifies a stretch of code in which nothing is called, awaited or stored outside private variables, by the index of
+	// the step that began it. Within an epoch, a program without data races reads the same value from the same place.
 	epoch int
 }
 
-// A version names the value that a variable has at a step where nothing is known of it.
+// A version identifies the unknown value that a variable has at a step, such as the head of a loop that assigns it. A nil step
+// stands for the start of the function.
 type version struct {
 	variable *types.Var
 	step     *step
@@ -56,6 +59,7 @@ func (f *function) learn() {
 		for i, next := range s.next {
 			after := e.state
 			if condition != nil {
+				// The first branch is that for true. A branch is never taken if the condition is known to have the other value.
 				if after.known.imply(f.is(condition, i != 0)) {
 					continue
 				}
@@ -81,7 +85,8 @@ func (f *function) rangeIndex(s *step) *types.Var {
 	return f.privateRoot(loop.Key)
 }
 
-// join returns what holds at a step whichever way it is reached.
+// join returns what holds at a step whichever way it is reached. Ways has the state on each way that leads there. At the head of
+// a loop, the variables that the loop assigns become unknown.
 func (f *function) join(at *step, ways []state) *state {
 	joined := ways[0]
 	if len(ways) == 1 && at.loop == nil {
@@ -110,6 +115,7 @@ func (f *function) join(at *step, ways []state) *state {
 	return &joined
 }
 
+// joinValues returns the value of a variable at a step where several ways meet.
 func (f *function) joinValues(v *types.Var, at *step, ways []state) *term {
 	joined := f.valueOf(&ways[0], v)
 	for _, way := range ways[1:] {
@@ -123,7 +129,8 @@ func (f *function) joinValues(v *types.Var, at *step, ways []state) *term {
 	if joined != nil {
 		return joined
 	}
-	// An error is often assigned and checked on each way by itself.
+	// The values differ, but the variable is still nil if it is known to be nil on every way. That is common for an error, which
+	// each branch assigns and checks by itself.
 	for _, way := range ways {
 		if f.owners[v] || classOf(v.Type()) != nilable || !way.known.imply(f.equal(f.valueOf(&way, v), f.number(0))) {
 			return f.unknownValue(v, at)

@@ -17,16 +17,18 @@ type evaluation struct {
 	state
 	step     *step
 	mutation *mutation
-	guard    *term // the condition under which the operand at hand is evaluated at all
-	effects  []effect
-	holder   ast.Expr // a struct of which only a field is read
-	// isLost says that the mutation lies within code whose meaning the proofs do not know.
-	isLost bool
+	guard    *term    // the condition under which && and || let the present operand be evaluated
+	effects  []effect // in the order in which they happen
+	holder   ast.Expr // the struct whose field is being read, which is no read of the whole struct
+	// isMutationOpaque says that the mutation lies within code whose meaning the proofs do not know, so that nothing can be
+	// proved.
+	isMutationOpaque bool
 }
 
 // An effect is something besides its value by which an evaluation can be observed: a call, a store, an allocation,
 // a possible panic, or a read of shared memory.
 type effect struct {
+	// what identifies the effect, and guard is the condition under which it happens.
 	what, guard *term
 	// isRead marks a read. Nothing can see that one is left out, but the race detector may see one that is added.
 	isRead bool
@@ -40,10 +42,10 @@ func (e *evaluation) addEffect(what *term) {
 	e.effects = append(e.effects, effect{what: what, guard: e.guard})
 }
 
-// opaque stands for code whose meaning the proofs do not know.
+// opaque evaluates code whose meaning the proofs do not know. It gives an unknown value of type t, and counts as an effect.
 func (e *evaluation) opaque(n ast.Node, t types.Type) *term {
 	if m := e.mutation; m != nil && n.Pos() <= m.node.Pos() && m.node.End() <= n.End() {
-		e.isLost = true
+		e.isMutationOpaque = true
 	}
 	value := e.unknown(n, 0, t)
 	e.addEffect(value)
@@ -64,6 +66,7 @@ func (e *evaluation) run() (condition *term) {
 		if overwrites(n) {
 			e.assignAll(n.Lhs, n.Rhs)
 		} else {
+			// Package token lists += and its kin in the same order as + and its kin, and ++ and -- in the order of + and -.
 			e.modify(n.Lhs[0], e.operator(n, n.Tok)-token.ADD_ASSIGN+token.ADD, e.value(n.Rhs[0]))
 		}
 	case *ast.IncDecStmt:
@@ -97,6 +100,7 @@ func (e *evaluation) one(t types.Type) *term {
 	return e.unknown("1", 0, t)
 }
 
+// modify carries out target = target op operand.
 func (e *evaluation) modify(target ast.Expr, op token.Token, operand *term) {
 	e.assign(target, e.arithmetic(e.step.node, op, e.value(target), operand, e.info.TypeOf(target)))
 }
@@ -115,6 +119,7 @@ func (e *evaluation) assignAll(to, from []ast.Expr) {
 	}
 }
 
+// newStruct evaluates the &T{…} or new(T) that declares an owner, and returns the struct. The allocation is an effect.
 func (e *evaluation) newStruct(pointer ast.Expr) *term {
 	e.addEffect(e.unknown(pointer, 0, nil))
 	if address, ok := pointer.(*ast.UnaryExpr); ok {
@@ -172,6 +177,8 @@ func (e *evaluation) neverFails(x ast.Expr) bool {
 		slices.Contains([]string{"Write", "WriteByte", "WriteRune", "WriteString"}, method)
 }
 
+// assign stores a value. Only a private variable or a field of one keeps the value. A store to an element of a private array
+// makes the whole array unknown, and a store to shared memory is an effect that begins a new epoch.
 func (e *evaluation) assign(target ast.Expr, value *term) {
 	root := e.privateRoot(target)
 	selector, isField := ast.Unparen(target).(*ast.SelectorExpr)

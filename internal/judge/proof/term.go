@@ -6,16 +6,17 @@ import (
 	"slices"
 )
 
-// A term stands for one value that the function computes. The value never changes, so whatever is learnt of it stays true.
-// Terms are interned: two that are built from the same parts are the same pointer.
+// A term stands for one value that the function computes. The value never changes, so whatever is learnt of it stays true. Terms
+// are interned: two that are built from the same parts are the same pointer. A boolean term is also called a formula.
 type term struct {
 	parts
 	class  class
-	bounds interval
-	// symbols are the terms within it that the solver cannot look into.
+	bounds interval // the values that it can have, as an integer
+	// symbols are the terms within it that the solver treats as variables, because it does not know the meaning of their kind.
 	symbols []*term
 }
 
+// parts is what identifies a term. The list of kinds says what x, y, n and id mean for each kind.
 type parts struct {
 	kind kind
 	x, y *term
@@ -26,7 +27,7 @@ type parts struct {
 
 type kind int
 
-// The solver knows the meaning of the kinds up to equals.
+// These are the kinds of term. The solver knows the meaning of the first group, and treats each term of the second as a symbol.
 const (
 	number      kind = iota // n; nil is the number 0
 	offset                  // x + n, which does not overflow
@@ -36,19 +37,19 @@ const (
 	atMost                  // x <= y + n
 	equals                  // x == y
 
-	unknown    // the value named by id and n
+	unknown    // a value of which nothing is known; id says where it comes from, and n tells several from there apart
 	literal    // the string id
-	zeroValue  // of a type of class other
+	zeroValue  // the zero value of a type whose class is other
 	operation  // x op y, where the operator is n
 	length     // len(x)
 	field      // field n of the struct x
 	updated    // the struct x with y in field n, whose type is id
-	load       // what the place id, x, y held during the epoch n
+	load       // the value in shared memory during the epoch n: of the variable id, the field id of x, or the element y of x
 	wasRead    // the fact that the load x has been made
 	allocation // a new pointer or interface that holds x
 )
 
-// terms makes the terms of one function.
+// terms makes and interns the terms of one function.
 type terms struct{ interned map[parts]*term }
 
 func (ts *terms) intern(p parts) *term {
@@ -63,7 +64,7 @@ func (ts *terms) intern(p parts) *term {
 	case length:
 		t.bounds.lo = 0
 	case allocation:
-		t.bounds.lo = 1
+		t.bounds.lo = 1 // It is not nil, which is the number 0.
 	case truth, negation, conjunction, atMost, equals:
 		t.class = boolean
 	case operation:
@@ -164,13 +165,14 @@ func (ts *terms) and(x, y *term) *term {
 
 func (ts *terms) or(x, y *term) *term { return ts.not(ts.and(ts.not(x), ts.not(y))) }
 
-// atMost returns the formula x <= y + n. It serves for strings too, with an n of 0 or -1,
-// because any finite set of strings can be numbered in order.
+// atMost returns the formula x <= y + n, so x < y is atMost(x, y, -1). It serves for strings too, with an n of 0 or -1, because
+// any finite set of strings can be numbered in order.
 func (ts *terms) atMost(x, y *term, n int64) *term {
 	return ts.intern(parts{kind: atMost, x: x, y: y, n: n})
 }
 
-// equal returns the formula that x and y are one value, which nothing can tell apart.
+// equal returns the formula that x and y are one value, which nothing can tell apart. It spells out what the solver would not
+// know: that a string is empty just when its length is 0, and that a nil slice has the length 0.
 func (ts *terms) equal(x, y *term) *term {
 	empty := ts.literal("")
 	if x == empty || x.kind == number {
@@ -202,6 +204,7 @@ func (ts *terms) length(x *term) *term {
 	return ts.intern(parts{kind: length, x: x, typ: types.Typ[types.Int]})
 }
 
+// field returns the field of the struct x that has the given index, and the type t.
 func (ts *terms) field(x *term, index int, t types.Type) *term {
 	switch {
 	case x.kind == zeroValue:
@@ -214,6 +217,7 @@ func (ts *terms) field(x *term, index int, t types.Type) *term {
 	return ts.intern(parts{kind: field, x: x, n: int64(index), typ: t})
 }
 
+// update returns the struct x with a new value in the field that has the given index, and the type t.
 func (ts *terms) update(x *term, index int, t types.Type, value *term) *term {
 	return ts.intern(parts{kind: updated, x: x, y: value, n: int64(index), id: t})
 }

@@ -15,6 +15,8 @@ import (
 // A private pointer is an owner if it is declared as p := &T{…} or p := new(T), and is used only to select fields and to be
 // returned. The struct that it points to is then as private as a variable.
 
+// findPrivateVariables starts from all the variables that the function declares, and strikes out each one that some use
+// disqualifies.
 func (f *function) findPrivateVariables() {
 	f.private, f.owners = map[*types.Var]bool{}, map[*types.Var]bool{}
 	for result := range f.signature.Results().Variables() {
@@ -44,12 +46,14 @@ func enclosingFunction(c inspector.Cursor) inspector.Cursor {
 	return inspector.Cursor{}
 }
 
+// variable returns the variable that e names, or nil if e is anything else.
 func (f *function) variable(e ast.Expr) *types.Var {
 	id, _ := ast.Unparen(e).(*ast.Ident)
 	v, _ := f.info.ObjectOf(id).(*types.Var)
 	return v
 }
 
+// declaresOwner reports whether name is declared as name := &T{…} or name := new(T), where T is a struct.
 func (f *function) declaresOwner(name inspector.Cursor) bool {
 	stmt, ok := name.Parent().Node().(*ast.AssignStmt)
 	if !ok || len(stmt.Lhs) != 1 {
@@ -79,11 +83,13 @@ func (f *function) isOwnField(e *ast.SelectorExpr) bool {
 	return s != nil && s.Kind() == types.FieldVal && len(s.Index()) == 1
 }
 
-// isExposed reports whether the address of the operand c, or of a part of it, is taken, or whether it is assigned
-// by a select statement, which the graph does not show in its place.
+// isExposed reports whether the proofs could miss a change to the operand c. That is so if its address, or that of a part of it,
+// is taken, also implicitly, as by slicing an array or calling a method with a pointer receiver. It is also so if a case of a
+// select statement assigns to c, since the control-flow graph does not show that assignment where it happens.
 func (f *function) isExposed(c inspector.Cursor) bool {
 	t := f.info.TypeOf(c.Node().(ast.Expr))
-	// A type parameter may stand for an array, whose elements lie within the variable.
+	// Slicing or indexing can expose an array, whose elements lie within the variable. The class other has arrays, and also the
+	// type parameters that may stand for one.
 	holdsParts := t != nil && classOf(t) == other
 	switch c.ParentEdgeKind() {
 	case edge.ParenExpr_X:
