@@ -7,21 +7,23 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// reviewAccess replaces the guess that was made from the binary by what the passing runs have done.
+// reviewAccess sets the suite's Access by what the passing runs have really shared. Until then, it is a guess from what the
+// binary could do.
 func (d *draft) reviewAccess(passes []*trial.Outcome) {
 	some := func(is func(*trial.Outcome) bool) bool { return slices.ContainsFunc(passes, is) }
+	// Tests that read GOMUT_WORKER are taken to pick a port or a database of their own on each worker.
 	picksByWorker := d.inputs.Has(trial.Variable, "GOMUT_WORKER")
 	shares := some(func(run *trial.Outcome) bool {
 		return run.Effects.SharesState && (picksByWorker || !d.canTakeTurns(run))
 	})
 	switch {
 	case d.Access == Exclusive:
-	case some(func(run *trial.Outcome) bool { return run.Network.PortBusy }), // A server has outlived its test's turn.
+	case some(func(run *trial.Outcome) bool { return run.Network.PortBusy }), // A server has kept its port after its test ended.
 		shares && hasFixedPort(passes) && !picksByWorker && d.Sandbox.Size() > 1:
 		d.becomeExclusive()
 	case shares || d.Room.Temp != trial.NoTemp:
 		d.Access = Shared
-	case len(d.Excluded) == 0: // An excluded test is sometimes run too, and was not seen here.
+	case len(d.Excluded) == 0: // Some trials run the excluded tests too, and these runs do not show what those share.
 		d.Access = Private
 	}
 	if d.Access == Private {
@@ -31,7 +33,8 @@ func (d *draft) reviewAccess(passes []*trial.Outcome) {
 	}
 }
 
-// canTakeTurns reports whether all that a run shared was fixed ports, each within one test that the harness can hold back.
+// canTakeTurns reports whether a run shared nothing but fixed ports, each within a test that the harness can make wait until no
+// other trial is running it. That rules out parallel tests, examples, and code outside the tests.
 func (d *draft) canTakeTurns(run *trial.Outcome) bool {
 	return run.Effects.SharesOnlyPorts && !slices.ContainsFunc(run.Network.FixedPortTests, func(test string) bool {
 		index := d.Index(test)
@@ -39,7 +42,8 @@ func (d *draft) canTakeTurns(run *trial.Outcome) bool {
 	})
 }
 
-// hasFixedPort reports whether several runs all listened on one port. A port that the system picks differs between them.
+// hasFixedPort reports whether there are several runs, and all of them listened on the same port. That shows a fixed port, since
+// a port that the system picks differs from run to run.
 func hasFixedPort(runs []*trial.Outcome) bool {
 	for port := range runs[0].Network.Ports {
 		if len(runs) > 1 && !slices.ContainsFunc(runs, func(run *trial.Outcome) bool { return !run.Network.Ports[port] }) {

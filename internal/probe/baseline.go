@@ -11,14 +11,17 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// maxErraticRuns bounds the runs that may fail outside the tests, in a suite that is known to do so now and then.
+// This file finds a [Setup] under which the unmutated suite passes. After each failure it changes one thing and runs the suite
+// again: it excludes a test, lets the tests write to more places, runs one trial at a time, or falls back to a plain build.
+
+// maxErraticRuns bounds how often an erratic suite (see [Setup]) may fail outside its tests before the probe gives up.
 const maxErraticRuns = 20
 
-// findPassingRuns changes the setup until the whole suite passes. It returns the traced run that did,
-// and after it any other that passed meanwhile.
+// findPassingRuns changes the setup until the whole suite passes. It returns the traced run that passed, followed by any
+// companions (see firstRun) that passed too.
 func (d *draft) findPassingRuns(ctx context.Context) ([]*trial.Outcome, error) {
 	outcome, companions, err := d.firstRunWithLeastAccess(ctx)
-	// Any run that passed can take the place of the first, whose failure is then that of a repeat.
+	// If the first run failed and a companion passed, they swap places. The failure is then handled like that of any repeat.
 	if i := slices.IndexFunc(companions, (*trial.Outcome).Passed); err == nil && i >= 0 && !outcome.Passed() {
 		outcome, companions[i] = companions[i], outcome
 	}
@@ -27,7 +30,7 @@ func (d *draft) findPassingRuns(ctx context.Context) ([]*trial.Outcome, error) {
 		switch {
 		case d.Sandbox.Learn(d.Suite, outcome): // The scratch copy lacked something, so the run says nothing.
 		case outcome.Passed():
-			return d.admit([]*trial.Outcome{outcome}, companions...), nil
+			return d.keepPasses([]*trial.Outcome{outcome}, companions...), nil
 		case d.Erratic && len(outcome.Failed) == 0 && erratic < maxErraticRuns:
 			erratic++
 		case d.Erratic && len(outcome.Failed) == 0:
@@ -42,28 +45,30 @@ func (d *draft) findPassingRuns(ctx context.Context) ([]*trial.Outcome, error) {
 	return nil, err
 }
 
-// traced returns a trial that also records the marks of each test.
+// traced returns a trial that also records when each test starts and ends, and which marks it leaves.
 func (d *draft) traced(plan Plan) trial.Request {
 	r := d.request(plan)
 	r.Trace = d.Schemata
 	return r
 }
 
-// admit adds to passes those of some repeats that passed, and draws the consequence of each that did not.
-func (d *draft) admit(passes []*trial.Outcome, repeats ...*trial.Outcome) []*trial.Outcome {
+// keepPasses appends to passes the repeats that passed. For each repeat that failed, it changes the setup with handleFlake.
+func (d *draft) keepPasses(passes []*trial.Outcome, repeats ...*trial.Outcome) []*trial.Outcome {
 	access := d.Access
 	for _, repeat := range repeats {
 		if repeat.Passed() {
 			passes = append(passes, repeat)
 		} else {
-			d.explainFlake(repeat, repeat.Failed, access)
+			d.handleFlake(repeat, repeat.Failed, access)
 		}
 	}
 	return passes
 }
 
-// explainFlake draws the consequence of an unmutated failure that does not always happen. Access is that run's.
-func (d *draft) explainFlake(failure *trial.Outcome, tests []string, access Access) {
+// handleFlake changes the setup after an unmutated failure that does not happen every time. If another trial may have disturbed
+// the run, the suite becomes Exclusive. Otherwise the given tests are excluded as flaky or, if there are none, the suite is
+// marked as erratic. Access is the access that the failed run had.
+func (d *draft) handleFlake(failure *trial.Outcome, tests []string, access Access) {
 	switch {
 	case access == Shared && d.Sandbox.Size() > 1 && failure.Effects.SharesState, len(d.Turns) > 0 && failure.Network.PortBusy:
 		if d.Access != Exclusive {
@@ -77,8 +82,8 @@ func (d *draft) explainFlake(failure *trial.Outcome, tests []string, access Acce
 	}
 }
 
-// remedy changes one thing that may let the suite pass, or returns the error that ends the run.
-// Every change narrows the setup for good, so the search ends.
+// remedy changes one thing that may let the suite pass, or returns the error that ends the run. No change is ever undone, and
+// only so many are possible, so the search ends.
 func (d *draft) remedy(ctx context.Context, failure *trial.Outcome) error {
 	for _, try := range []func(context.Context, *trial.Outcome) (bool, error){d.blameSchemataSoon, d.retry, d.findRoom, d.blameSchemata} {
 		if helped, err := try(ctx, failure); helped || err != nil {
@@ -106,7 +111,8 @@ func (d *draft) failsUnmutated(failure *trial.Outcome) error {
 	return fault.Baseline(result.CodeTestsFail, "the tests of %s fail without any mutant; %s:\n%s", d.Suite.Path, advice, failure.Output)
 }
 
-// retry runs the suite again, with nothing beside it that could disturb it, and reports whether the failure went away.
+// retry runs the suite again a few times, with no trial beside it that could disturb it. It reports whether the failure went
+// away, at least for some of the tests, and has then changed the setup with handleFlake.
 func (d *draft) retry(ctx context.Context, failure *trial.Outcome) (bool, error) {
 	const tries, patience = 8, 10 * time.Second
 	access := d.Access
@@ -120,17 +126,19 @@ func (d *draft) retry(ctx context.Context, failure *trial.Outcome) (bool, error)
 		}
 		spent += outcome.Wall
 		recovered := without(failure.Failed, outcome.Failed)
-		// A run that fails outside the tests may not have got as far as those that failed before.
+		// A test counts as recovered only if this run passed, or failed in another test. A run that fails outside the tests may
+		// have ended before it came to the tests that failed earlier.
 		if outcome.Passed() || len(recovered) > 0 && len(outcome.Failed) > 0 {
-			d.explainFlake(failure, recovered, d.Access)
+			d.handleFlake(failure, recovered, d.Access)
 			return true, nil
 		}
 	}
 	return false, nil
 }
 
-// blameSchemataSoon spares a slow suite the search for other remedies, each of which runs all of it. It looks only at the
-// tests that failed, and reports whether they keep failing by themselves, but pass in a plain build.
+// blameSchemataSoon is a short cut to blameSchemata for a slow suite, where each of the other remedies would run the whole suite.
+// It runs only the tests that failed. If they keep failing by themselves but pass in a plain build, it excludes them as
+// [Sensitive] and reports true.
 func (d *draft) blameSchemataSoon(ctx context.Context, failure *trial.Outcome) (bool, error) {
 	const tries = 3
 	if !d.Schemata || failure.Wall < slowSuite || len(failure.Failed) == 0 {
@@ -164,7 +172,8 @@ func (d *draft) excludeSensitive(tests []string) (anyIsNew bool) {
 	return anyIsNew
 }
 
-// blameSchemata reports whether some of what failed passes in a plain build. Mutants then meet those tests by being rebuilt.
+// blameSchemata reports whether some of what failed passes in a plain build. If so, it excludes those tests as [Sensitive] or, if
+// that excludes no further test, switches the whole suite to the plain build. Either way, those tests judge only rebuilt mutants.
 func (d *draft) blameSchemata(ctx context.Context, failure *trial.Outcome) (bool, error) {
 	if !d.Schemata {
 		return false, nil
@@ -190,6 +199,7 @@ func (d *draft) blameSchemata(ctx context.Context, failure *trial.Outcome) (bool
 	return true, d.usePlainBinary(ctx)
 }
 
+// without returns the tests that are not among others.
 func without(tests, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(tests), func(test string) bool { return slices.Contains(others, test) })
 }

@@ -12,11 +12,17 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
+// This file makes the first run of a suite, and uses the wait if that run is slow. It then starts repeats of the whole suite
+// beside the first run, which are called its companions. It also runs each test in a process of its own, to piece together a
+// partial profile on which the mutants' trials can begin. See "Starting early" in docs/architecture.md.
+
 // slowSuite is how long the first run may last before other work starts beside it.
 const slowSuite = time.Second
 
-// firstRunWithLeastAccess is firstRun for a suite of which nothing is known yet. Most that link package net only talk to themselves,
-// and a lease would keep their tests from running side by side. So they run without one, until they try to share something.
+// firstRunWithLeastAccess is firstRun for a suite of which nothing is known yet. A binary that links package net could share a
+// port with other trials, but most such tests only talk to themselves, and a lease would keep them from running side by side. So
+// the suite first runs without a lease, Isolated. If the monitor stops it as it tries to share something, it starts again as
+// Shared.
 func (d *draft) firstRunWithLeastAccess(ctx context.Context) (first *trial.Outcome, companions []*trial.Outcome, err error) {
 	if d.Access != Private || !d.Sandbox.MayShare(d.Suite, d.Binary) {
 		return d.firstRun(ctx)
@@ -25,6 +31,7 @@ func (d *draft) firstRunWithLeastAccess(ctx context.Context) (first *trial.Outco
 		first, companions, err = d.firstRun(ctx)
 	}
 	isDone := d.isolates && (err != nil || !first.HeldBack && !slices.ContainsFunc(companions, func(run *trial.Outcome) bool { return run.HeldBack }))
+	// Later runs are not Isolated, so they count as Shared until reviewAccess has seen that the suite shares nothing.
 	d.Access, d.isolates = Shared, false
 	if isDone {
 		return first, companions, err
@@ -32,12 +39,13 @@ func (d *draft) firstRunWithLeastAccess(ctx context.Context) (first *trial.Outco
 	return d.firstRun(ctx)
 }
 
-// firstRun runs the whole suite, traced. If that proves slow, it does not wait for the end to start further runs,
-// which it returns as the companions, nor to make a partial profile.
+// firstRun runs the whole suite, traced. If that run lasts longer than slowSuite, firstRun starts the companions and the partial
+// profile without waiting for it to end.
 func (d *draft) firstRun(ctx context.Context) (first *trial.Outcome, companions []*trial.Outcome, err error) {
 	group, ctx := errgroup.WithContext(ctx)
 	whileFirstRuns, firstHasEnded := context.WithCancel(ctx)
 	isSlow, secondHasStarted := make(chan struct{}), make(chan struct{})
+	// when starts work at the given moment, unless the first run has ended by then.
 	when := func(moment <-chan struct{}, work func() error) {
 		group.Go(func() error {
 			select {
@@ -55,7 +63,8 @@ func (d *draft) firstRun(ctx context.Context) (first *trial.Outcome, companions 
 		})})
 		return err
 	})
-	// Four passes spare each kill most of its repeats, and leave three if one run is spoilt by a flaky test.
+	// Three companions make four passes. The more passes a test has, the fewer failures a kill needs (see judge/chance.go), so
+	// that saves most of the repeats of each kill. And if a flaky test spoils one run, three passes are left.
 	companions = make([]*trial.Outcome, 3)
 	if d.Schemata {
 		when(isSlow, func() (err error) {
@@ -63,7 +72,8 @@ func (d *draft) firstRun(ctx context.Context) (first *trial.Outcome, companions 
 			return err
 		})
 	}
-	// The rest is optional, and must not take the processor that the second run is about to ask for.
+	// The other companions and the partial profile are optional. They wait until the second run has started, so as not to take
+	// the processor that it needs.
 	for i := 1; i < len(companions) && d.Schemata && d.Access == Private; i++ {
 		when(secondHasStarted, func() error {
 			companions[i] = d.runIfIdle(ctx, d.withSnapshots())
@@ -89,8 +99,8 @@ func (d *draft) runIfIdle(ctx context.Context, r trial.Request) *trial.Outcome {
 	return outcome
 }
 
-// profileEarly runs each test in a process of its own, side by side, and pieces a profile together from those that pass.
-// It gives up silently, as the full profile is on its way.
+// profileEarly runs each test in a process of its own, side by side, and pieces a partial profile together from those runs. It
+// gives up if any run fails or has effects outside its process. It does so silently, as the full profile is on its way.
 func (d *draft) profileEarly(ctx context.Context) {
 	var tasks []Task
 	for _, test := range d.Suite.TestNames() {
@@ -100,7 +110,7 @@ func (d *draft) profileEarly(ctx context.Context) {
 	if err != nil || slices.ContainsFunc(outcomes, func(run *trial.Outcome) bool { return !run.Passed() || run.Effects != trial.Effects{} }) {
 		return
 	}
-	// A test that could tell its scratch copy from the original would fail for that reason with every mutant.
+	// A test that could tell its scratch copy from the original might fail for that reason, whatever the mutant.
 	if slices.ContainsFunc(outcomes, func(run *trial.Outcome) bool { return d.Sandbox.Learn(d.Suite, run) }) {
 		return
 	}
@@ -115,7 +125,7 @@ func (d *draft) profileEarly(ctx context.Context) {
 	d.job.Early(new(early.Profile))
 }
 
-// addRunAlone appends the run of one test to a trace that stands for the whole suite.
+// addRunAlone appends the run of one test to all, a trace that stands in for a run of the whole suite, and adds up the costs.
 func (d *draft) addRunAlone(all *trace, run *trial.Outcome) {
 	t := readTrace(run)
 	if len(t.tests) != 1 {

@@ -9,13 +9,15 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// noteEntered gives each test the functions that it ran in the suite's first run.
+// noteEntered records which functions each test ran in the suite's first run, and which ran outside the tests.
 func (d *draft) noteEntered(first *trace, entered trial.Entered) {
 	if entered == nil {
 		return
 	}
 	d.Functions, d.AtStart = first.functions, sortedSet(slices.Collect(entered.By(trial.BeforeTests)))
 	d.Outside = sortedSet(slices.AppendSeq(slices.Clone(d.AtStart), entered.By("")))
+	// There is no telling which of the parallel tests entered a function, so each of them gets the pooled functions of all. The
+	// Test functions themselves are left out of the pool, as each belongs to one test.
 	isTest := map[outline.Key]bool{}
 	pooled := slices.Collect(entered.By(""))
 	for _, test := range d.Tests {
@@ -42,12 +44,14 @@ func sortedSet(numbers []int32) []int32 {
 	return slices.Clone(slices.Compact(numbers))
 }
 
-// KeysOf returns the keys that a test's function may have: the suite's package and its external tests can each declare one.
+// KeysOf returns the keys that a test's function may have. There are two, because it may be declared in the suite's package, in
+// the external test package, or in both.
 func (p *Profile) KeysOf(test string) []outline.Key {
 	return []outline.Key{outline.KeyOf(p.Suite.Path, test), outline.KeyOf(p.Suite.Path+"_test", test)}
 }
 
-// Reaches reports whether a test runs a mutant's code. For a parallel test, that is all that any of those runs in its functions.
+// Reaches reports whether a test runs a mutant's code, or may depend on an initialiser that does. A parallel test has no marks of
+// its own, so it counts if it may have entered the mutant's function and any test reaches the site.
 func (p *Profile) Reaches(test Test, m *result.Mutant) bool {
 	site := p.Sites[m.ID]
 	key := outline.KeyOf(m.Package, m.Function)

@@ -10,7 +10,7 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// probeExcluded learns what the excluded tests reach, so that no mutant is called uncovered for their absence.
+// probeExcluded learns what the excluded tests reach, so that no mutant is called not covered just because they are left out.
 func (d *draft) probeExcluded(ctx context.Context, first *trace) error {
 	for _, reason := range []Exclusion{Sensitive, Flaky, Confined} {
 		for _, test := range d.Excluded.Tests(reason) {
@@ -18,15 +18,17 @@ func (d *draft) probeExcluded(ctx context.Context, first *trace) error {
 			if err != nil {
 				return err
 			}
-			if !passed && reason != Sensitive { // The rebuilt mutants meet a sensitive test in full.
+			// It does not matter if a sensitive test stops early here, since it runs to its end against the rebuilt mutants.
+			if !passed && reason != Sensitive {
 				d.Unfinished = reason
 			}
 		}
 	}
-	return d.countSensitive(ctx)
+	return d.coverSensitive(ctx)
 }
 
-// probeUntilPass runs one excluded test. A flaky one gets more tries, since it shows all that it reaches only when it passes.
+// probeUntilPass runs one excluded test, and notes which functions it reaches. A flaky test gets more tries, since only a run
+// that passes shows all that it reaches.
 func (d *draft) probeUntilPass(ctx context.Context, first *trace, test string, reason Exclusion) (passed bool, err error) {
 	const fewest, most, patience = 5, 20, 3 * time.Second
 	r := d.request(Plan{test})
@@ -46,9 +48,10 @@ func (d *draft) probeUntilPass(ctx context.Context, first *trace, test string, r
 	}
 }
 
-// countSensitive finds the mutants that the sensitive tests never run, and that therefore need no rebuild. Those tests'
-// marks cannot show that, since they may stop at their failure. A cover profile can, since they pass in such a build.
-func (d *draft) countSensitive(ctx context.Context) error {
+// coverSensitive finds the mutants that the sensitive tests never run, and that therefore need no rebuild. The tests' marks
+// cannot show that: marks need schemata, with which these tests fail and may stop early. A cover profile can, since it comes from
+// a build without schemata, in which they pass.
+func (d *draft) coverSensitive(ctx context.Context) error {
 	tests := d.Excluded.Tests(Sensitive)
 	if len(tests) == 0 {
 		return nil

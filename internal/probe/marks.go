@@ -9,7 +9,8 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// learnMarks fills in the tests and the sites. It returns the passing runs, with those that it has added.
+// learnMarks fills in the profile's tests and sites, from the first of the passing runs and from repeats that it makes. It
+// returns passes with the repeats that passed appended.
 func (d *draft) learnMarks(ctx context.Context, passes []*trial.Outcome) ([]*trial.Outcome, error) {
 	first := readTrace(passes[0])
 	d.Tests, d.Startup, d.Whole.Steps = first.tests, first.startup, passes[0].Recording.Steps
@@ -23,7 +24,8 @@ func (d *draft) learnMarks(ctx context.Context, passes []*trial.Outcome) ([]*tri
 	if d.RunsNoTest() {
 		d.notify(result.Noticef(result.CodeNoTestRan, "no test of %s ran; check its TestMain, and any -run or -skip", d.Suite.Path))
 	}
-	d.reviewAccess(passes) // A private suite's further runs need not wait for each other.
+	// If the suite turns out to be Private, the repeats can run side by side.
+	d.reviewAccess(passes)
 	passes, err := d.repeat(ctx, first, passes)
 	if err != nil {
 		return nil, err
@@ -31,6 +33,7 @@ func (d *draft) learnMarks(ctx context.Context, passes []*trial.Outcome) ([]*tri
 	return passes, d.probeExcluded(ctx, first)
 }
 
+// noteMissing records the mutants that the binary should hold, but did not list in the trace.
 func (d *draft) noteMissing(t *trace) {
 	d.Missing = make(map[string]bool, len(d.mutants))
 	for id := range d.mutants {
@@ -41,7 +44,8 @@ func (d *draft) noteMissing(t *trace) {
 	}
 }
 
-// attribute puts each mark of a trace down to the test that made it.
+// attribute assigns each mark of a trace to the test that made it. It goes through the marks three times: to fill in each test's
+// Marks, to fill in each site's tests, and to add the marks of the run as a whole, some of which may lie in no stretch.
 func (d *draft) attribute(t *trace) {
 	for _, s := range t.stretches {
 		if s.test == noTest {
@@ -81,19 +85,21 @@ func (d *draft) attribute(t *trace) {
 	}
 }
 
+// addReaching adds a test to the site's Reaching list, which keeps only the narrowest few.
 func (d *draft) addReaching(site *Site, test int32) {
 	if !slices.Contains(site.Reaching, test) {
 		site.Reaching = d.narrowest(append(site.Reaching, test))
 	}
 }
 
-// A function is the place over which doubt spreads. One mark that comes and goes shows that other paths
-// through the same function may be taken too, some day.
+// A function identifies a function of the user's code. When a mark cannot be trusted, the probe distrusts all the sites of its
+// function: a mark that comes and goes shows that other paths through that function may be taken too, in some other run.
 type function struct{ pkg, name string }
 
 func functionOf(m *result.Mutant) function { return function{m.Package, m.Function} }
 
-// updateFunctions changes the site of every mutant that shares a function with one of the given ones.
+// updateFunctions applies change to the site of every mutant that lies in the same function as one of the mutants with the given
+// IDs.
 func (d *draft) updateFunctions(ids []string, change func(*Site)) {
 	functions := map[function]bool{}
 	for _, id := range ids {
@@ -110,7 +116,8 @@ func (d *draft) updateFunctions(ids []string, change func(*Site)) {
 	}
 }
 
-// addMarks adds the marks of another run of the same binary, and returns the IDs of the sites for which want holds.
+// addMarks adds the marks of another run of the same binary to the sites for which want is true, and returns those sites' IDs.
+// The first trace says which mutant each cell belongs to.
 func (d *draft) addMarks(first *trace, run *trial.Outcome, want func(cell int, marks wire.Marks) bool) (ids []string) {
 	for cell, marks := range run.Recording.Marks[:min(len(run.Recording.Marks), len(first.ids))] {
 		id := first.ids[cell]

@@ -26,7 +26,7 @@ func ExclusiveNotice(suite *project.Suite) result.Notice {
 		"so they run one at a time; GOMUT_WORKER lets each worker pick its own", suite.Path)
 }
 
-// qualify lists tests, with the import path before the first.
+// qualify lists tests for a notice, as in "example.com/p.TestA, TestB".
 func qualify(suite *project.Suite, tests []string) string { return suite.Path + "." + abridge(tests) }
 
 func abridge(names []string) string {

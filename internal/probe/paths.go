@@ -9,18 +9,19 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// Paths names the tests whose marks, in a trial of some plan, are not those that they leave in the whole suite.
-// What such a test does depends on the tests before it.
+// Paths names the tests that take other paths through the code in a trial of some plan than in a run of the whole suite, as their
+// marks show. What such a test does depends on the tests before it. For example, it fills a cache when it runs first, and finds
+// the cache full in the whole suite.
 type Paths struct {
-	Other []string // left a mark that they do not leave there
-	Fewer []string // did not leave one that they do
+	Other []string // the tests that left a mark which they do not leave in the whole suite
+	Fewer []string // the tests that did not leave a mark which they do leave there
 }
 
 // ComparePaths compares a traced run with the profile. Sites that vary by chance are left out.
 func (p *Profile) ComparePaths(run *trial.Outcome) (paths Paths) {
 	t := readTrace(run)
 	marks := make([][]uint64, len(t.tests))
-	beyondSuite := make([]bool, len(t.tests))
+	beyondSuite := make([]bool, len(t.tests)) // whether the test left a mark that no test leaves in the whole suite
 	for _, s := range t.stretches {
 		for id, left := range t.sites(s) {
 			if site := p.Sites[id]; s.test != noTest && !site.Varies {
@@ -52,13 +53,15 @@ func (p *Profile) ComparePaths(run *trial.Outcome) (paths Paths) {
 	return paths
 }
 
-// markOf packs a site and its marks into a number that means the same in every build. Of two for one site,
-// the one that says "infected" is the greater.
+// markOf packs a mutant's ID and its marks into one number: a hash of the ID, with the marks in the two lowest bits. Unlike a
+// cell's index, the number means the same in every build. In a sorted list, the numbers for one site lie together, with
+// "infected" after "reached".
 func markOf(id string, marks wire.Marks) uint64 { return xxhash.Sum64String(id)<<2 | uint64(marks) }
 
+// siteOf returns the part of a packed mark that identifies the site.
 func siteOf(mark uint64) uint64 { return mark >> 2 }
 
-// strongest sorts marks, and keeps for each site the one that says most.
+// strongest sorts packed marks, and keeps one for each site: "infected" if there is such a mark, and else "reached".
 func strongest(marks []uint64) []uint64 {
 	slices.Sort(marks)
 	slices.Reverse(marks)
@@ -67,7 +70,7 @@ func strongest(marks []uint64) []uint64 {
 	return marks
 }
 
-// includes reports whether sorted marks hold one for the same site that says at least as much as mark.
+// includes reports whether the sorted marks hold mark, or a stronger mark for the same site.
 func includes(marks []uint64, mark uint64) bool {
 	i, _ := slices.BinarySearch(marks, mark)
 	return i < len(marks) && siteOf(marks[i]) == siteOf(mark)

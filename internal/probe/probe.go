@@ -20,8 +20,8 @@ type Runner interface {
 	Run(context.Context, Task) (*trial.Outcome, error)
 	// Plain builds a suite without schemata.
 	Plain(context.Context, *project.Suite) (binary string, err error)
-	// Cover builds a suite with statement counters in some packages, and carries out a trial of that binary.
-	// The profile is nil if either fails.
+	// Cover builds a suite with statement counters in the given packages, and carries out a trial of that binary. The cover
+	// profile is nil if the build or the trial fails.
 	Cover(ctx context.Context, task Task, packages []string) (*coverprofile.Profile, error)
 }
 
@@ -31,19 +31,22 @@ type Task struct {
 	Access Access
 	// Optional says that the trial should only use processors that would otherwise stand idle.
 	Optional bool
-	// Started, unless it is nil, is called when the trial's turn has come.
+	// Started, unless it is nil, is called when the scheduler starts the trial.
 	Started func()
 }
 
 // A Sandbox is what a probe needs to know of a [trial.Pool].
 type Sandbox interface {
+	// Size returns the user's worker count.
 	Size() int
+	// CodeIsInTemp reports whether the user's code lies in the system's temporary directory.
 	CodeIsInTemp() bool
 	// MayShare reports whether a binary has the means to touch what another trial can see, such as a port.
 	MayShare(suite *project.Suite, binary string) bool
-	// CanIsolate reports whether a request may be Isolated.
+	// CanIsolate reports whether a request may be Isolated, that is, stopped just before it touches such a thing.
 	CanIsolate() bool
-	// Learn adds to the scratch copies what a run has touched, and reports whether that run may have missed it.
+	// Learn adds the files that a run has touched to the scratch copies. It reports whether the run could tell its copy from the
+	// original, in which case it must be repeated.
 	Learn(*project.Suite, *trial.Outcome) (repeat bool)
 }
 
@@ -52,17 +55,18 @@ type Prober struct {
 	Runner  Runner
 	Sandbox Sandbox
 	Roots   result.Roots
-	// Mutants holds, by package, all that the binaries were built to hold.
+	// Mutants holds, by package, all the mutants that the binaries were built to hold.
 	Mutants map[string][]*result.Mutant
 	// Limits are those of an unmutated run of a whole suite.
 	Limits trial.Limits
-	// EachAlone asks for a process for every test, where that is cheap, so that a value which is computed once counts for all.
+	// EachAlone asks that every test also run in a process of its own, where that is cheap. In a run of the whole suite, code
+	// whose result is cached leaves marks only for the first test that needs it. This way it leaves them for each such test.
 	EachAlone bool
 }
 
 // A Job asks for one profile.
 type Job struct {
-	// Setup is where the probe starts from. Without a Binary, the suite is built plain.
+	// Setup is where the probe starts from. If it has no Binary, the probe makes a plain build.
 	Setup Setup
 	// Pending is the number of mutants that wait for the profile. It bounds the time that is spent on repeats.
 	Pending int
@@ -76,7 +80,8 @@ type draft struct {
 	*Prober
 	job     Job
 	mutants map[string]*result.Mutant // those whose package is in the binary, by ID
-	// isolates says that the runs at hand are held back from sharing, and so count as Private whatever the binary could do.
+	// isolates says that new trials are Isolated: the monitor stops them before they share anything. So they can run as Private,
+	// even if the binary has the means to share.
 	isolates bool
 
 	mu     sync.Mutex // guards inputs, since trials run side by side
@@ -107,6 +112,7 @@ func (p *Prober) Probe(ctx context.Context, job Job) (*Profile, error) {
 	return new(d.Profile), nil
 }
 
+// newDraft starts a profile from a job's setup.
 func (p *Prober) newDraft(job Job) *draft {
 	d := &draft{Prober: p, job: job, mutants: map[string]*result.Mutant{}, inputs: trial.Inputs{}}
 	d.Setup, d.Sites = job.Setup, map[string]Site{}
@@ -120,6 +126,8 @@ func (p *Prober) newDraft(job Job) *draft {
 	return d
 }
 
+// usePlainBinary switches the draft to a plain build. That drops what applies only with schemata: the turns at ports, which need
+// the harness, and the exclusion of the [Sensitive] tests.
 func (d *draft) usePlainBinary(ctx context.Context) (err error) {
 	d.Binary, err = d.Runner.Plain(ctx, d.Suite)
 	d.Schemata, d.Turns = false, nil
@@ -137,15 +145,15 @@ func (d *draft) request(plan Plan) trial.Request {
 	return r
 }
 
-// PlanClock limits an unmutated trial of part of the suite. A test may wait for ever on one that its plan leaves out,
-// and the go command's own limit is ten minutes.
+// PlanClock returns the time limit for an unmutated trial of part of the suite. Such a trial needs its own limit, because a test
+// may wait for ever for another test that the plan leaves out, and go test's default limit is ten minutes.
 func (p *Profile) PlanClock() time.Duration { return 2*time.Second + 10*p.Whole.Wall }
 
 func (d *draft) run(ctx context.Context, r trial.Request, access Access) (*trial.Outcome, error) {
 	return d.runTask(ctx, Task{Request: r, Access: access})
 }
 
-// runTask carries out a trial, and keeps what it read.
+// runTask carries out a trial, and adds what it read to the draft's inputs.
 func (d *draft) runTask(ctx context.Context, task Task) (*trial.Outcome, error) {
 	outcome, err := d.Runner.Run(ctx, task)
 	if err != nil {
@@ -157,7 +165,7 @@ func (d *draft) runTask(ctx context.Context, task Task) (*trial.Outcome, error) 
 	return outcome, nil
 }
 
-// measure takes a passing run as the measure of all others.
+// measure records the cost and the behaviour of the first passing run, with which all later trials are compared.
 func (d *draft) measure(first *trial.Outcome) {
 	d.Whole.Wall, d.Ends = first.Wall, first.Ended
 	d.Peak = Peak{first.CPU, first.Memory, first.Disk, first.Processes}

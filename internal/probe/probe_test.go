@@ -26,7 +26,8 @@ const ms = time.Millisecond
 
 func id(site byte) string { return "packages-" + strings.Repeat(string(site), wire.SiteHashLen) }
 
-// A script writes a recording as the harness would. Its sites are named by the letters a to f; a capital one is infected.
+// A script writes a recording as the harness would. Its sites are named by the letters a to f. In a string of sites, a small
+// letter reaches its site, and a capital letter infects it.
 type script struct {
 	block *wire.Block
 	now   time.Duration
@@ -77,7 +78,8 @@ func (s *script) test(name string, wall time.Duration, sites string) {
 	s.event(wire.PassRecord, name)
 }
 
-// A lab answers each trial with a function. It has two workers.
+// A lab is a fake Runner and Sandbox with two workers. It gets the outcome of each trial from answer, and logs the trial in
+// tasks.
 type lab struct {
 	Runner
 	mayShare bool
@@ -122,6 +124,7 @@ func always(write func(*script)) *lab {
 	return &lab{answer: func(Task) *trial.Outcome { return record(write) }}
 }
 
+// describe prints a site's marks, its infecting tests, its closest tests, and whether it is unattributed.
 func (p *Profile) describe(site byte) string {
 	s := p.Sites[id(site)]
 	var units []string

@@ -11,12 +11,13 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// SteadyRuns is how often a test must have passed unmutated for a single failure to count as a kill.
-// Package judge derives the figure.
+// SteadyRuns is how often a test must have passed unmutated for a single failure to count as a kill. The figure is derived in
+// judge/chance.go.
 const SteadyRuns = 37
 
-// repeat runs the whole suite again, and beside that the tests whose marks the first run could not tell apart.
-// Repeats find flaky tests, marks that depend on chance, and clashes between workers.
+// repeat runs the whole suite again several times, and returns passes with the repeats that passed appended. Repeats find flaky
+// tests, marks that depend on chance, and clashes between workers. Beside them, it gives a process of its own to each test whose
+// marks the first run could not tell from those of other tests.
 func (d *draft) repeat(ctx context.Context, first *trace, passes []*trial.Outcome) ([]*trial.Outcome, error) {
 	repeats := max(d.repeatsWanted()-(len(passes)-1), 0)
 	tasks := slices.Repeat([]Task{{Request: d.request(nil), Access: d.Access}}, repeats)
@@ -31,7 +32,7 @@ func (d *draft) repeat(ctx context.Context, first *trace, passes []*trial.Outcom
 	if err != nil {
 		return nil, err
 	}
-	passes = d.admit(passes, outcomes[:repeats]...)
+	passes = d.keepPasses(passes, outcomes[:repeats]...)
 	var varying []string
 	for _, run := range passes[1:] {
 		varying = append(varying, d.addMarks(first, run, func(cell int, marks wire.Marks) bool { return marks != first.marks[cell] })...)
@@ -50,19 +51,22 @@ func (d *draft) repeat(ctx context.Context, first *trace, passes []*trial.Outcom
 	return passes, nil
 }
 
-// withSnapshots returns the trial for the second run, which also sees what each test leaves behind.
-// Snapshots take time, so the first run, which measures the tests, goes without.
+// withSnapshots returns the trial for the second run, whose snapshots show what each test leaves behind. Snapshots take time, so
+// the first run, which measures the tests' costs, takes none.
 func (d *draft) withSnapshots() trial.Request {
 	r := d.traced(nil)
 	r.Leftovers = true
 	return r
 }
 
-// learnFromSnapshots takes in the second run. If that did not pass, a later one stands in its place, and nothing is learnt.
+// learnFromSnapshots sets each test's State from the second passing run, and finds the Near tests of each site that varies. If
+// the run with the snapshots failed, run is a later one that may have none, and the states then stay unknown.
 func (d *draft) learnFromSnapshots(first *trace, run *trial.Outcome) {
 	for i := range d.Tests {
 		d.Tests[i].State = StateOf(run.Leftovers.Of(d.Tests[i].Name))
 	}
+	// For each function whose marks vary, near lists the tests that left marks there in either run. A parallel test counts as
+	// noTest, since its marks may be another test's.
 	near := map[function][]int32{}
 	for _, t := range []*trace{first, readTrace(run)} {
 		for _, s := range t.stretches {
@@ -89,6 +93,7 @@ func (d *draft) learnFromSnapshots(first *trace, run *trial.Outcome) {
 	}
 }
 
+// runAll carries out tasks side by side, and returns their outcomes in the same order.
 func (d *draft) runAll(ctx context.Context, tasks []Task) ([]*trial.Outcome, error) {
 	outcomes := make([]*trial.Outcome, len(tasks))
 	group, ctx := errgroup.WithContext(ctx)
@@ -101,8 +106,10 @@ func (d *draft) runAll(ctx context.Context, tasks []Task) ([]*trial.Outcome, err
 	return outcomes, group.Wait()
 }
 
-// repeatsWanted lets the repeats take a quarter of the time that the mutants could, or at most two seconds.
-// With many mutants it allows more: a quarter of what it costs just to start them all.
+// repeatsWanted returns how often to repeat the whole suite: at least once if it reaches any site, and never more than a test
+// needs to be steady. The repeats may take a quarter of the time of running the suite once for each mutant, but at least 150 ms
+// and at most two seconds. With many mutants that upper bound rises, to a quarter of the time of just starting the binary once
+// for each.
 func (d *draft) repeatsWanted() int {
 	const least, most = 150 * time.Millisecond, 2 * time.Second
 	if len(d.Sites) == 0 {
@@ -112,14 +119,16 @@ func (d *draft) repeatsWanted() int {
 	budget := min(max(d.Whole.Wall*mutants/4, least), max(most, d.Startup.Wall*mutants/4))
 	n := int(min(max(budget/d.Whole.Wall, 1), SteadyRuns-1))
 	if d.Access == Shared && d.Sandbox.Size() > 1 && d.Whole.Wall < slowSuite {
-		return max(n, 2) // Two must run side by side to show a clash. A slow suite's first run has had company already.
+		// Two runs must overlap to show a clash. A slow suite's first run has already overlapped with a companion.
+		return max(n, 2)
 	}
 	return n
 }
 
-// rescale corrects the times of the traced run, which was cold and had to report, by those of the repeats.
+// rescale scales down the times that were measured in the first run, to match the average of the repeats. The first run is slower
+// than a usual trial, because caches were cold and it was traced.
 func (d *draft) rescale(passes []*trial.Outcome) {
-	repeats := passes[min(len(passes), 2):] // The second run took snapshots.
+	repeats := passes[min(len(passes), 2):] // The second run is left out too, as its snapshots took time.
 	if len(repeats) < 2 || len(d.Excluded) > 0 {
 		return
 	}
@@ -138,7 +147,9 @@ func (d *draft) rescale(passes []*trial.Outcome) {
 	}
 }
 
-// testsToRunAlone returns the parallel tests, or all of them if asked, unless starting a process for each would not pay.
+// testsToRunAlone returns the tests that get a process of their own: the parallel ones, or all under EachAlone. It returns none
+// if that would not pay, because the binary is slow to start or, without EachAlone, there are more than four such tests for each
+// mutant.
 func (d *draft) testsToRunAlone() (tests []int32) {
 	const slowStart = 100 * time.Millisecond
 	for i, test := range d.Tests {
@@ -152,7 +163,8 @@ func (d *draft) testsToRunAlone() (tests []int32) {
 	return tests
 }
 
-// attributeAlone adds the marks of a test's own process, where the whole suite's run bears them out.
+// attributeAlone takes in a run of one test by itself. The test is credited with reaching or infecting a site only if the runs of
+// the whole suite agree, since a test may take other paths by itself.
 func (d *draft) attributeAlone(first *trace, index int32, run *trial.Outcome) {
 	test, marks := &d.Tests[index], run.Recording.Marks[:min(len(run.Recording.Marks), len(first.ids))]
 	if test.Parallel {

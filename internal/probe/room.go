@@ -11,7 +11,9 @@ import (
 	"github.com/gomut/gomut/internal/trial/sandbox"
 )
 
-// findRoom tries the rooms that a failure points to, the narrowest first, and keeps the first in which fewer tests fail.
+// findRoom looks for a room, that is, more places to write to, that cures a failure. It tries the rooms that the failure
+// suggests, the smallest first. It keeps the first in which the suite passes or fewer tests fail, and reports whether there was
+// one.
 func (d *draft) findRoom(ctx context.Context, failure *trial.Outcome) (bool, error) {
 	for _, room := range d.roomsToTry(failure) {
 		r, access := d.request(nil), d.Access
@@ -36,7 +38,8 @@ func (d *draft) findRoom(ctx context.Context, failure *trial.Outcome) (bool, err
 	return false, nil
 }
 
-// roomsToTry returns only rooms that are wider than the present one.
+// roomsToTry returns the rooms that may cure a failure, going by the paths that the run read or was denied: a home directory, the
+// system's temporary directory, and last the user's real directory to run in. Each allows more than the present room.
 func (d *draft) roomsToTry(failure *trial.Outcome) (rooms []trial.Room) {
 	if !sandbox.CanConfine() {
 		return nil

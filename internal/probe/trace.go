@@ -13,34 +13,37 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// noTest stands for the code that runs between the tests, where the index of a test is expected.
+// noTest takes the place of a test's index for code that runs while no single test does, as before or between the tests.
 const noTest = -1
 
-// A trace is a traced run's recording, decoded.
+// A trace is the decoded recording of a traced run: one in which the harness logs the start and end of each test, and the marks
+// that were left in between. A cell is the slot in the shared memory that holds the marks of one site.
 type trace struct {
 	tests     []Test
-	skipped   []string
+	skipped   []string // the tests that called t.Skip
 	stretches []stretch
-	startup   Cost     // all that is not a test
-	ids       []string // of the mutant in each cell
-	marks     []wire.Marks
+	startup   Cost         // the cost of all that is not a test
+	ids       []string     // by cell, the ID of its mutant
+	marks     []wire.Marks // by cell, the marks of the whole run
 	functions []outline.Key
 }
 
 // A stretch is the part of a run between two events, such as the start of a test and its end.
 type stretch struct {
-	test  int32  // what was running
-	marks []byte // the text of a [wire.MarksRecord]
+	test  int32  // the index of the test that was running, or noTest
+	marks []byte // the marks left meanwhile, as the text of a [wire.MarksRecord]
 }
 
+// readTrace replays a run's records in order, and charges the time, the steps and the marks between two events to the test that
+// was running then.
 func readTrace(run *trial.Outcome) *trace {
 	var (
 		t       = &trace{ids: make([]string, len(run.Recording.Marks)), marks: run.Recording.Marks}
 		indexOf = map[string]int32{}
 		running = int32(noTest)
-		began   = time.Duration(-1)
-		clock   time.Duration
-		steps   uint64
+		began   = time.Duration(-1) // when the first test started; negative until then
+		clock   time.Duration       // the time of the latest event
+		steps   uint64              // the count of steps at the latest record of marks
 	)
 	for record := range wire.Records(run.Recording.Events) {
 		switch record.Kind {
@@ -87,6 +90,8 @@ func readTrace(run *trial.Outcome) *trace {
 	return t
 }
 
+// nameCells reads a package's record, which gives the IDs of its mutants and the first of their consecutive cells. The text is
+// the package's hash followed by a hash for each site, and an ID is the two joined by a hyphen.
 func (t *trace) nameCells(record wire.Record) {
 	prefix, cell := string(record.Text[:wire.PackageHashLen])+"-", record.Number
 	for site := range slices.Chunk(record.Text[wire.PackageHashLen:], wire.SiteHashLen) {
@@ -95,7 +100,8 @@ func (t *trace) nameCells(record wire.Record) {
 	}
 }
 
-// nameFunctions relies on packages being numbered in the order in which they announce themselves.
+// nameFunctions appends the functions that a package's record lists. That gives each its right number, because the binary numbers
+// the functions in the order of these records.
 func (t *trace) nameFunctions(record wire.Record) {
 	lines := strings.Split(string(record.Text), "\n")
 	for _, name := range lines[1:] {
@@ -103,6 +109,7 @@ func (t *trace) nameFunctions(record wire.Record) {
 	}
 }
 
+// charge adds a cost to the test with the given index, if any, and moves its End.
 func (t *trace) charge(index int32, cost Cost, end time.Duration) {
 	if index != noTest {
 		test := &t.tests[index]
@@ -110,8 +117,8 @@ func (t *trace) charge(index int32, cost Cost, end time.Duration) {
 	}
 }
 
-// settleParallel notes that parallel tests end with the suite. Where there are any, the last test counts as one too:
-// nothing starts after it, so it can pause without leaving a sign.
+// settleParallel sets the End of each parallel test to that of the whole suite. If there are parallel tests, it counts the last
+// test as parallel too: a call of t.Parallel shows only when another test starts, and none starts after the last.
 func (t *trace) settleParallel(end time.Duration) {
 	if !slices.ContainsFunc(t.tests, func(test Test) bool { return test.Parallel }) {
 		return
@@ -128,7 +135,7 @@ func (t *trace) settleParallel(end time.Duration) {
 	}
 }
 
-// sites iterates over the IDs and marks in a stretch.
+// sites iterates over the IDs and marks in a stretch. Each entry is four bytes: the cell, with the marks in the two lowest bits.
 func (t *trace) sites(s stretch) iter.Seq2[string, wire.Marks] {
 	return func(yield func(string, wire.Marks) bool) {
 		for entry := range slices.Chunk(s.marks, 4) {

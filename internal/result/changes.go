@@ -6,10 +6,10 @@ import (
 	"github.com/gomut/gomut/internal/sys/humanize"
 )
 
-// Changes says how a run differs from the last one. All its lists hold IDs.
+// Changes says how a run differs from the last one. Its lists hold the IDs of mutants and of findings.
 type Changes struct {
 	NewlyKilled     []string `json:"newly_killed"`
-	NewlyUndetected []string `json:"newly_undetected"` // new mutants too
+	NewlyUndetected []string `json:"newly_undetected"` // includes undetected mutants that the last run did not have
 	ClosedFindings  []string `json:"closed_findings"`
 	OpenedFindings  []string `json:"opened_findings"`
 }

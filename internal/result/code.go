@@ -46,7 +46,7 @@ const (
 	CodeModuleLeftOut         Code = "module-left-out"
 )
 
-// These are the codes of checks that ran to their end and did not hold.
+// These are the codes of gates and other checks that ran to their end, and failed.
 const (
 	CodeScoreTooLow    Code = "score-too-low"
 	CodeNewUndetected  Code = "new-undetected"

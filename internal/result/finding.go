@@ -2,13 +2,14 @@ package result
 
 // A Finding is one test to write or to extend. Every undetected mutant of a report lies in exactly one.
 type Finding struct {
-	// ID stays the same while the gap does, even if its lines move or some of its mutants are killed.
+	// ID stays the same for as long as the gap in the tests remains, even if its lines move or some of its mutants are killed.
 	ID       string      `json:"id"`
 	Kind     FindingKind `json:"kind"`
 	Priority Priority    `json:"priority"`
 	// Reason says why the priority is high or low, as a clause.
 	Reason string `json:"reason,omitempty"`
-	// New is set if the run has a baseline that does not accept some of the mutants. NewMutants holds their IDs.
+	// New is set if the run has a baseline (see docs/ci.md) that does not accept some of the finding's mutants as undetected.
+	// NewMutants holds the IDs of those mutants.
 	New        bool     `json:"new,omitempty"`
 	NewMutants []string `json:"new_mutants,omitempty"`
 
@@ -25,11 +26,12 @@ type Finding struct {
 	Cases []Case `json:"cases,omitempty"`
 	// Mutants holds IDs. It is never empty, and starts with the mutant that shows the gap best.
 	Mutants []string `json:"mutants"`
-	// Tests names the tests that came closest, the closest first.
+	// Tests names the tests that came closest to detecting the mutants, the closest first.
 	Tests []string `json:"tests"`
 	// Closest locates the test to extend, if there is one.
 	Closest *TestPlace `json:"closest,omitempty"`
-	// Suggested holds the tests that gomut suggest has found for some of the mutants. JSON has them once, in the report.
+	// Suggested holds the tests that gomut suggest has found for some of the mutants. JSON lists them only in the report's
+	// Suggestions, and [AttachSuggestions] fills in this field from there.
 	Suggested []*Suggestion `json:"-"`
 }
 
@@ -43,7 +45,7 @@ const (
 	AddAssertion FindingKind = "add-assertion" // Tests run it, and do not look at the outcome.
 )
 
-// Priority says how much a fault in the gap would cost. It changes no status, score or gate.
+// Priority says how much a bug in the untested code would cost. It changes no status, score or gate.
 type Priority string
 
 // These are the priorities.
@@ -53,7 +55,7 @@ const (
 	Low    Priority = "low"
 )
 
-// A Case is one row of the test that a finding asks for.
+// A Case is one case of the test that a finding asks for, like a row of a table-driven test.
 type Case struct {
 	File string `json:"file"`
 	Line int    `json:"line"`

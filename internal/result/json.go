@@ -27,6 +27,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	var buf bytes.Buffer
 	enc := json.NewEncoder(&buf)
 	enc.SetEscapeHTML(false)
+	// emit writes before and then the value's JSON, without the suffix drop. The encoder ends each value with a newline.
 	emit := func(before string, value any, drop string) error {
 		buf.Reset()
 		buf.WriteString(before)
@@ -37,7 +38,8 @@ func (r *Report) WriteJSON(w io.Writer) error {
 		return err
 	}
 
-	// The head ends in an empty array of mutants, which is left open for the lines that follow.
+	// The head is the report without its mutants. Its JSON ends in "mutants":[]}, and dropping the "]}" leaves the array open for
+	// the lines that follow.
 	head := reportJSON{reportFields: (*reportFields)(r), Mutants: []Mutant{}}
 	for _, notice := range r.Notices {
 		head.Notices = append(head.Notices, notice.Text)

@@ -12,8 +12,8 @@ type Mutant struct {
 	File     string `json:"file"`     // relative to the module's root, with forward slashes
 	Function string `json:"function"` // "F" or "T.M"; outside functions, the name being declared
 
-	// Replacement in place of Original, the bytes [Start, End), gives Go that compiles.
-	// Line and Column locate Start; both count from 1, the column in bytes.
+	// The patch puts Replacement in place of Original, the bytes [Start, End) of the file, and gives Go that compiles. Line and
+	// Column locate Start; both count from 1, the column in bytes.
 	Line        int    `json:"line"`
 	Column      int    `json:"column"`
 	Start       int    `json:"start"`
@@ -21,14 +21,16 @@ type Mutant struct {
 	Original    string `json:"original"`
 	Replacement string `json:"replacement"`
 
-	// Plain is the change without what only keeps the patch compiling.
+	// Plain is the change as it is shown to people, without the code that only keeps the patch compiling. For example, it simply
+	// deletes a statement that the patch wraps in "if false { … }". It has nothing to do with a plain build.
 	Plain Edit `json:"plain"`
 
 	Operator    string `json:"operator"`
 	Description string `json:"description"`
 	// DiffersWhen is a condition, such as "age == 18", that a test must meet to infect the mutant.
 	DiffersWhen string `json:"differs_when,omitempty"`
-	// ByChangedTest says that only --diff-tests has selected it: its own lines are as they were.
+	// ByChangedTest says that the mutant's own lines have not changed, and that it was selected only by --diff-tests, because a
+	// changed test reaches it.
 	ByChangedTest bool `json:"by_changed_test,omitempty"`
 
 	Verdict

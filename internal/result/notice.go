@@ -26,7 +26,7 @@ func (n Notice) Compare(other Notice) int {
 	return cmp.Or(cmp.Compare(n.Text, other.Text), cmp.Compare(n.Code, other.Code))
 }
 
-// UnmarshalJSON also accepts a plain string, which is how a gomut without codes stored a notice.
+// UnmarshalJSON also accepts a bare JSON string, as a notice without a code.
 func (n *Notice) UnmarshalJSON(data []byte) error {
 	if bytes.HasPrefix(data, []byte(`"`)) {
 		*n = Notice{}

@@ -9,7 +9,7 @@ type Report struct {
 	Version string   `json:"gomut_version,omitempty"`
 	Summary *Summary `json:"summary,omitempty"`
 	Shard   *Shard   `json:"shard,omitempty"`
-	// Quick is set when survivors were not confirmed on the whole suite.
+	// Quick is set for a run with --quick, in which a survivor has passed only the tests that infect it.
 	Quick bool `json:"quick,omitempty"`
 	// Notices are what the reader must know to trust the verdicts: flaky tests, skipped tests, fallbacks.
 	// In JSON their texts and their codes are two arrays; see reportJSON.
@@ -22,7 +22,7 @@ type Report struct {
 	Findings []Finding `json:"findings,omitzero"`
 	// Suggestions are the tests that gomut suggest has found for the run's undetected mutants.
 	Suggestions []Suggestion `json:"suggestions,omitempty"`
-	// Changes is set for a run that has updated the last one.
+	// Changes is set for a run that has updated the stored last run, and says how the two differ.
 	Changes *Changes `json:"changes,omitempty"`
 	Mutants []Mutant `json:"mutants"`
 }

@@ -7,7 +7,7 @@ type Suggestion struct {
 	Test    string   `json:"test"` // its name, without the package
 	Module  string   `json:"module"`
 	Package string   `json:"package"`
-	File    string   `json:"file"` // that it belongs in, from the module's root
+	File    string   `json:"file"` // the file that it belongs in, relative to the module's root
 	Code    string   `json:"code"` // the function, without the imports that it needs
 	Mutants []string `json:"mutants"`
 }

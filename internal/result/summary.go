@@ -39,19 +39,20 @@ func (c *Counts) Add(s Status) {
 // Detected is the number of mutants that the tests noticed.
 func (c Counts) Detected() int { return c.Killed + c.Timeout }
 
-// Scored is the score's denominator.
+// Scored is the number of mutants that count in the score, and so its denominator.
 func (c Counts) Scored() int { return c.Detected() + c.Survived + c.NotCovered }
 
 // A Summary is the figures of a run. A percentage is nil where its denominator is zero.
 type Summary struct {
 	Counts
-	Reused  int `json:"reused"`
-	Rebuilt int `json:"rebuilt"`
-	// Provisional counts the undecided mutants that have passed their likely tests. They are no part of the score.
+	Reused  int `json:"reused"`  // verdicts that were taken from an earlier run
+	Rebuilt int `json:"rebuilt"` // mutants that were compiled from their patch
+	// Provisional counts the undecided mutants that have survived so far; see [Verdict.SurvivedSoFar]. They are no part of the
+	// score.
 	Provisional int       `json:"provisional"`
-	Score       *float64  `json:"score"`
-	Efficacy    *float64  `json:"efficacy"`
-	Coverage    *float64  `json:"coverage"`
+	Score       *float64  `json:"score"`    // detected / (detected + survived + not covered)
+	Efficacy    *float64  `json:"efficacy"` // killed / (killed + survived)
+	Coverage    *float64  `json:"coverage"` // (detected + survived) / (detected + survived + not covered)
 	Warnings    []Warning `json:"warnings"`
 	Sample      *Sample   `json:"sample,omitempty"`
 }
@@ -62,7 +63,7 @@ type Sample struct {
 	Generated int    `json:"generated"` // mutants there were to draw from
 	Sampled   int    `json:"sampled"`
 	Covered   int    `json:"covered"` // sampled mutants that a test reaches
-	// Low and High bound the whole population's score with 95% confidence.
+	// Low and High bound the score of all the generated mutants, with 95% confidence.
 	Low  *float64 `json:"score_low"`
 	High *float64 `json:"score_high"`
 }

@@ -3,7 +3,7 @@ package result
 // Status is what became of a mutant.
 type Status string
 
-// These are the statuses.
+// These are the statuses. docs/results.md explains them and their reasons.
 const (
 	Killed     Status = "killed"
 	Timeout    Status = "timeout"
@@ -35,30 +35,30 @@ const (
 	Panic      Reason = "panic"
 	Exit       Reason = "exit"
 	Deadlock   Reason = "deadlock"
-	Memory     Reason = "memory"
-	Disk       Reason = "disk"
+	Memory     Reason = "memory" // it passed the limit on memory
+	Disk       Reason = "disk"   // it passed the limit on the growth of its files
 	Race       Reason = "race"
 )
 
 // These are the reasons for Timeout.
 const (
-	Steps Reason = "steps"
-	Clock Reason = "clock"
+	Steps Reason = "steps" // it passed the limit on loop rounds, backward jumps and calls
+	Clock Reason = "clock" // it passed the limit on elapsed time
 )
 
 // These are the reasons for Survived, NotCovered and Equivalent.
 const (
-	NotInfected Reason = "not-infected"
-	NotCaught   Reason = "not-caught"
-	Profile     Reason = "profile"
-	SameCode    Reason = "same-code"
+	NotInfected Reason = "not-infected" // tests reach it, but never with values on which it differs
+	NotCaught   Reason = "not-caught"   // it ran, and no test failed
+	Profile     Reason = "profile"      // the user's cover profile shows that no test runs it
+	SameCode    Reason = "same-code"    // it compiles to the original's machine code
 	// SameBehaviour is the reason of a mutant that was proved equivalent from the source. The verdict's note holds the proof.
 	SameBehaviour Reason = "same-behaviour"
 )
 
 // These are the reasons for Ignored.
 const (
-	Comment     Reason = "comment"
+	Comment     Reason = "comment" // a //gomut:ignore comment names it
 	Logging     Reason = "logging"
 	TestSupport Reason = "test-support"
 )
@@ -76,17 +76,19 @@ const (
 type Verdict struct {
 	Status Status `json:"status,omitempty"`
 	Reason Reason `json:"reason,omitempty"`
-	// Provisional is the status that an undecided mutant has so far. It is Survived once the mutant has passed its likely tests.
+	// Provisional is the status that an undecided mutant has so far. It is Survived once the mutant has passed the tests that
+	// were most likely to kill it.
 	Provisional Status `json:"provisional,omitempty"`
 	KilledBy    string `json:"killed_by,omitempty"`
-	// With --all-killers, Killers names every test that detects the mutant, and KillingSubtests their subtests that fail.
-	// Crashed names those of either kind that detect it by a panic, a hang or the like, and not by a check.
+	// With --all-killers, Killers names every test that detects the mutant, and KillingSubtests their subtests that fail. Crashed
+	// names those tests and subtests that detect it by a panic, a hang or the like, and not by a failed assertion.
 	Killers         []string `json:"killers,omitempty"`
 	KillingSubtests []string `json:"killing_subtests,omitempty"`
 	Crashed         []string `json:"crashed,omitempty"`
-	// KilledTogether says that no test detects it alone. Killers then names the one that fails after others.
+	// KilledTogether says that no test detects the mutant when it runs alone. Killers then names just the test that failed after
+	// other tests had run.
 	KilledTogether bool `json:"killed_together,omitempty"`
-	// Tests names the few tests that came closest to a survivor, the closest first.
+	// Tests names the few tests that came closest to detecting a survivor, the closest first.
 	Tests []string `json:"tests,omitempty"`
 	// Output is an excerpt of what the failing test printed.
 	Output string `json:"output,omitempty"`

@@ -12,6 +12,7 @@ const (
 	UndecidedExceeds  Warning = "undecided_exceeds_effective"
 )
 
+// highEfficacy is the percentage from which PoorDenominator calls the efficacy high.
 const highEfficacy = 90
 
 // Explain returns the warning as a sentence.

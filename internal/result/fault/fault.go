@@ -10,7 +10,7 @@ import (
 	"github.com/gomut/gomut/internal/sys/terminal"
 )
 
-// The exit codes are released, so scripts depend on them.
+// Scripts depend on the exit codes, so they must not change.
 const (
 	exitOK          = 0
 	exitCheckFailed = 1
@@ -20,6 +20,7 @@ const (
 	exitInterrupted = 130
 )
 
+// A coded is an error with its stable code and its exit code.
 type coded struct {
 	error
 	code result.Code
@@ -58,7 +59,8 @@ func ExitCode(err error) int { return classify(err).exit }
 // Message returns err as it is shown to people: with its code, and without anything that a terminal would act on.
 func Message(err error) string { return terminal.Block(Code(err).Label(err.Error())) }
 
-// classify lets the outermost code count. An interrupt outranks every code, since it is the cause of whatever else then failed.
+// classify finds the codes for an error. If it wraps several coded errors, the outermost counts, and if none, the run is
+// unfinished. An interrupt outranks every code, since it is the cause of whatever else then failed.
 func classify(err error) coded {
 	if err == nil {
 		return coded{exit: exitOK}
