@@ -14,6 +14,7 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
+// args returns the flags for the test binary.
 func (w *Worker) args(r Request) []string {
 	if r.OnlyArgs != nil {
 		return r.OnlyArgs
@@ -37,6 +38,7 @@ func (w *Worker) args(r Request) []string {
 	return slices.Concat(args, r.Args, flags.Test)
 }
 
+// An envKey holds the parts of a request that decide the cached part of the environment.
 type envKey struct {
 	dir  string
 	home bool
@@ -50,6 +52,7 @@ func (w *Worker) env(r Request) []string {
 		env := append(gocmd.Environ(), "PWD="+key.dir, "GOMUT_WORKER="+strconv.Itoa(w.number%w.pool.size),
 			"TMPDIR="+temp, "TMP="+temp, "TEMP="+temp, "GOTMPDIR=",
 			"PATH="+filepath.Join(goEnv["GOROOT"], "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
+		// With another HOME, the go command would look for its caches and settings there, so their real places are spelt out.
 		if key.home {
 			env = append(env, "HOME="+w.homeDir(), "XDG_CACHE_HOME=", "XDG_CONFIG_HOME=", "XDG_DATA_HOME=", "XDG_STATE_HOME=")
 			for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOPATH", "GOENV"} {
@@ -64,6 +67,7 @@ func (w *Worker) env(r Request) []string {
 	case r.Mutant != "":
 		return append(env, wire.MutantVar+"="+r.Mutant)
 	case slices.ContainsFunc(slices.Collect(maps.Keys(r.Patch)), func(path string) bool { return !fspath.Within(path, goEnv["GOMODCACHE"]) }):
+		// A test that runs the go command on the user's own directory must see the patch too; see applyPatch.
 		overlay := gocmd.Quote("-overlay=" + w.File(gocmd.OverlayName))
 		return (&exec.Cmd{Env: append(env, "GOFLAGS="+goEnv["GOFLAGS"]+" "+overlay)}).Environ()
 	}

@@ -9,15 +9,17 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// A failure is the sandbox's doing, and no kill, only if the test that failed was denied a write before it had failed.
-// A test that has failed already may well try to save what it got beside its source, and a test may try some write
-// on every run and not mind the denial.
+// A test may fail only because the sandbox denied it a write, and such a failure is no kill. This file decides when a denial is
+// to blame: the test that failed must have been denied the write before it failed. Two kinds of denial do not count. A test
+// that has already failed may try to save its actual output beside its source. And a test may try some write on every run and
+// not mind the denial, which shows when an unmutated run passes in spite of it.
 
 // A denial is a write that the sandbox refused, and the state of the tests at that moment.
 type denial struct {
 	path    string
 	running []string // the tests that had begun and had neither ended nor failed
-	// isSetUp says that no test was running and none had failed, or that there is no harness to tell.
+	// isSetUp says that the write may have been set-up for any test: no test was running and none had failed, or there is no
+	// harness to tell.
 	isSetUp bool
 }
 
@@ -64,8 +66,8 @@ func hasFailed(b *wire.Block, test string) bool {
 	return address != 0 && sandbox.ReadMemory(int(b.Owner), address, flag[:]) == nil && flag[0] != 0
 }
 
-// deniedTo returns the path of the last denial that can have made a test fail. If the failure lay outside the tests,
-// and so test is empty, any denial can have.
+// deniedTo returns the path of the last denial that may have made a test fail, or "". An empty test stands for a failure
+// outside the tests, which any denial may have caused.
 func (o *observer) deniedTo(test string) string {
 	for _, d := range slices.Backward(o.denials) {
 		mayMatter := test == "" || d.isSetUp || slices.Contains(d.running, test)

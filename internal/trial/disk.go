@@ -12,12 +12,12 @@ import (
 // so that a large tree does not delay the next look at the process's memory.
 type diskGauge struct {
 	dirs   []string
-	growth uint64
+	growth uint64 // the most by which they have been seen to exceed before, in bytes
 
 	walk     chan diskWalk // not nil while a walk is under way
 	measured bool
-	before   uint64 // the first measure, which stands for what was there at the start
-	rest     time.Duration
+	before   uint64        // the first measure, which stands for what was there at the start
+	rest     time.Duration // added to the pause before the next walk
 	last     sandbox.Usage // when the last walk began
 }
 

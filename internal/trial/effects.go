@@ -9,7 +9,7 @@ import (
 )
 
 // Effects are what a trial did beyond its own process and its worker's directories.
-// What the system does not let gomut see counts as done.
+// Where the system does not let gomut see whether something happened, it is assumed to have happened.
 type Effects struct {
 	Children bool // it started another program than its own binary
 	RunsGo   bool // one of those was the go command
@@ -38,7 +38,7 @@ func (w *Worker) effects(r Request, seen *observer, o *Outcome) Effects {
 
 	// Without a monitor, the harness has seen the test's own sockets and files, and nothing has seen its children's.
 	e.Children = e.Children || r.Suite.MayStartPrograms() && (!r.Harness || o.Inputs.Has(Unseen, ""))
-	e.SharesState = e.SharesState || e.Children || len(o.Network.Ports) > 0 || w.pool.AllowsMore() || r.Room.Temp != NoTemp
+	e.SharesState = e.SharesState || e.Children || len(o.Network.Ports) > 0 || w.pool.HasSharedWritePaths() || r.Room.Temp != NoTemp
 	for input := range o.Inputs {
 		e.RunsGo = e.RunsGo || input.Kind == Open && isGo(input.Name)
 		e.SharesState = e.SharesState || w.pool.isExposed(r, input.Name)
@@ -47,8 +47,8 @@ func (w *Worker) effects(r Request, seen *observer, o *Outcome) Effects {
 	return e
 }
 
-// isHarmless reports whether writing to a path can never disturb another worker. The go command keeps its caches safe
-// for concurrent use, and a terminal that a test opens is a new one.
+// isHarmless reports whether writing to a path can never disturb another worker. That holds for the go command's caches, which
+// it keeps safe for concurrent use, and for the allowed devices: a pseudo-terminal that a test opens is always a new one.
 func (p *Pool) isHarmless(path string) bool {
 	env := p.project.Go.Env
 	return fspath.Within(path, devices()...) || fspath.Within(path, env["GOCACHE"], env["GOMODCACHE"]) ||

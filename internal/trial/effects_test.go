@@ -216,7 +216,7 @@ func TestAnAllowanceNeverMakesAVerdict(t *testing.T) {
 
 func TestAHugeReservationRunsShortOnlyBelowTheLimit(t *testing.T) {
 	for limit, want := range map[uint64]bool{0: false, 1 << 20: false, 1 << 30: true} {
-		r := rationer{allowance: Allowance{Memory: 1 << 20}, watchdog: &watchdog{limits: Limits{Memory: limit}, block: new(wire.Block)}}
+		r := allowanceGuard{allowance: Allowance{Memory: 1 << 20}, watchdog: &watchdog{limits: Limits{Memory: limit}, block: new(wire.Block)}}
 		if goesOn := r.mayGoOn(sandbox.Status{Wanted: 1 << 40}); goesOn == want || r.ranShort != want {
 			t.Errorf("with a limit of %d: ran short %t", limit, r.ranShort)
 		}

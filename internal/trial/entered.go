@@ -8,8 +8,9 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// Entered says which functions a process ran, by the test that was running. The empty name stands for the time
-// between and after tests, and for that in which several ran at once.
+// Entered says which functions a process ran, by the name of the test that was running. The empty name stands for the time
+// between tests, after them, and while several ran at once. A value is a list of function numbers, each of four bytes in
+// little-endian order, as the harness writes them. Read it with [Entered.By].
 type Entered map[string][]byte
 
 // BeforeTests stands in [Entered] for the time before the first test, in which the initialisers run. No test can have this name.
@@ -33,7 +34,7 @@ func (e Entered) Add(test string, functions ...int32) {
 	}
 }
 
-// readEntered returns nil if records were lost.
+// readEntered reads the entered functions from a block. It returns nil if the log overflowed, since some would be missing.
 func readEntered(b *wire.Block) Entered {
 	if b.EventsLen > wire.MaxEventBytes {
 		return nil

@@ -5,8 +5,9 @@ import (
 	"github.com/gomut/gomut/internal/trial/scratch"
 )
 
-// A Footprint is the part of an outcome that [Pool.Learn] goes by, in a form that can be stored.
-// With it, a later pool can make the same scratch copies, and pass over the same denials, without running the suite.
+// A Footprint is the part of an outcome that [Pool.Learn] uses, in a form that can be stored. With it, a later pool can make
+// the same scratch copies, and tolerate the same denied writes, without running the suite. The fields are those of [Outcome]
+// and [Effects] with the same names.
 type Footprint struct {
 	Inputs       []Input
 	WrittenLinks []string
@@ -26,7 +27,7 @@ func (o *Outcome) Footprint() Footprint {
 	return f
 }
 
-// Relearn is [Pool.Learn] for the runs that taught another pool, in their order.
+// Relearn calls [Pool.Learn] with each of the footprints that another pool's runs left, in order.
 func (p *Pool) Relearn(suite *project.Suite, footprints []Footprint) {
 	for _, f := range footprints {
 		o := &Outcome{Inputs: Inputs{}, Effects: Effects{RunsGo: f.RunsGo}, monitored: f.Monitored, layout: scratch.Latest, writtenLinks: f.WrittenLinks}

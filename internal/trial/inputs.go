@@ -14,7 +14,7 @@ import (
 // An Input is something that a process has read.
 type Input struct {
 	Kind InputKind
-	Name string // a variable's, or the absolute path of the user's own file
+	Name string // a variable's name, or a file's absolute path: that of the original, not the scratch copy
 }
 
 // An InputKind says how an Input was read.
@@ -76,10 +76,11 @@ func (w *Worker) readInputs(r Request, o *Outcome) {
 			o.Forked = true
 			o.Inputs.Add(Unseen, "")
 			continue
-		case record.Kind > wire.ChildRecord:
+		case record.Kind > wire.ChildRecord: // The later kinds are not about reads.
 			continue
 		case path == os.DevNull:
-			// Package os/exec opens this for a child, which is the best sign of one where there is no monitor.
+			// Package os/exec opens the null device for a child's unused streams. Without a monitor, that is the best sign of a
+			// child.
 			if !o.monitored {
 				o.Inputs.Add(Unseen, "")
 			}
@@ -95,6 +96,7 @@ func (w *Worker) readInputs(r Request, o *Outcome) {
 		} else if w.pool.isOwn(w, path) {
 			continue
 		}
+		// A file stays in byRealName only if no access to it went through the scratch copy.
 		if onlyRealSoFar, isKnown := o.byRealName[path]; onlyRealSoFar || !isKnown {
 			o.byRealName[path] = !inCopy
 		}

@@ -10,12 +10,16 @@ import (
 	"github.com/gomut/gomut/internal/trial/scratch"
 )
 
-// Learn makes the scratch copies hold what an unmutated run of a suite has touched. It reports whether that run
-// could tell its copy from the original, in which case the caller must repeat it and call Learn again.
-// A run that only read files through stand-ins could not, so it is not repeated.
+// A scratch copy starts small: much of the user's tree is there only as stand-ins, which are symbolic links to the originals
+// (see package scratch). A test can read through a stand-in, but a directory walk does not enter one, and a write through one
+// is denied or reaches the user's file. This file looks at what an unmutated run touched, and has those parts really copied.
+
+// Learn makes the scratch copies hold what an unmutated run of a suite has touched. It reports whether the run may have behaved
+// differently from one in the user's tree, in which case the caller must repeat it and call Learn again. Merely reading a file
+// through a stand-in makes no difference, and needs no repeat.
 func (p *Pool) Learn(suite *project.Suite, o *Outcome) (repeat bool) {
 	l := lesson{layout: p.Layout, outcome: o, trees: p.treesAround(suite)}
-	// Nobody knows what a child or a plain binary has walked, so those get the whole module.
+	// The reads of a child process or a plain binary are not recorded, so such a run gets the whole module.
 	if (o.Effects.RunsGo || o.Inputs.Has(Unseen, "")) && !suite.Standard {
 		repeat = l.isNewerThanRun(p.wholeModule(suite.Module.Dir))
 	}
@@ -53,9 +57,10 @@ func (p *Pool) treesAround(suite *project.Suite) []string {
 type lesson struct {
 	layout  *scratch.Layout
 	outcome *Outcome
-	trees   []string
+	trees   []string // the directories that count as the project; see treesAround
 }
 
+// isNewerThanRun reports whether the run took place in a copy from before that version of the layout.
 func (l lesson) isNewerThanRun(version scratch.Version) bool {
 	return l.outcome.layout != scratch.Latest && version > l.outcome.layout
 }
@@ -70,14 +75,16 @@ func (l lesson) written(path string) bool {
 	return true
 }
 
+// read copies what a test needs in order to see a path as it is in the user's tree.
 func (l lesson) read(kind InputKind, path string) bool {
 	view := l.layout.View(path, l.outcome.layout)
 	if view.Kind == scratch.Faithful || isInGit(path) {
 		return false
 	}
 	if view.Kind == scratch.OwnLink {
+		// The path leads through one of the user's own links, so what matters is the directory at the other end.
 		target := fspath.Real(path)
-		return target != path && fspath.Within(target, l.trees...) && l.layout.View(target, l.outcome.layout).Kind == scratch.Sketched && l.read(kind, target)
+		return target != path && fspath.Within(target, l.trees...) && l.layout.View(target, l.outcome.layout).Kind == scratch.Incomplete && l.read(kind, target)
 	}
 	info, err := os.Lstat(view.At)
 	if err != nil {
@@ -89,9 +96,9 @@ func (l lesson) read(kind InputKind, path string) bool {
 		l.layout.AddPath(view.At)
 		return true
 
-	case view.Kind == scratch.Sketched:
-		// To open a directory is to list it, and a walk skips the entries that are links. The directories above
-		// the project are listed by searches for some file, and may hold anything.
+	case view.Kind == scratch.Incomplete:
+		// A test opens a directory to list it, and a walk would skip the entries that are stand-ins, so they are copied. The
+		// exception is a directory above the project. Tests list those only in search of some file, and they may be huge.
 		if kind != Open || !isOurs && holdsAny(path, l.trees) {
 			return false
 		}
@@ -100,7 +107,8 @@ func (l lesson) read(kind InputKind, path string) bool {
 		return true
 
 	case info.IsDir() && view.Kind == scratch.StandIn && kind == Stat:
-		// A walk that starts at a link goes no further. Those at the top, such as /usr, are not the project's data.
+		// A walk begins with a stat, and goes no further if it finds a link, so the directory is copied. The exception is a
+		// directory right below the root, such as /usr, which is not the project's data.
 		if parent := filepath.Dir(path); !isOurs && parent == filepath.Dir(parent) {
 			return false
 		}

@@ -20,11 +20,11 @@ import (
 // tests that run at the same time. Whatever a snapshot cannot compare makes the leftovers unknown: a goroutine that
 // is still alive, a file, a child process, or a call into a package whose variables are not tracked.
 type Leftovers struct {
-	seen    bool
-	unknown string
-	changed map[string]uint64
-	calls   []string // the reasons for doubt that name a function or a package with state of its own
-	isBlind bool     // there is another reason, so the tests may have changed anything
+	seen    bool              // snapshots were taken and compared
+	unknown string            // the first reason why changed may be incomplete, or ""
+	changed map[string]uint64 // for each name that changed, a digest of the values that it took on
+	calls   []string          // the import paths of the called packages that have state which no snapshot sees
+	isBlind bool              // they are unknown for another reason than calls, so the tests may have changed anything
 	byTest  map[string]Leftovers
 }
 
@@ -58,8 +58,9 @@ func (l Leftovers) WhyUnknown() string {
 // lead to counts for the first of them, and a variable that comes to share another's may make both differ.
 func (l Leftovers) Changed() []string { return slices.Sorted(maps.Keys(l.changed)) }
 
-// Touched returns the names of all that the tests changed, and of the hidden state that they may have used.
-// Two tests can affect each other only through a name that both have. It reports false if the list may be incomplete.
+// Touched returns the names of all that the tests changed, and the import paths of the packages whose hidden state they may
+// have used. Two tests can affect each other only if their lists have a name in common. It reports false if the list may be
+// incomplete.
 func (l Leftovers) Touched() (names []string, isComplete bool) {
 	return slices.Concat(l.Changed(), l.calls), l.seen && !l.isBlind
 }
@@ -67,7 +68,8 @@ func (l Leftovers) Touched() (names []string, isComplete bool) {
 // None reports whether the tests are known to have changed nothing.
 func (l Leftovers) None() bool { return l.Known() && len(l.changed) == 0 }
 
-// Digest sums up the values that something took on, and after which tests. It is zero for what did not change.
+// Digest returns a hash of the values that a name from Changed took on, and of the tests after which it did. It is zero for a
+// name that did not change.
 func (l Leftovers) Digest(name string) uint64 { return l.changed[name] }
 
 // Same reports whether two runs of the same tests are known to have made the same changes.
@@ -89,6 +91,7 @@ func (l *Leftovers) add(later Leftovers) {
 	}
 }
 
+// change mixes one more digest into that of a name.
 func (l *Leftovers) change(name string, digest uint64) {
 	if l.changed == nil {
 		l.changed = map[string]uint64{}
@@ -96,7 +99,7 @@ func (l *Leftovers) change(name string, digest uint64) {
 	l.changed[name] = xxhash.Sum64(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, l.changed[name]), digest))
 }
 
-// setUnknown makes the leftovers unknown.
+// setUnknown makes the leftovers unknown, unless the reason is empty.
 func (l *Leftovers) setUnknown(reason string) {
 	l.unknown = cmp.Or(l.unknown, reason)
 	l.isBlind = l.isBlind || reason != ""
@@ -110,14 +113,15 @@ func (l *Leftovers) addCall(reason, path string) {
 	l.unknown, l.calls = cmp.Or(l.unknown, reason), appendNew(l.calls, path)
 }
 
-// A stateReader turns the records of a block's State log into leftovers.
+// A stateReader turns the records of a block's State log into leftovers. It works stretch by stretch, where a stretch is the
+// time between two snapshots. What changed in a stretch counts for every test that ran in it.
 type stateReader struct {
 	// hidesState reports whether a call into a package can change what no snapshot sees.
 	hidesState func(path string, tracked map[string]bool) bool
 
 	whole   Leftovers
 	byTest  map[string]Leftovers
-	tracked map[string]bool
+	tracked map[string]bool // the packages whose variables the snapshots cover
 
 	snapshots int
 	stretch   Leftovers // since the previous snapshot
@@ -126,7 +130,7 @@ type stateReader struct {
 	now       string    // the same for the snapshot being read
 	lasting   string    // a reason that holds for the rest of the process
 	seeded    bool      // the functions of math/rand have been given a seed
-	draws     string    // one of those that has been called in the stretch
+	draws     string    // the record of a call in the stretch that draws numbers from math/rand
 
 	inSnapshot, ended bool
 }
@@ -160,7 +164,9 @@ func (s *stateReader) read(log []byte) {
 	}
 }
 
-// use takes in that code has run which may call a function with state of its own.
+// use handles a UseRecord, which says that code has run which may call into a package with state of its own. The text is the
+// import path and, for the standard library, a space and the function's name. The prefix [wire.Lasting] extends the doubt to
+// the rest of the process.
 func (s *stateReader) use(text string) {
 	callee, isLasting := strings.CutPrefix(text, wire.Lasting)
 	path, name, isStandard := strings.Cut(callee, " ")
@@ -221,8 +227,9 @@ func (s *stateReader) setUnknown(reason string) {
 	}
 }
 
-// addLeftovers completes the outcome of a request for leftovers. It reports false if the process ended during a
-// snapshot. The snapshot may then be to blame, or the wait in it, so the trial must be repeated without.
+// addLeftovers completes the outcome of a request for leftovers. It reports false if the process ended during a snapshot.
+// Taking the snapshot, or the time that it took, may then have caused the failure, so the trial must be repeated without
+// leftovers.
 func (w *Worker) addLeftovers(r Request, o *Outcome) bool {
 	b := w.Block()
 	s := stateReader{hidesState: func(path string, tracked map[string]bool) bool {

@@ -11,24 +11,25 @@ import (
 
 // Limits say when to stop a process. A zero limit is none.
 type Limits struct {
-	Clock time.Duration // not counting the wait for a processor
-	// TestClocks are closer limits, one for each test in turn, on the time from its start to that of the next.
-	// The last holds until the tests are over.
+	Clock time.Duration // for the whole process: wall time, less any wait for a processor
+	// TestClocks are tighter limits than Clock, one for each test in turn, on the time from its start to that of the next. The
+	// last holds until the tests are over.
 	TestClocks []time.Duration
-	// Computing is a closer limit than Clock, for a process that has used a processor for as long too.
+	// Computing is a tighter limit than Clock for a busy process. It is exceeded when both the elapsed time and the CPU time
+	// exceed it.
 	Computing time.Duration
-	Grace     time.Duration // to clean up after a test has failed
+	Grace     time.Duration // the time to clean up after a test has failed; from then on it replaces the limits above
 	Memory    uint64
 	Disk      uint64 // growth of the worker's directory
-	// Work[i] holds while i tests have begun, and the last from then on.
+	// Work[i] applies while exactly i tests have begun. The last entry also applies to all later tests.
 	Work []Work
-	// Longer, unless it is nil, takes the place of these limits if a process passes a clock while it computes.
-	// A second try with more time would only do all that work again.
+	// Longer, unless it is nil, replaces these limits when a process exceeds a time limit while it is mostly computing. The
+	// process then goes on, since stopping it for a second try with more time would only repeat the same work.
 	Longer *Limits
 }
 
-// Work is an amount of computing. As a limit, it is passed when both parts are. The steps are
-// those of the whole process, and the CPU time is that of the current test.
+// Work is an amount of computing. As a limit, it is exceeded only when both parts are. Steps counts loop rounds, backward jumps
+// and calls in the whole process, and CPU is the time of the current test alone.
 type Work struct {
 	Steps uint64
 	CPU   time.Duration
@@ -42,12 +43,12 @@ type watchdog struct {
 	turns  turnKeeper
 
 	reason          result.Reason // why it stopped the process
-	isProlonged     bool          // it has gone over to the longer limits
-	elapsed         time.Duration
-	started         uint32 // tests begun, as last seen
-	startedAt       time.Duration
+	isProlonged     bool          // it has switched to Limits.Longer
+	elapsed         time.Duration // the time that counts against the limits; startedAt and failedAt are on this clock
+	started         uint32        // tests begun, as last seen
+	startedAt       time.Duration // when the current test was first seen
 	cpu, cpuAtStart time.Duration // at the last sample, and at the last before the current test
-	failedAt        time.Duration
+	failedAt        time.Duration // when a failure was first seen, or zero
 }
 
 func (d *watchdog) mayGoOn(usage sandbox.Usage) bool {
@@ -58,12 +59,14 @@ func (d *watchdog) mayGoOn(usage sandbox.Usage) bool {
 	return d.reason == ""
 }
 
+// breach takes in a sample, and returns the limit that the process has exceeded, or "".
 func (d *watchdog) breach(usage sandbox.Usage) result.Reason {
 	limits := d.limits
 	d.disk.update(usage)
 	d.turns.update(d.block, usage.Wall)
 	usage.Wall -= d.turns.waited
-	// A process that starves forever, as it may among its own threads, must still end.
+	// Time spent waiting for a processor does not count. But at least an eighth of the wall time always does, or a process
+	// whose own threads keep each other waiting would never be stopped.
 	elapsed := max(usage.Wall-usage.Starved, usage.Wall/8)
 	d.elapsed = elapsed
 	if started := d.block.Started; started != d.started {
@@ -107,7 +110,8 @@ func (d *watchdog) isOverworked(usage sandbox.Usage) bool {
 		return false
 	}
 	limit := d.limits.Work[min(int(d.block.Started), len(d.limits.Work)-1)]
-	// Counting slows a process, so it starts late. That can only make the count too low.
+	// Counting steps slows a process, so it is switched on only at half the CPU limit. That can only make the count too low,
+	// which never stops a process wrongly.
 	cpu := usage.CPU - d.cpuAtStart
 	if cpu >= limit.CPU/2 {
 		d.block.Counting = true

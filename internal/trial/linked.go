@@ -9,12 +9,12 @@ import (
 	"github.com/gomut/gomut/internal/trial/sandbox"
 )
 
-// linked says what a binary is able to do. The linker drops the functions that nothing can call, and lists the rest,
-// inlined or not, in the table from which the runtime prints stack traces.
+// linked says what a binary is able to do, judged by the functions in it. The linker drops the functions that nothing can call.
+// It lists the rest by name, inlined or not, in the table from which the runtime prints stack traces.
 type linked struct {
 	sockets  bool // package net makes every socket through one function
-	chmod    bool
-	deadline bool
+	chmod    bool // it can change a file's mode
+	deadline bool // it holds testing.T.Deadline
 }
 
 // A binaryID tells a binary from a later one at the same path.
@@ -24,7 +24,7 @@ type binaryID struct {
 	modified time.Time
 }
 
-// linkedInto takes a binary that it cannot read to be able to do everything.
+// linkedInto searches a binary for function names. If it cannot read the binary, it assumes that all are there.
 func (p *Pool) linkedInto(binary string) linked {
 	id := binaryID{path: binary}
 	if info, err := os.Stat(binary); err == nil {
@@ -41,8 +41,8 @@ func (p *Pool) linkedInto(binary string) linked {
 	})
 }
 
-// listsName reports whether a name stands between two zero bytes. A binary is full of zeros, so a search
-// that began with one would be many times slower.
+// listsName reports whether a name stands between two zero bytes. It searches for the name and checks the byte before it
+// afterwards. A binary is full of zeros, so a search for a pattern that starts with zero would be many times slower.
 func listsName(binary []byte, name string) bool {
 	for {
 		before, after, found := bytes.Cut(binary, []byte(name+"\x00"))
@@ -53,8 +53,8 @@ func listsName(binary []byte, name string) bool {
 	}
 }
 
-// asksDeadline reports whether a trial's tests may call [testing.T.Deadline]. The linker's word is not enough,
-// because it also keeps that method for any program that calls the one of the same name on a context.
+// asksDeadline reports whether a trial's tests may call [testing.T.Deadline]. It checks the source as well as the binary,
+// because the linker also keeps that method in any program that calls Deadline on a context.
 func (p *Pool) asksDeadline(r Request) bool {
 	return p.linkedInto(r.Binary).deadline && p.deadlines.get(r.Suite, func() bool { return p.project.SelectsDeadline(r.Suite) })
 }
@@ -62,8 +62,9 @@ func (p *Pool) asksDeadline(r Request) bool {
 // MayShare reports, before any run, whether a suite's binary could touch something that another worker can see.
 // After a run, [Effects] say whether it did.
 func (p *Pool) MayShare(suite *project.Suite, binary string) bool {
-	return p.AllowsMore() || suite.MayStartPrograms() || p.linkedInto(binary).sockets
+	return p.HasSharedWritePaths() || suite.MayStartPrograms() || p.linkedInto(binary).sockets
 }
 
-// CanIsolate reports whether a trial can be kept from all that another can see. Nothing would stop it from reading a file that another may write.
-func (p *Pool) CanIsolate() bool { return !p.AllowsMore() && sandbox.CanMonitor() }
+// CanIsolate reports whether a request may be Isolated. That needs the monitor. It is also ruled out if the user has made
+// shared paths writable: the monitor does not see reads, so a trial could read a file there that another trial writes.
+func (p *Pool) CanIsolate() bool { return !p.HasSharedWritePaths() && sandbox.CanMonitor() }

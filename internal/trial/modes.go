@@ -14,13 +14,14 @@ import (
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
-// A modeGuard undoes changes to the modes of real files. Landlock does not prevent those, and one could fail the tests
-// of every later mutant. The monitor tells it of a file just before the change. Without a monitor it watches all the
-// real files that tests read, if their binary is able to change a mode.
+// A modeGuard undoes changes to the permissions of real files, which are those outside the scratch copies. Landlock does not
+// prevent chmod, and one such change could fail the tests of every later mutant. The monitor tells the guard of a file just
+// before the change. Without a monitor, the guard watches all real files that tests read, if their binary is able to change a
+// mode.
 type modeGuard struct {
 	began   time.Time    // before any trial
 	turn    sync.RWMutex // held by every trial, and exclusively by one that must be undisturbed
-	repairs atomic.Int64
+	repairs atomic.Int64 // how many times a mode has been put back
 
 	mu       sync.Mutex
 	known    map[string]fs.FileInfo // as they were when the guard began
@@ -31,7 +32,8 @@ func newModeGuard() *modeGuard {
 	return &modeGuard{began: time.Now(), known: map[string]fs.FileInfo{}, restored: map[string]bool{}}
 }
 
-// guard carries out a trial. If a mode was wrong meanwhile, any worker may have done that, so it repeats the trial alone.
+// guard runs a trial, and then restores the modes. If any mode had to be restored while the trial ran, another worker's mutant
+// may have changed it and spoilt the outcome. The trial is then repeated with no other running.
 func (g *modeGuard) guard(trial func() (*Outcome, error)) (*Outcome, error) {
 	under := func(turn sync.Locker) (outcome *Outcome, disturbed bool, err error) {
 		turn.Lock()

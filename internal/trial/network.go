@@ -14,15 +14,15 @@ type Network struct {
 	// FixedPortTests lists the tests that asked for a port by its number, other than those that had waited for their turn.
 	// The empty name stands for code that belongs to no single test.
 	FixedPortTests []string
-	// PortBusy is set only with a failure, or where tests take turns. It says that they asked for a port by its number and did not get to
-	// listen on it, or that another trial asked for the same port while they ran.
+	// PortBusy says that the tests asked for a port by its number and did not get to listen on it, or that another trial asked
+	// for the same port while they ran. It is set only after a failure, or if the request has Turns.
 	PortBusy bool
 }
 
 // A socketUse is the TCP ports that one trial has used.
 type socketUse struct {
-	fixed, listened, called map[int]bool
-	other                   bool
+	fixed, listened, called map[int]bool // asked for by number, listened on, and connected to
+	other                   bool         // it used another kind of socket; see [sandbox.OtherSocket]
 }
 
 func add(set *map[int]bool, port int) {
@@ -32,8 +32,8 @@ func add(set *map[int]bool, port int) {
 	(*set)[port] = true
 }
 
-// bind reports whether the port is a fixed one. A test often has the system pick a free port, closes it,
-// and then asks for it by its number; that port is not fixed.
+// bind records a request for a port by its number, and reports whether the port is a fixed one. A test often has the system
+// pick a free port, closes it, and then asks for it by its number; that port is not fixed.
 func (s *socketUse) bind(port int) (isFixed bool) {
 	if !s.listened[port] {
 		add(&s.fixed, port)
@@ -44,8 +44,9 @@ func (s *socketUse) bind(port int) (isFixed bool) {
 func (s *socketUse) listen(port int)  { add(&s.listened, port) }
 func (s *socketUse) connect(port int) { add(&s.called, port) }
 
-// addRecorded adds what the harness has seen of package net, and reports whether that is all that the test's own
-// process did. It also supplies the ports that the monitor was not allowed to ask for.
+// addRecorded adds the uses of package net that the harness has recorded, and reports whether that record is complete for the
+// test's own process. For a monitored trial it adds only the ports listened on, which some containers keep the monitor from
+// reading.
 func (s *socketUse) addRecorded(b *wire.Block, monitored bool) (complete bool) {
 	for record := range wire.Records(b.InputLog()) {
 		port := int(record.Number)

@@ -7,7 +7,7 @@ import (
 	"github.com/gomut/gomut/internal/trial/sandbox"
 )
 
-// An observer gathers the events of one trial.
+// An observer gathers the events that the monitor reports during one trial.
 type observer struct {
 	worker  *Worker
 	request Request

@@ -16,7 +16,7 @@ import (
 type Outcome struct {
 	sandbox.Usage
 	Progress
-	Worker    int    // the number of the one that ran it
+	Worker    int    // the number of the worker that ran it
 	Disk      uint64 // growth of the worker's directories
 	Activated bool   // the binary holds the mutant
 	Forked    bool   // it has started its own binary again
@@ -32,7 +32,7 @@ type Outcome struct {
 	RanShort bool
 	// HeldBack says that an Isolated trial was stopped as it tried to share something. The outcome says nothing else.
 	HeldBack bool
-	// WentOn says that it ended under [Limits.Longer].
+	// WentOn says that the process exceeded a time limit, and was allowed to go on under [Limits.Longer].
 	WentOn bool
 
 	// Failure is empty for a pass. The next five are set only with it.
@@ -41,15 +41,15 @@ type Outcome struct {
 	Failed         []string // tests that failed or, if none did, the one that was running
 	FailedSubtests []string // by their full names, if the request asked for them
 	Output         string   // an excerpt
-	Denied         string   // a path to which the sandbox did not let the culprit write, before that had failed
+	Denied         string   // a path whose denied write may have caused the failure; see denial.go
 
 	// The rest serves [Pool.Learn] and the modeGuard.
 	monitored    bool
 	layout       scratch.Version // of the copy in which it ran
 	writtenLinks []string        // what it tried to change through the copy's links
 	tolerated    []string        // what it was denied, if it was unmutated and passed all the same
-	byRealName   map[string]bool // the Inputs that it never reached by way of the copy
-	realFiles    map[string]bool // the Inputs of which it had no copy, if it may have changed their modes unseen
+	byRealName   map[string]bool // true for the Inputs that it reached only by their real paths, never through the copy
+	realFiles    map[string]bool // the Inputs that were not copies, if it could have changed their modes unmonitored
 }
 
 // Passed reports whether go test would say "ok".
@@ -63,7 +63,7 @@ func (o *Outcome) Culprit() string {
 	return o.Failed[0]
 }
 
-// Status returns what the failure makes of a mutant.
+// Status returns the status that this failure would give a mutant.
 func (o *Outcome) Status() result.Status {
 	if o.Failure == result.Steps || o.Failure == result.Clock {
 		return result.Timeout
@@ -77,6 +77,7 @@ var (
 	passLine        = regexp.MustCompile(`(?m)PASS\r?$`)
 )
 
+// outcome puts together what the block, the watchdog, the observer and the output say of a process that has ended.
 func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog, seen *observer) *Outcome {
 	b := w.Block()
 	o := &Outcome{
@@ -105,7 +106,8 @@ func (w *Worker) outcome(r Request, exit sandbox.Exit, watch *watchdog, seen *ob
 	if !r.Harness {
 		o.Ended = passLine.MatchString(w.runner.Output())
 	}
-	// A TestMain may ignore a failure, after which no more tests start.
+	// Exit status 0 is a pass only if the process got as far as the unmutated run did, since a mutant may exit early. Fewer
+	// tests are accepted after a failure: a TestMain may ignore the failure, and no more tests start after it.
 	isComplete := (o.Ended || !r.Expect.Ended) && (o.Started >= r.Expect.Started || b.Failed || !r.Harness)
 	if exit.Code == 0 && isComplete {
 		return o
@@ -149,9 +151,9 @@ func blame(b *wire.Block, harness bool, code int, output string) (failed []strin
 			failed = appendNew(failed, string(record.Text))
 		}
 	}
-	// A test may print such lines itself, so they count only for what the harness cannot see:
-	// package testing fails an example, or a test that panics, after the harness has had its say.
-	const panicked = 2
+	// A test may print "--- FAIL" lines itself, so they count only for what the harness cannot see: package testing fails an
+	// example, or a test that panics, after the harness has recorded its result.
+	const panicked = 2 // the exit status after a panic
 	for _, match := range failLine.FindAllStringSubmatch(output, -1) {
 		if name := match[1]; !harness || strings.HasPrefix(name, "Example") || code == panicked && slices.Contains(passed, name) {
 			failed = appendNew(failed, name)
@@ -170,6 +172,7 @@ func appendNew(names []string, name string) []string {
 	return append(names, name)
 }
 
+// classify returns the reason for a failure. stoppedFor is the watchdog's reason for stopping the process, if it did.
 func classify(stoppedFor result.Reason, testFailed bool, code int, output string) result.Reason {
 	says := func(lineStart string) bool {
 		return strings.HasPrefix(output, lineStart) || strings.Contains(output, "\n"+lineStart)

@@ -1,4 +1,11 @@
 // Package trial runs one test binary once, in a worker's scratch copy, and says how that went.
+//
+// [Worker.RunWithin] takes a [Request] and returns an [Outcome]. The outcome draws on three sources:
+//   - the block, which is memory shared with the process, where the harness records tests, marks and reads (package wire);
+//   - the monitor, which reports the use of files, ports and programs, but only on Linux (package sandbox, and observer.go);
+//   - the exit status and the output.
+//
+// While the process runs, a watchdog holds it to its [Limits], and an allowanceGuard to its [Allowance].
 package trial
 
 import (
@@ -29,16 +36,16 @@ type Pool struct {
 	modes      *modeGuard
 	ports      *portRegistry
 
-	binaries  memo[binaryID, linked]
-	deadlines memo[*project.Suite, bool]
-	modules   memo[string, scratch.Version]
-	tolerated sync.Map // of toleratedWrite
+	binaries  memo[binaryID, linked]        // for linkedInto
+	deadlines memo[*project.Suite, bool]    // for asksDeadline
+	modules   memo[string, scratch.Version] // for wholeModule
+	tolerated sync.Map                      // of toleratedWrite
 
 	turn sync.Mutex // see turnKeeper
 
 	mu       sync.Mutex
 	workers  map[int]*Worker
-	writable map[Room][]string
+	writable map[Room][]string // caches writableIn
 }
 
 // NewPool prepares to run the given suites. Workers is the user's worker count, and allowWrite lists more
@@ -82,8 +89,9 @@ func (p *Pool) Worker(n int) (*Worker, error) {
 		if err != nil {
 			return nil, err
 		}
-		// Linux gives a user 128 inotify instances, and the tests may need some. The workers past the user's count run
-		// tests that wait, so they can afford to check every file instead.
+		// A watched copy is restored faster, but takes an inotify instance. Linux gives a user 128 of those, and the tests may
+		// need some. The workers past the user's count run tests that mostly wait, so they can afford to check every file
+		// instead.
 		const fewWatchers, manyWatchers = 8, 48
 		isWatched := n < min(max(p.size, fewWatchers), manyWatchers)
 		p.workers[n] = &Worker{pool: p, number: n, runner: runner, tree: p.Layout.NewCopy(filepath.Join(runner.Dir, "tree"), isWatched)}
@@ -92,7 +100,7 @@ func (p *Pool) Worker(n int) (*Worker, error) {
 }
 
 // Prepare makes the first workers with their copies of the tree, which their first trials would otherwise wait for.
-// No trial may run meanwhile. Whatever fails here fails again then, and is reported.
+// No trial may run meanwhile. Errors are ignored, since the same step fails again in the first trial, which reports it.
 func (p *Pool) Prepare(workers int) {
 	for n := range workers {
 		if w, err := p.Worker(n); err == nil {
@@ -104,16 +112,16 @@ func (p *Pool) Prepare(workers int) {
 // Size returns the user's worker count.
 func (p *Pool) Size() int { return p.size }
 
-// MaxWorkers returns how many workers are worth their scratch copies, which is never fewer than [Pool.Size].
-// It falls as [Pool.Learn] makes the copies larger.
+// MaxWorkers returns how many workers there may be without their scratch copies together taking too many files or bytes. It is
+// never less than [Pool.Size], and falls as [Pool.Learn] makes the copies larger.
 func (p *Pool) MaxWorkers() int {
 	const most, allFiles, allBytes = 64, 200_000, 1 << 30
 	files, bytes := p.Layout.Size()
 	return max(p.size, min(most, allFiles/max(files, 1), int(allBytes/max(bytes, 1))))
 }
 
-// AllowsMore reports whether the user lets tests write to places that all workers share.
-func (p *Pool) AllowsMore() bool { return len(p.allowWrite) > 0 }
+// HasSharedWritePaths reports whether the user lets tests write to places that all workers share.
+func (p *Pool) HasSharedWritePaths() bool { return len(p.allowWrite) > 0 }
 
 // Close releases the workers.
 func (p *Pool) Close() (err error) {

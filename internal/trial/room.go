@@ -8,12 +8,13 @@ import (
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
-// A Room is what a suite needs beyond the usual: its scratch copy, a temporary directory and Go's caches.
+// A Room says where a suite may write, beyond what every suite gets: its scratch copy, a temporary directory and Go's caches.
 type Room struct {
 	Home    bool // an empty, writable home directory
 	Temp    TempAccess
 	InPlace bool // to run in the user's directory, which only a confined process may
-	// Bare takes away the caches and devices too, and counts every attempt to change a file outside the worker's directories as denied.
+	// Bare takes away even Go's caches and all devices but the null device. Every attempt to change a file outside the worker's
+	// directories then counts as denied, even one that would fail anyway.
 	Bare bool `json:",omitempty"`
 }
 
@@ -37,7 +38,7 @@ func (p *Pool) CodeIsInTemp() bool {
 	return slices.ContainsFunc(SystemTemp(), func(temp string) bool { return holdsAny(temp, p.trees()) })
 }
 
-// devices returns those that tests may write to. With all of /dev, a mutant that runs as root could write to a disk.
+// devices returns the devices that tests may write to. With all of /dev, a mutant that runs as root could write to a disk.
 func devices() []string {
 	return []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/ptmx", "/dev/pts"}
 }

@@ -16,11 +16,12 @@ type turnKeeper struct {
 	turn   *sync.Mutex
 	isHeld bool
 
-	lastSeen time.Duration
-	waited   time.Duration // which counts towards no limit
+	lastSeen time.Duration // the time of the previous sample
+	waited   time.Duration // the time spent waiting for the turn, which counts towards no limit
 }
 
-// update is called at each sample of the process.
+// update is called at each sample of the process. The harness counts, in the block, the turns that it has asked for and ended.
+// It waits before a test until update has raised TurnsGranted to match.
 func (k *turnKeeper) update(b *wire.Block, now time.Duration) {
 	if k.isHeld && b.TurnsEnded == b.TurnsGranted {
 		k.release()

@@ -9,12 +9,13 @@ import (
 	"github.com/gomut/gomut/internal/trial/sandbox"
 )
 
-// This file holds the last resorts of a system without a monitor. Each can only make gomut more careful:
-// it may take a kill away or have a trial repeated, and never makes a kill.
+// Without a monitor, gomut must guess from a process's output and its reads whether it was denied a write, found a port busy or
+// used a shared file. A wrong guess can take a kill away or have a trial repeated, but never makes a kill.
 
 var deniedMessage = regexp.MustCompile(`(?i)\b(?:open|openat|mkdir|mkdirat|remove|unlinkat|RemoveAll|rename|link|symlink|truncate|unix|create|touch) '?([^:']+)'?: (?:bind: )?permission denied`)
 
-// reportedDenial finds, in what a process printed, a write that only the sandbox has refused.
+// reportedDenial looks for "permission denied" in a process's output, and returns a path that the user could write to but the
+// sandbox does not allow. It returns "" if there is none.
 func (w *Worker) reportedDenial(r Request, output string) string {
 	if !strings.Contains(output, "ermission denied") || !sandbox.CanConfine() {
 		return ""

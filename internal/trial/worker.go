@@ -23,16 +23,16 @@ type Worker struct {
 	number int
 	runner *sandbox.Runner
 	tree   *scratch.Copy
-	envs   map[envKey][]string
+	envs   map[envKey][]string // caches the environment of the latest trial
 }
 
 // A Request describes a trial.
 type Request struct {
-	Suite  *project.Suite
-	Binary string
-	Room   Room
-	Limits Limits
-	Batch  bool // see [sandbox.Command]
+	Suite    *project.Suite
+	Binary   string
+	Room     Room
+	Limits   Limits
+	CPUBound bool // see [sandbox.Command]
 	// Isolated has the trial stopped just before it touches anything that another can see. It needs [Pool.CanIsolate].
 	Isolated bool
 
@@ -43,7 +43,7 @@ type Request struct {
 	Args          []string          // more flags for the binary
 	// OnlyArgs, unless it is nil, stands in for all flags, for a binary that does not hold the user's tests.
 	OnlyArgs []string
-	// Expect says what the unmutated run did, without which an exit status of zero is no pass.
+	// Expect says how far the unmutated run got. A process that exits with status 0 before getting as far has not passed.
 	Expect Progress
 
 	// The rest needs a binary with gomut's harness.
@@ -51,15 +51,16 @@ type Request struct {
 	Mutant  string
 	Plan    []string // the tests to run, in order; none for all
 	Probe   bool     // record marks
-	Trace   bool     // and those of each test
+	Trace   bool     // also record the marks of each test separately
 	Watch   bool     // notice a failure in a test that never returns
 
-	// LeavesLoops has a test that has failed return from its table, if FailFast is set. It may then skip code that cleans up.
+	// LeavesLoops makes a test that loops over a table return before the next row once it has failed, if FailFast is set. The
+	// test may then skip code that cleans up.
 	LeavesLoops bool
 
 	Turns     []string // tests that no two trials may run at the same time
 	Leftovers bool     // say what the tests leave behind for later ones
-	Together  bool     // say so for all of them together, which costs far less
+	Together  bool     // with Leftovers: only for all tests together, which takes far fewer snapshots
 }
 
 // Progress is how far a process came.
@@ -81,7 +82,8 @@ func (w *Worker) Run(ctx context.Context, r Request) (*Outcome, error) {
 
 // RunWithin carries out a trial. Whatever earlier ones did to the scratch copy is undone first.
 func (w *Worker) RunWithin(ctx context.Context, r Request, a Allowance) (*Outcome, error) {
-	// One call may start several processes, each of which begins busy. The caller hears only of the changes.
+	// A trial that is repeated starts several processes, and each is sampled many times. The caller is told only when the state
+	// changes.
 	if tell := a.Idle; tell != nil {
 		wasIdle := false
 		a.Idle = func(idle bool) {
@@ -101,11 +103,11 @@ func (w *Worker) run(ctx context.Context, r Request, a Allowance) (*Outcome, err
 	w.fillBlock(r)
 	watch := &watchdog{limits: r.Limits, block: w.Block(), disk: diskGauge{dirs: []string{w.runner.Dir, w.runner.Temp}}}
 	watch.turns = turnKeeper{turn: &w.pool.turn}
-	ration, seen := &rationer{allowance: a, watchdog: watch}, &observer{worker: w, request: r}
+	guard, seen := &allowanceGuard{allowance: a, watchdog: watch}, &observer{worker: w, request: r}
 	exit, err := w.runner.Run(ctx, sandbox.Command{
 		Path: r.Binary, Args: w.args(r), Dir: w.dir(r), Env: w.env(r), Writable: w.pool.writableIn(r.Room),
-		Batch: r.Batch, SeesAttempts: r.Room.Bare, MaxCommit: ration.maxCommit(), Observe: seen.observe,
-	}, func(status sandbox.Status) bool { return !seen.heldBack.Load() && ration.mayGoOn(status) })
+		CPUBound: r.CPUBound, SeesAttempts: r.Room.Bare, MaxCommit: guard.maxCommit(), Observe: seen.observe,
+	}, func(status sandbox.Status) bool { return !seen.heldBack.Load() && guard.mayGoOn(status) })
 	watch.turns.release()
 	seen.clashed = w.pool.ports.release(seen)
 	if errors.Is(err, fs.ErrNotExist) && r.Room.Temp != NoTemp {
@@ -118,7 +120,7 @@ func (w *Worker) run(ctx context.Context, r Request, a Allowance) (*Outcome, err
 		return &Outcome{Usage: exit.Usage, Inputs: Inputs{}, HeldBack: true, Failure: result.Exit}, nil
 	}
 	outcome := w.outcome(r, exit, watch, seen)
-	if ration.ranShort || ration.hitBackstop(outcome.Failure) {
+	if guard.ranShort || guard.hitBackstop(outcome.Failure) {
 		return &Outcome{Usage: exit.Usage, Inputs: Inputs{}, RanShort: true, Failure: result.Memory}, nil
 	}
 	if r.Leftovers && !w.addLeftovers(r, outcome) {
@@ -129,7 +131,8 @@ func (w *Worker) run(ctx context.Context, r Request, a Allowance) (*Outcome, err
 		outcome.tolerated = seen.deniedPaths()
 		w.pool.tolerate(r.Suite, outcome.tolerated)
 	}
-	// After a failure, -test.failfast lets a second m.Run pass without running anything.
+	// A TestMain may call m.Run again after a failure, as a retry. With -test.failfast the second call passes without running
+	// anything, so this pass means nothing, and the trial is repeated without that flag.
 	if r.FailFast && outcome.Passed() && w.sawFailure(r) {
 		r.FailFast = false
 		return w.run(ctx, r, a)
@@ -152,6 +155,7 @@ func (w *Worker) dir(r Request) string {
 	return w.tree.Path(r.Suite.Dir)
 }
 
+// tidy prepares the worker's directories for a request: it restores the scratch copy, empties the home, and applies any patch.
 func (w *Worker) tidy(r Request) error {
 	err := w.tree.Restore()
 	if r.Room.Home {

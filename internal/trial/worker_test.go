@@ -194,7 +194,7 @@ func TestRooms(t *testing.T) {
 	b.expectPrinted(tryAll, Request{Room: Room{Temp: BesideCode}}, "allowed cache modules outside")
 	b.expectPrinted(tryAll, Request{Room: Room{Temp: WholeTemp}}, "allowed cache modules outside home other m")
 	b.expectPrinted("for d in null zero full random urandom; do : >/dev/$d; done", Request{}, "")
-	if !b.pool.CodeIsInTemp() || !b.pool.AllowsMore() || b.pool.Size() != 2 {
+	if !b.pool.CodeIsInTemp() || !b.pool.HasSharedWritePaths() || b.pool.Size() != 2 {
 		t.Errorf("the pool is %+v", b.pool)
 	}
 }

@@ -17,7 +17,7 @@ type call struct {
 	*watch
 	thread   int
 	args     [6]uint64
-	confined bool
+	confined bool // Landlock is in force
 	// isRefused makes the call fail.
 	isRefused bool
 }
@@ -32,8 +32,8 @@ func ReadMemory(pid int, address uint64, buffer []byte) error {
 	return err
 }
 
-// succeeded reports whether a look at the process worked. If the system has forbidden it, an event may have been
-// missed. Any other error means that the process is dead, or that its call is about to fail in the same way.
+// succeeded reports whether an attempt to inspect the process worked. If the system has forbidden it, an event may have been
+// missed, which is recorded. Any other error means that the process is dead, or that its call is about to fail in the same way.
 func (c *call) succeeded(err error) bool {
 	if errors.Is(err, os.ErrPermission) || errors.Is(err, errors.ErrUnsupported) {
 		c.missed.Store(true)
@@ -71,9 +71,11 @@ func (c *call) word(arg int) uint64 {
 // proc returns the path of one of the thread's entries in /proc.
 func (c *call) proc(name string) string { return "/proc/" + strconv.Itoa(c.thread) + "/" + name }
 
-// announce notes that a program has started.
+// announce handles a call that programs make as they start; see growthRules. The first such program is the command itself. A
+// later one is reported if it is another executable, and a new process waits until the sampler has counted it.
 func (c *call) announce() {
-	// The Go runtime repeats its call now and then, on another thread than the first.
+	// The Go runtime repeats its call now and then on other threads, which is no start. Signal 0 to the thread as its own
+	// process fails unless it is a process's first thread.
 	if errors.Is(unix.Tgkill(c.thread, c.thread, 0), unix.ESRCH) {
 		return
 	}
@@ -91,7 +93,8 @@ func (c *call) announce() {
 	}
 }
 
-// reserveHeap notes that a Go program's heap is about to grow. The first reservation is part of every start.
+// reserveHeap holds a Go program whose heap is about to grow until the sampler has measured it. The first reservation passes at
+// once if it is of the usual size, since every program makes it as it starts.
 func (c *call) reserveHeap() {
 	c.heaps++
 	if size := c.args[1]; c.heaps > 1 || size > heapArena {

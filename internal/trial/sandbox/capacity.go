@@ -1,6 +1,6 @@
 package sandbox
 
-// What is assumed of a system that does not tell.
+// These are assumed where the system does not report its limits.
 const (
 	assumedMemory    = 4 << 30
 	assumedProcesses = 1024

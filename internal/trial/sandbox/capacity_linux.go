@@ -25,7 +25,8 @@ func capacity() (memory uint64, processes int) {
 	return memory, int(min(tasks/threadsEach, math.MaxInt32))
 }
 
-// readCapacity returns the least that the machine, and each control group around this process, has left.
+// readCapacity returns the memory and the number of tasks (threads) that are left under the tightest limit, whether that is the
+// machine's or that of a control group around this process.
 func readCapacity(root fs.FS) (memory, tasks uint64) {
 	number := func(file, key string) (uint64, bool) {
 		text, _ := fs.ReadFile(root, file) // what a system does not have sets no limit
@@ -54,7 +55,8 @@ func readCapacity(root fs.FS) (memory, tasks uint64) {
 		tasks = min(tasks, left(file, "", 0))
 	}
 	for _, dir := range controlGroups(root) {
-		// The kernel drops cached files before it lets a group run out. Version 2 comes first here, then version 1.
+		// Cached files count as free, since the kernel drops them before it lets a group run out of memory. Here and below, the
+		// names from cgroup v2 come first, and then those from v1.
 		inactive, _ := number(dir+"/memory.stat", "inactive_file ")
 		active, _ := number(dir+"/memory.stat", "active_file ")
 		totalInactive, _ := number(dir+"/memory.stat", "total_inactive_file ")

@@ -10,11 +10,12 @@ import (
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
-// This file follows landlock(7). The go-landlock library would confine all of gomut's threads, and brings in cgo.
+// This file follows landlock(7). It does not use the go-landlock library, which would confine all of gomut's threads and needs
+// cgo.
 
 // CanConfine reports whether this system can keep a process from writing outside its Writable paths.
 func CanConfine() bool {
-	// The first version denies every rename between directories, which ordinary tests need.
+	// Version 1 of Landlock denies every rename between directories, which ordinary tests need.
 	return askLandlock(unix.LANDLOCK_CREATE_RULESET_VERSION) >= 2
 }
 
@@ -30,6 +31,7 @@ func MayWrite(path string) bool {
 
 func onMainThread() bool { return unix.Gettid() == os.Getpid() }
 
+// askLandlock returns the kernel's Landlock version or its bit set of errata, as the question says. It returns 0 on any error.
 func askLandlock(question uintptr) uintptr {
 	answer, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, question)
 	if errno != 0 {

@@ -28,6 +28,7 @@ func (c *call) file(arg int) file { return file{c.proc("cwd"), c.text(arg)} }
 // fileAt returns the path that one argument points to, from the directory whose descriptor is in another.
 func (c *call) fileAt(dirArg, arg int) file { return file{c.descriptor(dirArg), c.text(arg)} }
 
+// descriptor returns the link in /proc for the descriptor in an argument. AT_FDCWD stands for the working directory.
 func (c *call) descriptor(arg int) string {
 	if fd := int32(c.args[arg]); fd != unix.AT_FDCWD {
 		return c.proc("fd/" + strconv.Itoa(int(fd)))
@@ -45,17 +46,19 @@ func (c *call) named(f file) string {
 	return filepath.Join(dir, f.name)
 }
 
-// A place is where a file leads.
+// A place is a file after resolution. Its path and named are as in [Event].
 type place struct {
 	path, named string
 	exists      bool
 }
 
-// locate has the kernel resolve a path as it will for the process. It reports false if the place is among
-// the runner's own, or if not even its directory exists.
+// locate has the kernel resolve a path as it will for the process. If the last name is a link, followLast says whether to
+// follow it. It reports false if there is nothing to report: the place is in the runner's own directories, or not even its
+// directory exists.
 func (c *call) locate(f file, followLast bool) (place, bool) {
 	p := place{named: c.named(f)}
-	// Most writes go to the temporary directory, which starts empty and so holds no link that was not seen being made.
+	// Most writes go to the temporary directory. That starts empty, so until the process makes a symbolic link, no path in it
+	// can lead outside, and none needs resolving.
 	if !c.madeLinks && strings.HasPrefix(p.named, c.temp+"/") {
 		return p, false
 	}
@@ -97,7 +100,8 @@ func resolve(route string, flags int) (string, bool) {
 	return path, err == nil
 }
 
-// write reports a change to a place. Guarded is the file, or its directory, whose permissions govern that change.
+// write reports a change to a place, unless the file permissions forbid it anyway. The path guarded is the one whose
+// permissions govern the change: the file itself for a write, and its directory for a creation or removal.
 func (c *call) write(p place, guarded string) {
 	switch {
 	case unix.Access(guarded, unix.W_OK) != nil:

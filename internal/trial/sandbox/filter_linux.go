@@ -14,10 +14,11 @@ import (
 type rule struct {
 	number uint32
 	only   []condition // all must hold
-	look   func(*call)
+	look   func(*call) // what the monitor does with such a call
 }
 
-// A condition compares one half of an argument, after a subtraction and a mask, with a value.
+// A condition compares 32 bits of an argument, x, with a value: (x - subtract) & mask is equal to it, or greater. Classic BPF
+// has only 32-bit words, so each half of an argument is tested on its own.
 type condition struct {
 	offset         uint32 // in struct seccomp_data
 	subtract, mask uint32
@@ -29,6 +30,7 @@ type condition struct {
 // The offsets in struct seccomp_data, on a little-endian machine.
 const numberOffset, architectureOffset = 0, 4
 
+// low and high return the offsets of the two halves of a system call's argument.
 func low(arg uint32) uint32  { return 16 + 8*arg }
 func high(arg uint32) uint32 { return low(arg) + 4 }
 
@@ -43,7 +45,8 @@ func not(c condition) condition {
 	return c
 }
 
-// outside holds for all values but those from first to last.
+// outside holds for all values but those from first to last. A value below first wraps around in the unsigned subtraction, so
+// one comparison tests both ends.
 func outside(offset, first, last uint32) condition {
 	return condition{offset: offset, subtract: first, mask: math.MaxUint32, comparison: unix.BPF_JGT, value: last - first}
 }
@@ -52,7 +55,7 @@ func outside(offset, first, last uint32) condition {
 // The kernel works out once which numbers are always allowed, so those do not pay for the filter's length.
 func compile(architecture uint32, rules []rule, action uint32) []unix.SockFilter {
 	const load, verdict = unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, unix.BPF_RET | unix.BPF_K
-	const conditionLen = 4
+	const conditionLen = 4 // instructions for each condition
 	program := []unix.SockFilter{
 		{Code: load, K: architectureOffset},
 		{Code: unix.BPF_JMP | unix.BPF_JEQ, K: architecture, Jt: 1},

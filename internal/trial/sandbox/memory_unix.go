@@ -43,8 +43,8 @@ func newSharedMemory(dir, name string) (*sharedMemory, error) {
 func (m *sharedMemory) close() error { return errors.Join(unix.Munmap(m.mapped), m.file.Close()) }
 
 // handOut returns the files and the environment with which a process finds the memory. The caller must call done
-// once the process has started. The descriptor is a new and locked one, so that the lock lasts for just as long as
-// any descendant keeps it open.
+// once the process has started. The process gets a newly opened descriptor with a shared lock on it. The lock lasts for as long
+// as any descendant keeps that descriptor open, which is how reclaim finds out that one is still alive.
 func (m *sharedMemory) handOut(streams []*os.File, env []string) (files []*os.File, _ []string, done func(), err error) {
 	held, err := os.OpenFile(m.path, os.O_RDWR, 0)
 	if err != nil {
@@ -59,7 +59,8 @@ func (m *sharedMemory) handOut(streams []*os.File, env []string) (files []*os.Fi
 	return files, env, func() { _ = held.Close() }, nil
 }
 
-// reclaim ends the processes that still have the descriptor. They have left their group, and were never seen.
+// reclaim kills any process that still has the descriptor after its tree was ended. Such a process has left its process group,
+// and no sample has seen it.
 func (m *sharedMemory) reclaim() {
 	fd := int(m.file.Fd())
 	if unix.Flock(fd, unix.LOCK_EX|unix.LOCK_NB) != nil || unix.Flock(fd, unix.LOCK_UN) != nil {

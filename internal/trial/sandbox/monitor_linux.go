@@ -11,7 +11,7 @@ import (
 
 // The monitor follows seccomp_unotify(2). The kernel stops a thread at each system call that the filter picks, and
 // the monitor reads the call's arguments, reports an event, and lets the call go on unchanged, or fail.
-// A hostile process could deceive it, and it is Landlock that protects the user's files.
+// A hostile process could deceive the monitor, so the user's files are protected by Landlock and not by it.
 
 // notification is struct seccomp_notif.
 type notification struct {

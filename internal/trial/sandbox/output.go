@@ -6,7 +6,7 @@ import (
 	"os"
 )
 
-// maxOutput is the size past which the output starts afresh, so that endless printing fills neither memory nor disk.
+// maxOutput is the size past which the output so far is discarded, so that endless printing fills neither memory nor disk.
 const maxOutput = 32 << 20
 
 // createOutput returns a file for what processes print. It lies in memory where the system allows, since

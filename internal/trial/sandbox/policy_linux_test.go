@@ -15,7 +15,7 @@ func TestOnlyABatchJobRunsUnderThatPolicy(t *testing.T) {
 	}
 	r := newRunner(t)
 	for _, want := range []int{unix.SCHED_BATCH, unix.SCHED_NORMAL} {
-		run(t, r, Command{Path: "/bin/cat", Args: []string{"/proc/self/stat"}, Writable: []string{os.DevNull}, Batch: want == unix.SCHED_BATCH}, always)
+		run(t, r, Command{Path: "/bin/cat", Args: []string{"/proc/self/stat"}, Writable: []string{os.DevNull}, CPUBound: want == unix.SCHED_BATCH}, always)
 		const policyField = 41 // See proc_pid_stat(5).
 		if fields := strings.Fields(r.Output()); len(fields) < policyField || fields[policyField-1] != strconv.Itoa(want) {
 			t.Errorf("want the policy %d in %q", want, fields)

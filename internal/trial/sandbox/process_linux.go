@@ -14,9 +14,9 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// newGroup makes an empty process group for a runner's processes to join. A process that leads its group cannot
-// call setsid, and under go test none does. The leader here is a process that is killed at once and not waited
-// for, which keeps the group in being and its number from being given out again. Zero stands for no group.
+// newGroup makes a process group for a runner's processes to join, or returns 0 if it cannot. A test binary should not lead its
+// own group: a leader cannot call setsid, and under go test the binary is no leader. So the leader is a dummy process that is
+// killed at once and not waited for until release. As a zombie, it keeps the group alive and its number from being reused.
 func newGroup(program string) (id int, release func()) {
 	leader, err := os.StartProcess(program, []string{program, "version"}, &os.ProcAttr{Sys: &syscall.SysProcAttr{Setpgid: true}})
 	if err != nil {
@@ -26,8 +26,8 @@ func newGroup(program string) (id int, release func()) {
 	return leader.Pid, func() { _, _ = leader.Wait() }
 }
 
-// sacrifice makes a process, and its later children, the kernel's first choice when the machine runs out of memory.
-func sacrifice(pid int) {
+// preferForOOMKill makes a process, and its later children, the kernel's first choice when the machine runs out of memory.
+func preferForOOMKill(pid int) {
 	_ = os.WriteFile(fmt.Sprintf("/proc/%d/oom_score_adj", pid), []byte("1000"), 0) // it may have exited
 }
 

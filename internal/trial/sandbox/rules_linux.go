@@ -21,22 +21,26 @@ func rules() []rule {
 // heapArena is the unit in which the Go runtime reserves its heap on 64-bit Linux.
 const heapArena = 64 << 20
 
+// growthRules picks the calls by which a process tree grows: the start of a program, and a reservation of Go heap.
 func growthRules() []rule {
-	// The runtime reserves heap while it holds a lock that the monitor needs, so gomut's own reservations must pass.
-	// They lie side by side. Each process puts its heap at a random address, and seldom within 64 GiB of gomut's.
+	// gomut's own heap reservations must not be stopped: the Go runtime makes them while it holds a lock that the monitor
+	// needs, so gomut would deadlock. The filter tells them apart by address. They lie side by side around own, the high half
+	// of an address in gomut's heap. Another process puts its heap at a random address, which is seldom within 64 GiB of that.
 	const near = 16 // in units of 4 GiB
 	own := uint32(uintptr(unsafe.Pointer(unsafe.SliceData(make([]byte, 1<<17)))) >> 32)
 	return []rule{
-		// In place of execve, a program announces itself by a call that its start-up code makes. The C libraries
-		// make the first of these, and the Go runtime makes the second with a buffer of a size that is all its own.
-		// It repeats that call on another thread, whose stack lies far below the first, and which need not wait.
+		// Since execve cannot be picked, a new program is recognised by a call in its start-up code. The C libraries call
+		// set_tid_address. The Go runtime calls sched_getaffinity with a buffer of 8192 bytes, a size that is peculiar to it.
+		// It repeats that call later on another thread, so the rule also requires the buffer to lie in the top quarter of the
+		// address space, where the first thread's stack is.
 		{unix.SYS_SET_TID_ADDRESS, nil, (*call).announce},
 		{unix.SYS_SCHED_GETAFFINITY, []condition{equals(low(1), 8192), outside(high(2), 0, uint32(firstStack()>>32)/4*3)}, (*call).announce},
+		// The Go runtime reserves heap as anonymous memory with no access, in whole arenas, at an address of its own choice.
 		{unix.SYS_MMAP, []condition{
 			equals(low(2), unix.PROT_NONE), equals(low(3), unix.MAP_ANONYMOUS|unix.MAP_PRIVATE), masked(low(1), heapArena-1, 0),
 			not(equals(high(0), 0)), outside(high(0), own-near, own+near),
 		}, (*call).reserveHeap},
-		// What is asked through a ring never passes the filter.
+		// Operations submitted through io_uring bypass the filter, so the events are incomplete from then on.
 		{unix.SYS_IO_URING_SETUP, nil, func(c *call) { c.missed.Store(true) }},
 	}
 }

@@ -20,7 +20,7 @@ func olderFileRules() []rule {
 	}
 }
 
-// olderSealedCalls lists those of them that [Seal] forbids.
+// olderSealedCalls lists the calls that [Seal] forbids and that newer architectures, such as arm64, do not have.
 func olderSealedCalls() []uint32 {
 	return []uint32{unix.SYS_FORK, unix.SYS_VFORK, unix.SYS_CHMOD, unix.SYS_CHOWN, unix.SYS_LCHOWN, unix.SYS_UTIME, unix.SYS_UTIMES, unix.SYS_FUTIMESAT}
 }

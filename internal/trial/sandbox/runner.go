@@ -24,12 +24,12 @@ type Runner struct {
 	Block *wire.Block // shared with the process
 
 	sandbox      *Sandbox
-	tempInfo     fs.FileInfo
+	tempInfo     fs.FileInfo // Temp as it was made, to notice if a test replaces it
 	memory       *sharedMemory
 	input        *os.File
 	output       *os.File
-	starters     map[string]*starter // by writable set
-	group        int
+	starters     map[string]*starter // one for each set of writable paths, since a thread's confinement cannot be undone
+	group        int                 // the process group that its processes join; see newGroup
 	releaseGroup func()
 }
 
@@ -41,8 +41,9 @@ type Command struct {
 	Writable  []string // beside the runner's own directories
 	// SeesAttempts asks for a DeniedWrite even where the call is bound to fail on this machine, as on a missing file.
 	SeesAttempts bool
-	// Batch says that the process computes, and that it matters little how soon one of its threads runs after it is woken.
-	Batch bool
+	// CPUBound says that the process mostly computes, so that it matters little how soon one of its threads runs after it is
+	// woken. On Linux it then runs under SCHED_BATCH; see setPolicy.
+	CPUBound bool
 	// MaxCommit, unless it is zero, is the memory past which Windows refuses an allocation.
 	MaxCommit uint64
 	// Observe, unless it is nil, is told of each event while the thread that caused it is stopped. If it returns false, that call fails.
@@ -63,7 +64,8 @@ type Usage struct {
 type Status struct {
 	Usage
 	Idle bool // they have stopped using a processor, but for brief moments
-	// Wanted, unless it is zero, is the memory that they will have if they fill the heap that one is about to reserve.
+	// Wanted is zero unless one of the processes is about to reserve more heap. It is then their present memory plus that
+	// reservation.
 	Wanted uint64
 }
 
@@ -175,9 +177,9 @@ func (r *Runner) start(s *starter, c Command) (*proctree.Tree, <-chan ending, er
 	var tree *proctree.Tree
 	started, exited := make(chan error, 1), make(chan ending, 1)
 	s.jobs <- func() {
-		if c.Batch != s.isBatch {
-			s.isBatch = c.Batch
-			setBatch(c.Batch)
+		if c.CPUBound != s.isCPUBound {
+			s.isCPUBound = c.CPUBound
+			setPolicy(c.CPUBound)
 		}
 		var err error
 		options := proctree.Options{Group: r.group, Memory: c.MaxCommit, Table: &r.sandbox.table}

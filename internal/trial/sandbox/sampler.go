@@ -7,13 +7,14 @@ import (
 	"github.com/gomut/gomut/internal/sys/proctree"
 )
 
-// Looking at a process takes a processor from it, and dozens may be waiting at once, so each kind of look is as rare as it can be.
+// Sampling takes processor time from the tests, and dozens of processes may be waiting at once. So each kind of sample is taken
+// as rarely as it can be.
 const (
-	busyTick = 10 * time.Millisecond // most processes are over before the first
-	idleTick = 50 * time.Millisecond
+	busyTick = 10 * time.Millisecond // between samples of a busy tree; most processes end before the first
+	idleTick = 50 * time.Millisecond // between samples of an idle tree
 
-	descendantsEvery = 10 // ticks, for a tree whose new programs announce themselves
-	orphansEvery     = time.Second
+	descendantsEvery = 10          // ticks between searches for new descendants, unless depth sees a reason for more
+	orphansEvery     = time.Second // between searches for processes whose parents have exited
 )
 
 // A sampler measures one process tree while it runs.
@@ -26,8 +27,8 @@ type sampler struct {
 	idleness  idleness
 	ticks     int
 	orphansAt time.Duration
-	starved   time.Duration // for a processor
-	delayed   time.Duration // for the monitor's answers
+	starved   time.Duration // time that the tree has waited for a processor
+	delayed   time.Duration // time that it is estimated to have waited for the monitor
 }
 
 // follow samples the tree until its root has exited, and kills it as soon as mayGoOn says no.
@@ -80,10 +81,10 @@ func (s *sampler) beforeGrowth(g growth) Status {
 	return status
 }
 
-// tick takes the regular sample, which has come late by some time.
+// tick takes the regular sample. The argument says how long after its due time the sample is being taken.
 func (s *sampler) tick(late time.Duration) Status {
 	if s.ticks == 0 {
-		sacrifice(s.tree.Root.Pid)
+		preferForOOMKill(s.tree.Root.Pid)
 	}
 	s.ticks++
 	// When gomut is too busy to sample on time, it is as slow to answer the system calls that it monitors.
@@ -100,6 +101,8 @@ func (s *sampler) tick(late time.Duration) Status {
 	return Status{Usage: s.usage, Idle: s.idleness.idle}
 }
 
+// depth returns how thoroughly the next sample searches for the tree's processes. A busy tree is searched every time if it has
+// had children, or if the monitor cannot be relied on to report new ones.
 func (s *sampler) depth() proctree.Depth {
 	hasChildren := s.usage.Processes > 1
 	switch now := time.Since(s.began); {

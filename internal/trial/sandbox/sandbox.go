@@ -2,6 +2,11 @@
 // and on Linux unable to write outside the places that it is given.
 //
 // On Linux a monitor also reports what the processes do to files and sockets, as [Event] values.
+//
+// A [Sandbox] has a [Runner] for each worker. A runner starts its processes from a starter, which is a thread of gomut that is
+// under Landlock (confine_linux.go) and a seccomp filter (monitor_linux.go), so that they inherit both. A sampler then measures
+// the process with its descendants, together called the tree, until it ends. If gomut itself dies, a separate process, the
+// janitor, kills what is left and removes the files.
 package sandbox
 
 import (

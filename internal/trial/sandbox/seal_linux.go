@@ -10,13 +10,15 @@ import (
 
 // Seal returns a seccomp filter for a process to put itself under, with the number of the system call that installs it.
 // The filter ends the process at any use of the network, start of a program, or change to a file that Landlock does not cover.
-// A mere error would not do, since the process would go on, and a test made from what it did would try the same for real.
-// The filter is nil where the sandbox cannot both deny and see a write.
+// Returning an error would not do: gomut suggest, which uses the filter, would record how the code handles that error and write
+// a test from it, and that test would make the call for real when the user ran it. The filter is nil where the sandbox cannot
+// both deny and see a write.
 func Seal() (call uintptr, filter []uint64) {
 	if !CanConfine() || !CanMonitor() {
 		return 0, nil
 	}
-	// The C library makes its threads with clone3, whose flags no filter can read. A child made that way can start no program.
+	// clone is forbidden unless it makes a thread. clone3 must stay allowed, since the C library makes its threads with it and
+	// no filter can read its flags. A child process made that way still cannot start a program.
 	rules := []rule{{number: unix.SYS_CLONE, only: []condition{masked(low(0), unix.CLONE_THREAD, 0)}}}
 	for _, number := range slices.Concat(olderSealedCalls(), []uint32{
 		unix.SYS_SOCKET, unix.SYS_EXECVE, unix.SYS_EXECVEAT, unix.SYS_KILL, unix.SYS_PIDFD_SEND_SIGNAL, unix.SYS_PTRACE, unix.SYS_IO_URING_SETUP,

@@ -64,8 +64,8 @@ func (c *call) connect(a socketAddress) {
 	}
 }
 
-// listen borrows the socket to ask for its port. Some containers forbid that. The event is then left out,
-// so that a call to the port looks like one to another's server, which errs on the safe side.
+// listen reports the port of a socket, which it learns by duplicating the process's descriptor. Some containers forbid that.
+// The event is then left out, so a connection to the port looks like one to an outside server, which errs on the safe side.
 func (c *call) listen() {
 	status, _ := os.ReadFile(c.proc("status"))
 	_, rest, _ := strings.Cut(string(status), "\nTgid:")

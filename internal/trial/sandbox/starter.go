@@ -3,11 +3,12 @@ package sandbox
 import "runtime"
 
 // A starter is a thread that is confined and monitored, so that the processes which it starts are too.
-// That costs them nothing, where a helper program would double the time that they take to start.
+// Inheriting the restrictions costs nothing, whereas a helper program that applied them would double the time that a process
+// takes to start.
 type starter struct {
-	jobs    chan func()
-	monitor *monitor // nil where the system offers none
-	isBatch bool     // only its own thread uses this
+	jobs       chan func()
+	monitor    *monitor // nil where the system offers none
+	isCPUBound bool     // only its own thread uses this
 }
 
 func newStarter(writable []string) (*starter, error) {
@@ -21,7 +22,8 @@ func (s *starter) serve(writable []string, ready chan<- error) {
 	// The thread is never unlocked, so it ends with this goroutine and no other runs under its restrictions.
 	runtime.LockOSThread()
 	if onMainThread() {
-		// That thread stands for the whole process and never ends. Holding it forces the next try onto another.
+		// The main thread must not be confined, since it stands for the whole process and never ends. Keeping it locked here
+		// forces the new goroutine onto another thread.
 		defer runtime.UnlockOSThread()
 		other := make(chan error)
 		go s.serve(writable, other)

@@ -44,7 +44,8 @@ func removeTemps(sandboxDir string) (err error) {
 }
 
 // emptyTemp undoes what the last process did to the temporary directory. It keeps the directory itself if it can,
-// because the permission to write there belongs to the directory and not to its name.
+// because Landlock grants access to a directory and not to its name. If a test has replaced the directory, the starters are
+// closed, so that new ones are granted the new directory.
 func (r *Runner) emptyTemp() error {
 	info, err := os.Lstat(r.Temp)
 	if err != nil || !info.IsDir() || !os.SameFile(info, r.tempInfo) {

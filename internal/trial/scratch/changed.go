@@ -15,7 +15,8 @@ func (c *Copy) Changed() bool {
 	return c.version != c.layout.version || differs(c.dir, c.layout.root)
 }
 
-// differs relies on Restore giving each directory a time of its own, which a new or removed entry changes.
+// differs reports whether anything at or below path is not as n says. It need not list directories: Restore sets each one's
+// modification time to a known value, which a new or removed entry changes.
 func differs(path string, n *node) bool {
 	info, err := os.Lstat(path)
 	if err != nil || !n.describes(path, info) || n.children != nil && !info.ModTime().Equal(n.modTime) {

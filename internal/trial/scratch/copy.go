@@ -36,7 +36,7 @@ func (c *Copy) Path(original string) string {
 	return filepath.Join(c.dir, filepath.Join(split(original)...))
 }
 
-// Original undoes Path.
+// Original undoes Path. It reports false if the path does not lie in the copy.
 func (c *Copy) Original(path string) (string, bool) {
 	const separator = string(filepath.Separator)
 	rest, ok := strings.CutPrefix(path, c.dir+separator)
@@ -51,7 +51,8 @@ func (c *Copy) Original(path string) (string, bool) {
 func (c *Copy) Replace(original string, text []byte) error {
 	c.layout.mu.RLock()
 	defer c.layout.mu.RUnlock()
-	// Through a link, the write would reach the user's file.
+	// If the directory is not a real one in the copy, nothing is written, since the write could reach the user's file through a
+	// link.
 	if dir := c.layout.find(filepath.Dir(original)); dir == nil || dir.children == nil {
 		return nil
 	}
@@ -85,7 +86,8 @@ func (c *Copy) Restore() error {
 	return c.repair(c.dir, c.layout.root, onTheWay)
 }
 
-// repair makes path what n says. Unless only is nil, it enters only those directories and new ones.
+// repair makes path match n. If only is not nil, it skips each directory that is not listed there and whose modification time
+// is unchanged.
 func (c *Copy) repair(path string, n *node, only map[string]bool) error {
 	info, err := os.Lstat(path)
 	exists := err == nil
@@ -119,6 +121,7 @@ func (c *Copy) repair(path string, n *node, only map[string]bool) error {
 	return n.write(path)
 }
 
+// repairDir repairs a directory's entries. If entriesChanged is set, it first removes those that the layout does not have.
 func (c *Copy) repairDir(path string, n *node, entriesChanged bool, only map[string]bool) error {
 	if entriesChanged {
 		c.watcher.add(path) // it may be another directory by the same name
@@ -143,7 +146,8 @@ func (c *Copy) repairDir(path string, n *node, entriesChanged bool, only map[str
 	return os.Chtimes(path, time.Time{}, n.modTime)
 }
 
-// describes reports whether path is as n says. A copy bears the old time of its original, and any write changes that.
+// describes reports whether path is as n says. It need not read a file: the copy is given its original's modification time, and
+// any write changes that.
 func (n *node) describes(path string, info fs.FileInfo) bool {
 	switch {
 	case n.children != nil:
@@ -155,7 +159,8 @@ func (n *node) describes(path string, info fs.FileInfo) bool {
 	return info.Mode() == n.mode && info.Size() == n.size && info.ModTime().Equal(n.modTime)
 }
 
-// linkTarget keeps the user's own absolute links inside the copy.
+// linkTarget returns the target for a link in the copy. One of the user's own links with an absolute target is redirected to
+// the target's place in the copy, if it has one.
 func (c *Copy) linkTarget(n *node) string {
 	if !n.standIn && filepath.IsAbs(n.link) && c.layout.find(n.link) != nil {
 		return c.Path(n.link)

@@ -15,10 +15,10 @@ import (
 	"time"
 )
 
-// A Budget bounds what one call copies. The rest gets stand-ins.
+// A Budget bounds what one call of [Layout.Add] copies. The rest gets stand-ins.
 type Budget struct {
 	Files           int
-	Bytes, FileSize int64
+	Bytes, FileSize int64 // for all files together, and for each
 }
 
 // Usual is the budget for what tests may need.
@@ -38,17 +38,18 @@ const Latest Version = 0
 
 // A node is a directory, a file or, if link is set, a symbolic link.
 type node struct {
-	source   string
+	source   string // the absolute path of the original
 	link     string
 	standIn  bool // the link stands for something that was not copied
 	mode     fs.FileMode
 	size     int64
 	modTime  time.Time
-	children map[string]*node
-	partial  bool // the original directory may have more entries
+	children map[string]*node // nil unless it is a directory
+	partial  bool             // the original directory may have more entries
 
-	// A run is measured against the layout that it had, which another may have made grow since.
-	added, copied Version // when it got an entry, and when that stopped being a stand-in
+	// The layout may grow while a trial runs. These let [Layout.View] tell how the node appeared in the version that the trial
+	// had.
+	added, copied Version // when the name first appeared, and when it stopped being a stand-in
 }
 
 // A Layout says what the copies hold. It only grows, and is safe for concurrent use.
@@ -56,7 +57,7 @@ type Layout struct {
 	mu      sync.RWMutex
 	root    *node // its children are volumes, or on Unix the one directory "root"
 	version Version
-	changed bool // by the call that holds mu
+	changed bool // the current call of grow has changed something
 	files   int
 	bytes   int64
 }
@@ -128,7 +129,8 @@ func (l *Layout) AddPath(path string) {
 	})
 }
 
-// grow makes dir a directory of the copies' own, and lets add put more into it.
+// grow makes dir and its ancestors real directories in the copies, and calls add to put more into dir. The version goes up if
+// anything has changed.
 func (l *Layout) grow(dir string, add func(*node)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -161,7 +163,7 @@ func (l *Layout) put(dir *node, name string, child *node) *node {
 	return child
 }
 
-// enter makes a child a directory of its own, with stand-ins for the original's entries.
+// enter makes a child of parent a real directory, with stand-ins for the original's entries, unless it is one already.
 func (l *Layout) enter(parent *node, name, source string) *node {
 	if child := parent.children[name]; child != nil && child.children != nil {
 		return child
@@ -178,6 +180,7 @@ func (l *Layout) enter(parent *node, name, source string) *node {
 	return child
 }
 
+// standFor returns a directory's entry, and adds a stand-in for it if there is none.
 func (l *Layout) standFor(dir *node, name string) *node {
 	if child := dir.children[name]; child != nil {
 		return child
@@ -202,6 +205,7 @@ func (l *Layout) copyChildren(dir *node, budget *Budget) (subdirs []*node) {
 	return subdirs
 }
 
+// copyChild replaces one stand-in by a copy, if the budget allows, and returns the entry either way.
 func (l *Layout) copyChild(dir *node, info fs.FileInfo, budget *Budget) *node {
 	name := info.Name()
 	child := l.standFor(dir, name)

@@ -18,7 +18,7 @@ type ViewKind int
 // The kinds of View.
 const (
 	Faithful      ViewKind = iota // it is a copy, or it does not exist in the original either
-	Sketched                      // it is a directory of the copy's own, but some of its entries are stand-ins or missing
+	Incomplete                    // it is a real directory in the copy, but some of its entries are stand-ins or missing
 	StandIn                       // it is a link where the original is not, so a walk does not enter it
 	BehindStandIn                 // it is the original itself, reached through a stand-in
 	OwnLink                       // it is one of the user's own symbolic links, or lies behind one
@@ -53,11 +53,11 @@ func (l *Layout) View(path string, version Version) View {
 		at = child
 	}
 	if at.partial {
-		return View{Sketched, at.source}
+		return View{Incomplete, at.source}
 	}
 	for _, child := range at.children {
 		if child.added > version || child.wasStandIn(version) && !child.staysStandIn() {
-			return View{Sketched, at.source}
+			return View{Incomplete, at.source}
 		}
 	}
 	return View{}

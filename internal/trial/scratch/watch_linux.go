@@ -6,11 +6,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A watcher spares Restore from looking at every file after every process.
+// A watcher uses inotify to learn which directories have changed, so that Restore need not look at every file after every
+// process.
 type watcher struct {
 	fd     int
-	broken bool // it is off, or has run into the system's limits
-	dirs   map[int32]string
+	broken bool             // it is off, or has run into the system's limits
+	dirs   map[int32]string // by watch descriptor
 	buffer [16 << 10]byte
 }
 
@@ -42,6 +43,7 @@ func (w *watcher) changes() (dirs []string, known bool) {
 			return dirs, known && err == unix.EAGAIN //nolint:errorlint // a bare errno
 		}
 		for events := w.buffer[:n]; len(events) > 0; {
+			// A struct inotify_event has the watch descriptor at offset 0, the mask at 4, and the length of the name at 12.
 			id, mask := int32(binary.NativeEndian.Uint32(events)), binary.NativeEndian.Uint32(events[4:])
 			dirs = append(dirs, w.dirs[id])
 			if mask&unix.IN_IGNORED != 0 {
@@ -59,5 +61,5 @@ func (w *watcher) isQuiet() (quiet, known bool) {
 	return pending == 0, err == nil && !w.broken
 }
 
-// close does not wait for the kernel, which takes many milliseconds over it.
+// close works in the background, since the kernel takes many milliseconds to close an inotify instance.
 func (w *watcher) close() { go unix.Close(w.fd) } //nolint:errcheck // nothing was written
