@@ -15,14 +15,15 @@ import (
 	"github.com/gomut/gomut/schemata"
 )
 
-// An Extent says where a run left out no mutant. It tells a mutant that no longer exists from one that was not selected.
+// An Extent lists the operators and files of which a run selected every mutant. If a mutant within the extent is missing from
+// the run, it no longer exists. If one outside is missing, it may just not have been selected.
 type Extent struct {
 	Operators []schemata.Operator `json:"operators"`
 	// Files has the names, relative to their module's root, of the files that were mutated, by their package's import path.
 	Files map[string][]string `json:"files"`
 }
 
-// IsPartial reports whether the run picked among the mutants of its files, or was stopped before it had judged them all.
+// IsPartial reports whether the run selected only some mutants of a file, or was stopped before it had judged them all.
 func (r *Run) IsPartial() bool {
 	return r.Scope.Extent == nil || slices.ContainsFunc(r.Report.Mutants, func(m result.Mutant) bool { return m.Reason == result.Interrupted })
 }
@@ -37,7 +38,8 @@ func (s Scope) WouldHold(id, file, operator string) bool {
 			return true
 		}
 	}
-	// A file that is still there was left out by a glob or a build constraint, so only a deleted one remains to be looked for.
+	// The file is not in the extent. If it exists, a glob or a build constraint left it out. If it has been deleted, the run
+	// would have held its mutants provided that the patterns match its package.
 	for module, root := range s.Roots {
 		pkg, abs := path.Join(module, path.Dir(file)), filepath.Join(root, filepath.FromSlash(file))
 		if strings.HasPrefix(id, schemata.IDPrefix(pkg)) {

@@ -11,8 +11,8 @@ import (
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
-// A Home is a place that has a last run: the root of a module or of a workspace.
-// Where a store has no run for its directory, one for the same module elsewhere will do.
+// A Home is the root of a module or of a workspace. The store keeps one last run for each home. If it has none for the home's
+// directory, it uses a run of the same module from another checkout.
 type Home struct {
 	Dir string
 	// Module is the module's path. For a workspace, it is made of the paths of all its modules.
@@ -87,6 +87,7 @@ func lastRun(db querier, home Home) (*Run, error) {
 			return nil, err
 		case run == nil:
 		case home.workspace != nil && place.Dir != home.Dir && run.Scope.Roots[home.Module] == "":
+			// The workspace's run left out this module.
 		case last == nil || run.supersedes(last):
 			last = run
 		}
@@ -104,6 +105,7 @@ type storedRun struct {
 	elsewhere bool  // it was made in another checkout
 }
 
+// supersedes prefers a run from this checkout to one from another, and otherwise the later run.
 func (r *storedRun) supersedes(other *storedRun) bool {
 	if r.elsewhere != other.elsewhere {
 		return other.elsewhere

@@ -13,7 +13,8 @@ const profilesSchema = `CREATE TABLE IF NOT EXISTS profiles (key TEXT PRIMARY KE
 // keptProfiles bounds the table. Only slow suites have a profile there.
 const keptProfiles = 500
 
-// A Profile is what a probe has learnt of a suite, with what its runs read. The store looks into neither.
+// A Profile is a stored probe result. Body is what the probe learnt of a suite, and Evidence lists the files and variables that
+// its runs read. Both are opaque to the store.
 type Profile struct{ Evidence, Body []byte }
 
 // SaveProfile stores a profile in place of any other with that key.

@@ -16,7 +16,9 @@ const (
 	keptFor       = 90 * 24 * time.Hour
 )
 
-// Prune drops what is past the limits. SQLite reuses the room.
+// Prune deletes the verdicts and runs that are past the limits, and the evidence that nothing refers to any more. A verdict
+// refers to evidence directly, and that evidence refers to the suites' versions in its JSON field "versions". The file does not
+// shrink, but SQLite reuses the space.
 func (s *Store) Prune() error {
 	return s.update(func(tx *sql.Tx) error {
 		_, err := tx.Exec(`
@@ -30,7 +32,7 @@ func (s *Store) Prune() error {
 	})
 }
 
-// Clean empties the store at path, if there is one, and gives its room back.
+// Clean empties the store at path, if there is one, and shrinks its file.
 func Clean(path string) error {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil

@@ -14,7 +14,8 @@ import (
 	"github.com/gomut/gomut/internal/sys/fspath"
 )
 
-// A Scope is what a run was asked to do, as far as judging one of its mutants again, or updating a baseline, needs it.
+// A Scope is what a run was asked to do. It holds what is needed to judge one of the run's mutants again, or to update a
+// baseline.
 type Scope struct {
 	Dir          string       `json:"dir"`
 	Patterns     []string     `json:"patterns"`
@@ -25,7 +26,7 @@ type Scope struct {
 	Roots        result.Roots `json:"roots"`
 	// Code has, by import path, a hash of each package with all that it imports.
 	Code map[string]string `json:"code,omitempty"`
-	// Extent is nil if the run picked among the mutants of a file, as a diff, a sample or a shard does.
+	// Extent is nil if the run selected only some mutants of a file, as a diff, a sample or a shard does.
 	Extent *Extent `json:"extent,omitempty"`
 }
 
@@ -35,8 +36,8 @@ type Run struct {
 	Report *result.Report
 }
 
-// InheritSuggestions takes over those of an earlier run, or nil, that still hold. A test expects what the code did,
-// so that must be the same.
+// InheritSuggestions takes over the suggested tests of an earlier run, which may be nil. A suggested test expects the results
+// that the code gave at the time, so it is kept only if its package and all that it imports are unchanged.
 func (r *Run) InheritSuggestions(earlier *Run) {
 	if earlier != nil {
 		r.KeepSuggestions(slices.DeleteFunc(slices.Clone(earlier.Report.Suggestions), func(test result.Suggestion) bool {
@@ -45,7 +46,7 @@ func (r *Run) InheritSuggestions(earlier *Run) {
 	}
 }
 
-// KeepSuggestions gives the run those of some tests that kill any mutant which it has left undetected.
+// KeepSuggestions sets the run's suggested tests to those of the given ones that kill a mutant which the run left undetected.
 func (r *Run) KeepSuggestions(suggestions []result.Suggestion) {
 	byID := r.Report.MutantsByID()
 	r.Report.Suggestions = slices.DeleteFunc(slices.Clone(suggestions), func(test result.Suggestion) bool {
@@ -53,8 +54,8 @@ func (r *Run) KeepSuggestions(suggestions []result.Suggestion) {
 	})
 }
 
-// ChangeRun replaces a home's last run, or nil, with what change makes of it, unless that is nil. No other process can
-// come between the two, so none loses its verdicts. Change must not use the store.
+// ChangeRun calls change with a home's last run, or with nil if there is none, and stores the result unless that is nil. It all
+// happens in one transaction, so two processes cannot overwrite each other's verdicts. The function must not use the store.
 func (s *Store) ChangeRun(home Home, change func(last *Run) *Run) error {
 	return s.update(func(tx *sql.Tx) error {
 		last, err := lastRun(tx, home)
@@ -68,7 +69,7 @@ func (s *Store) ChangeRun(home Home, change func(last *Run) *Run) error {
 	})
 }
 
-// ReplaceRun makes a run the last of its home, and gives it those suggestions of the one before that still hold.
+// ReplaceRun stores a run as the last of its home. The run inherits the previous one's suggested tests, where they still hold.
 func (s *Store) ReplaceRun(home Home, run *Run) error {
 	return s.update(func(tx *sql.Tx) error {
 		// Decoding a large report takes long, and most hold no suggestion.
@@ -106,7 +107,8 @@ type querier interface {
 	QueryRow(query string, args ...any) *sql.Row
 }
 
-// runAt returns the run that was last saved for a home, or nil.
+// runAt returns the run that was last saved for a home, or nil. If the run comes from another checkout of the module, its paths
+// are moved to the home's directory.
 func runAt(db querier, home Home) (*storedRun, error) {
 	var (
 		run           storedRun

@@ -89,8 +89,9 @@ func Open(path string) (*Store, error) {
 	return s, nil
 }
 
-// shareWriteAccess makes the files beside a store as writable as the store is. SQLite creates them with the store's mode,
-// and cannot remove them after reading a read-only store. They would then keep it read-only after its own mode was put right.
+// shareWriteAccess gives SQLite's side files (-wal, -shm, -journal) the write permissions that the store has. When SQLite reads
+// a read-only store, it creates them read-only too, and cannot remove them. They would keep the store read-only even after the
+// user had made it writable again.
 func shareWriteAccess(path string, storeMode fs.FileMode) {
 	for _, name := range Files(path)[1:] {
 		if info, err := os.Lstat(name); err == nil && info.Mode().IsRegular() && storeMode&0o222&^info.Mode() != 0 {
@@ -126,6 +127,7 @@ func (s *Store) prepare() error {
 	return err
 }
 
+// update runs change in a transaction, and commits it unless change fails.
 func (s *Store) update(change func(*sql.Tx) error) error {
 	tx, err := s.db.Begin()
 	if err != nil {
@@ -140,6 +142,7 @@ func (s *Store) update(change func(*sql.Tx) error) error {
 
 var errDamaged = errors.New("its contents cannot be decoded")
 
+// explain turns an error from the database into one that tells the user what to do. Other errors, and nil, pass unchanged.
 func (s *Store) explain(err error) error {
 	cause, isSQLite := errors.AsType[*sqlite.Error](err)
 	switch {

@@ -16,18 +16,20 @@ type Entry struct {
 	Verdict result.Verdict
 	// Footings says which functions the verdict rests on. The store does not look into it.
 	Footings json.RawMessage
-	// Evidence and Extra are the keys of what the unmutated runs read, and what the mutant's read besides. Either may be empty.
+	// Evidence and Extra are keys for [Store.Evidence]. The first leads to a list of the files and variables that the unmutated
+	// runs read, and the second to those that only the mutant's trials read. Either may be empty.
 	Evidence, Extra string
-	Used            time.Time
+	Used            time.Time // when it was last saved; Prune drops the oldest
 }
 
-// A storedVerdict is the JSON in an entry's row. A release that knows no footings reads past them.
+// A storedVerdict is the JSON in an entry's row. Footings is an extra field, which a release that does not know it ignores.
 type storedVerdict struct {
 	*result.Verdict
 	Footings *json.RawMessage `json:"footings,omitempty"`
 }
 
-// Entries returns the verdicts of the mutants whose IDs start with prefix, by ID and the newest first.
+// Entries returns the verdicts of the mutants whose IDs start with prefix, by ID and the newest first. The query finds the
+// prefix as a range of the primary key, since '~' sorts after every character of an ID.
 func (s *Store) Entries(prefix string) (map[string][]Entry, error) {
 	rows, err := s.db.Query(`SELECT mutant, basis, verdict, evidence, extra, used FROM verdicts
 		WHERE mutant > ?1 AND mutant < ?1 || '~' ORDER BY used DESC`, prefix)
@@ -51,7 +53,7 @@ func (s *Store) Entries(prefix string) (map[string][]Entry, error) {
 	return entries, s.explain(rows.Err())
 }
 
-// HasAny reports whether a mutant whose ID starts with prefix has a verdict with one of some bases.
+// HasAny reports whether a mutant whose ID starts with prefix has a verdict whose [Entry.Basis] is among bases.
 func (s *Store) HasAny(prefix string, bases []string) (found bool, err error) {
 	list, err := json.Marshal(bases)
 	if err == nil {
@@ -69,7 +71,8 @@ func (s *Store) Evidence(key string) (body []byte, err error) {
 	return body, s.explain(err)
 }
 
-// Save stores entries as used now, with the evidence that they name, all or nothing.
+// Save stores entries and the evidence that they name, in one transaction. It sets each entry's Used to the present time, and
+// drops a mutant's oldest entries beyond keptPerMutant.
 func (s *Store) Save(entries []Entry, evidence map[string][]byte) error {
 	return s.update(func(tx *sql.Tx) error {
 		for key, body := range evidence {

@@ -21,8 +21,8 @@ func hashOf(values ...string) string {
 	return strconv.FormatUint(xxhash.Sum64(fmt.Appendf(nil, "%q", values)), 36)
 }
 
-// codeOf hashes a package's files without their paths. The toolchain's version stands for
-// the standard library, and a version for a downloaded module, unless they are mutated.
+// codeOf hashes a package's files. It uses their names within the package's directory, so the hash is the same in any checkout.
+// For the standard library and for downloaded modules, the version takes the place of the files; see isFixed.
 func (c *Cache) codeOf(pkg *project.Package) string {
 	return c.packages.get(pkg, func() string {
 		if c.isFixed(pkg) {
@@ -37,7 +37,7 @@ func (c *Cache) codeOf(pkg *project.Package) string {
 	})
 }
 
-// PackageCode stands for the settings, a package, and all that it imports.
+// PackageCode returns a hash of the settings, a package, and all that it imports.
 func (c *Cache) PackageCode(pkg *project.Package) string {
 	return c.closures.get(pkg, func() string {
 		parts := []string{c.settings, c.codeOf(pkg)}
@@ -53,7 +53,7 @@ func (c *Cache) hashSource(file string) string {
 	return strconv.FormatUint(xxhash.Sum64(text), 36)
 }
 
-// SuiteCode covers all that is linked into a suite, and what sets its GODEBUG defaults and its profile.
+// SuiteCode returns a hash of the settings, all packages that a suite links, its GODEBUG defaults and its default.pgo file.
 func (c *Cache) SuiteCode(suite *project.Suite) string {
 	return c.suites.get(suite, func() string {
 		parts := []string{c.settings, suite.Path, c.runtimeSettings(suite)}
@@ -78,7 +78,8 @@ func godebugLines(file string) string {
 }
 
 // SourcesChanged reports whether a file of the built suites was saved between the start of the run and now.
-// It first fixes the hashes of the code, or a later edit would get the verdicts of these binaries.
+// It first computes the hashes of the code, which are otherwise computed on first use. If a file were edited before that use,
+// the verdicts from these binaries would be stored under the hash of the edited code.
 func (c *Cache) SourcesChanged(suites []*project.Suite) bool {
 	packages := map[*project.Package]struct{}{}
 	for _, pkg := range c.project.Packages {
@@ -105,7 +106,8 @@ func (c *Cache) SourcesChanged(suites []*project.Suite) bool {
 	return false
 }
 
-// basis stands for a package and the suites that a verdict on one of its mutants rests on.
+// basis hashes the settings, a package, and the suites that a verdict on one of its mutants rests on. The kind keeps apart
+// verdicts that must not stand in for each other, such as a provisional one and a final one.
 func (c *Cache) basis(pkg *project.Package, kind string, suites ...*project.Suite) string {
 	parts := []string{c.settings, kind, c.meaningOf(pkg)}
 	for _, suite := range suites {
@@ -114,7 +116,7 @@ func (c *Cache) basis(pkg *project.Package, kind string, suites ...*project.Suit
 	return hashOf(parts...)
 }
 
-// Fingerprint stands for the settings and all the code of a project, on any machine.
+// Fingerprint returns a hash of the settings and all the code of a project, which is the same on any machine.
 func (c *Cache) Fingerprint() string {
 	parts := []string{c.settings}
 	for _, pkg := range c.project.Packages {

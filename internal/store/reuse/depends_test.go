@@ -236,7 +236,7 @@ func TestAnOlderVerdictServesItsBranch(t *testing.T) {
 		}
 	}
 	w.write("lib.go", "edited")
-	if recall().Former[mutantID()].Verdict.KilledBy != "own.TestOwn" {
+	if recall().Earlier[mutantID()].Verdict.KilledBy != "own.TestOwn" {
 		t.Errorf("the killer of the verdict that was used last is not the hint: %v", recall())
 	}
 }

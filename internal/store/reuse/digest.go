@@ -18,20 +18,26 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// changed is the digest of what was written during the run. It equals no other, nor itself.
+// This file computes the digest of each file, directory or variable that a test has read. A stored verdict holds only while all
+// the digests in its evidence stay the same.
+
+// changed is the digest of a file that was written during the run. Nobody knows which contents the tests saw, so firstChanged
+// treats it as different from every digest, including itself.
 const changed = "changed"
 
-// maxHashed is the size above which a file is known by its size and time.
+// maxHashed is the size above which a file's digest is made of its size and modification time, and not its contents.
 const maxHashed = 32 << 20
 
-// volatile matches the variables that gomut sets, or that differ between two runs of one job.
+// volatile matches the variables that never count as an input: gomut sets them, or they differ between two runs of one command.
 var volatile = regexp.MustCompile(`^(_|PWD|OLDPWD|SHLVL|TMPDIR|TMP|TEMP|GOTMPDIR|GOMUT_(MUTANT|WORKER|BLOCK))$`)
 
-// incidental matches those that a test is only taken to depend on if it asks for them by name.
+// incidental matches variables that CI services, terminals and login sessions set. They count as an input if a test asks for
+// one by name, but are left out of the digest of the whole environment, which would otherwise differ in nearly every run.
 var incidental = regexp.MustCompile(`^((GITHUB|RUNNER|ACTIONS|CI|GITLAB|KUBERNETES|SSH|XDG_SESSION|TERM|TMUX|VSCODE)_.*|` +
 	`HOSTNAME|INVOCATION_ID|JOURNAL_STREAM|SYSTEMD_EXEC_PID|WINDOWID|TMUX|COLUMNS|LINES)$`)
 
-// A view is the files and variables as it first saw them. It is safe for concurrent use.
+// A view computes the digest of each file or variable once, and remembers it. To see later changes, make a new view. It is safe
+// for concurrent use.
 type view struct {
 	*Cache
 	digests memo[trial.Input, string]
@@ -78,6 +84,8 @@ func (v *view) digest(r read) string {
 	})
 }
 
+// digestFile covers a regular file's contents, its executable bit and, if it is a link, its target. For a directory that was
+// opened, it covers the names and types of the entries.
 func (c *Cache) digestFile(path string, kind trial.InputKind) string {
 	target, _ := os.Readlink(path) // Most files are no links, and have an empty target.
 	info, err := os.Stat(path)
@@ -103,7 +111,8 @@ func (c *Cache) digestFile(path string, kind trial.InputKind) string {
 	return fmt.Sprintf("%x %t%s", hash.Sum64(), info.Mode()&0o100 != 0, target)
 }
 
-// digestTree covers all below a directory, also through links. Seen holds the real paths of those it has entered.
+// digestTree covers everything below a directory except .git, and follows links. To end cycles, seen holds the real paths of
+// the directories that it has entered.
 func (c *Cache) digestTree(dir string, seen map[string]bool) string {
 	resolved, _ := filepath.EvalSymlinks(dir) // A missing directory has no entries.
 	if seen[resolved] {
@@ -122,8 +131,9 @@ func (c *Cache) digestTree(dir string, seen map[string]bool) string {
 	})
 }
 
-// digestEntries leaves out gomut's own files, the go command's caches, and entries whose digest is empty. With none left it is empty itself,
-// so that a directory which holds only reports counts for nothing in a tree.
+// digestEntries combines the digests of a directory's entries. It leaves out gomut's own files, the go command's caches, and
+// entries whose digest is empty. If no entry is left, the result is empty too, so that a new directory which holds only reports
+// does not change the digest of the tree around it.
 func (c *Cache) digestEntries(dir string, digest func(fs.DirEntry) string) string {
 	entries, _ := os.ReadDir(dir) // What cannot be listed is empty to the tests too.
 	var parts []string
@@ -161,8 +171,9 @@ func (c *Cache) isGoCache(path string) bool {
 	})
 }
 
-// wasRearranged reports whether a directory of the project has lost or gained an entry during the run,
-// which no file's time shows. Those that gomut writes to cannot tell.
+// wasRearranged reports whether a directory of the project has lost or gained an entry during the run, which only the
+// directory's own modification time shows. It is false for a directory that holds one of gomut's outputs, since gomut itself
+// changes that time.
 func (c *Cache) wasRearranged(dir string) bool {
 	for output := range c.outputs {
 		if filepath.Dir(output) == dir {
@@ -181,7 +192,7 @@ func (c *Cache) wasRearranged(dir string) bool {
 	return false
 }
 
-// isNewer reports whether a file was written during the run. A time in the future is a clock's fault.
+// isNewer reports whether a file was written during the run. A time in the future comes from a wrong clock, and does not count.
 func (c *Cache) isNewer(info fs.FileInfo) bool {
 	return info.ModTime().After(c.began) && !info.ModTime().After(time.Now())
 }

@@ -12,12 +12,14 @@ import (
 	"github.com/gomut/gomut/internal/gotool/project"
 )
 
-// isFixed reports whether a package is known by its version alone.
+// isFixed reports whether a package's version identifies its code, so that its files need not be read. That is so for the
+// standard library and downloaded modules, unless the user has named the package or an overlay may replace files.
 func (c *Cache) isFixed(pkg *project.Package) bool {
 	return !pkg.Named && (pkg.Standard || pkg.Module.Version != "") && len(c.project.Go.Flags.Overlay) == 0
 }
 
-// isOutlined reports whether a package is the user's own, or is mutated.
+// isOutlined reports whether changes to a package are tracked declaration by declaration. That is done for the user's own
+// packages, and for any that is mutated.
 func isOutlined(pkg *project.Package) bool {
 	return pkg.Named || !pkg.Standard && pkg.Module.Version == ""
 }
@@ -38,7 +40,7 @@ func (c *Cache) outlineOf(pkg *project.Package) *outline.Package {
 	})
 }
 
-// Outline returns that of all that goes into a suite, with the settings.
+// Outline returns the outline of all the code that goes into a suite, together with the suite's frame; see frameOf.
 func (c *Cache) Outline(suite *project.Suite) *outline.Outline {
 	var packages []*outline.Package
 	for _, pkg := range suite.Links {
@@ -49,7 +51,9 @@ func (c *Cache) Outline(suite *project.Suite) *outline.Outline {
 	return outline.Join(c.frameOf(suite), packages)
 }
 
-// frameOf hashes what goes into a suite beside the Go files of the outlined packages.
+// frameOf returns a suite's frame: all that goes into it other than the Go files of the outlined packages, such as settings,
+// dependencies and embedded files. Each value is a hash or a version. Each key is a phrase that names that part to the user
+// when it has changed.
 func (c *Cache) frameOf(suite *project.Suite) map[string]string {
 	frame := map[string]string{"gomut, the toolchain or a flag": c.settings, "a go or godebug line, or default.pgo,": c.runtimeSettings(suite)}
 	var dependencies []string
@@ -70,13 +74,15 @@ func (c *Cache) frameOf(suite *project.Suite) map[string]string {
 }
 
 // mayRegister reports whether linking a package of the standard library can change what other code does,
-// as image/png does for image.Decode. A new test may import any other without voiding the verdicts of the old ones.
+// as image/png does for image.Decode. Other standard packages are left out of the frame, so that a new test can import them
+// without invalidating the stored verdicts.
 func mayRegister(path string) bool {
 	top, _, _ := strings.Cut(path, "/")
 	return slices.Contains([]string{"crypto", "image", "expvar"}, top) || slices.Contains([]string{"net/http/pprof", "time/tzdata", "runtime/cgo"}, path)
 }
 
-// meaningOf is like codeOf, but stays the same when only comments change or lines move.
+// meaningOf hashes a package as codeOf does, but stays the same when only comments change or lines move. It falls back on
+// codeOf if the package can observe line numbers.
 func (c *Cache) meaningOf(pkg *project.Package) string {
 	if !isOutlined(pkg) || c.outlineOf(pkg).SeesLines {
 		return c.codeOf(pkg)
@@ -84,7 +90,8 @@ func (c *Cache) meaningOf(pkg *project.Package) string {
 	return strconv.FormatUint(c.outlineOf(pkg).Sum, 36)
 }
 
-// meaningOfSuite is like [Cache.SuiteCode] in the same way. Code that asks for line numbers may get those of any package.
+// meaningOfSuite hashes a suite as [Cache.SuiteCode] does, but stays the same when only comments change or lines move. It falls
+// back on SuiteCode if any outlined package asks for line numbers, since it may get those of any other package.
 func (c *Cache) meaningOfSuite(suite *project.Suite) string {
 	return c.meanings.get(suite, func() string {
 		frame := c.frameOf(suite)

@@ -13,24 +13,26 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// evidence is what some runs read, and what the user was told of them.
+// evidence lists what some test runs read, with the notices about those runs, which are shown again when a verdict is reused.
 type evidence struct {
 	Reads   []read          `json:"reads"`
 	Notices []result.Notice `json:"notices,omitempty"`
-	// These serve a verdict whose code has changed; see [Former]. The store's Prune knows the name of the last.
+	// These show whether a verdict may still hold after its code has changed; see [Earlier]. Versions has the store's key of
+	// each suite's version, by import path. The SQL in [store.Store.Prune] relies on its JSON name.
 	Settings     string            `json:"settings,omitempty"`
 	Confirmation string            `json:"confirmation,omitempty"`
 	Versions     map[string]string `json:"versions,omitempty"`
 }
 
-// A read is an input in a form that holds in another checkout, and its digest at the time.
+// A read is a [trial.Input] with its digest at the time, named so that it can be found in another checkout too.
 type read struct {
 	Kind   trial.InputKind `json:"kind"`
-	Module string          `json:"module,omitempty"` // Name starts at its root
+	Module string          `json:"module,omitempty"` // if it is set, Name is relative to this module's root
 	Name   string          `json:"name,omitempty"`
 	Digest string          `json:"digest"`
 }
 
+// String returns the subject of a sentence that goes on with "has changed".
 func (r read) String() string {
 	switch r.Kind {
 	case trial.Variable:
@@ -44,13 +46,16 @@ func (r read) String() string {
 	}
 }
 
-// Kinds of read that stand in for what was not recorded.
+// These kinds of read are used where the actual reads could not be recorded. They stand for every file of a module, and for the
+// whole environment.
 const (
 	wholeTree   trial.InputKind = "tree"
 	environment trial.InputKind = "environ"
 )
 
-// reads converts the inputs of a suite's runs.
+// reads converts the inputs of a suite's runs to reads, still without digests. It drops what differs in every run, such as
+// /proc and the build cache. If the tests may have read something without leaving a record, it adds whole modules, the whole
+// environment, or both.
 func (c *Cache) reads(suite *project.Suite, inputs trial.Inputs) (reads []read) {
 	unseen, goEnv := c.usesCgo(suite) || importsExec(suite), c.project.Go.Env
 	for input := range inputs {
@@ -67,7 +72,7 @@ func (c *Cache) reads(suite *project.Suite, inputs trial.Inputs) (reads []read) 
 	}
 	linked := slices.Collect(maps.Values(suite.Links))
 	if unseen || slices.ContainsFunc(linked, c.makesLinks) {
-		// A child may build any named package, linked or not.
+		// A child process may build any package that the user has named, whether the suite links it or not.
 		for _, pkg := range slices.Concat(linked, c.project.Packages) {
 			if pkg.Module.Version == "" && (!pkg.Standard || pkg.Named) {
 				reads = append(reads, c.treeOf(pkg))
@@ -81,7 +86,7 @@ func (c *Cache) reads(suite *project.Suite, inputs trial.Inputs) (reads []read) 
 	return reads
 }
 
-// treeOf names a package's module or, in the standard library, the package.
+// treeOf returns a read of all files in a package's module or, for the standard library, in the package's directory.
 func (c *Cache) treeOf(pkg *project.Package) read {
 	if pkg.Standard {
 		return read{Kind: wholeTree, Module: pkg.Module.Path, Name: pkg.Rel(pkg.Dir)}
@@ -116,16 +121,18 @@ func (c *Cache) listsEnviron(pkg *project.Package) bool {
 	})
 }
 
-// makesLinks reports whether the user's own package may give a file another name, which is all that a read of it records.
-// A trial that is monitored reports such a link itself, whichever package makes it.
+// makesLinks reports whether one of the user's own packages may create a link. A read through a link is recorded under the
+// link's name, so the file behind it would be missed. A monitored trial reports such links itself, whichever package makes
+// them.
 func (c *Cache) makesLinks(pkg *project.Package) bool {
 	return !pkg.Standard && pkg.Module.Version == "" && c.links.get(pkg, func() bool {
 		return c.project.Selects(pkg, "Symlink") || c.project.Uses(pkg, "os", "Link")
 	})
 }
 
-// locate names a file of the checkout from its suite's module, so that the two can move together.
-// A test may have named any other file from either end, so it counts by both names.
+// locate returns the reads for one file. A file in the checkout is named relative to the suite's module, so that the verdict
+// holds in another checkout. A file outside it, but under the same top directory, counts by both its relative and its absolute
+// name, since the test may have used either "../../data" or "/home/me/data". Any other file counts by its absolute name.
 func (c *Cache) locate(suite *project.Suite, input trial.Input) []read {
 	relative := read{Kind: input.Kind, Module: suite.Module.Path, Name: suite.Rel(input.Name)}
 	checkout := c.checkouts.get(suite.Module.Dir, func() string { return cmp.Or(fspath.GitRoot(suite.Module.Dir), suite.Module.Dir) })
@@ -140,6 +147,7 @@ func (c *Cache) locate(suite *project.Suite, input trial.Input) []read {
 	}
 }
 
+// shareTopDirectory reports whether path lies in the same child of the root as dir does, such as /home.
 func shareTopDirectory(dir, path string) bool {
 	for parent := filepath.Dir(dir); filepath.Dir(parent) != parent; parent = filepath.Dir(dir) {
 		dir = parent

@@ -13,47 +13,52 @@ import (
 	"github.com/gomut/gomut/schemata"
 )
 
-// undetected is the basis of a verdict that rests on all of a package's judges.
-func (c *Cache) undetected(pkg *project.Package, judges []*project.Suite) string {
+// undetectedBasis is the basis of an undetected mutant's verdict. That rests on all the judges, which are the suites that judge
+// the mutant's package.
+func (c *Cache) undetectedBasis(pkg *project.Package, judges []*project.Suite) string {
 	return c.basis(pkg, "undetected "+c.confirmationFor(pkg), judges...)
 }
 
+// confirmationFor sums up how the survivors of a package are confirmed: by the flags, and by whether a test may build the
+// package into a program.
 func (c *Cache) confirmationFor(pkg *project.Package) string {
 	return fmt.Sprint(c.confirmation, c.project.InProgram(pkg))
 }
 
-// provisional is the basis of a verdict that rests on only the likely tests of a package's judges.
-func (c *Cache) provisional(pkg *project.Package, judges []*project.Suite) string {
+// provisionalBasis is the basis of a verdict that rests on only the likely tests of a package's judges.
+func (c *Cache) provisionalBasis(pkg *project.Package, judges []*project.Suite) string {
 	return c.basis(pkg, "provisional", judges...)
 }
 
-func (c *Cache) detected(pkg *project.Package, killer *project.Suite) string {
+// detectedBasis is the basis of a kill. That rests only on the suite that made it, so changes to other suites do not matter.
+func (c *Cache) detectedBasis(pkg *project.Package, killer *project.Suite) string {
 	return c.basis(pkg, "detected", killer)
 }
 
-// withKillers is the basis of a kill that names every test which detects the mutant.
-func (c *Cache) withKillers(pkg *project.Package, judges []*project.Suite) string {
+// allKillersBasis is the basis of a kill that names every test which detects the mutant.
+func (c *Cache) allKillersBasis(pkg *project.Package, judges []*project.Suite) string {
 	return c.basis(pkg, "all killers", judges...)
 }
 
 // Recalled is what the store knows of one package's mutants.
 type Recalled struct {
-	Verdicts map[string]result.Verdict // that still hold, by ID; some may be provisional
-	Former   map[string]Former         // of the others
+	Verdicts map[string]result.Verdict // the verdicts that still hold, by ID; some may be provisional
+	Earlier  map[string]Earlier        // by ID, for the mutants that have stored verdicts of which none holds as it is
 	Notices  []result.Notice
 }
 
-// A Former is a verdict from other code or other conditions.
-type Former struct {
+// An Earlier is a stored verdict that was reached with other code, settings or inputs than the present ones.
+type Earlier struct {
 	Verdict result.Verdict
-	// Outdated says why it cannot stand. If it is empty, only code has changed, and the next three fields can show whether that matters.
+	// Outdated says why the verdict cannot hold any more. If it is empty, only code has changed, and the next three fields can
+	// show whether that matters.
 	Outdated string
 	Footings json.RawMessage   // as in its [Entry]
 	Versions map[string]string // the keys for [store.Store.Evidence] of its witnesses' versions, by import path
-	extra    []read            // what only the mutant read
+	extra    []read            // what the mutant's trials read beyond the unmutated runs
 }
 
-// A recall looks at each piece of evidence once.
+// A recall is the state of one call of Recall. Many verdicts share their evidence, so it checks each piece only once.
 type recall struct {
 	*Cache
 	db      *store.Store
@@ -68,29 +73,31 @@ type checkedEvidence struct {
 
 // Recall looks up the mutants of a package.
 func (c *Cache) Recall(db *store.Store, pkg *project.Package, judges []*project.Suite) (Recalled, error) {
-	recalled := Recalled{Verdicts: map[string]result.Verdict{}, Former: map[string]Former{}}
+	recalled := Recalled{Verdicts: map[string]result.Verdict{}, Earlier: map[string]Earlier{}}
 	entries, err := db.Entries(schemata.IDPrefix(pkg.Path))
 	if err != nil || len(entries) == 0 {
 		return recalled, err
 	}
-	bases := map[string]bool{c.undetected(pkg, judges): true, c.withKillers(pkg, judges): true}
+	bases := map[string]bool{c.undetectedBasis(pkg, judges): true, c.allKillersBasis(pkg, judges): true}
 	for _, suite := range judges {
-		bases[c.detected(pkg, suite)] = !c.allKillers
+		bases[c.detectedBasis(pkg, suite)] = !c.allKillers
 	}
-	provisional := c.provisional(pkg, judges)
+	provisional := c.provisionalBasis(pkg, judges)
 	r := &recall{Cache: c, db: db, checked: map[string]*checkedEvidence{"": {}}}
-	var aging []store.Entry
+	var toRefresh []store.Entry
 	used := map[string]bool{}
 	for id, candidates := range entries {
 		i := slices.IndexFunc(candidates, func(e store.Entry) bool { return bases[e.Basis] && r.outdated(e) == "" })
+		// Saving an entry again marks it as used, which protects it from pruning. To spare writes, that is done only if it is
+		// not the mutant's newest, or is more than a day old.
 		if i > 0 || i == 0 && time.Since(candidates[i].Used) > 24*time.Hour {
-			aging = append(aging, candidates[i])
+			toRefresh = append(toRefresh, candidates[i])
 		}
 		if i < 0 {
 			i = slices.IndexFunc(candidates, func(e store.Entry) bool { return e.Basis == provisional && r.outdated(e) == "" })
 		}
 		if i < 0 {
-			recalled.Former[id] = r.former(pkg, candidates)
+			recalled.Earlier[id] = r.earlier(pkg, candidates)
 			continue
 		}
 		recalled.Verdicts[id] = candidates[i].Verdict
@@ -98,40 +105,42 @@ func (c *Cache) Recall(db *store.Store, pkg *project.Package, judges []*project.
 			used[key], recalled.Notices = true, append(recalled.Notices, r.check(key).Notices...)
 		}
 	}
-	if r.err == nil && len(aging) > 0 {
-		r.err = db.Save(aging, nil)
+	if r.err == nil && len(toRefresh) > 0 {
+		r.err = db.Save(toRefresh, nil)
 	}
 	return recalled, r.err
 }
 
-// HasMet reports whether the store has any verdict that a package's own suite has given to one of its mutants, with the code of both as it is now.
-func (c *Cache) HasMet(db *store.Store, pkg *project.Package, own *project.Suite, judges []*project.Suite) bool {
-	bases := []string{c.undetected(pkg, judges), c.withKillers(pkg, judges)}
+// HasCurrentVerdict reports whether the store has a verdict for any mutant of a package that rests on the package's own suite,
+// with the code as it is now. It is a quick guess at whether the suite need not be built, and does not check the evidence.
+func (c *Cache) HasCurrentVerdict(db *store.Store, pkg *project.Package, own *project.Suite, judges []*project.Suite) bool {
+	bases := []string{c.undetectedBasis(pkg, judges), c.allKillersBasis(pkg, judges)}
 	if !c.allKillers {
-		bases = append(bases, c.detected(pkg, own))
+		bases = append(bases, c.detectedBasis(pkg, own))
 	}
 	found, err := db.HasAny(schemata.IDPrefix(pkg.Path), bases)
 	return found || err != nil // Recall reports the error.
 }
 
-// former returns the newest of a mutant's entries that may yet stand, or else the newest.
-func (r *recall) former(pkg *project.Package, candidates []store.Entry) (newest Former) {
+// earlier returns the newest of a mutant's entries for which only code has changed. If there is none, it returns the newest of
+// all, with the reason why that is outdated.
+func (r *recall) earlier(pkg *project.Package, candidates []store.Entry) (newest Earlier) {
 	for i, entry := range candidates {
 		e := r.check(entry.Evidence)
-		former := Former{entry.Verdict, r.outdated(entry), entry.Footings, e.Versions, r.check(entry.Extra).Reads}
+		earlier := Earlier{entry.Verdict, r.outdated(entry), entry.Footings, e.Versions, r.check(entry.Extra).Reads}
 		switch {
 		case e.Settings != r.settings:
-			former.Outdated = "gomut, the toolchain or a flag has changed"
-		case former.Outdated != "":
+			earlier.Outdated = "gomut, the toolchain or a flag has changed"
+		case earlier.Outdated != "":
 		case entry.Verdict.Status.Undetected() && e.Confirmation != r.confirmationFor(pkg):
-			former.Outdated = "survivors are now confirmed in another way"
+			earlier.Outdated = "survivors are now confirmed in another way"
 		case entry.Footings == nil:
-			former.Outdated = "code has changed, and nothing shows what its tests ran"
+			earlier.Outdated = "code has changed, and nothing shows what its tests ran"
 		default:
-			return former
+			return earlier
 		}
 		if i == 0 {
-			newest = former
+			newest = earlier
 		}
 	}
 	return newest
@@ -142,6 +151,7 @@ func (r *recall) outdated(e store.Entry) string {
 	return cmp.Or(r.check(e.Evidence).outdated, r.check(e.Extra).outdated)
 }
 
+// check loads the evidence with a key, and compares its digests with the present ones. An error is left in r.err.
 func (r *recall) check(key string) *checkedEvidence {
 	if r.checked[key] != nil {
 		return r.checked[key]

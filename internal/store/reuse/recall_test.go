@@ -11,10 +11,10 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// recordWithFootings stores a verdict whose mutant alone has read data/input, and which builds on a former one.
-func (w *world) recordWithFootings(verdict result.Verdict, former Former, reads bool) {
+// recordWithFootings stores a verdict whose mutant alone has read data/input, and which builds on an earlier one.
+func (w *world) recordWithFootings(verdict result.Verdict, earlier Earlier, reads bool) {
 	entry := Entry{
-		Mutant: mutantID(), Package: w.pkg, Verdict: verdict, Inputs: trial.Inputs{}, Footings: json.RawMessage(`{"own":{}}`), Former: former,
+		Mutant: mutantID(), Package: w.pkg, Verdict: verdict, Inputs: trial.Inputs{}, Footings: json.RawMessage(`{"own":{}}`), Earlier: earlier,
 		Witnesses: []Witness{{Suite: w.suites[0], Version: []byte("one")}, {Suite: w.suites[1]}},
 	}
 	if reads {
@@ -25,16 +25,16 @@ func (w *world) recordWithFootings(verdict result.Verdict, former Former, reads 
 	w.check(r.Close())
 }
 
-func (w *world) former() Former {
+func (w *world) earlier() Earlier {
 	recalled, err := w.begin().Recall(w.db, w.pkg, w.suites)
 	w.check(err)
-	if len(recalled.Former) != 1 {
+	if len(recalled.Earlier) != 1 {
 		w.Fatalf("got %+v", recalled)
 	}
-	return recalled.Former[mutantID()]
+	return recalled.Earlier[mutantID()]
 }
 
-func TestAFormerVerdictSaysWhyItCannotStand(t *testing.T) {
+func TestAnEarlierVerdictSaysWhyItCannotStand(t *testing.T) {
 	for want, change := range map[string]change{
 		"":                                  func(*world) {},
 		"data/input, which its tests read,": edit("data/input"),
@@ -42,29 +42,29 @@ func TestAFormerVerdictSaysWhyItCannotStand(t *testing.T) {
 		"survivors are now confirmed":       func(w *world) { w.options.Confirmation = "quick" },
 	} {
 		w := newWorld(t)
-		w.recordWithFootings(result.Verdict{Status: result.Survived}, Former{}, true)
+		w.recordWithFootings(result.Verdict{Status: result.Survived}, Earlier{}, true)
 		w.write("lib.go", "2")
 		change(w)
-		former := w.former()
-		version, err := w.db.Evidence(former.Versions["own"])
-		if !strings.HasPrefix(former.Outdated, want) || want == "" && former.Outdated != "" || err != nil ||
-			string(version) != "one" || len(former.Versions) != 1 || string(former.Footings) != `{"own":{}}` {
-			t.Errorf("want %q, got %+v with the version %q", want, former, version)
+		earlier := w.earlier()
+		version, err := w.db.Evidence(earlier.Versions["own"])
+		if !strings.HasPrefix(earlier.Outdated, want) || want == "" && earlier.Outdated != "" || err != nil ||
+			string(version) != "one" || len(earlier.Versions) != 1 || string(earlier.Footings) != `{"own":{}}` {
+			t.Errorf("want %q, got %+v with the version %q", want, earlier, version)
 		}
 	}
 	w := newWorld(t)
 	w.check(w.record(w.begin(), result.Killed, trial.Variable, "HOME").Close())
 	w.write("lib.go", "2")
-	if why := w.former().Outdated; !strings.Contains(why, "nothing shows what its tests ran") {
+	if why := w.earlier().Outdated; !strings.Contains(why, "nothing shows what its tests ran") {
 		t.Errorf("without footings: %q", why)
 	}
 }
 
 func TestAVerdictThatStandsStillRestsOnWhatTheMutantRead(t *testing.T) {
 	w := newWorld(t)
-	w.recordWithFootings(result.Verdict{Status: result.Survived}, Former{}, true)
+	w.recordWithFootings(result.Verdict{Status: result.Survived}, Earlier{}, true)
 	w.write("lib.go", "2")
-	w.recordWithFootings(result.Verdict{Status: result.Survived, Reused: true}, w.former(), false)
+	w.recordWithFootings(result.Verdict{Status: result.Survived, Reused: true}, w.earlier(), false)
 	if !w.isReused() {
 		t.Fatal("it was not stored")
 	}
@@ -79,7 +79,7 @@ func TestAllKillersRestOnEverySuite(t *testing.T) {
 	if w.options.AllKillers = true; w.isReused() {
 		t.Error("a kill without killers is reused")
 	}
-	w.recordWithFootings(result.Verdict{Status: result.Killed, Killers: []string{"own.TestOwn"}}, Former{}, false)
+	w.recordWithFootings(result.Verdict{Status: result.Killed, Killers: []string{"own.TestOwn"}}, Earlier{}, false)
 	if !w.isReused() {
 		t.Error("a kill with killers is not reused")
 	}

@@ -20,17 +20,17 @@ import (
 // A Recorder saves verdicts as they come, a few times a second. It is safe for concurrent use.
 type Recorder struct {
 	cache   *Cache
-	view    *view // later than the one that recalled, since the tests have read the files since
+	view    *view // not Cache.atStart, whose digests may date from before the tests read the files
 	db      *store.Store
 	grounds memo[groundsKey, *grounds]
 	stop    chan struct{}
 	stopped chan error
 
-	mu         sync.Mutex
-	entries    []store.Entry
-	evidence   map[string][]byte
-	distrusted []string          // tests whose stored kills are yet to be deleted
-	sealed     map[string][]read // all the evidence of this run
+	mu            sync.Mutex
+	entries       []store.Entry
+	evidence      map[string][]byte
+	distrusted    []string          // tests whose stored kills are yet to be deleted
+	recordedReads map[string][]read // the reads in all the evidence of this run, by key, for retract
 }
 
 // An Entry is a verdict to store, with what it rests on.
@@ -43,31 +43,33 @@ type Entry struct {
 	Inputs    trial.Inputs // what the mutant's own trials read
 	// Footings is opaque here. With the witnesses' versions, it lets the verdict outlast an edit.
 	Footings json.RawMessage
-	// Former is the verdict that this one may build on, if there is one.
-	Former Former
+	// Earlier is the stored verdict that this one may build on, or the zero value. Unless it is outdated, what its trials read
+	// is carried over, since those trials may not have been repeated.
+	Earlier Earlier
 }
 
-// A Witness is a suite, with what its unmutated runs have read and what the user was told of them.
+// A Witness is a suite that a verdict rests on, with what its unmutated runs have read and the notices about them.
 type Witness struct {
 	Suite   *project.Suite
 	Inputs  trial.Inputs
 	Notices []result.Notice
-	Version []byte // opaque here, and nil if there is none
+	Version []byte // the suite's encoded judge.Version, or nil
 }
 
-// A groundsKey tells apart the verdicts that have different grounds. A suite's inputs and notices only grow,
-// so their number stands for them.
+// A groundsKey is equal for the verdicts that have the same grounds. A suite's inputs and notices only grow during a run, so it
+// is enough to compare how many there are.
 type groundsKey struct {
 	pkg        *project.Package
 	killer     *project.Suite // nil unless the verdict rests on that suite alone
-	hasKillers bool
-	status     result.Status // its provisional one, if any
-	size       int
+	hasKillers bool           // the verdict lists all its killers
+	status     result.Status  // the verdict's provisional status, if any
+	size       int            // the sum of the lengths of the witnesses' inputs, notices and versions
 }
 
-// grounds are what all of a package's verdicts from the same suites share.
+// grounds are the basis and the evidence of a verdict. All of a package's verdicts from the same suites share them, so they are
+// computed once.
 type grounds struct {
-	basis, key string
+	basis, key string            // key is that of the evidence
 	bodies     map[string][]byte // of the evidence and the versions, by key
 	inputs     trial.Inputs
 }
@@ -76,7 +78,7 @@ type grounds struct {
 func (c *Cache) NewRecorder(db *store.Store) *Recorder {
 	r := &Recorder{
 		cache: c, view: &view{Cache: c}, db: db, stop: make(chan struct{}), stopped: make(chan error),
-		evidence: map[string][]byte{}, sealed: map[string][]read{},
+		evidence: map[string][]byte{}, recordedReads: map[string][]read{},
 	}
 	go func() {
 		var err error
@@ -99,11 +101,12 @@ func (r *Recorder) Close() error {
 	return cmp.Or(<-r.stopped, r.retract())
 }
 
-// retract takes back the verdicts whose inputs have changed under the running tests.
+// retract deletes the verdicts of this run whose inputs have changed since they were recorded. The tests may have seen either
+// the old or the new contents.
 func (r *Recorder) retract() error {
 	var outdated []string
 	atEnd := &view{Cache: r.cache}
-	for key, reads := range r.sealed {
+	for key, reads := range r.recordedReads {
 		if !atEnd.holds(reads) {
 			outdated = append(outdated, key)
 		}
@@ -146,12 +149,12 @@ func (r *Recorder) Record(e Entry) {
 	entry := store.Entry{Mutant: e.Mutant, Basis: g.basis, Verdict: e.Verdict, Footings: e.Footings, Evidence: g.key}
 	entry.Verdict.Reused = false
 
-	// A mutant takes paths of its own, and may read more.
+	// A mutant may run code that the unmutated tests do not, and so read more. Those reads are stored as extra evidence.
 	more := maps.Clone(e.Inputs)
 	maps.DeleteFunc(more, func(input trial.Input, _ struct{}) bool { return g.inputs.Has(input.Kind, input.Name) })
 	var extra evidence
-	if e.Former.Outdated == "" {
-		extra.Reads = slices.Clone(e.Former.extra)
+	if e.Earlier.Outdated == "" {
+		extra.Reads = slices.Clone(e.Earlier.extra)
 	}
 	for _, w := range e.Witnesses {
 		if len(more) > 0 {
@@ -160,7 +163,7 @@ func (r *Recorder) Record(e Entry) {
 	}
 	var extraBody []byte
 	if len(extra.Reads) > 0 {
-		entry.Extra, extraBody = r.seal(extra)
+		entry.Extra, extraBody = r.encodeAndTrack(extra)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -171,6 +174,7 @@ func (r *Recorder) Record(e Entry) {
 	r.entries = append(r.entries, entry)
 }
 
+// gather computes the grounds for the verdicts with a key.
 func (r *Recorder) gather(key groundsKey, witnesses []Witness) *grounds {
 	g := &grounds{inputs: trial.Inputs{}, bodies: map[string][]byte{}}
 	e := evidence{Settings: r.cache.settings, Confirmation: r.cache.confirmationFor(key.pkg), Versions: map[string]string{}}
@@ -186,27 +190,27 @@ func (r *Recorder) gather(key groundsKey, witnesses []Witness) *grounds {
 	}
 	switch {
 	case key.killer != nil:
-		g.basis = r.cache.detected(key.pkg, key.killer)
+		g.basis = r.cache.detectedBasis(key.pkg, key.killer)
 	case key.hasKillers:
-		g.basis = r.cache.withKillers(key.pkg, suites)
+		g.basis = r.cache.allKillersBasis(key.pkg, suites)
 	case key.status != "":
-		g.basis = r.cache.provisional(key.pkg, suites)
+		g.basis = r.cache.provisionalBasis(key.pkg, suites)
 	default:
-		g.basis = r.cache.undetected(key.pkg, suites)
+		g.basis = r.cache.undetectedBasis(key.pkg, suites)
 	}
 	var body []byte
-	g.key, body = r.seal(e)
+	g.key, body = r.encodeAndTrack(e)
 	g.bodies[g.key] = body
 	return g
 }
 
-// seal encodes evidence, and remembers it so that Close can see whether it still holds.
-func (r *Recorder) seal(e evidence) (key string, body []byte) {
+// encodeAndTrack encodes evidence, and remembers it so that Close can see whether it still holds.
+func (r *Recorder) encodeAndTrack(e evidence) (key string, body []byte) {
 	body = r.view.encode(&e)
 	key = hashOf(string(body))
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.sealed[key] = e.Reads
+	r.recordedReads[key] = e.Reads
 	return key, body
 }
 

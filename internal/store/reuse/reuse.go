@@ -1,4 +1,11 @@
 // Package reuse decides which stored verdicts still hold, and stores new ones with all that they depend on.
+//
+// A verdict is stored with two things:
+//   - Its basis is a hash of the settings, the mutant's package, and the suites that the verdict rests on.
+//   - Its evidence lists the files and environment variables that the tests read, each with a digest of its contents.
+//
+// If the basis and all the digests are the same in a later run, the verdict holds. If not, it is returned as an [Earlier], and
+// where only code has changed, package judge decides whether the change can matter to that mutant.
 package reuse
 
 import (
@@ -17,13 +24,14 @@ import (
 // Options are what verdicts depend on beside the project.
 type Options struct {
 	Settings     []string  // gomut's build, and its flags that can change any verdict
-	Confirmation string    // those that can only change an undetected one
+	Confirmation string    // the flags that can change only the verdict of an undetected mutant
 	AllKillers   bool      // a kill holds only if it names all tests that detect the mutant
 	Outputs      []string  // gomut's own files, which are no input to anything
-	Began        time.Time // before anything was read
+	Began        time.Time // a time before anything was read; a file that is newer has changed during the run
 }
 
-// A Cache is the view of the store from one run. It is safe for concurrent use.
+// A Cache computes the hashes of a project as it was loaded once, and compares stored verdicts with them. It is safe for
+// concurrent use.
 type Cache struct {
 	project      *project.Project
 	settings     string
@@ -33,23 +41,23 @@ type Cache struct {
 	outputs      map[string]bool
 	roots        result.Roots
 
-	atStart *view
+	atStart *view // the digests with which Recall compares stored evidence
 
-	packages  memo[*project.Package, string]
-	closures  memo[*project.Package, string]
-	suites    memo[*project.Suite, string]
-	outlines  memo[*project.Package, *outline.Package]
-	meanings  memo[*project.Suite, string]
-	cgo       memo[*project.Package, bool]
-	environ   memo[*project.Package, bool]
-	links     memo[*project.Package, bool]
-	checkouts memo[string, string]
+	packages  memo[*project.Package, string]           // for codeOf
+	closures  memo[*project.Package, string]           // for PackageCode
+	suites    memo[*project.Suite, string]             // for SuiteCode
+	outlines  memo[*project.Package, *outline.Package] // for outlineOf
+	meanings  memo[*project.Suite, string]             // for meaningOfSuite
+	cgo       memo[*project.Package, bool]             // for usesCgo
+	environ   memo[*project.Package, bool]             // for listsEnviron
+	links     memo[*project.Package, bool]             // for makesLinks
+	checkouts memo[string, string]                     // from a module's directory to the root of its checkout
 }
 
 // New returns a cache for a project.
 func New(p *project.Project, o Options) *Cache {
 	settings := slices.Concat(o.Settings, p.Go.Settings())
-	// The runtime reads these before anything can be recorded.
+	// The Go runtime and package time read these variables in a way that the harness cannot record, so they always count.
 	for _, name := range []string{"GODEBUG", "GOGC", "GOMAXPROCS", "GOMEMLIMIT", "GORACE", "GOTRACEBACK", "TZ", "ZONEINFO"} {
 		settings = append(settings, os.Getenv(name))
 	}

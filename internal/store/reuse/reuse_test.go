@@ -202,8 +202,8 @@ func TestWhatTheProbeHasRead(t *testing.T) {
 	for _, name := range []string{"data/input", "data", "data/input"} {
 		e.Reads = append(e.Reads, read{Kind: trial.Open, Module: "m", Name: name})
 	}
-	key, body := r.seal(e)
-	w.check(errors.Join(r.Close(), w.db.Save([]store.Entry{{Mutant: mutantID(), Basis: c.detected(w.pkg, w.suites[1]), Evidence: key}}, map[string][]byte{key: body})))
+	key, body := r.encodeAndTrack(e)
+	w.check(errors.Join(r.Close(), w.db.Save([]store.Entry{{Mutant: mutantID(), Basis: c.detectedBasis(w.pkg, w.suites[1]), Evidence: key}}, map[string][]byte{key: body})))
 	recalled, err := w.begin().Recall(w.db, w.pkg, w.suites)
 	if err != nil || len(recalled.Verdicts) != 1 || !slices.Equal(recalled.Notices, e.Notices) || bytes.Count(body, []byte("data/input")) != 1 {
 		t.Errorf("got %+v and %v from %s", recalled, err, body)
