@@ -14,7 +14,9 @@ import (
 	"github.com/gomut/gomut/internal/trial/sandbox"
 )
 
-// What a trial is allowed at first. It is run again with more if that proves too little.
+// This file sets how much a pass may use in all, and how much of that each trial gets. Package schedule enforces the totals.
+
+// The least memory and processes that a trial is allowed. If its allowance proves too small, it is run again with more.
 const (
 	leastMemory    = 128 << 20
 	leastProcesses = 16
@@ -22,7 +24,9 @@ const (
 	memoryOfBuild = 1 << 30
 )
 
-// newBudget leaves half of what the machine or its container has to everything else.
+// newBudget takes half of the memory and processes that the machine or its container has, and leaves the rest to other
+// programs. Unless the user has limited the parallelism, there are many more workers than processors, because a trial that
+// sleeps or waits lends its processor to another.
 func (e *Engine) newBudget() schedule.Budget {
 	const waitingWorkers = 64
 	memory, processes := sandbox.Capacity()
@@ -43,13 +47,14 @@ type run struct {
 	request  trial.Request
 	priority schedule.Priority
 	needs    schedule.Needs
-	ctx      context.Context // if it is not nil, the run is dropped when it ends
+	ctx      context.Context // may be nil; once it is cancelled, the trial is stopped and its outcome is dropped
 	// around, unless it is nil, is called on the worker just before the trial. What it returns is called just after.
 	around func(*trial.Worker, *trial.Request) (after func())
 }
 
-// runOf allows a trial that computes as much memory as its share of the budget, since few of those run at once.
-// A trial that waits gets what it is likely to need, so that many can.
+// runOf sets the needs of a mutant's trial or a check, from the peak that the probe measured and a margin. A trial that mostly
+// computes gets at least shareOfMemory, since few such trials run at once. A trial that mostly waits gets only what it is
+// likely to need, so that many fit in the budget.
 func (p *pass) runOf(t judge.Trial, priority schedule.Priority) run {
 	profile := t.Suite.Profile
 	memory := max(leastMemory, 2*profile.Peak.Memory)
@@ -59,13 +64,14 @@ func (p *pass) runOf(t judge.Trial, priority schedule.Priority) run {
 	if limit := t.Request.Limits.Memory; limit > 0 {
 		memory = min(memory, limit)
 	}
-	t.Request.Batch = t.Request.Batch && !t.Calm
+	t.Request.CPUBound = t.Request.CPUBound && !t.Calm
 	return run{request: t.Request, priority: priority, needs: schedule.Needs{
 		Worker: true, Number: t.Worker, Calm: t.Calm, Lease: leaseFor(t.Access), Memory: memory, Processes: max(leastProcesses, 4*profile.Peak.Processes),
 	}}
 }
 
-// runOfProbe is generous with a whole suite, whose needs are unknown and whose repetition is dear.
+// runOfProbe sets the needs of a probe's trial. A run of the whole suite gets a large allowance, since its needs are not known
+// yet, and repeating it with a larger one would be expensive.
 func (p *pass) runOfProbe(ctx context.Context, task probe.Task) run {
 	needs := schedule.Needs{Worker: true, Lease: leaseFor(task.Access), Memory: 2 * leastMemory, Processes: 4 * leastProcesses}
 	if task.Plan == nil {
@@ -90,12 +96,13 @@ func (p *pass) shareOfProcesses() int { return p.budget.Processes / (4 * p.budge
 
 func needsOfBuild() schedule.Needs { return schedule.Needs{Worker: true, Memory: memoryOfBuild} }
 
-// addRun adds a trial, and calls done with its outcome. It returns an action that is done after that call.
+// addRun adds a trial, and calls done with its outcome. It returns an action that ends after that call, for others to depend
+// on.
 //
-// A trial that runs short of its allowance has shown nothing, so it waits for a larger one and starts again. Only a mutant that
-// runs short of the whole budget gets an outcome that says so.
+// A trial that runs short of its allowance has shown nothing, so it waits for a larger one and starts again. If the allowance
+// cannot grow, a mutant's trial ends with an outcome that says RanShort, and an unmutated trial fails the whole pass.
 func (p *pass) addRun(r run, done func(*trial.Outcome)) *schedule.Action {
-	end := &schedule.Action{Priority: schedule.Priority{Class: bookkeepingClass}}
+	end := &schedule.Action{Priority: priorityOfBookkeeping()}
 	p.attemptRun(r, func(outcome *trial.Outcome) {
 		done(outcome)
 		p.scheduler.Add(end)
@@ -145,7 +152,7 @@ func (p *pass) execute(ctx context.Context, r run, grant schedule.Grant) (*trial
 	return worker.RunWithin(ctx, r.request, trial.Allowance{Memory: grant.Memory, Processes: grant.Processes, Idle: grant.Idle})
 }
 
-// enlarge returns the needs of a run's next try.
+// enlarge returns the needs for the next try of a trial that ran short. They are unchanged if they have reached their limits.
 func (p *pass) enlarge(r run) schedule.Needs {
 	const growth, mostProcesses = 8, 1024
 	needs := r.needs

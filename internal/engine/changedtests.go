@@ -19,8 +19,8 @@ import (
 // This file carries out --diff-tests. A test that was weakened may no longer even reach the mutants that it used to kill,
 // so the code from before the change is probed too, by a second engine. A mutant has the same ID in both.
 
-// reachedByChangedTests returns the IDs of the mutants that the tests which differ between the two versions reach, in either.
-// It gets the texts that the changed files had before.
+// reachedByChangedTests returns the IDs of the mutants that a changed test reaches, either before or after the change. The map
+// before holds the old text of each changed file.
 func (e *Engine) reachedByChangedTests(ctx context.Context, before map[string][]byte, operators []schemata.Operator, q Query) (_ map[string]bool, err error) {
 	o := e.options
 	o.Store, o.files = nil, e.asLoaded(before)
@@ -40,7 +40,8 @@ func (e *Engine) reachedByChangedTests(ctx context.Context, before map[string][]
 	case !fault.HasCode(err) || ctx.Err() != nil:
 		return nil, err
 	}
-	// As when go.mod has changed too, nothing shows what the old tests reached.
+	// The old tests do not build or pass, as can happen when go.mod has changed too. What they reached is then unknown, so
+	// every mutant that a changed suite links counts as reached.
 	e.events.notify(result.Noticef(result.CodeOldTestsUnknown,
 		"the tests from before the change do not build or pass here, so --diff-tests takes all mutants that the changed suites link"))
 	for _, suite := range e.code.project.Suites {
@@ -60,7 +61,8 @@ func (e *Engine) reachedByChangedTests(ctx context.Context, before map[string][]
 	return reached, nil
 }
 
-// addReached adds the mutants that this engine's tests reach, if the other engine does not have the same tests.
+// addReached finds the tests of this engine that the other engine lacks or has in another form, and adds the mutants that they
+// reach to reached.
 func (e *Engine) addReached(ctx context.Context, other *Engine, operators []schemata.Operator, q Query, reached map[string]bool) error {
 	changes, linked := map[*project.Suite]map[outline.Key]bool{}, []*project.Package{}
 	for _, suite := range e.code.project.Suites {
@@ -94,13 +96,15 @@ func (e *Engine) addReached(ctx context.Context, other *Engine, operators []sche
 	for _, s := range suites {
 		p, changed := s.Profile, changes[s.Suite.Suite]
 		tests := changedTests(s.Suite, changed)
-		// Nothing shows what a test reaches that is excluded, or that runs the code in a program which it builds.
-		isBlind := len(p.Functions) == 0 || slices.ContainsFunc(slices.Collect(maps.Keys(p.Excluded)), func(test string) bool {
+		// Where the profile cannot show what the changed tests reach, a mutant counts as reached. That is so if no functions
+		// were recorded, if a changed test is excluded, if the binary has no schema for the mutant, or if the tests run the go
+		// command and so may build its code into another program.
+		isUntraceable := len(p.Functions) == 0 || slices.ContainsFunc(slices.Collect(maps.Keys(p.Excluded)), func(test string) bool {
 			return slices.ContainsFunc(p.KeysOf(test), func(key outline.Key) bool { return changed[key] })
 		})
 		for i := range mutants {
 			m := &mutants[i]
-			isUnseen := p.Links(m) && (isBlind || !p.Holds(m)) || p.RunsGo && !p.Links(m)
+			isUnseen := p.Links(m) && (isUntraceable || !p.Holds(m)) || p.RunsGo && !p.Links(m)
 			if isUnseen || slices.ContainsFunc(tests, func(test probe.Test) bool { return p.Reaches(test, m) }) {
 				reached[m.ID] = true
 			}
@@ -113,7 +117,9 @@ func (e *Engine) addReached(ctx context.Context, other *Engine, operators []sche
 func changedTests(s *judge.Suite, changed map[outline.Key]bool) (tests []probe.Test) {
 	p := s.Profile
 	isChanged := func(function int32) bool { return changed[p.Functions[function]] }
-	// A helper of TestMain or of an initialiser serves every test. With parallel tests, their helpers run outside any one test too.
+	// A changed function that ran outside any test, such as a helper of TestMain or of an initialiser, may affect every test.
+	// The exception is a function that belongs to a parallel test: it is recorded as outside only because several tests ran at
+	// once.
 	all := slices.ContainsFunc(p.Outside, func(function int32) bool {
 		return isChanged(function) && !slices.ContainsFunc(p.Tests, func(test probe.Test) bool {
 			return test.Parallel && slices.Contains(p.KeysOf(test.Name), p.Functions[function])

@@ -12,13 +12,16 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// release starts those of the jobs that have not started.
+// This file is the loop that takes one mutant to its verdict. decide asks [judge.Next] what the mutant needs and adds an action
+// for it, and the end of that action calls decide again.
+
+// release starts the given jobs. It skips any that has started already, as happens when a partial profile came first.
 func (p *pass) release(jobs []*job) {
 	for _, j := range jobs {
 		if !j.started {
 			j.started = true
 			p.enter(judging)
-			p.decideInTurn(j, cheapestClass, j.likelyAccess())
+			p.decideInTurn(j, initialClass, j.likelyAccess())
 		}
 	}
 }
@@ -31,11 +34,11 @@ func (j *job) likelyAccess() probe.Access {
 	return probe.Private
 }
 
-// decideInTurn puts off the choice of a job's next step until a trial of that class could start.
-// Each trial teaches which tests kill, so the later the choice, the better.
+// decideInTurn puts off the choice of a job's next step until a trial with the given class and access could start. Every trial
+// of another mutant adds to what is known about which tests kill, so a later choice is a better one.
 func (p *pass) decideInTurn(j *job, class int, access probe.Access) {
 	p.scheduler.Add(&schedule.Action{
-		Priority: schedule.Priority{Class: class, Rank: j.rank},
+		Priority: priorityOfDecision(j, class),
 		Needs:    schedule.Needs{Worker: true, Lease: leaseFor(access)},
 		Done:     func() { p.decide(j, class) },
 	})
@@ -43,19 +46,22 @@ func (p *pass) decideInTurn(j *job, class int, access probe.Access) {
 
 // decideAfter chooses a job's next step as soon as some actions are done.
 func (p *pass) decideAfter(j *job, deps ...*schedule.Action) {
-	p.scheduler.Add(&schedule.Action{Deps: deps, Priority: schedule.Priority{Class: bookkeepingClass}, Done: func() { p.decide(j, cheapestClass) }})
+	p.scheduler.Add(&schedule.Action{Deps: deps, Priority: priorityOfBookkeeping(), Done: func() { p.decide(j, initialClass) }})
 }
 
-// decide adds the action that a job needs next, or ends the job. Admitted is the class of priority that the job has
-// already waited for, and a trial of a later class must first wait its turn.
-func (p *pass) decide(j *job, admitted int) {
+// decide adds the action that a job needs next, or announces its verdict.
+//
+// waitedClass is the class of priority in which the job has just waited. If the next trial belongs to a less urgent class, it
+// is not added. The job waits again in that class, and then decides afresh with all that has been learnt meanwhile. For
+// example, a mutant that has passed its quick tests and needs a slow one chooses it only when no quick trial is left waiting.
+func (p *pass) decide(j *job, waitedClass int) {
 	switch step := judge.Next(p.rules, &j.Case).(type) {
 	case judge.Decision:
 		p.announce(j, step)
 		j.removeBuilds()
 		j.History = nil
 	case judge.Trial:
-		if class := classOf(step); class > admitted {
+		if class := classOf(step); class > waitedClass {
 			p.announceProvisional(j, step)
 			p.decideInTurn(j, class, step.Access)
 		} else {
@@ -77,11 +83,12 @@ func (p *pass) announce(j *job, decision judge.Decision) {
 	m.Verdict = decision.Verdict
 	p.events.emit(Judged{m, &Basis{
 		Package: j.pkg, Suites: j.Suites, Killer: decision.Killer, Inputs: decision.Inputs,
-		Outdated: cmp.Or(j.former.Outdated, decision.Outdated), footings: decision.Footings, former: j.former,
+		Outdated: cmp.Or(j.earlier.Outdated, decision.Outdated), footings: decision.Footings, earlier: j.earlier,
 	}})
 }
 
-// announceProvisional says so if a mutant that must now wait is likely to survive.
+// announceProvisional gives a provisional verdict to a mutant that has passed its quick, likely tests and must wait for slower
+// ones. The verdict is reported if the run ends first.
 func (p *pass) announceProvisional(j *job, next judge.Trial) {
 	if verdict, ok := judge.Provisional(&j.Case, next); ok && j.Mutant.Provisional == "" {
 		j.Mutant.Provisional = result.Survived
@@ -96,17 +103,18 @@ func (p *pass) addTrial(j *job, t judge.Trial) {
 		p.events.emit(Tried{activityOf(record), outcome.Wall})
 		t.Suite.Odds.Learn(j.Mutant, record)
 		p.apply(t.Suite, t.Suite.Trust.LearnFromTrial(record))
-		p.decide(j, cheapestClass)
+		p.decide(j, initialClass)
 	})
 }
 
-// A checkKey identifies the unmutated runs that any mutant may wait for.
+// A checkKey identifies a check by its suite and its tests, so that all mutants which need the same check can share its runs.
 type checkKey struct {
 	suite *judge.Suite
 	plan  string
 }
 
-// addChecks returns as many runs of a check as are wanted, counting those that other mutants have asked for.
+// addChecks returns check.Times unfinished runs of a check for the job to wait for. It shares those that other mutants have
+// asked for, and adds only the rest.
 func (p *pass) addChecks(j *job, check judge.Check) []*schedule.Action {
 	key := checkKey{check.Suite, strings.Join(check.Plan, "\n")}
 	for len(p.checks[key]) < check.Times {
@@ -122,7 +130,7 @@ func (p *pass) addChecks(j *job, check judge.Check) []*schedule.Action {
 	return slices.Clone(p.checks[key][:check.Times])
 }
 
-// apply announces a loss of trust in a suite.
+// apply tells the listeners of a change in a suite's [judge.Trust]: its notices, and the tests whose kills no longer count.
 func (p *pass) apply(s *judge.Suite, change judge.Change) {
 	p.events.notify(change.Notices...)
 	var tests []string
@@ -134,7 +142,7 @@ func (p *pass) apply(s *judge.Suite, change judge.Change) {
 	}
 }
 
-// activityOf names a trial for the account of where the time went.
+// activityOf returns the heading under which a trial is counted in the summary of where the run's time went.
 func activityOf(record judge.Record) string {
 	switch outcome := record.Outcome; {
 	case record.Purpose == judge.Unmutated:

@@ -24,11 +24,11 @@ import (
 
 // Options say which code an Engine works on, and how it runs the tests.
 type Options struct {
-	Dir          string // absolute
-	Patterns     []string
-	TestPatterns []string
-	TestFlags    []string
-	OwnTests     bool
+	Dir          string   // absolute
+	Patterns     []string // the packages to mutate
+	TestPatterns []string // --test-packages
+	TestFlags    []string // the flags for go test
+	OwnTests     bool     // --own-tests
 	Operators    string
 	LoggingCalls []string
 
@@ -38,8 +38,8 @@ type Options struct {
 	AllKillers  bool
 	Workers     int
 	Timeout     time.Duration
-	Memory      uint64 // of one mutant
-	TotalMemory uint64 // of all trials together
+	Memory      uint64 // the limit for one mutant, in bytes
+	TotalMemory uint64 // the limit for all trials together, in bytes
 	AllowWrite  []string
 
 	// Store is nil if nothing is to be kept.
@@ -47,16 +47,16 @@ type Options struct {
 	Outputs []string // the files of the reports and the store, on which no verdict depends
 	Version string   // gomut's
 
-	files map[string][]byte // stand in for the user's, by absolute path
+	files map[string][]byte // texts to use in place of the user's files, by absolute path; see changedtests.go
 }
 
 // A Query asks an Engine about some of its mutants.
 type Query struct {
 	Selection   selection.Options
-	Stdin       io.Reader // for a diff
+	Stdin       io.Reader // read if the selection takes its diff from standard input
 	Fresh       bool      // reuse nothing from the store
 	Equivalence bool
-	// CheckIgnored tries all the mutants that ignore comments hide, and not only those that they name.
+	// CheckIgnored tries every mutant that an ignore comment hides. Otherwise only those that a comment names by ID are tried.
 	CheckIgnored bool
 	// KeepKillers lets a reused verdict name all its killers, if it was stored with them.
 	KeepKillers bool
@@ -68,15 +68,16 @@ type Query struct {
 type Engine struct {
 	options Options
 	events  *stream
-	self    string // gomut's executable
-	buildID func() (string, error)
-	box     *sandbox.Sandbox // holds the binaries
+	self    string                 // gomut's executable
+	buildID func() (string, error) // a hash of that executable
+	box     *sandbox.Sandbox       // holds the binaries
 
 	code       *snapshot  // nil until the first query
-	hasChanged bool       // since code was loaded
-	ahead      *headStart // of the current query, until a pass takes it
+	hasChanged bool       // files have changed since code was loaded
+	ahead      *headStart // the current query's head start, until a pass takes it
 
-	// These outlast a change. Each entry says what code it was made from.
+	// These are kept when files change. Each entry holds a hash of the code that it was made from, which shows whether it still
+	// holds.
 	analyses map[string]analysis // by import path
 	binaries map[string]binary   // by the import path of their suite
 }
@@ -87,7 +88,7 @@ func Open(o Options, listener Listener) (*Engine, error) {
 		options: o, events: &stream{listeners: []Listener{listener}}, buildID: sync.OnceValues(wrapflag.ThisBuild),
 		analyses: map[string]analysis{}, binaries: map[string]binary{},
 	}
-	go e.buildID() //nolint:errcheck // A later call gets the same results, and by then the hashing is over.
+	go e.buildID() //nolint:errcheck // This only starts the hashing early. A later call gets the results.
 	var err error
 	if e.self, err = os.Executable(); err != nil {
 		return nil, fmt.Errorf("finding gomut's own executable: %w", err)
@@ -118,7 +119,7 @@ func (e *Engine) Dirs() []string {
 // Workers returns how many processes may compute at once.
 func (e *Engine) Workers() int { return e.code.project.Go.Flags.Workers(e.options.Workers) }
 
-// Builder returns one for the code that the last query was about. What it builds lasts as long as the engine.
+// Builder returns the builder for the code that the last query was about. What it builds lasts as long as the engine.
 func (e *Engine) Builder() *build.Builder { return e.code.builder }
 
 // List returns the mutants that a query selects. Only those that need no judging, such as the ignored ones, have a verdict.

@@ -49,7 +49,7 @@ func (e *Engine) addComparisons(ctx context.Context, s *schedule.Scheduler, pkg 
 	)
 	for _, m := range survivors {
 		comparisons = append(comparisons, s.Add(&schedule.Action{
-			Priority: schedule.Priority{Class: cheapestClass}, Needs: needsOfBuild(),
+			Priority: priorityOfComparison(), Needs: needsOfBuild(),
 			Run: func(ctx context.Context, _ schedule.Grant) error {
 				same := false
 				checker, err := open()
@@ -70,9 +70,9 @@ func (e *Engine) addComparisons(ctx context.Context, s *schedule.Scheduler, pkg 
 			Done: func() { e.events.emit(Judged{Mutant: m}) },
 		}))
 	}
-	s.Add(&schedule.Action{Deps: comparisons, Done: func() {
+	s.Add(&schedule.Action{Deps: comparisons, Priority: priorityOfBookkeeping(), Done: func() {
 		if checker, err := open(); err == nil {
-			_ = checker.Close() // What stays goes with the sandbox.
+			_ = checker.Close() // Any files that remain are removed with the sandbox.
 		}
 	}})
 }

@@ -37,13 +37,13 @@ type Estimated struct{ Wall time.Duration }
 // Noticed tells the user something.
 type Noticed struct {
 	result.Notice
-	// Passing says that it is advice for the moment, which has no place in a report.
-	Passing bool
+	// Transient marks advice that is useful only while the run lasts, and is left out of the report.
+	Transient bool
 }
 
 // Tried says that a trial or a build of a mutant has ended.
 type Tried struct {
-	Activity string
+	Activity string // a heading for the summary of where the time went; see activityOf
 	Wall     time.Duration
 }
 
@@ -63,8 +63,9 @@ type Basis struct {
 	// Outdated says why a stored verdict was not reused. It is empty if there was none.
 	Outdated string
 
+	// The keeper stores these with the verdict, so that it can outlast an edit.
 	footings map[string]judge.Footing
-	former   reuse.Former
+	earlier  reuse.Earlier
 }
 
 // Distrusted says that the kills by some tests no longer stand, whichever run made them. The names are as in KilledBy.
@@ -79,11 +80,11 @@ func (Tried) isEvent()      {}
 func (Judged) isEvent()     {}
 func (Distrusted) isEvent() {}
 
-// A stream hands each event to all listeners, in one order. It is safe for concurrent use.
+// A stream hands each event to all listeners, in the same order. Only emit and notify are safe for concurrent use.
 type stream struct {
 	mu        sync.Mutex
 	listeners []Listener
-	noticed   []result.Notice // in the current query
+	noticed   []result.Notice // those already given in the current query, which are not repeated
 }
 
 // subscribe adds a listener until the function that it returns is called. Subscriptions must end in reverse order.

@@ -12,15 +12,15 @@ import (
 	"github.com/gomut/gomut/internal/result"
 )
 
-// longRun is the forecast from which the user is told how to cut it.
+// longRun is the estimated time above which the user is told how to shorten the run.
 const longRun = 2 * time.Minute
 
 // A forecast is what the profiles say of the judging to come.
 type forecast struct {
-	wall time.Duration
-	// slowest holds the tests to blame: the few that make up most of the dearest suite's time.
+	wall  time.Duration
+	suite *probe.Profile // the suite whose trials will take longest
+	// slowest holds that suite's few slowest tests; see slowestTests.
 	slowest     []probe.Test
-	suite       *probe.Profile
 	isExclusive bool // that suite's trials run one at a time
 	otherJudges bool // some mutants are judged by more than one suite
 }
@@ -37,15 +37,15 @@ func (p *pass) forecast() {
 			}
 		}
 	}
-	var dearest time.Duration
+	var highestCost time.Duration
 	for _, s := range p.suites {
 		cost, isExclusive := costs[&s.Suite], s.Trust.Access() == probe.Exclusive
 		if !isExclusive {
 			cost /= time.Duration(p.budget.Processors)
 		}
 		f.wall += cost
-		if cost > dearest {
-			dearest, f.suite, f.isExclusive = cost, s.Profile, isExclusive
+		if cost > highestCost {
+			highestCost, f.suite, f.isExclusive = cost, s.Profile, isExclusive
 		}
 	}
 	if f.suite != nil {

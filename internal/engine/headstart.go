@@ -10,8 +10,8 @@ import (
 	"github.com/gomut/gomut/internal/judge"
 )
 
-// A headStart is the first build of a run, begun while the mutants are still being found, recalled and proved.
-// Each of those steps keeps only one processor busy, as does most of a build.
+// A headStart is the first build of a run, begun while the mutants are still being found, recalled and proved. Each of those
+// steps keeps only one processor busy, as does most of a build, so running them side by side saves time.
 type headStart struct {
 	suites []*project.Suite
 	wanted instructions
@@ -23,11 +23,12 @@ type headStart struct {
 	err   error
 }
 
-// startAhead builds the suites of some packages that the store has never seen as they are now, if the query
-// wants all mutants of those packages. It is then next to certain that a pass will need those very binaries.
+// startAhead begins to build the first few suites that a pass is almost sure to need: the query selects whole files, and the
+// store has no verdict for the package as its code is now.
 //
-// The analysis compiles what the packages import. If that takes long, the build cache is cold, and the two go commands would
-// do the same work. The build is then stopped, and begun again by the function that startAhead returns.
+// Meanwhile the analysis compiles what the packages import, and the caller calls importsAreBuilt when that is done. If it takes
+// longer than patience, the build cache is cold, and the two go commands would compile the same packages. The head start is
+// then cancelled, and importsAreBuilt begins it again.
 func (e *Engine) startAhead(ctx context.Context, q Query, packages []*project.Package) (importsAreBuilt func()) {
 	const patience = time.Second
 	if e.ahead = e.newHeadStart(ctx, q, packages); e.ahead == nil {
@@ -54,7 +55,7 @@ func (e *Engine) newHeadStart(ctx context.Context, q Query, packages []*project.
 		if own < 0 || len(h.suites) == firstBatch || e.binaries[pkg.Path].code == code.cache.SuiteCode(judges[own]) {
 			continue
 		}
-		if e.options.Store == nil || q.Fresh || !code.cache.HasMet(e.options.Store, pkg, judges[own], judges) {
+		if e.options.Store == nil || q.Fresh || !code.cache.HasCurrentVerdict(e.options.Store, pkg, judges[own], judges) {
 			h.suites = append(h.suites, judges[own])
 		}
 	}
@@ -69,7 +70,7 @@ func (e *Engine) newHeadStart(ctx context.Context, q Query, packages []*project.
 	return h
 }
 
-// dropHeadStart ends the one that no pass has taken, if there is any.
+// dropHeadStart cancels the head start and removes its binaries, unless a pass has taken it.
 func (e *Engine) dropHeadStart() {
 	if h := e.ahead; h != nil {
 		e.ahead = nil
@@ -81,7 +82,8 @@ func (e *Engine) dropHeadStart() {
 	}
 }
 
-// takeHeadStart returns the head start with those of some suites that it builds, unless it is of no use to them.
+// takeHeadStart hands the head start to a pass, and says which of the given suites it builds. If it builds none of them, or
+// lacks some of the wanted mutants, it is dropped and the result is nil.
 func (e *Engine) takeHeadStart(suites []*suite, wanted instructions) (h *headStart, covered []*suite) {
 	if h = e.ahead; h != nil && h.wanted.cover(wanted) {
 		covered = slices.DeleteFunc(slices.Clone(suites), func(s *suite) bool { return !slices.Contains(h.suites, s.Suite.Suite) })
@@ -94,7 +96,7 @@ func (e *Engine) takeHeadStart(suites []*suite, wanted instructions) (h *headSta
 	return h, covered
 }
 
-// await stands in for a build.
+// await is the buildFunc of a head start: it waits for the build that is already under way.
 func (h *headStart) await(ctx context.Context) (map[*project.Suite]string, error) {
 	defer h.cancel()
 	defer context.AfterFunc(ctx, h.cancel)()

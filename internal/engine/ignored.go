@@ -11,7 +11,7 @@ import (
 	"github.com/gomut/gomut/schemata"
 )
 
-// An ignoreComment is one in a file that the query is about.
+// An ignoreComment is a comment that tells gomut to ignore mutants, with the package that it is in.
 type ignoreComment struct {
 	schemata.IgnoreComment
 	pkg *project.Package
@@ -44,8 +44,8 @@ func (e *Engine) checkIgnoreComments(limit *timeLimit, selected []result.Mutant,
 	return err
 }
 
-// ignoreCommentsBeside returns the comments in the packages of some mutants, but for those in files
-// whose mutants have all been left out.
+// ignoreCommentsBeside returns the ignore comments in the packages of the selected mutants. It skips a file that has mutants of
+// which none is selected, since the query is not about that file.
 func (e *Engine) ignoreCommentsBeside(selected []result.Mutant) (comments []ignoreComment) {
 	files := map[string]map[string]bool{}
 	for i := range selected {
@@ -72,8 +72,9 @@ func (e *Engine) ignoreCommentsBeside(selected []result.Mutant) (comments []igno
 
 // killersOfIgnored returns, by ID, the test that kills each of the selected mutants that the comments hide.
 //
-// Whoever names one mutant has seen it run, so it is tried again. A comment that covers lines may be there because their mutants
-// are dangerous or slow. Those are tried only on request, and otherwise the store says what became of them before the comment.
+// A mutant that a comment names by ID is tried again: the user got the ID from a run, so it is safe to run. A comment that
+// covers whole lines may be there because their mutants are dangerous or slow. Those are tried only with Query.CheckIgnored.
+// Otherwise their verdicts come from the store, which may have them from before the comment was written.
 func (e *Engine) killersOfIgnored(limit *timeLimit, comments []ignoreComment, selected []result.Mutant, q Query) (map[string]string, error) {
 	isNamed, isCovered, isInIgnoredFile := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, c := range comments {
@@ -97,16 +98,16 @@ func (e *Engine) killersOfIgnored(limit *timeLimit, comments []ignoreComment, se
 	tried.clear()
 	recalled.clear()
 
-	// The progress and the report are about the other mutants.
+	// These trials must not show in the progress display or the report, which are about the mutants that are not ignored.
 	defer e.events.mute()()
 	killers := map[string]string{}
 	if e.options.Store != nil && !q.Fresh {
-		formers, err := e.recall(recalled, q)
+		earlierVerdicts, err := e.recall(recalled, q)
 		if err != nil {
 			return nil, err
 		}
-		for id, former := range formers {
-			killers[id] = former.Verdict.KilledBy
+		for id, earlier := range earlierVerdicts {
+			killers[id] = earlier.Verdict.KilledBy
 		}
 	}
 	defer e.events.subscribe(tried.listen)()

@@ -14,10 +14,10 @@ import (
 type keeper struct {
 	engine   *Engine
 	recorder *reuse.Recorder
-	onStored func()
+	onStored func() // called for each verdict that is stored and was not reused
 	// provisional holds the verdicts that are only worth storing if the run ends before they are replaced.
 	provisional map[string]Judged
-	versions    map[*judge.Suite][]byte
+	versions    map[*judge.Suite][]byte // caches versionOf
 	storedAny   bool
 }
 
@@ -52,11 +52,12 @@ func (k *keeper) store(event Judged) {
 		return
 	}
 	basis := event.Basis
-	entry := reuse.Entry{Mutant: event.Mutant.ID, Verdict: event.Mutant.Verdict, Package: basis.Package, Inputs: basis.Inputs, Former: basis.former}
+	entry := reuse.Entry{Mutant: event.Mutant.ID, Verdict: event.Mutant.Verdict, Package: basis.Package, Inputs: basis.Inputs, Earlier: basis.earlier}
 	if len(basis.footings) > 0 {
 		entry.Footings, _ = json.Marshal(basis.footings) // Nothing in it can fail.
 	}
 	for _, s := range basis.Suites {
+		// A kill rests only on the suite that made it, unless the verdict lists all its killers.
 		if basis.Killer != nil && s != basis.Killer && len(entry.Verdict.Killers) == 0 {
 			continue
 		}
@@ -70,7 +71,7 @@ func (k *keeper) store(event Judged) {
 	k.storedAny = true
 }
 
-// versionOf returns nil until the suite has its whole profile.
+// versionOf returns a suite's [judge.Version] as JSON, or nil while the suite has no complete profile.
 func (k *keeper) versionOf(s *judge.Suite) []byte {
 	if k.versions[s] == nil && s.Sharing != nil {
 		k.versions[s], _ = json.Marshal(judge.VersionOf(s)) // Nothing in it can fail.

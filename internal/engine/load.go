@@ -28,7 +28,8 @@ type snapshot struct {
 	builder *build.Builder
 	cache   *reuse.Cache
 	suites  map[*project.Suite]*suite
-	// isStale says that a source file was saved meanwhile, so that the binaries may not be those of the code that was hashed.
+	// isStale says that a source file was saved after loading began. The binaries may then differ from the code that was
+	// hashed, so no verdict or profile is stored.
 	isStale bool
 }
 
@@ -73,7 +74,8 @@ func (e *Engine) load(ctx context.Context) error {
 	return nil
 }
 
-// settings stands for the options that can change any verdict, and confirmation for those that can change only an undetected one.
+// settings sums up the options that can change any verdict. confirmation sums up those that say how thoroughly a survivor is
+// confirmed, and so can change only the verdict of an undetected mutant.
 func (o Options) settings() string     { return fmt.Sprint(o.Method, o.Timeout, o.Memory, o.AllowWrite) }
 func (o Options) confirmation() string { return fmt.Sprint(o.Quick, o.WholeSuite) }
 
@@ -93,8 +95,8 @@ func (e *Engine) refresh(ctx context.Context) error {
 	return nil
 }
 
-// selectMutants returns what a query selects, and how many generated files its packages have.
-// A caller that is going to judge them asks for a head start, and must drop that afterwards.
+// selectMutants returns what a query selects, and how many generated files its packages have. A caller that is going to judge
+// the mutants sets wantsHeadStart, and must call dropHeadStart afterwards.
 func (e *Engine) selectMutants(ctx context.Context, q Query, wantsHeadStart bool) (selected *selection.Selection, generated int, err error) {
 	o := e.options
 	operators, err := schemata.ParseOperators(o.Operators)
@@ -154,10 +156,11 @@ func (e *Engine) selectMutants(ctx context.Context, q Query, wantsHeadStart bool
 	return selected, generated, nil
 }
 
-// wantedPackages leaves out those that cannot hold a selected mutant, which then need not even be parsed.
+// wantedPackages returns the packages that may hold a selected mutant. The others need not even be parsed.
 func (e *Engine) wantedPackages(q Query, selector *selection.Selector, reached map[string]bool) (wanted []*project.Package) {
 	ids, isReached := q.Selection.IDs, map[string]bool{}
 	for id := range reached {
+		// An ID starts with the hash of its package and a hyphen.
 		isReached[id[:wire.PackageHashLen+1]] = true
 	}
 	for _, pkg := range e.code.project.Packages {
@@ -182,7 +185,8 @@ func (e *Engine) analyse(ctx context.Context, packages []*project.Package, opera
 	return analyse()
 }
 
-// prepareAnalysis compiles what the packages import, and returns the rest of analyse.
+// prepareAnalysis does the first half of analyse, which compiles what the packages import, and returns the second half as a
+// function. The split lets selectMutants tell the head start when the imports are built.
 func (e *Engine) prepareAnalysis(ctx context.Context, packages []*project.Package, operators []schemata.Operator) (rest func() error, err error) {
 	cache := e.code.cache
 	unseen := slices.DeleteFunc(slices.Clone(packages), func(pkg *project.Package) bool { return e.analyses[pkg.Path].code == cache.PackageCode(pkg) })

@@ -20,7 +20,7 @@ type passOptions struct {
 	method                       judge.Method
 	isNarrow                     bool // the query names mutants or lines, and so is likely to be one of many small ones
 	loadsProfiles, savesProfiles bool
-	formers                      map[string]reuse.Former // the verdicts of earlier runs, by mutant
+	earlierVerdicts              map[string]reuse.Earlier // the stored verdicts that did not hold as they were, by mutant ID
 	// At most one of these is set, for a pass that is not about mutants.
 	edit   *edit
 	survey *survey
@@ -42,13 +42,13 @@ type pass struct {
 
 	suites      []*suite
 	jobs        []*job
-	waiting     map[*suite][]*job // the jobs that may start when the suite has a profile
-	probes      map[*judge.Suite]*schedule.Action
-	plains      map[*judge.Suite]*schedule.Action
-	checks      map[checkKey][]*schedule.Action // that have not ended
-	versions    map[string]*judge.Version       // by their keys in the store
-	phase       int
-	workersMade *schedule.Action // nil if they are made as the trials need them
+	waiting     map[*suite][]*job                 // the jobs that start when a suite has a profile; under nil, those that need none
+	probes      map[*judge.Suite]*schedule.Action // the action that gives each suite its profile
+	plains      map[*judge.Suite]*schedule.Action // the same for its plain build, once a mutant has needed that
+	checks      map[checkKey][]*schedule.Action   // the runs of each check that have not ended
+	versions    map[string]*judge.Version         // those read so far, by their keys in the store
+	phase       int                               // the latest that has been announced
+	workersMade *schedule.Action                  // makes the first workers; nil if each is made when a trial needs it
 	// hasForecast says that all suites have been probed, and the user has been told what that means.
 	hasForecast bool
 }
@@ -57,13 +57,14 @@ type pass struct {
 type job struct {
 	judge.Case
 	pkg     *project.Package
-	former  reuse.Former // the zero value if there is none
-	rank    int          // its place in the order of work
+	earlier reuse.Earlier // the stored verdict, or the zero value; Case.Earlier is its decoded form, if it may still hold
+	rank    int           // its place in the order of work; see rankJobs
 	started bool
 	// removals delete the binaries that were built for it.
 	removals []func()
 }
 
+// runPass judges the pending mutants, which it gets by import path. It announces each verdict as a [Judged] event.
 func (e *Engine) runPass(ctx context.Context, pending map[string][]*result.Mutant, o passOptions) (err error) {
 	flags := &e.code.project.Go.Flags
 	p := &pass{
@@ -109,7 +110,7 @@ func (e *Engine) runPass(ctx context.Context, pending map[string][]*result.Mutan
 	return errors.Join(err, p.pool.Close())
 }
 
-// makeJobs makes a job for each mutant, and returns the suites that they need, those with the most mutants of their own first.
+// makeJobs makes a job for each mutant, and returns the suites that the jobs need, in the order in which to build them.
 func (p *pass) makeJobs(pending map[string][]*result.Mutant, wanted instructions) (suites []*suite) {
 	project := p.code.project
 	for _, pkg := range project.Packages {
@@ -117,7 +118,7 @@ func (p *pass) makeJobs(pending map[string][]*result.Mutant, wanted instructions
 			continue
 		}
 		var judges []*judge.Suite
-		var first *suite // nil if no suite judges the package
+		var first *suite // the suite that the jobs wait for: the package's own if it has one, and nil if no suite judges it
 		for _, s := range p.judgesOf(pkg) {
 			known := p.suiteFor(s, wanted)
 			if !slices.Contains(suites, known) {
@@ -129,10 +130,10 @@ func (p *pass) makeJobs(pending map[string][]*result.Mutant, wanted instructions
 			}
 		}
 		for _, m := range pending[pkg.Path] {
-			former := p.formers[m.ID]
-			j := &job{pkg: pkg, former: former, Case: judge.Case{
+			earlier := p.earlierVerdicts[m.ID]
+			j := &job{pkg: pkg, earlier: earlier, Case: judge.Case{
 				Mutant: m, Suites: judges, Method: p.method, InProgram: project.InProgram(pkg),
-				LastKiller: former.Verdict.KilledBy, PassedLikely: m.Provisional != "", Earlier: p.earlierOf(former, judges),
+				LastKiller: earlier.Verdict.KilledBy, PassedLikely: m.Provisional != "", Earlier: p.earlierOf(earlier, judges),
 			}}
 			for _, s := range judges {
 				if j.Earlier == nil {
@@ -142,14 +143,12 @@ func (p *pass) makeJobs(pending map[string][]*result.Mutant, wanted instructions
 			p.jobs, p.waiting[first] = append(p.jobs, j), append(p.waiting[first], j)
 		}
 	}
-	slices.SortFunc(p.jobs, compareJobs)
-	for i, j := range p.jobs {
-		j.rank = i
-	}
-	slices.SortStableFunc(suites, func(a, b *suite) int { return len(pending[b.Path]) - len(pending[a.Path]) })
+	rankJobs(p.jobs)
+	sortSuites(suites, pending)
 	return suites
 }
 
+// judgesOf returns the suites whose tests judge the mutants of a package.
 func (p *pass) judgesOf(pkg *project.Package) []*project.Suite {
 	if p.edit != nil {
 		return p.edit.suites

@@ -41,13 +41,14 @@ func (p *pass) prepare(wanted instructions) {
 // firstBatch is how many suites the first build of a pass is for.
 const firstBatch = 4
 
-// addBuilds builds suites in batches. One go command for many suites wastes the least, but the first should be ready soon,
-// so the batches grow. They run one after another, or each would compile the packages that they share.
+// addBuilds builds suites in batches. One go command for many suites wastes the least work, but the first binaries should be
+// ready soon, so each batch is twice the size of the one before. The batches run one after another, since otherwise each would
+// compile the packages that they share.
 func (p *pass) addBuilds(suites []*suite, wanted instructions) {
 	var before []*schedule.Action
 	batch := 0
-	if len(suites) > 0 && len(suites) == len(p.suites) { // No trial can start before the first build has ended.
-		p.workersMade = p.scheduler.Add(&schedule.Action{Priority: schedule.Priority{Class: bookkeepingClass}, Run: func(context.Context, schedule.Grant) error {
+	if len(suites) > 0 && len(suites) == len(p.suites) { // No trial can start before the first build ends, so make workers meanwhile.
+		p.workersMade = p.scheduler.Add(&schedule.Action{Priority: priorityOfBookkeeping(), Run: func(context.Context, schedule.Grant) error {
 			p.pool.Prepare(p.budget.Processors)
 			return nil
 		}})
@@ -69,6 +70,7 @@ func (p *pass) addBuilds(suites []*suite, wanted instructions) {
 // A buildFunc returns the binaries of some suites.
 type buildFunc func(context.Context) (map[*project.Suite]string, error)
 
+// addBuild adds the action that builds one batch of suites and, to follow it, a probe for each of them.
 func (p *pass) addBuild(suites []*suite, wanted instructions, build buildFunc, priority schedule.Priority, deps []*schedule.Action) *schedule.Action {
 	p.enter(building)
 	code, batch := p.code, projectSuites(suites)
@@ -102,9 +104,10 @@ func (p *pass) addBuild(suites []*suite, wanted instructions, build buildFunc, p
 	return action
 }
 
-// removeBinary may be given no path. What it cannot remove goes with the sandbox.
+// removeBinary accepts an empty path. It ignores errors, since a file that remains is removed with the sandbox.
 func removeBinary(path string) { _ = os.Remove(path) }
 
+// noteStale records that a source file was saved during a build, if isStale says so; see snapshot.isStale.
 func (p *pass) noteStale(isStale bool) {
 	if isStale {
 		p.code.isStale = true
@@ -112,7 +115,9 @@ func (p *pass) noteStale(isStale bool) {
 	}
 }
 
-// addProbe gives a suite its profile: from the store, or else by probing. The binary's path is known once deps are done.
+// addProbe adds the action that gives a suite its profile, from the store or else by probing. The binary's path is a pointer
+// because it is known only once deps are done. The action holds no worker: it only waits for the trials that the prober adds
+// through [probeRunner].
 func (p *pass) addProbe(s *suite, path *string, deps ...*schedule.Action) {
 	var (
 		profile *probe.Profile
@@ -131,7 +136,7 @@ func (p *pass) addProbe(s *suite, path *string, deps ...*schedule.Action) {
 		})
 	}}
 	p.probes[&s.Suite] = p.scheduler.Add(&schedule.Action{
-		Deps: deps, Priority: schedule.Priority{Class: bookkeepingClass},
+		Deps: deps, Priority: priorityOfBookkeeping(),
 		Run: func(ctx context.Context, _ schedule.Grant) (err error) {
 			p.scheduler.Post(func() { p.enter(probing) })
 			job.Setup.Binary = *path
@@ -148,7 +153,7 @@ func (p *pass) addProbe(s *suite, path *string, deps ...*schedule.Action) {
 				p.pool.Relearn(stored.Profile.Suite, stored.Profile.Footprints)
 				p.adopt(&s.Suite, stored.Profile, &stored.Experience)
 			} else {
-				p.adopt(&s.Suite, profile, s.earlier)
+				p.adopt(&s.Suite, profile, s.experience)
 				p.storeNewProfile(s)
 			}
 			p.becomeReady(s)
@@ -156,7 +161,7 @@ func (p *pass) addProbe(s *suite, path *string, deps ...*schedule.Action) {
 	})
 }
 
-// prober returns one for binaries that hold some mutants.
+// prober returns a prober for binaries that were built with the given instructions.
 func (p *pass) prober(holds instructions) *probe.Prober {
 	mutants := map[string][]*result.Mutant{}
 	for path := range holds {
@@ -170,7 +175,8 @@ func (p *pass) prober(holds instructions) *probe.Prober {
 	}
 }
 
-// adopt gives a suite its profile, and what is known of its tests from elsewhere.
+// adopt gives a suite its profile and a new Trust. If experience is not nil, the Trust starts with what was learnt of the same
+// tests in another binary or an earlier run.
 func (p *pass) adopt(s *judge.Suite, profile *probe.Profile, experience *judge.Experience) {
 	s.Profile, s.Trust = profile, judge.NewTrust(profile, p.pool.Size())
 	p.apply(s, s.Trust.Start())
@@ -179,6 +185,7 @@ func (p *pass) adopt(s *judge.Suite, profile *probe.Profile, experience *judge.E
 	}
 }
 
+// becomeReady starts the work that has waited for a suite's complete profile. After the last suite, it gives the forecast.
 func (p *pass) becomeReady(s *suite) {
 	p.scheduler.LimitWorkers(p.pool.MaxWorkers()) // The probe may have made each worker's copy of the tree larger.
 	p.warnOfSuite(s)

@@ -19,6 +19,7 @@ func (r probeRunner) Run(ctx context.Context, task probe.Task) (*trial.Outcome, 
 	return r.await(ctx, r.runOfProbe(ctx, task))
 }
 
+// await adds a trial to the scheduler, and blocks until it has an outcome.
 func (r probeRunner) await(ctx context.Context, run run) (*trial.Outcome, error) {
 	ended := make(chan *trial.Outcome, 1)
 	r.scheduler.Post(func() { r.addRun(run, func(outcome *trial.Outcome) { ended <- outcome }) })
@@ -41,7 +42,7 @@ func (r probeRunner) Cover(ctx context.Context, task probe.Task, packages []stri
 		return nil, ctx.Err()
 	}
 	defer os.RemoveAll(filepath.Dir(task.Binary))
-	// A trial can write only to its worker's directory, and the next trial may clear that.
+	// The cover profile is read while the worker is still held, since the worker's next trial could overwrite it.
 	var counts *coverprofile.Profile
 	run := r.runOfProbe(ctx, task)
 	run.around = func(w *trial.Worker, request *trial.Request) func() {
@@ -55,6 +56,7 @@ func (r probeRunner) Cover(ctx context.Context, task probe.Task, packages []stri
 	return counts, nil
 }
 
+// build runs a go command as an action, so that it counts against the budget, and blocks until it has ended.
 func (r probeRunner) build(ctx context.Context, build func() (string, error)) (string, error) {
 	type built struct {
 		binary string

@@ -17,8 +17,9 @@ type storedProfile struct {
 	Experience judge.Experience
 }
 
-// isWorthStoring leaves out a suite that is probed in no time. It also leaves out one that uses a service or a shared file:
-// the store cannot tell whether that has changed, and only a run of the whole suite shows that it still passes.
+// isWorthStoring reports whether to store a suite's profile. A quick suite is simply probed again. So is a suite that uses a
+// service or a shared file: the store cannot tell whether that has changed, and only a run of the whole suite shows that it
+// still passes.
 func (p *pass) isWorthStoring(s *suite) bool {
 	const quickSuite = 250 * time.Millisecond
 	return p.savesProfiles && !p.code.isStale && s.isProbed() && s.Profile.Schemata &&
@@ -35,7 +36,8 @@ func (p *pass) saveProfile(s *suite) error {
 	if !p.isWorthStoring(s) {
 		return nil
 	}
-	// The experience includes the probe's passes. Without any of its own, the profile must be seen to pass again before it kills.
+	// The probe's passes are counted in the experience, so the profile is stored with none. That also keeps a later run from
+	// assuming that the whole suite passes: it must see the tests pass unmutated before it counts their failure as a kill.
 	profile := *s.Profile
 	profile.Passes = 0
 	body, err := json.Marshal(storedProfile{&profile, s.holds, s.Trust.Experience()})

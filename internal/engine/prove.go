@@ -10,8 +10,8 @@ import (
 	"github.com/gomut/gomut/internal/sys/cores"
 )
 
-// Prove gives the verdict equivalent to those of some mutants from [Engine.List] for which the source holds a proof.
-// It leaves alone those that are ignored or known to be detected.
+// Prove takes mutants from [Engine.List], and gives the verdict equivalent to each that package proof can show, from the source
+// alone, to behave as the original does. It skips the mutants that are ignored or known to be detected.
 func (e *Engine) Prove(ctx context.Context, mutants []result.Mutant) error {
 	candidates := map[string][]*result.Mutant{}
 	for i := range mutants {
@@ -45,7 +45,8 @@ func (e *Engine) Prove(ctx context.Context, mutants []result.Mutant) error {
 	return group.Wait()
 }
 
-// settleProved spares the proved mutants their trials. Their verdicts are not stored, as they are cheap to find again.
+// settleProved settles the mutants that are proved equivalent, so that they get no trials. Their verdicts are not stored, as
+// they are cheap to find again.
 func (e *Engine) settleProved(ctx context.Context, sheet *verdicts) error {
 	err := e.Prove(ctx, sheet.mutants)
 	for i := range sheet.mutants {

@@ -16,7 +16,8 @@ import (
 	"github.com/gomut/gomut/internal/result"
 )
 
-// addPlain returns the action that profiles a suite without schemata, which all its rebuilt mutants share.
+// addPlain returns the action that probes a plain build of a suite. It is added once, and all rebuilt mutants share the
+// profile.
 func (p *pass) addPlain(s *judge.Suite) *schedule.Action {
 	if p.plains[s] != nil {
 		return p.plains[s]
@@ -26,7 +27,7 @@ func (p *pass) addPlain(s *judge.Suite) *schedule.Action {
 	prober := p.prober(nil)
 	var profile *probe.Profile
 	p.plains[s] = p.scheduler.Add(&schedule.Action{
-		Priority: schedule.Priority{Class: bookkeepingClass},
+		Priority: priorityOfBookkeeping(),
 		Run: func(ctx context.Context, _ schedule.Grant) (err error) {
 			profile, err = prober.Probe(ctx, job)
 			return err
@@ -67,7 +68,8 @@ func (p *pass) addRebuild(j *job, s *judge.Suite) *schedule.Action {
 	})
 }
 
-// rebuild returns an error only if the whole run must end. What concerns one mutant is in the Build.
+// rebuild builds a suite with a job's patch, and returns a function that removes the binary. It returns an error only if the
+// whole run must end. A failure that concerns only this mutant, such as a compile error, is in built.Failure.
 func (p *pass) rebuild(ctx context.Context, j *job, s *project.Suite) (built judge.Build, remove func(), err error) {
 	undecided := func(format string, args ...any) result.Verdict {
 		return result.Verdict{Status: result.Undecided, Reason: result.Error, Note: fmt.Sprintf(format, args...)}

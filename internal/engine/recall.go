@@ -7,10 +7,11 @@ import (
 	"github.com/gomut/gomut/internal/store/reuse"
 )
 
-// recall fills in the stored verdicts that hold because nothing has changed. It returns the former verdicts of the other mutants, by ID.
-func (e *Engine) recall(sheet *verdicts, q Query) (map[string]reuse.Former, error) {
+// recall fills in the stored verdicts that hold because nothing has changed. For each other mutant that has a stored verdict,
+// it returns that earlier verdict, by ID. Package judge decides later whether the change affects it.
+func (e *Engine) recall(sheet *verdicts, q Query) (map[string]reuse.Earlier, error) {
 	p, pending := e.code.project, sheet.pending()
-	formers := map[string]reuse.Former{}
+	earlierVerdicts := map[string]reuse.Earlier{}
 	for _, pkg := range p.Packages {
 		if len(pending[pkg.Path]) == 0 {
 			continue
@@ -27,29 +28,30 @@ func (e *Engine) recall(sheet *verdicts, q Query) (map[string]reuse.Former, erro
 					verdict.ForgetKillers()
 				}
 				sheet.set(sheet.indexOf[m.ID], verdict, verdict.Reused)
-			} else if former, ok := recalled.Former[m.ID]; ok {
-				former.Verdict.ForgetKillers()
-				formers[m.ID] = former
+			} else if earlier, ok := recalled.Earlier[m.ID]; ok {
+				earlier.Verdict.ForgetKillers()
+				earlierVerdicts[m.ID] = earlier
 			}
 		}
 		if reusesAny {
 			e.events.notify(recalled.Notices...)
 		}
 	}
-	return formers, nil
+	return earlierVerdicts, nil
 }
 
-// earlierOf returns a former verdict as the rules take it, or nil if it cannot stand.
-func (p *pass) earlierOf(former reuse.Former, judges []*judge.Suite) *judge.Earlier {
-	earlier := &judge.Earlier{Verdict: former.Verdict, Versions: map[string]*judge.Version{}}
-	if former.Outdated != "" || p.method != judge.BySchema || json.Unmarshal(former.Footings, &earlier.Footings) != nil {
+// earlierOf decodes an earlier verdict for package judge, or returns nil if it cannot hold any more. It also notes, in each
+// suite that the verdict rests on, the version that compareWithVersions must compare the suite with.
+func (p *pass) earlierOf(stored reuse.Earlier, judges []*judge.Suite) *judge.Earlier {
+	earlier := &judge.Earlier{Verdict: stored.Verdict, Versions: map[string]*judge.Version{}}
+	if stored.Outdated != "" || p.method != judge.BySchema || json.Unmarshal(stored.Footings, &earlier.Footings) != nil {
 		return nil
 	}
 	for _, s := range judges {
 		if _, restsOnIt := earlier.Footings[s.Path]; !restsOnIt {
 			continue
 		}
-		version := p.version(former.Versions[s.Path])
+		version := p.version(stored.Versions[s.Path])
 		if version == nil {
 			return nil
 		}
@@ -62,7 +64,8 @@ func (p *pass) earlierOf(former reuse.Former, judges []*judge.Suite) *judge.Earl
 	return earlier
 }
 
-// version returns nil for one that cannot be read, whose verdicts are then judged again.
+// version reads a suite's version from the store. It returns nil if that fails, and the mutants concerned are then judged
+// again.
 func (p *pass) version(key string) *judge.Version {
 	version, isKnown := p.versions[key]
 	if !isKnown {
@@ -74,7 +77,8 @@ func (p *pass) version(key string) *judge.Version {
 	return version
 }
 
-// compareWithVersions completes a suite that has its profile.
+// compareWithVersions fills in the fields of a suite that need its complete profile: the outline, what its tests share, and its
+// drift from each version that an earlier verdict rests on.
 func (p *pass) compareWithVersions(s *judge.Suite) {
 	if s.Sharing == nil {
 		s.Code = p.code.cache.Outline(s.Suite)

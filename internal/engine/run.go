@@ -33,7 +33,7 @@ func (e *Engine) Run(ctx context.Context, q Query) (*result.Report, error) {
 		err = e.checkIgnoreComments(limit, sheet.mutants, q)
 	}
 	if err == nil && q.Equivalence {
-		limit.noteProgress()
+		limit.noteProgress() // Every mutant has a verdict, so --max-time may end the run even if nothing new was stored.
 		err = e.findEquivalents(limit.ctx, sheet.mutants)
 	}
 	switch {
@@ -53,13 +53,14 @@ func (e *Engine) Run(ctx context.Context, q Query) (*result.Report, error) {
 	}, err
 }
 
+// judgeAndStore settles the pending mutants by the cheapest means first: the store, then proofs, then trials.
 func (e *Engine) judgeAndStore(limit *timeLimit, sheet *verdicts, q Query) (err error) {
 	o := passOptions{method: e.options.Method}
 	o.isNarrow = q.Selection.IsNarrow()
 	if e.options.Store != nil {
 		o.savesProfiles, o.loadsProfiles = true, !q.Fresh
 		if !q.Fresh {
-			if o.formers, err = e.recall(sheet, q); err != nil {
+			if o.earlierVerdicts, err = e.recall(sheet, q); err != nil {
 				return err
 			}
 		}
@@ -73,14 +74,14 @@ func (e *Engine) judgeAndStore(limit *timeLimit, sheet *verdicts, q Query) (err 
 	return e.judgeAll(limit.ctx, sheet, o)
 }
 
-// judgeAll judges the mutants that have no verdict. That takes one pass, unless a test proves flaky on the way:
-// its kills are then taken back, and judged in another. Each test can do so only once.
+// judgeAll judges the mutants that have no verdict. That takes one pass, unless a test proves flaky on the way. Its kills are
+// then taken back, and those mutants are judged in another pass. The loop ends because each test can be distrusted only once.
 func (e *Engine) judgeAll(ctx context.Context, sheet *verdicts, o passOptions) error {
 	for pending := sheet.pending(); len(pending) > 0; pending = sheet.pending() {
 		if err := e.runPass(ctx, pending, o); err != nil {
 			return err
 		}
-		o.formers = nil // The kills that were taken back must not return by way of these.
+		o.earlierVerdicts = nil // Otherwise a kill that was taken back could be reused in the next pass.
 	}
 	return nil
 }

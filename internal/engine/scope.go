@@ -41,8 +41,9 @@ func (e *Engine) extent(q Query) *store.Extent {
 	return extent
 }
 
-// Relocate returns those of an earlier run's mutants that still exist, with their verdicts. They have today's places
-// as far as the last query has read their packages. The result is never nil.
+// Relocate returns those of an earlier run's mutants that still exist, with their verdicts. Where the engine has analysed a
+// package as it is now, its mutants get their current positions. A mutant that the engine has not looked for, because of its
+// package or its operator, is kept unchanged if its file exists. The result is never nil.
 func (e *Engine) Relocate(earlier []result.Mutant, roots result.Roots) []result.Mutant {
 	operators, _ := schemata.ParseOperators(e.options.Operators) // The query has checked them.
 	today, isRead := map[string]*result.Mutant{}, map[string]bool{}
@@ -77,7 +78,8 @@ func (e *Engine) Relocate(earlier []result.Mutant, roots result.Roots) []result.
 	return kept
 }
 
-// InheritScope lets a query for a bare ID from the last run's packages mean that mutant, judged by the same tests.
+// InheritScope serves a query that names one mutant ID and no packages. If the ID belongs to the last run's packages, the
+// options take that run's directory, packages and test flags, so that the same tests judge the mutant again.
 func (o *Options) InheritScope(q Query) error {
 	if len(q.Selection.IDs) != 1 || len(o.Patterns) > 0 {
 		return nil
@@ -98,7 +100,8 @@ func (o *Options) InheritScope(q Query) error {
 	return nil
 }
 
-// couldHold looks beyond the run's own mutants, since it may have been the reproduction of just one.
+// couldHold reports whether an ID belongs to one of a run's packages or mutants. The mutants alone would not do, since that run
+// may itself have been a query for a single ID.
 func couldHold(run *store.Run, id string) bool {
 	return slices.ContainsFunc(run.Scope.Packages, func(path string) bool { return strings.HasPrefix(id, schemata.IDPrefix(path)) }) ||
 		slices.ContainsFunc(run.Report.Mutants, func(m result.Mutant) bool { return m.ID == id })

@@ -13,10 +13,10 @@ import (
 // A suite is what the engine knows of one test binary, for as long as the code stays the same.
 type suite struct {
 	judge.Suite
-	holds   instructions // what the profile covers
+	holds   instructions // the mutants that its binary and its profile cover
 	pending int          // the mutants that it judges in the current pass, less those whose earlier verdict is likely to stand
-	// earlier is what was learnt of the same tests in a binary that held other mutants.
-	earlier *judge.Experience
+	// experience is what was learnt of the same tests in a binary that held other mutants, or nil.
+	experience *judge.Experience
 }
 
 // A binary is a suite built with schemata.
@@ -29,8 +29,8 @@ type binary struct {
 // instructions say which mutants the wrapper compiles into each package, by import path.
 type instructions map[string]wrapflag.Instruction
 
-// instructions returns those for some mutants. It asks for only the mutants at hand where a narrow query has few,
-// which builds nearly as fast as plain code.
+// instructions returns the instructions for building the pending mutants. A package normally gets all its mutants. If the query
+// is narrow and wants only a few from a package, just those are compiled in, which is nearly as fast as a plain build.
 func (p *pass) instructions(pending map[string][]*result.Mutant) instructions {
 	const few = 100
 	wanted := instructions{}
@@ -66,7 +66,8 @@ func (have instructions) cover(wanted instructions) bool {
 	return true
 }
 
-// suiteFor returns what is known of a suite, if its binary holds the wanted mutants, and otherwise starts anew.
+// suiteFor returns what the engine knows of a suite, if its binary holds the wanted mutants. Otherwise it returns a new record,
+// to be built and probed, which keeps only the experience of the old one.
 func (p *pass) suiteFor(s *project.Suite, wanted instructions) *suite {
 	known, wanted := p.code.suites[s], wanted.within(s)
 	if known != nil && known.holds.cover(wanted) {
@@ -74,7 +75,7 @@ func (p *pass) suiteFor(s *project.Suite, wanted instructions) *suite {
 	}
 	fresh := &suite{Suite: judge.Suite{Suite: s}, holds: wanted}
 	if known != nil && known.isProbed() {
-		fresh.earlier = new(known.Trust.Experience())
+		fresh.experience = new(known.Trust.Experience())
 	}
 	p.code.suites[s] = fresh
 	return fresh
@@ -83,9 +84,9 @@ func (p *pass) suiteFor(s *project.Suite, wanted instructions) *suite {
 func (s *suite) isProbed() bool { return s.Profile != nil && !s.Profile.Partial }
 
 func projectSuites(suites []*suite) []*project.Suite {
-	plain := make([]*project.Suite, len(suites))
+	unwrapped := make([]*project.Suite, len(suites))
 	for i, s := range suites {
-		plain[i] = s.Suite.Suite
+		unwrapped[i] = s.Suite.Suite
 	}
-	return plain
+	return unwrapped
 }

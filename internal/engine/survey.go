@@ -7,25 +7,25 @@ import (
 
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/judge"
-	"github.com/gomut/gomut/internal/probe"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// A Surveyed is a suite that has been probed for the sake of its tests, and not for that of a verdict.
+// A Surveyed is a suite that has been probed to learn about its tests, and not to judge mutants.
 type Surveyed struct {
 	*judge.Suite
-	Subtests []string // that pass, by their full names
+	Subtests []string // the full names of the subtests that pass
 }
 
 // A survey is a pass that probes some suites and judges nothing.
 type survey struct {
 	wants         func(*project.Suite) bool
 	listsSubtests bool
-	found         []*Surveyed
+	found         []*Surveyed // the result, which grows as the suites become ready
 }
 
-// Survey probes the suites that judge the mutants of a query, and lists their subtests. A later [Engine.Run] builds on that.
+// Survey probes the suites that judge the mutants of a query, and lists their subtests. A later [Engine.Run] reuses the
+// binaries and the profiles.
 func (e *Engine) Survey(ctx context.Context, q Query) ([]*Surveyed, error) {
 	selected, _, err := e.selectMutants(ctx, q, false)
 	if err != nil {
@@ -52,7 +52,8 @@ func (p *pass) keepToSurvey() {
 
 var passedSubtest = regexp.MustCompile(`(?m)^ +--- PASS: (\S+/\S*) \(`)
 
-// addToSurvey notes a suite that is ready. Only its verbose output names the subtests, since the harness does not see them.
+// addToSurvey adds a probed suite to the survey's result. To list the subtests, it runs the suite once more with -test.v, since
+// the harness does not see subtests.
 func (p *pass) addToSurvey(s *suite) {
 	found := &Surveyed{Suite: &s.Suite}
 	p.survey.found = append(p.survey.found, found)
@@ -61,7 +62,7 @@ func (p *pass) addToSurvey(s *suite) {
 	}
 	request := s.Profile.Request(nil, s.Trust.Setup().Excluded)
 	request.Limits, request.Args = p.rules.Unmutated, []string{"-test.v"}
-	run := p.runOf(judge.Trial{Suite: &s.Suite, Request: request, Access: s.Trust.Access()}, priorityOfProbe(probe.Task{}))
+	run := p.runOf(judge.Trial{Suite: &s.Suite, Request: request, Access: s.Trust.Access()}, priorityOfSubtestListing())
 	run.around = func(w *trial.Worker, _ *trial.Request) func() {
 		return func() {
 			output, _ := w.WholeOutput() // What cannot be read names no subtest.

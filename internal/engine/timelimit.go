@@ -11,7 +11,7 @@ import (
 type timeLimit struct {
 	ctx          context.Context // ends when the time is up
 	stop         context.CancelFunc
-	noteProgress func()
+	noteProgress func() // says that something new was stored; ctx does not time out before the first call
 }
 
 func startTimeLimit(ctx context.Context, began time.Time, limit time.Duration) *timeLimit {

@@ -17,10 +17,10 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// An edit is a change by hand, which a pass judges as if it were a rebuilt mutant.
+// An edit is a patch that the user supplies to [Engine.Try]. A pass judges it as if it were a rebuilt mutant.
 type edit struct {
-	files  map[string][]byte // by absolute path; nil for one that is removed
-	suites []*project.Suite  // that may notice it
+	files  map[string][]byte // the new texts, by absolute path; nil for a file that is removed
+	suites []*project.Suite  // the suites that may notice it
 }
 
 // Try judges a change to some files, which it gets by their absolute paths. A nil text removes a file.
@@ -41,7 +41,7 @@ func (e *Engine) Try(ctx context.Context, files map[string][]byte) (result.Verdi
 		return result.Verdict{}, err
 	}
 	verdict := sheet.mutants[0].Verdict
-	if verdict.Status.Undetected() && len(dirs) > 0 { // No suite may have linked the changed code.
+	if verdict.Status.Undetected() && len(dirs) > 0 { // If no suite links the changed code, it has not been compiled yet.
 		err := e.code.builder.With(change.files).Compile(ctx, dirs)
 		if failure, ok := errors.AsType[*gocmd.Failure](err); ok {
 			return result.Verdict{Status: result.NotViable, Output: failure.Output}, nil
@@ -51,7 +51,8 @@ func (e *Engine) Try(ctx context.Context, files map[string][]byte) (result.Verdi
 	return verdict, nil
 }
 
-// asLoaded spells the paths of some files as the go command does, which unlike git follows no links.
+// asLoaded respells the paths of some files as the go command spells them. Git resolves symbolic links and the go command does
+// not: if /work links to /mnt/work, git's /mnt/work/a.go is /work/a.go in a project that was loaded from /work.
 func (e *Engine) asLoaded(files map[string][]byte) map[string][]byte {
 	spelt := make(map[string][]byte, len(files))
 	for path, text := range files {
@@ -66,7 +67,8 @@ func (e *Engine) asLoaded(files map[string][]byte) map[string][]byte {
 	return spelt
 }
 
-// editOf also returns a named package to file the edit under, and the directories whose code it changes.
+// editOf checks the changed files and finds the suites that may notice them. It also returns the directories of the changed
+// packages, and one package for the edit to belong to, since a pass expects every mutant to have a package.
 func (e *Engine) editOf(files map[string][]byte) (change *edit, first *project.Package, dirs []string, err error) {
 	p := e.code.project
 	change, first = &edit{files: files}, p.Packages[0]

@@ -9,7 +9,7 @@ import (
 // verdicts is the listener that gathers a report: it keeps each mutant's current verdict, and the notices.
 type verdicts struct {
 	mutants []result.Mutant
-	indexOf map[string]int
+	indexOf map[string]int // from a mutant's ID to its index in mutants and isSettled
 	// isSettled is false while a mutant has no verdict, or only a provisional one.
 	isSettled []bool
 	notices   []result.Notice
@@ -42,7 +42,7 @@ func (v *verdicts) set(i int, verdict result.Verdict, isSettled bool) {
 func (v *verdicts) listen(event Event) {
 	switch event := event.(type) {
 	case Noticed:
-		if !event.Passing {
+		if !event.Transient {
 			v.notices = append(v.notices, event.Notice)
 		}
 	case Judged:
@@ -67,7 +67,7 @@ func (v *verdicts) pending() map[string][]*result.Mutant {
 	return pending
 }
 
-// leaveUndecided gives a verdict to every mutant that has none, with a note that says why. A provisional one stays so.
+// leaveUndecided marks every unsettled mutant as undecided, with a note that says why. It keeps the field Provisional.
 func (v *verdicts) leaveUndecided(note string) {
 	for i := range v.mutants {
 		m := &v.mutants[i]

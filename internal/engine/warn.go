@@ -7,7 +7,8 @@ import (
 	"github.com/gomut/gomut/internal/trial/sandbox"
 )
 
-// This file says what the user must know of a run that no single suite's probe can tell.
+// This file gives the notices that no single suite's probe can give, because they depend on the system, the options or several
+// suites.
 
 func (p *pass) warnOfSystem() {
 	if !sandbox.CanConfine() {

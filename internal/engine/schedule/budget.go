@@ -15,12 +15,15 @@ type Budget struct {
 
 // Needs are what an action holds while it runs. The zero value suits an action that only waits for others.
 type Needs struct {
-	// Worker asks for a worker and a processor. An action without a Run waits until it could have them, and takes nothing.
+	// Worker asks for a worker and a processor. Without it, the action holds nothing.
+	//
+	// An action that has no Run may set it too. Its Done is then put off until a worker and a processor are free, but it does
+	// not take them. That lets a caller choose its next action at the last moment, when that action could start.
 	Worker bool
-	// Number, unless it is nil, is the only worker that will do.
+	// Number, unless it is nil, is the number of the worker on which the action must run.
 	Number *int
 	// Calm keeps a processor free while the action is idle, so that a test which depends on timing need not wait when it wakes.
-	// All calm actions share one.
+	// Only one processor is kept free, however many calm actions are idle, and none if the budget has only one.
 	Calm  bool
 	Lease Lease
 	// An action that asks for more than the whole budget is given the whole budget.
@@ -44,7 +47,8 @@ type Grant struct {
 	Worker    int // no other running action has this number
 	Memory    uint64
 	Processes int
-	// Idle lends the action's processor to others, or takes it back.
+	// Idle(true) lends the action's processor to other actions while it only waits. Idle(false) takes it back at once, even if
+	// more actions then compute than the budget has processors.
 	Idle func(idle bool)
 }
 
@@ -59,11 +63,11 @@ type holding struct {
 type ledger struct {
 	Budget
 	inUse     []bool // for each worker
-	computing int
-	calmIdle  int
+	computing int    // running actions that are not idle
+	calmIdle  int    // calm actions that are idle
 	memory    uint64
 	processes int
-	leases    [numLeases]int
+	leases    [numLeases]int // how many running actions hold each kind
 }
 
 func newLedger(b Budget) ledger { return ledger{Budget: b, inUse: make([]bool, b.Workers)} }

@@ -23,8 +23,8 @@ type Action struct {
 	// Done may be nil.
 	Done func()
 
-	sequence   int // of its addition, which breaks ties
-	waitingFor int
+	sequence   int // counts up as actions are added, and breaks ties between priorities
+	waitingFor int // how many of Deps are not done
 	dependents []*Action
 	isDone     bool
 }
@@ -40,7 +40,7 @@ type Scheduler struct {
 
 	mu     sync.Mutex // held during each Done, and each function given to Post
 	ledger ledger
-	ready  [numLeases]queue
+	ready  [numLeases]queue // the actions whose Deps are done, by the lease that they need
 	added  int
 }
 
@@ -102,8 +102,9 @@ func (s *Scheduler) dispatch() {
 	}
 }
 
-// next takes the most urgent action that can start. One that waits for a lease lets others pass, if they need none.
-// One that waits for anything else does not, or a stream of small actions could keep a large one waiting for ever.
+// next removes and returns the most urgent action that can start, or nil. An action that waits for a lease may be overtaken by
+// actions that need none. An action that waits for anything else, such as memory, is never overtaken, or a stream of small
+// actions could keep a large one waiting for ever.
 func (s *Scheduler) next() *Action {
 	free, leased := s.ready[NoLease].head(), s.ready[SharedLease].head()
 	if exclusive := s.ready[ExclusiveLease].head(); precedes(exclusive, leased) {
