@@ -16,19 +16,20 @@ type Setup struct {
 	Schemata bool           // the binary holds schemata and gomut's harness; if not, it is a plain build
 	Room     trial.Room
 	Access   Access
-	// Turns lists the tests that listen on a fixed port. The trials of a Private suite take turns at them.
+	// Turns lists the tests that listen on a fixed port. No two trials run such a test at the same time, which lets the suite
+	// stay Private, and its other tests run side by side.
 	Turns    []string
 	Excluded Exclusions
-	// Unfinished is the exclusion of a test that was never seen to run to its end, if there is one.
-	// Nobody knows what such a test would have reached.
+	// Unfinished, unless it is zero, says that an excluded test was never seen to run to its end, and why that test is excluded.
+	// It may reach more code than its marks show.
 	Unfinished Exclusion
 	// Erratic says that the suite sometimes fails outside any test, as a flaky TestMain does.
 	Erratic bool
-	// Ends says that package testing runs to its end, which it does not if TestMain never calls m.Run.
+	// Ends says that package testing runs to its end in an unmutated run. It does not if TestMain never calls m.Run.
 	Ends bool
 }
 
-// Access says how a suite's trials must take turns at what lies outside their own processes.
+// Access says whether a suite's trials share anything outside their own processes, and so whether they may run side by side.
 type Access int
 
 // The kinds of Access.
@@ -37,7 +38,7 @@ const (
 	Private Access = iota
 	// Shared trials use a port, a server or a file that others can see, but have not been seen to disturb each other.
 	Shared
-	// Exclusive trials have, so no other Shared or Exclusive trial may run beside one.
+	// Exclusive trials are known to disturb each other, so no other Shared or Exclusive trial may run beside one.
 	Exclusive
 )
 
@@ -78,11 +79,11 @@ func (e Exclusions) Add(reason Exclusion, tests []string) (added bool) {
 // A Plan names the tests that a trial runs, in order. The nil Plan is the whole suite in its written order.
 type Plan []string
 
-// Request returns an unmutated trial of a plan, less the excluded tests, and as yet without limits.
+// Request returns an unmutated trial of a plan, without the excluded tests. The caller must set its limits.
 func (p *Profile) Request(plan Plan, excluded Exclusions) trial.Request {
 	r := trial.Request{
 		Suite: p.Suite, Binary: p.Binary, Harness: p.Schemata, Room: p.Room, Plan: plan, Turns: p.Turns,
-		Skip: slices.Sorted(maps.Keys(excluded)), Expect: trial.Progress{Ended: p.Ends}, Batch: !p.MostlyWaits(),
+		Skip: slices.Sorted(maps.Keys(excluded)), Expect: trial.Progress{Ended: p.Ends}, CPUBound: !p.MostlyWaits(),
 	}
 	tests := slices.Clone(plan)
 	switch {
@@ -90,9 +91,10 @@ func (p *Profile) Request(plan Plan, excluded Exclusions) trial.Request {
 		for _, test := range p.Tests {
 			tests = append(tests, test.Name)
 		}
-	case !p.Schemata: // Only the harness reads a plan.
+	case !p.Schemata: // A plain binary has no harness to read a plan, so -test.run must choose the tests.
 		r.Plan, r.Args = nil, []string{"-test.run=" + gocmd.Exactly(tests)}
 	}
+	// A process that exits with status 0 before all these tests have started has not passed.
 	r.Expect.Started = len(slices.DeleteFunc(tests, func(test string) bool { return excluded[test] != 0 }))
 	return r
 }
