@@ -81,7 +81,7 @@ func (p *pass) decide(j *job, waitedClass int) {
 func (p *pass) announce(j *job, decision judge.Decision) {
 	m := *j.Mutant
 	m.Verdict = decision.Verdict
-	p.events.emit(Judged{m, &Basis{
+	p.events.emit(Judged{m, &Grounds{
 		Package: j.pkg, Suites: j.Suites, Killer: decision.Killer, Inputs: decision.Inputs,
 		Outdated: cmp.Or(j.earlier.Outdated, decision.Outdated), footings: decision.Footings, earlier: j.earlier,
 	}})

@@ -72,9 +72,9 @@ type Engine struct {
 	buildID func() (string, error) // a hash of that executable
 	box     *sandbox.Sandbox       // holds the binaries
 
-	code       *snapshot  // nil until the first query
-	hasChanged bool       // files have changed since code was loaded
-	ahead      *headStart // the current query's head start, until a pass takes it
+	code       *loadedCode // nil until the first query
+	hasChanged bool        // files have changed since code was loaded
+	ahead      *headStart  // the current query's head start, until a pass takes it
 
 	// These are kept when files change. Each entry holds a hash of the code that it was made from, which shows whether it still
 	// holds.

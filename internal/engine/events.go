@@ -50,12 +50,12 @@ type Tried struct {
 // Judged gives a mutant its verdict, or a provisional one that a later event replaces.
 type Judged struct {
 	Mutant result.Mutant
-	// Basis is nil if the verdict was not reached by the rules of package judge.
-	Basis *Basis
+	// Grounds is nil if the verdict was not reached by the rules of package judge.
+	Grounds *Grounds
 }
 
-// A Basis is what a verdict rests on.
-type Basis struct {
+// Grounds are what a verdict rests on.
+type Grounds struct {
 	Package *project.Package
 	Suites  []*judge.Suite // all that judge the mutant
 	Killer  *judge.Suite   // nil unless it was detected

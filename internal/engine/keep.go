@@ -35,7 +35,7 @@ func (k *keeper) listen(event Event) {
 	case Judged:
 		delete(k.provisional, event.Mutant.ID)
 		switch {
-		case event.Basis == nil:
+		case event.Grounds == nil:
 		case event.Mutant.Provisional != "":
 			k.provisional[event.Mutant.ID] = event
 		case event.Mutant.Status != result.Undecided:
@@ -51,14 +51,14 @@ func (k *keeper) store(event Judged) {
 	if k.engine.code.isStale {
 		return
 	}
-	basis := event.Basis
-	entry := reuse.Entry{Mutant: event.Mutant.ID, Verdict: event.Mutant.Verdict, Package: basis.Package, Inputs: basis.Inputs, Earlier: basis.earlier}
-	if len(basis.footings) > 0 {
-		entry.Footings, _ = json.Marshal(basis.footings) // Nothing in it can fail.
+	grounds := event.Grounds
+	entry := reuse.Entry{Mutant: event.Mutant.ID, Verdict: event.Mutant.Verdict, Package: grounds.Package, Inputs: grounds.Inputs, Earlier: grounds.earlier}
+	if len(grounds.footings) > 0 {
+		entry.Footings, _ = json.Marshal(grounds.footings) // Nothing in it can fail.
 	}
-	for _, s := range basis.Suites {
+	for _, s := range grounds.Suites {
 		// A kill rests only on the suite that made it, unless the verdict lists all its killers.
-		if basis.Killer != nil && s != basis.Killer && len(entry.Verdict.Killers) == 0 {
+		if grounds.Killer != nil && s != grounds.Killer && len(entry.Verdict.Killers) == 0 {
 			continue
 		}
 		witness := reuse.Witness{Suite: s.Suite, Version: k.versionOf(s)}

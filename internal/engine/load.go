@@ -21,8 +21,8 @@ import (
 	"github.com/gomut/gomut/schemata"
 )
 
-// A snapshot is the project as it was loaded once, with what has been learnt of its suites since.
-type snapshot struct {
+// loadedCode is the project as it was loaded once, with what has been learnt of its suites since.
+type loadedCode struct {
 	project *project.Project
 	loaded  time.Time
 	builder *build.Builder
@@ -64,7 +64,7 @@ func (e *Engine) load(ctx context.Context) error {
 		return err
 	}
 	e.hasChanged = false
-	e.code = &snapshot{
+	e.code = &loadedCode{
 		project: p, loaded: began, suites: map[*project.Suite]*suite{},
 		builder: &build.Builder{Project: p, Self: e.self, BuildID: buildID, Dir: e.box.Dir},
 		cache: reuse.New(p, reuse.Options{

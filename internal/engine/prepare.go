@@ -107,7 +107,7 @@ func (p *pass) addBuild(suites []*suite, wanted instructions, build buildFunc, p
 // removeBinary accepts an empty path. It ignores errors, since a file that remains is removed with the sandbox.
 func removeBinary(path string) { _ = os.Remove(path) }
 
-// noteStale records that a source file was saved during a build, if isStale says so; see snapshot.isStale.
+// noteStale records that a source file was saved during a build, if isStale says so; see loadedCode.isStale.
 func (p *pass) noteStale(isStale bool) {
 	if isStale {
 		p.code.isStale = true
@@ -129,7 +129,7 @@ func (p *pass) addProbe(s *suite, path *string, deps ...*schedule.Action) {
 	}
 	s.Profile, s.Trust, s.Sharing = nil, nil, nil // An interrupted pass may have left a partial one.
 	prober := p.prober(s.holds)
-	job := probe.Job{Setup: probe.Setup{Suite: s.Suite.Suite}, Pending: s.pending, Early: func(early *probe.Profile) {
+	options := probe.Options{Setup: probe.Setup{Suite: s.Suite.Suite}, Pending: s.pending, Early: func(early *probe.Profile) {
 		p.scheduler.Post(func() {
 			s.Profile, s.Trust = early, judge.NewTrust(early, p.pool.Size())
 			p.release(p.waiting[s])
@@ -139,12 +139,12 @@ func (p *pass) addProbe(s *suite, path *string, deps ...*schedule.Action) {
 		Deps: deps, Priority: priorityOfBookkeeping(),
 		Run: func(ctx context.Context, _ schedule.Grant) (err error) {
 			p.scheduler.Post(func() { p.enter(probing) })
-			job.Setup.Binary = *path
+			options.Setup.Binary = *path
 			if stored, err = p.loadProfile(s, *path); stored != nil || err != nil {
 				return err
 			}
-			profile, err = prober.Probe(ctx, job)
-			isStale = *path == "" && p.code.cache.SourcesChanged([]*project.Suite{job.Setup.Suite})
+			profile, err = prober.Probe(ctx, options)
+			isStale = *path == "" && p.code.cache.SourcesChanged([]*project.Suite{options.Setup.Suite})
 			return err
 		},
 		Done: func() {

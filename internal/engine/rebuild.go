@@ -22,14 +22,14 @@ func (p *pass) addPlain(s *judge.Suite) *schedule.Action {
 	if p.plains[s] != nil {
 		return p.plains[s]
 	}
-	job := probe.Job{Setup: s.Trust.Setup()}
-	job.Setup.Binary = ""
+	options := probe.Options{Setup: s.Trust.Setup()}
+	options.Setup.Binary = ""
 	prober := p.prober(nil)
 	var profile *probe.Profile
 	p.plains[s] = p.scheduler.Add(&schedule.Action{
 		Priority: priorityOfBookkeeping(),
 		Run: func(ctx context.Context, _ schedule.Grant) (err error) {
-			profile, err = prober.Probe(ctx, job)
+			profile, err = prober.Probe(ctx, options)
 			return err
 		},
 		Done: func() {

@@ -41,7 +41,7 @@ func (p *pass) warnOfSuite(s *suite) {
 		p.events.notify(result.Noticef(result.CodeShortTimeout, "--timeout is shorter than the unmutated tests of %s take, so its timeouts mean nothing", s.Path))
 	}
 	for _, pkg := range p.code.project.Packages {
-		if pkg.Standard && s.IsHarness(pkg) {
+		if pkg.Standard && s.ServesTesting(pkg) {
 			p.events.notify(result.Noticef(result.CodeMutatesTesting,
 				"package testing itself runs %s, so a mutant may break the test harness rather than a test; try a copy of it as a module of its own", pkg.Path))
 		}

@@ -80,7 +80,7 @@ func (d *draft) firstRun(ctx context.Context) (first *trial.Outcome, companions 
 			return nil
 		})
 	}
-	if d.Schemata && d.job.Early != nil && d.Access == Private {
+	if d.Schemata && d.options.Early != nil && d.Access == Private {
 		when(secondHasStarted, func() error {
 			d.profileEarly(whileFirstRuns)
 			return nil
@@ -114,7 +114,7 @@ func (d *draft) profileEarly(ctx context.Context) {
 	if slices.ContainsFunc(outcomes, func(run *trial.Outcome) bool { return d.Sandbox.Learn(d.Suite, run) }) {
 		return
 	}
-	early := d.newDraft(d.job)
+	early := d.newDraft(d.options)
 	early.Partial, early.Access = true, Private
 	all := &trace{}
 	for _, run := range outcomes {
@@ -122,7 +122,7 @@ func (d *draft) profileEarly(ctx context.Context) {
 	}
 	early.noteMissing(all)
 	early.attribute(all)
-	d.job.Early(new(early.Profile))
+	d.options.Early(new(early.Profile))
 }
 
 // addRunAlone appends the run of one test to all, a trace that stands in for a run of the whole suite, and adds up the costs.

@@ -64,8 +64,8 @@ type Prober struct {
 	EachAlone bool
 }
 
-// A Job asks for one profile.
-type Job struct {
+// Options say which profile to make.
+type Options struct {
 	// Setup is where the probe starts from. If it has no Binary, the probe makes a plain build.
 	Setup Setup
 	// Pending is the number of mutants that wait for the profile. It bounds the time that is spent on repeats.
@@ -78,7 +78,7 @@ type Job struct {
 type draft struct {
 	Profile
 	*Prober
-	job     Job
+	options Options
 	mutants map[string]*result.Mutant // those whose package is in the binary, by ID
 	// isolates says that new trials are Isolated: the monitor stops them before they share anything. So they can run as Private,
 	// even if the binary has the means to share.
@@ -90,8 +90,8 @@ type draft struct {
 
 // Probe finds the conditions under which a suite passes, and profiles it under those.
 // If it cannot pass, the error says why.
-func (p *Prober) Probe(ctx context.Context, job Job) (*Profile, error) {
-	d := p.newDraft(job)
+func (p *Prober) Probe(ctx context.Context, options Options) (*Profile, error) {
+	d := p.newDraft(options)
 	if !d.Schemata {
 		if err := d.usePlainBinary(ctx); err != nil {
 			return nil, err
@@ -112,12 +112,12 @@ func (p *Prober) Probe(ctx context.Context, job Job) (*Profile, error) {
 	return new(d.Profile), nil
 }
 
-// newDraft starts a profile from a job's setup.
-func (p *Prober) newDraft(job Job) *draft {
-	d := &draft{Prober: p, job: job, mutants: map[string]*result.Mutant{}, inputs: trial.Inputs{}}
-	d.Setup, d.Sites = job.Setup, map[string]Site{}
+// newDraft starts a profile from the options' setup.
+func (p *Prober) newDraft(options Options) *draft {
+	d := &draft{Prober: p, options: options, mutants: map[string]*result.Mutant{}, inputs: trial.Inputs{}}
+	d.Setup, d.Sites = options.Setup, map[string]Site{}
 	d.Schemata, d.Excluded = d.Binary != "", Exclusions{}
-	maps.Copy(d.Excluded, job.Setup.Excluded)
+	maps.Copy(d.Excluded, options.Setup.Excluded)
 	for path := range d.Suite.Links {
 		for _, m := range p.Mutants[path] {
 			d.mutants[m.ID] = m

@@ -105,15 +105,15 @@ func (l *lab) MayShare(*project.Suite, string) bool    { return l.mayShare }
 func (*lab) Learn(*project.Suite, *trial.Outcome) bool { return false }
 
 // probe profiles a suite whose mutants a and f share a function. The mutant g has no schema.
-func (l *lab) probe(t *testing.T, job Job, testFiles ...string) *Profile {
+func (l *lab) probe(t *testing.T, options Options, testFiles ...string) *Profile {
 	t.Helper()
 	var mutants []*result.Mutant
 	for _, site := range []byte("abcdefg") {
 		mutants = append(mutants, &result.Mutant{ID: id(site), Package: "p", Function: strings.Replace(string(site), "f", "a", 1)})
 	}
 	pkg := &project.Package{Path: "p", GoFiles: testFiles}
-	job.Setup = Setup{Suite: &project.Suite{Package: pkg, Links: map[string]*project.Package{"p": pkg}}, Binary: "binary"}
-	p, err := (&Prober{Runner: l, Sandbox: l, Mutants: map[string][]*result.Mutant{"p": mutants}}).Probe(t.Context(), job)
+	options.Setup = Setup{Suite: &project.Suite{Package: pkg, Links: map[string]*project.Package{"p": pkg}}, Binary: "binary"}
+	p, err := (&Prober{Runner: l, Sandbox: l, Mutants: map[string][]*result.Mutant{"p": mutants}}).Probe(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -148,7 +148,7 @@ func TestMarksAndCostsGoToTheirTests(t *testing.T) {
 		s.test("TestLast", 2*ms, "D")
 		s.event(wire.PassRecord, "TestPaused")
 		s.run(ms, "E")
-	}).probe(t, Job{})
+	}).probe(t, Options{})
 	var tests []string
 	for _, test := range p.Tests {
 		tests = append(tests, fmt.Sprint(test.Name, test.Cost, test.End, test.Parallel))
@@ -183,7 +183,7 @@ func TestRepeatsTakeAQuarterOfWhatTheMutantsCould(t *testing.T) {
 		runs    int
 	}{{ms, "", 9, 1}, {ms, "A", 1, SteadyRuns}, {50 * ms, "A", 9, 4}, {900 * ms, "ABCDEF", 9, 2}} {
 		l := always(func(s *script) { s.test("T", c.whole, c.sites) })
-		if p := l.probe(t, Job{Pending: c.pending}); len(l.tasks) != c.runs || p.Passes != c.runs {
+		if p := l.probe(t, Options{Pending: c.pending}); len(l.tasks) != c.runs || p.Passes != c.runs {
 			t.Errorf("%+v: %d runs, %d passes", c, len(l.tasks), p.Passes)
 		}
 	}
@@ -204,7 +204,7 @@ func TestLaterRunsCorrectTheFirst(t *testing.T) {
 		o.Leftovers = trial.KnownLeftovers(map[string]map[string]uint64{"TestClean": {}, "TestRandom": {"p.seed": 1}})
 		return o
 	}}
-	p := l.probe(t, Job{Pending: 9})
+	p := l.probe(t, Options{Pending: 9})
 	if got := fmt.Sprint(p.Whole.Wall, p.Startup.Wall, p.Peak.CPU, p.Tests[1].Cost.Wall, p.Tests[1].End); got != "20ms 5ms 10ms 5ms 10ms" {
 		t.Errorf("the times are %s", got)
 	}
@@ -219,7 +219,7 @@ func TestLaterRunsCorrectTheFirst(t *testing.T) {
 }
 
 func TestComparePaths(t *testing.T) {
-	p := always(func(s *script) { s.test("TestA", 99*ms, "Ab"); s.test("TestB", 99*ms, "C") }).probe(t, Job{})
+	p := always(func(s *script) { s.test("TestA", 99*ms, "Ab"); s.test("TestB", 99*ms, "C") }).probe(t, Options{})
 	for sites, want := range map[string]string{
 		"Ab": "{[] []}", "aAb": "{[] []}", "ab": "{[] [TestA]}", "A": "{[] [TestA]}", "Abc": "{[TestA] []}", "AB": "{[TestA] []}", "Abd": "{[TestA] []}",
 	} {
@@ -250,7 +250,7 @@ func TestASlowSuiteHasAnEarlyProfile(t *testing.T) {
 			}}
 			var early *Profile
 			began := time.Now()
-			full := l.probe(t, Job{Early: func(p *Profile) { early = p }}, file)
+			full := l.probe(t, Options{Early: func(p *Profile) { early = p }}, file)
 			switch took := time.Since(began); {
 			case (early != nil) != wantEarly || full.Partial || full.Passes != map[bool]int{true: 4, false: 2}[wantEarly]:
 				t.Errorf("%s: got %+v, and then %+v", each, early, full)
@@ -280,7 +280,7 @@ func TestACompanionStandsInForAFirstRunThatFlakes(t *testing.T) {
 			return o
 		}}
 		began := time.Now()
-		if p := l.probe(t, Job{}); p.Excluded["TestA"] != Flaky || p.Passes != 3 || time.Since(began) != slowSuite+time.Minute {
+		if p := l.probe(t, Options{}); p.Excluded["TestA"] != Flaky || p.Passes != 3 || time.Since(began) != slowSuite+time.Minute {
 			t.Errorf("after %s and %d passes, the excluded tests are %v", time.Since(began), p.Passes, p.Excluded)
 		}
 	})
@@ -318,7 +318,7 @@ func TestOnlyASequentialTestCanTakeTurnsAtItsPort(t *testing.T) {
 				o.Network.FixedPortTests, o.Effects = []string{test}, trial.Effects{SharesState: true, SharesOnlyPorts: true}
 			}
 			return o
-		}}).probe(t, Job{})
+		}}).probe(t, Options{})
 		if p.Access != want || slices.Equal(p.Turns, []string{test}) != (want == Private) {
 			t.Errorf("%q: access %d, turns %q", test, p.Access, p.Turns)
 		}
@@ -342,7 +342,7 @@ func TestASuiteTakesNoLeaseUntilItTriesToShare(t *testing.T) {
 			outcome.Effects.SharesState = shares
 			return outcome
 		}}
-		p := l.probe(t, Job{Pending: 1})
+		p := l.probe(t, Options{Pending: 1})
 		if first := l.tasks[0]; !first.Isolated || first.Access != Private || (p.Access == Shared) != shares || len(p.Excluded) > 0 || p.Erratic {
 			t.Errorf("shares: %t; the first run is %+v, and the setup %+v", shares, first, p.Setup)
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 func TestPathsLeaveOutWhatVariesByChance(t *testing.T) {
-	p := always(func(s *script) { s.test("TestA", 99*ms, "Ab"); s.test("TestB", 99*ms, "C") }).probe(t, Job{})
+	p := always(func(s *script) { s.test("TestA", 99*ms, "Ab"); s.test("TestB", 99*ms, "C") }).probe(t, Options{})
 	p.Sites[id('b')] = Site{Varies: true}
 	for sites, want := range map[string]string{"A": "{[] []}", "AB": "{[] []}", "b": "{[] [TestA]}"} {
 		if got := fmt.Sprint(p.ComparePaths(record(func(s *script) { s.test("TestA", ms, sites) }))); got != want {
@@ -23,7 +23,7 @@ func TestPathsLeaveOutWhatVariesByChance(t *testing.T) {
 }
 
 func TestAParallelOrUnknownTestTakesAnotherPathOnlyBeyondTheSuite(t *testing.T) {
-	p := always(func(s *script) { s.test("TestA", 99*ms, "Ab"); s.test("TestB", 99*ms, "C") }).probe(t, Job{})
+	p := always(func(s *script) { s.test("TestA", 99*ms, "Ab"); s.test("TestB", 99*ms, "C") }).probe(t, Options{})
 	p.Tests[0].Parallel = true
 	for _, c := range []struct{ test, sites, want string }{{"TestA", "C", "{[] []}"}, {"TestA", "B", "{[TestA] []}"}, {"TestNew", "", "{[TestNew] []}"}} {
 		if got := fmt.Sprint(p.ComparePaths(record(func(s *script) { s.test(c.test, ms, c.sites) }))); got != c.want {
@@ -50,7 +50,7 @@ func TestStatesOverlapUnlessTheyAreKnownNotTo(t *testing.T) {
 }
 
 func TestWhatAProfileHoldsAndItsTestsReach(t *testing.T) {
-	p := always(func(s *script) { s.test("TestA", 99*ms, "a"); s.test("TestB", 99*ms, "C") }).probe(t, Job{})
+	p := always(func(s *script) { s.test("TestA", 99*ms, "a"); s.test("TestB", 99*ms, "C") }).probe(t, Options{})
 	m := &result.Mutant{ID: id('a'), Package: "p", Function: "a"}
 	if !p.Holds(m) || p.Holds(&result.Mutant{ID: id('g'), Package: "p"}) || p.Holds(&result.Mutant{Package: "unlinked"}) {
 		t.Error("it should hold only a linked mutant that has a schema")
@@ -97,7 +97,7 @@ func TestEachParallelTestIsRunAlone(t *testing.T) {
 		}
 		return o
 	}}
-	p := l.probe(t, Job{Pending: 9})
+	p := l.probe(t, Options{Pending: 9})
 	if a, needy := p.Tests[0], p.Tests[1]; a.FailsAlone || a.Breadth != 2 || !needy.FailsAlone {
 		t.Errorf("got %+v and %+v", a, needy)
 	}
@@ -111,7 +111,7 @@ func TestABusyPortMakesASuiteExclusive(t *testing.T) {
 		o := record(func(s *script) { s.test("TestA", 99*ms, "A") })
 		o.Network.PortBusy = true
 		return o
-	}}).probe(t, Job{})
+	}}).probe(t, Options{})
 	if p.Access != Exclusive || len(p.Notices) != 1 || p.Notices[0].Code != result.CodeSerial {
 		t.Errorf("access %d, notices %q", p.Access, p.Notices)
 	}

@@ -115,7 +115,7 @@ func (d *draft) repeatsWanted() int {
 	if len(d.Sites) == 0 {
 		return 0
 	}
-	mutants := time.Duration(min(d.job.Pending, len(d.Sites)))
+	mutants := time.Duration(min(d.options.Pending, len(d.Sites)))
 	budget := min(max(d.Whole.Wall*mutants/4, least), max(most, d.Startup.Wall*mutants/4))
 	n := int(min(max(budget/d.Whole.Wall, 1), SteadyRuns-1))
 	if d.Access == Shared && d.Sandbox.Size() > 1 && d.Whole.Wall < slowSuite {
@@ -157,7 +157,7 @@ func (d *draft) testsToRunAlone() (tests []int32) {
 			tests = append(tests, int32(i))
 		}
 	}
-	if d.Startup.Wall > slowStart || len(tests) > 4*min(d.job.Pending, len(d.Sites)) && !d.EachAlone {
+	if d.Startup.Wall > slowStart || len(tests) > 4*min(d.options.Pending, len(d.Sites)) && !d.EachAlone {
 		return nil
 	}
 	return tests

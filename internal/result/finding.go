@@ -2,7 +2,7 @@ package result
 
 // A Finding is one test to write or to extend. Every undetected mutant of a report lies in exactly one.
 type Finding struct {
-	// ID stays the same for as long as the gap in the tests remains, even if its lines move or some of its mutants are killed.
+	// ID stays the same for as long as the test is missing, even if its lines move or some of its mutants are killed.
 	ID       string      `json:"id"`
 	Kind     FindingKind `json:"kind"`
 	Priority Priority    `json:"priority"`
@@ -24,7 +24,7 @@ type Finding struct {
 	Message string `json:"message"`
 	// Cases lists what the test must do, the most important first, unless Message says it all.
 	Cases []Case `json:"cases,omitempty"`
-	// Mutants holds IDs. It is never empty, and starts with the mutant that shows the gap best.
+	// Mutants holds IDs. It is never empty, and starts with the mutant that is the best example.
 	Mutants []string `json:"mutants"`
 	// Tests names the tests that came closest to detecting the mutants, the closest first.
 	Tests []string `json:"tests"`

@@ -23,7 +23,7 @@ type bar struct {
 func startBar(out io.Writer, p *phase, style terminal.Style) bar {
 	container := mpb.New(mpb.WithOutput(out), mpb.WithAutoRefresh(), mpb.WithRefreshRate(frameTime))
 	draw := mpb.BarFillerFunc(func(w io.Writer, stats decor.Statistics) error {
-		_, err := io.WriteString(w, frame(p.snapshot(), stats.AvailableWidth, style))
+		_, err := io.WriteString(w, frame(p.tally(), stats.AvailableWidth, style))
 		return err
 	})
 	line, _ := container.Add(0, draw, mpb.BarFillerTrim()) // fails only on a container that has ended
@@ -37,7 +37,7 @@ func (b bar) stop() {
 
 // frame draws the progress line in fewer than width columns, because a line that wrapped could not be redrawn in place. On a
 // narrow terminal the bar is left out first, and then the least important figures.
-func frame(s snapshot, width int, style terminal.Style) string {
+func frame(s tally, width int, style terminal.Style) string {
 	const shortestBar, longestBar = 8, 30
 	spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 	turn := style.Paint(terminal.Cyan, string(spinner[int(s.elapsed/frameTime)%len(spinner)])) + " "

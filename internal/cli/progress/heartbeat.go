@@ -34,7 +34,7 @@ func startHeartbeat(out io.Writer, p *phase) *heartbeat {
 				return
 			case <-time.After(pause):
 			}
-			s := p.snapshot()
+			s := p.tally()
 			line := strings.Join(s.figures(), ", ")
 			if s.total == 0 {
 				line += " so far"

@@ -29,12 +29,12 @@ func (r *Reporter) Listen(event engine.Event) {
 		r.charge(event.Activity, event.Wall)
 	case engine.Judged:
 		if event.Mutant.Provisional == "" {
-			// An event without a Basis, such as one from the search for equivalent mutants, may repeat a survivor that was
+			// An event without Grounds, such as one from the search for equivalent mutants, may repeat a survivor that was
 			// already shown. Marking it as reused keeps it from being shown again.
-			event.Mutant.Reused = event.Mutant.Reused || event.Basis == nil
+			event.Mutant.Reused = event.Mutant.Reused || event.Grounds == nil
 			r.Judged(&event.Mutant)
-			if event.Basis != nil && event.Basis.Outdated != "" {
-				r.detail("  not reused: " + event.Basis.Outdated)
+			if event.Grounds != nil && event.Grounds.Outdated != "" {
+				r.detail("  not reused: " + event.Grounds.Outdated)
 			}
 		}
 	}

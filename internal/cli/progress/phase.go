@@ -15,11 +15,11 @@ import (
 type phase struct {
 	mu    sync.Mutex
 	began time.Time
-	now   snapshot
+	now   tally
 }
 
-// A snapshot is a copy of a phase's figures at one moment.
-type snapshot struct {
+// A tally is a copy of a phase's figures at one moment.
+type tally struct {
 	name     string
 	elapsed  time.Duration
 	total    int // mutants to judge; zero in a phase that judges none
@@ -29,12 +29,12 @@ type snapshot struct {
 	estimate time.Duration // the engine's forecast for judging, used until there is a measured rate
 }
 
-func newPhase(name string) *phase { return &phase{began: time.Now(), now: snapshot{name: name}} }
+func newPhase(name string) *phase { return &phase{began: time.Now(), now: tally{name: name}} }
 
 func (p *phase) start(total int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.now = snapshot{name: p.now.name, total: total, lead: time.Since(p.began)}
+	p.now = tally{name: p.now.name, total: total, lead: time.Since(p.began)}
 }
 
 func (p *phase) expect(estimate time.Duration) {
@@ -55,7 +55,7 @@ func (p *phase) count(v result.Verdict) {
 	}
 }
 
-func (p *phase) snapshot() snapshot {
+func (p *phase) tally() tally {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	s := p.now
@@ -64,7 +64,7 @@ func (p *phase) snapshot() snapshot {
 }
 
 // rate is in mutants a second, or 0 while too few have run to tell.
-func (s snapshot) rate() float64 {
+func (s tally) rate() float64 {
 	judging := s.elapsed - s.lead
 	if s.ran < 5 || judging < time.Second {
 		return 0
@@ -73,7 +73,7 @@ func (s snapshot) rate() float64 {
 }
 
 // left returns the time that judging is likely still to take. The result is zero or negative if that is unknown.
-func (s snapshot) left() time.Duration {
+func (s tally) left() time.Duration {
 	if rate := s.rate(); rate > 0 {
 		return time.Duration(float64(s.total-s.counts.Total) / rate * float64(time.Second))
 	}
@@ -81,7 +81,7 @@ func (s snapshot) left() time.Duration {
 }
 
 // figures returns the parts of a progress line, the most important first.
-func (s snapshot) figures() []string {
+func (s tally) figures() []string {
 	if s.total == 0 {
 		return []string{s.elapsed.Truncate(time.Second).String()}
 	}
@@ -99,7 +99,7 @@ func (s snapshot) figures() []string {
 }
 
 // outcome returns the summary of a phase that has ended, such as "3.2s, 470 mutants".
-func (s snapshot) outcome() string {
+func (s tally) outcome() string {
 	took := s.elapsed.Round(time.Second).String()
 	if s.elapsed < time.Minute {
 		took = fmt.Sprintf("%.1fs", s.elapsed.Seconds())

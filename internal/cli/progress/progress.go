@@ -143,7 +143,7 @@ func (r *Reporter) endPhase() {
 		return
 	}
 	r.sayExpenses()
-	end := r.phase.snapshot()
+	end := r.phase.tally()
 	if r.display != nil {
 		r.display.stop()
 	}

@@ -95,7 +95,7 @@ func TestFancyBoundsSurvivorsFromManyWorkers(t *testing.T) {
 }
 
 func TestFrameFitsTheTerminal(t *testing.T) {
-	s := snapshot{name: "judge", elapsed: 10 * time.Second, total: 4000, ran: 1000, counts: result.Counts{Total: 1000, Killed: 900, Survived: 100}}
+	s := tally{name: "judge", elapsed: 10 * time.Second, total: 4000, ran: 1000, counts: result.Counts{Total: 1000, Killed: 900, Survived: 100}}
 	reporttest.Equal(t, frame(s, 80, terminal.Style{}), "⠋ judge ██░░░░░░ 1,000/4,000 · 30s left · 100 survived · 900 detected · 100/s")
 	for width := 4; width < 200; width++ {
 		if line := frame(s, width, terminal.Style{}); utf8.RuneCountInString(line) >= width {

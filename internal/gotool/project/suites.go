@@ -13,8 +13,8 @@ func (p *Project) SuitesFor(pkg *Package, own bool) []*Suite {
 	})
 }
 
-// IsHarness reports whether the machinery that runs the tests depends on a package: package testing, or package regexp, with
+// ServesTesting reports whether the machinery that runs the tests depends on a package: package testing, or package regexp, with
 // which testing matches the names of tests. A mutant in such a package may break that machinery and not a test.
-func (s *Suite) IsHarness(pkg *Package) bool {
+func (s *Suite) ServesTesting(pkg *Package) bool {
 	return Closure(s.Links["testing"], s.Links["regexp"])[pkg.Path] != nil
 }

@@ -87,7 +87,7 @@ func alive(t *testing.T, pid int) bool {
 
 func TestExitIsMeasured(t *testing.T) {
 	usage, _ := play(t.Context(), t, "exit", Command{})
-	if usage.Ending != Exited || usage.ExitCode != 7 || usage.Leftovers != 0 || usage.Wall <= 0 || usage.PeakMemory == 0 {
+	if usage.Ending != Exited || usage.ExitCode != 7 || usage.Stragglers != 0 || usage.Wall <= 0 || usage.PeakMemory == 0 {
 		t.Errorf("got %+v", usage)
 	}
 }
@@ -120,7 +120,7 @@ func TestMemoryLimitEndsOnlyTheLargestProcess(t *testing.T) {
 	}
 }
 
-func TestLeftoversAreEndedAndBystandersAreNot(t *testing.T) {
+func TestStragglersAreEndedAndBystandersAreNot(t *testing.T) {
 	bystander := child("sleep")
 	if err := bystander.Start(); err != nil {
 		t.Fatal(err)
@@ -134,7 +134,7 @@ func TestLeftoversAreEndedAndBystandersAreNot(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if usage.Leftovers != 1 || alive(t, leftover) {
+	if usage.Stragglers != 1 || alive(t, leftover) {
 		t.Errorf("process %d was not ended: %+v", leftover, usage)
 	}
 	if !alive(t, bystander.Process.Pid) {

@@ -43,8 +43,8 @@ type Usage struct {
 	PeakMemory uint64
 	// MemoryKills counts the processes ended to keep the tree within its limit.
 	MemoryKills int
-	// Leftovers counts the processes that were still running after the command itself.
-	Leftovers int
+	// Stragglers counts the processes that were still running after the command itself.
+	Stragglers int
 }
 
 // Run runs c to its end and then ends whatever it left running.
@@ -87,7 +87,7 @@ func Run(ctx context.Context, c Command) (Usage, error) {
 		select {
 		case ended := <-exited:
 			usage.Wall, usage.ExitCode = ended.Sub(began), cmd.ProcessState.ExitCode()
-			usage.Leftovers, err = tree.End(Orphans)
+			usage.Stragglers, err = tree.End(Orphans)
 			cpu, memory := tree.total(cmd.ProcessState)
 			usage.CPU, usage.PeakMemory = cpu, max(usage.PeakMemory, memory)
 			return usage, errors.Join(sampleErr, err)

@@ -133,14 +133,14 @@ func (t *Tree) killLargest() (killed, wasRoot bool) {
 
 // End kills what is left once the root has been waited for, and returns how many processes it found running.
 // At a depth below Orphans it costs next to nothing for a root that was never seen to have children.
-func (t *Tree) End(depth Depth) (leftovers int, err error) {
+func (t *Tree) End(depth Depth) (stragglers int, err error) {
 	const patience = 10 * time.Second
 	defer t.Kill()
 	delete(t.members, t.Root.Pid)
 	// The processes may be forking, so look again until none is left.
 	for began := time.Now(); depth == Orphans || len(t.members) > 0; time.Sleep(time.Millisecond) {
 		if _, err := t.refresh(depth, 0); err != nil {
-			return leftovers, fmt.Errorf("cannot list processes: %w", err)
+			return stragglers, fmt.Errorf("cannot list processes: %w", err)
 		}
 		if len(t.members) == 0 {
 			break
@@ -148,16 +148,16 @@ func (t *Tree) End(depth Depth) (leftovers int, err error) {
 		t.Kill()
 		for _, p := range t.members {
 			if time.Since(began) > patience {
-				return leftovers, fmt.Errorf("process %d cannot be ended; end it yourself, and run gomut again", p.PID)
+				return stragglers, fmt.Errorf("process %d cannot be ended; end it yourself, and run gomut again", p.PID)
 			}
 			if !t.killed[identify(p)] {
-				leftovers++
+				stragglers++
 			}
 			t.unreaped[identify(p)] = p.CPU
 			t.kill(p)
 		}
 	}
-	return leftovers, nil
+	return stragglers, nil
 }
 
 // total returns the CPU time and peak memory of a tree that has ended. The memory is the kernel's figure for the largest single

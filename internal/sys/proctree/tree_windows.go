@@ -43,7 +43,7 @@ func (t *Tree) Kill() { _ = t.job.Kill() } // End tries again, and reports a fai
 func (*Tree) killLargest() (killed, wasRoot bool) { return false, false }
 
 // End kills what is left once the root has been waited for, and returns how many processes it found running.
-func (t *Tree) End(Depth) (leftovers int, err error) {
+func (t *Tree) End(Depth) (stragglers int, err error) {
 	t.last, err = t.job.Usage()
 	return t.last.Running, errors.Join(err, t.job.Close())
 }

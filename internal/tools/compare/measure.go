@@ -173,8 +173,8 @@ func (m *measurement) recordUsage(usage proctree.Usage) {
 		if usage.MemoryKills > 0 {
 			m.note("went over %s; processes ended for that: %d", m.tool.Memory, usage.MemoryKills)
 		}
-		if usage.Leftovers > 0 {
-			m.note("left processes running; ended afterwards: %d", usage.Leftovers)
+		if usage.Stragglers > 0 {
+			m.note("left processes running; ended afterwards: %d", usage.Stragglers)
 		}
 	}
 }
