@@ -138,3 +138,33 @@ func TestMentions(t *testing.T) {
 		t.Error("only Look should mention table, and nothing seed")
 	}
 }
+
+func TestAVariableThatMayRunCodeIsAnInitialiser(t *testing.T) {
+	const imports = `import ("bytes"; "errors"; "fmt"; "other"; "regexp"; "strings")`
+	const later = "package p\ntype T struct{}\nvar fp *func(any) I\nfunc max(a, b int) int"
+	for spec, want := range map[string]bool{
+		"v = (*fp)()":                      true,
+		"_ I = (*fp)(nil)":                 true,
+		"v = (*other.Pointer)(nil)":        true,
+		"_ I = (*other.Pointer)(1)":        true,
+		"v = max(1, 2)":                    true,
+		`v = strings.Map(f, "a")`:          true,
+		"v = bytes.FieldsFunc(b, f)":       true,
+		`v, _ = regexp.MatchReader("", r)`: true,
+		"v = errors.Is(a, b)":              true,
+		`v = fmt.Sprintf("%v", stringer)`:  true,
+		"_ I = (*T)(nil)":                  false,
+		"_ I = (*other.T)(nil)":            false,
+		"_ I = (*G[int, int])(nil)":        false,
+		"v = (*T)(p)":                      false,
+		"v = min(1, 2)":                    false,
+		`v = []byte(strings.ToLower(s))`:   false,
+		"v = errors.New(s)":                false,
+		`v = fmt.Errorf("no %d", 1)`:       false,
+		"v = func() { (*fp)() }":           false,
+	} {
+		if got := len(parse("package p\n"+imports+"\nvar "+spec, later).initialisers) > 0; got != want {
+			t.Errorf("var %s: got %t, want %t", spec, got, want)
+		}
+	}
+}

@@ -51,6 +51,8 @@ type reader struct {
 	nameOf  func(importPath string) string
 	methods map[string][]uint64 // the hashes of the methods' signatures, by receiver type
 	tests   []string            // in written order
+	// variables wait until all files are read, since what an initial value calls may be declared in a later one.
+	variables []variable
 
 	// The remaining fields describe the file that is being read.
 	inTestFile bool
@@ -60,12 +62,24 @@ type reader struct {
 	context    string            // the package name, Go version and dot imports, which go into each declaration's hash
 }
 
+// A variable is one specification in a var declaration, with the imports of its file.
+type variable struct {
+	*declaration
+	spec    *ast.ValueSpec
+	imports map[string]string
+}
+
 // Parse outlines a package. The files must be in the order in which the compiler gets them, since that decides the order of
 // initialisation. NameOf returns the package name for an import path.
 func Parse(path string, files []File, nameOf func(importPath string) string) *Package {
 	r := &reader{Package: &Package{path: path, declarations: map[Key]*declaration{}}, nameOf: nameOf, methods: map[string][]uint64{}}
 	for _, file := range files {
 		r.readFile(file)
+	}
+	for _, v := range r.variables {
+		if r.imports = v.imports; r.mayHaveEffects(v.spec) {
+			r.addInitialiser(v.declaration)
+		}
 	}
 	// Adding or removing a method changes which interfaces its type satisfies, and so can affect code that never names the
 	// method. The signatures of a type's methods therefore count as part of the type.
@@ -170,8 +184,8 @@ func (r *reader) readGroup(group *ast.GenDecl, from token.Pos) {
 			d = r.scan(from, spec.End())
 		}
 		from, d.isVariable = spec.End(), group.Tok == token.VAR
-		if d.isVariable && r.mayHaveEffects(spec) {
-			r.addInitialiser(d)
+		if d.isVariable {
+			r.variables = append(r.variables, variable{d, spec.(*ast.ValueSpec), r.imports})
 		}
 		for _, name := range names {
 			if name.Name != "_" {
@@ -188,9 +202,9 @@ func (r *reader) addInitialiser(d *declaration) {
 }
 
 // mayHaveEffects reports whether a variable's initialiser makes a call that could do more than return a value.
-func (r *reader) mayHaveEffects(spec ast.Spec) (found bool) {
+func (r *reader) mayHaveEffects(spec *ast.ValueSpec) (found bool) {
 	ast.Inspect(spec, func(node ast.Node) bool {
-		if call, ok := node.(*ast.CallExpr); ok && !r.onlyComputes(call.Fun) {
+		if call, ok := node.(*ast.CallExpr); ok && !r.onlyComputes(call, spec) {
 			found = true
 		}
 		_, runsLater := node.(*ast.FuncLit)
@@ -199,18 +213,43 @@ func (r *reader) mayHaveEffects(spec ast.Spec) (found bool) {
 	return found
 }
 
-// onlyComputes reports whether a call looks free of side effects: it is a conversion, or it calls a built-in function or one of
-// a few well-known functions of the standard library.
-func (r *reader) onlyComputes(callee ast.Expr) bool {
-	switch callee := ast.Unparen(callee).(type) {
-	case *ast.ArrayType, *ast.StarExpr, *ast.MapType:
+// onlyComputes reports whether a call in spec looks free of side effects: it is a conversion, or it calls a built-in function or
+// one of a few well-known functions of the standard library.
+func (r *reader) onlyComputes(call *ast.CallExpr, spec *ast.ValueSpec) bool {
+	switch callee := ast.Unparen(call.Fun).(type) {
+	case *ast.ArrayType, *ast.MapType:
 		return true
+	case *ast.StarExpr:
+		// (*x)(y) converts y if x is a type, and calls through a pointer if x is a variable. Where this package does not declare
+		// x, only the idiom "var _ I = (*x)(nil)" is taken for a conversion.
+		if d := r.declarations[r.rootOf(callee)]; d != nil {
+			return !d.isVariable
+		}
+		return spec.Names[0].Name == "_" && spec.Type != nil && len(call.Args) == 1 && types.ExprString(call.Args[0]) == "nil"
 	case *ast.Ident:
-		return types.Universe.Lookup(callee.Name) != nil && callee.Name != "copy"
+		return types.Universe.Lookup(callee.Name) != nil && callee.Name != "copy" && r.declarations[r.rootOf(callee)] == nil
 	case *ast.SelectorExpr:
 		pkg, ok := callee.X.(*ast.Ident)
-		return ok && (slices.Contains([]string{"bytes", "errors", "math", "regexp", "strings"}, r.imports[pkg.Name]) ||
-			slices.Contains([]string{"fmt.Errorf", "fmt.Sprintf", "time.Date", "time.Duration"}, r.imports[pkg.Name]+"."+callee.Sel.Name))
+		return ok && libraryOnlyComputes(r.imports[pkg.Name], callee.Sel.Name, call.Args)
+	}
+	return false
+}
+
+// libraryOnlyComputes reports whether an imported function is known to have no side effects. One that calls a function which it is
+// given, or a method of an argument, could run any code.
+func libraryOnlyComputes(pkg, name string, args []ast.Expr) bool {
+	switch pkg {
+	case "bytes", "math", "regexp", "strings":
+		return name != "Map" && name != "MatchReader" && !strings.Contains(name, "Func")
+	case "errors":
+		return name == "New" || name == "Join"
+	case "time":
+		return name == "Date" || name == "Duration"
+	case "fmt":
+		return (name == "Errorf" || name == "Sprintf") && !slices.ContainsFunc(args, func(arg ast.Expr) bool {
+			_, isLiteral := arg.(*ast.BasicLit)
+			return !isLiteral // It may have a String or Error method.
+		})
 	}
 	return false
 }
