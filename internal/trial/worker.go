@@ -100,7 +100,9 @@ func (w *Worker) run(ctx context.Context, r Request, a Allowance) (*Outcome, err
 	if err := w.tidy(r); err != nil {
 		return nil, fmt.Errorf("preparing the scratch copy of %s: %w", r.Suite.Dir, err)
 	}
-	w.fillBlock(r)
+	if err := w.fillBlock(r); err != nil {
+		return nil, err
+	}
 	watch := &watchdog{limits: r.Limits, block: w.Block(), disk: diskGauge{dirs: []string{w.runner.Dir, w.runner.Temp}}}
 	watch.turns = turnKeeper{turn: &w.pool.turn}
 	guard, seen := &allowanceGuard{allowance: a, watchdog: watch}, &observer{worker: w, request: r}
@@ -191,15 +193,21 @@ func makeEmpty(dir string) error {
 	return errors.Join(scratch.Remove(dir), os.Mkdir(dir, 0o700))
 }
 
-// fillBlock writes the request for the harness.
-func (w *Worker) fillBlock(r Request) {
+// fillBlock writes the request for the harness. It refuses a list that does not fit, since a test that is cut from it would not
+// run, or not wait for its turn, and the verdict could be wrong.
+func (w *Worker) fillBlock(r Request) error {
+	plan, turns := strings.Join(r.Plan, "\n"), strings.Join(r.Turns, "\n")
+	if len(plan) > wire.MaxPlanBytes || len(turns) > wire.MaxTurnBytes {
+		return fmt.Errorf("%s has too many tests: their names may take %d MiB, and those of the tests that use a fixed port %d MiB; "+
+			"choose fewer with go test's -run flag", r.Suite.Path, wire.MaxPlanBytes>>20, wire.MaxTurnBytes>>20)
+	}
 	b := w.Block()
 	b.Reset()
 	copy(b.Mutant[:], r.Mutant)
-	plan := strings.Join(r.Plan, "\n")
 	b.PlanLen = uint32(copy(b.Plan[:], plan))
-	b.TurnsLen = uint32(copy(b.Turns[:], strings.Join(r.Turns, "\n")))
+	b.TurnsLen = uint32(copy(b.Turns[:], turns))
 	b.Probe, b.Trace, b.Counting = r.Probe, r.Trace, r.Probe
 	b.Watch, b.FailFast, b.Leftovers, b.Together = r.Watch, r.FailFast, r.Leftovers, r.Together
 	b.LeavesLoops = r.LeavesLoops && r.FailFast
+	return nil
 }

@@ -132,6 +132,16 @@ func TestAPassAfterAFailureIsRepeatedInFull(t *testing.T) {
 	b.expectPrinted(`echo "--- FAIL: TestA (0s)" $2`, Request{FailFast: true, Harness: true}, "--- FAIL: TestA (0s) -test.failfast")
 }
 
+func TestAListOfTestsThatDoesNotFitIsAnError(t *testing.T) {
+	b := newBench(t)
+	b.run("", Request{Plan: []string{strings.Repeat("x", wire.MaxPlanBytes)}, Turns: []string{strings.Repeat("x", wire.MaxTurnBytes)}})
+	for _, r := range []Request{{Plan: []string{strings.Repeat("x", wire.MaxPlanBytes), "y"}}, {Turns: []string{strings.Repeat("x", wire.MaxTurnBytes), "y"}}} {
+		if _, err := b.Worker.Run(t.Context(), b.request("", r)); err == nil || !strings.Contains(err.Error(), "too many tests") {
+			t.Errorf("%d planned tests and %d turns: got %v", len(r.Plan), len(r.Turns), err)
+		}
+	}
+}
+
 func TestTheBlockHoldsOnlyTheLatestRequest(t *testing.T) {
 	b := newBench(t)
 	b.run("", Request{Harness: true, Mutant: "id", Plan: []string{"TestA/x", "TestB"}, Probe: true, Trace: true, Watch: true, FailFast: true})
