@@ -132,12 +132,12 @@ func watchSockets() {
 	}
 	listenFunc = func(fd, backlog int) error {
 		if address, err := getsockname(fd); err == nil {
-			Input(wire.ListenRecord, int64(*address.port), "")
+			inputPort(wire.ListenRecord, *address.port)
 		}
 		return listen(fd, backlog)
 	}
 	connectFunc = func(fd int, address sockaddr) error {
-		Input(wire.ConnectRecord, int64(*address.port), "")
+		inputPort(wire.ConnectRecord, *address.port)
 		return connect(fd, address)
 	}
 }

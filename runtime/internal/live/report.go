@@ -103,6 +103,14 @@ func Input(kind wire.Kind, number int64, text string) {
 	record(block.Inputs[:], &block.InputsLen, kind, number, text)
 }
 
+// inputPort logs the first word of a socket's address, if that is a port. In a Unix-domain address it is a pointer to the name,
+// and no string lies in the first 64 KiB of memory.
+func inputPort(kind wire.Kind, word int) {
+	if uint(word) < 1<<16 {
+		Input(kind, int64(word), "")
+	}
+}
+
 // attach connects this process to the driver's block. The first process to attach is the one that the driver started. Any
 // later one is a child of a test.
 func attach(b *wire.Block, pid int) {

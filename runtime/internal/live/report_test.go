@@ -45,6 +45,16 @@ func TestProgressAndInputsReachTheDriver(t *testing.T) {
 	}
 }
 
+func TestTheNameOfAUnixSocketIsNoPort(t *testing.T) {
+	newProcess(t, new(wire.Block))
+	for _, word := range []int{65535, 65536, -1} { // A 32-bit pointer can read as a negative number.
+		inputPort(wire.ListenRecord, word)
+	}
+	if got := describe(block.InputLog()); !slices.Equal(got, []string{fmt.Sprint(wire.ListenRecord, " 65535 ")}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestEachReportHoldsTheMarksSinceTheLast(t *testing.T) {
 	newProcess(t, new(wire.Block))
 	block.Probe, numSites = true, 0x30_0000 // the cell fills all but the top bits of three bytes
