@@ -75,9 +75,12 @@ func (n node) removeLock(lock *ast.ExprStmt) {
 		return
 	}
 	c := n.skip(lock, n.brief(lock)+" and its "+unlock+" are removed")
+	deletions := []edit{*c.minimal}
 	for _, stmt := range stmts[1:] {
-		c.edits = append(c.edits, n.skip(stmt, "").edits...)
+		skip := n.skip(stmt, "")
+		c.edits, deletions = append(c.edits, skip.edits...), append(deletions, *skip.minimal)
 	}
+	c.minimal = new(n.merge(deletions))
 	c.form = func(w schemaWriter) bool {
 		for _, stmt := range stmts {
 			w.skip(stmt)

@@ -60,6 +60,11 @@ func (s *subject) needOf(m *result.Mutant, index *code.Index) need {
 	if m.Operator == "operand" {
 		n.node = index.Find(m, m.Start, m.End) // m.Plain spans the && or || too, and only the operand is wanted.
 	}
+	if m.Operator == "concurrency" && strings.HasSuffix(m.Description, "Unlock are removed") {
+		// m.Plain reaches to the last Unlock, and only the Lock is wanted.
+		lock, _ := code.Enclosing[*ast.ExprStmt](index.Find(m, m.Start, m.Start+1))
+		n.node = lock.Call()
+	}
 	switch part, constraint, isDecision := n.decision(); {
 	case m.Operator == "body" && m.Status == result.Survived:
 		n.risk = wholeBody

@@ -23,7 +23,7 @@ func mutate(t *testing.T, imports types.Importer, src string) *reporttest.Run {
 	const file, pkg = "cart/cart.go", reporttest.Module + "/cart"
 	run := reporttest.New(t)
 	run.Write(file, src)
-	operators, err := schemata.ParseOperators("default")
+	operators, err := schemata.ParseOperators("default,concurrency")
 	must(t, err)
 	analyzed, err := schemata.Analyze(schemata.Input{
 		ImportPath: pkg, Importer: imports, Operators: operators, Sizes: types.SizesFor("gc", "amd64"),
