@@ -165,7 +165,7 @@ func isClamp(comparison code.Node) bool {
 
 // toleratesIncrement reports whether the literal is an argument to the standard library that can be one larger with the same
 // result. That is taken to be so for a -1 that means "no limit", the end of a slice of which only the start is used, the bit size
-// of strconv.ParseFloat, and the value of a big.NewInt that is overwritten at once by one of its Set methods.
+// 64 of strconv.ParseFloat, and the value of a big.NewInt that is overwritten at once by one of its Set methods.
 func toleratesIncrement(literal code.Node) bool {
 	outer := literal.Parent()
 	slice, isSlice := outer.Syntax().(*ast.SliceExpr)
@@ -178,7 +178,8 @@ func toleratesIncrement(literal code.Node) bool {
 	case isSlice && slice.High == literal.Syntax():
 		return takesPrefix.MatchString(outer.Parent().Callee()) && len(call.Args) > 0 && call.Args[0] == slice
 	}
-	return outer.Callee() == "strconv.ParseFloat" || outer.Callee() == "big.NewInt" && strings.HasPrefix(outer.Parent().Name(), "Set")
+	return outer.Callee() == "strconv.ParseFloat" && literal.Source() == "64" ||
+		outer.Callee() == "big.NewInt" && strings.HasPrefix(outer.Parent().Name(), "Set")
 }
 
 // These match the function of a call as it is written, such as "time.Sleep".
