@@ -101,7 +101,7 @@ func (p *Project) list(ctx context.Context, patterns []string) (named []*Package
 	for _, root := range roots {
 		if isTestMain(root) {
 			suite := &Suite{Package: byPath[strings.TrimSuffix(root.ID, ".test")], Links: Closure(slices.Collect(maps.Values(converted[root].Imports))...)}
-			suite.execImporters = suite.importersOfExec()
+			suite.execImporters, suite.source = suite.importersOfExec(), p.Source
 			suites = append(suites, suite)
 		}
 	}

@@ -54,6 +54,8 @@ type Suite struct {
 	// execImporters are the packages among Links that belong to the suite's module and import os/exec, and so may start
 	// programs.
 	execImporters []*Package
+	// source is [Project.Source]. It is nil in a suite that was not loaded, whose files are read from the disk.
+	source func(file string) ([]byte, error)
 }
 
 // A Patch is the new text of one of a package's files.

@@ -206,3 +206,22 @@ func mutantsOf(t *testing.T, p *project.Project, packages []*project.Package, op
 	}
 	return p.Mutants(t.Context(), packages, read, operators, nil)
 }
+
+func TestTestNamesComeFromTheSourcesAsLoaded(t *testing.T) {
+	dir := projecttest.Module(t, `
+-- a_test.go --
+package m
+func ExampleLoaded() {}
+-- b_test.go --
+package m
+func ExampleHidden() {}
+-- b.txt --
+package m
+func ExampleOverlaid() {}
+-- overlay.json --
+{"Replace": {"b_test.go": "b.txt"}}
+`)
+	p := projecttest.Load(t, dir, ".", "-overlay=overlay.json")
+	projecttest.Write(t, dir, "-- a_test.go --\npackage m\nfunc ExampleSavedLater() {}\n")
+	equal(t, "names", strings.Join(p.Suites[0].TestNames(), " "), "ExampleLoaded ExampleOverlaid")
+}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,8 +13,14 @@ import (
 // TestNames returns the functions of the suite's test files that look like tests, fuzz targets or examples.
 // It may name a function that go test would not run, such as an example without an output comment.
 func (s *Suite) TestNames() (names []string) {
+	read := s.source
+	if read == nil {
+		read = os.ReadFile
+	}
 	for _, file := range s.TestFiles() {
-		names = append(names, testNamesIn(file)...)
+		if text, err := read(file); err == nil { // The build reports an error.
+			names = append(names, testNamesIn(text)...)
+		}
 	}
 	return names
 }
@@ -28,8 +35,8 @@ func (s *Suite) TestFiles() (files []string) {
 	return slices.DeleteFunc(files, func(file string) bool { return !strings.HasSuffix(file, "_test.go") })
 }
 
-func testNamesIn(file string) (names []string) {
-	tree, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.SkipObjectResolution)
+func testNamesIn(text []byte) (names []string) {
+	tree, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
 	if err != nil {
 		return nil // The build reports it.
 	}
