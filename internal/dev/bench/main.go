@@ -11,6 +11,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -57,6 +58,9 @@ func run(subjects []string, c corpus, args []string) (err error) {
 		} else if arg, err = filepath.Abs(arg); err == nil {
 			c.checkouts = append(c.checkouts, arg)
 		}
+	}
+	if len(names) == 0 && len(c.checkouts) > 0 {
+		return errors.New("name a part to run on the checkouts: corpus, early, loop or audit")
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
