@@ -14,7 +14,7 @@ import (
 
 // A Copy mirrors some folders, keeping their places relative to each other so that relative replace directives still work.
 type Copy struct {
-	from, to string   // a folder above all the roots, and the folder that mirrors it
+	from, to string   // a folder above all the modules, and the folder that mirrors it
 	roots    []string // the original folders that were copied
 }
 
@@ -48,6 +48,9 @@ func Make(to string, definitions ...string) (*Copy, error) {
 
 // Path returns where the copy of an original file or folder is.
 func (c *Copy) Path(original string) string {
+	if !fspath.Within(original, c.from) { // A link has led to it.
+		return filepath.Join(c.to, ".linked", original[len(filepath.VolumeName(original)):])
+	}
 	rel, _ := filepath.Rel(c.from, original) // This cannot fail, because both are absolute and on one volume.
 	return filepath.Join(c.to, rel)
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"golang.org/x/tools/txtar"
@@ -86,5 +87,41 @@ func TestWritingThroughLinksSparesTheOriginals(t *testing.T) {
 		if text, _ := os.ReadFile(filepath.Join(from, link)); string(text) != "original\n" {
 			t.Errorf("the original %s now holds %q", link, text)
 		}
+	}
+}
+
+func TestWritingThroughLinkedFoldersSparesTheOriginals(t *testing.T) {
+	from := extract(t, "-- ws/m/go.mod --\nmodule m\n-- ws/near/p/a.go --\noriginal\n-- far/a.go --\noriginal\n-- data/big --\n")
+	links := map[string]string{"ws/m/a": "ws/near/p", "ws/m/b": "ws/near", "ws/m/far": "far", "far/loop": "far", "ws/m/data": "data", "ws/m/up": "."}
+	for link, target := range links {
+		if err := os.Symlink(filepath.Join(from, target), filepath.Join(from, link)); err != nil {
+			t.Skip("no symbolic links here:", err)
+		}
+	}
+	to := t.TempDir()
+	c, err := Make(to, filepath.Join(from, "ws", "m", "go.mod"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range []string{"ws/m/a/a.go", "ws/m/b/p/a.go", "ws/m/far/loop/a.go"} {
+		copied := c.Path(filepath.Join(from, file))
+		if _, err := os.Stat(copied); err != nil {
+			t.Error(err)
+		}
+		if err := os.WriteFile(copied, []byte("mutated"), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if text, _ := os.ReadFile(filepath.Join(from, file)); string(text) != "original\n" {
+			t.Errorf("the original %s now holds %q", file, text)
+		}
+	}
+	if target, _ := os.Readlink(filepath.Join(to, "m", "far")); !strings.HasPrefix(target, to) {
+		t.Errorf("a linked folder was copied to %q", target)
+	}
+	if target, _ := os.Readlink(filepath.Join(to, "m", "data")); target != filepath.Join(from, "data") {
+		t.Errorf("the link to a folder without Go files leads to %q", target)
+	}
+	if _, err := os.Lstat(filepath.Join(to, "m", "up")); err == nil {
+		t.Error("the link to a folder above the module was kept")
 	}
 }
