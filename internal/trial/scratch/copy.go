@@ -44,6 +44,9 @@ func (c *Copy) Original(path string) (string, bool) {
 	if volume == "root" {
 		return separator + rest, ok
 	}
+	if strings.HasPrefix(volume, "++") {
+		return strings.ReplaceAll(volume, "+", `\`) + separator + rest, ok
+	}
 	return volume + ":" + separator + rest, ok
 }
 

@@ -157,3 +157,10 @@ func TestAnEntryOfAVeryLargeDirectoryCanBeAdded(t *testing.T) {
 		t.Errorf("a call that adds nothing has made a new version, or names version %d", complete)
 	}
 }
+
+func TestOriginalRestoresAUNCVolume(t *testing.T) {
+	c := &Copy{dir: "/copy"}
+	if got, ok := c.Original("/copy/++host+my_share/a"); got != `\\host\my_share/a` || !ok {
+		t.Errorf("got %s, %t", got, ok)
+	}
+}

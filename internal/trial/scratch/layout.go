@@ -81,7 +81,8 @@ func split(path string) []string {
 	if volume == "" {
 		return slices.Insert(names, 0, "root")
 	}
-	return slices.Insert(names, 0, strings.NewReplacer(":", "", `\`, "_").Replace(volume))
+	// No host or share has a plus sign in its name, so [Copy.Original] can undo this for a volume such as \\host\share.
+	return slices.Insert(names, 0, strings.NewReplacer(":", "", `\`, "+").Replace(volume))
 }
 
 // IsSmall reports whether the usual budget covers all the files below dir.
