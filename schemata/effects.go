@@ -17,6 +17,9 @@ import (
 // Here v is read after fill has run. The usual schema, live.Add(&s, v, 1), is itself a call, so it would read v before fill
 // runs, and change the program even with no mutant active. Passing an expression to a run-time helper, and so evaluating it
 // sooner, is called hoisting it. The functions in this file decide when the program cannot notice that.
+//
+// An expression is inert if it gives the same value whenever it is evaluated, and cannot panic; a constant is. An evaluation
+// root is the statement, or the part of one such as the condition of an if, whose operands the compiler orders together.
 
 // isOrdered reports whether n is one of the operations that the compiler evaluates first and from left to right, together
 // with their operands: a function call, a receive, && or ||.
@@ -155,10 +158,12 @@ func (f *file) isInertNode(e ast.Expr) bool {
 // no obstacle, since they are evaluated in written order either way.
 func (n node) canHoist() bool { return n.canHoistIf(n.isInertExcept(n.ast().(ast.Expr), n.isOrdered)) }
 
-// canHoistIf is like canHoist, for a caller that has worked out itself whether both the node and its mutant are inert.
+// canHoistIf is like canHoist, for a caller that has worked out itself whether both the node and its mutant are inert, which
+// means that it makes no difference when they are evaluated.
 //
 // An expression that is not inert may still be hoisted if no effect follows it within its consumer. The consumer is the
-// nearest enclosing operation that is evaluated in order, or else the evaluation root. In g(v+1, fill(&v)) the consumer of
+// nearest enclosing call, receive, && or ||, or else the evaluation root (see the top of this file).
+// In g(v+1, fill(&v)) the consumer of
 // v+1 is the call of g, and fill follows within it. In g(v+1) + fill(&v), nothing does.
 func (n node) canHoistIf(inert bool) bool {
 	root := n.evaluationRoot()

@@ -13,6 +13,9 @@ import (
 //
 // In the examples here and in the operators' files, s stands for the mutant's run-time site, a live.Site such as
 // _gomut_sites[3], and live for the run-time support, package runtime/internal/live. A helper is a function of that package.
+//
+// Several mutants may wrap the same expression, so each call of wrap names a layer, which says whose text goes outside whose.
+// rewriter.go lists the layers. A new form takes the one that describes it best.
 
 // binaryHelper returns the name of the run-time helper for an operator. The helper computes that operator, or the mutant's
 // operator if the mutant is active.
@@ -84,7 +87,8 @@ func (n node) flipForm(w schemaWriter) bool {
 //	next()     =>  (s.On() || (next()))                 // the schema, if the condition has effects
 //
 // The patch keeps the condition, because a bare "true" could leave a variable or an import unused, which does not compile.
-// Saw lets a probe see whether the condition ever had the other value.
+// Both On and Try report whether the mutant is active. On tells a probe that the site is infected whenever it is reached.
+// Try leaves that to Saw, which tells the probe so only if the condition has the other value.
 func (n node) force(value bool) change {
 	e := n.ast().(ast.Expr)
 	before, after := n.boolText(value, e.Pos())+" && (", ")"

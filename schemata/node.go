@@ -32,7 +32,8 @@ type change struct {
 
 	// edits make up the patch, [Mutant.Patch].
 	edits []edit
-	// minimal, if set, is the change without the extra code that keeps the patch compiling. It becomes [Mutant.Plain].
+	// minimal, if set, is the change without the extra code that keeps the patch compiling. Reports show it,
+	// under the released name [Mutant.Plain].
 	minimal *edit
 	// minimalCompiles says that a patched copy (see copy.go) may apply minimal in place of edits. The original code stays
 	// beside such a copy, and keeps its variables and imports in use.
@@ -79,7 +80,7 @@ func (f *file) visit(c inspector.Cursor, mustBeConstant bool, running []operator
 	}
 	mustBeConstant = mustBeConstant || f.requiresConstant(c)
 	for _, op := range running {
-		if mustBeConstant == (op.Name == constantName) {
+		if isForConstants := op.Name == constantName; isForConstants == mustBeConstant {
 			op.visit(node{f, c, op.Name})
 		}
 	}

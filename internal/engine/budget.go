@@ -66,7 +66,7 @@ func (p *pass) runOf(t judge.Trial, priority schedule.Priority) run {
 	}
 	t.Request.CPUBound = t.Request.CPUBound && !t.Calm
 	return run{request: t.Request, priority: priority, needs: schedule.Needs{
-		Worker: true, Number: t.Worker, Calm: t.Calm, Lease: leaseFor(t.Access), Memory: memory, Processes: max(leastProcesses, 4*profile.Peak.Processes),
+		Worker: true, WorkerNumber: t.Worker, Calm: t.Calm, Lease: leaseFor(t.Access), Memory: memory, Processes: max(leastProcesses, 4*profile.Peak.Processes),
 	}}
 }
 

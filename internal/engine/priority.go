@@ -22,9 +22,9 @@ import (
 //   - To move some trials forward or back, change classOf.
 //   - To change the order of the mutants or of the suites, change compareJobs or sortSuites.
 //   - For a new kind of action, write a priorityOf function here, and call it where the action is added. Give it a new class
-//     only if none fits. That must come before cheapestClass, because classOfEffort uses the numbers that follow it.
+//     only if none fits. Declare that class before cheapestClass, because classOfEffort uses the numbers from there up.
 //
-// Then add a row to the table in priority_test.go. No other file should spell out a [schedule.Priority].
+// Then extend the test of that order in priority_test.go. No other file should spell out a [schedule.Priority].
 
 // The classes of priority, the most urgent first.
 const (
@@ -32,7 +32,7 @@ const (
 	bookkeepingClass = iota
 	// followUpClass is for trials that should come right after the one before:
 	//   - The trial of a rebuilt binary, which takes up disk space until it has run.
-	//   - The check after a failure (judge/shared.go), which asks whether an earlier mutant has damaged that worker's database.
+	//   - The unmutated trial after a failure (judge/shared.go), which asks whether an earlier mutant has damaged that worker's database.
 	//     It must run there before another mutant's tests can repair or change what it finds.
 	//   - The repeat of that failure, while the database is still known to be sound.
 	followUpClass
@@ -40,12 +40,12 @@ const (
 	preparingClass
 	// cheapestClass is the first of several for the trials of mutants; see classOf.
 	cheapestClass
-	// optionalClass is for work that only idle processors should do.
+	// optionalClass is for work that only idle processors should do. Its number lies beyond all that classOfEffort gives.
 	optionalClass = 100
 )
 
-// initialClass is the class that a job counts as having waited for when it starts, and again after each of its steps.
-// A trial of this class or a more urgent one is added at once. For any other, the job first waits; see [pass.decide].
+// initialClass is the least urgent class whose trials a job adds as soon as it has chosen them. A slower trial would wait long
+// in the queue, so the job waits in its place, and chooses again when its turn has come; see [pass.decide].
 const initialClass = cheapestClass
 
 // sortSuites puts first the suites whose own packages have the most pending mutants. They are built in that order.

@@ -115,7 +115,7 @@ func (r *rules) repeat(f failure) Step {
 	}
 	hasTimedOut := slices.ContainsFunc(f.records, func(record Record) bool { return record.Outcome.Failure == result.Clock })
 	t := r.mutated(a, hasTimedOut)
-	t.Again, t.Repeats, t.Calm = true, f.test, slices.ContainsFunc(f.records, func(record Record) bool { return hasWaited(record.Outcome) })
+	t.Again, t.FailedTest, t.Calm = true, f.test, slices.ContainsFunc(f.records, func(record Record) bool { return hasWaited(record.Outcome) })
 	return t
 }
 

@@ -19,6 +19,7 @@ func (r *rules) checkSharedState(f failure) Step {
 	// to pass unmutated, that plan is run again.
 	// Otherwise a suite that runs one trial at a time is run whole, which also lets its later tests clean up after the mutant.
 	// One that shares the machine with other trials stops at the failing test, as each further test could clash with theirs.
+	// That takes the harness, which only a binary with schemata has.
 	recheck := attempt{suite: s, purpose: Unmutated}
 	if s.Trust.access == probe.Shared && !s.Trust.hasOneWorker && s.Profile.Schemata {
 		recheck.plan = testsUpTo(s, f.test)

@@ -51,10 +51,10 @@ type Trial struct {
 	Worker *int
 	// Prolonged says that the trial has the longer time limits of a second try; see limits.go.
 	Prolonged bool
-	// Again says that the trial repeats a failure, to see whether it recurs. Repeats is then the test that failed, or is empty
-	// for a failure outside the tests.
-	Repeats string
-	Again   bool
+	// Again says that the trial repeats a failure, to see whether it recurs.
+	Again bool
+	// FailedTest is then the test that failed, or is empty for a failure outside the tests.
+	FailedTest string
 
 	epoch   int  // the epoch of the suite's Trust when the trial was asked for
 	isEarly bool // its limits came from a partial profile

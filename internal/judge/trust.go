@@ -218,11 +218,11 @@ func (t *Trust) LearnFromTrial(record Record) Change {
 	// conditions then differ from those of the failure.
 	hasLapsed := record.Again && outcome.Passed() && record.Purpose != Confirming && !record.Prolonged
 	if record.Again {
-		t.repeated[record.Repeats] += effort(t.profile, outcome.Wall)
+		t.repeated[record.FailedTest] += effort(t.profile, outcome.Wall)
 		t.piecemeal += effort(t.profile, outcome.Wall)
 	}
 	if hasLapsed {
-		t.lapses[record.Repeats]++
+		t.lapses[record.FailedTest]++
 	}
 	isOdd := hasLapsed || !outcome.Passed() && (record.Purpose == Unmutated || outcome.Network.PortBusy)
 	if isOdd && record.epoch == t.epoch && t.mayBeClash(record) {

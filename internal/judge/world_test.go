@@ -264,7 +264,7 @@ func (w *world) probe(s *judge.Suite, setup probe.Setup) (err error) {
 		Runner: w, Sandbox: w, Mutants: map[string][]*result.Mutant{"p": mutants}, Roots: result.Roots{"p": setup.Suite.Dir},
 		Limits: trial.Limits{Clock: time.Hour}, EachAlone: w.options.Quick || w.options.AllKillers,
 	}
-	if s.Profile, err = prober.Probe(w.t.Context(), probe.Job{Setup: setup, Pending: len(sites)}); err == nil {
+	if s.Profile, err = prober.Probe(w.t.Context(), probe.Options{Setup: setup, Pending: len(sites)}); err == nil {
 		s.Trust, s.Code = judge.NewTrust(s.Profile, w.Size()), w.outline()
 		s.Sharing = judge.NewSharing(s.Profile, s.Code)
 		w.note(s.Trust.Start())

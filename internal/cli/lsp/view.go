@@ -11,7 +11,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/gomut/gomut/internal/report/finding"
-	"github.com/gomut/gomut/internal/report/markdown"
+	"github.com/gomut/gomut/internal/report/mdtext"
 	"github.com/gomut/gomut/internal/report/source"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
@@ -134,7 +134,7 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 	}
 	var text strings.Builder
 	for _, g := range gaps[:min(len(gaps), mostShown)] {
-		diff := markdown.Block("diff", g.file.Diff(g.Mutant, 0).Short().String())
+		diff := mdtext.Block("diff", g.file.Diff(g.Mutant, 0).Short().String())
 		fmt.Fprintf(&text, "gomut: %s (`%s`)\n\n%s\n", finding.StatusName(g.Status), g.ID, strings.Join(diff, "\n"))
 	}
 	if len(gaps) > mostShown {

@@ -20,8 +20,8 @@ type Needs struct {
 	// An action that has no Run may set it too. Its Done is then put off until a worker and a processor are free, but it does
 	// not take them. That lets a caller choose its next action at the last moment, when that action could start.
 	Worker bool
-	// Number, unless it is nil, is the number of the worker on which the action must run.
-	Number *int
+	// WorkerNumber, unless it is nil, is the number of the worker on which the action must run.
+	WorkerNumber *int
 	// Calm keeps a processor free while the action is idle, so that a test which depends on timing need not wait when it wakes.
 	// Only one processor is kept free, however many calm actions are idle, and none if the budget has only one.
 	Calm  bool
@@ -81,7 +81,7 @@ func (l *ledger) canAfford(n Needs) bool {
 	if !n.Worker {
 		return true
 	}
-	if n.Number != nil && l.inUse[*n.Number] {
+	if n.WorkerNumber != nil && l.inUse[*n.WorkerNumber] {
 		return false
 	}
 	processors := l.Processors
@@ -101,8 +101,8 @@ func (l *ledger) take(n Needs) *holding {
 	h := &holding{Needs: l.clamp(n)}
 	if n.Worker {
 		h.worker = slices.Index(l.inUse, false)
-		if n.Number != nil {
-			h.worker = *n.Number
+		if n.WorkerNumber != nil {
+			h.worker = *n.WorkerNumber
 		}
 		l.inUse[h.worker] = true
 		l.computing++

@@ -84,7 +84,7 @@ func TestOrderOfWork(t *testing.T) {
 			{name: "a", seconds: 2, needs: shared}, {name: "b", seconds: 2, needs: exclusive}, {name: "c", seconds: 1, needs: shared}, {name: "d", seconds: 1},
 		}, "a0 b2 c4 d0"},
 		"one worker can be waited for": {two, []job{
-			{name: "a", seconds: 2}, {name: "b", seconds: 1, needs: Needs{Number: new(0)}}, {name: "c", seconds: 1, needs: Needs{Number: new(2)}},
+			{name: "a", seconds: 2}, {name: "b", seconds: 1, needs: Needs{WorkerNumber: new(0)}}, {name: "c", seconds: 1, needs: Needs{WorkerNumber: new(2)}},
 		}, "a0 b2 c2"},
 		"shared leases keep to the first workers": {two, []job{
 			{name: "a", seconds: 2, isAsleep: true, needs: shared}, {name: "b", seconds: 3, isAsleep: true, needs: shared}, {name: "c", seconds: 1, needs: shared},

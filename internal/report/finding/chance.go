@@ -149,9 +149,9 @@ func (d *draft) focus() float64 {
 	return focus
 }
 
-// asksMaskForOne reports whether the mutant turns a test such as "flags&mask > 0" into "flags&mask > 1", and neither operand of
+// isZeroOfBitTest reports whether the mutant turns a test such as "flags&mask > 0" into "flags&mask > 1", and neither operand of
 // the & is an odd constant. The two differ only if the masked value is exactly 1, which takes a mask with its lowest bit set.
-func (n need) asksMaskForOne() bool {
+func (n need) isZeroOfBitTest() bool {
 	masked, _, bound := n.node.Parent().Operands()
 	x, op, y := masked.Operands()
 	return op == token.AND && bound == n.node && n.node.IsZero() && n.risk == boundaryValue && !x.IsOdd() && !y.IsOdd()

@@ -141,8 +141,9 @@ func (n need) changesNothing() bool {
 		return origin.NeverFails() || n.node.NeverFails()
 	case "literal":
 		_, op, y := n.node.Parent().Operands()
-		// The last alternative is the 0 of a clamp such as "if x < 0 { x = 0 }". With "x < 1", an integer 0 only becomes 0 again.
-		return toleratesIncrement(n.node) || n.asksMaskForOne() || y == n.node && op == token.LSS && n.node.IsZero() && isClamp(n.node.Parent())
+		// If "if x < 0 { x = 0 }" becomes "if x < 1 { x = 0 }", an integer 0 only becomes 0 again.
+		isZeroOfClamp := y == n.node && op == token.LSS && n.node.IsZero() && isClamp(n.node.Parent())
+		return toleratesIncrement(n.node) || n.isZeroOfBitTest() || isZeroOfClamp
 	}
 	return false
 }
@@ -297,8 +298,8 @@ func isWording(node code.Node) bool {
 	return false
 }
 
-// isSideResult reports whether the mutant changes a value that is returned beside an error, such as the 0 of "return 0, err". A
-// false does not count.
+// isSideResult reports whether the mutant changes a value that is returned beside an error, such as the 0 of "return 0, err".
+// Callers seldom look at such a value. They do act on the false of "return false, err", so that one is worth a test.
 func (n need) isSideResult() bool {
 	stmt, _ := code.Enclosing[*ast.ReturnStmt](n.node)
 	failure := stmt.ReturnedError()

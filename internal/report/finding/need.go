@@ -149,8 +149,12 @@ func boundDecision(literal code.Node) (part code.Branch, boundary *code.Constrai
 	}
 	// The mutant adds one to the literal. In n < 10 and n >= 10, the value that then changes sides is 10 itself.
 	// In n <= 10 and n > 10 it is 11. With the literal on the left, the comparison is read in reverse.
-	isLess, isStrict := op == token.LSS || op == token.LEQ, op == token.LSS || op == token.GTR
-	if (isLess == (x != literal)) == isStrict {
+	isStrict := op == token.LSS || op == token.GTR
+	literalChangesSides := op == token.LSS || op == token.GEQ
+	if x == literal {
+		literalChangesSides = !literalChangesSides
+	}
+	if literalChangesSides {
 		return code.Branch{At: comparison, Holds: !isStrict}, new(comparison.Boundary(0)), true
 	}
 	return code.Branch{At: comparison, Holds: isStrict}, new(comparison.Boundary(1)), literal.Constant().Kind() == constant.Int

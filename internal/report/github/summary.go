@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/gomut/gomut/internal/report/finding"
-	"github.com/gomut/gomut/internal/report/markdown"
+	"github.com/gomut/gomut/internal/report/mdtext"
 	"github.com/gomut/gomut/internal/report/source"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/sys/humanize"
@@ -40,7 +40,7 @@ func (pr PullRequest) WriteSummary(w io.Writer, rep *result.Report, tree *source
 		if gate.Passed {
 			verb = "passed"
 		}
-		fmt.Fprintf(&b, "%s **%s**: %s\n\n", markdown.Code(gate.Name), verb, prose(gate.Reason))
+		fmt.Fprintf(&b, "%s **%s**: %s\n\n", mdtext.Code(gate.Name), verb, prose(gate.Reason))
 	}
 	for _, warning := range finding.Warnings(rep) {
 		fmt.Fprintf(&b, "> [!WARNING]\n> %s\n\n", prose(warning))
@@ -83,22 +83,22 @@ func entry(f *result.Finding, lead *result.Mutant, tree *source.Tree) string {
 	var b strings.Builder
 	file := tree.File(lead)
 	place := fmt.Sprintf("%s:%d:%d", file.RepoPath, lead.Line, lead.Column)
-	fmt.Fprintf(&b, "- %s **%s**: %s\n", markdown.Code(place), prose(finding.Heading(f)), sentence(f.Message))
+	fmt.Fprintf(&b, "- %s **%s**: %s\n", mdtext.Code(place), prose(finding.Heading(f)), sentence(f.Message))
 	for _, line := range finding.Cases(f, finding.CasesShown) {
 		fmt.Fprintf(&b, "  - %s\n", sentence(line))
 	}
 	if lead.Status == result.Survived {
-		fmt.Fprintf(&b, "\n  %s\n", strings.Join(markdown.Block("diff", file.Diff(lead, 0).Short().String()), "\n  "))
+		fmt.Fprintf(&b, "\n  %s\n", strings.Join(mdtext.Block("diff", file.Diff(lead, 0).Short().String()), "\n  "))
 	}
 	if len(f.Suggested) > 0 {
 		fmt.Fprintf(&b, "\n  %s\n", prose(finding.Suggested(f)))
 	}
 	for _, test := range f.Suggested {
 		if len(test.Code) <= maxTest {
-			fmt.Fprintf(&b, "\n  %s\n", strings.Join(markdown.Block("go", strings.TrimSpace(test.Code)), "\n  "))
+			fmt.Fprintf(&b, "\n  %s\n", strings.Join(mdtext.Block("go", strings.TrimSpace(test.Code)), "\n  "))
 		}
 	}
-	footer := prose(strings.TrimSpace(finding.WhyLow(f)+" "+finding.Home(f, tree, repoPath))) + " " + markdown.Code("gomut show "+f.ID)
+	footer := prose(strings.TrimSpace(finding.WhyLow(f)+" "+finding.Home(f, tree, repoPath))) + " " + mdtext.Code("gomut show "+f.ID)
 	fmt.Fprintf(&b, "\n  %s\n\n", strings.TrimSpace(footer))
 	return b.String()
 }
@@ -108,13 +108,13 @@ func sentence(text string) string {
 	var b strings.Builder
 	for i, part := range strings.Split(terminal.Clip(text, maxSentence), "`") {
 		if i%2 == 0 {
-			b.WriteString(markdown.Text(part))
+			b.WriteString(mdtext.Text(part))
 		} else {
-			b.WriteString(markdown.Code(part))
+			b.WriteString(mdtext.Code(part))
 		}
 	}
 	return b.String()
 }
 
 // prose shortens and escapes a text that has no markup of its own.
-func prose(text string) string { return markdown.Text(terminal.Clip(text, maxProse)) }
+func prose(text string) string { return mdtext.Text(terminal.Clip(text, maxProse)) }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gomut/gomut/internal/report/markdown"
+	"github.com/gomut/gomut/internal/report/mdtext"
 	"github.com/gomut/gomut/internal/sys/bytesize"
 )
 
@@ -30,9 +30,9 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 }
 
 func writeSubject(b *strings.Builder, summary Summary, rows []Row) {
-	fmt.Fprintf(b, "\n## %s\n\nTarget \"%s\", mode %s: `%s`", markdown.Text(summary.Subject), markdown.Text(rows[0].Target), rows[0].TargetMode, summary.Label)
+	fmt.Fprintf(b, "\n## %s\n\nTarget \"%s\", mode %s: `%s`", mdtext.Text(summary.Subject), mdtext.Text(rows[0].Target), rows[0].TargetMode, summary.Label)
 	if summary.Reason != "" {
-		fmt.Fprintf(b, ", because %s", markdown.Text(summary.Reason))
+		fmt.Fprintf(b, ", because %s", mdtext.Text(summary.Reason))
 	}
 	b.WriteString("\n\n")
 	if summary.Warning != "" {
@@ -41,7 +41,7 @@ func writeSubject(b *strings.Builder, summary Summary, rows []Row) {
 	b.WriteString(tableHead)
 	var remarks []string
 	for _, claim := range summary.Claims {
-		remarks = append(remarks, markdown.Text(claim))
+		remarks = append(remarks, mdtext.Text(claim))
 	}
 	for _, row := range rows {
 		fmt.Fprintf(b, "| %s |\n", strings.Join(cells(row), " | "))
@@ -53,7 +53,7 @@ func writeSubject(b *strings.Builder, summary Summary, rows []Row) {
 }
 
 func cells(r Row) []string {
-	cells := []string{markdown.Text(r.Tool), markdown.Text(r.Version), string(r.Status), markdown.Text(r.EffectiveTarget)}
+	cells := []string{mdtext.Text(r.Tool), mdtext.Text(r.Version), string(r.Status), mdtext.Text(r.EffectiveTarget)}
 	for _, n := range []int{r.Total, r.Killed, r.Survived, r.NotCovered, r.TimedOut, r.Errors + r.NotViable, r.Skipped} {
 		cells = append(cells, strconv.Itoa(n))
 	}
@@ -64,15 +64,15 @@ func cells(r Row) []string {
 func remarksOn(r Row) []string {
 	var remarks []string
 	for _, remark := range r.Remarks {
-		remarks = append(remarks, markdown.Text(r.Tool+" "+remark)+".")
+		remarks = append(remarks, mdtext.Text(r.Tool+" "+remark)+".")
 	}
 	if r.Output != "" {
 		last := r.Output[strings.LastIndexByte(r.Output, '\n')+1:]
-		remarks = append(remarks, markdown.Text(r.Tool+" last printed: "+last))
+		remarks = append(remarks, mdtext.Text(r.Tool+" last printed: "+last))
 	}
 	if r.Status == StatusOK {
 		for _, w := range r.Warnings {
-			remarks = append(remarks, fmt.Sprintf("%s has the warning `%s`: %s.", markdown.Text(r.Tool), w, w.Explain()))
+			remarks = append(remarks, fmt.Sprintf("%s has the warning `%s`: %s.", mdtext.Text(r.Tool), w, w.Explain()))
 		}
 	}
 	return remarks

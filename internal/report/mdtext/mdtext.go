@@ -1,6 +1,6 @@
-// Package markdown escapes text from the user's code and tests, so that it is not read as markup when it is put into Markdown. It
+// Package mdtext escapes text from the user's code and tests, so that it is not read as markup when it is put into Markdown. It
 // writes no report: the format "markdown" is written by package [github.com/gomut/gomut/internal/report/github].
-package markdown
+package mdtext
 
 import (
 	"strings"
