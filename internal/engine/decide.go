@@ -21,7 +21,7 @@ func (p *pass) release(jobs []*job) {
 		if !j.started {
 			j.started = true
 			p.enter(judging)
-			p.decideInTurn(j, initialClass, j.likelyAccess())
+			p.decideWhenFree(j, initialClass, j.likelyAccess())
 		}
 	}
 }
@@ -34,9 +34,9 @@ func (j *job) likelyAccess() probe.Access {
 	return probe.Private
 }
 
-// decideInTurn puts off the choice of a job's next step until a trial with the given class and access could start. Every trial
+// decideWhenFree puts off the choice of a job's next step until a trial with the given class and access could start. Every trial
 // of another mutant adds to what is known about which tests kill, so a later choice is a better one.
-func (p *pass) decideInTurn(j *job, class int, access probe.Access) {
+func (p *pass) decideWhenFree(j *job, class int, access probe.Access) {
 	p.scheduler.Add(&schedule.Action{
 		Priority: priorityOfDecision(j, class),
 		Needs:    schedule.Needs{Worker: true, Lease: leaseFor(access)},
@@ -63,7 +63,7 @@ func (p *pass) decide(j *job, waitedClass int) {
 	case judge.Trial:
 		if class := classOf(step); class > waitedClass {
 			p.announceProvisional(j, step)
-			p.decideInTurn(j, class, step.Access)
+			p.decideWhenFree(j, class, step.Access)
 		} else {
 			p.addTrial(j, step)
 		}

@@ -32,8 +32,8 @@ const (
 	bookkeepingClass = iota
 	// followUpClass is for trials that should come right after the one before:
 	//   - The trial of a rebuilt binary, which takes up disk space until it has run.
-	//   - The unmutated trial after a failure (judge/shared.go), which asks whether an earlier mutant has damaged that worker's database.
-	//     It must run there before another mutant's tests can repair or change what it finds.
+	//   - The unmutated trial after a failure (judge/shared.go), in a suite that uses a database. Users may give each worker its own,
+	//     and the trial asks whether an earlier mutant has damaged this one. It must run before another mutant's tests can repair or change what it finds.
 	//   - The repeat of that failure, while the database is still known to be sound.
 	followUpClass
 	// preparingClass is for the builds and probes, since each holds up many mutants.
@@ -44,8 +44,9 @@ const (
 	optionalClass = 100
 )
 
-// initialClass is the least urgent class whose trials a job adds as soon as it has chosen them. A slower trial would wait long
-// in the queue, so the job waits in its place, and chooses again when its turn has come; see [pass.decide].
+// initialClass separates the trials that go into the queue as soon as they are chosen from those that do not. A trial of a less
+// urgent class would wait there for long, while other trials show which tests are the best to run. So its job waits instead,
+// and chooses the trial afresh once it could start; see [pass.decide].
 const initialClass = cheapestClass
 
 // sortSuites puts first the suites whose own packages have the most pending mutants. They are built in that order.

@@ -15,15 +15,14 @@ func (r *rules) checkSharedState(f failure) Step {
 	if s.Trust.access == probe.Private {
 		return nil
 	}
-	// The tests that led to the failure are enough to tell whether it was the mutant's. If they were a plan that is known
-	// to pass unmutated, that plan is run again.
-	// Otherwise a suite that runs one trial at a time is run whole, which also lets its later tests clean up after the mutant.
-	// One that shares the machine with other trials stops at the failing test, as each further test could clash with theirs.
-	// That takes the harness, which only a binary with schemata has.
+	// By default the whole suite runs, which also lets its later tests clean up after the mutant.
 	recheck := attempt{suite: s, purpose: Unmutated}
+	// If other trials run beside this one, each further test could clash with theirs, so it stops at the failing test.
+	// Only a binary with schemata has the harness that can stop it there.
 	if s.Trust.access == probe.Shared && !s.Trust.hasOneWorker && s.Profile.Schemata {
 		recheck.plan = testsUpTo(s, f.test)
 	}
+	// If the tests that led to the failure are known to pass unmutated, they are enough to tell whether it was the mutant's.
 	if known := s.Trust.plans[keyOf(f.plan)]; f.plan != nil && known.passes {
 		recheck.plan = f.plan
 	}

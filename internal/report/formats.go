@@ -42,7 +42,8 @@ type definition struct {
 // To add a format:
 //
 //  1. Write a package below this one, with a function like [junit.Write]. Package finding has the wording that formats share.
-//     The format must put first what is new since the baseline (Finding.NewMutants).
+//     Escape the user's text (see terminal.Line and terminal.Block), and end the output with a newline. If readers see the
+//     entries in order, put first what is new since the baseline (Finding.NewMutants).
 //  2. Add its row here.
 //  3. Add its name to the list of formats that TestTarget expects, in target_test.go.
 //  4. Make it pass TestEveryFormatCopes in report_test.go, which gives every format in this list an empty run, missing sources
