@@ -58,7 +58,7 @@ func (b *bench) time(dir, program string, args ...string) (float64, error) {
 	return time.Since(began).Seconds(), nil
 }
 
-func (b *bench) median(runs int, dir, program string, args ...string) (float64, error) {
+func (b *bench) medianTime(runs int, dir, program string, args ...string) (float64, error) {
 	times := make([]float64, runs)
 	for i := range times {
 		var err error
@@ -66,9 +66,10 @@ func (b *bench) median(runs int, dir, program string, args ...string) (float64, 
 			return 0, err
 		}
 	}
-	slices.Sort(times)
-	return times[runs/2], nil
+	return median(times), nil
 }
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // runArgs returns the arguments of 'gomut run' for the module in dir. The store and the JSON report lie beside dir, and are
 // named after it.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/gomut/gomut/internal/gotool/gocmd"
@@ -22,8 +21,8 @@ func (b *bench) floor() error {
 		plain, err2 := b.copyOf(name)
 		_, err3 := b.time(warm, "go", "test", "-c", "-o", testBinary(warm)) // builds the dependencies
 		build, err4 := b.time(plain, "go", "test", "-c", "-o", testBinary(plain))
-		suite, err5 := b.median(21, plain, testBinary(plain))
-		start, err6 := b.median(101, plain, testBinary(plain), "-test.run=^$")
+		suite, err5 := b.medianTime(21, plain, testBinary(plain))
+		start, err6 := b.medianTime(101, plain, testBinary(plain), "-test.run=^$")
 		this, older, err7 := b.judgeByTurns(name)
 		if err := cmp.Or(err1, err2, err3, err4, err5, err6, err7); err != nil {
 			return err
@@ -53,7 +52,7 @@ type series struct {
 	report *result.Report
 }
 
-func (s series) median() float64 { return slices.Sorted(slices.Values(s.walls))[len(s.walls)/2] }
+func (s series) median() float64 { return median(s.walls) }
 
 // judgeByTurns runs this gomut and the older one, if there is one, on new copies of a subject. The time of a short run varies a
 // lot with the machine's load, so the two take turns for a minute or nine rounds, whichever ends first.
@@ -92,8 +91,8 @@ func (b *bench) idle() error {
 		_, err1 := b.time(dir, "go", "test", "-c", "-o", testBinary(dir))
 		_, err2 := b.time(dir, "go", "test", "-c", "-o", mutated, "-toolexec="+gocmd.Quote(b.gomut, wrapflag.Option),
 			"-gcflags="+wrapflag.Instruction{Build: b.dir, Operators: "default"}.Flag())
-		plain, err3 := b.median(5, dir, testBinary(dir), "-test.short")
-		idle, err4 := b.median(5, dir, mutated, "-test.short")
+		plain, err3 := b.medianTime(5, dir, testBinary(dir), "-test.short")
+		idle, err4 := b.medianTime(5, dir, mutated, "-test.short")
 		if err := cmp.Or(err1, err2, err3, err4); err != nil {
 			return err
 		}

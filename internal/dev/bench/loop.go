@@ -79,9 +79,9 @@ func (b *bench) onEachCheckout(measure func(dir string) error) error {
 // loopOn measures the edit loop in one copy of a checkout. To have realistic tests to add, it hides some existing ones from the
 // first run by renaming them, and then brings them back one at a time.
 func (b *bench) loopOn(dir string) error {
-	const edits = 5
+	const addedTests, editedLeaves = 9, 21
 	functions, err := functionsIn(dir)
-	tests := spread(slices.DeleteFunc(slices.Clone(functions), func(f function) bool { return !f.isTest() }), edits)
+	tests := spread(slices.DeleteFunc(slices.Clone(functions), func(f function) bool { return !f.isTest() }), addedTests)
 	for _, test := range tests {
 		err = cmp.Or(err, replaceIn(test.path, "func "+test.Name.Name+"(", "func hidden"+test.Name.Name+"("))
 	}
@@ -90,6 +90,7 @@ func (b *bench) loopOn(dir string) error {
 	if err := cmp.Or(err, runErr, testErr); err != nil {
 		return err
 	}
+	var ratios, shares []float64
 	for _, test := range tests {
 		editErr := replaceIn(test.path, "func hidden"+test.Name.Name+"(", "func "+test.Name.Name+"(")
 		goTest, testErr := b.time(dir, "go", "test", ".")
@@ -97,17 +98,22 @@ func (b *bench) loopOn(dir string) error {
 		if err := cmp.Or(editErr, testErr, runErr); err != nil {
 			return err
 		}
-		fmt.Printf("  adding %s: %.2f s, %.1f times go test's %.2f s; %s\n", test.Name.Name, wall, wall/goTest, goTest, shareReused(rep))
+		fmt.Printf("  adding %s: %.2f s, %.1f times go test's %.2f s; %s\n", test.Name.Name, wall, wall/goTest, goTest, describeReuse(rep))
+		ratios = append(ratios, wall/goTest)
 	}
 	var last *result.Report
-	for _, leaf := range spread(leavesOf(functions), edits) {
+	for _, leaf := range spread(leavesOf(functions), editedLeaves) {
 		head, body, _ := strings.Cut(leaf.text, "{\n")
 		editErr := replaceIn(leaf.path, leaf.text, head+"{\n\t_ = struct{}{}\n"+body)
 		var wall float64
 		if wall, last, err = b.judge(dir); cmp.Or(editErr, err) != nil {
 			return cmp.Or(editErr, err)
 		}
-		fmt.Printf("  editing %s: %.2f s; %s\n", leaf.Name.Name, wall, shareReused(last))
+		fmt.Printf("  editing %s: %.2f s; %s\n", leaf.Name.Name, wall, describeReuse(last))
+		shares = append(shares, percentReused(last))
+	}
+	if len(ratios) > 0 && len(shares) > 0 {
+		fmt.Printf("  medians: %.1f times go test for a test, and %.1f%% reused for an edit\n", median(ratios), median(shares))
 	}
 	_, fresh, err := b.judge(dir, "--fresh")
 	if err == nil && last != nil {
@@ -116,10 +122,14 @@ func (b *bench) loopOn(dir string) error {
 	return err
 }
 
-// shareReused returns the share of verdicts that were reused. It leaves out the mutants that are ignored or proved equivalent,
+// percentReused returns the share of verdicts that were reused. It leaves out the mutants that are ignored or proved equivalent,
 // since those are never stored.
-func shareReused(rep *result.Report) string {
-	return fmt.Sprintf("%.1f%% of %d reused", 100*float64(rep.Summary.Reused)/float64(rep.Summary.Scored()), rep.Summary.Scored())
+func percentReused(rep *result.Report) float64 {
+	return 100 * float64(rep.Summary.Reused) / float64(rep.Summary.Scored())
+}
+
+func describeReuse(rep *result.Report) string {
+	return fmt.Sprintf("%.1f%% of %d reused", percentReused(rep), rep.Summary.Scored())
 }
 
 // leavesOf returns the functions that seem to call no other function of their package. It leaves out those in test files, init
