@@ -17,6 +17,7 @@ const (
 	NeedsOutside Reason = "needs-outside"
 	Unconfined   Reason = "unconfined"
 	NoSchema     Reason = "no-schema"
+	Contrived    Reason = "contrived"
 	Unproved     Reason = "unproved"
 	Unsupported  Reason = "unsupported"
 	HasTest      Reason = "has-test"
@@ -35,6 +36,7 @@ func (r Reason) Sentence() string {
 		NeedsOutside: "it needs the network, a database, another program, or files or variables of this machine",
 		Unconfined:   "it may have effects outside the process, which cannot be confined on this system",
 		NoSchema:     "it can only be rebuilt, which is too slow to search with",
+		Contrived:    "only a contrived call shows a difference, and its test would pin down an accident",
 		Unproved:     "a test was found, but did not hold under plain go test",
 		Unsupported:  "its package uses cgo, is not yours to edit, or could not be built for the search",
 		HasTest:      "its test has been added; 'gomut run' will show that",
@@ -48,5 +50,6 @@ func (s *subject) reasonFor(obstacle search.Obstacle) Reason {
 	return [...]Reason{
 		search.NotReached: NotReached, search.NotCallable: NotCallable, search.SetsGlobals: SetsGlobals, search.NotInfected: NoDifference,
 		search.NoDifference: NoDifference, search.Waits: Waits, search.Panics: Panics, search.Unsteady: Unsteady, search.Escapes: NeedsOutside,
+		search.Contrived: Contrived,
 	}[obstacle]
 }

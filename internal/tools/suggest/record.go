@@ -26,7 +26,7 @@ import (
 
 // prepare builds the binary for the search, and meanwhile finds what that can start from.
 func (s *subject) prepare(ctx context.Context) (seeds search.Seeds, r *runner, err error) {
-	seeds.Texts, seeds.Called = s.readTests()
+	seeds = s.readTests()
 	seeds.Files = s.dataFiles()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
@@ -83,10 +83,10 @@ func readGobs[T any](path string) (values []T) {
 	}
 }
 
-// readTests returns the strings in the test files that are not messages, and the names that those files call.
-func (s *subject) readTests() (literals []string, called map[string]bool) {
+// readTests returns the seeds that the test files' source gives: their strings, and the names that they call.
+func (s *subject) readTests() search.Seeds {
 	const longest = 200
-	texts, called := map[string]bool{}, map[string]bool{}
+	texts, long, called := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, source := range s.tests {
 		var tokens scanner.Scanner
 		tokens.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, 0)
@@ -97,12 +97,17 @@ func (s *subject) readTests() (literals []string, called map[string]bool) {
 			}
 			previous = literal
 			text, err := strconv.Unquote(literal)
-			if isMessage := strings.Contains(text, " %") || strings.Count(text, " ") > 6; kind == token.STRING && err == nil && len(text) <= longest && !isMessage {
+			mayBeMessage := strings.Contains(text, " %") || strings.Count(text, " ") > 6
+			switch {
+			case kind != token.STRING || err != nil:
+			case mayBeMessage || len(text) > longest:
+				long[text] = true
+			default:
 				texts[text] = true
 			}
 		}
 	}
-	return slices.Sorted(maps.Keys(texts)), called
+	return search.Seeds{Texts: slices.Sorted(maps.Keys(texts)), Long: long, Called: called}
 }
 
 // dataFiles returns the names of the small files near the package, by their content. A test that passes such content has read the file.

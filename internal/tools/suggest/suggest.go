@@ -88,7 +88,7 @@ type subject struct {
 func Suggest(ctx context.Context, o Options) (*Found, error) {
 	found := &Found{Reasons: map[string]Reason{}}
 	for targets := o.targets(found); len(targets) > 0; {
-		path := targets[0].Package
+		path := o.nextPackage(targets)
 		isElsewhere := func(m *result.Mutant) bool { return m.Package != path }
 		s := &subject{Options: o, targets: slices.DeleteFunc(slices.Clone(targets), isElsewhere)}
 		s.Budget = time.Duration(float64(o.Budget) * weight(s.targets) / weight(targets))
@@ -108,14 +108,30 @@ func Suggest(ctx context.Context, o Options) (*Found, error) {
 	return found, nil
 }
 
-// weight stands for the time that some mutants deserve. Those of one package share most of their search.
-func weight(mutants []*result.Mutant) (total float64) {
-	counts := map[string]float64{}
+// nextPackage returns the package to search next. Time that one package does not use goes to the later ones, so those come
+// first that are likely to end early: programs, most of whose code a test cannot call, and then those with the fewest targets.
+func (o Options) nextPackage(targets []*result.Mutant) string {
+	counts := countByPackage(targets)
+	for _, pkg := range o.Builder.Project.Packages {
+		if counts[pkg.Path] > 0 && pkg.Name == "main" {
+			return pkg.Path
+		}
+	}
+	return slices.MinFunc(targets, func(a, b *result.Mutant) int { return counts[a.Package] - counts[b.Package] }).Package
+}
+
+func countByPackage(mutants []*result.Mutant) map[string]int {
+	counts := map[string]int{}
 	for _, m := range mutants {
 		counts[m.Package]++
 	}
-	for _, n := range counts {
-		total += math.Sqrt(n)
+	return counts
+}
+
+// weight stands for the time that some mutants deserve. Those of one package share most of their search.
+func weight(mutants []*result.Mutant) (total float64) {
+	for _, n := range countByPackage(mutants) {
+		total += math.Sqrt(float64(n))
 	}
 	return total
 }

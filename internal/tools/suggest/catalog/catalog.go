@@ -51,6 +51,7 @@ type Func struct {
 	ResultNames     []string
 	Variadic        bool
 	Exported        bool         // a test in another package could make the call
+	IsHelper        bool         // it is one of the standard library's [Helpers]
 	Declaration     *Declaration // nil unless the package declares it with a body
 }
 
@@ -97,7 +98,7 @@ func New(in schemata.Input, o Options) (*Catalog, error) {
 	c.addUsualTypes()
 	c.addMembers(c.Package, o)
 	for _, imported := range c.Package.Imports() {
-		if c.isOwn(imported) && !o.OnlyPure {
+		if c.IsInModule(imported) && !o.OnlyPure {
 			c.addMembers(imported, o)
 		}
 	}
@@ -109,15 +110,15 @@ func New(in schemata.Input, o Options) (*Catalog, error) {
 	return c, nil
 }
 
-// isOwn reports whether a package belongs to the module.
-func (c *Catalog) isOwn(pkg *types.Package) bool {
+// IsInModule reports whether a package belongs to the module.
+func (c *Catalog) IsInModule(pkg *types.Package) bool {
 	return pkg != nil && strings.HasPrefix(pkg.Path()+"/", c.module+"/")
 }
 
 // IsOwn reports whether the module declares a type.
 func (c *Catalog) IsOwn(t *Type) bool {
 	named, ok := t.Go.(*types.Named)
-	return ok && c.isOwn(named.Obj().Pkg())
+	return ok && c.IsInModule(named.Obj().Pkg())
 }
 
 // addMembers adds the functions, variables, constants and types of the package itself, or of another in its module.
@@ -157,7 +158,7 @@ func (c *Catalog) makesOwnType(signature *types.Signature) bool {
 		return false
 	}
 	named, ok := deref(signature.Results().At(0).Type()).(*types.Named)
-	return ok && c.isOwn(named.Obj().Pkg())
+	return ok && c.IsInModule(named.Obj().Pkg())
 }
 
 // mayCall leaves out what would change the package for all later calls and tests, and what would be another on the next machine.
@@ -219,7 +220,7 @@ func (c *Catalog) add(f *Func, signature *types.Signature, receiver ...*types.Va
 // addUses adds what can be done with a value of a type: its methods, the setting of its fields, or the call of it.
 func (c *Catalog) addUses(t *Type, o Options) {
 	named, _ := deref(t.Go).(*types.Named)
-	isOwn := named != nil && c.isOwn(named.Obj().Pkg())
+	isOwn := named != nil && c.IsInModule(named.Obj().Pkg())
 	isReturned := slices.ContainsFunc(c.Funcs, func(f *Func) bool {
 		return (f.Declaration != nil || f.Form == Invoke) && slices.Contains(f.Results, t.Index)
 	})
@@ -236,7 +237,7 @@ func (c *Catalog) addUses(t *Type, o Options) {
 			t.Getters = append(t.Getters, method.Name())
 		}
 		// The methods of a foreign interface are worth calling where the package implements it, as with an http.Handler.
-		if !isDetour && (d != nil || isOwn && c.isOwn(method.Pkg())) || isReturned && t.IsInterface() && t.Index != errorType && t.Go.Underlying().(*types.Interface).NumMethods() <= 2 {
+		if !isDetour && (d != nil || isOwn && c.IsInModule(method.Pkg())) || isReturned && t.IsInterface() && t.Index != errorType && t.Go.Underlying().(*types.Interface).NumMethods() <= 2 {
 			c.add(&Func{Form: Method, Object: method, Declaration: d}, signature, types.NewParam(0, nil, receiverName(method), t.Go))
 		}
 	}

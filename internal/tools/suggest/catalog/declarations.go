@@ -24,6 +24,8 @@ type Declaration struct {
 	ChangesReceiver bool
 	// ReadsMachine says that it or a callee asks for something such as the number of processors, or a flag of the command line.
 	ReadsMachine bool
+	// StartsGoroutine says that it or a callee has a go statement.
+	StartsGoroutine bool
 	// IsPure says that neither it nor its callees use a package that can have effects outside the process.
 	IsPure bool
 	// ServesExported says that an exported function calls it, however indirectly.
@@ -68,7 +70,8 @@ func (c *Catalog) readDeclarations() {
 	for changed := true; changed; {
 		changed = false
 		for _, d := range c.Declarations {
-			before := [...]bool{d.IsPure, d.ChangesReceiver, d.IsSetter, d.ReadsMachine, d.setsProcess}
+			before := d.inherited()
+			d.StartsGoroutine = d.StartsGoroutine || slices.ContainsFunc(d.Callees, func(callee *Declaration) bool { return callee.StartsGoroutine })
 			d.IsPure = d.IsPure && !slices.ContainsFunc(d.Callees, func(callee *Declaration) bool { return !callee.IsPure })
 			d.ChangesReceiver = d.ChangesReceiver || slices.ContainsFunc(d.onReceiver, func(callee *Declaration) bool { return callee.ChangesReceiver })
 			d.ReadsMachine = d.ReadsMachine || slices.ContainsFunc(d.Callees, func(callee *Declaration) bool { return callee.ReadsMachine })
@@ -76,9 +79,14 @@ func (c *Catalog) readDeclarations() {
 			// A function that returns a value may fill a cache on the way, which harms no test.
 			isMeantTo := !c.returnsValue(d) && d.Syntax.Recv == nil || setterName.MatchString(d.Syntax.Name.Name)
 			d.IsSetter = d.setsProcess || isMeantTo && (d.setsGlobal || slices.ContainsFunc(d.Callees, func(callee *Declaration) bool { return callee.IsSetter }))
-			changed = changed || before != [...]bool{d.IsPure, d.ChangesReceiver, d.IsSetter, d.ReadsMachine, d.setsProcess}
+			changed = changed || before != d.inherited()
 		}
 	}
+}
+
+// inherited returns the facts that a declaration can take over from its callees.
+func (d *Declaration) inherited() [6]bool {
+	return [...]bool{d.IsPure, d.ChangesReceiver, d.IsSetter, d.ReadsMachine, d.setsProcess, d.StartsGoroutine}
 }
 
 // findServants sets ServesExported. What an initialiser refers to counts too, since it may fill a table that exported functions use.
@@ -171,8 +179,10 @@ func (c *Catalog) readBody(d *Declaration) {
 					d.builds = append(d.builds, c.info.TypeOf(literal))
 				}
 			}
-		case *ast.SendStmt, *ast.GoStmt:
+		case *ast.SendStmt:
 			d.ChangesReceiver = true
+		case *ast.GoStmt:
+			d.ChangesReceiver, d.StartsGoroutine = true, true
 		case *ast.SelectorExpr:
 			if method, ok := c.info.Uses[node.Sel].(*types.Func); ok && method.Signature().Recv() != nil {
 				if receiver != nil && c.rootOf(node.X) == receiver {

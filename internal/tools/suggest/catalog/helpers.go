@@ -27,7 +27,7 @@ func helpers() []helper {
 		{"math/big", "math/big", "NewInt NewFloat NewRat"},
 		{"regexp", "regexp", "Compile"},
 		{"net/url", "net/url", "Parse"},
-		{"net/http", "net/http", "HandlerFunc NotFoundHandler"},
+		{"net/http", "net/http", "HandlerFunc"},
 		{"net/http", "net/http/httptest", "NewRequest NewRecorder"},
 		{"net/http", "strings", "NewReader"},
 	}
@@ -63,7 +63,11 @@ func (c *Catalog) addHelpers() {
 			}
 			switch object := pkg.Scope().Lookup(name).(type) {
 			case *types.Func:
+				before := len(c.Funcs)
 				c.addFunction(object)
+				for _, f := range c.Funcs[before:] {
+					f.IsHelper = true
+				}
 			case *types.Var:
 				c.addNamed(object)
 			case *types.TypeName:

@@ -31,7 +31,8 @@ type Type struct {
 
 	Pointer *Type // to it, if the catalog has that
 
-	depth int // the fewest steps from a signature to it
+	name  string // as package types spells it, which is too slow to work out for every value
+	depth int    // the fewest steps from a signature to it
 }
 
 // A Field is one of a struct.
@@ -89,7 +90,7 @@ func (t *Type) IsReference() bool {
 }
 
 // HidesSetUp reports whether the type has hidden fields that its zero value may leave unready. An empty bytes.Buffer is fit for use.
-func (t *Type) HidesSetUp() bool { return t.IsOpaque && t.Go.String() != "bytes.Buffer" }
+func (t *Type) HidesSetUp() bool { return t.IsOpaque && t.name != "bytes.Buffer" }
 
 // MayHoldNil reports whether a value of the type, in which only some fields are set, is or has a nil that code may trip over.
 func (t *Type) MayHoldNil(c *Catalog, set []string) bool {
@@ -123,10 +124,16 @@ func (c *Catalog) TypeOfItem(v *executor.Value, i int) int {
 }
 
 // IsTime reports whether the type is [time.Time].
-func (t *Type) IsTime() bool { return t.Go.String() == "time.Time" }
+func (t *Type) IsTime() bool { return t.name == "time.Time" }
+
+// IsWriter reports whether the type is [io.Writer].
+func (t *Type) IsWriter() bool { return t.name == "io.Writer" }
+
+// IsBufferPointer reports whether the type is a pointer to a [bytes.Buffer].
+func (t *Type) IsBufferPointer() bool { return t.name == "*bytes.Buffer" }
 
 // IsDuration reports whether the type is [time.Duration].
-func (t *Type) IsDuration() bool { return t.Go.String() == "time.Duration" }
+func (t *Type) IsDuration() bool { return t.name == "time.Duration" }
 
 // addUsualTypes adds those that the executor expects, in its order, and then what an empty interface usually holds.
 func (c *Catalog) addUsualTypes() {
@@ -177,7 +184,7 @@ func (c *Catalog) addType(t types.Type, depth int) int {
 	if !canSpell {
 		return -1
 	}
-	added := &Type{Index: len(c.Types), Go: t, Elem: -1, Key: -1, Exported: isExported, depth: depth}
+	added := &Type{Index: len(c.Types), Go: t, Elem: -1, Key: -1, Exported: isExported, name: t.String(), depth: depth}
 	c.indexOf.Set(t, added.Index)
 	c.Types = append(c.Types, added)
 	switch under := t.Underlying().(type) {
@@ -192,8 +199,8 @@ func (c *Catalog) addType(t types.Type, depth int) int {
 		}
 	case *types.Struct:
 		for field := range under.Fields() {
-			index, isOwn := -1, c.isOwn(field.Pkg())
-			if field.Exported() && !isDeprecated(field) && (isOwn || depth < deepestForeign && !isForeignStruct(c, field.Type()) || isKeyToHTTP(field)) {
+			index, isOwn := -1, c.IsInModule(field.Pkg())
+			if field.Exported() && !executor.IsDeprecated(field.Pkg().Path(), field.Name()) && (isOwn || depth < deepestForeign && !isForeignStruct(c, field.Type()) || isKeyToHTTP(field)) {
 				index = c.addType(field.Type(), depth+1)
 			}
 			if added.IsOpaque = added.IsOpaque || index < 0; index >= 0 {
@@ -207,12 +214,7 @@ func (c *Catalog) addType(t types.Type, depth int) int {
 func isForeignStruct(c *Catalog, t types.Type) bool {
 	named, ok := deref(t).(*types.Named)
 	_, isStruct := deref(t).Underlying().(*types.Struct)
-	return ok && isStruct && !c.isOwn(named.Obj().Pkg())
-}
-
-// isDeprecated reports whether a field is a recorder's HeaderMap, which linters refuse. Its method Header tells the same.
-func isDeprecated(field *types.Var) bool {
-	return field.Pkg().Path()+"."+field.Name() == "net/http/httptest.HeaderMap"
+	return ok && isStruct && !c.IsInModule(named.Obj().Pkg())
 }
 
 // isKeyToHTTP reports whether a field is a recorder's body or a request's URL, which most tests of a handler look at.
@@ -281,7 +283,7 @@ func (c *Catalog) mayImport(pkg *types.Package) bool {
 	if parent, _, isInternal := strings.Cut("/"+pkg.Path()+"/", "/internal/"); isInternal && (parent == "" || !strings.HasPrefix("/"+c.Package.Path()+"/", parent+"/")) {
 		return false
 	}
-	return isStandard(pkg.Path()) && !strings.HasPrefix(pkg.Path(), "vendor/") || c.isOwn(pkg) || slices.Contains(c.Package.Imports(), pkg)
+	return isStandard(pkg.Path()) && !strings.HasPrefix(pkg.Path(), "vendor/") || c.IsInModule(pkg) || slices.Contains(c.Package.Imports(), pkg)
 }
 
 func isStandard(path string) bool {

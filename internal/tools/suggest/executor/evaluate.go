@@ -21,6 +21,8 @@ type evaluation struct {
 	subjects []subject
 	self     reflect.Value // that is being prepared
 	dirs     []string
+	// afterCalls is called once the program has made its last call, before anything is observed.
+	afterCalls func()
 }
 
 // A subject is a node whose value the program may change.
@@ -52,7 +54,9 @@ func (e *evaluation) run(program *Value) (outcome Outcome) {
 		return Outcome{Status: Returned, Observations: o.found}
 	}
 	e.nodes++
-	for i, result := range e.call(program, true) {
+	results := e.call(program, true)
+	e.afterCalls()
+	for i, result := range results {
 		o.observe(-1-i, result)
 	}
 	for _, s := range e.subjects {

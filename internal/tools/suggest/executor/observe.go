@@ -90,7 +90,7 @@ func (o *observer) visit(path string, value reflect.Value, depth int) {
 	exact, isExact := o.exactly(value)
 	// A test should not tell an empty slice or map from a nil one, as reflect.DeepEqual would.
 	isCollection := (kind == reflect.Slice || kind == reflect.Map) && exact.Kind != Literal
-	if isCollection && value.Len() == 0 && !value.IsNil() {
+	if isCollection && value.Len() == 0 {
 		isExact = false
 	} else if isCollection && isExact {
 		o.add(Length, path, intValue(value.Len()))
@@ -124,7 +124,7 @@ func (o *observer) visitParts(path string, value reflect.Value, depth int) {
 	switch value = reflect.Indirect(value); value.Kind() {
 	case reflect.Struct:
 		for i := range value.NumField() {
-			if field := value.Type().Field(i); field.IsExported() && o.index(field.Type) >= 0 {
+			if field := value.Type().Field(i); field.IsExported() && o.index(field.Type) >= 0 && !IsDeprecated(value.Type().PkgPath(), field.Name) {
 				o.visit(path+"."+field.Name, value.Field(i), depth+1)
 			}
 		}
@@ -135,6 +135,12 @@ func (o *observer) visitParts(path string, value reflect.Value, depth int) {
 		}
 	default:
 	}
+}
+
+// IsDeprecated reports whether a field of some package is a recorder's HeaderMap, which linters refuse. The recorder's method
+// Header tells the same.
+func IsDeprecated(path, field string) bool {
+	return path == "net/http/httptest" && field == "HeaderMap"
 }
 
 // visitError lists every sentinel that matches. A mutant that only adds one passes a test's errors.Is for the others.

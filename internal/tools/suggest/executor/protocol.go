@@ -76,7 +76,7 @@ type Batch struct {
 // A Job is one run of a program.
 type Job struct {
 	Program Value
-	// Elsewhere runs it at another time and in another zone, to bring out what depends on those.
+	// Elsewhere runs it at another time, in another zone and without standard input, to bring out what depends on those.
 	Elsewhere bool
 	Detail    bool   // report the observations, and not only their digest
 	Expect    uint64 // a digest, or zero
@@ -143,6 +143,7 @@ const (
 	Sentinel        // Value is the package-level error that it is, by errors.Is
 	Wraps           // errors.Unwrap finds another error in it
 	Message         // Value is an error's text
+	Phrase          // Value is a part of an error's text; gomut derives it from the Message
 	Calls           // Value lists the calls of a Callback, or counts them if it takes nothing that it could log
 	Content         // Value is the text of the file at a path
 )

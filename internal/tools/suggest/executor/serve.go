@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -90,9 +91,20 @@ func (m *machine) serve(batch Batch, host Host, output io.Writer) error {
 			break
 		}
 		watchdog.Reset(batch.Patience)
-		outcome := m.run(job, host)
+		// What only the getters of a result reach is not what the program is about, so its marks are taken before those run.
+		var marks []byte
+		var compared []Comparison
+		takeMarks := sync.OnceFunc(func() {
+			if batch.Marks {
+				marks, compared = host.TakeMarks(), seen.take()
+			}
+		})
+		outcome := m.run(job, host, takeMarks)
+		takeMarks()
+		outcome.Marks, outcome.Comparisons = marks, compared
 		if batch.Marks {
-			outcome.Marks, outcome.Comparisons = host.TakeMarks(), seen.take()
+			host.TakeMarks()
+			seen.take()
 		}
 		hash := fnv.New64a()
 		fmt.Fprint(hash, outcome.Status, outcome.Observations)
@@ -111,7 +123,7 @@ func (m *machine) serve(batch Batch, host Host, output io.Writer) error {
 }
 
 // run carries out a job under a fake clock. That makes sleeping cost nothing, and shows a deadlock at once.
-func (m *machine) run(job Job, host Host) (outcome Outcome) {
+func (m *machine) run(job Job, host Host, afterCalls func()) (outcome Outcome) {
 	// The fake clock starts in 2000, which here is still a Friday afternoon in December. Elsewhere it is a Sunday morning
 	// in February of a leap year. A test that is written today runs between the two.
 	const longSleep = 20 * time.Millisecond
@@ -119,8 +131,11 @@ func (m *machine) run(job Job, host Host) (outcome Outcome) {
 	time.Local = time.FixedZone("Here", -8*60*60)
 	if job.Elsewhere {
 		time.Local = time.FixedZone("There", (5*60+45)*60)
+		// Reading from a nil file fails, so what a call makes of an empty standard input does not count as steady.
+		defer func(stdin *os.File) { os.Stdin = stdin }(os.Stdin)
+		os.Stdin = nil
 	}
-	e := &evaluation{machine: m}
+	e := &evaluation{machine: m, afterCalls: afterCalls}
 	for _, name := range job.Program.Switches() {
 		s := m.Switches[name]
 		defer func(old bool) { *s.Variable = old }(*s.Variable)

@@ -56,7 +56,7 @@ func TestOutcomes(t *testing.T) {
 		{Job{Program: call(3, number(0))}, Returned, "-1=1999 "},
 		{Job{Program: call(3, number(0)), Elsewhere: true}, Returned, "-1=2060 "},
 	} {
-		outcome := m.run(c.job, Host{Bubble: func(f func()) { synctest.Test(t, func(*testing.T) { f() }) }})
+		outcome := m.run(c.job, Host{Bubble: func(f func()) { synctest.Test(t, func(*testing.T) { f() }) }}, func() {})
 		var got strings.Builder
 		for _, o := range outcome.Observations {
 			fmt.Fprintf(&got, "%d%s=%s ", o.Subject, o.Path, o.Value.Text)
@@ -75,7 +75,7 @@ func TestASwitchGetsTheValueThatATestWouldAssign(t *testing.T) {
 			Funcs:    []any{func() bool { return strict }},
 			Switches: map[string]Switch{"Strict": {&strict, func() bool { return true }}},
 		})
-		outcome := m.run(Job{Program: Value{Kind: Call, Fields: []string{"Strict"}}}, Host{Bubble: func(f func()) { f() }})
+		outcome := m.run(Job{Program: Value{Kind: Call, Fields: []string{"Strict"}}}, Host{Bubble: func(f func()) { f() }}, func() {})
 		if got := outcome.Observations[0].Value.Text; got != "true" || strict != initial {
 			t.Errorf("from %t, the call saw %s and left %t", initial, got, strict)
 		}

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"go/constant"
 	"go/types"
 	"maps"
 	"math/big"
@@ -51,16 +50,18 @@ func (s *searcher) isPortable(program value, o executor.Observation) bool {
 	portable := (o.Aspect != executor.Message || s.isOwnMessage(program, o.Value.Text)) &&
 		(IsExported(s.Options.Catalog, o.Value) || !IsExported(s.Options.Catalog, program))
 	o.Value.Walk(func(v *value) {
-		portable = portable && !incidental.MatchString(v.Text) && !slices.ContainsFunc(s.Local, func(local string) bool { return strings.Contains(v.Text, local) })
+		isForeign := v.Kind == executor.Struct && isMadeByHelper(s.Types[v.Type])
+		portable = portable && !isForeign && !incidental.MatchString(v.Text) && !slices.ContainsFunc(s.Local, func(local string) bool { return strings.Contains(v.Text, local) })
 	})
 	return portable
 }
 
-// isBeside reports whether an observation is that of a receiver which the last call does not change. It tells of another method,
+// isBeside reports whether an observation is that of a package-level variable, or of a receiver which the last call does not change. It tells of another method,
 // and belongs in the test of that one.
 func (s *searcher) isBeside(program value, o executor.Observation) bool {
 	f := s.Funcs[program.Func]
-	return isOfOwnReceiver(f, o) && !f.MayChangeReceiver()
+	isOfVariable := o.Subject == 1 && program.Items[0].Kind == executor.Call && s.Funcs[program.Items[0].Func].Form == catalog.Named
+	return isOfVariable || isOfOwnReceiver(f, o) && !f.MayChangeReceiver()
 }
 
 // isOfOwnReceiver reports whether a program's last call is of a method that the package declares, and an observation is of its receiver.
@@ -77,50 +78,11 @@ func (s *searcher) arePortable(program value, parts map[string][]executor.Observ
 	})
 }
 
-// isOwnMessage reports whether each clause of an error's text is the package's own, or quotes an argument.
-func (s *searcher) isOwnMessage(program value, message string) bool {
-	var arguments string
-	program.Walk(func(v *value) { arguments += strings.ToLower(v.Text) + "\n" })
-	isOwn := func(clause string) bool {
-		return slices.ContainsFunc(s.phrases, func(phrase string) bool { return strings.Contains(clause, phrase) })
-	}
-	// A phrase of one word may also turn up in another package's message.
-	for word := range wordsOf(quotation.ReplaceAllString(message, "")) {
-		const shortest = 5
-		isIn := func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(word)) }
-		if len(word) >= shortest && !isIn(arguments) && !slices.ContainsFunc(s.phrases, isIn) {
-			return false
-		}
-	}
-	return isOwn(message) && !slices.ContainsFunc(strings.Split(message, ": "), func(clause string) bool {
-		return !isOwn(clause) && strings.Contains(clause, " ") && !strings.Contains(arguments, strings.ToLower(strings.Trim(clause, `"'`)))
-	})
-}
-
-var quotation = regexp.MustCompile(`"[^"]*"`)
-
-var betweenPhrases = regexp.MustCompile(`%[-+# \d.*\[\]]*[a-zA-Z]|: `)
-
-// phrasesOf returns the stretches of some format strings that come out as they are.
-func phrasesOf(constants []constant.Value) (phrases []string) {
-	const shortest = 5
-	for _, c := range constants {
-		if c.Kind() == constant.String {
-			for _, phrase := range betweenPhrases.Split(constant.StringVal(c), -1) {
-				if phrase = strings.TrimSpace(phrase); len(phrase) >= shortest {
-					phrases = append(phrases, phrase)
-				}
-			}
-		}
-	}
-	slices.Sort(phrases)
-	return slices.Compact(phrases)
-}
-
 // chooseChecks makes a case the one for a mutant. It checks whether its call fails, its plain results, and whatever else
 // the difference needs. It reports false if there is none, or none that is worth a test.
-func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
-	if d == nil || !s.isMeant(c, target) {
+func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
+	target := h.Target
+	if d == nil || !s.isMeant(c, target) || len(d.in) == 0 && !s.isAbout(c.Program, h) {
 		return false
 	}
 	errorSubject := ErrorSubject(s.Options.Catalog, c.Program)
@@ -132,16 +94,21 @@ func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
 		return fails || o.Subject >= 0 || o.Path != "" || o.Aspect != executor.Equals && o.Aspect != executor.Instant
 	})
 	c.madeFor, c.awkwardness = target.ID, 0
+	// What an odd input gives may be an accident, but that it causes no panic is not. So that is all that the test asks.
+	if len(d.in) == 0 && errorSubject == noError && !s.isRefused(c) && s.doubtsOfInput(c.Program, false) > s.doubtsOfInput(c.Program, true) {
+		c.Checks, c.Observations, c.doubts = nil, nil, s.doubtsOfInput(c.Program, true)
+		return true
+	}
 	if !c.fails(d) {
 		check := plainest(d.in)
 		c.Checks, c.awkwardness = append(c.Checks, check), awkwardness(check)
 		// A message that never leaves the package is nobody's concern, and nobody promises a half-made result beside an error.
-		isHalfMade := fails && check.Subject < 0 && check.Subject != errorSubject && !isBlank(check)
+		isHalfMade := fails && check.Subject < 0 && check.Subject != errorSubject && (!isBlank(check) || check.Path != "" && check.Path != ".String()")
 		// What an initialiser has set up is better checked by a call that uses it than beside one that fails.
 		isIdle := fails && target.AtStart && check.Subject != errorSubject
 		// That a part is not nil says nothing of what it should be.
 		isVague := check.Aspect == executor.IsNil && !isBlank(check) && (check.Path != "" || check.Subject >= 0)
-		if isHalfMade || isIdle || isVague || check.Aspect == executor.Message && !IsExported(s.Options.Catalog, c.Program) {
+		if isHalfMade || isIdle || isVague || isWording(check) && !IsExported(s.Options.Catalog, c.Program) {
 			return false
 		}
 	}
@@ -154,6 +121,11 @@ func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
 	if i := slices.IndexFunc(c.Observations, isOfError(executor.Sentinel)); fails && i >= 0 && s.Funcs[c.Observations[i].Value.Func].Object.Pkg() == s.Package && !has(c.Checks, c.Observations[i]) {
 		c.Checks = slices.Insert(c.Checks, 0, c.Observations[i])
 	}
+	for _, aspect := range []executor.Aspect{executor.Message, executor.Phrase} {
+		if i := slices.IndexFunc(c.Observations, isOfError(aspect)); fails && i >= 0 && len(c.Checks) == 1 && IsExported(s.Options.Catalog, c.Program) {
+			c.Checks = append(c.Checks, c.Observations[i])
+		}
+	}
 	// A test that only asks for no error, or for no panic, says too little.
 	others := slices.DeleteFunc(slices.Clone(c.Observations), func(o executor.Observation) bool {
 		return o.Subject == errorSubject || o.Subject >= 0 && (len(s.Funcs[c.Program.Func].Results) > 1 || !s.isEffect(c.Program, o))
@@ -164,10 +136,35 @@ func (s *searcher) chooseChecks(c *Case, target Target, d *difference) bool {
 		}
 		c.Checks = append(c.Checks, plainest(others))
 	}
+	c.doubts = s.doubtsOf(c)
 	// That a call returns something is no test of it. Another case will use what it returns.
-	return slices.ContainsFunc(c.Checks, func(o executor.Observation) bool {
+	return !showsGarbage(c) && slices.ContainsFunc(c.Checks, func(o executor.Observation) bool {
 		return o.Subject == errorSubject || o.Aspect != executor.IsNil || isBlank(o)
 	})
+}
+
+// isAbout reports whether the function that a program tests can lead to a mutant. If it cannot, and the mutant shows only by a
+// panic, that panic comes from a call which merely sets the test up, and the test would not say what it is for.
+func (s *searcher) isAbout(program value, h *hunt) bool {
+	// No call graph shows the way to a function that is only called through a variable.
+	if h.AtStart || !slices.ContainsFunc(h.entries, func(f *catalog.Func) bool { return f.Exported }) {
+		return true
+	}
+	for call := program; call.Kind == executor.Call || call.Kind == executor.Prepared; call = call.Items[0] {
+		if call.Kind == executor.Prepared {
+			continue
+		}
+		f := s.Funcs[call.Func]
+		isImplementation := func(entry *catalog.Func) bool {
+			return f.Form == catalog.Method && entry.Form == catalog.Method && entry.Object.Name() == f.Object.Name()
+		}
+		if f.Declaration != nil {
+			return slices.Contains(h.entries, f)
+		} else if slices.ContainsFunc(h.entries, isImplementation) || len(call.Items) == 0 {
+			return true
+		}
+	}
+	return true
 }
 
 // isEffect reports whether an observation of an argument may tell of what the call has done, and not only of what it was given.
@@ -180,13 +177,16 @@ func (s *searcher) isEffect(program value, o executor.Observation) bool {
 	return o.Aspect != executor.IsNil && (o.Aspect != executor.Length || o.Path != "") && !isGiven && !isBlank(o)
 }
 
+// zeroText matches the ways in which a zero value prints, such as false, 0.00 and 0000-0000.
+var zeroText = regexp.MustCompile(`^(false|\x00*|0[-.0]*)$`)
+
 // isBlank reports whether an observation is that of a zero value, however that prints.
 func isBlank(o executor.Observation) bool {
 	if o.Aspect == executor.IsNil {
 		return o.Value.Text == "true"
 	}
 	blank := true
-	o.Value.Walk(func(v *value) { blank = blank && (v.Text == "false" || strings.Trim(v.Text, "0-.\x00") == "") })
+	o.Value.Walk(func(v *value) { blank = blank && zeroText.MatchString(v.Text) })
 	return blank
 }
 
@@ -206,7 +206,7 @@ func awkwardness(o executor.Observation) int {
 	if o.Subject >= 0 {
 		rank += 3
 	}
-	return rank + map[executor.Aspect]int{executor.IsNil: 4, executor.Length: 4, executor.Wraps: 15, executor.Message: 20}[o.Aspect]
+	return rank + map[executor.Aspect]int{executor.IsNil: 4, executor.Length: 4, executor.Wraps: 15, executor.Message: 20, executor.Phrase: 20}[o.Aspect]
 }
 
 // isPresentable reports whether a reader could make sense of a shrunk program. With a float at the edge of what the type can hold,
@@ -216,10 +216,13 @@ func (s *searcher) isPresentable(program value) bool {
 	presentable := s.oddness(program) <= oddest
 	program.Walk(func(v *value) {
 		presentable = presentable && (v.Kind != executor.Literal || !s.Types[v.Type].Is(types.IsFloat) || len(v.Text) <= longestFloat) && !s.isArbitrary(v) &&
-			(len(v.Text) <= longestBinary || utf8.ValidString(v.Text))
+			(len(v.Text) <= longestBinary || isText(v.Text)) && (v.Kind != executor.List || !isSpelledOut(s.Types[v.Type]))
 	})
 	return presentable
 }
+
+// isText reports whether some bytes can be shown as characters.
+func isText(bytes string) bool { return utf8.ValidString(bytes) }
 
 // isArbitrary reports whether a value is a long integer that is neither round nor next to a power of two.
 func (s *searcher) isArbitrary(v *value) bool {

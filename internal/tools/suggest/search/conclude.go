@@ -28,6 +28,9 @@ func (s *searcher) conclude(ctx context.Context, deadline time.Time) (*Result, e
 		if len(h.infecting) > 0 && (h.obstacle == Panics || h.obstacle == Waits) {
 			h.obstacle = NoDifference
 		}
+		if h.found != nil {
+			h.obstacle = Contrived
+		}
 		found.Left[h.ID] = h.obstacle
 	}
 	for _, c := range found.Cases {
@@ -56,6 +59,7 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 	group.SetLimit(s.Workers) // If time runs out, the most important are done.
 	for i, hunts := range functions {
 		group.Go(func() error {
+			slices.SortStableFunc(hunts, func(a, b *hunt) int { return a.found.doubts - b.found.doubts })
 			for _, h := range hunts {
 				killers, err := s.killers(ctx, h.Target, cases[i], 1)
 				if err != nil {
@@ -72,7 +76,8 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 				if err != nil {
 					return err
 				}
-				if s.isPresentable(c.Program) && s.arePortable(c.Program, parts) {
+				if s.isPresentable(c.Program) && s.arePortable(c.Program, parts) && !s.passesNilResult(c.Program, parts) {
+					s.complete(c, parts)
 					cases[i] = append(cases[i], c)
 				}
 			}
@@ -83,12 +88,20 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 	return slices.Concat(cases...), err
 }
 
+// complete gives a shrunk case its last checks, which may settle some of its doubts.
+func (s *searcher) complete(c *Case, parts map[string][]executor.Observation) {
+	if !c.OnlyReturns() {
+		s.addEffects(c, parts)
+		c.doubts = s.doubtsOf(c)
+	}
+}
+
 func (s *searcher) shrink(ctx context.Context, h *hunt, deadline time.Time) (*Case, error) {
 	// Nobody would merge an input as it was found, so each case gets a moment even when the budget is spent.
 	const leastTime = 2500 * time.Millisecond
 	inTime, cancel := context.WithTimeout(ctx, max(time.Until(deadline), leastTime))
 	defer cancel()
-	steps := []value{h.found.Program}
+	steps := []*Case{h.found}
 	for {
 		next, err := s.shrinkOnce(inTime, h, steps[len(steps)-1])
 		if err = unlessOverdue(inTime, err); err != nil {
@@ -97,11 +110,11 @@ func (s *searcher) shrink(ctx context.Context, h *hunt, deadline time.Time) (*Ca
 		if next == nil {
 			break
 		}
-		steps = append(steps, *next)
+		steps = append(steps, next)
 	}
 	// A step may have held only by chance.
-	for _, program := range slices.Backward(steps[max(1, len(steps)-3):]) {
-		if c, err := s.caseOf(ctx, h, program); c != nil || err != nil {
+	for _, step := range slices.Backward(steps[max(1, len(steps)-3):]) {
+		if c, err := s.caseOf(ctx, h, step.Program); c != nil || err != nil {
 			return c, err
 		}
 	}
@@ -112,7 +125,8 @@ func (s *searcher) shrink(ctx context.Context, h *hunt, deadline time.Time) (*Ca
 func (s *searcher) evaluateParts(ctx context.Context, program value) (map[string][]executor.Observation, error) {
 	var batch executor.Batch
 	for _, part := range slotsOf(s.Options.Catalog, &program, slot{}) {
-		isComputed := part.Kind == executor.Call && s.Funcs[part.Func].Form != catalog.Named || part.Kind == executor.Prepared || part.Kind == executor.Pointer
+		isComputed := part.Kind == executor.Call && s.Funcs[part.Func].Form != catalog.Named || part.Kind == executor.Prepared || part.Kind == executor.Pointer ||
+			part.Kind == executor.List && isSpelledOut(s.Types[part.Type])
 		if isComputed {
 			batch.Jobs = append(batch.Jobs, executor.Job{Program: *part.value, Detail: true})
 		}
@@ -125,20 +139,22 @@ func (s *searcher) evaluateParts(ctx context.Context, program value) (map[string
 	return known, err
 }
 
-// shrinkOnce returns the least odd program, a step away from another, on which the mutant differs as plainly. It is nil if there is none.
-func (s *searcher) shrinkOnce(ctx context.Context, h *hunt, program value) (*value, error) {
-	known, err := s.evaluateParts(ctx, program)
+// shrinkOnce returns the least odd case that is one change away from another, shows the mutant about as simply, and raises no
+// more doubts. It is nil if there is none.
+func (s *searcher) shrinkOnce(ctx context.Context, h *hunt, from *Case) (*Case, error) {
+	known, err := s.evaluateParts(ctx, from.Program)
 	if err != nil {
 		return nil, err
 	}
-	programs := s.simpler(program, known)
-	original, err := s.Runner.Run(ctx, "", executor.Batch{Jobs: jobsOf(programs)})
+	programs := s.simpler(from.Program, known)
+	original, err := s.Runner.Run(ctx, "", executor.Batch{Jobs: jobsOf(programs), Marks: true})
 	if err != nil {
 		return nil, err
 	}
 	var specimens []*specimen
 	for i, outcome := range original.Outcomes {
-		if outcome.Status == executor.Returned {
+		// A program whose own calls no longer infect the mutant would show it only through a getter, and be about another function.
+		if outcome.Status == executor.Returned && (h.AtStart || infects(outcome, h.Cell)) {
 			specimens = append(specimens, &specimen{program: programs[i], digest: outcome.Digest})
 		}
 	}
@@ -146,11 +162,11 @@ func (s *searcher) shrinkOnce(ctx context.Context, h *hunt, program value) (*val
 	if err != nil {
 		return nil, err
 	}
-	differing, err := s.differing(ctx, h, suspects, h.found.awkwardness+4)
+	differing, err := s.differing(ctx, h, suspects, bounds{h.found.awkwardness + 4, from.doubts, from.OnlyReturns()})
 	if len(differing) == 0 {
 		return nil, err
 	}
-	return &differing[0], err
+	return slices.MinFunc(differing, func(a, b *Case) int { return a.doubts - b.doubts }), err
 }
 
 // killers returns those of some cases that fail with a mutant, in each of some runs.
@@ -200,13 +216,20 @@ func (s *searcher) findKills(ctx context.Context, cases []*Case) error {
 }
 
 // choose returns few cases that together keep every kill, and gives each mutant to one of them.
-// A case that needs more than the exported API gets only the mutants that no other kills.
+// A case that raises doubts, checks no value, or needs more than the exported API, gets only the mutants that no other kills.
 func (s *searcher) choose(cases []*Case) (chosen []*Case) {
 	killers := map[string]int{}
 	gain := func(c *Case) float64 {
 		fresh := len(slices.DeleteFunc(slices.Clone(c.Kills), func(kill Target) bool { return killers[kill.ID] > 0 }))
-		worth := float64(fresh) / float64(s.oddness(c.Program)+20)
-		if fresh > 0 && IsExported(s.Options.Catalog, c.Program) {
+		if !c.isWorthReading(fresh) {
+			return 0
+		}
+		worth := float64(fresh) / float64(s.oddness(c.Program)+20) / float64(1+c.doubts)
+		// No number of kills comes up to either of these bonuses.
+		if IsExported(s.Options.Catalog, c.Program) {
+			worth += float64(len(s.hunts))
+		}
+		if c.doubts == 0 && !c.OnlyReturns() {
 			worth += float64(len(s.hunts))
 		}
 		return worth

@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"math"
 	"slices"
 	"sync/atomic"
 
@@ -21,7 +20,11 @@ type Case struct {
 
 	madeFor     string // a mutant's ID
 	awkwardness int    // of the check that kills it
+	doubts      int    // see doubts.go
 }
+
+// OnlyReturns reports whether all that a case asks is that its call neither panics nor hangs.
+func (c *Case) OnlyReturns() bool { return len(c.Checks) == 0 }
 
 // A difference is how a mutant changes what a program does.
 type difference struct {
@@ -111,17 +114,29 @@ func (s *searcher) firstAmongSuspects(ctx context.Context, h *hunt, specimens []
 	if err != nil {
 		return nil, 0, err
 	}
-	differing, err := s.differing(ctx, h, programs, math.MaxInt)
-	for _, program := range differing[:min(len(differing), tries)] {
-		if c, err := s.caseOf(ctx, h, program); c != nil || err != nil {
+	differing, err := s.differing(ctx, h, programs, s.phase.bounds())
+	slices.SortStableFunc(differing, func(a, b *Case) int { return a.doubts - b.doubts })
+	for _, candidate := range differing[:min(len(differing), tries)] {
+		if c, err := s.caseOf(ctx, h, candidate.Program); c != nil || err != nil {
 			return c, len(programs), err
 		}
 	}
 	return nil, len(programs), err
 }
 
-// differing returns those of some programs on which a mutant seems to differ, in a way that is not too awkward to check.
-func (s *searcher) differing(ctx context.Context, h *hunt, programs []value, limit int) (differing []value, err error) {
+// bounds say how poor a case may be.
+type bounds struct {
+	awkwardness, doubts int
+	mayOnlyReturn       bool
+}
+
+func (b bounds) admit(c *Case) bool {
+	return c.awkwardness <= b.awkwardness && c.doubts <= b.doubts && (b.mayOnlyReturn || !c.OnlyReturns())
+}
+
+// differing returns the cases for those of some programs on which a mutant seems to differ. It leaves out those that lie
+// beyond the bounds.
+func (s *searcher) differing(ctx context.Context, h *hunt, programs []value, bounds bounds) (differing []*Case, err error) {
 	cases, _, err := s.observe(ctx, programs, 2, 2)
 	if err != nil {
 		return nil, err
@@ -129,8 +144,8 @@ func (s *searcher) differing(ctx context.Context, h *hunt, programs []value, lim
 	cases = slices.DeleteFunc(cases, func(c *Case) bool { return c == nil })
 	differences, err := s.differences(ctx, h.Target, cases, 1)
 	for i, c := range cases {
-		if s.chooseChecks(c, h.Target, differences[i]) && c.awkwardness <= limit {
-			differing = append(differing, c.Program)
+		if s.chooseChecks(c, h, differences[i]) && bounds.admit(c) {
+			differing = append(differing, c)
 		}
 	}
 	return differing, err
@@ -151,7 +166,7 @@ func (s *searcher) caseOf(ctx context.Context, h *hunt, program value) (*Case, e
 		if err != nil {
 			return nil, err
 		}
-		if s.chooseChecks(cases[0], h.Target, differences[0]) {
+		if s.chooseChecks(cases[0], h, differences[0]) {
 			return cases[0], nil
 		}
 	}
@@ -171,7 +186,7 @@ func (s *searcher) observe(ctx context.Context, programs []value, processes, run
 				batch.Jobs = append(batch.Jobs, executor.Job{Program: program, Detail: true, Elsewhere: (process+i)%2 == 1})
 			}
 		}
-		run, err := s.Runner.Run(ctx, "", batch)
+		run, err := s.runInDetail(ctx, "", batch)
 		if err != nil {
 			return nil, false, err
 		}
@@ -193,7 +208,7 @@ func (s *searcher) observe(ctx context.Context, programs []value, processes, run
 			return a.Aspect == executor.Sentinel && b.Aspect == executor.Sentinel && a.Subject == b.Subject && a.Path == b.Path
 		})
 		if s.isCheckable(programs[i], steady) {
-			cases[i] = &Case{Program: programs[i], Observations: steady}
+			cases[i] = &Case{Program: programs[i], Observations: withoutLesserPhrases(steady)}
 		}
 	}
 	return cases, strays, nil
@@ -218,7 +233,7 @@ func (s *searcher) differences(ctx context.Context, target Target, cases []*Case
 	for _, c := range cases {
 		batch.Jobs = append(batch.Jobs, slices.Repeat([]executor.Job{{Program: c.Program, Detail: true}}, runs)...)
 	}
-	run, err := s.Runner.Run(ctx, target.ID, batch)
+	run, err := s.runInDetail(ctx, target.ID, batch)
 	differences := make([]*difference, len(cases))
 	for i := range len(run.Outcomes) / runs {
 		all := func(is func(executor.Outcome) bool) bool {

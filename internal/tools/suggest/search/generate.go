@@ -27,6 +27,7 @@ type generator struct {
 	byType      map[int][]value
 	usualMakers map[int]*catalog.Func // by type
 	constructed []bool                // by type
+	isUnsteady  map[int]bool          // by function; see [searcher.findUnsteadyMakers]
 	habits
 
 	// These change with the mutant that is aimed at.
@@ -37,7 +38,7 @@ type generator struct {
 func newGenerator(c *catalog.Catalog, seeds Seeds, seed uint64, mayUseFiles bool) *generator {
 	g := &generator{
 		Catalog: c, Rand: rand.New(rand.NewPCG(seed, 0)), mayUseFiles: mayUseFiles, constants: dictionaryOf(c.Constants()), constructed: findConstructed(c),
-		familiar: map[string]bool{}, calls: map[*catalog.Declaration][][]value{}, byArgument: map[argumentKey][]value{}, byType: map[int][]value{},
+		isUnsteady: map[int]bool{}, familiar: map[string]bool{}, calls: map[*catalog.Declaration][][]value{}, byArgument: map[argumentKey][]value{}, byType: map[int][]value{},
 	}
 	g.sow(seeds)
 	g.habits = g.learn(seeds)
@@ -127,6 +128,12 @@ var pathName = regexp.MustCompile(`(?i)path|file|dir|^(src|dst|dest|root)$`)
 func (g *generator) invent(s slot, depth int) value {
 	t := s.of
 	isPlain := t.IsText() || t.Is(types.IsBoolean|types.IsInteger|types.IsFloat)
+	if spy := g.spyFor(t); spy != nil && !s.isReceiver && !g.oneIn(4) {
+		if s.of = g.Types[spy.Type]; spy.Kind == executor.Callback {
+			return g.composite(s, depth) // That chooses what it returns.
+		}
+		return *spy
+	}
 	if made, ok := g.made(t, depth, isPlain); ok {
 		return g.maybePrepare(made, depth)
 	}
@@ -139,6 +146,20 @@ func (g *generator) invent(s slot, depth int) value {
 		return value{Type: t.Index}
 	}
 	return g.maybePrepare(g.composite(s, depth), depth)
+}
+
+// spyFor returns a value for an interface of another module that shows what the package does with it: an empty buffer for an
+// io.Writer, or a callback for an http.Handler. It is nil if there is none.
+func (g *generator) spyFor(place *catalog.Type) *value {
+	if !place.IsInterface() || place.IsEmptyInterface() || g.IsOwn(place) {
+		return nil
+	}
+	for _, index := range place.Implementers {
+		if t := g.Types[index]; t.IsBufferPointer() && place.IsWriter() {
+			return &value{Kind: executor.Pointer, Type: index, Items: []value{{Type: t.Elem}}}
+		}
+	}
+	return g.callbackFor(place)
 }
 
 // made returns, where that is the usual way to get a value of a type, a call that makes one.

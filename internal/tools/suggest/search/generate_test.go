@@ -40,7 +40,7 @@ func testGenerator(t *testing.T) *generator {
 	return newGenerator(testCatalog(t, source), Seeds{}, 1, true)
 }
 
-// Varying, steering and shrinking must keep every value fit for its place, and leave the program that they start from alone.
+// Varying, nudging, steering and shrinking must keep every value fit for its place, and leave the program that they start from alone.
 func TestProgramsStayWellTyped(t *testing.T) {
 	g := testGenerator(t)
 	kinds := map[executor.Kind]bool{}
@@ -54,7 +54,7 @@ func TestProgramsStayWellTyped(t *testing.T) {
 				t.Fatalf("shrinking might never end for %+v", program)
 			}
 			next := g.vary(program)
-			for _, v := range append(simpler, next, g.steer(program, executor.Comparison{Left: 1, Right: 3})) {
+			for _, v := range append(simpler, next, g.nudge(program), g.steer(program, executor.Comparison{Left: 1, Right: 3})) {
 				for _, s := range slotsOf(g.Catalog, &v, slot{}) {
 					if kinds[s.Kind] = true; !g.fits(*s.value, s) {
 						t.Fatalf("%s has a %s in %+v", s.of.Go, g.Types[s.Type].Go, v)

@@ -14,11 +14,11 @@ import (
 type habits struct {
 	// examples has, the shortest first, the numbers that a parameter has been given, and the texts if a test spells them out.
 	// A text that a test computes may be random.
-	examples   map[argumentKey][]value
-	exampleSet map[example]bool
-	forms      map[argumentKey]form
-	// pairs has, for a parameter with enough examples, the kinds of character that follow each other in them.
-	pairs         map[argumentKey]map[pair]bool
+	examples      map[argumentKey][]value
+	exampleSet    map[example]bool
+	forms         map[argumentKey]form
+	idioms        map[argumentKey]idiom
+	isConstant    map[string]bool // the texts among the code's constants
 	vocabulary    map[string]bool // the words in the strings of the code and the tests
 	calledByTests map[string]bool
 }
@@ -30,10 +30,9 @@ type example struct {
 
 // learn needs the recorded arguments to be sown.
 func (g *generator) learn(seeds Seeds) habits {
-	const enoughExamples = 8
 	h := habits{
-		examples: map[argumentKey][]value{}, exampleSet: map[example]bool{}, forms: map[argumentKey]form{}, pairs: map[argumentKey]map[pair]bool{},
-		vocabulary: map[string]bool{}, calledByTests: seeds.Called,
+		examples: map[argumentKey][]value{}, exampleSet: map[example]bool{}, forms: map[argumentKey]form{}, idioms: map[argumentKey]idiom{},
+		isConstant: map[string]bool{}, vocabulary: map[string]bool{}, calledByTests: seeds.Called,
 	}
 	isWritten := map[string]bool{}
 	for _, text := range slices.Concat(seeds.Texts, g.constants.texts) {
@@ -42,10 +41,16 @@ func (g *generator) learn(seeds Seeds) habits {
 			h.vocabulary[word] = true
 		}
 	}
+	for _, text := range g.constants.texts {
+		h.isConstant[text] = true
+	}
 	for key, arguments := range g.byArgument {
-		var texts []string
+		var texts, spelled []string
 		for _, argument := range arguments {
 			argument.Walk(func(v *value) {
+				if v.Kind == executor.Literal && g.Types[v.Type].IsText() && (isWritten[v.Text] || seeds.Long[v.Text]) {
+					spelled = append(spelled, v.Text)
+				}
 				if v.Kind != executor.Literal || h.exampleSet[example{key, v.Text}] {
 					return
 				}
@@ -61,14 +66,7 @@ func (g *generator) learn(seeds Seeds) habits {
 		if texts = slices.Compact(slices.Sorted(slices.Values(texts))); len(texts) > 0 {
 			h.forms[key] = formOf(texts)
 		}
-		if len(texts) >= enoughExamples {
-			h.pairs[key] = map[pair]bool{}
-			for _, text := range texts {
-				for _, p := range pairsOf(text) {
-					h.pairs[key][p] = true
-				}
-			}
-		}
+		h.idioms[key] = idiomOf(slices.Compact(slices.Sorted(slices.Values(spelled))))
 	}
 	return h
 }
@@ -77,29 +75,17 @@ func (h habits) isExample(s slot) bool {
 	return s.call != nil && h.exampleSet[example{s.key(), s.Text}]
 }
 
-// A pair is two neighbouring characters. Any letter is 'a', any digit '0', and either end of the text is zero.
-type pair [2]rune
-
-func pairsOf(text string) (pairs []pair) {
-	previous := rune(0)
-	for _, r := range text + "\x00" {
-		if unicode.IsLetter(r) {
-			r = 'a'
-		} else if unicode.IsDigit(r) {
-			r = '0'
-		}
-		pairs, previous = append(pairs, pair{previous, r}), r
-	}
-	return pairs
-}
-
-// novelty counts the pairs in a text that none of its parameter's examples has.
+// novelty counts the places at which a text departs from the idiom of its parameter. Where the tests give no idiom,
+// a text that the code itself spells out, such as "-" for standard input, counts as ordinary, and so do a single character, and JSON where that is asked for.
 func (h habits) novelty(s slot) int {
-	if s.call == nil || h.pairs[s.key()] == nil || len(s.Text) <= 1 {
+	if s.call == nil || h.isExample(s) {
 		return 0
 	}
-	known := h.pairs[s.key()]
-	return len(slices.DeleteFunc(pairsOf(s.Text), func(p pair) bool { return known[p] }))
+	usual := h.idioms[s.key()]
+	if !usual.isKnown() && (len(s.Text) == 1 || h.isConstant[s.Text] || s.takesJSON() && jsonForm.holds(s.Text)) {
+		return 0
+	}
+	return usual.novelty(s.Text)
 }
 
 // editsFromExample returns how many bytes must change, in one stretch, to turn a text into the closest example of its parameter.

@@ -2,6 +2,7 @@ package search
 
 import (
 	"go/types"
+	"net/http"
 	"slices"
 	"strings"
 	"unicode"
@@ -43,13 +44,25 @@ func repeatsIn(program value) (n int) {
 
 func (g *generator) oddnessOf(s slot) int {
 	t := g.Types[s.Type]
-	if s.isUsualInRequest() {
+	if s.isTakenForGranted() {
 		return 0
 	}
+	if s.isEmptyReceiver(t) {
+		return 8
+	}
 	switch s.Kind {
-	case executor.Literal, executor.File:
+	case executor.Literal:
 		return g.oddnessOfLiteral(s)
+	case executor.File, executor.NoFile, executor.Dir: // A path should stay only where the code opens it.
+		return 6 + g.oddnessOfLiteral(s)
+	case executor.List:
+		if isSpelledOut(t) {
+			return 40
+		}
 	case executor.Call:
+		if g.isBystander(s) {
+			return 14
+		}
 		return g.oddnessOfCall(g.Funcs[s.Func], t)
 	case executor.Prepared:
 		return 6 * (len(s.Items) - 1)
@@ -75,6 +88,21 @@ func (g *generator) oddnessOf(s slot) int {
 	return 2
 }
 
+// isTakenForGranted reports whether a slot holds what tests usually pass to a helper, which a reader does not stop at:
+// the method GET, the path / and no body for a request, and neither a prefix nor flags for a logger. So is a callback's nil error.
+func (s slot) isTakenForGranted() bool {
+	switch {
+	case s.isReturned && s.Kind == executor.Zero && s.Type == executor.ErrorType:
+		return true
+	case s.call == nil:
+		return false
+	case s.call.MakesRequest():
+		isNoBody := s.argument == requestBody && s.Kind == executor.Zero && s.of.IsInterface() && s.Type == s.of.Index
+		return isNoBody || s.argument == requestMethod && s.Text == http.MethodGet || s.argument == requestTarget && s.Text == "/"
+	}
+	return s.call.Is("log.New") && (s.name == "prefix" && s.Text == "" || s.name == "flag" && s.Text == "0")
+}
+
 func (g *generator) oddnessOfCall(f *catalog.Func, result *catalog.Type) int {
 	switch {
 	case f.Form == catalog.Named && result.Index == executor.ErrorType:
@@ -90,9 +118,22 @@ func (g *generator) oddnessOfCall(f *catalog.Func, result *catalog.Type) int {
 	case f.Form == catalog.Method || len(f.Results) > 1:
 		return 12
 	case !f.Variadic && len(f.Params) > 2:
-		return 8
+		return 14
 	}
 	return 5
+}
+
+// isSpelledOut reports whether a type is an array that has a constructor, such as a UUID. A list of its numbers tells a reader nothing.
+func isSpelledOut(t *catalog.Type) bool {
+	_, isArray := t.Go.Underlying().(*types.Array)
+	return isArray && hasConstructor(t)
+}
+
+// isEmptyReceiver reports whether a method that only reads gets an empty slice or map, and so has nothing to work on.
+func (s slot) isEmptyReceiver(t *catalog.Type) bool {
+	_, isSlice := t.Go.Underlying().(*types.Slice)
+	isEmpty := len(s.Items) == 0 && s.Text == "" && s.Kind != executor.Call && s.Kind != executor.Self
+	return s.isReceiver && (isSlice || t.Key >= 0) && isEmpty && s.call.Declaration != nil && !s.call.Declaration.ChangesReceiver
 }
 
 func (s slot) isNilPointer(c *catalog.Catalog) bool {
@@ -109,6 +150,8 @@ func (g *generator) oddnessOfLiteral(s slot) int {
 		return g.oddnessOfText(s)
 	case g.isExample(s):
 		return oddnessOfNumber(s.Text) / 2
+	case t.IsDuration() && s.Text != "0" && !strings.HasSuffix(s.Text, "000000"):
+		return 6 + oddnessOfNumber(s.Text) // Under the search's fake clock a nanosecond never passes, but in a real test it does.
 	case t.HasConstants() && len(t.ConstantsFor(s.Text)) == 0:
 		return 8 + oddnessOfNumber(s.Text)
 	case s.Text == "0":
@@ -130,7 +173,7 @@ func (g *generator) oddnessOfText(s slot) int {
 	case IsPlaceholder(text, s.name):
 		return 2 + slices.Index(placeholders(s.name), text)/2
 	case g.isGarbled(s):
-		return 12 + g.oddnessOfWords(text)
+		return 12 + g.oddnessOfWords(text) + min(g.novelty(s), 6)
 	case g.isExample(s):
 		return (len(text) + 2) / 6
 	}
@@ -138,7 +181,7 @@ func (g *generator) oddnessOfText(s slot) int {
 	if g.familiar[text] && !strings.Contains(text, " ") {
 		total = min(total, 5+len(text)/5)
 	}
-	return total + 4*g.novelty(s)
+	return total + 3*g.novelty(s)
 }
 
 // oddnessOfWords lets a word of the code or the tests count as short, so that shrinking does not turn it into noise.

@@ -42,6 +42,8 @@ type slot struct {
 	name string
 	// isOfLastCall says that the call is the program's last, and not one that makes an argument.
 	isOfLastCall bool
+	// isReturned says that the value is one that a callback returns.
+	isReturned bool
 }
 
 func (s slot) key() argumentKey { return argumentKey{s.call.Declaration, s.argument} }
@@ -52,7 +54,7 @@ func slotsOf(c *catalog.Catalog, v *value, outer slot) (slots []slot) {
 		return nil // Only a file that the tests have read may be read.
 	}
 	for i := range v.Items {
-		s := slot{value: &v.Items[i], call: outer.call, argument: outer.argument, isOfLastCall: outer.isOfLastCall}
+		s := slot{value: &v.Items[i], call: outer.call, argument: outer.argument, isOfLastCall: outer.isOfLastCall, isReturned: v.Kind == executor.Callback}
 		if v.Kind == executor.Struct {
 			s.name = v.Fields[i]
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
 
@@ -69,7 +70,8 @@ func (g *generator) hasValidRequests(program value) bool {
 	return valid
 }
 
-// isUsualInRequest reports whether a slot holds the method GET or no body, which a reader takes for granted.
-func (s slot) isUsualInRequest() bool {
-	return s.call != nil && s.call.MakesRequest() && (s.argument == requestMethod && s.Text == http.MethodGet || s.argument == requestBody && s.Kind == executor.Zero && s.of.IsInterface() && s.Type == s.of.Index)
+// simpleRequest returns the call that makes a request for the root, without a body.
+func simpleRequest(maker catalog.Maker) value {
+	text := func(s string) value { return value{Kind: executor.Literal, Type: executor.StringType, Text: s} }
+	return value{Kind: executor.Call, Type: maker.Results[0], Func: maker.Index, Items: []value{text(http.MethodGet), text("/"), {Type: maker.Params[requestBody]}}}
 }

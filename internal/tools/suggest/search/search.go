@@ -85,12 +85,14 @@ const (
 	Panics
 	Unsteady
 	Escapes
+	Contrived
 )
 
-// A specimen is a program that has run to its end without any mutant.
+// A specimen is a program with what is known of it. The digest and the comparisons are those of its run without any mutant.
 type specimen struct {
 	program     value
 	oddness     int
+	isSensible  bool
 	digest      uint64
 	comparisons []executor.Comparison
 }
@@ -134,6 +136,7 @@ func (r *reservoir) offer(g *generator, s *specimen, size int) {
 type searcher struct {
 	Options
 	*generator
+	phase    phase
 	hunts    []*hunt
 	byCell   map[uint32]*hunt
 	holders  map[uint32]*specimen // for each cell and mark, the least odd program that leaves it
@@ -155,10 +158,30 @@ func Search(ctx context.Context, o Options) (*Result, error) {
 	}
 	// The rest of the budget goes towards shrinking.
 	began := time.Now()
+	if err := s.findUnsteadyMakers(ctx); err != nil {
+		return nil, err
+	}
 	if err := s.explore(ctx, began, o.Budget*3/4); err != nil {
 		return nil, err
 	}
 	return s.conclude(ctx, began.Add(o.Budget))
+}
+
+// findUnsteadyMakers calls each function that takes no argument twice, to learn which return something else each time,
+// such as a new random ID. A test that passed such a result on would hide what its input is.
+func (s *searcher) findUnsteadyMakers(ctx context.Context) error {
+	var batch executor.Batch
+	for _, f := range s.Funcs {
+		if f.Declaration != nil && len(f.Params) == 0 && len(f.Results) > 0 && f.Exported {
+			program := value{Kind: executor.Call, Func: f.Index, Type: f.Results[0]}
+			batch.Jobs = append(batch.Jobs, executor.Job{Program: program}, executor.Job{Program: program, Elsewhere: true})
+		}
+	}
+	run, err := s.Runner.Run(ctx, "", batch)
+	for i := 1; i < len(run.Outcomes); i += 2 {
+		s.isUnsteady[batch.Jobs[i].Program.Func] = run.Outcomes[i].Digest != run.Outcomes[i-1].Digest
+	}
+	return err
 }
 
 func (s *searcher) addHunt(target Target) {
@@ -180,21 +203,37 @@ func (s *searcher) addHunt(target Target) {
 	s.hunts, s.byCell[target.Cell] = append(s.hunts, h), h
 }
 
-// explore keeps to the exported API at first. Only then does it call unexported functions, for the mutants which that never reached.
+// A phase says which programs the search may try. A mutant keeps the first case that is found for it, so the programs that
+// make the best tests come first.
+type phase int
+
+const (
+	ordinaryInput   phase = iota // only those that raise no doubts
+	anyInput                     // any that go through the exported API
+	unexportedCalls              // also others, for the mutants which the exported API has never reached
+)
+
+func (p phase) bounds() bounds {
+	if p == ordinaryInput {
+		return bounds{awkwardness: math.MaxInt}
+	}
+	return bounds{math.MaxInt, math.MaxInt, true}
+}
+
+// explore goes through the phases. Each ends at its share of the budget, or once it finds nothing new.
 func (s *searcher) explore(ctx context.Context, began time.Time, budget time.Duration) error {
 	round := 0
-	for _, mayUseUnexported := range []bool{false, true} {
-		deadline := began.Add(budget)
-		if !mayUseUnexported {
-			deadline = began.Add(budget * 2 / 3)
-		}
-		// The longer new things have kept coming, the longer it is worth waiting for the next.
-		for first, lastNews := round, round; round-lastNews < 12+(lastNews-first) && time.Now().Before(deadline); round++ {
+	for phase, end := range [...]time.Duration{ordinaryInput: budget * 11 / 20, anyInput: budget * 17 / 20, unexportedCalls: budget} {
+		deadline := began.Add(end)
+		s.enter(phase, round)
+		// The longer new things have kept coming, and the more mutants share a round, the longer it is worth waiting for the next.
+		patience := min(10+len(s.hunts)/8, 20)
+		for first, lastNews := round, round; round-lastNews < patience+(lastNews-first) && time.Now().Before(deadline); round++ {
 			open := slices.DeleteFunc(slices.Clone(s.hunts), func(h *hunt) bool { return h.found != nil })
 			if len(open) == 0 {
 				return nil
 			}
-			news, err := s.round(ctx, round, open, mayUseUnexported, deadline)
+			news, err := s.round(ctx, round, open, deadline)
 			if err != nil {
 				return err
 			}
@@ -206,20 +245,28 @@ func (s *searcher) explore(ctx context.Context, began time.Time, budget time.Dur
 	return nil
 }
 
-func (s *searcher) round(ctx context.Context, round int, open []*hunt, mayUseUnexported bool, deadline time.Time) (news bool, err error) {
+// enter begins a phase. Its programs are of a new kind, so each mutant gets a turn at once, however many it has missed.
+func (s *searcher) enter(index, round int) {
+	s.phase = phase(index)
+	for _, h := range s.hunts {
+		h.misses, h.nextRound = min(h.misses, 3), round
+	}
+}
+
+func (s *searcher) round(ctx context.Context, round int, open []*hunt, deadline time.Time) (news bool, err error) {
 	const batches, batchSize = 4, 400
-	jobs, aims, runs := make([][]executor.Job, batches), make([][]*hunt, batches), make([]Run, batches)
+	specimens, aims, runs := make([][]*specimen, batches), make([][]*hunt, batches), make([]Run, batches)
 	group, groupCtx := errgroup.WithContext(ctx)
-	for i := range jobs {
+	for i := range specimens {
 		for range batchSize {
 			// Of two mutants, the more important gets the turn.
 			h := open[min(s.IntN(len(open)), s.IntN(len(open)+len(open)/2))]
-			if program, ok := s.aimAt(h, mayUseUnexported); ok {
-				jobs[i], aims[i] = append(jobs[i], executor.Job{Program: program}), append(aims[i], h)
+			if made := s.aimAt(h); made != nil {
+				specimens[i], aims[i] = append(specimens[i], made), append(aims[i], h)
 			}
 		}
 		group.Go(func() (err error) {
-			runs[i], err = s.Runner.Run(groupCtx, "", executor.Batch{Jobs: jobs[i], Marks: true, Limit: time.Until(deadline)/8 + time.Millisecond})
+			runs[i], err = s.Runner.Run(groupCtx, "", executor.Batch{Jobs: jobsFor(specimens[i]), Marks: true, Limit: time.Until(deadline)/8 + time.Millisecond})
 			return err
 		})
 	}
@@ -229,7 +276,7 @@ func (s *searcher) round(ctx context.Context, round int, open []*hunt, mayUseUne
 	marksBefore := len(s.holders)
 	for i, run := range runs {
 		for j, outcome := range run.Outcomes {
-			s.absorb(jobs[i][j].Program, outcome, aims[i][j], open)
+			s.absorb(specimens[i][j], outcome, aims[i][j], open)
 		}
 	}
 	ctx, cancel := context.WithDeadline(ctx, deadline.Add(s.Budget/8))
@@ -247,10 +294,28 @@ func unlessOverdue(ctx context.Context, err error) error {
 	return err
 }
 
-// aimAt returns a program that may bring a hunt further. It starts from the programs that have come closest.
-func (s *searcher) aimAt(h *hunt, mayUseUnexported bool) (program value, ok bool) {
+// aimAt returns a program that may bring a hunt further. It is nil if the one that was made is not worth running.
+func (s *searcher) aimAt(h *hunt) *specimen {
 	const oddest = 260
-	s.near, s.unexported = h.constants, mayUseUnexported && !h.AtStart && !s.isReachedFromOutside(h)
+	program, ok := s.programFor(h)
+	if !ok || !s.setbacks.afford(s.generator, program) || !s.unexported && !IsExported(s.Options.Catalog, program) ||
+		s.phase == ordinaryInput && s.doubtsOfInput(program, s.mayRefuse(program) && s.oneIn(2)) > 0 {
+		return nil
+	}
+	// A senseless program can be no test, but it may lead to one that can, or to a panic.
+	made := &specimen{program: program, isSensible: s.isSensible(program)}
+	if !made.isSensible && (!s.oneIn(6) || !s.hasValidRequests(program)) {
+		return nil
+	}
+	if made.oddness = s.oddness(program); made.oddness > oddest {
+		return nil
+	}
+	return made
+}
+
+// programFor makes a program for a hunt. It starts from those that have come closest to the mutant.
+func (s *searcher) programFor(h *hunt) (program value, ok bool) {
+	s.near, s.unexported = h.constants, s.phase == unexportedCalls && !h.AtStart && !s.isReachedFromOutside(h)
 	if h.Declaration == nil || s.oneIn(3) {
 		s.near = h.beside
 	}
@@ -269,20 +334,18 @@ func (s *searcher) aimAt(h *hunt, mayUseUnexported bool) (program value, ok bool
 	}
 	switch {
 	case parent == nil || !s.unexported && !IsExported(s.Options.Catalog, parent.program):
-		if program, ok = s.fresh(h); !ok {
-			return program, false
-		}
+		return s.fresh(h)
 	case parent == h.closest && len(h.infecting) == 0:
 		program = s.steer(parent.program, h.closestAt)
 	case len(parent.comparisons) > 0 && s.oneIn(4):
 		c, _ := pickWhere(s.generator, parent.comparisons, func(c executor.Comparison) bool { return c.Cell == h.Cell })
 		program = s.steer(parent.program, c)
+	case s.phase == ordinaryInput && s.oneIn(2):
+		program = s.nudge(parent.program)
 	default:
 		program = s.vary(parent.program)
 	}
-	// A senseless program can be no test, but it may lead to one that can, or to a panic.
-	return program, s.setbacks.afford(s.generator, program) && (s.unexported || IsExported(s.Options.Catalog, program)) &&
-		s.oddness(program) <= oddest && (s.isSensible(program) || s.oneIn(6) && s.hasValidRequests(program))
+	return program, true
 }
 
 // isReachedFromOutside reports whether the exported API gets to a mutant. If it does so and shows no difference,
@@ -316,20 +379,21 @@ func (s *searcher) fresh(h *hunt) (value, bool) {
 		program = s.use(program)
 	}
 	if s.oneIn(3) || h.AtStart && s.oneIn(2) {
-		program = s.vary(program)
+		program = pick(s.generator, []func(value) value{s.vary, s.nudge})(program)
 	}
 	return program, true
 }
 
 // absorb takes in what a program did without any mutant.
-func (s *searcher) absorb(program value, outcome executor.Outcome, aim *hunt, open []*hunt) {
+func (s *searcher) absorb(found *specimen, outcome executor.Outcome, aim *hunt, open []*hunt) {
+	program := found.program
 	s.noteBug(program, outcome)
 	blamed := s.setbacks.note(program, outcome.Status)
 	if outcome.Status == executor.Escapes && slices.Equal(blamed, []int{program.Func}) && !s.setbacks.hasReturned[program.Func] && slices.Contains(aim.entries, s.Funcs[program.Func]) {
 		aim.obstacle = Escapes
 	}
-	found := &specimen{program, s.oddness(program), outcome.Digest, outcome.Comparisons}
-	isNew, isSensible := false, s.isSensible(program)
+	found.digest, found.comparisons = outcome.Digest, outcome.Comparisons
+	isNew := false
 	for marks := range slices.Chunk(outcome.Marks, 4) {
 		mark := binary.LittleEndian.Uint32(marks)
 		h, infects := s.byCell[mark>>2], wire.Marks(mark)&wire.Infected != 0
@@ -346,7 +410,7 @@ func (s *searcher) absorb(program value, outcome executor.Outcome, aim *hunt, op
 		case h == nil || h.found != nil:
 		case infects:
 			h.infecting.offer(s.generator, found, keptSpecimens)
-			if isSensible {
+			if found.isSensible {
 				h.pending.offer(s.generator, found, h.room())
 			}
 		default:
@@ -363,10 +427,20 @@ func (s *searcher) absorb(program value, outcome executor.Outcome, aim *hunt, op
 	}
 	// No mark says which programs read what an initialiser has computed.
 	for _, h := range open {
-		if h.AtStart && isSensible && outcome.Status == executor.Returned && (isNew || h == aim || aim.AtStart && aim.Function == h.Function) {
+		if h.AtStart && found.isSensible && outcome.Status == executor.Returned && (isNew || h == aim || aim.AtStart && aim.Function == h.Function) {
 			h.pending.offer(s.generator, found, max(h.room(), 4*firstTurn))
 		}
 	}
+}
+
+// infects reports whether a program has left that mark in a cell.
+func infects(outcome executor.Outcome, cell uint32) bool {
+	for marks := range slices.Chunk(outcome.Marks, 4) {
+		if mark := binary.LittleEndian.Uint32(marks); mark>>2 == cell && wire.Marks(mark)&wire.Infected != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func gapOf(c executor.Comparison) float64 { return math.Abs(c.Left - c.Right) }

@@ -15,7 +15,10 @@ import (
 // Seeds are what the search starts from, beside the constants in the code.
 type Seeds struct {
 	Calls []executor.Recorded
-	Texts []string // the string literals of the tests
+	// Texts are the short string literals of the tests, from which new arguments are made. Long has the others, which only
+	// show what arguments look like.
+	Texts []string
+	Long  map[string]bool
 	// Called has the names that the tests call.
 	Called map[string]bool
 	// Files has the names of the package's data files, from its directory, by their content.

@@ -15,19 +15,53 @@ import (
 
 // isSensible reports whether a program could become a test, as far as that shows before it has run.
 func (g *generator) isSensible(program value) bool {
-	results := g.Funcs[program.Func].Results
-	mayRefuse := ErrorSubject(g.Catalog, program) != noError || slices.Equal(results, []int{executor.BoolType})
+	mayRefuse := g.mayRefuse(program)
 	return g.hasValidRequests(program) && !slices.ContainsFunc(slotsOf(g.Catalog, &program, slot{}), func(s slot) bool {
-		isBuiltByHand := s.Kind == executor.Struct && len(s.Items) > 0 && g.isConstructed(g.Types[s.Type])
+		isBuiltByHand := (s.Kind == executor.Struct && len(s.Items) > 0 || g.isBlankForeign(s)) && g.isConstructed(g.Types[s.Type])
 		mayBeRefused := mayRefuse && s.isOfLastCall
-		return isBuiltByHand || g.isGarbled(s) && !mayBeRefused || g.spoilsSetUp(s)
+		changesVariable := s.Kind == executor.Prepared && !g.canPrepare(s.Items[0])
+		return isBuiltByHand || changesVariable || g.isGarbled(s) && !mayBeRefused || g.spoilsSetUp(s) || g.isBlankInternal(s)
 	})
+}
+
+// mayRefuse reports whether a program's last call has a way to turn its arguments down: an error, or a lone false.
+func (g *generator) mayRefuse(program value) bool {
+	return ErrorSubject(g.Catalog, program) != noError || slices.Equal(g.Funcs[program.Func].Results, []int{executor.BoolType})
+}
+
+// isRefused reports whether the last call of a case has turned its arguments down.
+func (g *generator) isRefused(c *Case) bool {
+	answersNo := slices.Equal(g.Funcs[c.Program.Func].Results, []int{executor.BoolType}) &&
+		slices.ContainsFunc(c.Observations, func(o executor.Observation) bool { return o.Subject == -1 && o.Value.Text == "false" })
+	return answersNo || c.Fails(ErrorSubject(g.Catalog, c.Program))
+}
+
+// passesNilResult reports whether a call that makes an argument returns nil. The test would seem to pass a real value, and does not.
+func (g *generator) passesNilResult(program value, parts map[string][]executor.Observation) bool {
+	return slices.ContainsFunc(slotsOf(g.Catalog, &program, slot{}), func(s slot) bool {
+		return s.Kind == executor.Call && slices.ContainsFunc(parts[keyOf(*s.value)], func(o executor.Observation) bool {
+			return o.Subject == -1-s.Result && o.Path == "" && o.Aspect == executor.IsNil && isBlank(o)
+		})
+	})
+}
+
+// isBlankInternal reports whether a value is an unexported struct with none of its fields set. The package never makes one like that.
+func (g *generator) isBlankInternal(s slot) bool {
+	t := g.Types[s.Type]
+	return !t.Exported && t.IsStruct() && (t.IsOpaque || len(t.Fields) > 0) && len(s.Items) == 0 && s.Kind != executor.Call && !s.isFilledIn()
+}
+
+// isBlankForeign reports whether a value is a struct of another module with none of its fields set, such as an empty key.
+// How that module deals with it may change with its next version.
+func (g *generator) isBlankForeign(s slot) bool {
+	t := g.Types[s.Type]
+	return t.IsStruct() && t.IsNamed() && !g.IsOwn(t) && !t.IsTime() && (t.HidesSetUp() || len(t.Fields) > 0) && len(s.Items) == 0 && s.Kind != executor.Call
 }
 
 // spoilsSetUp reports whether a call that only prepares the last one gets a number that its type has no name for,
 // or is one of another package and gets a nil. Such a value is worth trying only on the function under test.
 func (g *generator) spoilsSetUp(s slot) bool {
-	if s.call == nil || s.call.Form != catalog.Function || s.isOfLastCall || s.isUsualInRequest() || g.isExample(s) {
+	if s.call == nil || s.call.Form != catalog.Function || s.isOfLastCall || s.isTakenForGranted() || g.isExample(s) {
 		return false
 	}
 	t := g.Types[s.Type]
@@ -36,15 +70,18 @@ func (g *generator) spoilsSetUp(s slot) bool {
 }
 
 // isMeant reports whether what a case's call does can be taken as meant: it gets no faulty argument, or it refuses that.
-// A nil is no fault where the mutated code asks about one.
+// A nil is no fault where the mutated function itself gets it, and asks about it.
 func (g *generator) isMeant(c *Case, target Target) bool {
-	answersNo := slices.Equal(g.Funcs[c.Program.Func].Results, []int{executor.BoolType}) &&
-		slices.ContainsFunc(c.Observations, func(o executor.Observation) bool { return o.Subject == -1 && o.Value.Text == "false" })
-	fails := c.Fails(ErrorSubject(g.Catalog, c.Program))
+	hasOwnError := slices.ContainsFunc(c.Observations, func(o executor.Observation) bool {
+		return isWording(o) || o.Aspect == executor.Sentinel
+	})
+	fails, refuses := c.Fails(ErrorSubject(g.Catalog, c.Program)), g.isRefused(c)
 	return !slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), func(s slot) bool {
-		isRefused := (fails || answersNo) && s.isOfLastCall
-		expectsNil := fails || target.Declaration != nil && target.Declaration.ComparesWithNil[s.name]
-		return g.isGarbled(s) && !isRefused || g.isHalfMade(s) && !fails || g.isStrayNil(s) && (!s.call.Exported || !expectsNil)
+		isRefused := refuses && s.isOfLastCall
+		expectsNil := fails || target.Declaration != nil && s.call != nil && s.call.Declaration == target.Declaration && target.Declaration.ComparesWithNil[s.name]
+		// By the convention of package json, null leaves a value as it is. To refuse it is a quirk, which no test should fix.
+		refusesNull := fails && s.takesJSON() && s.Text == "null"
+		return refusesNull || g.isGarbled(s) && !isRefused || g.isHalfMade(s) && !fails || g.isBlankForeign(s) && fails && !hasOwnError || g.isStrayNil(s) && (!s.call.Exported || !expectsNil)
 	})
 }
 
@@ -54,19 +91,26 @@ func (g *generator) isGarbled(s slot) bool {
 	if s.Kind != executor.Literal || !t.IsText() || s.call == nil {
 		return false
 	}
+	const mostNovelty = 2
 	wanted, isKnown := g.forms[s.key()]
 	switch {
-	case strings.Contains(strings.ToLower(s.name), "json") || s.call.Object != nil && s.call.Object.Name() == "UnmarshalJSON" && !s.isReceiver && s.name != "":
+	case s.takesJSON():
 		wanted = jsonForm
 	case !isKnown && t.Is(types.IsString):
 		wanted = balancedForm
 	}
-	return !wanted.holds(s.Text) || wanted != jsonForm && g.novelty(s) > 1
+	return !wanted.holds(s.Text) || wanted != jsonForm && g.novelty(s) > mostNovelty
+}
+
+// takesJSON reports whether a slot's name, or that of its function, says so.
+func (s slot) takesJSON() bool {
+	isDecoded := s.call != nil && s.call.Object != nil && s.call.Object.Name() == "UnmarshalJSON" && !s.isReceiver && s.name != ""
+	return isDecoded || strings.Contains(strings.ToLower(s.name), "json")
 }
 
 // isStrayNil reports whether a call of the package gets a nil pointer, function or interface where no test passes one.
 func (g *generator) isStrayNil(s slot) bool {
-	return s.isNilPointer(g.Catalog) && s.call != nil && s.call.Declaration != nil && s.name != "" && s.of.Key < 0 &&
+	return s.isNilPointer(g.Catalog) && s.call != nil && (s.call.Declaration != nil || s.call.Form == catalog.Method) && s.name != "" && s.of.Key < 0 &&
 		s.of.Index != executor.ErrorType && !s.of.IsEmptyInterface() &&
 		!slices.ContainsFunc(g.byArgument[s.key()], func(v value) bool { return v.Kind == executor.Zero })
 }
@@ -85,7 +129,7 @@ func (s slot) isFilledIn() bool {
 	return s.argument == 0 && s.call != nil && s.call.Form == catalog.Method && filler.MatchString(s.call.Object.Name())
 }
 
-// isConstructed reports whether a type is a struct whose fields a function of the module works out from its arguments.
+// isConstructed reports whether a type is a struct whose fields a function works out from its arguments.
 // To set them by hand makes values that no caller has.
 func (g *generator) isConstructed(t *catalog.Type) bool { return g.constructed[t.Index] }
 
@@ -93,9 +137,14 @@ func (g *generator) isConstructed(t *catalog.Type) bool { return g.constructed[t
 func findConstructed(c *catalog.Catalog) []bool {
 	constructed := make([]bool, len(c.Types))
 	for i, t := range c.Types {
-		constructed[i] = len(t.Fields) > 0 && c.IsOwn(t) && (hasConstructor(t) || c.IsMadeBehindInterface(t))
+		constructed[i] = len(t.Fields) > 0 && (hasConstructor(t) || c.IsOwn(t) && c.IsMadeBehindInterface(t)) && (c.IsOwn(t) || isMadeByHelper(t))
 	}
 	return constructed
+}
+
+// isMadeByHelper reports whether the standard library has a function with which tests make a type, such as httptest.NewRequest.
+func isMadeByHelper(t *catalog.Type) bool {
+	return slices.ContainsFunc(makersOf(t), func(m catalog.Maker) bool { return m.IsHelper })
 }
 
 // makersOf returns those of a type and of the pointer to it.

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -116,6 +117,12 @@ func (g *generator) replacements(s slot) (values []value) {
 			values = append(values, call)
 		}
 	}
+	if s.isEmptyReceiver(t) && t.Elem == executor.StringType && (t.Key < 0 || t.Key == executor.StringType) {
+		values = append(values, withOneString(t))
+	}
+	if callback := g.callbackFor(s.of); callback != nil && !s.isReceiver {
+		values = append(values, *callback)
+	}
 	texts := g.plainerTexts(t, s)
 	for _, text := range texts {
 		kind := executor.Literal
@@ -128,6 +135,9 @@ func (g *generator) replacements(s slot) (values []value) {
 		values = append(values, value{Type: s.of.Index})
 	}
 	placeholder := value{Kind: executor.Literal, Type: executor.StringType, Text: placeholders(s.name)[0]}
+	if maker := slices.IndexFunc(s.of.Makers, catalog.Maker.MakesRequest); maker >= 0 {
+		values = append(values, simpleRequest(s.of.Makers[maker]))
+	}
 	if s.of.IsEmptyInterface() {
 		values = append(values, value{Kind: executor.Literal, Type: executor.IntType, Text: "1"}, placeholder)
 	}
@@ -139,6 +149,36 @@ func (g *generator) replacements(s slot) (values []value) {
 		values = append(values, value{Kind: executor.Pointer, Type: s.Type, Items: []value{{Type: t.Elem}}})
 	}
 	return values
+}
+
+// withOneString returns a slice or a map of strings that has a single entry.
+func withOneString(t *catalog.Type) value {
+	text := func(name string) value {
+		return value{Kind: executor.Literal, Type: executor.StringType, Text: placeholders(name)[0]}
+	}
+	if t.Key < 0 {
+		return value{Kind: executor.List, Type: t.Index, Items: []value{text("")}}
+	}
+	return value{Kind: executor.Map, Type: t.Index, Items: []value{text("key"), text("value")}}
+}
+
+// callbackFor returns a callback that fits a type and does nothing, or nil if none fits.
+func (g *generator) callbackFor(place *catalog.Type) *value {
+	candidates := []int{place.Index}
+	if !place.IsEmptyInterface() {
+		candidates = append(candidates, place.Implementers...)
+	}
+	for _, index := range candidates {
+		t := g.Types[index]
+		if _, isFunc := t.Go.Underlying().(*types.Signature); isFunc && t.Exported && !slices.Contains(t.Results, -1) {
+			callback := value{Kind: executor.Callback, Type: index}
+			for _, result := range t.Results {
+				callback.Items = append(callback.Items, value{Type: result})
+			}
+			return &callback
+		}
+	}
+	return nil
 }
 
 // likeAnExample returns an example of a text's length, with each in turn of the bytes in which the text differs from it.
@@ -223,6 +263,8 @@ func (g *generator) plainerTexts(t *catalog.Type, s slot) (texts []string) {
 	switch text := s.Text; {
 	case s.call.MakesRequest() && s.argument == requestMethod:
 		return []string{http.MethodGet}
+	case s.call.MakesRequest() && s.argument == requestTarget:
+		return append(shorterTexts(text), "/")
 	case t.IsText():
 		return slices.Concat(shorterTexts(text), withFewerParts(text), placeholders(s.name), []string{"", "1", strings.Repeat("a", len(text))})
 	case t.Is(types.IsBoolean):
@@ -238,6 +280,9 @@ func (g *generator) plainerTexts(t *catalog.Type, s slot) (texts []string) {
 		n := parseNumber(text)
 		for _, near := range []string{"0", "1", "2", "3", "-1", "10", "100", "0.5", "1.5", n.Text('e', 0), n.Text('e', 1), n.Text('e', 3), n.Text('f', 0)} {
 			texts = append(texts, fit(t, parseNumber(near)))
+		}
+		if t.IsDuration() {
+			texts = append(texts, strconv.Itoa(int(time.Millisecond)), strconv.Itoa(int(time.Second)))
 		}
 		for _, constant := range t.Constants() {
 			texts = append(texts, constant.Val().ExactString())

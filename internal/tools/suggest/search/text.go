@@ -3,7 +3,9 @@ package search
 import (
 	"bytes"
 	"encoding/json"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -118,10 +120,51 @@ func (g *generator) varyPart(text string) (string, bool) {
 		from := pick(g, others)
 		other = other[from.from:from.to]
 	}
-	atom := pick(g, []string{"null", "true", "false", "0", "-1", "1.5", "1e3", `""`, `"a"`, `"a\n"`, "[]", "{}", `"` + g.word() + `"`})
+	atom := g.jsonAtom()
 	changed := pick(g, []string{atom, atom, other, part + "," + part, part + "," + other, atom + "," + part, "[" + part + "]", " " + part + " "})
 	if g.oneIn(6) {
 		return pick(g, withFewerParts(text)), true
 	}
 	return text[:at.from] + changed + text[at.to:], true
+}
+
+func (g *generator) jsonAtom() string {
+	return pick(g, []string{"null", "true", "false", "0", "-1", "1.5", "1e3", `""`, `"a"`, `"a\n"`, "[]", "{}", `"` + g.word() + `"`})
+}
+
+// atom matches a word or a number.
+var atom = regexp.MustCompile(`\pL+|\d+`)
+
+// swapAtom puts another word or number in place of one in a text. It prefers those that the code near the mutant spells out.
+func (g *generator) swapAtom(text string) string {
+	places := atom.FindAllStringIndex(text, -1)
+	if len(places) == 0 {
+		return g.text()
+	}
+	at := pick(g, places)
+	others := atom.FindAllString(g.word(), -1)
+	if g.oneIn(4) {
+		others = atom.FindAllString(g.text(), -1)
+	}
+	if old := text[at[0]:at[1]]; unicode.IsDigit(rune(old[0])) && !g.oneIn(3) {
+		// In a format of fixed width, one digit may have a meaning of its own.
+		digit := g.IntN(len(old))
+		others = []string{g.varyNumber(parseNumber(old)).Text('f', 0), old[:digit] + strconv.Itoa(g.IntN(10)) + old[digit+1:]}
+	}
+	if len(others) == 0 {
+		return text
+	}
+	return text[:at[0]] + pick(g, others) + text[at[1]:]
+}
+
+// splice joins the start of one text to the end of another, at a separator that both have.
+func (g *generator) splice(first, second string) string {
+	for _, i := range g.Perm(len(first)) {
+		if c := rune(first[i]); c < utf8.RuneSelf && !unicode.IsLetter(c) && !unicode.IsDigit(c) {
+			if j := pick(g, []func(string, byte) int{strings.IndexByte, strings.LastIndexByte})(second, first[i]); j >= 0 {
+				return first[:i] + second[j:]
+			}
+		}
+	}
+	return second
 }

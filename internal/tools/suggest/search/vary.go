@@ -59,6 +59,30 @@ func (g *generator) vary(program value) value {
 	return program
 }
 
+// nudge makes the kind of change by which a person gets the next row of a table from the last: one argument becomes
+// another example, or one word or number in it becomes another. Unlike vary, it seldom spoils the form of a text.
+func (g *generator) nudge(program value) value {
+	program = clone(program)
+	s, ok := pickWhere(g, slotsOf(g.Catalog, &program, slot{}), func(s slot) bool { return s.Kind == executor.Literal })
+	if !ok {
+		return g.vary(program)
+	}
+	example, hasExample := pickWhere(g, g.examples[s.key()], func(example value) bool { return example.Type == s.Type })
+	switch {
+	case hasExample && g.oneIn(4):
+		s.Text = example.Text
+	case !g.Types[s.Type].IsText():
+		g.varyLiteral(s.value)
+	case s.takesJSON() && g.oneIn(3):
+		s.Text = g.jsonAtom()
+	case hasExample && g.oneIn(3):
+		s.Text = g.splice(s.Text, example.Text)
+	default:
+		s.Text = g.swapAtom(s.Text)
+	}
+	return program
+}
+
 // unify gives all parameters of one name the same argument. Put, Delete and Get show their effects only if they meet at one key.
 func (g *generator) unify(slots []slot) {
 	isArgument := func(s slot) bool { return s.call != nil && !s.isReceiver && s.of.Index == s.call.Params[s.argument] }

@@ -48,6 +48,7 @@ func (c check) column() string {
 	}
 	return "want" + upperFirst(name) + map[executor.Aspect]string{
 		executor.IsNil: "Nil", executor.Length: "Len", executor.Sentinel: "Is", executor.Wraps: "Wraps", executor.Message: "Text",
+		executor.Phrase: "Contains",
 	}[c.aspect]
 }
 
@@ -76,6 +77,16 @@ func (w *script) statement(c check, want, label string) string {
 			return fmt.Sprintf("%sTrue(t, %s, \"got %%v\", %s)", w.assert, is, actual)
 		}
 		return fmt.Sprintf("if !%s {\nt.Errorf(%q, %s, %s)\n}", is, label+" = %v, want %v", actual, want)
+	case executor.Phrase:
+		if w.assert != "" {
+			return fmt.Sprintf("%sContains(t, %s.Error(), %s)", w.assert, actual, want)
+		}
+		header := ""
+		if !strings.HasPrefix(want, "tt.") {
+			header, want = "want := "+want+"; ", "want"
+		}
+		contains := fmt.Sprintf("%s(%s.Error(), %s)", w.member("strings", "Contains"), actual, want)
+		return fmt.Sprintf("if %s!%s {\nt.Errorf(%q, %s, %s)\n}", header, contains, label+" = %q, want it to contain %q", actual, want)
 	case executor.Wraps:
 		unwrapped := w.member("errors", "Unwrap") + "(" + actual + ")"
 		if w.assert != "" {

@@ -1,6 +1,7 @@
 package testfile
 
 import (
+	"cmp"
 	"go/types"
 	"path"
 	"regexp"
@@ -28,7 +29,11 @@ func nameRows(rows []*row) {
 	}
 	taken := map[string]bool{}
 	for i, r := range rows {
-		candidates := slices.DeleteFunc(r.descriptions(func(n int) string { return mostTelling(inputs[i], n, counts, len(rows)) }), func(name string) bool { return name == "" || len(name) > longestName })
+		candidates := r.descriptions(func(n int) string { return mostTelling(inputs[i], n, counts, len(rows)) })
+		candidates = slices.DeleteFunc(candidates, func(name string) bool { return name == "" || len(name) > longestName })
+		for i := range candidates {
+			candidates[i] += r.switches()
+		}
 		if i := slices.IndexFunc(candidates, func(name string) bool { return !taken[name] }); i >= 0 {
 			r.name = candidates[i]
 		}
@@ -37,6 +42,14 @@ func nameRows(rows []*row) {
 		}
 		taken[r.name] = true
 	}
+}
+
+// switches returns the end of a name that says which of the package's variables the row sets, if it sets any.
+func (r *row) switches() (text string) {
+	for _, name := range r.Program.Switches() {
+		text += cmp.Or(map[string]string{"true": " with ", "false": " without "}[r.Flipped(name, name)], " with the other ") + name
+	}
+	return text
 }
 
 // mostTelling joins up to n of a row's inputs: those that the fewest rows have, and none that all have if there is another.
@@ -58,6 +71,9 @@ func (r *row) descriptions(inputs func(most int) string) (names []string) {
 		}
 		return []string{plain(before + two + after), plain(before + one + after)}
 	}
+	if r.OnlyReturns() {
+		return append(with("does not panic on ", ""), "does not panic")
+	}
 	if r.fails {
 		reasons := r.failures()
 		if len(reasons) > 0 {
@@ -68,7 +84,7 @@ func (r *row) descriptions(inputs func(most int) string) (names []string) {
 	if own, target := subjectOf(r.Catalog, r.Program).Declaration, r.Kills[0]; target.Declaration == own {
 		names = []string{r.inWords(own, asCondition(target.DiffersWhen)), r.inWords(own, r.Guard(own, target.Line))}
 	}
-	return slices.Concat(names, with("", " "+r.outcome()), with("", ""), []string{plain(r.outcome()), "defaults"})
+	return slices.Concat(names, with("", " "+r.outcome()), with("", ""), []string{plain(r.outcome()), "result"})
 }
 
 // outcome says what the check that the case was made for expects, if that is short.
@@ -90,11 +106,18 @@ func (r *row) outcome() string {
 	}
 	isShort := o.Aspect == executor.Equals && o.Value.Kind == executor.Literal && text != "" && plain(text) == text && len(text) <= longestValue
 	isEmpty := o.Aspect == executor.Equals && text == "" && len(o.Value.Items) == 0
+	isBuffer := o.Subject >= 0 && o.Path == ".String()" && r.isOfBuffer(o)
 	switch {
 	case o.Subject == search.ErrorSubject(r.Catalog, r.Program):
 		return "is accepted"
+	case o.Aspect == executor.Calls && isZero(o.Value):
+		return "does not call " + r.callbacks[o.Subject]
 	case o.Aspect == executor.Calls:
-		return "calls the callback"
+		return "calls " + r.callbacks[o.Subject]
+	case isBuffer && isEmpty:
+		return "writes nothing"
+	case isBuffer:
+		return "is written"
 	case isShort && (part == r.names[o.Subject] || len(r.Checks) == 1):
 		return "gives " + text
 	case isShort:
@@ -103,28 +126,26 @@ func (r *row) outcome() string {
 		return "leaves " + part + " empty"
 	case isEmpty:
 		return "gives nothing"
-	case o.Subject >= 0 && o.Path == ".String()" && r.subjectType(o) == "*bytes.Buffer":
-		return "is written"
 	case o.Subject >= 0 && part != r.names[o.Subject]:
 		return "sets " + part
 	}
 	return ""
 }
 
-// subjectType returns the type of the argument that an observation is of.
-func (r *row) subjectType(o executor.Observation) string {
+// isOfBuffer reports whether an observation is of an argument that is a buffer.
+func (r *row) isOfBuffer(o executor.Observation) bool {
 	for v, node := range r.nodes {
 		if node == o.Subject {
-			return r.Types[v.Type].Go.String()
+			return r.Types[v.Type].IsBufferPointer()
 		}
 	}
-	return ""
+	return false
 }
 
 // failures returns the text of the error without what it quotes, and then its clauses, as far as they are short enough for a name.
 func (r *row) failures() []string {
 	i := slices.IndexFunc(r.Observations, func(o executor.Observation) bool {
-		return o.Subject < 0 && o.Aspect == executor.Message && o.Path == ""
+		return o.Subject < 0 && (o.Aspect == executor.Message || o.Aspect == executor.Phrase) && o.Path == ""
 	})
 	if i < 0 {
 		return nil
@@ -141,9 +162,6 @@ func (r *row) failures() []string {
 func (r *row) inputs() []string {
 	const longestText = 36
 	var notable, ordinary, awkward []string
-	for _, name := range r.Program.Switches() {
-		notable = append(notable, name+map[string]string{"true": " on", "false": " off"}[r.Flipped(name, name)])
-	}
 	var visit func(v *value, name string)
 	visit = func(v *value, name string) {
 		if v.Kind == executor.Call {
@@ -180,9 +198,11 @@ func (r *row) inputs() []string {
 		switch t := r.Types[v.Type]; {
 		case v.Kind == executor.Zero && t.IsReference():
 			notable = append(notable, "nil "+name)
+		case v.Kind == executor.Callback: // What it returns is seldom the point, and would be named after the callback.
+			return
 		case v.Kind == executor.NoFile:
 			notable = append(notable, "missing file")
-		case len(v.Items) == 0 && v.Text == "" && v.Kind != executor.Self && v.Kind != executor.Callback && !t.IsOpaque:
+		case len(v.Items) == 0 && v.Text == "" && v.Kind != executor.Self && !t.IsOpaque:
 			notable = append(notable, "empty "+name)
 		case t.Is(types.IsNumeric) && strings.HasPrefix(v.Text, "-"):
 			notable = append(notable, "negative "+name)
@@ -249,7 +269,7 @@ const longestName = 60
 
 var (
 	quoted         = regexp.MustCompile("\"[^\"]*\"|'[^']*'|`[^`]*`|\\([^)]*\\)")
-	constructor    = regexp.MustCompile(`New|^(new|Must|Parse|parse|Read|Background|NotFoundHandler)`)
+	constructor    = regexp.MustCompile(`New|^(new|Must|Parse|parse|Read|Background)`)
 	length         = regexp.MustCompile(`len\(([\w.]+)\)`)
 	ofReceiver     = regexp.MustCompile(`\b[a-z]\.`)
 	unsafeIn       = regexp.MustCompile(`[^ -~]+|\\+`)

@@ -26,11 +26,12 @@ type script struct {
 	call  string // the last, whose results are checked
 	holes []hole
 
-	nodes    map[*value]int
-	subjects map[int]executor.Aspect // the nodes that are checked afterwards, and so need a name
-	names    map[int]string          // of those
-	taken    map[string]bool
-	self     string
+	nodes     map[*value]int
+	subjects  map[int]executor.Aspect // the nodes that are checked afterwards, and so need a name
+	names     map[int]string          // of those
+	callbacks map[int]string          // the variables that hold the callbacks among them
+	taken     map[string]bool
+	self      string
 }
 
 // A hole is an expression that a column of a table can stand for.
@@ -46,7 +47,7 @@ type hole struct {
 const holeMark = "\x00"
 
 func newScript(s speller, style style, program *value, checked []executor.Observation) *script {
-	w := &script{speller: s, style: style, nodes: map[*value]int{}, subjects: map[int]executor.Aspect{}, names: map[int]string{}, taken: map[string]bool{}}
+	w := &script{speller: s, style: style, nodes: map[*value]int{}, subjects: map[int]executor.Aspect{}, names: map[int]string{}, callbacks: map[int]string{}, taken: map[string]bool{}}
 	program.Walk(func(v *value) { w.nodes[v] = len(w.nodes) })
 	for _, o := range checked {
 		w.subjects[o.Subject] = o.Aspect
@@ -251,7 +252,7 @@ func (w *script) mustSucceed(assignment string) string {
 func (w *script) recordingCallback(v *value, hint string) string {
 	node, into := w.nodes[v], recording{arguments: map[int]string{}}
 	if w.subjects[node] == executor.Calls {
-		into.log = w.unique("calls")
+		into.log = w.unique(w.logName(v, hint))
 		w.names[node] = into.log
 	}
 	for _, i := range w.checkedParameters(v) {
@@ -269,7 +270,18 @@ func (w *script) recordingCallback(v *value, hint string) string {
 	default:
 		w.setup = append(w.setup, "var "+into.log+" []string")
 	}
-	return w.declare(w.nameFor(hint, v), w.named(w.Types[v.Type], literal, typed))
+	w.callbacks[node] = w.nameFor(hint, v)
+	return w.declare(w.callbacks[node], w.named(w.Types[v.Type], literal, typed))
+}
+
+// logName returns a name for the variable that logs a callback's calls. It says whose they are if there are several.
+func (w *script) logName(callback *value, hint string) string {
+	for node, aspect := range w.subjects {
+		if aspect == executor.Calls && node != w.nodes[callback] {
+			return w.suggestName(hint, callback.Type) + "Calls"
+		}
+	}
+	return "calls"
 }
 
 func (w *script) path(v *value, hint string) string {

@@ -108,12 +108,18 @@ func (t table) isSound() bool {
 	const mostChecks = 6
 	for _, r := range t.rows {
 		for _, c := range t.checks {
-			if _, knows := r.wants[c]; t.applies(c, r) && !knows {
+			// Nobody promises what a call returns beside an error, so one row's need of that must not spread to the others.
+			isUnasked := r.fails && c.subject != "err" && strings.HasPrefix(c.subject, "got") && !slices.Contains(r.needed, c) && !isZero(r.wants[c])
+			if _, knows := r.wants[c]; t.applies(c, r) && (!knows || isUnasked) {
 				return false
 			}
 		}
 	}
 	return len(t.checks) <= mostChecks
+}
+
+func isZero(v value) bool {
+	return len(v.Items) == 0 && v.Kind != executor.Call && slices.Contains([]string{"", "0", "false"}, v.Text)
 }
 
 // A grid collects the columns of a table while its body is written.
@@ -210,14 +216,14 @@ func (t table) checkStatements(g *grid, label string, ofError bool) (statements 
 		isOptional := ofError && slices.ContainsFunc(t.rows, func(r *row) bool { return r.fails && !t.applies(c, r) })
 		want := g.column(c.column(), c.typ, t.constant(c, some), c.aspect == executor.IsNil || c.aspect == executor.Wraps && !isOptional, func(r *row) string {
 			want := r.wants[c]
-			isZero := want.Type == c.typ && len(want.Items) == 0 && (want.Text == "" || want.Text == "0" && !w.Types[c.typ].IsText()) && want.Kind != executor.Call
-			if !t.applies(c, r) || r.fails && isZero && !w.Types[c.typ].IsReference() && len(t.rows) > 1 {
+			isDefault := want.Type == c.typ && isZero(want) && (want.Text == "" || !w.Types[c.typ].IsText())
+			if !t.applies(c, r) || r.fails && isDefault && !w.Types[c.typ].IsReference() && len(t.rows) > 1 {
 				return ""
 			}
 			return w.expression(&want, contextOf(&want, c.typ))
 		})
 		statement := w.statement(c, want, label)
-		if isOptional {
+		if isOptional && c.aspect != executor.Phrase { // Every text contains the empty one.
 			statement = when(want+map[executor.Aspect]string{executor.Sentinel: " != nil", executor.Message: ` != ""`}[c.aspect], statement)
 		}
 		statements = append(statements, statement)

@@ -1,0 +1,179 @@
+package search
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+// A doubt is a sign that a maintainer may not want a case, although it is sound: its input is unlike any that the tests pass,
+// say, so what it expects may be an accident. The search first looks for cases without any. A case with doubts is written
+// only if it kills more mutants than it has doubts, and so is worth reading all the same.
+
+// The weights of a sign, in doubts.
+const (
+	slight  = 1
+	serious = 2
+)
+
+// isWorthReading reports whether a case earns its place by killing that many mutants which no other case does.
+func (c *Case) isWorthReading(kills int) bool { return kills > c.doubts }
+
+// doubtsOf counts all that a case raises, once its checks are chosen.
+func (g *generator) doubtsOf(c *Case) int {
+	isRefused := g.isRefused(c)
+	doubts := g.doubtsOfInput(c.Program, isRefused)
+	if !isRefused {
+		doubts += g.doubtsOfChecks(c, doubts > 0)
+	}
+	return doubts
+}
+
+// doubtsOfInput counts those that a program raises before it has run. If isRefused is set, the last call turns its arguments
+// down, as it should with malformed ones.
+func (g *generator) doubtsOfInput(program value, isRefused bool) (doubts int) {
+	const ordinaryCalls = 6
+	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
+		switch t := g.Types[s.Type]; {
+		case s.Kind == executor.Literal && t.IsText():
+			doubts += g.doubtsOfText(s, isRefused && s.isOfLastCall)
+		case s.Kind == executor.Literal && t.IsTime() && isRemote(s.Text), s.Kind == executor.Call && g.isOddMaker(s):
+			doubts += serious
+		}
+	}
+	calls := 0
+	for _, index := range functionsOf(program) {
+		d := g.Funcs[index].Declaration
+		if d != nil {
+			calls++
+		}
+		// The search's fake clock waits for such a goroutine. A real test would race with it.
+		if d != nil && d.StartsGoroutine {
+			doubts += serious
+		}
+	}
+	return doubts + max(calls-ordinaryCalls, 0) + g.doubtsOfLastCall(program)
+}
+
+// doubtsOfLastCall counts those about a test of the package's inner workings. These may rely on their callers for anything,
+// so made-up arguments may be ones that they never get.
+func (g *generator) doubtsOfLastCall(program value) int {
+	switch last := g.Funcs[program.Func]; {
+	case last.Declaration == nil:
+		return 0
+	case !IsExported(g.Catalog, program) && last.Declaration.ServesExported:
+		return serious
+	case last.Form == catalog.Method && last.Object.Exported() && !g.Types[last.Params[0]].Exported:
+		return slight // It is there for an interface, through which its users call it.
+	}
+	return 0
+}
+
+func (g *generator) doubtsOfText(s slot, isRefused bool) (doubts int) {
+	const longestBinary, longestText = 4, 48
+	switch {
+	case len(s.Text) > longestBinary && !isText(s.Text):
+		return serious
+	case g.isExample(s) || s.isTakenForGranted() || len(s.Text) > longestText && isRun(s.Text):
+		return 0
+	case len(s.Text) > longestText: // Nobody could spot where it differs from the text that it was made from.
+		return serious
+	case strings.ContainsFunc(s.Text, func(r rune) bool { return r > unicode.MaxASCII }):
+		doubts += slight
+	}
+	switch {
+	case isRefused:
+		return doubts
+	case g.isNonWord(s):
+		return doubts + serious
+	}
+	return doubts + g.novelty(s)
+}
+
+// isNonWord reports whether a text is a single word that neither the code nor the tests know, as are most that come of
+// changing a letter.
+func (g *generator) isNonWord(s slot) bool {
+	return !isRun(s.Text) && !strings.ContainsFunc(s.Text, func(r rune) bool { return !unicode.IsLetter(r) }) &&
+		!g.vocabulary[s.Text] && !g.vocabulary[strings.ToLower(s.Text)] && !IsPlaceholder(s.Text, s.name)
+}
+
+// isRun reports whether a text only repeats one byte, so that nothing matters about it but its length.
+func isRun(text string) bool { return text == "" || strings.Trim(text, text[:1]) == "" }
+
+// isRemote reports whether a time in RFC 3339 lies outside the years that programs usually deal with.
+func isRemote(instant string) bool { return instant < "1970" || instant >= "2101" }
+
+// isOddMaker reports whether an argument comes from a call that a reader would wonder at: one whose result differs from run
+// to run, one that only happens to return something of the right type, or a bystander.
+func (g *generator) isOddMaker(s slot) bool {
+	f := g.Funcs[s.Func]
+	isByChance := f.Declaration != nil && !isMade(g.Types[s.Type]) && s.of.IsEmptyInterface()
+	return g.isUnsteady[f.Index] || isByChance || g.isBystander(s)
+}
+
+// isBystander reports whether an argument could be a callback of the test's own, but is some other feature of the module.
+// A handler for a middleware to wrap, say, should not be the package's profiler: the test would then be about both.
+func (g *generator) isBystander(s slot) bool {
+	if s.Kind != executor.Call || s.isReceiver || g.IsOwn(s.of) || g.callbackFor(s.of) == nil {
+		return false
+	}
+	f := g.Funcs[s.Func]
+	return f.Object != nil && g.IsInModule(f.Object.Pkg())
+}
+
+// doubtsOfChecks counts those that the checks of a call raise which has accepted its arguments.
+func (g *generator) doubtsOfChecks(c *Case, hasOddInput bool) int {
+	checks := slices.DeleteFunc(slices.Clone(c.Checks), func(o executor.Observation) bool {
+		return o.Subject == ErrorSubject(g.Catalog, c.Program)
+	})
+	all := func(holds func(executor.Observation) bool) bool {
+		return !slices.ContainsFunc(checks, func(o executor.Observation) bool { return !holds(o) })
+	}
+	isCallLog := func(o executor.Observation) bool { return o.Aspect == executor.Calls }
+	isVague := func(o executor.Observation) bool {
+		return isBlank(o) || o.Aspect == executor.Length || o.Aspect == executor.IsNil
+	}
+	switch {
+	case len(checks) == 0:
+		return 0
+	case all(isCallLog) && len(checks) == 1 && !callsOwnArgument(g.Catalog, c.Program, checks[0]):
+		return 2 * serious // A wrapper that only handed the call on would pass too, and the number of calls may be no promise.
+	case all(isBlank) && !hasOddInput:
+		return 0
+	case all(isVague): // Almost any nonsense gives an empty result, and a length says little about one that is not.
+		return slight
+	}
+	return 0
+}
+
+// callsOwnArgument reports whether an observation is of a callback that the last call is given itself, and that call is one of
+// the package's. To call it is then what the function is for, as with a ForEach.
+func callsOwnArgument(c *catalog.Catalog, program value, o executor.Observation) bool {
+	node := 1
+	for _, argument := range program.Items {
+		if node == o.Subject {
+			return c.Funcs[program.Func].Declaration != nil || c.Funcs[program.Func].Form == catalog.Invoke
+		}
+		argument.Walk(func(*value) { node++ })
+	}
+	return false
+}
+
+// garbage matches what comes of an input that the code has not been able to handle: no number, or no character.
+var garbage = regexp.MustCompile(`\bNaN|[+-]Inf\b|\x{FFFD}`)
+
+// showsGarbage reports whether a case's call gives a result that nobody can have meant, or that nobody could check by reading it.
+func showsGarbage(c *Case) (shows bool) {
+	const longestBinary = 20
+	for _, o := range c.Observations {
+		o.Value.Walk(func(v *value) { shows = shows || isText(v.Text) && garbage.MatchString(v.Text) })
+	}
+	for _, o := range c.Checks {
+		o.Value.Walk(func(v *value) { shows = shows || len(v.Text) > longestBinary && !isText(v.Text) })
+	}
+	return shows
+}

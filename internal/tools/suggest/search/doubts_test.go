@@ -1,0 +1,115 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+func TestDoubtsAboutAText(t *testing.T) {
+	g := withVersions(t)
+	for _, c := range []struct {
+		text      string
+		isRefused bool
+		want      int
+	}{
+		{"1.2.3", false, 0},
+		{"40.50.60", false, 0},
+		{"1.2.", false, 1},
+		{"1.2.", true, 0},
+		{"1.é", true, slight},
+		{"ladEy", false, serious},
+		{strings.Repeat("1.2.", 20), true, serious},
+	} {
+		if got := g.doubtsOfInput(g.callOf("Parse", c.text), c.isRefused); got != c.want {
+			t.Errorf("%q, refused: %t: got %d doubts, want %d", c.text, c.isRefused, got, c.want)
+		}
+	}
+}
+
+func TestAnEmptyResultIsDoubtfulOnlyForAnOddInput(t *testing.T) {
+	g := withVersions(t)
+	doubts := func(text, result string) int {
+		check := executor.Observation{Subject: -1, Value: value{Kind: executor.Literal, Type: executor.IntType, Text: result}}
+		return g.doubtsOf(&Case{Program: g.callOf("Major", text), Checks: []executor.Observation{check}})
+	}
+	if got := []int{doubts("0.2.3", "0"), doubts("1.2.", "1"), doubts("1.2.", "0")}; !slices.Equal(got, []int{0, 1, 2}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestACaseWithDoubtsMustKillMore(t *testing.T) {
+	s := &searcher{generator: withVersions(t), hunts: make([]*hunt, 6)}
+	s.Options.Catalog = s.generator.Catalog
+	kill := func(text string, doubts int, ids string) *Case {
+		c := &Case{Program: s.callOf("Parse", text), doubts: doubts}
+		for id := range strings.FieldsSeq(ids) {
+			c.Kills = append(c.Kills, Target{Mutant: &result.Mutant{ID: id}})
+		}
+		return c
+	}
+	// The last case kills most, but only d and e are left for it once the ordinary one is chosen.
+	chosen := s.choose([]*Case{kill("1.2.3", 0, "a"), kill("1.", 1, "b c"), kill("2.", 1, "f"), kill("3.", 2, "a d e")})
+	var got []string
+	for _, c := range chosen {
+		got = append(got, c.Program.Items[0].Text)
+	}
+	if want := []string{"1.2.3", "1."}; !slices.Equal(got, want) {
+		t.Errorf("chose %q, want %q", got, want)
+	}
+}
+
+const wrappers = `package p
+
+import "io"
+
+func Wrap(w io.Writer) io.Writer { return w }
+func Fail() io.Writer            { return Failing(nil) }
+func Start(name string) int      { go func() {}(); return 0 }
+func Restart(name string) int    { return Start(name) }
+
+type Failing func([]byte) (int, error)
+
+func (f Failing) Write(b []byte) (int, error) { return f(b) }
+`
+
+func TestAFeatureOfThePackageGivesWayToACallback(t *testing.T) {
+	g := newGenerator(testCatalog(t, wrappers), Seeds{}, 1, false)
+	program, bystander := g.callOf("Wrap", ""), g.callOf("Fail", "")
+	bystander.Items = nil
+	program.Items = []value{bystander}
+	if g.doubtsOfInput(program, false) == 0 {
+		t.Error("Wrap(Fail()) raises no doubt")
+	}
+	if !slices.ContainsFunc(g.simpler(program, nil), func(v value) bool { return len(v.Items) == 1 && v.Items[0].Kind == executor.Callback }) {
+		t.Error("shrinking never tries a callback")
+	}
+}
+
+func TestACallThatStartsAGoroutineIsDoubtful(t *testing.T) {
+	g := newGenerator(testCatalog(t, wrappers), Seeds{}, 1, false)
+	if got := g.doubtsOfInput(g.callOf("Restart", "name"), false); got != serious {
+		t.Errorf("got %d doubts", got)
+	}
+}
+
+func TestACallWithoutResultsHasItsEffectsChecked(t *testing.T) {
+	g := newGenerator(testCatalog(t, "package p\ntype Reply struct{ Code, Size int }\nfunc Serve(r *Reply) {}"), Seeds{}, 1, false)
+	f := g.Funcs[slices.IndexFunc(g.Funcs, func(f *catalog.Func) bool { return f.Declaration != nil })]
+	reply := value{Kind: executor.Pointer, Type: f.Params[0], Items: []value{{Type: g.Types[f.Params[0]].Elem}}}
+	field := func(subject int, path, text string) executor.Observation {
+		return executor.Observation{Subject: subject, Path: path, Value: value{Kind: executor.Literal, Type: executor.IntType, Text: text}}
+	}
+	c := &Case{
+		Program:      value{Kind: executor.Call, Func: f.Index, Items: []value{reply}},
+		Observations: []executor.Observation{field(1, ".Code", "404"), field(1, ".Size", "7")},
+	}
+	g.addEffects(c, map[string][]executor.Observation{keyOf(reply): {field(-1, ".Code", "200"), field(-1, ".Size", "7")}})
+	if len(c.Checks) != 1 || c.Checks[0].Path != ".Code" {
+		t.Errorf("got the checks %+v, want only that of the field which the call has changed", c.Checks)
+	}
+}

@@ -1,0 +1,96 @@
+package search
+
+import (
+	"context"
+	"go/constant"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+// This file decides what a test may expect of an error's text. The wording of other packages changes with their versions, so
+// a test expects the whole text only if it is all the package's own. Otherwise it looks for the package's phrase in it.
+
+// runInDetail runs a batch, and adds an observation for each phrase of the package that an error's text holds.
+func (s *searcher) runInDetail(ctx context.Context, mutant string, batch executor.Batch) (Run, error) {
+	run, err := s.Runner.Run(ctx, mutant, batch)
+	for i := range run.Outcomes {
+		outcome := &run.Outcomes[i]
+		for _, o := range outcome.Observations {
+			outcome.Observations = append(outcome.Observations, s.phrasesIn(o)...)
+		}
+	}
+	return run, err
+}
+
+// phrasesIn returns the observations that follow from one of a whole message. A single word would say too little.
+func (s *searcher) phrasesIn(message executor.Observation) (found []executor.Observation) {
+	if message.Aspect != executor.Message {
+		return nil
+	}
+	for _, phrase := range s.phrases {
+		if strings.Contains(phrase, " ") && strings.Contains(message.Value.Text, phrase) {
+			o := message
+			o.Aspect, o.Value.Text = executor.Phrase, phrase
+			found = append(found, o)
+		}
+	}
+	return found
+}
+
+// withoutLesserPhrases drops each phrase that is part of a longer phrase, or of a message that can be checked whole.
+func withoutLesserPhrases(observations []executor.Observation) []executor.Observation {
+	return slices.DeleteFunc(slices.Clone(observations), func(o executor.Observation) bool {
+		return o.Aspect == executor.Phrase && slices.ContainsFunc(observations, func(other executor.Observation) bool {
+			isLonger := other.Aspect == executor.Phrase && other.Value.Text != o.Value.Text && strings.Contains(other.Value.Text, o.Value.Text)
+			return other.Subject == o.Subject && other.Path == o.Path && (other.Aspect == executor.Message || isLonger)
+		})
+	})
+}
+
+// isWording reports whether an observation is of an error's text.
+func isWording(o executor.Observation) bool {
+	return o.Aspect == executor.Message || o.Aspect == executor.Phrase
+}
+
+// isOwnMessage reports whether each clause of an error's text is the package's own, or quotes an argument.
+func (s *searcher) isOwnMessage(program value, message string) bool {
+	var arguments string
+	program.Walk(func(v *value) { arguments += strings.ToLower(v.Text) + "\n" })
+	isOwn := func(clause string) bool {
+		return slices.ContainsFunc(s.phrases, func(phrase string) bool { return strings.Contains(clause, phrase) })
+	}
+	// A phrase of one word may also turn up in another package's message.
+	for word := range wordsOf(quotation.ReplaceAllString(message, "")) {
+		const shortest = 5
+		isIn := func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(word)) }
+		if len(word) >= shortest && !isIn(arguments) && !slices.ContainsFunc(s.phrases, isIn) {
+			return false
+		}
+	}
+	return isOwn(message) && !slices.ContainsFunc(strings.Split(message, ": "), func(clause string) bool {
+		return !isOwn(clause) && strings.Contains(clause, " ") && !strings.Contains(arguments, strings.ToLower(strings.Trim(clause, `"'`)))
+	})
+}
+
+var quotation = regexp.MustCompile(`"[^"]*"`)
+
+var betweenPhrases = regexp.MustCompile(`%[-+# \d.*\[\]]*[a-zA-Z]|: `)
+
+// phrasesOf returns the stretches of some format strings that come out as they are.
+func phrasesOf(constants []constant.Value) (phrases []string) {
+	const shortest = 5
+	for _, c := range constants {
+		if c.Kind() == constant.String {
+			for _, phrase := range betweenPhrases.Split(constant.StringVal(c), -1) {
+				if phrase = strings.TrimSpace(phrase); len(phrase) >= shortest {
+					phrases = append(phrases, phrase)
+				}
+			}
+		}
+	}
+	slices.Sort(phrases)
+	return slices.Compact(phrases)
+}
