@@ -17,7 +17,7 @@ import (
 	"github.com/gomut/gomut/internal/sys/textfile"
 )
 
-// A Left is a finding that some of its mutants keep open.
+// A Left is a finding that stays open, because no test was found for some of its mutants.
 type Left struct {
 	Finding  string   `json:"finding"`
 	Package  string   `json:"package"`
@@ -25,7 +25,7 @@ type Left struct {
 	Line     int      `json:"line"`
 	Function string   `json:"function"`
 	Mutants  []string `json:"mutants"`
-	// Reason is the most telling among the mutants, and Message is its sentence.
+	// Reason is the commonest among the mutants, unless any of them has [NeedsOutside]. Message says the same for people.
 	Reason  Reason `json:"reason"`
 	Message string `json:"message"`
 }
@@ -33,7 +33,7 @@ type Left struct {
 // An Answer is all that the command has to say. Its JSON form is what --json writes.
 type Answer struct {
 	Schema  int                 `json:"schema"`
-	Mutants int                 `json:"mutants"` // that were searched for
+	Mutants int                 `json:"mutants"` // how many were searched for
 	Killed  int                 `json:"killed"`
 	Written bool                `json:"written"`
 	Patch   string              `json:"patch"`
@@ -56,7 +56,8 @@ func (f *Found) Answer(findings []result.Finding, patch string) *Answer {
 			if reason, isLeft := f.Reasons[id]; isLeft {
 				left.Mutants = append(left.Mutants, id)
 				counts[reason]++
-				// A call that is denied what it needs shows no difference for most mutants, which is only the symptom.
+				// NeedsOutside outranks the other reasons: a call that is denied what it needs shows no difference for most
+				// mutants, so their reasons are only symptoms.
 				if reason == NeedsOutside || counts[reason] > counts[left.Reason] && left.Reason != NeedsOutside {
 					left.Reason, left.Message = reason, reason.Sentence()
 				}

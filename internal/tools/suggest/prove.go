@@ -26,20 +26,22 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// A proposal is some cases, written into the test files.
+// A proposal is a set of cases written into test files. The files exist only in an overlay, not in the user's tree.
 type proposal struct {
 	files   []testfile.File
-	builder *build.Builder // that sees them
-	binary  string         // without any mutant
+	builder *build.Builder // builds the package with these files
+	binary  string         // the plain, unmutated test binary, set by [subject.build]
 }
 
-// prove returns the files with those of some cases that stand every trial. Each case that falls changes the files,
-// so the trials that concern them as a whole begin again.
+// prove returns test files that hold the cases which pass four steps: they build, they pass repeatedly, they fail on a mutant's
+// patch, and they pass after the user's own tests. Each step returns the cases that it rejects. Dropping a case changes the
+// files, so the steps then begin again.
 func (s *subject) prove(ctx context.Context, cases []*search.Case) ([]testfile.File, error) {
 	cases = slices.DeleteFunc(slices.Clone(cases), func(c *search.Case) bool { return !testfile.HasSubject(s.Catalog, c.Program) })
 	if len(cases) > 0 {
 		s.Say(fmt.Sprintf("%s: proving %s", s.pkg.Path, humanize.Count(len(cases), "case")))
 	}
+	// The patches are tried only once, since that takes a build for each case.
 	patchesTried := false
 	tryPatches := func(ctx context.Context, p *proposal) ([]*search.Case, error) {
 		if patchesTried {
@@ -50,23 +52,24 @@ func (s *subject) prove(ctx context.Context, cases []*search.Case) ([]testfile.F
 	}
 	for len(cases) > 0 {
 		p, err := s.propose(cases)
-		var fallen []*search.Case
+		var rejected []*search.Case
 		for _, try := range []func(context.Context, *proposal) ([]*search.Case, error){s.build, s.passOften, tryPatches, s.passInSuite} {
-			if err == nil && len(fallen) == 0 {
-				fallen, err = try(ctx, p)
+			if err == nil && len(rejected) == 0 {
+				rejected, err = try(ctx, p)
 			}
 		}
 		if err != nil {
 			return nil, err
 		}
-		if len(fallen) == 0 {
+		if len(rejected) == 0 {
 			return p.files, nil
 		}
-		cases = slices.DeleteFunc(cases, func(c *search.Case) bool { return slices.Contains(fallen, c) })
+		cases = slices.DeleteFunc(cases, func(c *search.Case) bool { return slices.Contains(rejected, c) })
 	}
 	return nil, nil
 }
 
+// propose writes the cases into copies of the package's test files.
 func (s *subject) propose(cases []*search.Case) (*proposal, error) {
 	existing := testfile.Existing{Texts: s.tests, Others: map[string][]byte{}}
 	entries, err := os.ReadDir(s.pkg.Dir)
@@ -75,7 +78,7 @@ func (s *subject) propose(cases []*search.Case) (*proposal, error) {
 	}
 	for _, entry := range entries {
 		if path := filepath.Join(s.pkg.Dir, entry.Name()); strings.HasSuffix(path, "_test.go") && s.tests[path] == nil {
-			existing.Others[path], _ = os.ReadFile(path) // Even one that cannot be read must not be replaced.
+			existing.Others[path], _ = os.ReadFile(path) // Even a file that cannot be read must not be replaced.
 		}
 	}
 	files, err := testfile.Write(s.Catalog, existing, cases)
@@ -113,6 +116,7 @@ func (p *proposal) testNames() (names []string) {
 	return names
 }
 
+// position matches a file and line, as the compiler, go vet and package testing print them.
 var position = regexp.MustCompile(`([^\s/\\:]+_test\.go):(\d+)`)
 
 // blamedBy returns the cases of the tests at whose lines some output points.
@@ -129,13 +133,13 @@ func (p *proposal) blamedBy(output string) []*search.Case {
 }
 
 // build returns the cases that the compiler or go vet objects to. What vet says of the user's own code is no concern here.
-func (s *subject) build(ctx context.Context, p *proposal) (fallen []*search.Case, err error) {
+func (s *subject) build(ctx context.Context, p *proposal) (rejected []*search.Case, err error) {
 	if p.binary, err = p.builder.Plain(ctx, s.suite); fault.Code(err) == result.CodeBuildFails {
 		s.debug(p, err.Error())
-		if fallen = p.blamedBy(err.Error()); len(fallen) == 0 {
-			fallen = p.all()
+		if rejected = p.blamedBy(err.Error()); len(rejected) == 0 {
+			rejected = p.all()
 		}
-		return fallen, nil
+		return rejected, nil
 	} else if err != nil {
 		return nil, err
 	}
@@ -168,7 +172,7 @@ func fullName(test testfile.Test, c testfile.Case) string {
 	return test.Name + "/" + strings.ReplaceAll(c.Name, " ", "_")
 }
 
-// run runs a plain binary, and returns all that it printed if it did not pass.
+// run runs a plain test binary. If the binary does not pass, output is all that it printed.
 func (s *subject) run(ctx context.Context, r trial.Request) (outcome *trial.Outcome, output string, err error) {
 	r.Suite, r.Limits.Memory = s.suite, 4*memoryLimit
 	err = s.workers.with(ctx, func(w *trial.Worker) error {
@@ -197,15 +201,15 @@ func (s *subject) passOften(ctx context.Context, p *proposal) ([]*search.Case, e
 		return nil, err
 	}
 	s.debug(p, output)
-	for _, fallen := range [][]*search.Case{p.failedIn(output), p.blamedBy(output)} {
-		if len(fallen) > 0 {
-			return fallen, nil
+	for _, rejected := range [][]*search.Case{p.failedIn(output), p.blamedBy(output)} {
+		if len(rejected) > 0 {
+			return rejected, nil
 		}
 	}
 	return p.all(), nil
 }
 
-// failOnPatches builds the patch of one mutant of each case, and returns the cases that pass all the same.
+// failOnPatches rebuilds the first mutant that each case is said to kill, and returns the cases that do not fail on it.
 func (s *subject) failOnPatches(ctx context.Context, p *proposal) ([]*search.Case, error) {
 	names := map[*search.Case]string{}
 	cases := p.where(func(_ testfile.File, test testfile.Test, c testfile.Case) bool {
@@ -225,6 +229,7 @@ func (s *subject) failOnPatches(ctx context.Context, p *proposal) ([]*search.Cas
 	return slices.DeleteFunc(slices.Clone(cases), func(c *search.Case) bool { return fails[slices.Index(cases, c)] }), err
 }
 
+// failsOnPatch reports whether the named subtest fails on a mutant's patch. It reports false if the patch does not build.
 func (s *subject) failsOnPatch(ctx context.Context, p *proposal, name string, m *result.Mutant) (bool, error) {
 	source, err := s.Builder.Project.Source(s.pathOf(m))
 	if err != nil {
@@ -242,7 +247,8 @@ func (s *subject) failsOnPatch(ctx context.Context, p *proposal, name string, m 
 	return err == nil && !outcome.Passed(), err
 }
 
-// passInSuite returns the cases that fail after the user's own tests. If they make one of those fail, none can be trusted.
+// passInSuite runs the whole suite, and returns the cases that fail after the user's own tests. If the new tests make one of the
+// user's tests fail, it returns all cases, since it cannot tell which is to blame.
 func (s *subject) passInSuite(ctx context.Context, p *proposal) ([]*search.Case, error) {
 	request := trial.Request{Binary: p.binary, Limits: trial.Limits{Clock: s.Builder.Project.Go.Flags.Timeout}}
 	with, output, err := s.run(ctx, request)
@@ -250,10 +256,11 @@ func (s *subject) passInSuite(ctx context.Context, p *proposal) ([]*search.Case,
 		return nil, err
 	}
 	s.debug(p, output)
-	if fallen := p.failedIn(output); len(fallen) > 0 {
-		return fallen, nil
+	if rejected := p.failedIn(output); len(rejected) > 0 {
+		return rejected, nil
 	}
-	// A test may be flaky, or need more than this sandbox gives. So it must fail again with the new tests, and pass without them.
+	// The user's test may be flaky, or need more than this sandbox gives. So the new tests are blamed only if it fails again with
+	// them, and passes without them.
 	again, _, err := s.run(ctx, request)
 	if err != nil {
 		return nil, err

@@ -43,6 +43,8 @@ func (r Reason) Sentence() string {
 	}[r]
 }
 
+// reasonFor turns the search's obstacle into the reason that users see. Without a seccomp filter the catalog holds only pure
+// functions, so a mutant that no call leads to is put down to that.
 func (s *subject) reasonFor(obstacle search.Obstacle) Reason {
 	if obstacle == search.NotCallable && s.seal.filter == nil {
 		return Unconfined

@@ -24,7 +24,7 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// prepare builds the binary for the search, and meanwhile finds what that can start from.
+// prepare builds the binary for the search, and meanwhile collects the seeds that the search starts from.
 func (s *subject) prepare(ctx context.Context) (seeds search.Seeds, r *runner, err error) {
 	seeds = s.readTests()
 	seeds.Files = s.dataFiles()
@@ -42,7 +42,7 @@ func (s *subject) prepare(ctx context.Context) (seeds search.Seeds, r *runner, e
 }
 
 // record runs the package's tests, and returns the calls that they make. It runs them in several groups, each for a short while,
-// so that a slow test does not keep it from the others. Whether they pass does not matter.
+// so that one slow test does not use up the time of all the others. Whether they pass does not matter.
 func (s *subject) record(ctx context.Context) ([]executor.Recorded, error) {
 	const groups, patience = 12, time.Second
 	names := s.suite.TestNames()
@@ -51,7 +51,7 @@ func (s *subject) record(ctx context.Context) ([]executor.Recorded, error) {
 	}
 	binary, err := s.Builder.With(s.RecordingFiles(s.pkg.Dir)).Plain(ctx, s.suite)
 	if err != nil {
-		return nil, ctx.Err() // A test's declaration may clash with gomut's, and the search can do without.
+		return nil, ctx.Err() // A test may declare a name that gomut's code uses too. The search works without recorded calls.
 	}
 	chunks := slices.Collect(slices.Chunk(names, (len(names)+groups-1)/groups))
 	calls := make([][]executor.Recorded, len(chunks))
@@ -110,11 +110,13 @@ func (s *subject) readTests() search.Seeds {
 	return search.Seeds{Texts: slices.Sorted(maps.Keys(texts)), Long: long, Called: called}
 }
 
-// dataFiles returns the names of the small files near the package, by their content. A test that passes such content has read the file.
+// dataFiles maps the content of each small file in or just below the package's directory to the file's name. If a test passes
+// exactly that content to a function, it has probably read the file, and a suggested test can do the same.
 func (s *subject) dataFiles() map[string]string {
 	const mostEntries, shortest, longest = 1000, 32, 8 << 10
 	files, entries := map[string]string{}, 0
-	_ = fs.WalkDir(os.DirFS(s.pkg.Dir), ".", func(name string, entry fs.DirEntry, err error) error { // The search can do without.
+	// The search works without data files, so an error is ignored.
+	_ = fs.WalkDir(os.DirFS(s.pkg.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch entries++; {
 		case err != nil || entries > mostEntries:
 			return fs.SkipAll

@@ -26,29 +26,30 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// A seal keeps a process from the network and from other programs. Its filter is nil where the system offers none.
+// A seal is a seccomp filter that keeps a process from the network and from other programs.
 type seal struct {
-	call   uintptr
-	filter []uint64
+	call   uintptr  // the number of the system call that installs the filter
+	filter []uint64 // nil where the system offers none
 }
 
 // A runner is the [search.Runner] that runs a binary with schemata and the executor, and without the user's tests.
 type runner struct {
 	*subject
 	binary    string
-	dataFiles []string // that a program may read, from the package's directory
-	// These come from a run with no job.
-	cells   map[string]uint32 // by mutant
+	dataFiles []string // the files that a program may read, relative to the package's directory
+	// The remaining fields come from a first run with no job, which shows what the binary does when it starts.
+	cells   map[string]uint32 // the cell of each mutant in the binary, by ID; see [search.Target]
 	atStart map[uint32]bool   // the cells that initialisers infect
-	usual   trial.Inputs
+	usual   trial.Inputs      // the files and environment variables that every process reads
 }
 
 var errReachesOut = errors.New("an initialiser uses the network or starts a program")
 
+// newRunner builds the binary for the search, and starts it once to learn which mutants it holds.
 func (s *subject) newRunner(ctx context.Context, dataFiles map[string]string) (*runner, error) {
 	files := s.ServingFiles(s.pkg.Dir)
 	for file := range s.tests {
-		files[file] = nil
+		files[file] = nil // This leaves the user's test file out of the build.
 	}
 	operators := []string{"default"}
 	for _, m := range s.targets {
@@ -69,7 +70,7 @@ func (s *subject) newRunner(ctx context.Context, dataFiles map[string]string) (*
 		if err == nil && !outcome.Passed() {
 			err = project.DoesNotBuild(fmt.Errorf("it fails to start:\n%s", outcome.Output))
 		}
-		// The filter comes only after the initialisers, and would not close a connection that one of them has opened.
+		// The filter is installed after the initialisers have run, and would not close a connection that they have opened.
 		if err == nil && (outcome.Effects.SharesState || outcome.Effects.Children) {
 			err = errReachesOut
 		}
@@ -80,6 +81,7 @@ func (s *subject) newRunner(ctx context.Context, dataFiles map[string]string) (*
 	})
 }
 
+// readStart fills in cells, atStart and usual from the run with no job.
 func (r *runner) readStart(outcome *trial.Outcome) {
 	r.usual = outcome.Inputs
 	for record := range wire.Records(outcome.Recording.Events) {
@@ -92,6 +94,7 @@ func (r *runner) readStart(outcome *trial.Outcome) {
 			}
 		case wire.MarksRecord:
 			for mark := range slices.Chunk(record.Text, 4) {
+				// The low two bits of a mark are its wire.Marks, and the rest is its cell.
 				n := binary.LittleEndian.Uint32(mark)
 				r.atStart[n>>2] = r.atStart[n>>2] || wire.Marks(n)&wire.Infected != 0
 			}
@@ -100,7 +103,7 @@ func (r *runner) readStart(outcome *trial.Outcome) {
 	}
 }
 
-// targets returns those of the subject's that the binary holds.
+// targets returns a search target for each of the subject's mutants that the binary holds as a schema.
 func (r *runner) targets() (targets []search.Target) {
 	byFunction := map[string][]*result.Mutant{}
 	for i := range r.Report.Mutants {
@@ -115,7 +118,8 @@ func (r *runner) targets() (targets []search.Target) {
 			continue
 		}
 		target := search.Target{Mutant: m, Path: r.pathOf(m), Declaration: r.DeclarationAt(r.pathOf(m), m.Start), Cell: cell, AtStart: r.atStart[cell]}
-		// The way to a site leads through those before it.
+		// A program that reaches an earlier site is more likely to be on its way to this one, so a later site counts as four
+		// times as far away.
 		distance := func(other *result.Mutant) int { return max(m.Start-other.Start, 4*(other.Start-m.Start)) }
 		for _, other := range slices.SortedStableFunc(slices.Values(byFunction[m.Function]), func(a, b *result.Mutant) int { return distance(a) - distance(b) }) {
 			target.Near = append(target.Near, r.cells[other.ID])
@@ -129,7 +133,8 @@ func (s *subject) pathOf(m *result.Mutant) string {
 	return filepath.Join(s.pkg.Module.Dir, filepath.FromSlash(m.File))
 }
 
-// Run starts a new process after each job that ends one. It gives up on a batch with many of those.
+// Run carries out a batch. If a job ends the process, by a hang or a crash, Run starts a new process for the remaining jobs. It
+// gives up after mostProcesses, or after mostWithMutant if the batch only looks for a few differences from a mutant.
 func (r *runner) Run(ctx context.Context, mutant string, batch executor.Batch) (run search.Run, err error) {
 	const mostProcesses, mostWithMutant = 12, 2
 	if len(batch.Jobs) == 0 {
@@ -156,6 +161,7 @@ func (r *runner) Run(ctx context.Context, mutant string, batch executor.Batch) (
 	return run, err
 }
 
+// statusOf returns the status of the job during which a process ended.
 func statusOf(outcome *trial.Outcome) executor.Status {
 	switch {
 	case outcome.Code == executor.HangExit || outcome.Failure == result.Clock:
@@ -166,7 +172,8 @@ func statusOf(outcome *trial.Outcome) executor.Status {
 	return executor.Crashed
 }
 
-// process runs the binary once. A sealed one runs in the package's own directory, where the sandbox denies every write and reports it.
+// process runs the binary once, and returns the outcomes of the finished jobs and that of the process. Under a seal, the binary
+// runs in the package's real directory, where the sandbox denies every write and reports it.
 func (r *runner) process(ctx context.Context, w *trial.Worker, mutant string, batch executor.Batch) ([]executor.Outcome, *trial.Outcome, error) {
 	const patience, longestRun = 150 * time.Millisecond, time.Minute
 	batch.Output, batch.Patience = w.File("outcomes"), cmp.Or(batch.Patience, patience)
@@ -202,7 +209,8 @@ func (r *runner) strays(w *trial.Worker, outcome *trial.Outcome) bool {
 	return len(outcome.Footprint().Tolerated) > 0 || outcome.Denied != "" || outcome.Effects.SharesState || outcome.Effects.Children
 }
 
-// isSameEverywhere reports whether a path is that of a data file of the package, or of one that it does not have.
+// isSameEverywhere reports whether reading a path gives the same result in every checkout: the path lies in the package's
+// directory, and is either one of its data files or does not exist.
 func (r *runner) isSameEverywhere(path string) bool {
 	name := fspath.Below(r.pkg.Dir, path)
 	_, err := os.Lstat(path)

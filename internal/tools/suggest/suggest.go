@@ -6,7 +6,7 @@
 //	record    runs the package's own tests, and keeps the arguments that they pass
 //	search    varies those, in a binary with schemata, until a mutant and the original differ
 //	testfile  writes the cases as tests
-//	prove     keeps the cases that pass under plain go test, and fail on their mutant's patch
+//	prove     keeps the cases that pass in a plain build, and fail on their mutant's patch
 package suggest
 
 import (
@@ -36,7 +36,7 @@ import (
 // Options say what to look for, and for how long.
 type Options struct {
 	Builder *build.Builder
-	// Report has the selected mutants with their verdicts, and Findings are its own.
+	// Report has the selected mutants with their verdicts, and Findings are the findings of that report.
 	Report   *result.Report
 	Findings []result.Finding
 	// Earlier are the tests that were suggested before. The user may have added them since the run.
@@ -44,7 +44,7 @@ type Options struct {
 	Budget  time.Duration
 	Seed    uint64
 	Workers int
-	// Say is told of each step.
+	// Say receives a line of progress for each step.
 	Say func(string)
 }
 
@@ -53,13 +53,13 @@ type Found struct {
 	Files []File
 	Tests []result.Suggestion
 	Bugs  []Bug
-	// Reasons says, by ID, why a target has no test.
+	// Reasons says, by ID, why a mutant that was searched for has no test.
 	Reasons map[string]Reason
 }
 
 // A File is a test file with its new tests.
 type File struct {
-	Module, Name string // the latter from the module's root
+	Module, Name string // Name is relative to the module's root.
 	testfile.File
 }
 
@@ -67,7 +67,7 @@ type File struct {
 type Bug struct {
 	Package string `json:"package"`
 	Code    string `json:"code"`
-	// Panic is empty for a hang, and so is At, the file and line from the module's root.
+	// Panic is the panic's text, and At its file and line, relative to the module's root. Both are empty for a hang.
 	Panic string `json:"panic,omitempty"`
 	At    string `json:"at,omitempty"`
 }
@@ -79,7 +79,7 @@ type subject struct {
 	pkg     *project.Package
 	suite   *project.Suite
 	targets []*result.Mutant
-	tests   map[string][]byte // its test files
+	tests   map[string][]byte // the texts of its test files, by path
 	workers *workers
 	seal    seal
 }
@@ -108,8 +108,9 @@ func Suggest(ctx context.Context, o Options) (*Found, error) {
 	return found, nil
 }
 
-// nextPackage returns the package to search next. Time that one package does not use goes to the later ones, so those come
-// first that are likely to end early: programs, most of whose code a test cannot call, and then those with the fewest targets.
+// nextPackage returns the package to search next. Time that one package does not use goes to the later ones, so the packages that
+// are likely to end early come first: main packages, most of whose code a test cannot call, and then the packages with the fewest
+// targets.
 func (o Options) nextPackage(targets []*result.Mutant) string {
 	counts := countByPackage(targets)
 	for _, pkg := range o.Builder.Project.Packages {
@@ -128,7 +129,8 @@ func countByPackage(mutants []*result.Mutant) map[string]int {
 	return counts
 }
 
-// weight stands for the time that some mutants deserve. Those of one package share most of their search.
+// weight says how much of the budget some mutants deserve, relative to others. The mutants of one package share most of their
+// search, so a package's weight grows only with the square root of their number.
 func weight(mutants []*result.Mutant) (total float64) {
 	for _, n := range countByPackage(mutants) {
 		total += math.Sqrt(float64(n))
@@ -164,7 +166,8 @@ func (o Options) targets(found *Found) (targets []*result.Mutant) {
 	return targets
 }
 
-// Merge returns the tests that were found, with those of some earlier ones that they neither replace nor share a name with.
+// Merge returns the tests that were found, together with the earlier suggestions that still stand. An earlier suggestion is
+// dropped if a new test has its package and name, or kills any of its mutants.
 func (f *Found) Merge(earlier []result.Suggestion) []result.Suggestion {
 	return append(slices.DeleteFunc(slices.Clone(earlier), func(old result.Suggestion) bool {
 		return slices.ContainsFunc(f.Tests, func(test result.Suggestion) bool {
@@ -192,7 +195,7 @@ func (s *subject) suggest(ctx context.Context, found *Found) (spent time.Duratio
 	}
 	defer func() { err = errors.Join(err, s.workers.pool.Close()) }()
 
-	s.giveUp(found, NoSchema) // The search says more of each mutant that the binary holds.
+	s.giveUp(found, NoSchema) // This is the default. The search replaces it for each mutant that the binary holds.
 	searched, spent, err := s.search(ctx)
 	if err != nil {
 		return 0, err
@@ -200,6 +203,7 @@ func (s *subject) suggest(ctx context.Context, found *Found) (spent time.Duratio
 	for id, obstacle := range searched.Left {
 		found.Reasons[id] = s.reasonFor(obstacle)
 	}
+	// The report below removes this reason again for each mutant whose case is proved.
 	for _, c := range searched.Cases {
 		for _, kill := range c.Kills {
 			found.Reasons[kill.ID] = Unproved
@@ -210,12 +214,14 @@ func (s *subject) suggest(ctx context.Context, found *Found) (spent time.Duratio
 	return spent, err
 }
 
+// giveUp gives all the subject's targets the same reason for having no test.
 func (s *subject) giveUp(found *Found, reason Reason) {
 	for _, m := range s.targets {
 		found.Reasons[m.ID] = reason
 	}
 }
 
+// open reads the package's test files, and makes its catalog and its workers.
 func (s *subject) open(ctx context.Context, box *sandbox.Sandbox) error {
 	p := s.Builder.Project
 	s.suite, s.tests = &project.Suite{Package: s.pkg, Links: project.Closure(s.pkg)}, map[string][]byte{}
@@ -228,6 +234,7 @@ func (s *subject) open(ctx context.Context, box *sandbox.Sandbox) error {
 			return err
 		}
 	}
+	// The catalog needs the types of its helper packages, so they are loaded as if the package imported them.
 	withHelpers := *s.pkg
 	withHelpers.Imports = maps.Clone(s.pkg.Imports)
 	for _, path := range catalog.Helpers(slices.Collect(maps.Keys(s.pkg.Imports))) {
@@ -259,6 +266,7 @@ func (s *subject) search(ctx context.Context) (_ *search.Result, spent time.Dura
 	}
 	host, _ := os.Hostname()
 	home, _ := os.UserHomeDir()
+	// A test must not expect these texts. Very short ones are dropped below, since they would match by chance.
 	local := []string{s.pkg.Module.Dir, s.Builder.Project.Go.Env["GOROOT"], os.TempDir() + string(filepath.Separator), host, home}
 	began, told := time.Now(), time.Now()
 	searched, err := search.Search(ctx, search.Options{
@@ -275,6 +283,7 @@ func (s *subject) search(ctx context.Context) (_ *search.Result, spent time.Dura
 	return searched, time.Since(began), err
 }
 
+// report adds the proved tests and the possible bugs to found.
 func (s *subject) report(found *Found, files []testfile.File, bugs []search.Bug) {
 	for _, file := range files {
 		found.Files = append(found.Files, File{s.pkg.Module.Path, s.pkg.Rel(file.Path), file})

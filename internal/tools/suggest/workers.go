@@ -6,13 +6,14 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// memoryLimit is that of each process. A made-up size can ask for any amount.
+// memoryLimit is the most memory, in bytes, that one process of the search may use. Without it, a made-up argument that serves as
+// a size could allocate any amount.
 const memoryLimit = 1 << 30
 
-// workers lends out those of a pool, one caller at a time.
+// workers lends out the workers of a pool, each to one caller at a time.
 type workers struct {
 	pool *trial.Pool
-	free chan int
+	free chan int // the numbers of the idle workers
 }
 
 func newWorkers(pool *trial.Pool) *workers {

@@ -1,4 +1,7 @@
 // Package catalog lists what a test of one package can call, and the types that those calls take and return.
+//
+// A test can "spell" a type if it can write the type's name in source. A type is the module's "own" if the module declares it,
+// and "foreign" otherwise. A "getter" is a method that returns something about its receiver without changing it.
 package catalog
 
 import (
@@ -29,11 +32,11 @@ type Catalog struct {
 	sources    []schemata.Source
 	info       *types.Info
 	module     string
-	usualTypes int          // how many of the first types an empty interface is likely to hold
+	usualTypes int          // Types[:usualTypes] are those that an empty interface is likely to hold.
 	indexOf    typeutil.Map // of each type in Types
 	byObject   map[*types.Func]*Declaration
-	constants  []ast.Expr
-	specs      map[types.Object]ast.Node // that declare the variables
+	constants  []ast.Expr                // every constant expression in the package
+	specs      map[types.Object]ast.Node // the ValueSpec of each package-level variable and constant
 	lookup     func(path string) *types.Package
 }
 
@@ -121,7 +124,7 @@ func (c *Catalog) IsOwn(t *Type) bool {
 	return ok && c.IsInModule(named.Obj().Pkg())
 }
 
-// addMembers adds the functions, variables, constants and types of the package itself, or of another in its module.
+// addMembers adds the functions, variables, constants and types of pkg, which is the catalog's package or another in its module.
 func (c *Catalog) addMembers(pkg *types.Package, o Options) {
 	for _, name := range pkg.Scope().Names() {
 		object := pkg.Scope().Lookup(name)
@@ -146,13 +149,14 @@ func (c *Catalog) addMembers(pkg *types.Package, o Options) {
 		case *types.Var:
 			if object.Exported() && pkg == c.Package && object.Type() == types.Typ[types.Bool] {
 				c.Switches = append(c.Switches, name)
-			} else if object.Exported() && c.isSafeToShare(object.Type()) && (!o.OnlyPure || isError(object.Type()) || isPlainData(object.Type(), 0)) {
+			} else if object.Exported() && c.isSafeToShare(object.Type()) && (!o.OnlyPure || isError(object.Type()) || isSimpleData(object.Type(), 0)) {
 				c.addNamed(object)
 			}
 		}
 	}
 }
 
+// makesOwnType reports whether a function's first result is a type of the module, or a pointer to one.
 func (c *Catalog) makesOwnType(signature *types.Signature) bool {
 	if signature.Results().Len() == 0 {
 		return false
@@ -161,7 +165,8 @@ func (c *Catalog) makesOwnType(signature *types.Signature) bool {
 	return ok && c.IsInModule(named.Obj().Pkg())
 }
 
-// mayCall leaves out what would change the package for all later calls and tests, and what would be another on the next machine.
+// mayCall reports whether a function belongs in the catalog. It does not if it changes package-level state, which later calls and
+// tests would see, or if its result depends on the machine. With OnlyPure, it must also be pure.
 func (c *Catalog) mayCall(f *types.Func, o Options) bool {
 	d := c.byObject[f.Origin()]
 	if d == nil {
@@ -172,7 +177,7 @@ func (c *Catalog) mayCall(f *types.Func, o Options) bool {
 
 // SharesResult reports whether a call may return a package-level variable that a later call could change, for all other tests too.
 func (c *Catalog) SharesResult(f *Func) bool {
-	return f.Declaration != nil && f.Declaration.handsOut != nil && !c.isSafeToShare(f.Declaration.handsOut)
+	return f.Declaration != nil && f.Declaration.returnedGlobal != nil && !c.isSafeToShare(f.Declaration.returnedGlobal)
 }
 
 // isSafeToShare reports whether a variable's value stays as it is, whatever it is passed to.
@@ -200,7 +205,8 @@ func (c *Catalog) addFunction(f *types.Func) {
 	}
 }
 
-// add completes a Func from its signature. It leaves the Func out if a test could not spell one of its types.
+// add completes a Func from its signature, and adds it to the catalog. It leaves the Func out if a test could not spell one of
+// its types. The optional receiver becomes the first parameter.
 func (c *Catalog) add(f *Func, signature *types.Signature, receiver ...*types.Var) {
 	f.Index, f.Variadic, f.Exported = len(c.Funcs), signature.Variadic(), f.Object == nil || f.Object.Exported()
 	for _, param := range slices.AppendSeq(receiver, signature.Params().Variables()) {
@@ -224,7 +230,8 @@ func (c *Catalog) addUses(t *Type, o Options) {
 	isReturned := slices.ContainsFunc(c.Funcs, func(f *Func) bool {
 		return (f.Declaration != nil || f.Form == Invoke) && slices.Contains(f.Results, t.Index)
 	})
-	// A pointer that no function returns, and that has no method of its own, would only be a longer way to make the same calls.
+	// The methods of *T are left out if no function returns a *T and T has the same methods, since the pointer would only be a
+	// longer way to make the same calls.
 	_, isPointer := t.Go.(*types.Pointer)
 	isDetour := isPointer && !isReturned && types.NewMethodSet(t.Go).Len() == types.NewMethodSet(deref(t.Go)).Len()
 	for selection := range types.NewMethodSet(t.Go).Methods() {
@@ -236,7 +243,8 @@ func (c *Catalog) addUses(t *Type, o Options) {
 		if c.isGetter(method, signature, isOwn) && c.addType(signature.Results().At(0).Type(), t.depth+1) >= 0 {
 			t.Getters = append(t.Getters, method.Name())
 		}
-		// The methods of a foreign interface are worth calling where the package implements it, as with an http.Handler.
+		// The module's own methods are callable. So are those of a small interface that the package returns, such as an
+		// http.Handler, since the package probably implements it.
 		if !isDetour && (d != nil || isOwn && c.IsInModule(method.Pkg())) || isReturned && t.IsInterface() && t.Index != errorType && t.Go.Underlying().(*types.Interface).NumMethods() <= 2 {
 			c.add(&Func{Form: Method, Object: method, Declaration: d}, signature, types.NewParam(0, nil, receiverName(method), t.Go))
 		}
@@ -257,11 +265,13 @@ func receiverName(method *types.Func) string { return method.Signature().Recv().
 
 func isRequest(named *types.Named) bool { return named != nil && named.String() == "net/http.Request" }
 
+// addAssignments adds a Func that sets each field through a pointer to a struct. If the struct is not the module's own, it is an
+// http.Request, of which only a few fields are worth setting.
 func (c *Catalog) addAssignments(pointer *Type, isOwn bool) {
 	for _, field := range c.Types[pointer.Elem].Fields {
 		receiver := types.NewParam(0, nil, "", pointer.Go)
 		switch name := field.Var.Name(); {
-		case field.Var.Type().String() == "net/http.Header": // A literal would have to spell each key in its canonical form.
+		case field.Var.Type().String() == "net/http.Header": // Header.Set makes a key canonical, which a map literal would not.
 			set, _, _ := types.LookupFieldOrMethod(field.Var.Type(), true, nil, "Set")
 			c.add(&Func{Form: FieldMethod, Object: set, Field: name}, set.Type().(*types.Signature), receiver)
 		case isOwn || slices.Contains([]string{"RemoteAddr", "Host", "ContentLength"}, name):
@@ -278,7 +288,8 @@ func (c *Catalog) isGetter(method *types.Func, signature *types.Signature, isOwn
 	if !isOwn || method.Pkg() != c.Package {
 		return method.Name() == "String" || isRecorder(method) && method.Name() == "Header"
 	}
-	// A method that returns an error acts, and one that returns its own type makes something new.
+	// A method that returns an error is taken to perform an action, unless it is named Err. A method that returns its receiver's
+	// type makes a new value, and does not describe this one.
 	result := signature.Results().At(0).Type()
 	if types.Identical(deref(result), deref(method.Signature().Recv().Type())) || isError(result) && method.Name() != "Err" {
 		return false
@@ -299,7 +310,8 @@ func deref(t types.Type) types.Type {
 	return types.Unalias(t)
 }
 
-// MayChangeReceiver reports whether a call is worth making before another on the same value.
+// MayChangeReceiver reports whether a method may change its receiver, and so is worth calling before another on the same value. A
+// method that returns nothing, or only an error first, is assumed to, and so is one whose source is unknown.
 func (f *Func) MayChangeReceiver() bool {
 	if f.Declaration != nil && len(f.Results) > 0 && f.Results[0] != errorType {
 		return f.Declaration.ChangesReceiver

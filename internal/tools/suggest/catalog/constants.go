@@ -8,7 +8,7 @@ import (
 	"strconv"
 )
 
-// Constants returns the exported ones of an integer type.
+// Constants returns the exported constants of a named integer type.
 func (t *Type) Constants() (constants []*types.Const) {
 	for _, maker := range t.Makers {
 		if c, ok := maker.Object.(*types.Const); ok && t.Is(types.IsInteger) {
@@ -21,7 +21,8 @@ func (t *Type) Constants() (constants []*types.Const) {
 // HasConstants reports whether the values of an integer type have names.
 func (t *Type) HasConstants() bool { return len(t.Constants()) > 0 }
 
-// ConstantsFor returns the constant that has some value or, if the type's constants are flags, those that together make it up.
+// ConstantsFor returns the constant whose value is the decimal literal. If there is none and the type's constants are flags
+// (three or more, of one bit each), it returns the flags that add up to the value. Otherwise it returns none.
 func (t *Type) ConstantsFor(literal string) []*types.Const {
 	constants := t.Constants()
 	if i := slices.IndexFunc(constants, func(c *types.Const) bool { return c.Val().ExactString() == literal }); i >= 0 {

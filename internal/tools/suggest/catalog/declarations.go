@@ -20,7 +20,8 @@ type Declaration struct {
 
 	// IsSetter says that its purpose is to change a package-level variable, which a test would leave changed for all others.
 	IsSetter bool
-	// ChangesReceiver says that it, or a method that it calls on the receiver, assigns to part of that.
+	// ChangesReceiver says that it, or a method that it calls on the receiver, assigns to part of the receiver. A send or a go
+	// statement counts too, since its effects cannot be followed.
 	ChangesReceiver bool
 	// ReadsMachine says that it or a callee asks for something such as the number of processors, or a flag of the command line.
 	ReadsMachine bool
@@ -33,16 +34,17 @@ type Declaration struct {
 	// ComparesWithNil has the names of the variables and fields that it compares with nil.
 	ComparesWithNil map[string]bool
 
-	callers     []*Declaration
-	funcs       []*Func        // that call it: one for each kind of receiver, or each instance
-	variables   []types.Object // the package-level ones that it uses
-	onReceiver  []*Declaration // the callees that it calls on its own receiver
-	setsGlobal  bool
-	setsProcess bool         // it or a callee changes the environment or the working directory
-	handsOut    types.Type   // that of a package-level variable which it returns
-	builds      []types.Type // those of the composite literals that it returns
+	callers        []*Declaration
+	funcs          []*Func        // the Funcs that stand for it: one for each kind of receiver, or each generic instance
+	variables      []types.Object // the package-level variables that it uses
+	onReceiver     []*Declaration // the callees that it calls on its own receiver
+	setsGlobal     bool
+	setsProcess    bool         // it or a callee changes the environment or the working directory
+	returnedGlobal types.Type   // the type of a package-level pointer, map or slice that it returns
+	builds         []types.Type // the types of the composite literals that it returns
 }
 
+// readDeclarations collects the package's constants, variables and functions, and works out the facts of each [Declaration].
 func (c *Catalog) readDeclarations() {
 	for i, file := range c.files {
 		for node := range ast.Preorder(file) {
@@ -66,7 +68,8 @@ func (c *Catalog) readDeclarations() {
 	for _, d := range c.Declarations {
 		c.readBody(d)
 	}
-	c.findServants()
+	c.markServesExported()
+	// Facts pass from callees to their callers until nothing changes, which also settles recursive calls.
 	for changed := true; changed; {
 		changed = false
 		for _, d := range c.Declarations {
@@ -76,7 +79,8 @@ func (c *Catalog) readDeclarations() {
 			d.ChangesReceiver = d.ChangesReceiver || slices.ContainsFunc(d.onReceiver, func(callee *Declaration) bool { return callee.ChangesReceiver })
 			d.ReadsMachine = d.ReadsMachine || slices.ContainsFunc(d.Callees, func(callee *Declaration) bool { return callee.ReadsMachine })
 			d.setsProcess = d.setsProcess || slices.ContainsFunc(d.Callees, func(callee *Declaration) bool { return callee.setsProcess })
-			// A function that returns a value may fill a cache on the way, which harms no test.
+			// A function is meant to set state if it is not a method and returns no value, or if its name says so. Any other may
+			// only be filling a cache, which harms no test.
 			isMeantTo := !c.returnsValue(d) && d.Syntax.Recv == nil || setterName.MatchString(d.Syntax.Name.Name)
 			d.IsSetter = d.setsProcess || isMeantTo && (d.setsGlobal || slices.ContainsFunc(d.Callees, func(callee *Declaration) bool { return callee.IsSetter }))
 			changed = changed || before != d.inherited()
@@ -89,8 +93,9 @@ func (d *Declaration) inherited() [6]bool {
 	return [...]bool{d.IsPure, d.ChangesReceiver, d.IsSetter, d.ReadsMachine, d.setsProcess, d.StartsGoroutine}
 }
 
-// findServants sets ServesExported. What an initialiser refers to counts too, since it may fill a table that exported functions use.
-func (c *Catalog) findServants() {
+// markServesExported sets ServesExported. The functions that an initialiser refers to count too, since it may put them into a
+// table that exported functions use.
+func (c *Catalog) markServesExported() {
 	var queue []*Declaration
 	for _, d := range c.Declarations {
 		if d.Syntax.Name.IsExported() || d.Syntax.Name.Name == "init" {
@@ -129,7 +134,8 @@ func (c *Catalog) IsMadeBehindInterface(t *Type) bool {
 
 var setterName = regexp.MustCompile(`^(?i:set|register|replace|reset|enable|disable)($|[^a-z])`)
 
-// returnsValue reports whether a declaration returns more than whether it has succeeded, or a function that undoes it.
+// returnsValue reports whether a declaration returns a real value. An error, a success flag and a function (taken to undo the
+// call) do not count, since a setter may return those too.
 func (c *Catalog) returnsValue(d *Declaration) bool {
 	for result := range c.info.Defs[d.Syntax.Name].(*types.Func).Signature().Results().Variables() {
 		_, isFunc := result.Type().(*types.Signature)
@@ -141,6 +147,7 @@ func (c *Catalog) returnsValue(d *Declaration) bool {
 	return false
 }
 
+// readBody records the facts that a declaration's own body shows, before any are inherited from its callees.
 func (c *Catalog) readBody(d *Declaration) {
 	var receiver types.Object
 	if d.Syntax.Recv != nil && len(d.Syntax.Recv.List[0].Names) > 0 {
@@ -170,7 +177,7 @@ func (c *Catalog) readBody(d *Declaration) {
 		case *ast.ReturnStmt:
 			for _, result := range node.Results {
 				if v := c.rootOf(result); v != nil && v.Parent() == c.Package.Scope() && isShared(c.info.TypeOf(result)) {
-					d.handsOut = c.info.TypeOf(result)
+					d.returnedGlobal = c.info.TypeOf(result)
 				}
 				if address, ok := result.(*ast.UnaryExpr); ok {
 					result = address.X
@@ -213,6 +220,7 @@ func isShared(t types.Type) bool {
 	return false
 }
 
+// noteUse records what follows from a declaration's mention of an object: a callee, a package-level variable, or an impurity.
 func (c *Catalog) noteUse(d *Declaration, object types.Object) {
 	if object == nil || object.Pkg() == nil {
 		return
@@ -235,7 +243,7 @@ func (c *Catalog) noteUse(d *Declaration, object types.Object) {
 		d.variables, d.ReadsMachine = append(d.variables, object), d.ReadsMachine || c.isFlag(object)
 	}
 	// A package-level variable may hold any function, or a connection.
-	holdsAnything := isVar && object.Parent() == c.Package.Scope() && !isError(object.Type()) && !isPlainData(object.Type(), 0)
+	holdsAnything := isVar && object.Parent() == c.Package.Scope() && !isError(object.Type()) && !isSimpleData(object.Type(), 0)
 	if holdsAnything || (isFunc || isVar) && object.Pkg() != c.Package && !isHarmless(object.Pkg().Path()) {
 		d.IsPure = false
 	}
@@ -251,17 +259,18 @@ func (c *Catalog) isFlag(variable types.Object) bool {
 	return false
 }
 
-func isPlainData(t types.Type, depth int) bool {
+// isSimpleData reports whether a type holds only data, and so no function or interface that could lead outside the process.
+func isSimpleData(t types.Type, depth int) bool {
 	const deepest = 4
 	switch under := t.Underlying().(type) {
 	case *types.Basic:
 		return true
 	case interface{ Elem() types.Type }:
-		return depth < deepest && isPlainData(under.Elem(), depth+1)
+		return depth < deepest && isSimpleData(under.Elem(), depth+1)
 	case *types.Struct:
 		named, ok := t.(*types.Named)
 		return ok && isHarmless(named.Obj().Pkg().Path()) ||
-			!slices.ContainsFunc(slices.Collect(under.Fields()), func(field *types.Var) bool { return !isPlainData(field.Type(), depth+1) })
+			!slices.ContainsFunc(slices.Collect(under.Fields()), func(field *types.Var) bool { return !isSimpleData(field.Type(), depth+1) })
 	}
 	return false
 }
@@ -273,7 +282,7 @@ func isHarmless(path string) bool {
 		path == "io" || path == "path" || path == "net/url"
 }
 
-// rootOf returns the variable that an expression is a part of, or nil.
+// rootOf returns the variable that an expression is a part of, such as v for v.items[0].name, or nil.
 func (c *Catalog) rootOf(e ast.Expr) types.Object {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.Ident:
@@ -293,7 +302,8 @@ func (c *Catalog) rootOf(e ast.Expr) types.Object {
 	return nil
 }
 
-// implementations returns the declarations that a call of f may run.
+// implementations returns the declarations that a call of f may run. For a method of an interface, these are all the package's
+// methods of that name.
 func (c *Catalog) implementations(f *types.Func) (found []*Declaration) {
 	if d := c.byObject[f.Origin()]; d != nil {
 		return []*Declaration{d}

@@ -8,9 +8,9 @@ type instance struct {
 	result    types.Type
 }
 
-// instances returns a generic type or signature with some plain type arguments that meet its constraints.
-// Any other type is its own only instance. The choice depends only on the constraints, so a constructor's
-// instance returns that of its type.
+// instances instantiates a generic type or signature with up to two sets of simple type arguments that meet its constraints. A
+// type that is not generic is its own only instance. The choice depends only on the constraints, so NewSet[T] and Set[T] get the
+// same arguments, and the constructor's result is a type in the catalog.
 func instances(t types.Type) (found []instance) {
 	const most, mostParameters = 2, 4
 	generic, ok := t.(interface{ TypeParams() *types.TypeParamList })

@@ -6,7 +6,9 @@ import (
 	"strings"
 )
 
-// A helper is a member of the standard library with which tests make arguments for a package that imports another.
+// A helper names members of the standard library with which tests make arguments. If the user's package imports ifImported, or
+// that is empty, the catalog gets the space-separated names from the package at path. For example, a package that imports io
+// probably takes readers, so its catalog gets strings.NewReader.
 type helper struct{ ifImported, path, names string }
 
 func helpers() []helper {
@@ -80,7 +82,7 @@ func (c *Catalog) addHelpers() {
 // MakesRequest reports whether the Func is httptest.NewRequest, whose parameters are a method, a target and a body.
 func (f *Func) MakesRequest() bool { return f.Is("net/http/httptest.NewRequest") }
 
-// Is reports whether the Func is a member of the standard library, such as "os.ReadFile".
+// Is reports whether the Func is the function with the given import path and name, such as "os.ReadFile".
 func (f *Func) Is(name string) bool {
 	return f.Form == Function && f.Object.Pkg().Path()+"."+f.Object.Name() == name
 }

@@ -22,7 +22,7 @@ func (c *Catalog) position(file string, offset int) token.Pos {
 	return token.NoPos
 }
 
-// DeclarationAt returns the one that holds a byte of a file, or nil.
+// DeclarationAt returns the declaration that holds a byte of a file, or nil.
 func (c *Catalog) DeclarationAt(file string, offset int) *Declaration {
 	at := c.position(file, offset)
 	for _, d := range c.Declarations {
@@ -33,12 +33,12 @@ func (c *Catalog) DeclarationAt(file string, offset int) *Declaration {
 	return nil
 }
 
-// Constants returns those of all the package's code, in and outside functions.
+// Constants returns the values of all constant expressions in the package, inside and outside functions.
 func (c *Catalog) Constants() []constant.Value {
 	return c.constantsWhere(func(ast.Expr) bool { return true })
 }
 
-// ConstantsBeside returns those on the line that holds a byte of a file.
+// ConstantsBeside returns the values of the constant expressions on the line that holds a byte of a file.
 func (c *Catalog) ConstantsBeside(file string, offset int) []constant.Value {
 	at := c.fset.PositionFor(c.position(file, offset), false)
 	return c.constantsWhere(func(e ast.Expr) bool {
@@ -56,8 +56,8 @@ func (c *Catalog) constantsWhere(isWanted func(ast.Expr) bool) (values []constan
 	return values
 }
 
-// Entries returns the functions that lead to a byte of a file, the nearest first. For one in the initialiser of a variable,
-// they are those that lead to a use of that.
+// Entries returns the functions whose calls may lead to a byte of a file, the nearest in the call graph first. If the byte lies
+// in the initialiser of a package-level variable, they are the functions that lead to a use of the variable.
 func (c *Catalog) Entries(file string, offset int) (entries []*Func) {
 	at := c.position(file, offset)
 	queue := slices.DeleteFunc(slices.Clone(c.Declarations), func(d *Declaration) bool {
@@ -101,7 +101,8 @@ func (c *Catalog) Constraint(file string) string {
 	return ""
 }
 
-// Flipped returns the expression for a switch's other value. Variable is how the code refers to it.
+// Flipped returns the expression that a test assigns to the switch with the given name: the opposite of its initial value if that
+// is constant, and otherwise its negation. Variable is how the test refers to the switch, such as "pkg.Strict".
 func (c *Catalog) Flipped(variable, name string) string {
 	spec := c.specs[c.Package.Scope().Lookup(name)].(*ast.ValueSpec)
 	i := slices.IndexFunc(spec.Names, func(declared *ast.Ident) bool { return declared.Name == name })
@@ -114,7 +115,8 @@ func (c *Catalog) Flipped(variable, name string) string {
 	return "!" + variable
 }
 
-// IsKnownToCallers reports whether a name in a declaration is that of a parameter, or of something that the package exports.
+// IsKnownToCallers reports whether a name in a declaration means something to its callers: it is exported, predeclared, or the
+// name of a parameter.
 func (c *Catalog) IsKnownToCallers(d *Declaration, name string) bool {
 	return token.IsExported(name) || types.Universe.Lookup(name) != nil ||
 		slices.ContainsFunc(d.funcs, func(f *Func) bool { return slices.Contains(f.Names, name) })

@@ -11,43 +11,44 @@ import (
 
 const errorType = executor.ErrorType
 
-// A Type is one that a test in the package can spell.
+// A Type is a Go type that a test in the package can spell. Types refer to each other by their index in [Catalog.Types].
 type Type struct {
 	Index int
 	Go    types.Type
-	// Elem and Key are those of a pointer, slice, array or map, and otherwise -1. So they are where a test cannot spell them.
+	// Elem is the element type of a pointer, slice, array or map, and Key is the key type of a map. Each is -1 if there is no
+	// such type, or if a test cannot spell it.
 	Elem, Key int
-	Fields    []Field // the exported ones that a test can spell
-	IsOpaque  bool    // it is a struct with fields that are not among those
+	Fields    []Field // the exported fields that a test can spell
+	IsOpaque  bool    // It is a struct with fields that are not among Fields.
 	Results   []int   // of a function type
 	Getters   []string
 	Exported  bool // a test in another package can spell it too
 
-	// Makers return a value of the type. Users take one as their receiver, and Takers as any argument.
+	// Makers return a value of the type. Users take such a value as their receiver, and Takers as any argument.
 	Makers        []Maker
 	Users, Takers []*Func
 	// Implementers lists, for an interface, the types whose values are worth putting into it.
 	Implementers []int
 
-	Pointer *Type // to it, if the catalog has that
+	Pointer *Type // the pointer to this type, if the catalog has it
 
 	name  string // as package types spells it, which is too slow to work out for every value
-	depth int    // the fewest steps from a signature to it
+	depth int    // how many fields and getters lay between a signature and the type, when it was first added
 }
 
-// A Field is one of a struct.
+// A Field is a field of a struct, with the index of its type.
 type Field struct {
 	Var  *types.Var
 	Type int
 }
 
-// A Maker is one result of a function.
+// A Maker is a way to get a value: a function, and the index of the result to take.
 type Maker struct {
 	*Func
 	Result int
 }
 
-// IsInterface reports whether the type is one.
+// IsInterface reports whether the type is an interface.
 func (t *Type) IsInterface() bool { return types.IsInterface(t.Go) }
 
 // Is reports whether the type is a basic one with a property, such as [types.IsInteger].
@@ -68,7 +69,7 @@ func (t *Type) IsEmptyInterface() bool {
 	return ok && under.Empty()
 }
 
-// IsStruct reports whether the type is one.
+// IsStruct reports whether the type is a struct.
 func (t *Type) IsStruct() bool {
 	_, ok := t.Go.Underlying().(*types.Struct)
 	return ok
@@ -89,10 +90,12 @@ func (t *Type) IsReference() bool {
 	return false
 }
 
-// HidesSetUp reports whether the type has hidden fields that its zero value may leave unready. An empty bytes.Buffer is fit for use.
+// HidesSetUp reports whether the type has hidden fields, which a constructor may have to initialise before a value works. A
+// bytes.Buffer is exempt, since its zero value is ready for use.
 func (t *Type) HidesSetUp() bool { return t.IsOpaque && t.name != "bytes.Buffer" }
 
-// MayHoldNil reports whether a value of the type, in which only some fields are set, is or has a nil that code may trip over.
+// MayHoldNil reports whether a value of the type is or contains a nil that code may trip over, if only the fields named in set
+// are given and all else is zero.
 func (t *Type) MayHoldNil(c *Catalog, set []string) bool {
 	return t.IsReference() && t.Index != errorType || t.HidesSetUp() && !t.IsTime() || slices.ContainsFunc(t.Fields, func(field Field) bool {
 		return !slices.Contains(set, field.Var.Name()) && c.Types[field.Type].MayHoldNil(c, nil)
@@ -135,7 +138,8 @@ func (t *Type) IsBufferPointer() bool { return t.name == "*bytes.Buffer" }
 // IsDuration reports whether the type is [time.Duration].
 func (t *Type) IsDuration() bool { return t.name == "time.Duration" }
 
-// addUsualTypes adds those that the executor expects, in its order, and then what an empty interface usually holds.
+// addUsualTypes adds the types that the executor expects at fixed indexes, from [executor.BoolType] on, and then the types that
+// an empty interface usually holds.
 func (c *Catalog) addUsualTypes() {
 	text, anything := types.Typ[types.String], types.NewInterfaceType(nil, nil).Complete()
 	for _, t := range []types.Type{
@@ -150,7 +154,7 @@ func (c *Catalog) addUsualTypes() {
 	c.usualTypes = len(c.Types)
 }
 
-// assertedTypes returns those that the code looks for in an interface.
+// assertedTypes returns the types that the package names in type assertions and type switches.
 func (c *Catalog) assertedTypes() (asserted []types.Type) {
 	add := func(expressions ...ast.Expr) {
 		for _, e := range expressions {
@@ -174,7 +178,8 @@ func (c *Catalog) assertedTypes() (asserted []types.Type) {
 
 // addType returns the index of a type, or -1 if a test cannot spell it.
 func (c *Catalog) addType(t types.Type, depth int) int {
-	// One field of an http.Request leads to half of the standard library.
+	// The fields of other modules' structs are followed only this deep, since those of an http.Request alone lead to half of the
+	// standard library.
 	const deepestForeign = 2
 	t = types.Unalias(t)
 	if index, ok := c.indexOf.At(t).(int); ok {
@@ -200,7 +205,7 @@ func (c *Catalog) addType(t types.Type, depth int) int {
 	case *types.Struct:
 		for field := range under.Fields() {
 			index, isOwn := -1, c.IsInModule(field.Pkg())
-			if field.Exported() && !executor.IsDeprecated(field.Pkg().Path(), field.Name()) && (isOwn || depth < deepestForeign && !isForeignStruct(c, field.Type()) || isKeyToHTTP(field)) {
+			if field.Exported() && !executor.IsDeprecated(field.Pkg().Path(), field.Name()) && (isOwn || depth < deepestForeign && !isForeignStruct(c, field.Type()) || isEssentialHTTPField(field)) {
 				index = c.addType(field.Type(), depth+1)
 			}
 			if added.IsOpaque = added.IsOpaque || index < 0; index >= 0 {
@@ -217,8 +222,8 @@ func isForeignStruct(c *Catalog, t types.Type) bool {
 	return ok && isStruct && !c.IsInModule(named.Obj().Pkg())
 }
 
-// isKeyToHTTP reports whether a field is a recorder's body or a request's URL, which most tests of a handler look at.
-func isKeyToHTTP(field *types.Var) bool {
+// isEssentialHTTPField reports whether a field is a recorder's body or a request's URL, which most tests of a handler look at.
+func isEssentialHTTPField(field *types.Var) bool {
 	return slices.Contains([]string{"net/http/httptest.Body", "net/http.URL"}, field.Pkg().Path()+"."+field.Name())
 }
 
@@ -298,7 +303,8 @@ func (c *Catalog) link() {
 			if c.SharesResult(f) {
 				break
 			}
-			// Any error would do as an argument, and one from a failed call makes an odd test.
+			// An error argument comes only from a variable or from package errors. Taking it from some call that fails would make
+			// a confusing test.
 			if result != errorType || len(f.Params) == 0 && f.Form == Named || f.Object != nil && f.Object.Pkg() != nil && f.Object.Pkg().Path() == "errors" {
 				c.Types[result].Makers = append(c.Types[result].Makers, Maker{f, i})
 			}

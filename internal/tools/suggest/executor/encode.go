@@ -12,12 +12,13 @@ import (
 // An encoder describes a value at run time as a Value.
 type encoder struct {
 	*machine
-	room int // for more nodes
+	room int // how many more nodes the Value may have
 	// mustBeExact asks for a Value that is equal to the original by reflect.DeepEqual, on any machine.
 	mustBeExact bool
-	isLossy     bool
+	isLossy     bool // Some part has been encoded as Unknown.
 }
 
+// encodeWhole encodes a value, and reports whether the result describes all of it.
 func (e *encoder) encodeWhole(value reflect.Value) (v Value, isWhole bool) {
 	v = e.encode(value)
 	return v, !e.isLossy && e.index(value.Type()) >= 0
@@ -70,6 +71,7 @@ func (e *encoder) encode(value reflect.Value) Value {
 	return v
 }
 
+// encodeEntries returns a map's keys and values alternately, sorted by the key's text so that every run gives the same order.
 func (e *encoder) encodeEntries(value reflect.Value) []Value {
 	var entries [][]Value
 	for entry := value.MapRange(); e.room >= 0 && entry.Next(); {
@@ -106,6 +108,7 @@ func (e *encoder) asVariable(value reflect.Value) (Value, bool) {
 	return Value{}, false
 }
 
+// literalOf returns the text of a [Literal] for a value. It reports false if there is none, as for NaN, an address or nil bytes.
 func literalOf(value reflect.Value) (text string, ok bool) {
 	switch kind := value.Kind(); {
 	case kind == reflect.String:

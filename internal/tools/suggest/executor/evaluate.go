@@ -17,15 +17,16 @@ const TempName = "file"
 // An evaluation is one run of a program.
 type evaluation struct {
 	*machine
-	nodes    int // evaluated so far
+	nodes    int // how many have been evaluated, which is the next node's number in the order of [Value.Walk]
 	subjects []subject
-	self     reflect.Value // that is being prepared
-	dirs     []string
+	self     reflect.Value // what a Self node stands for: the value of the enclosing Prepared node
+	dirs     []string      // the temporary directories to remove afterwards
 	// afterCalls is called once the program has made its last call, before anything is observed.
 	afterCalls func()
 }
 
-// A subject is a node whose value the program may change.
+// A subject is a node whose value the program may change, such as a pointer argument or a file. It is observed after the last
+// call.
 type subject struct {
 	node  int
 	kind  Kind
@@ -49,7 +50,7 @@ func (e *evaluation) run(program *Value) (outcome Outcome) {
 		}
 	}()
 	o := &observer{machine: e.machine}
-	if program.Kind != Call { // Shrinking asks what a part of a program is worth.
+	if program.Kind != Call { // Shrinking also runs a part of a program, to learn its value.
 		o.observe(-1, e.evaluate(program))
 		return Outcome{Status: Returned, Observations: o.found}
 	}
@@ -65,12 +66,14 @@ func (e *evaluation) run(program *Value) (outcome Outcome) {
 	return Outcome{Status: Returned, Observations: o.found}
 }
 
+// call evaluates a call's arguments and makes the call. If isLast is set, it is the program's last call, the one under test.
 func (e *evaluation) call(v *Value, isLast bool) []reflect.Value {
 	arguments := make([]reflect.Value, len(v.Items))
 	for i := range v.Items {
 		node, item := e.nodes, &v.Items[i]
 		arguments[i] = e.evaluate(item)
-		// What an earlier call was given can change too, if that is a buffer which it has kept to write to.
+		// The last call may change any argument that it gets by reference. It may also write to a pointer to a zero value, such
+		// as an empty buffer, that an earlier call was given and has kept.
 		switch kind := arguments[i].Kind(); {
 		case isLast && (kind == reflect.Pointer || kind == reflect.Map || kind == reflect.Slice || kind == reflect.Interface),
 			item.Kind == Pointer && item.Items[0].Kind == Zero:
@@ -84,7 +87,8 @@ func (e *evaluation) call(v *Value, isLast bool) []reflect.Value {
 	return f.Call(arguments)
 }
 
-// callOrGiveUp makes a call that must succeed for the program to mean anything.
+// callOrGiveUp makes a call that builds or prepares an argument. If the call returns an error, the program is [Unusable], unless
+// isErrorWanted says that the error itself is the argument.
 func (e *evaluation) callOrGiveUp(v *Value, isErrorWanted bool) []reflect.Value {
 	results := e.call(v, false)
 	if last := len(results) - 1; last >= 0 && !isErrorWanted && results[last].Type() == e.types[ErrorType] && !results[last].IsNil() {
@@ -175,7 +179,8 @@ func setLiteral(value reflect.Value, text string) {
 	}
 }
 
-// callback makes a function that logs the arguments of each call that are numbers, strings or booleans. It keeps the others of the last call.
+// callback makes the function for a [Callback] node. The function logs the numbers, strings and booleans that each call passes,
+// and keeps all the arguments of the latest call.
 func (e *evaluation) callback(node int, v *Value) reflect.Value {
 	const longestLog = 1000
 	t := e.types[v.Type]

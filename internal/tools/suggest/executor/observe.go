@@ -16,7 +16,8 @@ const (
 	largestValue  = 14 // in nodes
 )
 
-// An observer finds what exported means can tell of some values. It lists the plainest observations first.
+// An observer lists what a test could learn of some values through exported fields and methods. It lists the simplest
+// observations first.
 type observer struct {
 	*machine
 	subject int
@@ -67,6 +68,8 @@ func (o *observer) exactly(value reflect.Value) (Value, bool) {
 	return e.encodeWhole(value)
 }
 
+// visit adds the observations of a value, and then those of its getters' results and its parts. Path leads from the subject to
+// the value, and depth is the number of its steps.
 func (o *observer) visit(path string, value reflect.Value, depth int) {
 	kind := value.Kind()
 	if value.Type() == o.types[ErrorType] || kind == reflect.Pointer || kind == reflect.Func {
@@ -104,7 +107,7 @@ func (o *observer) visit(path string, value reflect.Value, depth int) {
 	if depth == deepestPath || kind == reflect.Interface && value.IsNil() {
 		return
 	}
-	// Where the whole value is known, its methods add nothing. A fault in one of those is for a test of that method.
+	// If the whole value can be compared, its getters add nothing. A fault in a getter is for that method's own test to find.
 	if isExact && kind != reflect.Pointer {
 		return
 	}
@@ -116,6 +119,7 @@ func (o *observer) visit(path string, value reflect.Value, depth int) {
 	o.visitParts(path, value, depth)
 }
 
+// visitParts visits fields and the first few elements. In a path, ".*" stands for following a pointer.
 func (o *observer) visitParts(path string, value reflect.Value, depth int) {
 	if value.Kind() == reflect.Pointer && value.Elem().Kind() != reflect.Struct {
 		o.visit(path+".*", value.Elem(), depth+1)
@@ -137,13 +141,14 @@ func (o *observer) visitParts(path string, value reflect.Value, depth int) {
 	}
 }
 
-// IsDeprecated reports whether a field of some package is a recorder's HeaderMap, which linters refuse. The recorder's method
-// Header tells the same.
+// IsDeprecated reports whether a field is httptest.ResponseRecorder.HeaderMap, whose use linters refuse. The recorder's method
+// Header gives the same information. Path is the import path of the field's package.
 func IsDeprecated(path, field string) bool {
 	return path == "net/http/httptest" && field == "HeaderMap"
 }
 
-// visitError lists every sentinel that matches. A mutant that only adds one passes a test's errors.Is for the others.
+// visitError observes an error. It lists every sentinel that matches, not only the first. Otherwise a mutant that merely adds a
+// matching sentinel could seem to differ, although a test's errors.Is for the original sentinel would still pass.
 func (o *observer) visitError(path string, err error) {
 	for i, variable := range o.variables {
 		if sentinel, ok := variable.Interface().(error); ok && errors.Is(err, sentinel) {

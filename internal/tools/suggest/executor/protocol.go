@@ -6,7 +6,8 @@ package executor
 
 import "time"
 
-// A Value describes a Go expression. A program is a Value that is a call.
+// A Value describes a Go expression, as a tree of nodes. A program is a Value that is a call. Its root is the "last call", since
+// the calls that make its arguments run first: in Parse("1.2").Compare(nil), the last call is Compare.
 type Value struct {
 	Kind Kind
 	Type int // an index of [Catalog.Types]
@@ -14,7 +15,8 @@ type Value struct {
 	// Func is an index of [Catalog.Funcs], and Result one of that function's results.
 	Func, Result int
 	Items        []Value
-	// Fields are those of a Struct. In a program's last call, they are the Switches to flip while it runs.
+	// Fields names the fields that a Struct sets. In a program's last call, it names the [Catalog.Switches] to flip while the
+	// program runs.
 	Fields []string
 }
 
@@ -26,16 +28,16 @@ const (
 	Zero     Kind = iota
 	Literal       // Text is a boolean, a number, a string, bytes, or a time in RFC 3339
 	List          // Items are the elements of a slice or an array
-	Map           // Items are keys and their values by turns
+	Map           // Items are keys and their values, alternately
 	Struct        // Items are the values of Fields
-	Pointer       // to its one item
-	Call          // of Func, with Items as the arguments; a receiver is the first, and a variadic one is a slice
-	Prepared      // the first item, after the calls that the others make on it
-	Self          // in such a call, the value that is being prepared
+	Pointer       // a pointer to Items[0]
+	Call          // a call of Func with Items; a receiver is the first item, and variadic arguments are one slice
+	Prepared      // Items[0], after the calls in the remaining Items have been made on it
+	Self          // in a call of a Prepared value, the value that is being prepared
 	Callback      // a function that logs its calls, and returns Items
 	File          // the path of a temporary file that holds Text
 	NoFile        // a path in an empty temporary directory
-	Dir           // that directory itself
+	Dir           // the path of an empty temporary directory
 	Unknown       // a recorded argument that no Value can describe
 )
 
@@ -54,8 +56,8 @@ type Catalog struct {
 // A Switch is a boolean variable that a program may set.
 type Switch struct {
 	Variable *bool
-	// Other returns the value that a test would assign. To negate the variable instead would show a mutant of its initial value,
-	// which that test overwrites.
+	// Other returns the value that a test would assign, which is a constant where the initial value is one. Negating the variable
+	// instead would make a mutant of its initial value seem to differ, although the test overwrites that value.
 	Other func() bool
 }
 
@@ -69,7 +71,7 @@ type Batch struct {
 	Patience   time.Duration // how long one job may take
 	Limit      time.Duration // after how long no further job starts, unless it is zero
 	Marks      bool          // report the marks of each job
-	// Enough, unless it is zero, ends the batch once that many jobs have not given what they expected.
+	// Enough, unless it is zero, ends the batch once that many jobs have given a digest other than their Expect.
 	Enough int
 }
 
@@ -79,7 +81,7 @@ type Job struct {
 	// Elsewhere runs it at another time, in another zone and without standard input, to bring out what depends on those.
 	Elsewhere bool
 	Detail    bool   // report the observations, and not only their digest
-	Expect    uint64 // a digest, or zero
+	Expect    uint64 // the digest of the program's unmutated run, or zero if none is expected
 }
 
 // An Outcome is what came of a Job.
@@ -91,13 +93,14 @@ type Outcome struct {
 	Panic       string
 	Stack       []string
 	Marks       []byte       // as in a wire.MarksRecord
-	Comparisons []Comparison // that came close to a boundary
+	Comparisons []Comparison // the operands of the first few comparisons at sites that were not yet infected
 }
 
 // A Status says how a Job ended.
 type Status uint8
 
-// The statuses. The last three end the process, so it is gomut that finds them.
+// The statuses. Hangs, Crashed and Escapes end the process, so the executor cannot report them. The driver infers them from how
+// the process ended.
 const (
 	Returned Status = iota + 1
 	Unusable        // a call that was to make an argument returned an error
@@ -125,7 +128,8 @@ type Observation struct {
 	Value   Value
 }
 
-// ArgumentOf returns the subject for what the Callback at a node was last given as one of its parameters.
+// ArgumentOf returns the [Observation.Subject] for an argument of a callback: the value that the [Callback] at a node received
+// for the given parameter in its latest call.
 func ArgumentOf(node, parameter int) int {
 	const beyondAllNodes = 1 << 20
 	return node + (parameter+1)*beyondAllNodes
@@ -159,7 +163,7 @@ const (
 
 // A Recorded is a call that one of the user's tests has made.
 type Recorded struct {
-	Declaration int
+	Declaration int // an index of the declarations in package catalog's Catalog
 	Arguments   []Value
 }
 
@@ -171,7 +175,7 @@ func (v *Value) Walk(visit func(*Value)) {
 	}
 }
 
-// Switches returns those that a program flips.
+// Switches returns the names of the boolean variables that a program flips.
 func (v *Value) Switches() []string {
 	if v.Kind != Call {
 		return nil

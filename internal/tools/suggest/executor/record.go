@@ -20,8 +20,8 @@ type Recorder struct {
 	output *gob.Encoder
 }
 
-// NewRecorder returns one that writes a gob of each new [Recorded] to a file, or nil if that file exists.
-// So a test that starts its own binary again leaves the recording to the parent.
+// NewRecorder returns a Recorder that writes a gob of each distinct [Recorded] to a file. It returns nil if the file already
+// exists, so if a test starts its own binary again, only the parent process records.
 func NewRecorder(c Catalog, declarations int, path string) *Recorder {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
@@ -30,7 +30,7 @@ func NewRecorder(c Catalog, declarations int, path string) *Recorder {
 	return &Recorder{machine: newMachine(c), counts: make([]atomic.Int64, declarations), seen: map[string]bool{}, output: gob.NewEncoder(file)}
 }
 
-// Record takes a call of a declaration, with a pointer to each of its arguments. One that has no name is nil.
+// Record notes a call of a declaration. Each argument is a pointer to a parameter, or nil for a parameter that has no name.
 func (r *Recorder) Record(declaration int, arguments ...any) {
 	const firstCalls, room, longestArgument = 300, 60, 8 << 10
 	if r == nil || r.counts[declaration].Add(1) > firstCalls {
@@ -51,6 +51,6 @@ func (r *Recorder) Record(declaration int, arguments ...any) {
 	defer r.mu.Unlock()
 	if key := fmt.Sprint(call); !r.seen[key] {
 		r.seen[key] = true
-		_ = r.output.Encode(call) // The search only starts from fewer calls.
+		_ = r.output.Encode(call) // After an error the search merely has fewer calls to start from.
 	}
 }

@@ -18,7 +18,7 @@ func seal(call uintptr, filter []uint64) error {
 	}{uint16(len(filter)), &filter[0]}
 	thread, _, errno := syscall.Syscall(call, setModeFilter, allThreads, uintptr(unsafe.Pointer(&program)))
 	runtime.KeepAlive(filter)
-	if errno == 0 && thread != 0 { // That thread has a filter of its own.
+	if errno == 0 && thread != 0 { // The kernel names a thread that has a conflicting filter of its own.
 		errno = syscall.EBUSY
 	}
 	if errno != 0 {

@@ -24,11 +24,12 @@ type Host struct {
 	Bubble func(func())
 	// TakeMarks returns the marks since it was last called.
 	TakeMarks func() []byte
-	// WatchComparisons has the sites that are not infected yet tell the type and the bits of their operands.
+	// WatchComparisons registers a function that comparison sites call while they are not yet infected. It receives the site's
+	// cell, a zero value of the operands' type, and the bits of both operands.
 	WatchComparisons func(func(cell uint32, zero any, left, right uint64))
 }
 
-// A machine is a catalog, ready for use.
+// A machine is a [Catalog] turned into reflect types and values, ready to run programs.
 type machine struct {
 	Catalog
 	types     []reflect.Type
@@ -68,7 +69,6 @@ func Serve(c Catalog, host Host, batchFile string) error {
 			return err
 		}
 	}
-	// The file shows gomut that the process has come this far.
 	output, err := os.Create(batch.Output)
 	if err != nil {
 		return err
@@ -91,7 +91,8 @@ func (m *machine) serve(batch Batch, host Host, output io.Writer) error {
 			break
 		}
 		watchdog.Reset(batch.Patience)
-		// What only the getters of a result reach is not what the program is about, so its marks are taken before those run.
+		// The marks are taken before the results are observed. Observing calls getters, and a site that only a getter reaches is
+		// not what the program tests.
 		var marks []byte
 		var compared []Comparison
 		takeMarks := sync.OnceFunc(func() {
@@ -108,6 +109,7 @@ func (m *machine) serve(batch Batch, host Host, output io.Writer) error {
 		}
 		hash := fnv.New64a()
 		fmt.Fprint(hash, outcome.Status, outcome.Observations)
+		// The low bit is set because a zero Job.Expect means that nothing is expected.
 		outcome.Digest = hash.Sum64() | 1
 		if job.Expect != 0 && job.Expect != outcome.Digest {
 			surprises++
@@ -124,8 +126,9 @@ func (m *machine) serve(batch Batch, host Host, output io.Writer) error {
 
 // run carries out a job under a fake clock. That makes sleeping cost nothing, and shows a deadlock at once.
 func (m *machine) run(job Job, host Host, afterCalls func()) (outcome Outcome) {
-	// The fake clock starts in 2000, which here is still a Friday afternoon in December. Elsewhere it is a Sunday morning
-	// in February of a leap year. A test that is written today runs between the two.
+	// The fake clock starts at 2000-01-01 UTC, which in the zone "Here" is a Friday afternoon in December. A job with Elsewhere
+	// runs on a Sunday morning in February of the leap year 2060. So a result that depends on the date differs between the two,
+	// and the date on which a real test runs lies between them.
 	const longSleep = 20 * time.Millisecond
 	later := time.Date(2060, 2, 15, 2, 10, 7, 987654321, time.UTC)
 	time.Local = time.FixedZone("Here", -8*60*60)
@@ -173,7 +176,8 @@ func stack() (places []string) {
 	return places
 }
 
-// comparisons keeps the first few that a job makes. Its goroutines may make them at the same time.
+// comparisons keeps the first few comparisons of numbers that a job makes, at most two for each site. The job's goroutines may
+// add them concurrently.
 type comparisons struct {
 	kept [48]Comparison
 	n    atomic.Int32
@@ -195,6 +199,7 @@ func (c *comparisons) add(cell uint32, zero any, left, right uint64) {
 	}
 }
 
+// fromBits returns the number that some bits stand for in the type of zero.
 func fromBits(zero reflect.Value, bits uint64) float64 {
 	switch unused := 64 - zero.Type().Bits(); {
 	case zero.CanInt():

@@ -17,7 +17,7 @@ type Bug struct {
 	Panic, At string
 }
 
-// noteBug keeps the plainest program for each place that panics, and each function that hangs.
+// noteBug keeps the least odd program for each place that panics, and for each function that hangs.
 func (s *searcher) noteBug(program value, outcome executor.Outcome) {
 	if outcome.Status != executor.Panicked && outcome.Status != executor.Hangs || !s.isFair(program) {
 		return
@@ -58,7 +58,8 @@ func (s *searcher) isFair(program value) bool {
 	return fair
 }
 
-// confirmBugs shrinks the panics, and gives the first few hangs more time.
+// confirmBugs runs each noted bug again with more patience, and returns those that recur. It shrinks the panics. It tries only
+// the first few hangs, and does not shrink them, since each costs the whole patience.
 func (s *searcher) confirmBugs(ctx context.Context, deadline time.Time) (bugs []Bug, err error) {
 	const patience, mostHangs, mostSteps = 2 * time.Second, 2, 8
 	hangs := 0
@@ -93,7 +94,7 @@ func (s *searcher) confirmBugs(ctx context.Context, deadline time.Time) (bugs []
 			bugs = append(bugs, bug)
 		}
 	}
-	// A panic with the package's own words is more likely to be meant.
+	// Runtime errors come first, since a panic with the package's own message is more likely to be intended.
 	slices.SortStableFunc(bugs, func(a, b Bug) int {
 		return strings.Count(b.Panic, "runtime error") - strings.Count(a.Panic, "runtime error")
 	})

@@ -13,9 +13,12 @@ import (
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
 
-// This file decides what a test may check, and what it does.
+// This file decides which observations a test may check, and which of those it does check.
+//
+// An observation's Subject is negative for a result of the last call: -1 for the first, -2 for the second. Otherwise it numbers a
+// node of the program, so 1 is the receiver or the first argument.
 
-// noError is the subject that stands for the error of a call which returns none.
+// noError is what [ErrorSubject] returns for a call that has no error result. No observation has this subject.
 const noError = 1 << 30
 
 // ErrorSubject returns the subject of the observations that tell of a program's error.
@@ -33,7 +36,8 @@ func (c *Case) Fails(errorSubject int) bool {
 	})
 }
 
-// isCheckable reports whether a test would check anything, and could say whether the call fails.
+// isCheckable reports whether the steady observations give a test anything to check. For a call with an error result, they must
+// include whether the error is nil.
 func (s *searcher) isCheckable(program value, steady []executor.Observation) bool {
 	subject := ErrorSubject(s.Options.Catalog, program)
 	return slices.ContainsFunc(steady, func(o executor.Observation) bool {
@@ -45,7 +49,7 @@ func (s *searcher) isCheckable(program value, steady []executor.Observation) boo
 var incidental = regexp.MustCompile(`0x[0-9a-f]{6,}|\.(go|s):\d|goroutine \d|\bgo1\.\d|gomut|%!|2562047h`)
 
 // isPortable reports whether an observation that is steady here would also hold on another machine, with another version of Go,
-// and after a change to what the package keeps to itself.
+// and after a change to the package's unexported names.
 func (s *searcher) isPortable(program value, o executor.Observation) bool {
 	portable := (o.Aspect != executor.Message || s.isOwnMessage(program, o.Value.Text)) &&
 		(IsExported(s.Options.Catalog, o.Value) || !IsExported(s.Options.Catalog, program))
@@ -56,9 +60,9 @@ func (s *searcher) isPortable(program value, o executor.Observation) bool {
 	return portable
 }
 
-// isBeside reports whether an observation is that of a package-level variable, or of a receiver which the last call does not change. It tells of another method,
-// and belongs in the test of that one.
-func (s *searcher) isBeside(program value, o executor.Observation) bool {
+// isUnrelated reports whether an observation says nothing about the last call: it is of a package-level variable that is the
+// first argument, or of a receiver that the call does not change. Such a check belongs in the test of another method.
+func (s *searcher) isUnrelated(program value, o executor.Observation) bool {
 	f := s.Funcs[program.Func]
 	isOfVariable := o.Subject == 1 && program.Items[0].Kind == executor.Call && s.Funcs[program.Items[0].Func].Form == catalog.Named
 	return isOfVariable || isOfOwnReceiver(f, o) && !f.MayChangeReceiver()
@@ -70,16 +74,17 @@ func isOfOwnReceiver(last *catalog.Func, o executor.Observation) bool {
 	return o.Subject == receiver && last.Form == catalog.Method && last.Declaration != nil
 }
 
-// arePortable reports whether the values that a program makes on its way are free of addresses and paths. A result that comes from
-// one of those may be steady here, and yet be another elsewhere.
+// arePortable reports whether the intermediate values of a program are free of addresses and paths. A result that is computed
+// from such a value may be steady here, and yet differ on another machine. For parts, see [searcher.evaluateParts].
 func (s *searcher) arePortable(program value, parts map[string][]executor.Observation) bool {
 	return !slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(parts))...), func(o executor.Observation) bool {
 		return o.Path == "" && o.Aspect == executor.Equals && !s.isPortable(program, o)
 	})
 }
 
-// chooseChecks makes a case the one for a mutant. It checks whether its call fails, its plain results, and whatever else
-// the difference needs. It reports false if there is none, or none that is worth a test.
+// chooseChecks sets a case's checks so that they kill a hunt's mutant, which changes the program as d says. The case checks
+// whether its call fails, the results that can be compared whole, and whatever else is needed to notice the difference. It
+// reports false if there is no difference, or none that is worth a test.
 func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 	target := h.Target
 	if d == nil || !s.isMeant(c, target) || len(d.in) == 0 && !s.isAbout(c.Program, h) {
@@ -94,25 +99,30 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 		return fails || o.Subject >= 0 || o.Path != "" || o.Aspect != executor.Equals && o.Aspect != executor.Instant
 	})
 	c.madeFor, c.awkwardness = target.ID, 0
-	// What an odd input gives may be an accident, but that it causes no panic is not. So that is all that the test asks.
+	// Here the mutant keeps the call from returning, and the input is doubtful. The result for such an input may be an accident,
+	// but that there is no panic is not. So the test only makes the call.
 	if len(d.in) == 0 && errorSubject == noError && !s.isRefused(c) && s.doubtsOfInput(c.Program, false) > s.doubtsOfInput(c.Program, true) {
 		c.Checks, c.Observations, c.doubts = nil, nil, s.doubtsOfInput(c.Program, true)
 		return true
 	}
+	// If the default checks miss the difference, the least awkward observation that shows it is added.
 	if !c.fails(d) {
-		check := plainest(d.in)
+		check := leastAwkward(d.in)
 		c.Checks, c.awkwardness = append(c.Checks, check), awkwardness(check)
-		// A message that never leaves the package is nobody's concern, and nobody promises a half-made result beside an error.
+		// Nobody promises what a call returns beside an error, except perhaps a zero value. Nor is the wording of an unexported
+		// function's error worth a test.
 		isHalfMade := fails && check.Subject < 0 && check.Subject != errorSubject && (!isBlank(check) || check.Path != "" && check.Path != ".String()")
-		// What an initialiser has set up is better checked by a call that uses it than beside one that fails.
-		isIdle := fails && target.AtStart && check.Subject != errorSubject
+		// A mutant of an initialiser should be checked by a call that succeeds in using the value, not by a side result of a call
+		// that fails.
+		isIndirect := fails && target.AtStart && check.Subject != errorSubject
 		// That a part is not nil says nothing of what it should be.
 		isVague := check.Aspect == executor.IsNil && !isBlank(check) && (check.Path != "" || check.Subject >= 0)
-		if isHalfMade || isIdle || isVague || isWording(check) && !IsExported(s.Options.Catalog, c.Program) {
+		if isHalfMade || isIndirect || isVague || isWording(check) && !IsExported(s.Options.Catalog, c.Program) {
 			return false
 		}
 	}
-	// To say which error it is keeps a test from passing for the wrong reason.
+	// A test that expects an error should say which, or it may pass for the wrong reason. It names the package's sentinel if
+	// there is one, and otherwise the message or a phrase of it.
 	isOfError := func(aspect executor.Aspect) func(executor.Observation) bool {
 		return func(o executor.Observation) bool {
 			return o.Subject == errorSubject && o.Path == "" && o.Aspect == aspect
@@ -126,7 +136,8 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 			c.Checks = append(c.Checks, c.Observations[i])
 		}
 	}
-	// A test that only asks for no error, or for no panic, says too little.
+	// A test that only asks for no error, or for no panic, says too little. So it also checks one result or effect, if possible
+	// one that is not a zero value.
 	others := slices.DeleteFunc(slices.Clone(c.Observations), func(o executor.Observation) bool {
 		return o.Subject == errorSubject || o.Subject >= 0 && (len(s.Funcs[c.Program.Func].Results) > 1 || !s.isEffect(c.Program, o))
 	})
@@ -134,10 +145,10 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 		if telling := slices.DeleteFunc(slices.Clone(others), isBlank); len(telling) > 0 {
 			others = telling
 		}
-		c.Checks = append(c.Checks, plainest(others))
+		c.Checks = append(c.Checks, leastAwkward(others))
 	}
 	c.doubts = s.doubtsOf(c)
-	// That a call returns something is no test of it. Another case will use what it returns.
+	// A case that only checks that a result is not nil is dropped. A program that goes on to use the result makes a better test.
 	return !showsGarbage(c) && slices.ContainsFunc(c.Checks, func(o executor.Observation) bool {
 		return o.Subject == errorSubject || o.Aspect != executor.IsNil || isBlank(o)
 	})
@@ -167,7 +178,8 @@ func (s *searcher) isAbout(program value, h *hunt) bool {
 	return true
 }
 
-// isEffect reports whether an observation of an argument may tell of what the call has done, and not only of what it was given.
+// isEffect reports whether an observation of an argument may show what the call has done to it, and does not just repeat what the
+// program passed in.
 func (s *searcher) isEffect(program value, o executor.Observation) bool {
 	if f := s.Funcs[program.Func]; isOfOwnReceiver(f, o) && !f.Declaration.ChangesReceiver {
 		return false
@@ -190,14 +202,17 @@ func isBlank(o executor.Observation) bool {
 	return blank
 }
 
-func plainest(observations []executor.Observation) executor.Observation {
+// leastAwkward returns the observation that makes the best check.
+func leastAwkward(observations []executor.Observation) executor.Observation {
 	return slices.MinFunc(observations, func(a, b executor.Observation) int { return awkwardness(a) - awkwardness(b) })
 }
 
-// awkwardness ranks the ways to tell one difference. The text of an error comes late, since it is the most likely to change.
+// awkwardness scores an observation as a check; lower is better. A long path, a large value and a check of an argument in place
+// of a result all add to it. The text of an error scores worst, since it is the most likely to change. The weights matter only
+// relative to each other.
 func awkwardness(o executor.Observation) int {
 	rank := 2*strings.Count(o.Path, ".") + 3*strings.Count(o.Path, "[") + len(o.Value.Items)/3
-	// A value's text shows all of it, and any other method only a part that the reader must work out.
+	// String shows the whole value, whereas any other getter shows only a part, which the reader must work out.
 	if strings.HasSuffix(o.Path, ".String()") {
 		rank--
 	} else if strings.HasSuffix(o.Path, "()") {
@@ -216,7 +231,7 @@ func (s *searcher) isPresentable(program value) bool {
 	presentable := s.oddness(program) <= oddest
 	program.Walk(func(v *value) {
 		presentable = presentable && (v.Kind != executor.Literal || !s.Types[v.Type].Is(types.IsFloat) || len(v.Text) <= longestFloat) && !s.isArbitrary(v) &&
-			(len(v.Text) <= longestBinary || isText(v.Text)) && (v.Kind != executor.List || !isSpelledOut(s.Types[v.Type]))
+			(len(v.Text) <= longestBinary || isText(v.Text)) && (v.Kind != executor.List || !isConstructedArray(s.Types[v.Type]))
 	})
 	return presentable
 }

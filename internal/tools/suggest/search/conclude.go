@@ -24,11 +24,12 @@ func (s *searcher) conclude(ctx context.Context, deadline time.Time) (*Result, e
 	}
 	found := &Result{Cases: s.choose(cases), Left: map[string]Obstacle{}}
 	for _, h := range s.hunts {
-		// That some program panicked says little once others have returned.
+		// That some program panicked or waited says little once others have infected the mutant and returned.
 		if len(h.infecting) > 0 && (h.obstacle == Panics || h.obstacle == Waits) {
 			h.obstacle = NoDifference
 		}
 		if h.found != nil {
+			// This stays only if the case was dropped, since the loop below removes the mutants that are killed.
 			h.obstacle = Contrived
 		}
 		found.Left[h.ID] = h.obstacle
@@ -42,7 +43,8 @@ func (s *searcher) conclude(ctx context.Context, deadline time.Time) (*Result, e
 	return found, err
 }
 
-// shrinkAll takes the mutants of each function in turn, since a case for one often kills the next as well.
+// shrinkAll shrinks the case of each hunt that has one, and returns those that are fit to be shown. It takes the mutants of one
+// function one after another, and skips a mutant that an earlier case already kills.
 func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, error) {
 	var functions [][]*hunt
 	indexOf := map[*catalog.Declaration]int{}
@@ -56,7 +58,7 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 	}
 	cases := make([][]*Case, len(functions))
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(s.Workers) // If time runs out, the most important are done.
+	group.SetLimit(s.Workers) // The functions start in order, so if time runs out, the most important are done.
 	for i, hunts := range functions {
 		group.Go(func() error {
 			slices.SortStableFunc(hunts, func(a, b *hunt) int { return a.found.doubts - b.found.doubts })
@@ -88,7 +90,7 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 	return slices.Concat(cases...), err
 }
 
-// complete gives a shrunk case its last checks, which may settle some of its doubts.
+// complete adds the checks of a shrunk case's side effects, and counts its doubts again, since those checks may remove some.
 func (s *searcher) complete(c *Case, parts map[string][]executor.Observation) {
 	if !c.OnlyReturns() {
 		s.addEffects(c, parts)
@@ -96,6 +98,7 @@ func (s *searcher) complete(c *Case, parts map[string][]executor.Observation) {
 	}
 }
 
+// shrink simplifies a hunt's case step by step, for as long as it still kills the mutant and there is time.
 func (s *searcher) shrink(ctx context.Context, h *hunt, deadline time.Time) (*Case, error) {
 	// Nobody would merge an input as it was found, so each case gets a moment even when the budget is spent.
 	const leastTime = 2500 * time.Millisecond
@@ -112,7 +115,8 @@ func (s *searcher) shrink(ctx context.Context, h *hunt, deadline time.Time) (*Ca
 		}
 		steps = append(steps, next)
 	}
-	// A step may have held only by chance.
+	// Each step was run only a few times, and may have shown the difference by chance. So the last three are tried thoroughly,
+	// the simplest first, and the unshrunk case is the fallback.
 	for _, step := range slices.Backward(steps[max(1, len(steps)-3):]) {
 		if c, err := s.caseOf(ctx, h, step.Program); c != nil || err != nil {
 			return c, err
@@ -121,12 +125,12 @@ func (s *searcher) shrink(ctx context.Context, h *hunt, deadline time.Time) (*Ca
 	return h.found, nil
 }
 
-// evaluateParts returns, by their keys, what can be observed of the values that a program makes on its way.
+// evaluateParts runs each computed argument of a program by itself, and returns its observations by the [keyOf] the argument.
 func (s *searcher) evaluateParts(ctx context.Context, program value) (map[string][]executor.Observation, error) {
 	var batch executor.Batch
 	for _, part := range slotsOf(s.Options.Catalog, &program, slot{}) {
 		isComputed := part.Kind == executor.Call && s.Funcs[part.Func].Form != catalog.Named || part.Kind == executor.Prepared || part.Kind == executor.Pointer ||
-			part.Kind == executor.List && isSpelledOut(s.Types[part.Type])
+			part.Kind == executor.List && isConstructedArray(s.Types[part.Type])
 		if isComputed {
 			batch.Jobs = append(batch.Jobs, executor.Job{Program: *part.value, Detail: true})
 		}
@@ -139,8 +143,9 @@ func (s *searcher) evaluateParts(ctx context.Context, program value) (map[string
 	return known, err
 }
 
-// shrinkOnce returns the least odd case that is one change away from another, shows the mutant about as simply, and raises no
-// more doubts. It is nil if there is none.
+// shrinkOnce returns a less odd case that is one change away from the given case, still kills the mutant, has a check that is at
+// most slightly more awkward, and raises no more doubts. Among those it prefers the fewest doubts, and then the least oddness. It
+// returns nil if there is none.
 func (s *searcher) shrinkOnce(ctx context.Context, h *hunt, from *Case) (*Case, error) {
 	known, err := s.evaluateParts(ctx, from.Program)
 	if err != nil {
@@ -169,7 +174,7 @@ func (s *searcher) shrinkOnce(ctx context.Context, h *hunt, from *Case) (*Case, 
 	return slices.MinFunc(differing, func(a, b *Case) int { return a.doubts - b.doubts }), err
 }
 
-// killers returns those of some cases that fail with a mutant, in each of some runs.
+// killers returns the cases that fail with a mutant in every one of the given number of runs.
 func (s *searcher) killers(ctx context.Context, target Target, cases []*Case, runs int) (killers []*Case, err error) {
 	differences, err := s.differences(ctx, target, cases, runs)
 	for i, c := range cases {
@@ -180,7 +185,8 @@ func (s *searcher) killers(ctx context.Context, target Target, cases []*Case, ru
 	return killers, err
 }
 
-// findKills lets every mutant meet every case. A case that fails after the others even without a mutant kills none.
+// findKills runs every case with every mutant that some program has infected, and fills in [Case.Kills]. It first runs the cases
+// one after another without a mutant. A case that fails there depends on what ran before it, and is given no kills.
 func (s *searcher) findKills(ctx context.Context, cases []*Case) error {
 	const runs = 6
 	dependent, err := s.killers(ctx, Target{Mutant: &result.Mutant{}}, cases, 1)
@@ -215,17 +221,17 @@ func (s *searcher) findKills(ctx context.Context, cases []*Case) error {
 	return err
 }
 
-// choose returns few cases that together keep every kill, and gives each mutant to one of them.
-// A case that raises doubts, checks no value, or needs more than the exported API, gets only the mutants that no other kills.
+// choose greedily picks a small set of cases that covers the kills, and assigns each mutant to one of them. A case that raises
+// doubts, checks no value, or needs more than the exported API, is picked only for mutants that no better case kills.
 func (s *searcher) choose(cases []*Case) (chosen []*Case) {
-	killers := map[string]int{}
+	killers := map[string]int{} // how many chosen cases kill each mutant
 	gain := func(c *Case) float64 {
 		fresh := len(slices.DeleteFunc(slices.Clone(c.Kills), func(kill Target) bool { return killers[kill.ID] > 0 }))
 		if !c.isWorthReading(fresh) {
 			return 0
 		}
 		worth := float64(fresh) / float64(s.oddness(c.Program)+20) / float64(1+c.doubts)
-		// No number of kills comes up to either of these bonuses.
+		// Each bonus is greater than any worth that kills alone can give, so these qualities decide first.
 		if IsExported(s.Options.Catalog, c.Program) {
 			worth += float64(len(s.hunts))
 		}

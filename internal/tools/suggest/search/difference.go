@@ -13,13 +13,15 @@ import (
 // A Case is a program that passes, with what a test checks of it.
 type Case struct {
 	Program executor.Value
-	// Observations are the same in every run, on any day and any machine. Checks are those of them that the test must make.
+	// Observations are the facts that were the same in every unmutated run, and should hold on any machine. Checks are the
+	// observations that the test must assert.
 	Observations, Checks []executor.Observation
-	// Kills begins with the mutant that the case was made for, unless another case has taken that.
+	// Kills lists the mutants that the case kills. The mutant that it was made for is first, unless that is assigned to another
+	// case.
 	Kills []Target
 
 	madeFor     string // a mutant's ID
-	awkwardness int    // of the check that kills it
+	awkwardness int    // of the check that was added to kill that mutant, or zero if none was needed
 	doubts      int    // see doubts.go
 }
 
@@ -28,7 +30,8 @@ func (c *Case) OnlyReturns() bool { return len(c.Checks) == 0 }
 
 // A difference is how a mutant changes what a program does.
 type difference struct {
-	// in has the observations that are no longer made. It is empty if the program does not return.
+	// in has the observations of the original that do not hold with the mutant. It is empty if the mutant keeps the program from
+	// returning.
 	in []executor.Observation
 }
 
@@ -37,11 +40,12 @@ func (c *Case) fails(d *difference) bool {
 	return d != nil && (len(d.in) == 0 || slices.ContainsFunc(d.in, func(o executor.Observation) bool { return has(c.Checks, o) }))
 }
 
-// confront lets each mutant whose turn it is meet the programs that have infected it. It returns how many have shown a difference.
+// confront runs each open mutant that is due in this round on its pending programs. It returns how many mutants have got a case.
 func (s *searcher) confront(ctx context.Context, round int, open []*hunt) (int, error) {
 	var found atomic.Int32
 	group, ctx := errgroup.WithContext(ctx)
-	// A case takes several processes in a row. If all mutants took turns at those, none would be done when time runs out.
+	// Confirming a case takes several processes in a row. Without this limit all mutants would compete for the workers, and none
+	// might be finished when time runs out.
 	group.SetLimit(s.Workers)
 	for _, h := range open {
 		if len(h.pending) == 0 || round < h.nextRound {
@@ -52,7 +56,7 @@ func (s *searcher) confront(ctx context.Context, round int, open []*hunt) (int, 
 			if h.found, err = s.firstCase(ctx, h, h.pending); h.found != nil {
 				found.Add(1)
 			}
-			// Most mutants that get through the first rounds get through all, so their turns grow rarer, and longer.
+			// Most mutants that survive the first rounds survive all, so each miss makes a mutant wait one round longer.
 			h.pending, h.misses, h.nextRound = nil, h.misses+1, round+1+h.misses
 			return err
 		})
@@ -72,7 +76,8 @@ func jobsFor(specimens []*specimen) []executor.Job {
 // mostSuspects is how many programs that seem to differ are looked into at a time.
 const mostSuspects = 12
 
-// surprising returns the first of some programs for which a mutant gives another digest. Chance may be the cause.
+// surprising returns the programs, up to mostSuspects, whose digest with the mutant differs from their unmutated digest. They are
+// only suspects, since a program's result may also vary by chance.
 func (s *searcher) surprising(ctx context.Context, h *hunt, specimens []*specimen) (programs []value, err error) {
 	mutated, err := s.Runner.Run(ctx, h.ID, executor.Batch{Jobs: jobsFor(specimens), Enough: mostSuspects})
 	for i, outcome := range mutated.Outcomes {
@@ -89,7 +94,8 @@ func (s *searcher) firstCase(ctx context.Context, h *hunt, specimens []*specimen
 	if c != nil || err != nil || suspects < mostSuspects {
 		return c, err
 	}
-	// Programs whose results vary by chance seem to differ with every mutant, and have crowded out the others.
+	// The list of suspects was full, yet none made a case. Programs whose results vary by chance seem to differ with every
+	// mutant, and may have crowded out the others. So those are removed, and the rest is tried again.
 	run, err := s.Runner.Run(ctx, "", executor.Batch{Jobs: jobsFor(specimens)})
 	if err != nil {
 		return nil, err
@@ -108,6 +114,8 @@ func (s *searcher) firstCase(ctx context.Context, h *hunt, specimens []*specimen
 	return c, err
 }
 
+// firstAmongSuspects finds the programs that seem to differ, and tries to confirm the two with the fewest doubts. It also returns
+// how many suspects there were.
 func (s *searcher) firstAmongSuspects(ctx context.Context, h *hunt, specimens []*specimen) (_ *Case, suspects int, err error) {
 	const tries = 2
 	programs, err := s.surprising(ctx, h, specimens)
@@ -134,8 +142,8 @@ func (b bounds) admit(c *Case) bool {
 	return c.awkwardness <= b.awkwardness && c.doubts <= b.doubts && (b.mayOnlyReturn || !c.OnlyReturns())
 }
 
-// differing returns the cases for those of some programs on which a mutant seems to differ. It leaves out those that lie
-// beyond the bounds.
+// differing turns programs into cases that seem to kill a mutant, judging by a few runs; [searcher.caseOf] is the thorough test.
+// It leaves out the cases that lie beyond the bounds.
 func (s *searcher) differing(ctx context.Context, h *hunt, programs []value, bounds bounds) (differing []*Case, err error) {
 	cases, _, err := s.observe(ctx, programs, 2, 2)
 	if err != nil {
@@ -174,9 +182,9 @@ func (s *searcher) caseOf(ctx context.Context, h *hunt, program value) (*Case, e
 	return nil, nil
 }
 
-// observe runs each program several times without any mutant, here and elsewhere by turns, and keeps what stays the same.
-// It takes more than one process, since a package may draw a random number once for all its calls.
-// A case is nil if its program does not always return, or shows nothing.
+// observe runs each program several times without any mutant, alternately with and without [executor.Job.Elsewhere], and returns
+// a case with the observations that never vary. It uses several processes, since a package may draw a random number once for all
+// its calls. A case is nil if its program does not always return, or shows nothing. For strays, see [Run].
 func (s *searcher) observe(ctx context.Context, programs []value, processes, runsEach int) (cases []*Case, strays bool, err error) {
 	outcomes := make([][]executor.Outcome, len(programs))
 	for process := range processes {
@@ -201,7 +209,7 @@ func (s *searcher) observe(ctx context.Context, programs []value, processes, run
 			continue
 		}
 		steady := slices.DeleteFunc(runs[0].Observations, func(o executor.Observation) bool {
-			return slices.ContainsFunc(runs[1:], func(other executor.Outcome) bool { return !has(other.Observations, o) }) || !s.isPortable(programs[i], o) || s.isBeside(programs[i], o)
+			return slices.ContainsFunc(runs[1:], func(other executor.Outcome) bool { return !has(other.Observations, o) }) || !s.isPortable(programs[i], o) || s.isUnrelated(programs[i], o)
 		})
 		// A test names one sentinel for an error, however many match.
 		steady = slices.CompactFunc(steady, func(a, b executor.Observation) bool {
@@ -220,14 +228,16 @@ func has(observations []executor.Observation, o executor.Observation) bool {
 	})
 }
 
-// isSame takes an empty slice or map for a nil one, since few maintainers would want a test to tell them apart.
+// isSame reports whether two values are equal. An empty slice or map equals a nil one, since few maintainers would want a test to
+// tell them apart.
 func isSame(a, b value) bool {
 	isEmpty := func(v value) bool { return len(v.Items) == 0 && v.Text == "" && v.Kind != executor.Call }
 	return a.Type == b.Type && (isEmpty(a) && isEmpty(b) ||
 		a.Kind == b.Kind && a.Text == b.Text && a.Func == b.Func && slices.Equal(a.Fields, b.Fields) && slices.EqualFunc(a.Items, b.Items, isSame))
 }
 
-// differences runs each case several times with a mutant. A case's is nil unless every run differs, and in one and the same way.
+// differences runs each case several times with a mutant, and returns a difference for each case. The difference is nil unless
+// every run differs, and all in the same way.
 func (s *searcher) differences(ctx context.Context, target Target, cases []*Case, runs int) ([]*difference, error) {
 	var batch executor.Batch
 	for _, c := range cases {
@@ -244,7 +254,7 @@ func (s *searcher) differences(ctx context.Context, target Target, cases []*Case
 				return outcome.Status == executor.Returned && !has(outcome.Observations, o)
 			})
 		})
-		// A test would wait for a mutant that only sleeps, and pass.
+		// Waits is not among these statuses, since a real test would wait for a mutant that only sleeps, and pass.
 		fails := func(outcome executor.Outcome) bool {
 			return slices.Contains([]executor.Status{executor.Unusable, executor.Panicked, executor.Hangs, executor.Crashed}, outcome.Status)
 		}

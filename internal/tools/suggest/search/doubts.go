@@ -23,7 +23,7 @@ const (
 // isWorthReading reports whether a case earns its place by killing that many mutants which no other case does.
 func (c *Case) isWorthReading(kills int) bool { return kills > c.doubts }
 
-// doubtsOf counts all that a case raises, once its checks are chosen.
+// doubtsOf counts all the doubts that a case raises, once its checks are chosen.
 func (g *generator) doubtsOf(c *Case) int {
 	isRefused := g.isRefused(c)
 	doubts := g.doubtsOfInput(c.Program, isRefused)
@@ -33,8 +33,8 @@ func (g *generator) doubtsOf(c *Case) int {
 	return doubts
 }
 
-// doubtsOfInput counts those that a program raises before it has run. If isRefused is set, the last call turns its arguments
-// down, as it should with malformed ones.
+// doubtsOfInput counts the doubts that a program's calls and arguments raise. If isRefused is set, the last call is taken to
+// refuse its arguments, so malformed texts among them are excused.
 func (g *generator) doubtsOfInput(program value, isRefused bool) (doubts int) {
 	const ordinaryCalls = 6
 	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
@@ -59,8 +59,8 @@ func (g *generator) doubtsOfInput(program value, isRefused bool) (doubts int) {
 	return doubts + max(calls-ordinaryCalls, 0) + g.doubtsOfLastCall(program)
 }
 
-// doubtsOfLastCall counts those about a test of the package's inner workings. These may rely on their callers for anything,
-// so made-up arguments may be ones that they never get.
+// doubtsOfLastCall counts the doubts about testing the package's internals directly. An internal function may rely on its callers
+// to validate its arguments, so made-up arguments may be ones that it never gets.
 func (g *generator) doubtsOfLastCall(program value) int {
 	switch last := g.Funcs[program.Func]; {
 	case last.Declaration == nil:
@@ -68,11 +68,12 @@ func (g *generator) doubtsOfLastCall(program value) int {
 	case !IsExported(g.Catalog, program) && last.Declaration.ServesExported:
 		return serious
 	case last.Form == catalog.Method && last.Object.Exported() && !g.Types[last.Params[0]].Exported:
-		return slight // It is there for an interface, through which its users call it.
+		return slight // An exported method of an unexported type is meant to be called through an interface.
 	}
 	return 0
 }
 
+// doubtsOfText counts the doubts about the text in a slot. A text that is refused may be malformed, but must still be readable.
 func (g *generator) doubtsOfText(s slot, isRefused bool) (doubts int) {
 	const longestBinary, longestText = 4, 48
 	switch {
@@ -107,11 +108,11 @@ func isRun(text string) bool { return text == "" || strings.Trim(text, text[:1])
 // isRemote reports whether a time in RFC 3339 lies outside the years that programs usually deal with.
 func isRemote(instant string) bool { return instant < "1970" || instant >= "2101" }
 
-// isOddMaker reports whether an argument comes from a call that a reader would wonder at: one whose result differs from run
-// to run, one that only happens to return something of the right type, or a bystander.
+// isOddMaker reports whether an argument comes from a call that a reader would wonder at: its result differs from run to run, or
+// it only happens to return something that fits an empty interface, or it is a bystander (see [generator.isBystander]).
 func (g *generator) isOddMaker(s slot) bool {
 	f := g.Funcs[s.Func]
-	isByChance := f.Declaration != nil && !isMade(g.Types[s.Type]) && s.of.IsEmptyInterface()
+	isByChance := f.Declaration != nil && !isUsuallyMadeByCall(g.Types[s.Type]) && s.of.IsEmptyInterface()
 	return g.isUnsteady[f.Index] || isByChance || g.isBystander(s)
 }
 
@@ -125,7 +126,7 @@ func (g *generator) isBystander(s slot) bool {
 	return f.Object != nil && g.IsInModule(f.Object.Pkg())
 }
 
-// doubtsOfChecks counts those that the checks of a call raise which has accepted its arguments.
+// doubtsOfChecks counts the doubts that a case's checks raise, where the last call has accepted its arguments.
 func (g *generator) doubtsOfChecks(c *Case, hasOddInput bool) int {
 	checks := slices.DeleteFunc(slices.Clone(c.Checks), func(o executor.Observation) bool {
 		return o.Subject == ErrorSubject(g.Catalog, c.Program)
@@ -150,8 +151,8 @@ func (g *generator) doubtsOfChecks(c *Case, hasOddInput bool) int {
 	return 0
 }
 
-// callsOwnArgument reports whether an observation is of a callback that the last call is given itself, and that call is one of
-// the package's. To call it is then what the function is for, as with a ForEach.
+// callsOwnArgument reports whether an observation is of a callback that is passed directly to the last call, and the function
+// called is the package's own or a function value. Calling the callback is then the function's purpose, as with a ForEach.
 func callsOwnArgument(c *catalog.Catalog, program value, o executor.Observation) bool {
 	node := 1
 	for _, argument := range program.Items {
@@ -163,7 +164,7 @@ func callsOwnArgument(c *catalog.Catalog, program value, o executor.Observation)
 	return false
 }
 
-// garbage matches what comes of an input that the code has not been able to handle: no number, or no character.
+// garbage matches the signs of an input that the code could not handle: NaN, an infinity, or the replacement character.
 var garbage = regexp.MustCompile(`\bNaN|[+-]Inf\b|\x{FFFD}`)
 
 // showsGarbage reports whether a case's call gives a result that nobody can have meant, or that nobody could check by reading it.

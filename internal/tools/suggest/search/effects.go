@@ -6,18 +6,18 @@ import (
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
 
-// addEffects completes the checks of a call that returns nothing. Such a call is there for what it does to its arguments,
-// so a test that checked only what its mutant needs could miss the point: that of a middleware which sets a header
-// would only check that the next handler is called.
+// addEffects adds checks to a case whose last call has no results. Such a call exists for what it does to its arguments, so a
+// test that checked only what its mutant needs could miss the point. The test of a middleware that sets a header, for example,
+// might check only that the next handler is called.
 //
-// parts has, by their keys, what can be observed of the program's values before the last call; see [searcher.evaluateParts].
+// parts has what can be observed of the program's values before the last call; see [searcher.evaluateParts].
 func (g *generator) addEffects(c *Case, parts map[string][]executor.Observation) {
 	const mostChecks = 3
 	if len(g.Funcs[c.Program.Func].Results) > 0 {
 		return
 	}
 	var nodes []*value
-	isResult := map[*value]bool{} // of a callback; nothing is checked of those
+	isResult := map[*value]bool{} // the nodes that a callback returns, which are never checked
 	c.Program.Walk(func(v *value) {
 		nodes = append(nodes, v)
 		for i := range v.Items {
@@ -35,6 +35,7 @@ func (g *generator) addEffects(c *Case, parts map[string][]executor.Observation)
 			return o.Value.Type != executor.IntType
 		}
 		before, isKnown := parts[keyOf(*nodes[o.Subject])]
+		// In parts the value was run by itself, so there it is a result, with a negative subject.
 		o.Subject = -1 - nodes[o.Subject].Result
 		return !isKnown || o.Aspect != executor.Equals || o.Path == "" || isBlank(o) || has(before, o)
 	})

@@ -19,18 +19,19 @@ type generator struct {
 	*rand.Rand
 	mayUseFiles bool
 
-	constants   dictionary
-	texts       []string
-	familiar    map[string]bool // the texts that the tests use
-	calls       map[*catalog.Declaration][][]value
-	byArgument  map[argumentKey][]value
-	byType      map[int][]value
-	usualMakers map[int]*catalog.Func // by type
-	constructed []bool                // by type
-	isUnsteady  map[int]bool          // by function; see [searcher.findUnsteadyMakers]
+	constants   dictionary                         // of the whole package
+	texts       []string                           // the short string literals of the tests
+	familiar    map[string]bool                    // the texts that the tests use
+	calls       map[*catalog.Declaration][][]value // the argument lists that the tests have passed
+	byArgument  map[argumentKey][]value            // the same arguments, by parameter
+	byType      map[int][]value                    // the distinct ones that are not zero, by type
+	usualMakers map[int]*catalog.Func              // by type
+	constructed []bool                             // by type
+	isUnsteady  map[int]bool                       // by function; see [searcher.findUnsteadyMakers]
 	habits
 
-	// These change with the mutant that is aimed at.
+	// These change with the mutant that is aimed at. near has the constants of its function or line, and unexported says whether
+	// programs may use unexported names.
 	near       dictionary
 	unexported bool
 }
@@ -40,7 +41,7 @@ func newGenerator(c *catalog.Catalog, seeds Seeds, seed uint64, mayUseFiles bool
 		Catalog: c, Rand: rand.New(rand.NewPCG(seed, 0)), mayUseFiles: mayUseFiles, constants: dictionaryOf(c.Constants()), constructed: findConstructed(c),
 		isUnsteady: map[int]bool{}, familiar: map[string]bool{}, calls: map[*catalog.Declaration][][]value{}, byArgument: map[argumentKey][]value{}, byType: map[int][]value{},
 	}
-	g.sow(seeds)
+	g.indexSeeds(seeds)
 	g.habits = g.learn(seeds)
 	g.usualMakers = g.findUsualMakers()
 	return g
@@ -50,7 +51,8 @@ func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 
 func pick[T any](g *generator, items []T) T { return items[g.IntN(len(items))] }
 
-// pickWhere returns one of the items that are wanted, unless those are too few to find.
+// pickWhere returns a random item that is wanted. It makes a bounded number of draws, so it may report false although there is
+// one.
 func pickWhere[T any](g *generator, items []T, wanted func(T) bool) (item T, ok bool) {
 	for range min(4*len(items), 40) {
 		if item = pick(g, items); wanted(item) {
@@ -60,7 +62,8 @@ func pickWhere[T any](g *generator, items []T, wanted func(T) bool) (item T, ok 
 	return item, false
 }
 
-// call returns a call of f, often with the arguments of one that a test has made.
+// call returns a call of f that stands for the result with the given index. It often reuses the arguments of a call that a test
+// has made. Here and below, depth says how deeply the value is nested in the program.
 func (g *generator) call(f *catalog.Func, result, depth int) value {
 	v := value{Kind: executor.Call, Func: f.Index, Result: result}
 	if len(f.Results) > 0 {
@@ -111,7 +114,7 @@ func (g *generator) complete(v value, s slot, depth int) value {
 	return v
 }
 
-// value returns one for a slot: from the tests, or made up.
+// value returns a value for a slot: either one that the tests have passed, or a made-up one.
 func (g *generator) value(s slot, depth int) value {
 	if depth <= deepestValue && s.call != nil {
 		for _, recorded := range [][]value{g.byArgument[s.key()], g.byType[s.of.Index]} {
@@ -123,24 +126,26 @@ func (g *generator) value(s slot, depth int) value {
 	return g.invent(s, depth)
 }
 
+// pathName matches the names of parameters that probably take a file's path.
 var pathName = regexp.MustCompile(`(?i)path|file|dir|^(src|dst|dest|root)$`)
 
+// invent makes up a value for a slot.
 func (g *generator) invent(s slot, depth int) value {
 	t := s.of
-	isPlain := t.IsText() || t.Is(types.IsBoolean|types.IsInteger|types.IsFloat)
+	isBasic := t.IsText() || t.Is(types.IsBoolean|types.IsInteger|types.IsFloat)
 	if spy := g.spyFor(t); spy != nil && !s.isReceiver && !g.oneIn(4) {
 		if s.of = g.Types[spy.Type]; spy.Kind == executor.Callback {
-			return g.composite(s, depth) // That chooses what it returns.
+			return g.composite(s, depth) // composite also makes up the callback's results.
 		}
 		return *spy
 	}
-	if made, ok := g.made(t, depth, isPlain); ok {
+	if made, ok := g.made(t, depth, isBasic); ok {
 		return g.maybePrepare(made, depth)
 	}
 	switch {
 	case t.Is(types.IsString) && g.mayUseFiles && s.call != nil && s.call.Declaration != nil && pathName.MatchString(s.call.Names[s.argument]) && !g.oneIn(4):
 		return g.path(t)
-	case isPlain || t.IsTime():
+	case isBasic || t.IsTime():
 		return g.literal(t)
 	case depth > deepestValue || t.IsReference() && !s.isReceiver && g.oneIn(12):
 		return value{Type: t.Index}
@@ -162,15 +167,16 @@ func (g *generator) spyFor(place *catalog.Type) *value {
 	return g.callbackFor(place)
 }
 
-// made returns, where that is the usual way to get a value of a type, a call that makes one.
-func (g *generator) made(t *catalog.Type, depth int, isPlain bool) (value, bool) {
+// made sometimes returns a call that makes a value of a type: almost always if the type has a constructor, and half of the time
+// if a literal would do as well. It reports false if the caller should write the value out instead.
+func (g *generator) made(t *catalog.Type, depth int, isBasic bool) (value, bool) {
 	chance := 0.85
 	switch {
-	case len(t.Makers) == 0 || !isMade(t):
+	case len(t.Makers) == 0 || !isUsuallyMadeByCall(t):
 		return value{}, false
 	case g.isConstructed(t):
 		chance = 0.95
-	case isPlain || !t.IsOpaque && !t.IsReference() || t.IsInterface() && len(t.Implementers) > 0:
+	case isBasic || !t.IsOpaque && !t.IsReference() || t.IsInterface() && len(t.Implementers) > 0:
 		chance = 0.5
 	}
 	if g.Float64() > chance {
@@ -187,9 +193,9 @@ func (g *generator) made(t *catalog.Type, depth int, isPlain bool) (value, bool)
 	return g.call(maker.Func, maker.Result, depth), true
 }
 
-// isMade reports whether it is usual to get a value of a type from a call. Every other function returns a string or a number,
-// and few of those are meant as arguments.
-func isMade(t *catalog.Type) bool {
+// isUsuallyMadeByCall reports whether it is usual to get a value of a type from a call. That is not so for a string or a number:
+// many functions return one, but few of those results are meant as arguments.
+func isUsuallyMadeByCall(t *catalog.Type) bool {
 	return (t.IsNamed() || t.IsReference()) && !t.IsTime() && !t.IsDuration() && !t.IsEmptyInterface()
 }
 
@@ -201,6 +207,7 @@ func (g *generator) path(t *catalog.Type) value {
 	return v
 }
 
+// composite makes up a value for an interface, pointer, slice, array, map, struct or function. It falls back on the zero value.
 func (g *generator) composite(s slot, depth int) value {
 	t := s.of
 	v := value{Type: t.Index}
@@ -211,6 +218,7 @@ func (g *generator) composite(s slot, depth int) value {
 	case *types.Interface:
 		if index, ok := pickWhere(g, t.Implementers, g.isWorthImplementing); ok {
 			s.of = g.Types[index]
+			// Marking the slot as a receiver makes a nil inside the interface less likely.
 			s.isReceiver = true
 			return g.value(s, depth+g.IntN(2))
 		}
@@ -252,7 +260,7 @@ func (g *generator) composite(s slot, depth int) value {
 	return v
 }
 
-// isWorthImplementing reports whether a type's values can be had in a form that works.
+// isWorthImplementing reports whether a type is worth putting into an interface, because a working value of it can be made.
 func (g *generator) isWorthImplementing(index int) bool {
 	t := g.Types[index]
 	if slices.ContainsFunc(t.Makers, func(m catalog.Maker) bool { return g.mayCall(m.Func) }) {
@@ -274,7 +282,7 @@ func (g *generator) maybePrepare(v value, depth int) value {
 	return v
 }
 
-// prepare adds a call that may change a value, and reports whether there is any.
+// prepare adds a call that may change a value before it is used, and reports whether it has found such a call.
 func (g *generator) prepare(v *value, depth int) bool {
 	if !g.canPrepare(*v) {
 		return false
@@ -286,12 +294,13 @@ func (g *generator) prepare(v *value, depth int) bool {
 	return ok
 }
 
-// canPrepare reports whether calls can change a value, and it is not that of a variable which other tests use too.
+// canPrepare reports whether calls can change a value. A package-level variable is ruled out, since other tests use it too.
 func (g *generator) canPrepare(v value) bool {
 	isVariable := v.Kind == executor.Call && g.Funcs[v.Func].Form == catalog.Named
 	return g.Types[v.Type].IsReference() && !isVariable && !slices.Contains([]executor.Kind{executor.Zero, executor.Self, executor.Callback}, v.Kind)
 }
 
+// addStep adds a call to those that prepare v, usually at the end. The call's receiver becomes v itself.
 func (g *generator) addStep(v *value, step value) {
 	if v.Kind != executor.Prepared {
 		*v = value{Kind: executor.Prepared, Type: v.Type, Items: []value{*v}}

@@ -12,8 +12,8 @@ import (
 
 // habits are what the package's own tests show of how it is meant to be called.
 type habits struct {
-	// examples has, the shortest first, the numbers that a parameter has been given, and the texts if a test spells them out.
-	// A text that a test computes may be random.
+	// examples has the numbers and texts that the tests have passed for each parameter, the shortest first. A text counts only if
+	// it is written in the source, since a computed text may be random.
 	examples      map[argumentKey][]value
 	exampleSet    map[example]bool
 	forms         map[argumentKey]form
@@ -28,7 +28,7 @@ type example struct {
 	text string
 }
 
-// learn needs the recorded arguments to be sown.
+// learn works out the habits. [generator.indexSeeds] must have been called first.
 func (g *generator) learn(seeds Seeds) habits {
 	h := habits{
 		examples: map[argumentKey][]value{}, exampleSet: map[example]bool{}, forms: map[argumentKey]form{}, idioms: map[argumentKey]idiom{},
@@ -71,12 +71,14 @@ func (g *generator) learn(seeds Seeds) habits {
 	return h
 }
 
+// isExample reports whether the tests pass the literal in a slot for the same parameter.
 func (h habits) isExample(s slot) bool {
 	return s.call != nil && h.exampleSet[example{s.key(), s.Text}]
 }
 
-// novelty counts the places at which a text departs from the idiom of its parameter. Where the tests give no idiom,
-// a text that the code itself spells out, such as "-" for standard input, counts as ordinary, and so do a single character, and JSON where that is asked for.
+// novelty counts the places at which a text departs from the idiom of its parameter. Where the tests give too few examples for an
+// idiom, three kinds of text count as ordinary: a constant of the code, such as "-" for standard input; a single character; and
+// JSON for a parameter that takes JSON.
 func (h habits) novelty(s slot) int {
 	if s.call == nil || h.isExample(s) {
 		return 0

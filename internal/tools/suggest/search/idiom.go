@@ -24,6 +24,7 @@ const (
 	numberSymbol                    // a run of digits
 )
 
+// isAtom reports whether a symbol is a word or a number.
 func (s symbol) isAtom() bool { return s == wordSymbol || s == numberSymbol }
 
 func symbolsOf(text string) []symbol {

@@ -18,18 +18,19 @@ const longestText = 400
 
 // These are the day and the time for a test in which any past one will do.
 const (
-	plainDay  = "1990-01-01"
-	plainTime = plainDay + "T00:00:00Z"
+	simpleDay  = "1990-01-01"
+	simpleTime = simpleDay + "T00:00:00Z"
 )
 
+// literal makes up a text, a time, a boolean or a number. Here and elsewhere, a choice that is listed twice is twice as likely.
 func (g *generator) literal(t *catalog.Type) value {
 	v := value{Kind: executor.Literal, Type: t.Index}
 	switch {
 	case t.IsText():
 		v.Text = g.text()
 	case t.IsTime():
-		// The first and the last lie before and after any day on which a test will run.
-		v.Text = pick(g, []string{plainTime, plainTime, "1996-02-29T12:30:45Z", "1999-12-31T23:59:59Z", "2100-01-01T00:00:00Z"})
+		// The choices include times before and after any day on which a test will run.
+		v.Text = pick(g, []string{simpleTime, simpleTime, "1996-02-29T12:30:45Z", "1999-12-31T23:59:59Z", "2100-01-01T00:00:00Z"})
 	case t.Is(types.IsBoolean):
 		v.Text = strconv.FormatBool(g.oneIn(2))
 	case t.IsDuration() && g.oneIn(2):
@@ -95,7 +96,7 @@ func fit(t *catalog.Type, n *big.Float) string {
 	return strconv.FormatInt(min(max(i, math.MinInt64>>(64-bits)), math.MaxInt64>>(64-bits)), 10)
 }
 
-// text returns a whole argument.
+// text makes up a text that can serve as a whole argument.
 func (g *generator) text() string {
 	switch recorded := g.byType[executor.StringType]; {
 	case len(recorded) > 0 && g.oneIn(3):
@@ -108,7 +109,7 @@ func (g *generator) text() string {
 	return g.word()
 }
 
-// word returns a part of one.
+// word makes up a short piece of a text.
 func (g *generator) word() string {
 	switch texts := g.words().texts; {
 	case len(texts) > 0 && !g.oneIn(3):
@@ -119,7 +120,7 @@ func (g *generator) word() string {
 	return pick(g, []string{"", "a", "b", "x", "abc", "A", "Z", "z", " ", "0", "1", "9", "-", ".", ",", "/", ":", "*", "\"", "\\", "\n", "é"})
 }
 
-// varyLiteral changes one a little.
+// varyLiteral changes a literal a little.
 func (g *generator) varyLiteral(v *value) {
 	switch t := g.Types[v.Type]; {
 	case t.IsText():
@@ -156,11 +157,12 @@ func (g *generator) varyNumber(n *big.Float) *big.Float {
 // token matches the pieces of a text that are worth changing whole.
 var token = regexp.MustCompile(`(?s)\d+|\pL+|.`)
 
+// varyText makes one random change to a text: it deletes, replaces, inserts or repeats a piece.
 func (g *generator) varyText(text string) string {
 	if changed, ok := g.varyPart(text); ok && g.oneIn(2) {
 		return changed
 	}
-	// A text of a fixed format is refused for its length before its characters are looked at.
+	// This change keeps the length, since a parser of a fixed format refuses a wrong length before it looks at any character.
 	if text != "" && g.oneIn(8) {
 		at := g.IntN(len(text))
 		return text[:at] + pick(g, []string{"x", "0", "9", "-", " "}) + text[at+1:]

@@ -25,7 +25,8 @@ func (s *searcher) runInDetail(ctx context.Context, mutant string, batch executo
 	return run, err
 }
 
-// phrasesIn returns the observations that follow from one of a whole message. A single word would say too little.
+// phrasesIn returns a Phrase observation for each of the package's phrases that a Message observation contains. It skips phrases
+// of a single word, which would say too little.
 func (s *searcher) phrasesIn(message executor.Observation) (found []executor.Observation) {
 	if message.Aspect != executor.Message {
 		return nil
@@ -62,7 +63,8 @@ func (s *searcher) isOwnMessage(program value, message string) bool {
 	isOwn := func(clause string) bool {
 		return slices.ContainsFunc(s.phrases, func(phrase string) bool { return strings.Contains(clause, phrase) })
 	}
-	// A phrase of one word may also turn up in another package's message.
+	// A phrase of one word may also turn up in another package's message. So each longer word outside quotes must come from the
+	// package's phrases or from an argument.
 	for word := range wordsOf(quotation.ReplaceAllString(message, "")) {
 		const shortest = 5
 		isIn := func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(word)) }
@@ -77,9 +79,11 @@ func (s *searcher) isOwnMessage(program value, message string) bool {
 
 var quotation = regexp.MustCompile(`"[^"]*"`)
 
+// betweenPhrases matches what separates the phrases of a format string: a verb such as %q, or a colon and a space.
 var betweenPhrases = regexp.MustCompile(`%[-+# \d.*\[\]]*[a-zA-Z]|: `)
 
-// phrasesOf returns the stretches of some format strings that come out as they are.
+// phrasesOf returns the package's phrases: the pieces of its string constants that would appear unchanged in a message. For
+// example, "cannot parse %q: empty name" gives "cannot parse" and "empty name".
 func phrasesOf(constants []constant.Value) (phrases []string) {
 	const shortest = 5
 	for _, c := range constants {

@@ -11,17 +11,21 @@ import (
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
 
-// oddness says how much a reader would have to take in, and wonder at. Shrinking lowers it, so the least odd program is
-// not the shortest: it is the one most like those that the package's own tests hold.
+// oddness scores how much a reader of a program would have to take in, and wonder at. Shrinking lowers it. The least odd program
+// is not the shortest, but the one most like the package's own tests.
+//
+// The numbers in this file are weights, which matter mainly relative to each other. For scale, a boolean costs 1, a placeholder
+// text 2 or 3, and a nil pointer 9.
 func (g *generator) oddness(program value) int {
 	total := 4 + 10*len(program.Switches()) + 2*repeatsIn(program)
-	// A test of a function such as MustParse would be expected to check its panic, and not what it passes on.
+	// A reader expects a test of a function such as MustParse to check its panic, not the result that it passes on from Parse.
 	if f := g.Funcs[program.Func]; f.Object != nil && strings.HasPrefix(f.Object.Name(), "Must") {
 		total += 6
 	}
 	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
 		total += g.oddnessOf(s)
-		// Where any value will do, a reader would look for a meaning in any but the plainest, and also in a nil that has a type.
+		// In an empty interface, a reader would look for a meaning in anything but an int or a string. The same goes for a typed
+		// nil in an interface.
 		if s.of.IsEmptyInterface() && s.Type != executor.IntType && s.Type != executor.StringType || s.isNilPointer(g.Catalog) && s.Type != s.of.Index {
 			total += 3
 		}
@@ -42,6 +46,7 @@ func repeatsIn(program value) (n int) {
 	return n
 }
 
+// oddnessOf scores the value in one slot, without the slots inside it.
 func (g *generator) oddnessOf(s slot) int {
 	t := g.Types[s.Type]
 	if s.isTakenForGranted() {
@@ -56,7 +61,7 @@ func (g *generator) oddnessOf(s slot) int {
 	case executor.File, executor.NoFile, executor.Dir: // A path should stay only where the code opens it.
 		return 6 + g.oddnessOfLiteral(s)
 	case executor.List:
-		if isSpelledOut(t) {
+		if isConstructedArray(t) {
 			return 40
 		}
 	case executor.Call:
@@ -81,15 +86,15 @@ func (g *generator) oddnessOf(s slot) int {
 		return 1 + len(s.Items)
 	case executor.Pointer:
 		if s.Items[0].Kind == executor.Call {
-			return 8 // It takes a variable of its own.
+			return 8 // The address of a call's result needs a variable of its own.
 		}
 	default:
 	}
 	return 2
 }
 
-// isTakenForGranted reports whether a slot holds what tests usually pass to a helper, which a reader does not stop at:
-// the method GET, the path / and no body for a request, and neither a prefix nor flags for a logger. So is a callback's nil error.
+// isTakenForGranted reports whether a slot holds a value so usual that a reader does not stop at it: the method GET, the path /
+// or a nil body for a request; an empty prefix or no flags for a logger; or the nil error that a callback returns.
 func (s slot) isTakenForGranted() bool {
 	switch {
 	case s.isReturned && s.Kind == executor.Zero && s.Type == executor.ErrorType:
@@ -103,15 +108,16 @@ func (s slot) isTakenForGranted() bool {
 	return s.call.Is("log.New") && (s.name == "prefix" && s.Text == "" || s.name == "flag" && s.Text == "0")
 }
 
+// oddnessOfCall scores a call that makes an argument of the given type.
 func (g *generator) oddnessOfCall(f *catalog.Func, result *catalog.Type) int {
 	switch {
 	case f.Form == catalog.Named && result.Index == executor.ErrorType:
-		return 9 // A reader would take it for more than just some error.
+		return 9 // A reader would assume that this particular sentinel matters, where any error may do.
 	case f.Form == catalog.Named:
 		return 0
 	case f.Is("os.ReadFile"):
 		return 4
-	case !isMade(result):
+	case !isUsuallyMadeByCall(result):
 		return 24 // Unless it is long, the value itself reads better.
 	case f == g.usualMakers[result.Index]:
 		return 2
@@ -123,8 +129,9 @@ func (g *generator) oddnessOfCall(f *catalog.Func, result *catalog.Type) int {
 	return 5
 }
 
-// isSpelledOut reports whether a type is an array that has a constructor, such as a UUID. A list of its numbers tells a reader nothing.
-func isSpelledOut(t *catalog.Type) bool {
+// isConstructedArray reports whether a type is an array that has a constructor, such as a UUID. A literal that lists its elements
+// would tell a reader nothing.
+func isConstructedArray(t *catalog.Type) bool {
 	_, isArray := t.Go.Underlying().(*types.Array)
 	return isArray && hasConstructor(t)
 }
@@ -136,6 +143,7 @@ func (s slot) isEmptyReceiver(t *catalog.Type) bool {
 	return s.isReceiver && (isSlice || t.Key >= 0) && isEmpty && s.call.Declaration != nil && !s.call.Declaration.ChangesReceiver
 }
 
+// isNilPointer reports whether a slot holds a nil pointer, function, map, channel or interface.
 func (s slot) isNilPointer(c *catalog.Catalog) bool {
 	return s.Kind == executor.Zero && c.Types[s.Type].IsReference()
 }
@@ -143,7 +151,7 @@ func (s slot) isNilPointer(c *catalog.Catalog) bool {
 func (g *generator) oddnessOfLiteral(s slot) int {
 	switch t := g.Types[s.Type]; {
 	case t.IsTime():
-		return 1 + len(strings.Trim(strings.TrimPrefix(s.Text, plainDay), "0:TZ"))/4
+		return 1 + len(strings.Trim(strings.TrimPrefix(s.Text, simpleDay), "0:TZ"))/4
 	case t.Is(types.IsBoolean):
 		return 1
 	case t.IsText():
@@ -155,7 +163,7 @@ func (g *generator) oddnessOfLiteral(s slot) int {
 	case t.HasConstants() && len(t.ConstantsFor(s.Text)) == 0:
 		return 8 + oddnessOfNumber(s.Text)
 	case s.Text == "0":
-		return 3 // It is an edge for most parameters, so it should stay only where the mutant needs it.
+		return 3 // Zero is an edge case for most parameters, so it should stay only where the mutant needs it.
 	}
 	return 1 + oddnessOfNumber(s.Text)
 }
@@ -184,7 +192,8 @@ func (g *generator) oddnessOfText(s slot) int {
 	return total + 3*g.novelty(s)
 }
 
-// oddnessOfWords lets a word of the code or the tests count as short, so that shrinking does not turn it into noise.
+// oddnessOfWords scores a text by its words, numbers and punctuation. A word that the code or the tests use counts as short, so
+// that shrinking does not turn it into noise.
 func (g *generator) oddnessOfWords(text string) int {
 	total, previous := 3, rune(0)
 	for word := range wordsOf(text) {
@@ -212,7 +221,8 @@ func (g *generator) oddnessOfWords(text string) int {
 	return total
 }
 
-// placeholders returns the texts for a parameter or a field where any will do. Its own name tells most.
+// placeholders returns the texts to pass for a parameter or a field where any text will do, the best first. The best is the
+// parameter's own name, unless that is very short.
 func placeholders(name string) []string {
 	if len(name) < 3 {
 		return []string{"abc", "def", "xyz"}
@@ -220,5 +230,5 @@ func placeholders(name string) []string {
 	return []string{strings.ToLower(name[:1]) + name[1:], "other", "abc"}
 }
 
-// IsPlaceholder reports whether a text, for a parameter or a field of some name, only stands for any.
+// IsPlaceholder reports whether a text is one of the [placeholders] for a parameter or a field with the given name.
 func IsPlaceholder(text, name string) bool { return slices.Contains(placeholders(name), text) }

@@ -33,12 +33,12 @@ type slot struct {
 	*value
 	// of is the type that the place asks for. The value may be of another, which implements it.
 	of *catalog.Type
-	// The place is, or lies within, the argument of this call at this index.
+	// The slot is, or lies within, the argument of call whose index is argument.
 	call     *catalog.Func
 	argument int
-	// isReceiver says that the value is one, and so had better not be nil.
+	// isReceiver says that the value is the receiver of a call, and so should not be nil.
 	isReceiver bool
-	// name is that of the parameter or the field. An element has none.
+	// name is the name of the parameter or the field. An element has none.
 	name string
 	// isOfLastCall says that the call is the program's last, and not one that makes an argument.
 	isOfLastCall bool
@@ -48,7 +48,8 @@ type slot struct {
 
 func (s slot) key() argumentKey { return argumentKey{s.call.Declaration, s.argument} }
 
-// slotsOf lists the places in a value that can take another, from the outside in.
+// slotsOf lists the slots inside a value, from the outside in. Outer is the slot that holds v, or the zero slot if v is a whole
+// program. The slots point into v, so assigning through one changes v.
 func slotsOf(c *catalog.Catalog, v *value, outer slot) (slots []slot) {
 	if v.Kind == executor.Call && c.Funcs[v.Func].Is("os.ReadFile") {
 		return nil // Only a file that the tests have read may be read.

@@ -10,7 +10,8 @@ import (
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
 
-// This file knows what httptest.NewRequest takes. It panics on most texts, and a request whose method is "a" would make an odd test.
+// This file keeps the arguments of httptest.NewRequest valid. That function panics on most texts, and a request whose method is
+// "a" would make an odd test.
 
 // The parameters of httptest.NewRequest.
 const (

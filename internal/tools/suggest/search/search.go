@@ -1,8 +1,26 @@
 // Package search looks for programs on which a package and its mutants visibly differ.
 //
-// It works in rounds. Each runs many new programs without any mutant, and keeps those that reach or infect something new.
-// Each mutant then meets, in a process of its own, the programs that have infected it. In the end the programs that showed
-// a difference are shrunk, and the fewest that kill all those mutants become the cases of the tests.
+// It works in rounds. Each round runs many new programs without any mutant, and keeps those that reach or infect something new.
+// Each mutant then runs, in a process of its own, the programs that have infected it. In the end the programs that showed a
+// difference are shrunk, and a small set that kills those mutants becomes the cases of the tests.
+//
+// The package uses these words:
+//
+//	program      one call, whose arguments may come from further calls: Parse("1.2").Compare(nil)
+//	last call    the outermost call of a program, which is the one under test: Compare above
+//	slot         a place in a program that holds a value, such as an argument, a field or an element
+//	observation  one fact about a finished program that a test could check; see [executor.Observation]
+//	check        an observation that the test does assert (not the glossary's unmutated trial)
+//	case         a program with its checks, which becomes one subtest
+//	hunt         the state of the search for one mutant
+//	specimen     a generated program, with what its unmutated run showed
+//	example      a number or text that the package's own tests pass for a parameter
+//	idiom        the order in which words, numbers and punctuation occur in a parameter's examples
+//	oddness      a score for how hard a program is to read, which shrinking lowers
+//	awkwardness  a score for how hard a check is to read, or how likely it is to break
+//	doubt        a sign that a maintainer may not want a case; the case must kill more mutants than it has doubts
+//	refuse       of a last call: to return an error, or false as its only result
+//	helper       a function of the standard library that makes arguments, such as strings.NewReader
 package search
 
 import (
@@ -23,7 +41,8 @@ import (
 
 // A Runner carries out batches. It must be safe for concurrent use.
 type Runner interface {
-	// Run returns an outcome for each job, or fewer if the batch has had enough. The mutant's ID is empty for none.
+	// Run returns an outcome for each job, or for only the first jobs if the batch ends early. Mutant is the ID of the mutant to
+	// activate, or empty for none.
 	Run(ctx context.Context, mutant string, batch executor.Batch) (Run, error)
 }
 
@@ -39,7 +58,8 @@ type Target struct {
 	*result.Mutant
 	Path        string               // of its file
 	Declaration *catalog.Declaration // nil outside functions
-	Cell        uint32
+	// Cell is the number by which the binary's marks refer to the mutant's site. A mark is cell<<2 | wire.Marks.
+	Cell uint32
 	// Near lists the cells of the other mutants in its function, the closest first.
 	Near []uint32
 	// AtStart says that initialisers infect it, so that any program may show it.
@@ -57,7 +77,7 @@ type Options struct {
 	Workers int
 	// MayUseFiles allows temporary files as arguments.
 	MayUseFiles bool
-	// Local lists texts that tell of this machine, such as its paths.
+	// Local lists texts that are specific to this machine, such as its paths, which no test may expect.
 	Local []string
 	// Progress is told how many targets have a difference so far.
 	Progress func(found int)
@@ -71,7 +91,8 @@ type Result struct {
 	Left map[string]Obstacle
 }
 
-// An Obstacle is why a mutant has no test. A later one is the more telling.
+// An Obstacle is why a mutant has no test. A greater value tells the user more, so a hunt usually keeps the greatest that it has
+// met. The reasons in docs/suggest.md are derived from these.
 type Obstacle int
 
 // The obstacles.
@@ -100,31 +121,35 @@ type specimen struct {
 // A hunt is the search for one target.
 type hunt struct {
 	Target
-	entries []*catalog.Func
+	entries []*catalog.Func // the functions that lead to the mutant, the nearest first
 	// These are the constants of its function, and those of its line.
 	constants, beside dictionary
 	obstacle          Obstacle
 
+	// These are samples of the programs that only reach the site, and of those that infect it.
 	reaching, infecting reservoir
-	pending             reservoir // the infecting programs that the mutant has not met yet
-	misses, nextRound   int
+	pending             reservoir // the infecting programs that have not yet run with the mutant
+	misses, nextRound   int       // how often the mutant has been tried, and the first round in which it may be again
 	// closest is the program whose operands lie closest together at the site, if that is a comparison.
 	closest   *specimen
 	closestAt executor.Comparison
-	found     *Case
+	found     *Case // the first case that kills the mutant, before shrinking; it ends the hunt
 }
 
 const (
-	keptSpecimens = 12 // that reach, and that infect, for each hunt
-	firstTurn     = 80 // is how many programs a mutant meets at first
+	keptSpecimens     = 12 // the size of a hunt's reaching and infecting samples
+	firstPendingLimit = 80 // how many programs a mutant runs when it is first tried
 )
 
-// room returns how many programs a hunt's mutant meets in its next turn. Starting its process costs as much as a hundred of them.
-func (h *hunt) room() int { return firstTurn * min(1+h.misses, 8) }
+// pendingLimit returns how many programs a hunt's mutant may run when it is next tried. Starting its process costs as much as a
+// hundred programs, so a mutant that keeps surviving is tried less often, with more programs each time.
+func (h *hunt) pendingLimit() int { return firstPendingLimit * min(1+h.misses, 8) }
 
 // A reservoir keeps a bounded sample of the specimens that it is offered, with a lean towards the recent ones.
 type reservoir []*specimen
 
+// offer adds a specimen. If the reservoir is full, the specimen replaces a random one: always if it is no odder, and otherwise
+// one time in four.
 func (r *reservoir) offer(g *generator, s *specimen, size int) {
 	if len(*r) < size {
 		*r = append(*r, s)
@@ -133,17 +158,18 @@ func (r *reservoir) offer(g *generator, s *specimen, size int) {
 	}
 }
 
+// A searcher holds the state of one search.
 type searcher struct {
 	Options
 	*generator
 	phase    phase
 	hunts    []*hunt
 	byCell   map[uint32]*hunt
-	holders  map[uint32]*specimen // for each cell and mark, the least odd program that leaves it
-	corpus   []*specimen
+	holders  map[uint32]*specimen // for each mark, the least odd program that leaves it
+	corpus   []*specimen          // the programs that were the first to leave some mark
 	setbacks setbacks
-	phrases  []string // of the package's messages
-	bugs     map[string]*Bug
+	phrases  []string        // of the package's messages
+	bugs     map[string]*Bug // by the place of the panic, or else the function's name
 }
 
 // Search runs until its budget is spent, or until further rounds find nothing new.
@@ -156,7 +182,7 @@ func Search(ctx context.Context, o Options) (*Result, error) {
 	for _, target := range o.Targets {
 		s.addHunt(target)
 	}
-	// The rest of the budget goes towards shrinking.
+	// Exploring gets three quarters of the budget, and shrinking the rest.
 	began := time.Now()
 	if err := s.findUnsteadyMakers(ctx); err != nil {
 		return nil, err
@@ -184,6 +210,7 @@ func (s *searcher) findUnsteadyMakers(ctx context.Context) error {
 	return err
 }
 
+// addHunt starts the hunt for a target, with the obstacle that is known before any program has run.
 func (s *searcher) addHunt(target Target) {
 	h := &hunt{Target: target, entries: s.Entries(target.Path, target.Start), beside: dictionaryOf(s.ConstantsBeside(target.Path, target.Start))}
 	if target.Declaration != nil {
@@ -213,6 +240,7 @@ const (
 	unexportedCalls              // also others, for the mutants which the exported API has never reached
 )
 
+// bounds returns how poor a case may be in the phase. The first phase admits no doubts, and no case that checks nothing.
 func (p phase) bounds() bounds {
 	if p == ordinaryInput {
 		return bounds{awkwardness: math.MaxInt}
@@ -226,7 +254,8 @@ func (s *searcher) explore(ctx context.Context, began time.Time, budget time.Dur
 	for phase, end := range [...]time.Duration{ordinaryInput: budget * 11 / 20, anyInput: budget * 17 / 20, unexportedCalls: budget} {
 		deadline := began.Add(end)
 		s.enter(phase, round)
-		// The longer new things have kept coming, and the more mutants share a round, the longer it is worth waiting for the next.
+		// Patience is the number of rounds without news after which a phase ends. It grows with the number of mutants, since they
+		// share each round, and the loop adds as many rounds as news has kept coming.
 		patience := min(10+len(s.hunts)/8, 20)
 		for first, lastNews := round, round; round-lastNews < patience+(lastNews-first) && time.Now().Before(deadline); round++ {
 			open := slices.DeleteFunc(slices.Clone(s.hunts), func(h *hunt) bool { return h.found != nil })
@@ -245,7 +274,7 @@ func (s *searcher) explore(ctx context.Context, began time.Time, budget time.Dur
 	return nil
 }
 
-// enter begins a phase. Its programs are of a new kind, so each mutant gets a turn at once, however many it has missed.
+// enter begins a phase. Its programs are of a new kind, so each mutant may be tried at once, however often it has survived.
 func (s *searcher) enter(index, round int) {
 	s.phase = phase(index)
 	for _, h := range s.hunts {
@@ -253,13 +282,15 @@ func (s *searcher) enter(index, round int) {
 	}
 }
 
+// round makes programs for the open hunts, runs them unmutated, and then tries the mutants on those that infect them. It reports
+// whether it has found a new mark or a new case.
 func (s *searcher) round(ctx context.Context, round int, open []*hunt, deadline time.Time) (news bool, err error) {
 	const batches, batchSize = 4, 400
 	specimens, aims, runs := make([][]*specimen, batches), make([][]*hunt, batches), make([]Run, batches)
 	group, groupCtx := errgroup.WithContext(ctx)
 	for i := range specimens {
 		for range batchSize {
-			// Of two mutants, the more important gets the turn.
+			// The hunts are sorted by importance, so the lesser of two random indexes favours the important ones.
 			h := open[min(s.IntN(len(open)), s.IntN(len(open)+len(open)/2))]
 			if made := s.aimAt(h); made != nil {
 				specimens[i], aims[i] = append(specimens[i], made), append(aims[i], h)
@@ -298,11 +329,13 @@ func unlessOverdue(ctx context.Context, err error) error {
 func (s *searcher) aimAt(h *hunt) *specimen {
 	const oddest = 260
 	program, ok := s.programFor(h)
+	// In the first phase, half of the calls that can refuse their input are assumed to, which lets malformed texts through.
 	if !ok || !s.setbacks.afford(s.generator, program) || !s.unexported && !IsExported(s.Options.Catalog, program) ||
 		s.phase == ordinaryInput && s.doubtsOfInput(program, s.mayRefuse(program) && s.oneIn(2)) > 0 {
 		return nil
 	}
-	// A senseless program can be no test, but it may lead to one that can, or to a panic.
+	// A program that is not sensible cannot become a test. A few are run all the same, since varying them may lead to a sensible
+	// one, and they may reveal a panic.
 	made := &specimen{program: program, isSensible: s.isSensible(program)}
 	if !made.isSensible && (!s.oneIn(6) || !s.hasValidRequests(program)) {
 		return nil
@@ -319,6 +352,7 @@ func (s *searcher) programFor(h *hunt) (program value, ok bool) {
 	if h.Declaration == nil || s.oneIn(3) {
 		s.near = h.beside
 	}
+	// The parent is the program to vary. A case that does not apply passes its share of the ten chances on to the next.
 	var parent *specimen
 	switch n := s.IntN(10); {
 	case n < 4 && len(h.infecting) == 0 && h.closest != nil:
@@ -348,13 +382,13 @@ func (s *searcher) programFor(h *hunt) (program value, ok bool) {
 	return program, true
 }
 
-// isReachedFromOutside reports whether the exported API gets to a mutant. If it does so and shows no difference,
-// a direct call would only show one for arguments that no caller passes.
+// isReachedFromOutside reports whether a program that uses only the exported API has reached a mutant. If such programs show no
+// difference, a direct call of an unexported function would show one only for arguments that no real caller passes.
 func (s *searcher) isReachedFromOutside(h *hunt) bool {
 	return slices.ContainsFunc(slices.Concat(h.infecting, h.reaching), func(found *specimen) bool { return IsExported(s.Options.Catalog, found.program) })
 }
 
-// nearest returns a program that reaches one of the closest sites that any does, or nil.
+// nearest returns a program that reaches another site in the mutant's function, preferably a close one, or nil.
 func (s *searcher) nearest(h *hunt) *specimen {
 	for _, cell := range h.Near {
 		if holder := s.holders[cell<<2|uint32(pick(s.generator, []wire.Marks{wire.Reached, wire.Reached | wire.Infected}))]; holder != nil && s.oneIn(3) {
@@ -364,7 +398,8 @@ func (s *searcher) nearest(h *hunt) *specimen {
 	return nil
 }
 
-// fresh returns a new call of a function that leads to a hunt's own, or else of any.
+// fresh returns a new call of a function that leads to the hunt's mutant, preferably a near one. If there is no such function, it
+// calls any of the package's.
 func (s *searcher) fresh(h *hunt) (value, bool) {
 	entries := slices.DeleteFunc(slices.Clone(h.entries), func(f *catalog.Func) bool { return !s.mayCall(f) })
 	f, ok := pickWhere(s.generator, s.Funcs, func(f *catalog.Func) bool { return f.Declaration != nil && s.mayCall(f) })
@@ -384,11 +419,14 @@ func (s *searcher) fresh(h *hunt) (value, bool) {
 	return program, true
 }
 
-// absorb takes in what a program did without any mutant.
+// absorb takes in what a program did without any mutant. Aim is the hunt that the program was made for, but every hunt whose site
+// it reaches profits from it.
 func (s *searcher) absorb(found *specimen, outcome executor.Outcome, aim *hunt, open []*hunt) {
 	program := found.program
 	s.noteBug(program, outcome)
 	blamed := s.setbacks.note(program, outcome.Status)
+	// An escape ends the process before it reports any mark. So the hunt is blamed only if the last call alone is the suspect,
+	// has never returned, and leads to the mutant.
 	if outcome.Status == executor.Escapes && slices.Equal(blamed, []int{program.Func}) && !s.setbacks.hasReturned[program.Func] && slices.Contains(aim.entries, s.Funcs[program.Func]) {
 		aim.obstacle = Escapes
 	}
@@ -411,29 +449,30 @@ func (s *searcher) absorb(found *specimen, outcome executor.Outcome, aim *hunt, 
 		case infects:
 			h.infecting.offer(s.generator, found, keptSpecimens)
 			if found.isSensible {
-				h.pending.offer(s.generator, found, h.room())
+				h.pending.offer(s.generator, found, h.pendingLimit())
 			}
 		default:
 			h.reaching.offer(s.generator, found, keptSpecimens)
 		}
 	}
 	for _, c := range outcome.Comparisons {
-		if h := s.byCell[c.Cell]; h != nil && outcome.Status == executor.Returned && (h.closest == nil || gapOf(c) < gapOf(h.closestAt)) {
+		if h := s.byCell[c.Cell]; h != nil && outcome.Status == executor.Returned && (h.closest == nil || distanceOf(c) < distanceOf(h.closestAt)) {
 			h.closest, h.closestAt = found, c
 		}
 	}
 	if isNew {
 		s.corpus = append(s.corpus, found)
 	}
-	// No mark says which programs read what an initialiser has computed.
+	// A mutant that infects an initialiser leaves no mark when a program reads the result. So it is tried on the programs that
+	// were made for it or its function, and on any that leave a new mark.
 	for _, h := range open {
 		if h.AtStart && found.isSensible && outcome.Status == executor.Returned && (isNew || h == aim || aim.AtStart && aim.Function == h.Function) {
-			h.pending.offer(s.generator, found, max(h.room(), 4*firstTurn))
+			h.pending.offer(s.generator, found, max(h.pendingLimit(), 4*firstPendingLimit))
 		}
 	}
 }
 
-// infects reports whether a program has left that mark in a cell.
+// infects reports whether a program has infected the site with the given cell.
 func infects(outcome executor.Outcome, cell uint32) bool {
 	for marks := range slices.Chunk(outcome.Marks, 4) {
 		if mark := binary.LittleEndian.Uint32(marks); mark>>2 == cell && wire.Marks(mark)&wire.Infected != 0 {
@@ -443,8 +482,10 @@ func infects(outcome executor.Outcome, cell uint32) bool {
 	return false
 }
 
-func gapOf(c executor.Comparison) float64 { return math.Abs(c.Left - c.Right) }
+// distanceOf returns how far apart the operands of a comparison are.
+func distanceOf(c executor.Comparison) float64 { return math.Abs(c.Left - c.Right) }
 
+// obstacleOf returns what keeps a program that reached a site from being a test, given how it ended.
 func obstacleOf(status executor.Status, infects bool) Obstacle {
 	switch {
 	case !infects:

@@ -15,13 +15,13 @@ import (
 // Seeds are what the search starts from, beside the constants in the code.
 type Seeds struct {
 	Calls []executor.Recorded
-	// Texts are the short string literals of the tests, from which new arguments are made. Long has the others, which only
-	// show what arguments look like.
+	// Texts are the short string literals of the tests, from which new arguments are made. Long has the literals that are long or
+	// look like messages, which serve only to learn a parameter's idiom.
 	Texts []string
 	Long  map[string]bool
 	// Called has the names that the tests call.
 	Called map[string]bool
-	// Files has the names of the package's data files, from its directory, by their content.
+	// Files maps the content of each of the package's data files to its name, relative to the package's directory.
 	Files map[string]string
 }
 
@@ -31,6 +31,8 @@ type dictionary struct {
 	texts   []string
 }
 
+// dictionaryOf sorts constants into numbers and texts. An integer that is a printable ASCII code counts as both, since it may
+// have been written as a character.
 func dictionaryOf(constants []constant.Value) (d dictionary) {
 	const longestText = 60
 	for _, c := range constants {
@@ -62,8 +64,9 @@ type argumentKey struct {
 	index       int
 }
 
-// sow sorts the recorded arguments by where they can be used again.
-func (g *generator) sow(seeds Seeds) {
+// indexSeeds files the recorded arguments by function, by parameter and by type, so that they can be used again. An argument that
+// equals the content of a data file becomes a call of os.ReadFile.
+func (g *generator) indexSeeds(seeds Seeds) {
 	g.texts = seeds.Texts
 	for _, text := range seeds.Texts {
 		g.familiar[text] = true
@@ -92,8 +95,8 @@ func (g *generator) sow(seeds Seeds) {
 	}
 }
 
-// findUsualMakers chooses one constructor for each type, so that cases which could share a table do. It prefers one
-// that cannot fail, then one that takes little, and then the one that the tests call most.
+// findUsualMakers chooses one constructor for each type, so that cases tend to make the same calls and can share a table. It
+// prefers the fewest results (so no error), then the fewest parameters, and then the constructor that the tests call most.
 func (g *generator) findUsualMakers() map[int]*catalog.Func {
 	usual := map[int]*catalog.Func{}
 	for _, t := range g.Types {

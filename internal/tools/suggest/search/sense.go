@@ -45,7 +45,8 @@ func (g *generator) passesNilResult(program value, parts map[string][]executor.O
 	})
 }
 
-// isBlankInternal reports whether a value is an unexported struct with none of its fields set. The package never makes one like that.
+// isBlankInternal reports whether a value is an unexported struct with none of its fields set, which the package itself is
+// unlikely to make.
 func (g *generator) isBlankInternal(s slot) bool {
 	t := g.Types[s.Type]
 	return !t.Exported && t.IsStruct() && (t.IsOpaque || len(t.Fields) > 0) && len(s.Items) == 0 && s.Kind != executor.Call && !s.isFilledIn()
@@ -58,8 +59,8 @@ func (g *generator) isBlankForeign(s slot) bool {
 	return t.IsStruct() && t.IsNamed() && !g.IsOwn(t) && !t.IsTime() && (t.HidesSetUp() || len(t.Fields) > 0) && len(s.Items) == 0 && s.Kind != executor.Call
 }
 
-// spoilsSetUp reports whether a call that only prepares the last one gets a number that its type has no name for,
-// or is one of another package and gets a nil. Such a value is worth trying only on the function under test.
+// spoilsSetUp reports whether a function that only makes an argument gets a faulty value: a number that is none of its type's
+// constants or, for a function of another package, a nil. Such a value is worth trying only on the function under test.
 func (g *generator) spoilsSetUp(s slot) bool {
 	if s.call == nil || s.call.Form != catalog.Function || s.isOfLastCall || s.isTakenForGranted() || g.isExample(s) {
 		return false
@@ -69,8 +70,8 @@ func (g *generator) spoilsSetUp(s slot) bool {
 	return isNameless || s.call.Declaration == nil && s.isNilPointer(g.Catalog) && s.of.Key < 0
 }
 
-// isMeant reports whether what a case's call does can be taken as meant: it gets no faulty argument, or it refuses that.
-// A nil is no fault where the mutated function itself gets it, and asks about it.
+// isMeant reports whether what a case's call does can be taken as intended: either the call gets no faulty argument, or it
+// refuses the argument. A nil is not faulty if the mutated function receives it directly and compares that parameter with nil.
 func (g *generator) isMeant(c *Case, target Target) bool {
 	hasOwnError := slices.ContainsFunc(c.Observations, func(o executor.Observation) bool {
 		return isWording(o) || o.Aspect == executor.Sentinel
@@ -79,7 +80,8 @@ func (g *generator) isMeant(c *Case, target Target) bool {
 	return !slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), func(s slot) bool {
 		isRefused := refuses && s.isOfLastCall
 		expectsNil := fails || target.Declaration != nil && s.call != nil && s.call.Declaration == target.Declaration && target.Declaration.ComparesWithNil[s.name]
-		// By the convention of package json, null leaves a value as it is. To refuse it is a quirk, which no test should fix.
+		// By the convention of package json, null leaves a value as it is. To refuse it is a quirk, which no test should pin
+		// down.
 		refusesNull := fails && s.takesJSON() && s.Text == "null"
 		return refusesNull || g.isGarbled(s) && !isRefused || g.isHalfMade(s) && !fails || g.isBlankForeign(s) && fails && !hasOwnError || g.isStrayNil(s) && (!s.call.Exported || !expectsNil)
 	})
@@ -102,7 +104,7 @@ func (g *generator) isGarbled(s slot) bool {
 	return !wanted.holds(s.Text) || wanted != jsonForm && g.novelty(s) > mostNovelty
 }
 
-// takesJSON reports whether a slot's name, or that of its function, says so.
+// takesJSON reports whether a slot expects JSON: it has "json" in its name, or is the argument of an UnmarshalJSON method.
 func (s slot) takesJSON() bool {
 	isDecoded := s.call != nil && s.call.Object != nil && s.call.Object.Name() == "UnmarshalJSON" && !s.isReceiver && s.name != ""
 	return isDecoded || strings.Contains(strings.ToLower(s.name), "json")
@@ -125,6 +127,7 @@ func (g *generator) isHalfMade(s slot) bool {
 // filler matches the methods that fill in a value, for which a blank receiver is the usual one.
 var filler = regexp.MustCompile(`^(Unmarshal|Decode|Scan$|Set$)`)
 
+// isFilledIn reports whether a slot is, or lies within, the receiver of a method that [filler] matches.
 func (s slot) isFilledIn() bool {
 	return s.argument == 0 && s.call != nil && s.call.Form == catalog.Method && filler.MatchString(s.call.Object.Name())
 }
@@ -147,7 +150,7 @@ func isMadeByHelper(t *catalog.Type) bool {
 	return slices.ContainsFunc(makersOf(t), func(m catalog.Maker) bool { return m.IsHelper })
 }
 
-// makersOf returns those of a type and of the pointer to it.
+// makersOf returns the makers of a type and of the pointer to it.
 func makersOf(t *catalog.Type) []catalog.Maker {
 	if t.Pointer == nil {
 		return t.Makers
@@ -155,14 +158,16 @@ func makersOf(t *catalog.Type) []catalog.Maker {
 	return slices.Concat(t.Makers, t.Pointer.Makers)
 }
 
+// hasConstructor reports whether an exported function makes a type, or a pointer to it, from arguments of other types.
 func hasConstructor(t *catalog.Type) bool {
 	return slices.ContainsFunc(makersOf(t), func(m catalog.Maker) bool {
 		return m.Form == catalog.Function && m.Exported && len(m.Params) > 0 && !slices.Contains(m.Params, m.Results[m.Result])
 	})
 }
 
-// mayCall reports whether a new program may call a function. One that is not exported must be called by the tests already,
-// or lie beyond the reach of those that are.
+// mayCall reports whether a new program may call a function. An unexported function is allowed only while g.unexported is set,
+// and only if the tests call it too or no exported function leads to it. os.ReadFile is never added, since only the files that
+// the tests have read may be read.
 func (g *generator) mayCall(f *catalog.Func) bool {
 	if f.Exported {
 		return !f.Is("os.ReadFile")

@@ -59,8 +59,8 @@ func TestATextIsOdderTheFurtherItLiesFromTheExamples(t *testing.T) {
 	g := withVersions(t)
 	texts := []string{"1.2.3", "1.2.34", "..x"}
 	for i := 1; i < len(texts); i++ {
-		if plainer, odder := g.oddness(g.callOf("Parse", texts[i-1])), g.oddness(g.callOf("Parse", texts[i])); plainer >= odder {
-			t.Errorf("%q has the oddness %d, and %q only %d", texts[i-1], plainer, texts[i], odder)
+		if ordinary, odder := g.oddness(g.callOf("Parse", texts[i-1])), g.oddness(g.callOf("Parse", texts[i])); ordinary >= odder {
+			t.Errorf("%q has the oddness %d, and %q only %d", texts[i-1], ordinary, texts[i], odder)
 		}
 	}
 }

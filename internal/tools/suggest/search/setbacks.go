@@ -6,7 +6,8 @@ import (
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
 
-// setbacks keeps the search away from functions whose calls end the process, since each costs the start of another.
+// setbacks keeps the search away from functions whose calls end the process. Each hang, crash or escape is a setback, since it
+// costs the start of another process.
 type setbacks struct {
 	counts      map[int]int  // by function
 	hasReturned map[int]bool // in some program
@@ -21,13 +22,14 @@ func functionsOf(program value) (functions []int) {
 	return functions
 }
 
-// note takes in how a program has ended, and returns the functions that it blames for a setback. The call that made an argument may be
-// the cause, so it blames those that have never returned, and the last call only if there are none.
+// note takes in how a program has ended, and returns the functions that it blames for a setback. A call that made an argument may
+// be the cause, so it blames the functions that have never returned, and the last call only if there are none.
 func (s setbacks) note(program value, status executor.Status) (blamed []int) {
 	switch {
 	case status == executor.Returned:
 		for _, f := range functionsOf(program) {
-			// Until now it has shared the blame of those that it was called with.
+			// At its first return a function is cleared, since its setbacks so far may have been caused by other calls in the
+			// same programs.
 			if !s.hasReturned[f] {
 				s.hasReturned[f], s.counts[f] = true, 0
 			}

@@ -13,8 +13,8 @@ import (
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
 
-// simpler returns programs that differ from one in a single place and are less odd, the least odd first.
-// Known has, by their keys, what is known of the values that the program's calls make.
+// simpler returns programs that are one change away from the given program and less odd, the least odd first. Known is the result
+// of [searcher.evaluateParts], or nil.
 func (g *generator) simpler(program value, known map[string][]executor.Observation) []value {
 	const most = 250
 	type candidate struct {
@@ -56,7 +56,8 @@ func (g *generator) simpler(program value, known map[string][]executor.Observati
 		consider(program)
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return a.oddness - b.oddness })
-	// The boldest changes seldom keep the difference, so the rest must get their turn too.
+	// The least odd candidates change the most, and seldom keep the difference. So if there are too many, an even sample is taken
+	// and not just the first.
 	programs := make([]value, min(len(candidates), most))
 	for i := range programs {
 		programs[i] = candidates[i*len(candidates)/len(programs)].program
@@ -76,7 +77,7 @@ func (g *generator) unwrapped(program value) (programs []value) {
 	return programs
 }
 
-// replacements returns plainer values for a slot.
+// replacements returns values for a slot that may be simpler than its present one. The caller keeps those that lower the oddness.
 func (g *generator) replacements(s slot) (values []value) {
 	t := g.Types[s.Type]
 	values = withoutOneItem(*s.value)
@@ -92,7 +93,7 @@ func (g *generator) replacements(s slot) (values []value) {
 		}
 	}
 	values = append(values, g.likeAnExample(s)...)
-	// A literal can set a field itself.
+	// An assignment to a field can move into the literal: x := &T{}; x.F = v becomes &T{F: v}.
 	if s.Kind == executor.Prepared && s.Items[0].Kind == executor.Pointer && g.Funcs[s.Items[1].Func].Form == catalog.Assign {
 		folded := clone(withoutOneItem(*s.value)[0])
 		pointer := &folded
@@ -109,7 +110,7 @@ func (g *generator) replacements(s slot) (values []value) {
 		makers = append(makers, g.Types[index].Makers...)
 	}
 	for _, maker := range makers {
-		if g.mayCall(maker.Func) && maker.Form != catalog.Method && (len(maker.Params) == 0 || len(maker.Params) == 1 && maker.Variadic) && isMade(s.of) {
+		if g.mayCall(maker.Func) && maker.Form != catalog.Method && (len(maker.Params) == 0 || len(maker.Params) == 1 && maker.Variadic) && isUsuallyMadeByCall(s.of) {
 			call := value{Kind: executor.Call, Type: maker.Results[maker.Result], Func: maker.Index, Result: maker.Result}
 			for _, param := range maker.Params {
 				call.Items = append(call.Items, value{Type: param})
@@ -123,7 +124,7 @@ func (g *generator) replacements(s slot) (values []value) {
 	if callback := g.callbackFor(s.of); callback != nil && !s.isReceiver {
 		values = append(values, *callback)
 	}
-	texts := g.plainerTexts(t, s)
+	texts := g.simplerTexts(t, s)
 	for _, text := range texts {
 		kind := executor.Literal
 		if s.Kind == executor.File {
@@ -181,7 +182,9 @@ func (g *generator) callbackFor(place *catalog.Type) *value {
 	return nil
 }
 
-// likeAnExample returns an example of a text's length, with each in turn of the bytes in which the text differs from it.
+// likeAnExample returns texts that are one byte away from an example. It takes an example as long as the slot's text, and copies
+// into it each differing byte of that text, one at a time. For "9x:7y" and the example "12:30" it gives "92:30", "1x:30" and so
+// on.
 func (g *generator) likeAnExample(s slot) (values []value) {
 	examples := g.examples[s.key()]
 	i := slices.IndexFunc(examples, func(example value) bool { return example.Type == s.Type && len(example.Text) == len(s.Text) })
@@ -197,8 +200,8 @@ func (g *generator) likeAnExample(s slot) (values []value) {
 	return values
 }
 
-// changedTogether returns programs in which values that may depend on each other have changed at once:
-// all that equal one text, or all times, by the same amount.
+// changedTogether returns programs in which values that may depend on each other change at once. Either all occurrences of one
+// text become a placeholder, or all times move by the same amount.
 func (g *generator) changedTogether(program value) (programs []value) {
 	rewritten := func(rewrite func(v *value)) value {
 		changed := clone(program)
@@ -220,7 +223,7 @@ func (g *generator) changedTogether(program value) (programs []value) {
 			}))
 		case t.IsTime():
 			from, _ := time.Parse(time.RFC3339Nano, s.Text)
-			to, _ := time.Parse(time.RFC3339Nano, plainTime)
+			to, _ := time.Parse(time.RFC3339Nano, simpleTime)
 			programs = append(programs, rewritten(func(v *value) {
 				if at, err := time.Parse(time.RFC3339Nano, v.Text); err == nil && g.Types[v.Type].IsTime() {
 					v.Text = shifted(at, to.Sub(from))
@@ -250,7 +253,7 @@ func (g *generator) remade(s slot, observations []executor.Observation) (values 
 			if len(items) == 1 && len(maker.Params) == 1 && items[0].Kind == executor.Literal && g.Types[items[0].Type].IsText() && g.Types[maker.Params[0]].IsText() {
 				items = []value{{Kind: executor.Literal, Type: maker.Params[0], Text: items[0].Text}}
 			}
-			if isMade(g.Types[s.Type]) && maker.Form == catalog.Function && g.mayCall(maker.Func) &&
+			if isUsuallyMadeByCall(g.Types[s.Type]) && maker.Form == catalog.Function && g.mayCall(maker.Func) &&
 				slices.EqualFunc(items, maker.Params, func(item value, param int) bool { return item.Type == param }) {
 				values = append(values, value{Kind: executor.Call, Type: s.Type, Func: maker.Index, Result: maker.Result, Items: items})
 			}
@@ -259,7 +262,9 @@ func (g *generator) remade(s slot, observations []executor.Observation) (values 
 	return values
 }
 
-func (g *generator) plainerTexts(t *catalog.Type, s slot) (texts []string) {
+// simplerTexts returns the texts of literals that may be simpler than the value in a slot. It returns none for a type without
+// literals.
+func (g *generator) simplerTexts(t *catalog.Type, s slot) (texts []string) {
 	switch text := s.Text; {
 	case s.call.MakesRequest() && s.argument == requestMethod:
 		return []string{http.MethodGet}
@@ -270,7 +275,7 @@ func (g *generator) plainerTexts(t *catalog.Type, s slot) (texts []string) {
 	case t.Is(types.IsBoolean):
 		return []string{"false", "true"}
 	case t.IsTime():
-		texts = []string{plainTime, "2100-01-01T00:00:00Z"}
+		texts = []string{simpleTime, "2100-01-01T00:00:00Z"}
 		for _, kept := range []int{len("2006"), len("2006-01-02"), len("2006-01-02T15"), len("2006-01-02T15:04:05")} {
 			if kept < len(text) {
 				texts = append(texts, text[:kept]+texts[0][kept:])
@@ -292,7 +297,7 @@ func (g *generator) plainerTexts(t *catalog.Type, s slot) (texts []string) {
 	return texts
 }
 
-// shorterTexts cuts runs of tokens out of a text, or puts plain ones in their place.
+// shorterTexts returns variants of a text in which a run of tokens is cut out, or one token is replaced by a simple one.
 func shorterTexts(text string) (texts []string) {
 	tokens := token.FindAllStringIndex(text, -1)
 	for length := len(tokens); length > 0; length = min(length-1, max(length*2/3, 4)) {
@@ -303,12 +308,12 @@ func shorterTexts(text string) (texts []string) {
 	for _, t := range tokens {
 		const long = 6
 		old := text[t[0]:t[1]]
-		plainer := []string{"a", "abc", "1", old[:(len(old)+1)/2], "1" + old, old + "1", "a" + old, old + "a"}
+		substitutes := []string{"a", "abc", "1", old[:(len(old)+1)/2], "1" + old, old + "1", "a" + old, old + "a"}
 		if len(old) > long {
-			plainer = append(plainer, strings.Repeat("9", len(old)), old[:1]+strings.Repeat("0", len(old)-1))
+			substitutes = append(substitutes, strings.Repeat("9", len(old)), old[:1]+strings.Repeat("0", len(old)-1))
 		}
-		for _, plain := range plainer {
-			texts = append(texts, text[:t[0]]+plain+text[t[1]:])
+		for _, substitute := range substitutes {
+			texts = append(texts, text[:t[0]]+substitute+text[t[1]:])
 		}
 	}
 	return append(texts, strings.ToValidUTF8(text, "a"))

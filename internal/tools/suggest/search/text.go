@@ -23,7 +23,7 @@ func partsOf(text string) (parts []span, isBalanced bool) {
 	const openers, closers = "([{", ")]}"
 	type list struct {
 		closer         byte
-		element, value int // where the current one begins
+		element, value int // where the current element begins, and where its part after a colon does
 	}
 	var open []list
 	isQuoted := false
@@ -51,7 +51,7 @@ func partsOf(text string) (parts []span, isBalanced bool) {
 	return parts, len(open) == 0 && !isQuoted
 }
 
-// A form is what the texts of a parameter look like. A later one asks for more.
+// A form is what the texts of a parameter look like. Later forms are stricter.
 type form int
 
 const (
@@ -73,7 +73,8 @@ func (f form) holds(text string) bool {
 	}
 }
 
-// formOf returns the form that most of some examples have. A bare number is JSON too, and says nothing.
+// formOf returns the form that most of some examples have. Only an example with a bracket or a brace counts as JSON, since a bare
+// number is valid JSON by accident.
 func formOf(examples []string) form {
 	share := func(holds func(string) bool) float64 {
 		return float64(len(slices.DeleteFunc(slices.Clone(examples), func(text string) bool { return !holds(text) }))) / float64(len(examples))
@@ -89,7 +90,8 @@ func formOf(examples []string) form {
 	return anyForm
 }
 
-// withFewerParts returns a text without its layout, and for each of its parts: without it, with a number for it, and that part alone.
+// withFewerParts returns smaller variants of a text: its compact form if it is JSON and, for each of its parts, the text without
+// the part, the text with 1 in its place, and the part alone.
 func withFewerParts(text string) (texts []string) {
 	var compact bytes.Buffer
 	if json.Compact(&compact, []byte(text)) == nil {

@@ -26,7 +26,8 @@ func (g *generator) vary(program value) value {
 			switches = append(switches, name)
 		}
 	}
-	// A method that changes its receiver shows that only between a call that gives it something to change, and one that looks.
+	// The effect of a method such as Delete shows only after a call that gives it something to change, such as Put, and before
+	// one that looks, such as Get. So a call is added on each side.
 	if f := g.Funcs[program.Func]; f.Form == catalog.Method && f.MayChangeReceiver() && g.oneIn(5) {
 		g.prepare(&program.Items[0], 1)
 		program = g.callAnother(program, nil)
@@ -83,7 +84,8 @@ func (g *generator) nudge(program value) value {
 	return program
 }
 
-// unify gives all parameters of one name the same argument. Put, Delete and Get show their effects only if they meet at one key.
+// unify picks one literal argument, and passes it for all parameters of the same name. Calls such as Put, Delete and Get show
+// their effects only if they use the same key.
 func (g *generator) unify(slots []slot) {
 	isArgument := func(s slot) bool { return s.call != nil && !s.isReceiver && s.of.Index == s.call.Params[s.argument] }
 	first, ok := pickWhere(g, slots, func(s slot) bool { return isArgument(s) && s.Kind == executor.Literal })
@@ -94,6 +96,8 @@ func (g *generator) unify(slots []slot) {
 	}
 }
 
+// varySlot changes the value in a slot: it copies another slot's value, changes the value's items, adds a call on it, or makes a
+// new value.
 func (g *generator) varySlot(s slot, all []slot) {
 	const depth = 2
 	switch g.IntN(4) {
@@ -172,7 +176,8 @@ func (g *generator) hasResultToUse(program value) bool {
 	return len(f.Results) > 0 && f.Results[0] != executor.ErrorType && !g.SharesResult(f)
 }
 
-// use goes on with a program for as long as it ends in a function or an interface, which shows nothing until it is called.
+// use extends a program whose result is a function or an interface with a call of that result, up to three times. Such a result
+// shows nothing until it is called.
 func (g *generator) use(program value) value {
 	for range 3 {
 		if !g.hasResultToUse(program) {
@@ -220,8 +225,8 @@ func (g *generator) callAnother(program value, slots []slot) value {
 	return outer
 }
 
-// steer changes a program so that the operands of a comparison may meet. It cannot know how they come from the arguments,
-// so it guesses: an operand is one of them, lies in one of them, or grows with one or with its length.
+// steer changes a program to bring the operands of a comparison together. It cannot know how the operands come from the
+// arguments, so it guesses: an operand equals an argument, occurs within one, or grows with an argument or its length.
 func (g *generator) steer(program value, c executor.Comparison) value {
 	program = clone(program)
 	from, to := c.Left, c.Right
@@ -242,26 +247,26 @@ func (g *generator) steer(program value, c executor.Comparison) value {
 		s = pick(g, slots)
 	}
 	isByte := func(x float64) bool { return 0 <= x && x <= math.MaxUint8 }
-	switch t, gap := g.Types[s.Type], to-from; {
+	switch t, shortfall := g.Types[s.Type], to-from; {
 	case t.Is(types.IsNumeric):
 		n := parseNumber(s.Text)
 		if from != 0 && !math.IsInf(to/from, 0) && g.oneIn(4) {
 			s.Text = fit(t, n.Mul(n, big.NewFloat(to/from)))
 		} else {
-			s.Text = fit(t, n.Add(n, big.NewFloat(gap/pick(g, []float64{1, 1, 1, 2, 3, 4, 10}))))
+			s.Text = fit(t, n.Add(n, big.NewFloat(shortfall/pick(g, []float64{1, 1, 1, 2, 3, 4, 10}))))
 		}
 	case t.IsTime():
 		at, _ := time.Parse(time.RFC3339Nano, s.Text)
-		s.Text = shifted(at, time.Duration(gap)*pick(g, []time.Duration{1, -1, time.Second}))
+		s.Text = shifted(at, time.Duration(shortfall)*pick(g, []time.Duration{1, -1, time.Second}))
 	case t.IsText() && strings.Contains(s.Text, fromText) && g.oneIn(2):
 		s.Text = strings.Replace(s.Text, fromText, toText, 1)
 	case t.IsText() && isByte(from) && isByte(to) && strings.IndexByte(s.Text, byte(from)) >= 0 && !g.oneIn(4):
 		s.Text = strings.Replace(s.Text, string([]byte{byte(from)}), string([]byte{byte(to)}), 1)
 	case t.IsText():
-		s.Text = string(resized([]byte(s.Text+"a"), len(s.Text)+int(gap), 2*longestText))
-	case len(s.Items) > 0 && t.Go.Underlying().String()[1] == ']':
+		s.Text = string(resized([]byte(s.Text+"a"), len(s.Text)+int(shortfall), 2*longestText))
+	case len(s.Items) > 0 && t.Go.Underlying().String()[1] == ']': // The second condition tells a slice from an array.
 		const longestList = 20
-		s.Items = resized(s.Items, len(s.Items)+int(gap), longestList)
+		s.Items = resized(s.Items, len(s.Items)+int(shortfall), longestList)
 		*s.value = clone(*s.value)
 	}
 	return program

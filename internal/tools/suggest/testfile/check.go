@@ -9,14 +9,15 @@ import (
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
 
-// A check compares one expression with what a row expects.
+// A check compares one expression with what a row expects. Subject is the name of a variable in the test, path and aspect are as
+// in [executor.Observation], and typ is the index of the expected value's type.
 type check struct {
 	subject, path string
 	aspect        executor.Aspect
 	typ           int
 }
 
-// part returns the expression that a check is about.
+// part returns the expression that a check is about. The step ".*" in a path follows a pointer, so got with ".P.*" is *got.P.
 func (c check) part() string {
 	text := c.subject
 	for step := range strings.SplitAfterSeq(c.path, ".*") {
@@ -59,7 +60,8 @@ func upperFirst(name string) string {
 	return ""
 }
 
-// statement returns the check in code. Want is a column or a constant, and label names the call for a result.
+// statement returns the code of a check. Want is the expected value: a column such as tt.want, or a constant. Label names the
+// call in a failure message, such as "Parse()".
 func (w *script) statement(c check, want, label string) string {
 	actual, before := c.part(), ""
 	switch {
@@ -110,6 +112,7 @@ func (w *script) statement(c check, want, label string) string {
 	return before + w.comparison(c, actual, want, label)
 }
 
+// comparison returns an if statement that reports an error if actual differs from want, for a file without Testify.
 func (w *script) comparison(c check, actual, want, label string) string {
 	t, verb, header := w.Types[c.typ], "%v", ""
 	if t.IsText() || c.typ == executor.StringsType {

@@ -18,10 +18,10 @@ type value = executor.Value
 type context int
 
 const (
-	typed    context = iota // all of it, as on the right of :=
-	assigned                // a constant or nil takes the type of its place
-	element                 // so does a composite literal
-	spread                  // a slice that is the last argument of a variadic function
+	typed    context = iota // The expression gives its whole type, as on the right of :=.
+	assigned                // A constant or nil may take its type from the place that it is assigned to.
+	element                 // As an element of another literal, a composite literal may omit its type too.
+	spread                  // The value is a slice that supplies the variadic arguments of a call.
 )
 
 // A speller writes values as Go expressions.
@@ -32,7 +32,8 @@ type speller struct {
 
 func (s speller) typeName(index int) string { return types.TypeString(s.Types[index].Go, s.qualify) }
 
-// contextOf returns that of a value in a place of some type.
+// contextOf returns the context for a value in a place of some type. If the types differ, the place is an interface, and the
+// value must give its own type.
 func contextOf(v *value, place int) context {
 	if v.Type == place {
 		return assigned
@@ -45,7 +46,7 @@ func (s speller) expression(v *value, in context) string {
 	return s.compose(v, in, func(i int, in context) string { return s.expression(&v.Items[i], in) })
 }
 
-// compose writes a value, and leaves its items to a function.
+// compose writes the outermost node of a value, and calls item for the text of each of its items.
 func (s speller) compose(v *value, in context, item func(int, context) string) string {
 	placed := func(i int) string { return item(i, contextOf(&v.Items[i], s.TypeOfItem(v, i))) }
 	var parts []string
@@ -99,7 +100,7 @@ func (s speller) compose(v *value, in context, item func(int, context) string) s
 	return name(v.Type) + "{" + strings.Join(parts, ", ") + "}"
 }
 
-// named gives a function literal a type that has a name, where its place would not.
+// named converts a function literal to its named type, such as http.HandlerFunc, if the context does not supply that type.
 func (s speller) named(t *catalog.Type, literal string, in context) string {
 	if in == typed && t.IsNamed() {
 		return s.convert(t, literal)
@@ -115,7 +116,7 @@ func isComposite(t *catalog.Type) bool {
 	return false
 }
 
-// zero returns the zero value of a type, unless that is a composite literal.
+// zero returns the zero value of a type, or "" if that must be written as a composite literal.
 func (s speller) zero(t *catalog.Type, in context) string {
 	switch {
 	case isComposite(t):
@@ -246,8 +247,8 @@ func (s speller) call(v *value, item func(int, context) string) string {
 
 // A recording names the variables in which a callback leaves what the executor keeps of its calls.
 type recording struct {
-	log       string         // of its plain arguments
-	arguments map[int]string // of its last call, by parameter
+	log       string         // logs the numbers, strings and booleans of each call, or counts the calls
+	arguments map[int]string // keep the arguments of the latest call, by parameter
 }
 
 func (s speller) signatureOf(callback *value) *types.Signature {

@@ -15,10 +15,10 @@ import (
 type imports struct {
 	own   *types.Package    // nil in an external test package
 	names map[string]string // by path
-	// has holds the paths that the file imports already. Their names are known only if it gives them, until they are used.
+	// has maps each path that the file already imports to the name in the import spec, or to "" if the spec gives none.
 	has      map[string]string
-	declared func(name string) bool // at the level of the package
-	unusual  map[string]bool        // the paths whose name is not their package's
+	declared func(name string) bool // reports whether a name is taken at package level
+	unusual  map[string]bool        // the paths that need an alias, since their package's name is taken
 }
 
 func newImports(file *ast.File, own *types.Package, declared func(string) bool) *imports {
@@ -47,6 +47,8 @@ func (i *imports) member(importPath, name string) string {
 	return strings.TrimPrefix(i.name(importPath, path.Base(importPath))+"."+name, ".")
 }
 
+// name returns the name by which the file refers to a package, or "" for a dot import. A new import gets the package's usual
+// name, with a number added if that is taken.
 func (i *imports) name(importPath, usual string) string {
 	if name, ok := i.names[importPath]; ok {
 		return name
@@ -149,7 +151,7 @@ func insertions(fset *token.FileSet, file *ast.File, specs []string) map[int]str
 		return lineStart(lines.PositionFor(spec.Pos(), false).Line)
 	}
 	var last ast.Node = file.Name
-	var group []*ast.ImportSpec
+	var group []*ast.ImportSpec // the specs inside parentheses, between whose lines new ones can go
 	for _, decl := range file.Decls {
 		if decl, ok := decl.(*ast.GenDecl); ok && decl.Tok == token.IMPORT {
 			last = decl
@@ -163,6 +165,7 @@ func insertions(fset *token.FileSet, file *ast.File, specs []string) map[int]str
 	if len(group) == 0 && len(specs) > 0 {
 		return map[int]string{after(last): "\n" + block(specs)}
 	}
+	// A new spec goes in order among those of its kind, standard library or not. If there are none, it starts a group.
 	var firstOfTheirKind []string
 	for _, spec := range specs {
 		kin := slices.DeleteFunc(slices.Clone(group), func(other *ast.ImportSpec) bool { return isStandard(other.Path.Value) != isStandard(spec) })

@@ -52,7 +52,8 @@ func (r *row) switches() (text string) {
 	return text
 }
 
-// mostTelling joins up to n of a row's inputs: those that the fewest rows have, and none that all have if there is another.
+// mostTelling joins up to n of a row's inputs with "and". It prefers the inputs that the fewest rows have, as given by counts,
+// and leaves out those that all rows have, unless there is no other.
 func mostTelling(inputs []string, n int, counts map[string]int, rows int) string {
 	best := slices.SortedStableFunc(slices.Values(inputs), func(a, b string) int { return counts[a] - counts[b] })
 	if shared := slices.IndexFunc(best, func(input string) bool { return counts[input] == rows }); shared > 0 {
@@ -62,14 +63,15 @@ func mostTelling(inputs []string, n int, counts map[string]int, rows int) string
 	return strings.Join(slices.DeleteFunc(slices.Clone(inputs), func(input string) bool { return !slices.Contains(best, input) }), " and ")
 }
 
-// descriptions returns names for a row, the best first. Any may be empty or too long, but for the last.
+// descriptions returns names for a row, the best first. Any but the last may be empty or too long. The function inputs describes
+// at most the given number of the row's inputs.
 func (r *row) descriptions(inputs func(most int) string) (names []string) {
 	two, one := inputs(2), inputs(1)
 	with := func(before, after string) []string {
 		if one == "" {
 			return nil
 		}
-		return []string{plain(before + two + after), plain(before + one + after)}
+		return []string{sanitize(before + two + after), sanitize(before + one + after)}
 	}
 	if r.OnlyReturns() {
 		return append(with("does not panic on ", ""), "does not panic")
@@ -84,12 +86,13 @@ func (r *row) descriptions(inputs func(most int) string) (names []string) {
 	if own, target := subjectOf(r.Catalog, r.Program).Declaration, r.Kills[0]; target.Declaration == own {
 		names = []string{r.inWords(own, asCondition(target.DiffersWhen)), r.inWords(own, r.Guard(own, target.Line))}
 	}
-	return slices.Concat(names, with("", " "+r.outcome()), with("", ""), []string{plain(r.outcome()), "result"})
+	return slices.Concat(names, with("", " "+r.outcome()), with("", ""), []string{sanitize(r.outcome()), "result"})
 }
 
 // outcome says what the check that the case was made for expects, if that is short.
 func (r *row) outcome() string {
 	o := r.Checks[len(r.Checks)-1]
+	// That a whole value is or is not nil makes a poor name, so an earlier check is preferred to such a check.
 	for _, other := range slices.Backward(r.Checks) {
 		if o.Aspect == executor.IsNil && o.Path == "" {
 			o = other
@@ -104,7 +107,7 @@ func (r *row) outcome() string {
 	if constants := r.Types[o.Value.Type].ConstantsFor(text); len(constants) == 1 {
 		text = constants[0].Name()
 	}
-	isShort := o.Aspect == executor.Equals && o.Value.Kind == executor.Literal && text != "" && plain(text) == text && len(text) <= longestValue
+	isShort := o.Aspect == executor.Equals && o.Value.Kind == executor.Literal && text != "" && sanitize(text) == text && len(text) <= longestValue
 	isEmpty := o.Aspect == executor.Equals && text == "" && len(o.Value.Items) == 0
 	isBuffer := o.Subject >= 0 && o.Path == ".String()" && r.isOfBuffer(o)
 	switch {
@@ -153,12 +156,13 @@ func (r *row) failures() []string {
 	message := strings.NewReplacer(" .", ".", " :", ":").Replace(quoted.ReplaceAllString(r.Observations[i].Value.Text, ""))
 	texts := append([]string{message}, betweenClauses.Split(message, -1)...)
 	for i, text := range texts {
-		texts[i] = strings.Trim(strings.TrimPrefix(plain(text), "is "), " .,:")
+		texts[i] = strings.Trim(strings.TrimPrefix(sanitize(text), "is "), " .,:")
 	}
 	return slices.DeleteFunc(texts, func(text string) bool { return !strings.Contains(text, " ") || len(text) > longestName })
 }
 
-// inputs describes the arguments that stand out, and then the others that are short.
+// inputs returns short descriptions of a row's arguments: first those that stand out, such as "nil reader", then the ordinary
+// values, and last the texts that are too long or odd to quote.
 func (r *row) inputs() []string {
 	const longestText = 36
 	var notable, ordinary, awkward []string
@@ -174,7 +178,7 @@ func (r *row) inputs() []string {
 				return // The settings of a helper, such as a logger, are not what is tested.
 			}
 			if f.MakesRequest() {
-				ordinary = append(ordinary, strings.TrimSpace(v.Items[0].Text+" "+plain(v.Items[1].Text)))
+				ordinary = append(ordinary, strings.TrimSpace(v.Items[0].Text+" "+sanitize(v.Items[1].Text)))
 				return
 			}
 			if f.Form == catalog.FieldMethod {
@@ -216,7 +220,7 @@ func (r *row) inputs() []string {
 		case len(t.ConstantsFor(v.Text)) == 1:
 			ordinary = append(ordinary, t.ConstantsFor(v.Text)[0].Name())
 		case len(t.ConstantsFor(v.Text)) > 1: // Several flags are too long for a name, and their sum says nothing.
-		case plain(v.Text) != v.Text:
+		case sanitize(v.Text) != v.Text:
 			awkward = append(awkward, describeOdd(v.Text, name))
 		case t.IsDuration():
 			n, _ := strconv.ParseInt(v.Text, 10, 64)
@@ -250,13 +254,14 @@ func describeOdd(text, name string) string {
 	case strings.Contains(text, `\`):
 		return name + " with a backslash"
 	}
-	if !strings.ContainsFunc(plain(text), func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+	if !strings.ContainsFunc(sanitize(text), func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 		return name + " with a special character"
 	}
-	return plain(text)
+	return sanitize(text)
 }
 
-// isBare reports whether a value is a struct with no field set, or a pointer to one. As a receiver it is not worth a word.
+// isBare reports whether a value is a struct with no field set, or a pointer to one. Such a receiver is left out of a case's
+// name.
 func isBare(v *value) bool {
 	if v.Kind == executor.Pointer {
 		return isBare(&v.Items[0]) || v.Items[0].Kind == executor.Zero
@@ -264,7 +269,7 @@ func isBare(v *value) bool {
 	return v.Kind == executor.Struct && len(v.Items) == 0
 }
 
-// longestName is that of a case.
+// longestName is the most bytes that a case's description may have.
 const longestName = 60
 
 var (
@@ -276,7 +281,7 @@ var (
 	betweenClauses = regexp.MustCompile(`[:,.;] | and | but `)
 )
 
-// comparison matches a single one that a mutant needs to be false.
+// comparison matches a mutant's DiffersWhen that asks for a single comparison to be false, such as "n > 0 false".
 var comparison = regexp.MustCompile(`^([^ ]+) ([=!<>]=|[<>]) ([^ ]+) false$`)
 
 // asCondition turns a mutant's "x true" or "x false" into the condition that holds then, or into "" if there is no short one.
@@ -291,7 +296,8 @@ func asCondition(differsWhen string) string {
 	return strings.TrimSuffix(differsWhen, " true")
 }
 
-// inWords reads aloud a short condition on a declaration's parameters, and returns "" for any other.
+// inWords turns a short condition on a declaration's parameters into words: len(s) > 3 becomes "length of s above 3". It returns
+// "" for a condition that is long, holds a formula, or uses names that callers do not know.
 func (r *row) inWords(d *catalog.Declaration, condition string) string {
 	const longest = 50
 	if slices.ContainsFunc(word.FindAllString(quoted.ReplaceAllString(length.ReplaceAllString(condition, "$1"), ""), -1), func(name string) bool { return !r.IsKnownToCallers(d, name) }) {
@@ -301,13 +307,13 @@ func (r *row) inWords(d *catalog.Declaration, condition string) string {
 	text = strings.NewReplacer(` == ""`, " is empty", ` != ""`, " is not empty", " == ", " is ", " != ", " is not ", " <= ", " at most ", " >= ", " at least ",
 		" < ", " below ", " > ", " above ", " && ", " and ", " || ", " or ", "!", "not ", "()", "", `"`, "", "'", "").Replace(text)
 	isFormula := strings.ContainsAny(text, "*+&|%([") || strings.Contains(text, " - ")
-	if len(text) > longest || plain(text) != text || !strings.Contains(text, " ") || strings.HasPrefix(text, "err ") || strings.Contains(text, "...") || isFormula {
+	if len(text) > longest || sanitize(text) != text || !strings.Contains(text, " ") || strings.HasPrefix(text, "err ") || strings.Contains(text, "...") || isFormula {
 		return ""
 	}
 	return text
 }
 
-// plain leaves only what a test's name can hold without being escaped.
-func plain(text string) string {
+// sanitize keeps only the characters that a test's name can hold without being escaped, and collapses white space.
+func sanitize(text string) string {
 	return strings.Join(strings.Fields(unsafeIn.ReplaceAllString(strings.ReplaceAll(text, `"`, ""), " ")), " ")
 }

@@ -4,7 +4,7 @@ import "testing"
 
 func TestANameIsSafeForASubtest(t *testing.T) {
 	for text, want := range map[string]string{"*/5": "*/5", `a\b`: "a b", "tab\there\x00": "tab here", "couldn't (é)": "couldn't ( )", ">=1.2, <2": ">=1.2, <2"} {
-		if got := plain(text); got != want {
+		if got := sanitize(text); got != want {
 			t.Errorf("%q became %q, want %q", text, got, want)
 		}
 	}

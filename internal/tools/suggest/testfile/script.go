@@ -23,27 +23,27 @@ type script struct {
 	speller
 	style
 	setup []string
-	call  string // the last, whose results are checked
+	call  string // the last call, whose results are checked
 	holes []hole
 
-	nodes     map[*value]int
+	nodes     map[*value]int          // the number of each node, as in [executor.Observation.Subject]
 	subjects  map[int]executor.Aspect // the nodes that are checked afterwards, and so need a name
-	names     map[int]string          // of those
-	callbacks map[int]string          // the variables that hold the callbacks among them
-	taken     map[string]bool
-	self      string
+	names     map[int]string          // the variables that hold the subjects
+	callbacks map[int]string          // the variables that hold the callbacks among the subjects
+	taken     map[string]bool         // the variable names in use
+	self      string                  // the variable that a Self node stands for
 }
 
 // A hole is an expression that a column of a table can stand for.
 type hole struct {
 	name string
 	typ  int
-	// cell is its text in a row, and alone that in the statement if no column is needed.
+	// cell is the hole's text in a row of a table. alone is its text when it is written straight into the statement.
 	cell, alone string
 	isSpread    bool
 }
 
-// holeMark brackets the number of a hole. No Go source that gomut writes holds it unescaped.
+// holeMark brackets the number of a hole. It cannot be confused with code, since gomut always escapes this byte in Go source.
 const holeMark = "\x00"
 
 func newScript(s speller, style style, program *value, checked []executor.Observation) *script {
@@ -69,12 +69,13 @@ func (w *script) shape() string {
 	return strings.Join(parts, "\n")
 }
 
+// isSubject reports whether a value is checked after the last call, and so needs a variable.
 func (w *script) isSubject(v *value) bool {
 	_, ok := w.subjects[w.nodes[v]]
 	return ok || len(w.checkedParameters(v)) > 0
 }
 
-// checkedParameters returns those of a callback whose arguments are checked afterwards.
+// checkedParameters returns the indexes of a callback's parameters whose arguments are checked afterwards.
 func (w *script) checkedParameters(v *value) (parameters []int) {
 	if v.Kind != executor.Callback {
 		return nil
@@ -115,6 +116,8 @@ func hasAddress(v *value, c *catalog.Catalog) bool {
 	return slices.Contains([]executor.Kind{executor.Zero, executor.List, executor.Map, executor.Struct}, v.Kind) && (v.Kind != executor.Zero || !c.Types[v.Type].IsTime())
 }
 
+// composeWithHoles returns the expression for a value, with holes or variables for its items. It adds any statements that the
+// items need to w.setup. Name is a hint for naming variables and columns.
 func (w *script) composeWithHoles(v *value, in context, name string) string {
 	return w.compose(v, in, func(i int, in context) string {
 		item, itemName := &v.Items[i], name
@@ -145,7 +148,8 @@ func (w *script) isLong(v *value) bool {
 	return v.Kind == executor.Call && w.Funcs[v.Func].Form != catalog.Named || v.Kind == executor.Pointer
 }
 
-// lower returns the expression for a value in a place of some type, after any statements that it needs.
+// lower returns the expression for a value in a place of some type: a variable, an expression that contains variables, or else a
+// hole. It adds any statements that the value needs to w.setup.
 func (w *script) lower(v *value, place int, in context, name string) string {
 	isNamed := w.isSubject(v) || v.Kind == executor.Prepared || v.Kind == executor.Self || v.Kind == executor.File || v.Kind == executor.NoFile || v.Kind == executor.Dir ||
 		v.Kind == executor.Call && len(w.Funcs[v.Func].Results) > 1
@@ -168,7 +172,7 @@ func (w *script) hole(v *value, place int, in context, name string) string {
 	return holeMark + strconv.Itoa(len(w.holes)-1) + holeMark
 }
 
-// variable puts a value into one, and returns its name.
+// variable adds the statements that put a value into a variable, and returns the expression that refers to it.
 func (w *script) variable(v *value, hint string) (name string) {
 	node := w.nodes[v]
 	switch {
@@ -203,6 +207,7 @@ func (w *script) declare(name, expression string) string {
 	return name
 }
 
+// prepare puts a Prepared value into a variable, adds the calls that are made on it, and returns the variable's name.
 func (w *script) prepare(v *value, hint string) string {
 	name := w.variable(&v.Items[0], hint)
 	defer func(outer string) { w.self = outer }(w.self)
@@ -213,7 +218,7 @@ func (w *script) prepare(v *value, hint string) string {
 	return name
 }
 
-// callAndCheck adds a call that must not fail. Name is for the result that is wanted, if any is.
+// callAndCheck adds a call that must not fail. Name is the variable for the wanted result, or empty if no result is wanted.
 func (w *script) callAndCheck(v *value, name, hint string) {
 	call, results := w.composeWithHoles(v, typed, hint), w.Funcs[v.Func].Results
 	names := slices.Repeat([]string{"_"}, len(results))
@@ -235,7 +240,8 @@ func (w *script) callAndCheck(v *value, name, hint string) {
 	}
 }
 
-// mustSucceed returns the statement that ends a test at an error, which an assignment may make first.
+// mustSucceed returns the statement that ends the test if err is not nil. Assignment, unless it is empty, is run first to set
+// err.
 func (w *script) mustSucceed(assignment string) string {
 	switch call, isOnlyError := strings.CutPrefix(assignment, "err := "); {
 	case w.require != "" && assignment == "":
@@ -284,6 +290,7 @@ func (w *script) logName(callback *value, hint string) string {
 	return "calls"
 }
 
+// path adds the statements that make a temporary file or directory, and returns the variable that holds its path.
 func (w *script) path(v *value, hint string) string {
 	expression := "t.TempDir()"
 	if v.Kind != executor.Dir {
@@ -304,7 +311,8 @@ func (w *script) nameFor(hint string, v *value) string {
 	return w.unique(w.suggestName(hint, v.Type))
 }
 
-// suggestName returns a parameter's name, or else one for a type.
+// suggestName returns a name for a variable or a column: the hint, which is a parameter's or a field's name, or else a name
+// derived from the type with the given index.
 func (w *script) suggestName(hint string, index int) string {
 	if hint != "" && hint != "_" && hint != "t" {
 		return lowerFirst(hint)

@@ -18,7 +18,8 @@ type row struct {
 	*script
 	name  string
 	fails bool
-	// needed are the checks that it must have, but for that of the error. Wants has all that it could.
+	// needed are the checks that the row must make, apart from whether the error is nil. wants has the expected value for every
+	// check that the row could make, which lets it share a table with rows that need other checks.
 	needed []check
 	wants  map[check]value
 }
@@ -85,6 +86,7 @@ func tabulate(rows []*row) (tables []table) {
 	return tables
 }
 
+// with returns a copy of the table with one more row, and with the checks that the row needs.
 func (t table) with(r *row) table {
 	t.rows, t.checks = append(slices.Clip(t.rows), r), slices.Clip(t.checks)
 	for _, c := range r.needed {
@@ -96,6 +98,7 @@ func (t table) with(r *row) table {
 	return t
 }
 
+// applies reports whether a table's check is made for a row.
 func (t table) applies(c check, r *row) bool {
 	if c.subject == "err" {
 		return slices.Contains(r.needed, c)
@@ -103,12 +106,14 @@ func (t table) applies(c check, r *row) bool {
 	return !r.fails || t.checksFailures
 }
 
-// isSound reports whether every row knows what to expect of each check that it meets, and those are few enough to read.
+// isSound reports whether every row has an expected value for each check that applies to it, and the checks are few enough to
+// read.
 func (t table) isSound() bool {
 	const mostChecks = 6
 	for _, r := range t.rows {
 		for _, c := range t.checks {
-			// Nobody promises what a call returns beside an error, so one row's need of that must not spread to the others.
+			// Nobody promises what a call returns beside an error. So if one failing row must check such a result, the other
+			// failing rows must not be made to expect anything of it but a zero value.
 			isUnasked := r.fails && c.subject != "err" && strings.HasPrefix(c.subject, "got") && !slices.Contains(r.needed, c) && !isZero(r.wants[c])
 			if _, knows := r.wants[c]; t.applies(c, r) && (!knows || isUnasked) {
 				return false
@@ -132,15 +137,16 @@ type grid struct {
 	isTable bool
 }
 
-// column returns the expression for something that has a text in each row. It adds a column,
-// unless the text may stand in the body and is the same in all.
-func (g *grid) column(name string, typ int, alone string, mayStand bool, cell func(*row) string) string {
+// column returns the expression by which the loop's body refers to a value that each row supplies through cell. Usually it adds a
+// column, and returns tt.name. It returns alone instead if the rows are not written as a table, or if mayInline is set and all
+// rows that have a value agree.
+func (g *grid) column(name string, typ int, alone string, mayInline bool, cell func(*row) string) string {
 	var cells []string
 	for _, r := range g.rows {
 		cells = append(cells, cell(r))
 	}
 	isConstant := len(slices.Compact(slices.DeleteFunc(slices.Clone(cells), func(text string) bool { return text == "" }))) <= 1
-	if !g.isTable || isConstant && mayStand {
+	if !g.isTable || isConstant && mayInline {
 		return alone
 	}
 	if name == "name" {
@@ -159,8 +165,9 @@ func (g *grid) column(name string, typ int, alone string, mayStand bool, cell fu
 	return "tt." + name
 }
 
-// code returns a table with its loop. One that is a function's only table is written as such even with a single row,
-// if that is one plain call with few arguments, to which the user can add others.
+// code returns a table with its loop, or a lone t.Run if no column is needed. A single row still becomes a table if it is the
+// test's only one and is one simple call with one or two arguments, so that the user can add rows. isFirst and isOnly say whether
+// this is the test's first table, and its only one.
 func (t table) code(label string, isFirst, isOnly bool) string {
 	first := t.rows[0]
 	g := &grid{speller: first.speller, rows: t.rows, cells: make([][]string, len(t.rows)), isTable: isOnly && len(first.setup) == 0 && slices.Contains([]int{1, 2}, len(first.holes)) || len(t.rows) > 1}
@@ -186,6 +193,7 @@ func (t table) code(label string, isFirst, isOnly bool) string {
 	return "for _, tt := range " + literal + " " + loop
 }
 
+// body returns the statements of a subtest, and adds the columns that they use to g.
 func (t table) body(g *grid, label string) string {
 	w := t.rows[0].script
 	var fills []string
@@ -201,7 +209,7 @@ func (t table) body(g *grid, label string) string {
 	return strings.NewReplacer(fills...).Replace(strings.Join(statements, "\n"))
 }
 
-// checkStatements returns the checks of the error, or all the others.
+// checkStatements returns the checks of the error if ofError is set, and otherwise all the other checks.
 func (t table) checkStatements(g *grid, label string, ofError bool) (statements []string) {
 	w := t.rows[0].script
 	// A length or a nil is checked before anything is looked for inside.
@@ -212,7 +220,7 @@ func (t table) checkStatements(g *grid, label string, ofError bool) (statements 
 			continue
 		}
 		some := t.rows[slices.IndexFunc(t.rows, func(r *row) bool { return t.applies(c, r) })]
-		// What a row does not ask of its error, it leaves out.
+		// If some failing row does not need this check of the error, it leaves the column empty, and the check is skipped for it.
 		isOptional := ofError && slices.ContainsFunc(t.rows, func(r *row) bool { return r.fails && !t.applies(c, r) })
 		want := g.column(c.column(), c.typ, t.constant(c, some), c.aspect == executor.IsNil || c.aspect == executor.Wraps && !isOptional, func(r *row) string {
 			want := r.wants[c]
@@ -231,7 +239,7 @@ func (t table) checkStatements(g *grid, label string, ofError bool) (statements 
 	return statements
 }
 
-// when makes some statements depend on a condition. That joins the condition of a lone if statement.
+// when makes some statements depend on a condition. If they are a lone if statement, the condition is joined to its own with &&.
 func when(condition string, statements ...string) string {
 	if rest, isIf := strings.CutPrefix(statements[0], "if "); isIf && len(statements) == 1 && !strings.Contains(rest, ":=") {
 		return "if " + condition + " && " + rest
@@ -252,6 +260,7 @@ func (t table) constant(c check, r *row) string {
 	return text
 }
 
+// callStatement returns the last call, with a variable for each result that is checked.
 func (t table) callStatement() string {
 	w := t.rows[0].script
 	results := w.Funcs[t.rows[0].Program.Func].Results
@@ -272,7 +281,8 @@ func (t table) callStatement() string {
 	return w.call
 }
 
-// errorStatements checks whether the call has failed, and then the error itself.
+// errorStatements returns the statements that check whether the call has failed, and then the error itself. hasMore says that
+// checks of other values follow, which a failing row must usually skip.
 func (t table) errorStatements(g *grid, label string, hasMore bool) []string {
 	w := t.rows[0].script
 	if search.ErrorSubject(w.Catalog, t.rows[0].Program) >= 0 {

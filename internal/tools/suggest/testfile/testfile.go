@@ -21,7 +21,7 @@ import (
 	"github.com/gomut/gomut/internal/tools/suggest/search"
 )
 
-// ErrNotGo is wrapped by the error for a fault in this package.
+// ErrNotGo is wrapped by the error that reports generated code which does not parse. That is always a bug in this package.
 var ErrNotGo = errors.New("a test is not valid Go")
 
 // A File is a test file with new tests.
@@ -46,15 +46,16 @@ type Case struct {
 
 // Existing describes the test files that a package has.
 type Existing struct {
-	// Texts has, by path, those that are part of the build.
+	// Texts has, by path, the test files that are part of the build.
 	Texts map[string][]byte
-	// Others has those that the build leaves out, such as the ones for other systems. Their names are taken all the same.
+	// Others has the test files that the build leaves out, such as those for other systems. Their paths, and the names that they
+	// declare, must not be used again.
 	Others map[string][]byte
 }
 
 // A style is how a file's tests are written.
 type style struct {
-	isExternal bool
+	isExternal bool // The file is in the external test package, whose name ends in _test.
 	// assert and require qualify the functions of Testify's packages, if the file uses them.
 	assert, require string
 }
@@ -86,7 +87,7 @@ func Write(c *catalog.Catalog, existing Existing, cases []*search.Case) ([]File,
 	}
 	w.declared["TestMain"] = true
 	for path, text := range existing.Others {
-		_ = w.parse(path, text) // No build can use one that does not parse.
+		_ = w.parse(path, text) // A file that does not parse is in no build, so its names do not matter.
 		delete(w.parsed, path)
 	}
 	type key struct {
@@ -141,7 +142,8 @@ func subjectOf(c *catalog.Catalog, program value) (subject *catalog.Func) {
 	return subject
 }
 
-// calleeOf returns the function that a call runs. For a method of an interface that is the receiver's own, where its type is known.
+// calleeOf returns the function that a call runs. For a method of an interface, it returns the method of the receiver's concrete
+// type, if the catalog has that.
 func calleeOf(c *catalog.Catalog, call *value) *catalog.Func {
 	f := c.Funcs[call.Func]
 	if f.Form == catalog.Method {
@@ -169,7 +171,9 @@ func (w *writer) parse(path string, text []byte) error {
 	return nil
 }
 
-// draftFor returns the file for the tests of a source file. Those that need unexported names cannot go into an external package.
+// draftFor returns the file for the tests of a source file: x_test.go for x.go, or else x_internal_test.go, x_internal2_test.go
+// and so on. It creates the file if necessary. Unless mayBeExternal is set, the tests need unexported names, and a file of the
+// external test package will not do.
 func (w *writer) draftFor(source string, mayBeExternal bool) (*draft, error) {
 	stem := strings.TrimSuffix(source, ".go")
 	for n := 0; ; n++ {
@@ -203,7 +207,7 @@ func (w *writer) isMostlyExternal() bool {
 	return w.share(func(file *ast.File) bool { return file.Name.Name != w.Package.Name() }) > 0.5
 }
 
-// share returns that of the package's test files for which something holds.
+// share returns the fraction of the package's test files for which something holds.
 func (w *writer) share(holds func(*ast.File) bool) float64 {
 	n := 0
 	for path := range w.Texts {
@@ -224,7 +228,8 @@ func (w *writer) newDraft(path string, text []byte) *draft {
 	d.speller = speller{w.Catalog, newImports(d.syntax, own, func(name string) bool {
 		return w.declared[name] || own != nil && own.Scope().Lookup(name) != nil
 	})}
-	// A new file follows the others.
+	// An existing file uses a package of Testify only if it already imports it. A new file does if at least half of the others
+	// do.
 	qualifier := func(name string) string {
 		importPath := "github.com/stretchr/testify/" + name
 		imports := func(file *ast.File) bool {
@@ -261,6 +266,7 @@ func (w *writer) addTest(d *draft, function string, rows []*row) error {
 	return nil
 }
 
+// testName returns an unused name for a function's test: TestF, or else TestFEdgeCases, TestFEdgeCases2 and so on.
 func (w *writer) testName(function string) string {
 	receiver, method, _ := strings.Cut(function, ".")
 	base := "Test" + upperFirst(receiver) + upperFirst(method)
