@@ -158,8 +158,9 @@ func (g *generator) oddnessOfLiteral(s slot) int {
 		return g.oddnessOfText(s)
 	case g.isExample(s):
 		return oddnessOfNumber(s.Text) / 2
-	case t.IsDuration() && s.Text != "0" && !strings.HasSuffix(s.Text, "000000"):
-		return 6 + oddnessOfNumber(s.Text) // Under the search's fake clock a nanosecond never passes, but in a real test it does.
+	case t.IsDuration() && s.Text != "0" && !strings.HasSuffix(s.Text, "000000000"):
+		// Whole seconds come first. Under the search's fake clock a timeout of a millisecond never passes, but in a real test it may.
+		return 6 + oddnessOfNumber(s.Text)
 	case t.HasConstants() && len(t.ConstantsFor(s.Text)) == 0:
 		return 8 + oddnessOfNumber(s.Text)
 	case s.Text == "0":

@@ -115,3 +115,12 @@ func TestAConstructorMayReturnAnInterface(t *testing.T) {
 		t.Error("Bits would be built by hand, though Parse makes it")
 	}
 }
+
+func TestAShortDurationShrinksToASecond(t *testing.T) {
+	g := newGenerator(testCatalog(t, "package p\nimport \"time\"\nfunc Within(limit time.Duration) int { return 0 }"), Seeds{}, 1, false)
+	program := g.callOf("Within", "1000000")
+	program.Items[0].Type = g.Funcs[program.Func].Params[0]
+	if !slices.ContainsFunc(g.simpler(program, nil), func(v value) bool { return v.Items[0].Text == "1000000000" }) {
+		t.Error("a limit of a millisecond would stay, though a slow machine may exceed it")
+	}
+}
