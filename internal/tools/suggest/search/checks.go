@@ -101,9 +101,11 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 	c.madeFor, c.awkwardness = target.ID, 0
 	// Here the mutant keeps the call from returning, and the input is doubtful. The result for such an input may be an accident,
 	// but that there is no panic is not. So the test only makes the call.
-	if len(d.in) == 0 && errorSubject == noError && !s.isRefused(c) && s.doubtsOfInput(c.Program, false) > s.doubtsOfInput(c.Program, true) {
-		c.Checks, c.Observations, c.doubts = nil, nil, s.doubtsOfInput(c.Program, true)
-		return true
+	if len(d.in) == 0 && errorSubject == noError && !s.isRefused(c) {
+		if remaining := s.doubtsOfInput(c.Program, true); remaining < s.doubtsOfInput(c.Program, false) {
+			c.Checks, c.Observations, c.doubts = nil, nil, remaining
+			return true
+		}
 	}
 	// If the default checks miss the difference, the least awkward observation that shows it is added.
 	if !c.fails(d) {

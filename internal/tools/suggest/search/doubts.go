@@ -79,7 +79,7 @@ func (g *generator) doubtsOfText(s slot, isRefused bool) (doubts int) {
 	switch {
 	case len(s.Text) > longestBinary && !isText(s.Text):
 		return serious
-	case g.isExample(s) || s.isTakenForGranted() || len(s.Text) > longestText && isRun(s.Text):
+	case g.isExample(s) || s.isTakenForGranted() || len(s.Text) > longestText && IsRun(s.Text):
 		return 0
 	case len(s.Text) > longestText: // Nobody could spot where it differs from the text that it was made from.
 		return serious
@@ -98,12 +98,12 @@ func (g *generator) doubtsOfText(s slot, isRefused bool) (doubts int) {
 // isNonWord reports whether a text is a single word that neither the code nor the tests know, as are most that come of
 // changing a letter.
 func (g *generator) isNonWord(s slot) bool {
-	return !isRun(s.Text) && !strings.ContainsFunc(s.Text, func(r rune) bool { return !unicode.IsLetter(r) }) &&
+	return !IsRun(s.Text) && !strings.ContainsFunc(s.Text, func(r rune) bool { return !unicode.IsLetter(r) }) &&
 		!g.vocabulary[s.Text] && !g.vocabulary[strings.ToLower(s.Text)] && !IsPlaceholder(s.Text, s.name)
 }
 
-// isRun reports whether a text only repeats one byte, so that nothing matters about it but its length.
-func isRun(text string) bool { return text == "" || strings.Trim(text, text[:1]) == "" }
+// IsRun reports whether a text only repeats one byte, so that nothing matters about it but its length.
+func IsRun(text string) bool { return text == "" || strings.Trim(text, text[:1]) == "" }
 
 // isRemote reports whether a time in RFC 3339 lies outside the years that programs usually deal with.
 func isRemote(instant string) bool { return instant < "1970" || instant >= "2101" }

@@ -201,7 +201,7 @@ func (g *generator) oddnessOfWords(text string) int {
 		switch {
 		case g.vocabulary[word] && len(word) > 2:
 			total += 1 + len(word)/6
-		case strings.Trim(word, word[:1]) == "":
+		case IsRun(word):
 			total += 2 + len(word)/6
 		default:
 			total += 2 + len(word)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
+	"github.com/gomut/gomut/internal/tools/suggest/search"
 )
 
 type value = executor.Value
@@ -147,7 +148,7 @@ func (s speller) literal(t *catalog.Type, text string, in context) string {
 		return s.instant(text)
 	case t.IsText():
 		const longestRun = 12
-		if len(text) > longestRun && strings.Trim(text, text[:1]) == "" {
+		if len(text) > longestRun && search.IsRun(text) {
 			text = fmt.Sprintf("%s(%s, %d)", s.member("strings", "Repeat"), quote(text[:1]), len(text))
 			if t.Index == executor.StringType {
 				return text

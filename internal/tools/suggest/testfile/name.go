@@ -211,7 +211,7 @@ func (r *row) inputs() []string {
 		case t.Is(types.IsNumeric) && strings.HasPrefix(v.Text, "-"):
 			notable = append(notable, "negative "+name)
 		case v.Kind != executor.Literal || search.IsPlaceholder(v.Text, name):
-		case len(v.Text) > 8 && strings.Trim(v.Text, v.Text[:1]) == "":
+		case len(v.Text) > 8 && search.IsRun(v.Text):
 			ordinary = append(ordinary, name+" of length "+strconv.Itoa(len(v.Text)))
 		case len(v.Text) > longestText:
 			awkward = append(awkward, "long "+name)
