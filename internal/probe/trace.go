@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"encoding/binary"
 	"iter"
 	"slices"
 	"strings"
@@ -135,12 +134,11 @@ func (t *trace) settleParallel(end time.Duration) {
 	}
 }
 
-// sites iterates over the IDs and marks in a stretch. Each entry is four bytes: the cell, with the marks in the two lowest bits.
+// sites iterates over the IDs and marks in a stretch.
 func (t *trace) sites(s stretch) iter.Seq2[string, wire.Marks] {
 	return func(yield func(string, wire.Marks) bool) {
-		for entry := range slices.Chunk(s.marks, 4) {
-			n := binary.LittleEndian.Uint32(entry)
-			if !yield(t.ids[n>>2], wire.Marks(n&3)) {
+		for cell, marks := range wire.MarkedCells(s.marks) {
+			if !yield(t.ids[cell], marks) {
 				return
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"encoding/binary"
 	"iter"
+	"slices"
 )
 
 // Source is the part of this package that is compiled into test binaries.
@@ -31,6 +32,17 @@ func Records(log []byte) iter.Seq[Record] {
 				return
 			}
 			rest = rest[end:]
+		}
+	}
+}
+
+// MarkedCells iterates over the text of a [MarksRecord]. Each entry is four bytes: the cell, with its marks in the two lowest bits.
+func MarkedCells(text []byte) iter.Seq2[uint32, Marks] {
+	return func(yield func(uint32, Marks) bool) {
+		for entry := range slices.Chunk(text, 4) {
+			if n := binary.LittleEndian.Uint32(entry); !yield(n>>2, Marks(n&3)) {
+				return
+			}
 		}
 	}
 }

@@ -37,7 +37,7 @@ type proposal struct {
 // patch, and they pass after the user's own tests. Each step returns the cases that it rejects. Dropping a case changes the
 // files, so the steps then begin again.
 func (s *subject) prove(ctx context.Context, cases []*search.Case) ([]testfile.File, error) {
-	cases = slices.DeleteFunc(slices.Clone(cases), func(c *search.Case) bool { return !testfile.HasSubject(s.Catalog, c.Program) })
+	cases = slices.Clone(cases)
 	if len(cases) > 0 {
 		s.Say(fmt.Sprintf("%s: proving %s", s.pkg.Path, humanize.Count(len(cases), "case")))
 	}

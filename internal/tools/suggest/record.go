@@ -86,7 +86,7 @@ func readGobs[T any](path string) (values []T) {
 // readTests returns the seeds that the test files' source gives: their strings, and the names that they call.
 func (s *subject) readTests() search.Seeds {
 	const longest = 200
-	texts, long, called := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	uses, long, called := map[string]int{}, map[string]bool{}, map[string]bool{}
 	for _, source := range s.tests {
 		var tokens scanner.Scanner
 		tokens.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, 0)
@@ -103,11 +103,11 @@ func (s *subject) readTests() search.Seeds {
 			case mayBeMessage || len(text) > longest:
 				long[text] = true
 			default:
-				texts[text] = true
+				uses[text]++
 			}
 		}
 	}
-	return search.Seeds{Texts: slices.Sorted(maps.Keys(texts)), Long: long, Called: called}
+	return search.Seeds{Texts: slices.Sorted(maps.Keys(uses)), Uses: uses, Long: long, Called: called}
 }
 
 // dataFiles maps the content of each small file in or just below the package's directory to the file's name. If a test passes

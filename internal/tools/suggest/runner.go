@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/binary"
 	"encoding/gob"
 	"errors"
 	"fmt"
@@ -93,10 +92,8 @@ func (r *runner) readStart(outcome *trial.Outcome) {
 				cell++
 			}
 		case wire.MarksRecord:
-			for mark := range slices.Chunk(record.Text, 4) {
-				// The low two bits of a mark are its wire.Marks, and the rest is its cell.
-				n := binary.LittleEndian.Uint32(mark)
-				r.atStart[n>>2] = r.atStart[n>>2] || wire.Marks(n)&wire.Infected != 0
+			for cell, marks := range wire.MarkedCells(record.Text) {
+				r.atStart[cell] = r.atStart[cell] || marks&wire.Infected != 0
 			}
 		default:
 		}

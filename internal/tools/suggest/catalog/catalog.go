@@ -6,6 +6,7 @@ package catalog
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -26,6 +27,8 @@ type Catalog struct {
 	Declarations []*Declaration
 	// Switches names the exported boolean variables, by which a package lets its users choose a behaviour.
 	Switches []string
+	// Limits has, by name, the integers that parameters are compared with by < and its kin.
+	Limits map[string][]constant.Value
 
 	fset       *token.FileSet
 	files      []*ast.File
@@ -80,7 +83,10 @@ type Options struct {
 
 // New type-checks a package, and lists what can be called. The input's importer should know the [Helpers].
 func New(in schemata.Input, o Options) (*Catalog, error) {
-	c := &Catalog{fset: token.NewFileSet(), sources: in.Sources, module: o.Module, byObject: map[*types.Func]*Declaration{}, specs: map[types.Object]ast.Node{}}
+	c := &Catalog{
+		fset: token.NewFileSet(), sources: in.Sources, module: o.Module, byObject: map[*types.Func]*Declaration{}, specs: map[types.Object]ast.Node{},
+		Limits: map[string][]constant.Value{},
+	}
 	c.info = &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
 	for _, source := range in.Sources {
 		file, err := parser.ParseFile(c.fset, source.Path, source.Text, parser.ParseComments|parser.SkipObjectResolution)
@@ -234,6 +240,8 @@ func (c *Catalog) addUses(t *Type, o Options) {
 	// longer way to make the same calls.
 	_, isPointer := t.Go.(*types.Pointer)
 	isDetour := isPointer && !isReturned && types.NewMethodSet(t.Go).Len() == types.NewMethodSet(deref(t.Go)).Len()
+	// The other way round, those of T are left out if it has hidden fields, and its constructors return only pointers.
+	isDetour = isDetour || t.IsOpaque && c.isMadeByFunction(types.NewPointer(t.Go)) && !c.isMadeByFunction(t.Go)
 	for selection := range types.NewMethodSet(t.Go).Methods() {
 		method := selection.Obj().(*types.Func)
 		signature, d := selection.Type().(*types.Signature), c.byObject[method.Origin()]
@@ -259,6 +267,14 @@ func (c *Catalog) addUses(t *Type, o Options) {
 			c.addAssignments(t, isOwn)
 		}
 	}
+}
+
+// isMadeByFunction reports whether a function or a variable of the catalog gives a type. Methods do not count.
+func (c *Catalog) isMadeByFunction(t types.Type) bool {
+	index, isKnown := c.indexOf.At(t).(int)
+	return isKnown && slices.ContainsFunc(c.Funcs, func(f *Func) bool {
+		return (f.Form == Function || f.Form == Named) && f.Object.Exported() && slices.Contains(f.Results, index)
+	})
 }
 
 func receiverName(method *types.Func) string { return method.Signature().Recv().Name() }

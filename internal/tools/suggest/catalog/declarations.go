@@ -3,6 +3,7 @@ package catalog
 import (
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
@@ -14,9 +15,12 @@ type Declaration struct {
 	Index  int
 	Syntax *ast.FuncDecl
 	File   string
+	Names  []string // of its parameters, as in [Func.Names]
 	// Callees are the declarations that it refers to, or may call through an interface.
 	Callees   []*Declaration
 	Constants []constant.Value
+	// Forwards say where its parameters are handed on to, however indirectly, the nearest first.
+	Forwards []Forward
 
 	// IsSetter says that its purpose is to change a package-level variable, which a test would leave changed for all others.
 	IsSetter bool
@@ -31,8 +35,9 @@ type Declaration struct {
 	IsPure bool
 	// ServesExported says that an exported function calls it, however indirectly.
 	ServesExported bool
-	// ComparesWithNil has the names of the variables and fields that it compares with nil.
-	ComparesWithNil map[string]bool
+	// ComparesWithNil has the names of the variables and fields that it compares with nil, and AsksIfEmpty those that it compares
+	// with "", or whose length it compares with 0.
+	ComparesWithNil, AsksIfEmpty map[string]bool
 
 	callers        []*Declaration
 	funcs          []*Func        // the Funcs that stand for it: one for each kind of receiver, or each generic instance
@@ -60,8 +65,15 @@ func (c *Catalog) readDeclarations() {
 		}
 		for _, decl := range file.Decls {
 			if syntax, ok := decl.(*ast.FuncDecl); ok && syntax.Body != nil {
-				d := &Declaration{Index: len(c.Declarations), Syntax: syntax, File: c.sources[i].Path, IsPure: true, ComparesWithNil: map[string]bool{}}
-				c.Declarations, c.byObject[c.info.Defs[syntax.Name].(*types.Func)] = append(c.Declarations, d), d
+				d := &Declaration{Index: len(c.Declarations), Syntax: syntax, File: c.sources[i].Path, IsPure: true, ComparesWithNil: map[string]bool{}, AsksIfEmpty: map[string]bool{}}
+				f := c.info.Defs[syntax.Name].(*types.Func)
+				if f.Signature().Recv() != nil {
+					d.Names = []string{receiverName(f)}
+				}
+				for param := range f.Signature().Params().Variables() {
+					d.Names = append(d.Names, param.Name())
+				}
+				c.Declarations, c.byObject[f] = append(c.Declarations, d), d
 			}
 		}
 	}
@@ -69,6 +81,7 @@ func (c *Catalog) readDeclarations() {
 		c.readBody(d)
 	}
 	c.markServesExported()
+	c.findForwards()
 	// Facts pass from callees to their callers until nothing changes, which also settles recursive calls.
 	for changed := true; changed; {
 		changed = false
@@ -169,9 +182,7 @@ func (c *Catalog) readBody(d *Declaration) {
 				noteChange(target)
 			}
 		case *ast.BinaryExpr:
-			if operand := types.ExprString(node.X); c.info.Types[node.Y].IsNil() {
-				d.ComparesWithNil[operand[strings.LastIndexByte(operand, '.')+1:]] = true
-			}
+			c.noteComparison(d, node)
 		case *ast.IncDecStmt:
 			noteChange(node.X)
 		case *ast.ReturnStmt:
@@ -201,6 +212,22 @@ func (c *Catalog) readBody(d *Declaration) {
 			}
 		case *ast.Ident:
 			c.noteUse(d, c.info.Uses[node])
+		}
+	}
+}
+
+// noteComparison records a comparison of a variable or a field with nil, with the empty text, or with a limit.
+func (c *Catalog) noteComparison(d *Declaration, comparison *ast.BinaryExpr) {
+	operand, isLength := strings.CutPrefix(types.ExprString(comparison.X), "len(")
+	name := strings.TrimSuffix(operand[strings.LastIndexByte(operand, '.')+1:], ")")
+	switch other := types.ExprString(comparison.Y); {
+	case c.info.Types[comparison.Y].IsNil():
+		d.ComparesWithNil[name] = true
+	case other == `""` || isLength && other == "0":
+		d.AsksIfEmpty[name] = true
+	case !isLength && slices.Contains(d.Names, name) && slices.Contains([]token.Token{token.LSS, token.LEQ, token.GTR, token.GEQ}, comparison.Op):
+		if limit := c.info.Types[comparison.Y].Value; limit != nil && limit.Kind() == constant.Int {
+			c.Limits[name] = append(c.Limits[name], limit)
 		}
 	}
 }

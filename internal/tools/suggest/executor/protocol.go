@@ -71,7 +71,7 @@ type Batch struct {
 	Patience   time.Duration // how long one job may take
 	Limit      time.Duration // after how long no further job starts, unless it is zero
 	Marks      bool          // report the marks of each job
-	// Enough, unless it is zero, ends the batch once that many jobs have given a digest other than their Expect.
+	// Enough, unless it is zero, compares each job's outcome with its Expect, and ends the batch once that many differ.
 	Enough int
 }
 
@@ -80,15 +80,19 @@ type Job struct {
 	Program Value
 	// Elsewhere runs it at another time, in another zone and without standard input, to bring out what depends on those.
 	Elsewhere bool
-	Detail    bool   // report the observations, and not only their digest
-	Expect    uint64 // the digest of the program's unmutated run, or zero if none is expected
+	Detail    bool     // report the observations, and not only their digests
+	Expect    []uint32 // the digests that must be among those of the outcome; see [Batch.Enough]
 }
 
 // An Outcome is what came of a Job.
 type Outcome struct {
 	Status       Status
-	Digest       uint64 // of the status and the observations
 	Observations []Observation
+	Elapsed      time.Duration // by the real clock
+	// Digests has a hash of each observation, in ascending order. If the job is compared with its Expect, IsAsExpected takes their
+	// place, and the observations are reported if it is false.
+	Digests      []uint32
+	IsAsExpected bool
 	// Panic is the text of the value that the program panicked with. Stack has the file and line of each frame, the innermost first.
 	Panic       string
 	Stack       []string

@@ -3,7 +3,6 @@ package executor
 import (
 	"encoding/gob"
 	"fmt"
-	"hash/fnv"
 	"io"
 	"math"
 	"os"
@@ -100,22 +99,26 @@ func (m *machine) serve(batch Batch, host Host, output io.Writer) error {
 				marks, compared = host.TakeMarks(), seen.take()
 			}
 		})
+		started := time.Now()
 		outcome := m.run(job, host, takeMarks)
 		takeMarks()
-		outcome.Marks, outcome.Comparisons = marks, compared
+		outcome.Marks, outcome.Comparisons, outcome.Elapsed = marks, compared, time.Since(started)
 		if batch.Marks {
 			host.TakeMarks()
 			seen.take()
 		}
-		hash := fnv.New64a()
-		fmt.Fprint(hash, outcome.Status, outcome.Observations)
-		// The low bit is set because a zero Job.Expect means that nothing is expected.
-		outcome.Digest = hash.Sum64() | 1
-		if job.Expect != 0 && job.Expect != outcome.Digest {
-			surprises++
-		}
-		if !job.Detail {
-			outcome.Observations = nil
+		switch {
+		case job.Detail:
+		case batch.Enough == 0:
+			outcome.Digests, outcome.Observations = digestsOf(outcome.Observations), nil
+		default:
+			// A real test would wait for a mutant that only sleeps, and pass.
+			outcome.IsAsExpected = outcome.Status == Waits || outcome.Status == Returned && len(Common(job.Expect, digestsOf(outcome.Observations))) == len(job.Expect)
+			if outcome.IsAsExpected {
+				outcome.Observations = nil
+			} else {
+				surprises++
+			}
 		}
 		if err := outcomes.Encode(outcome); err != nil || surprises > 0 && surprises == batch.Enough {
 			return err

@@ -3,6 +3,8 @@ package search
 import (
 	"slices"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 	"github.com/gomut/gomut/internal/wire"
@@ -14,14 +16,27 @@ import (
 func (s *searcher) aimAt(h *hunt) *specimen {
 	const oddest = 260
 	program, ok := s.programFor(h)
+	if !ok || !s.setbacks.afford(s.generator, program) || !s.unexported && !IsExported(s.Options.Catalog, program) {
+		return nil
+	}
+	callDirectly(s.Options.Catalog, &program)
+	// No mark shows which programs a mutant of an initialiser should meet, so it gets those made for it even if they have run before.
+	key := xxhash.Sum64String(keyOf(program))
+	if h.AtStart {
+		key += uint64(h.Cell)
+	}
+	if s.tried[key] {
+		return nil
+	}
+	s.tried[key] = true
 	// In the first phase, half of the calls that can refuse their input are assumed to, which lets malformed texts through.
-	if !ok || !s.setbacks.afford(s.generator, program) || !s.unexported && !IsExported(s.Options.Catalog, program) ||
-		s.phase == ordinaryInput && s.doubtsOfInput(program, s.mayRefuse(program) && s.oneIn(2)) > 0 {
+	doubts := s.doubtsOfInput(program, true)
+	if s.phase == ordinaryInput && (doubts > 0 || (!s.mayRefuse(program) || s.oneIn(2)) && s.doubtsOfInput(program, false) > 0) {
 		return nil
 	}
 	// A program that is not sensible cannot become a test. A few are run all the same, since varying them may lead to a sensible
 	// one, and they may reveal a panic.
-	made := &specimen{program: program, isSensible: s.isSensible(program)}
+	made := &specimen{program: program, doubts: doubts, isSensible: s.isSensible(program)}
 	if !made.isSensible && (!s.oneIn(6) || !s.hasValidRequests(program)) {
 		return nil
 	}
@@ -40,6 +55,8 @@ func (s *searcher) programFor(h *hunt) (program value, ok bool) {
 	// The parent is the program to vary. A case that does not apply passes its share of the ten chances on to the next.
 	var parent *specimen
 	switch n := s.IntN(10); {
+	case n < 3 && h.found != nil:
+		parent = &specimen{program: h.found.Program}
 	case n < 4 && len(h.infecting) == 0 && h.closest != nil:
 		parent = h.closest
 	case n < 6 && len(h.infecting) > 0:
@@ -76,7 +93,7 @@ func (s *searcher) isReachedFromOutside(h *hunt) bool {
 // nearest returns a program that reaches another site in the mutant's function, preferably a close one, or nil.
 func (s *searcher) nearest(h *hunt) *specimen {
 	for _, cell := range h.Near {
-		if holder := s.holders[cell<<2|uint32(pick(s.generator, []wire.Marks{wire.Reached, wire.Reached | wire.Infected}))]; holder != nil && s.oneIn(3) {
+		if holder := s.holders[mark{cell, pick(s.generator, []wire.Marks{wire.Reached, wire.Reached | wire.Infected})}]; holder != nil && s.oneIn(3) {
 			return holder
 		}
 	}

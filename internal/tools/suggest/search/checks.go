@@ -98,7 +98,7 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 		}
 		return fails || o.Subject >= 0 || o.Path != "" || o.Aspect != executor.Equals && o.Aspect != executor.Instant
 	})
-	c.madeFor, c.awkwardness = target.ID, 0
+	c.madeFor, c.awkwardness, c.mutantRefusesToo = target.ID, 0, fails && !c.fails(d)
 	// Here the mutant keeps the call from returning, and the input is doubtful. The result for such an input may be an accident,
 	// but that there is no panic is not. So the test only makes the call.
 	if len(d.in) == 0 && errorSubject == noError && !s.isRefused(c) {
@@ -109,19 +109,11 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 	}
 	// If the default checks miss the difference, the least awkward observation that shows it is added.
 	if !c.fails(d) {
-		check := leastAwkward(d.in)
-		c.Checks, c.awkwardness = append(c.Checks, check), awkwardness(check)
-		// Nobody promises what a call returns beside an error, except perhaps a zero value. Nor is the wording of an unexported
-		// function's error worth a test.
-		isHalfMade := fails && check.Subject < 0 && check.Subject != errorSubject && (!isBlank(check) || check.Path != "" && check.Path != ".String()")
-		// A mutant of an initialiser should be checked by a call that succeeds in using the value, not by a side result of a call
-		// that fails.
-		isIndirect := fails && target.AtStart && check.Subject != errorSubject
-		// That a part is not nil says nothing of what it should be.
-		isVague := check.Aspect == executor.IsNil && !isBlank(check) && (check.Path != "" || check.Subject >= 0)
-		if isHalfMade || isIndirect || isVague || isWording(check) && !IsExported(s.Options.Catalog, c.Program) {
+		check, ok := s.checkFor(c, target, d)
+		if !ok {
 			return false
 		}
+		c.Checks, c.awkwardness = append(c.Checks, check), awkwardness(check)
 	}
 	// A test that expects an error should say which, or it may pass for the wrong reason. It names the package's sentinel if
 	// there is one, and otherwise the message or a phrase of it.
@@ -156,28 +148,19 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 	})
 }
 
-// isAbout reports whether the function that a program tests can lead to a mutant. If it cannot, and the mutant shows only by a
-// panic, that panic comes from a call which merely sets the test up, and the test would not say what it is for.
-func (s *searcher) isAbout(program value, h *hunt) bool {
-	// No call graph shows the way to a function that is only called through a variable.
-	if h.AtStart || !slices.ContainsFunc(h.entries, func(f *catalog.Func) bool { return f.Exported }) {
-		return true
-	}
-	for call := program; call.Kind == executor.Call || call.Kind == executor.Prepared; call = call.Items[0] {
-		if call.Kind == executor.Prepared {
-			continue
-		}
-		f := s.Funcs[call.Func]
-		isImplementation := func(entry *catalog.Func) bool {
-			return f.Form == catalog.Method && entry.Form == catalog.Method && entry.Object.Name() == f.Object.Name()
-		}
-		if f.Declaration != nil {
-			return slices.Contains(h.entries, f)
-		} else if slices.ContainsFunc(h.entries, isImplementation) || len(call.Items) == 0 {
-			return true
-		}
-	}
-	return true
+// checkFor returns the least awkward observation that shows a mutant's difference. It reports false if that is not fit to be checked.
+func (s *searcher) checkFor(c *Case, target Target, d *difference) (executor.Observation, bool) {
+	check, errorSubject := leastAwkward(d.in), ErrorSubject(s.Options.Catalog, c.Program)
+	isBesideError := c.Fails(errorSubject) && check.Subject != errorSubject
+	// Nobody promises what a call leaves beside an error, except perhaps a zero value. A callback's calls are another matter.
+	isHalfMade := isBesideError && check.Aspect != executor.Calls && (!isBlank(check) || check.Subject < 0 && check.Path != "" && check.Path != ".String()")
+	// A mutant of an initialiser should be checked by a call that succeeds in using the value.
+	isIndirect := isBesideError && target.AtStart
+	// That a part is not nil says nothing of what it should be.
+	isVague := check.Aspect == executor.IsNil && !isBlank(check) && (check.Path != "" || check.Subject >= 0)
+	// The wording of an unexported function's error is not worth a test.
+	isPrivate := isWording(check) && !IsExported(s.Options.Catalog, c.Program)
+	return check, !isHalfMade && !isIndirect && !isVague && !isPrivate && !isUnreadable(check)
 }
 
 // isEffect reports whether an observation of an argument may show what the call has done to it, and does not just repeat what the
@@ -233,13 +216,10 @@ func (s *searcher) isPresentable(program value) bool {
 	presentable := s.oddness(program) <= oddest
 	program.Walk(func(v *value) {
 		presentable = presentable && (v.Kind != executor.Literal || !s.Types[v.Type].Is(types.IsFloat) || len(v.Text) <= longestFloat) && !s.isArbitrary(v) &&
-			(len(v.Text) <= longestBinary || isText(v.Text)) && (v.Kind != executor.List || !isConstructedArray(s.Types[v.Type]))
+			(len(v.Text) <= longestBinary || utf8.ValidString(v.Text)) && (v.Kind != executor.List || !isConstructedArray(s.Types[v.Type]))
 	})
 	return presentable
 }
-
-// isText reports whether some bytes can be shown as characters.
-func isText(bytes string) bool { return utf8.ValidString(bytes) }
 
 // isArbitrary reports whether a value is a long integer that is neither round nor next to a power of two.
 func (s *searcher) isArbitrary(v *value) bool {

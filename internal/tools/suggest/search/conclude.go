@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
@@ -63,7 +62,7 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 		group.Go(func() error {
 			slices.SortStableFunc(hunts, func(a, b *hunt) int { return a.found.doubts - b.found.doubts })
 			for _, h := range hunts {
-				killers, err := s.killers(ctx, h.Target, cases[i], 1)
+				killers, err := s.killers(ctx, h.Target, cases[i])
 				if err != nil {
 					return err
 				}
@@ -78,7 +77,7 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 				if err != nil {
 					return err
 				}
-				if s.isPresentable(c.Program) && s.arePortable(c.Program, parts) && !s.passesNilResult(c.Program, parts) {
+				if SubjectOf(s.Options.Catalog, c.Program) != nil && s.isPresentable(c.Program) && s.arePortable(c.Program, parts) && !s.passesNilResult(c.Program, parts) {
 					s.complete(c, parts)
 					cases[i] = append(cases[i], c)
 				}
@@ -90,11 +89,15 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 	return slices.Concat(cases...), err
 }
 
-// complete adds the checks of a shrunk case's side effects, and counts its doubts again, since those checks may remove some.
+// complete finds a shrunk case's typos, adds the checks of its side effects, and counts its doubts again, since those checks may
+// remove some.
 func (s *searcher) complete(c *Case, parts map[string][]executor.Observation) {
+	c.Typos = s.typosIn(c.Program)
 	if !c.OnlyReturns() {
 		s.addEffects(c, parts)
-		c.doubts = s.doubtsOf(c)
+		if c.doubts = s.doubtsOf(c); s.onlyHandsOn(c, parts) {
+			c.doubts += 2 * serious
+		}
 	}
 }
 
@@ -160,135 +163,23 @@ func (s *searcher) shrinkOnce(ctx context.Context, h *hunt, from *Case) (*Case, 
 	for i, outcome := range original.Outcomes {
 		// A program whose own calls no longer infect the mutant would show it only through a getter, and be about another function.
 		if outcome.Status == executor.Returned && (h.AtStart || infects(outcome, h.Cell)) {
-			specimens = append(specimens, &specimen{program: programs[i], digest: outcome.Digest})
+			specimens = append(specimens, &specimen{program: programs[i], digests: outcome.Digests})
 		}
 	}
-	suspects, err := s.surprising(ctx, h, specimens)
-	if err != nil {
-		return nil, err
-	}
-	differing, err := s.differing(ctx, h, suspects, bounds{h.found.awkwardness + 4, from.doubts, from.OnlyReturns()})
+	differing, err := s.differing(ctx, h, specimens, bounds{h.found.awkwardness + 4, from.doubts, from.OnlyReturns()})
 	if len(differing) == 0 {
 		return nil, err
 	}
 	return slices.MinFunc(differing, func(a, b *Case) int { return a.doubts - b.doubts }), err
 }
 
-// killers returns the cases that fail with a mutant in every one of the given number of runs.
-func (s *searcher) killers(ctx context.Context, target Target, cases []*Case, runs int) (killers []*Case, err error) {
-	differences, err := s.differences(ctx, target, cases, runs)
+// killers returns the cases that fail with a mutant.
+func (s *searcher) killers(ctx context.Context, target Target, cases []*Case) (killers []*Case, err error) {
+	differences, err := s.differences(ctx, target, cases, 1)
 	for i, c := range cases {
 		if c.fails(differences[i]) {
 			killers = append(killers, c)
 		}
 	}
 	return killers, err
-}
-
-// findKills runs every case with every mutant that some program has infected, and fills in [Case.Kills]. It first runs the cases
-// one after another without a mutant. A case that fails there depends on what ran before it, and is given no kills.
-func (s *searcher) findKills(ctx context.Context, cases []*Case) error {
-	const runs = 6
-	dependent, err := s.killers(ctx, Target{Mutant: &result.Mutant{}}, cases, 1)
-	if err != nil {
-		return err
-	}
-	cases = slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return slices.Contains(dependent, c) })
-	killers := make([][]*Case, len(s.hunts))
-	group, ctx := errgroup.WithContext(ctx)
-	for i, h := range s.hunts {
-		if h.found == nil && h.obstacle < NoDifference {
-			continue
-		}
-		group.Go(func() error {
-			once, err := s.killers(ctx, h.Target, cases, 1)
-			if err == nil {
-				killers[i], err = s.killers(ctx, h.Target, once, runs)
-			}
-			return err
-		})
-	}
-	err = group.Wait()
-	for i, h := range s.hunts {
-		for _, c := range killers[i] {
-			at := len(c.Kills)
-			if c.madeFor == h.ID {
-				at = 0
-			}
-			c.Kills = slices.Insert(c.Kills, at, h.Target)
-		}
-	}
-	return err
-}
-
-// choose greedily picks a small set of cases that covers the kills, and assigns each mutant to one of them. A case that raises
-// doubts, checks no value, or needs more than the exported API, is picked only for mutants that no better case kills.
-func (s *searcher) choose(cases []*Case) (chosen []*Case) {
-	killers := map[string]int{} // how many chosen cases kill each mutant
-	gain := func(c *Case) float64 {
-		fresh := len(slices.DeleteFunc(slices.Clone(c.Kills), func(kill Target) bool { return killers[kill.ID] > 0 }))
-		if !c.isWorthReading(fresh) {
-			return 0
-		}
-		worth := float64(fresh) / float64(s.oddness(c.Program)+20) / float64(1+c.doubts)
-		// Each bonus is greater than any worth that kills alone can give, so these qualities decide first.
-		if IsExported(s.Options.Catalog, c.Program) {
-			worth += float64(len(s.hunts))
-		}
-		if c.doubts == 0 && !c.OnlyReturns() {
-			worth += float64(len(s.hunts))
-		}
-		return worth
-	}
-	count := func(c *Case, change int) {
-		for _, kill := range c.Kills {
-			killers[kill.ID] += change
-		}
-	}
-	for {
-		best, bestGain := (*Case)(nil), 0.0
-		for _, c := range cases {
-			if worth := gain(c); worth > bestGain {
-				best, bestGain = c, worth
-			}
-		}
-		if best == nil {
-			break
-		}
-		chosen = append(chosen, best)
-		count(best, 1)
-	}
-	// Later cases may together have made an earlier one needless.
-	chosen = slices.DeleteFunc(chosen, func(c *Case) bool {
-		isNeeded := slices.ContainsFunc(c.Kills, func(kill Target) bool { return killers[kill.ID] == 1 })
-		if !isNeeded {
-			count(c, -1)
-		}
-		return !isNeeded
-	})
-	chosen = joinAlike(chosen)
-	given := map[string]bool{}
-	for _, c := range chosen {
-		c.Kills = slices.DeleteFunc(c.Kills, func(kill Target) bool {
-			isGiven := given[kill.ID]
-			given[kill.ID] = true
-			return isGiven
-		})
-	}
-	return chosen
-}
-
-// joinAlike makes one case of those that run the same program, and differ only in what they check.
-func joinAlike(cases []*Case) []*Case {
-	firsts := map[string]*Case{}
-	return slices.DeleteFunc(cases, func(c *Case) bool {
-		first := firsts[keyOf(c.Program)]
-		if first == nil || slices.ContainsFunc(c.Checks, func(check executor.Observation) bool { return !has(first.Observations, check) }) {
-			firsts[keyOf(c.Program)] = c
-			return false
-		}
-		first.Checks = append(first.Checks, slices.DeleteFunc(c.Checks, func(check executor.Observation) bool { return has(first.Checks, check) })...)
-		first.Kills = append(first.Kills, c.Kills...)
-		return true
-	})
 }

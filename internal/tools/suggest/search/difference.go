@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -19,10 +20,15 @@ type Case struct {
 	// Kills lists the mutants that the case kills. The mutant that it was made for is first, unless that is assigned to another
 	// case.
 	Kills []Target
+	// Typos has the long texts of the program that differ from an example in one byte, each with the offset of that byte.
+	Typos map[string]int
 
 	madeFor     string // a mutant's ID
 	awkwardness int    // of the check that was added to kill that mutant, or zero if none was needed
 	doubts      int    // see doubts.go
+	extras      []extra
+	// mutantRefusesToo says that the call fails both with and without the mutant that the case was made for.
+	mutantRefusesToo bool
 }
 
 // OnlyReturns reports whether all that a case asks is that its call neither panics nor hangs.
@@ -40,20 +46,24 @@ func (c *Case) fails(d *difference) bool {
 	return d != nil && (len(d.in) == 0 || slices.ContainsFunc(d.in, func(o executor.Observation) bool { return has(c.Checks, o) }))
 }
 
-// confront runs each open mutant that is due in this round on its pending programs. It returns how many mutants have got a case.
+// confront runs each open mutant that is due in this round on its pending programs. It returns how many mutants have got a case, or
+// a better one.
 func (s *searcher) confront(ctx context.Context, round int, open []*hunt) (int, error) {
+	due := slices.DeleteFunc(slices.Clone(open), func(h *hunt) bool { return len(h.pending) == 0 || round < h.nextRound })
+	if err := s.settle(ctx, due); err != nil {
+		return 0, err
+	}
 	var found atomic.Int32
 	group, ctx := errgroup.WithContext(ctx)
 	// Confirming a case takes several processes in a row. Without this limit all mutants would compete for the workers, and none
 	// might be finished when time runs out.
 	group.SetLimit(s.Workers)
-	for _, h := range open {
-		if len(h.pending) == 0 || round < h.nextRound {
-			continue
-		}
-		group.Go(func() (err error) {
-			slices.SortStableFunc(h.pending, func(a, b *specimen) int { return a.oddness - b.oddness })
-			if h.found, err = s.firstCase(ctx, h, h.pending); h.found != nil {
+	for _, h := range due {
+		group.Go(func() error {
+			slices.SortStableFunc(h.pending, func(a, b *specimen) int { return cmp.Or(a.doubts-b.doubts, a.oddness-b.oddness) })
+			c, err := s.firstCase(ctx, h)
+			if c != nil {
+				h.found = c
 				found.Add(1)
 			}
 			// Most mutants that survive the first rounds survive all, so each miss makes a mutant wait one round longer.
@@ -65,71 +75,82 @@ func (s *searcher) confront(ctx context.Context, round int, open []*hunt) (int, 
 	return int(found.Load()), err
 }
 
+// settle runs the pending programs of some hunts a second time, elsewhere, and forgets the digests that do not recur. A result that
+// varies with time or chance would otherwise seem to differ with every mutant.
+func (s *searcher) settle(ctx context.Context, hunts []*hunt) error {
+	var unsettled []*specimen
+	for _, h := range hunts {
+		for _, pending := range h.pending {
+			if !pending.isSettled {
+				pending.isSettled, unsettled = true, append(unsettled, pending)
+			}
+		}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for specimens := range slices.Chunk(unsettled, len(unsettled)/s.Workers+1) {
+		group.Go(func() error {
+			jobs := jobsFor(specimens)
+			for i := range jobs {
+				jobs[i].Elsewhere = true
+			}
+			run, err := s.Runner.Run(ctx, "", executor.Batch{Jobs: jobs})
+			for i, outcome := range run.Outcomes {
+				steady := executor.Common(specimens[i].digests, outcome.Digests)
+				specimens[i].varies, specimens[i].digests = len(steady) < len(specimens[i].digests), steady
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}
+
 func jobsFor(specimens []*specimen) []executor.Job {
 	jobs := make([]executor.Job, len(specimens))
 	for i, found := range specimens {
-		jobs[i] = executor.Job{Program: found.program, Expect: found.digest}
+		jobs[i] = executor.Job{Program: found.program, Expect: found.digests}
 	}
 	return jobs
 }
 
-// mostSuspects is how many programs that seem to differ are looked into at a time.
-const mostSuspects = 12
-
-// surprising returns the programs, up to mostSuspects, whose digest with the mutant differs from their unmutated digest. They are
-// only suspects, since a program's result may also vary by chance.
-func (s *searcher) surprising(ctx context.Context, h *hunt, specimens []*specimen) (programs []value, err error) {
-	mutated, err := s.Runner.Run(ctx, h.ID, executor.Batch{Jobs: jobsFor(specimens), Enough: mostSuspects})
-	for i, outcome := range mutated.Outcomes {
-		if outcome.Digest != specimens[i].digest {
-			programs = append(programs, specimens[i].program)
-		}
-	}
-	return programs, err
-}
-
-// firstCase returns the case for the first of some programs on which a mutant differs, or nil.
-func (s *searcher) firstCase(ctx context.Context, h *hunt, specimens []*specimen) (*Case, error) {
-	c, suspects, err := s.firstAmongSuspects(ctx, h, specimens)
-	if c != nil || err != nil || suspects < mostSuspects {
-		return c, err
-	}
-	// The list of suspects was full, yet none made a case. Programs whose results vary by chance seem to differ with every
-	// mutant, and may have crowded out the others. So those are removed, and the rest is tried again.
-	run, err := s.Runner.Run(ctx, "", executor.Batch{Jobs: jobsFor(specimens)})
+// differing runs some programs with a mutant, and returns cases for the first few that seem to kill it; [searcher.caseOf] is the
+// thorough test. It leaves out the cases that lie beyond the bounds.
+func (s *searcher) differing(ctx context.Context, h *hunt, specimens []*specimen, bounds bounds) (differing []*Case, err error) {
+	const mostSuspects = 12
+	mutated, err := s.runInDetail(ctx, h.ID, executor.Batch{Jobs: jobsFor(specimens), Enough: mostSuspects})
 	if err != nil {
 		return nil, err
 	}
-	var steady []*specimen
-	for i, outcome := range run.Outcomes {
-		if outcome.Digest == specimens[i].digest {
-			steady = append(steady, specimens[i])
+	var suspects []value
+	var outcomes []executor.Outcome
+	for i, outcome := range mutated.Outcomes {
+		if !outcome.IsAsExpected {
+			suspects, outcomes = append(suspects, specimens[i].program), append(outcomes, outcome)
 		}
 	}
-	if len(steady) == len(run.Outcomes) || len(steady) == 0 {
-		return nil, nil
+	cases, _, err := s.observe(ctx, suspects, 1, 2)
+	for i, c := range cases {
+		if c != nil && s.chooseChecks(c, h, c.differenceFrom(outcomes[i:i+1])) && bounds.admit(c) {
+			differing = append(differing, c)
+		}
 	}
-	h.infecting = slices.Clone(steady[:min(len(steady), keptSpecimens)])
-	c, _, err = s.firstAmongSuspects(ctx, h, steady)
-	return c, err
+	return differing, err
 }
 
-// firstAmongSuspects finds the programs that seem to differ, and tries to confirm the two with the fewest doubts. It also returns
-// how many suspects there were.
-func (s *searcher) firstAmongSuspects(ctx context.Context, h *hunt, specimens []*specimen) (_ *Case, suspects int, err error) {
+// firstCase finds the pending programs of a hunt that seem to differ, and tries to confirm the two with the fewest doubts. It
+// returns nil if there is no case within the hunt's bounds.
+func (s *searcher) firstCase(ctx context.Context, h *hunt) (*Case, error) {
 	const tries = 2
-	programs, err := s.surprising(ctx, h, specimens)
-	if err != nil {
-		return nil, 0, err
+	if !slices.ContainsFunc(h.pending, func(pending *specimen) bool { return !pending.varies }) {
+		h.obstacle = max(h.obstacle, Unsteady)
 	}
-	differing, err := s.differing(ctx, h, programs, s.phase.bounds())
+	differing, err := s.differing(ctx, h, h.pending, h.bounds())
 	slices.SortStableFunc(differing, func(a, b *Case) int { return a.doubts - b.doubts })
 	for _, candidate := range differing[:min(len(differing), tries)] {
-		if c, err := s.caseOf(ctx, h, candidate.Program); c != nil || err != nil {
-			return c, len(programs), err
+		if c, err := s.caseOf(ctx, h, candidate.Program); c != nil && h.bounds().admit(c) || err != nil {
+			return c, err
 		}
 	}
-	return nil, len(programs), err
+	return nil, err
 }
 
 // bounds say how poor a case may be.
@@ -140,23 +161,6 @@ type bounds struct {
 
 func (b bounds) admit(c *Case) bool {
 	return c.awkwardness <= b.awkwardness && c.doubts <= b.doubts && (b.mayOnlyReturn || !c.OnlyReturns())
-}
-
-// differing turns programs into cases that seem to kill a mutant, judging by a few runs; [searcher.caseOf] is the thorough test.
-// It leaves out the cases that lie beyond the bounds.
-func (s *searcher) differing(ctx context.Context, h *hunt, programs []value, bounds bounds) (differing []*Case, err error) {
-	cases, _, err := s.observe(ctx, programs, 2, 2)
-	if err != nil {
-		return nil, err
-	}
-	cases = slices.DeleteFunc(cases, func(c *Case) bool { return c == nil })
-	differences, err := s.differences(ctx, h.Target, cases, 1)
-	for i, c := range cases {
-		if s.chooseChecks(c, h, differences[i]) && bounds.admit(c) {
-			differing = append(differing, c)
-		}
-	}
-	return differing, err
 }
 
 // caseOf runs a program often enough to trust it. It returns nil, and notes why, unless the mutant differs every time.
@@ -236,8 +240,7 @@ func isSame(a, b value) bool {
 		a.Kind == b.Kind && a.Text == b.Text && a.Func == b.Func && slices.Equal(a.Fields, b.Fields) && slices.EqualFunc(a.Items, b.Items, isSame))
 }
 
-// differences runs each case several times with a mutant, and returns a difference for each case. The difference is nil unless
-// every run differs, and all in the same way.
+// differences runs each case several times with a mutant, and returns a difference for each case. See [Case.differenceFrom].
 func (s *searcher) differences(ctx context.Context, target Target, cases []*Case, runs int) ([]*difference, error) {
 	var batch executor.Batch
 	for _, c := range cases {
@@ -246,21 +249,27 @@ func (s *searcher) differences(ctx context.Context, target Target, cases []*Case
 	run, err := s.runInDetail(ctx, target.ID, batch)
 	differences := make([]*difference, len(cases))
 	for i := range len(run.Outcomes) / runs {
-		all := func(is func(executor.Outcome) bool) bool {
-			return !slices.ContainsFunc(run.Outcomes[i*runs:][:runs], func(outcome executor.Outcome) bool { return !is(outcome) })
-		}
-		in := slices.DeleteFunc(slices.Clone(cases[i].Observations), func(o executor.Observation) bool {
-			return !all(func(outcome executor.Outcome) bool {
-				return outcome.Status == executor.Returned && !has(outcome.Observations, o)
-			})
-		})
-		// Waits is not among these statuses, since a real test would wait for a mutant that only sleeps, and pass.
-		fails := func(outcome executor.Outcome) bool {
-			return slices.Contains([]executor.Status{executor.Unusable, executor.Panicked, executor.Hangs, executor.Crashed}, outcome.Status)
-		}
-		if len(in) > 0 || all(fails) {
-			differences[i] = &difference{in}
-		}
+		differences[i] = cases[i].differenceFrom(run.Outcomes[i*runs:][:runs])
 	}
 	return differences, err
+}
+
+// differenceFrom returns how some runs with a mutant differ from a case, or nil unless all of them do, and in the same way.
+func (c *Case) differenceFrom(mutated []executor.Outcome) *difference {
+	all := func(is func(executor.Outcome) bool) bool {
+		return !slices.ContainsFunc(mutated, func(outcome executor.Outcome) bool { return !is(outcome) })
+	}
+	in := slices.DeleteFunc(slices.Clone(c.Observations), func(o executor.Observation) bool {
+		return !all(func(outcome executor.Outcome) bool {
+			return outcome.Status == executor.Returned && !has(outcome.Observations, o)
+		})
+	})
+	// Waits is not among these statuses, since a real test would wait for a mutant that only sleeps, and pass.
+	fails := func(outcome executor.Outcome) bool {
+		return slices.Contains([]executor.Status{executor.Unusable, executor.Panicked, executor.Hangs, executor.Crashed}, outcome.Status)
+	}
+	if len(in) > 0 || all(fails) {
+		return &difference{in}
+	}
+	return nil
 }

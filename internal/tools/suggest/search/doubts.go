@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
@@ -20,13 +21,18 @@ const (
 	serious = 2
 )
 
+// longestAtAGlance is the length of the longest text in which a reader sees at once what is wrong.
+const longestAtAGlance = 16
+
 // isWorthReading reports whether a case earns its place by killing that many mutants which no other case does.
 func (c *Case) isWorthReading(kills int) bool { return kills > c.doubts }
 
 // doubtsOf counts all the doubts that a case raises, once its checks are chosen.
 func (g *generator) doubtsOf(c *Case) int {
 	isRefused := g.isRefused(c)
-	doubts := g.doubtsOfInput(c.Program, isRefused)
+	// A malformed text is excused if the point is that it is refused. If the mutant refuses it too, the point is which of the text's
+	// faults is found first, or how the message quotes it.
+	doubts := g.doubtsOfInput(c.Program, isRefused && !c.mutantRefusesToo)
 	if !isRefused {
 		doubts += g.doubtsOfChecks(c, doubts > 0)
 	}
@@ -43,6 +49,8 @@ func (g *generator) doubtsOfInput(program value, isRefused bool) (doubts int) {
 			doubts += g.doubtsOfText(s, isRefused && s.isOfLastCall)
 		case s.Kind == executor.Literal && t.IsTime() && isRemote(s.Text), s.Kind == executor.Call && g.isOddMaker(s):
 			doubts += serious
+		case g.skipsConstructor(s), s.call.Form == catalog.Invoke && s.isNilPointer(g.Catalog) && s.of.Key < 0 && s.of.Index != executor.ErrorType:
+			doubts += slight
 		}
 	}
 	calls := 0
@@ -75,31 +83,59 @@ func (g *generator) doubtsOfLastCall(program value) int {
 
 // doubtsOfText counts the doubts about the text in a slot. A text that is refused may be malformed, but must still be readable.
 func (g *generator) doubtsOfText(s slot, isRefused bool) (doubts int) {
-	const longestBinary, longestText = 4, 48
+	const longestBinary, longestText, fewEdits = 4, 48, 3
 	switch {
-	case len(s.Text) > longestBinary && !isText(s.Text):
+	case len(s.Text) > longestBinary && !utf8.ValidString(s.Text):
 		return serious
-	case g.isExample(s) || s.isTakenForGranted() || len(s.Text) > longestText && IsRun(s.Text):
+	case g.isExample(s) || s.isTakenForGranted() || IsFiller(s.Text) && !g.idioms[s.key()].isKnown() || len(s.Text) > longestText && IsRun(s.Text):
 		return 0
+	case s.Text == "" && !isRefused && s.name != "" && s.call.Declaration != nil && !s.isAskedIfEmpty():
+		return slight
 	case len(s.Text) > longestText: // Nobody could spot where it differs from the text that it was made from.
 		return serious
-	case strings.ContainsFunc(s.Text, func(r rune) bool { return r > unicode.MaxASCII }):
+	case strings.ContainsFunc(s.Text, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsPrint(r) && !unicode.IsSpace(r) }):
 		doubts += slight
 	}
-	switch {
-	case isRefused:
-		return doubts
-	case g.isNonWord(s):
-		return doubts + serious
+	if !isRefused {
+		return doubts + max(g.doubtsOfWords(s), g.novelty(s))
 	}
-	return doubts + g.novelty(s)
+	// A long text that is wrong in several places does not show for which of them it is refused.
+	if len(s.Text) > longestAtAGlance && g.novelty(s) > 0 {
+		if _, edits := g.nearestExample(s); edits > fewEdits {
+			doubts += slight
+		}
+	}
+	return doubts
 }
 
-// isNonWord reports whether a text is a single word that neither the code nor the tests know, as are most that come of
-// changing a letter.
-func (g *generator) isNonWord(s slot) bool {
-	return !IsRun(s.Text) && !strings.ContainsFunc(s.Text, func(r rune) bool { return !unicode.IsLetter(r) }) &&
-		!g.vocabulary[s.Text] && !g.vocabulary[strings.ToLower(s.Text)] && !IsPlaceholder(s.Text, s.name)
+// isAskedIfEmpty reports whether the function that gets a text, or one that it hands the text on to, has a case for an empty one.
+func (s slot) isAskedIfEmpty() bool {
+	d := s.call.Declaration
+	return d.AsksIfEmpty[s.name] || slices.ContainsFunc(d.Forwards, func(f catalog.Forward) bool {
+		return f.From == s.argument && f.To.AsksIfEmpty[f.To.Names[f.As]]
+	})
+}
+
+// doubtsOfWords counts the doubts about words that neither the code nor the tests know, as are most that come of changing a letter.
+// It is worst if the text is nothing else.
+func (g *generator) doubtsOfWords(s slot) int {
+	for word := range wordsOf(s.Text) {
+		switch {
+		case len(word) == 1 || len(word) > longestAtAGlance/2 && IsRun(word) || g.vocabulary[word] || g.vocabulary[strings.ToLower(word)] && word[1:] == strings.ToLower(word[1:]) || IsPlaceholder(word, s.name):
+		case word == s.Text:
+			return serious
+		default:
+			return slight
+		}
+	}
+	return 0
+}
+
+// skipsConstructor reports whether a value with hidden fields is left blank, although a function makes such values.
+func (g *generator) skipsConstructor(s slot) bool {
+	t := g.Types[s.Type]
+	return isUnset(*s.value) && g.IsOwn(t) && t.HidesSetUp() && !s.isFilledIn() &&
+		slices.ContainsFunc(makersOf(t), func(m catalog.Maker) bool { return m.Form == catalog.Function && m.Exported })
 }
 
 // IsRun reports whether a text only repeats one byte, so that nothing matters about it but its length.
@@ -108,22 +144,25 @@ func IsRun(text string) bool { return text == "" || strings.Trim(text, text[:1])
 // isRemote reports whether a time in RFC 3339 lies outside the years that programs usually deal with.
 func isRemote(instant string) bool { return instant < "1970" || instant >= "2101" }
 
-// isOddMaker reports whether an argument comes from a call that a reader would wonder at: its result differs from run to run, or
-// it only happens to return something that fits an empty interface, or it is a bystander (see [generator.isBystander]).
+// isOddMaker reports whether an argument comes from a call that a reader would wonder at. Its result differs from run to run, or is a
+// plain text or number that a literal would show, or is only read out of another value; or it is a bystander.
 func (g *generator) isOddMaker(s slot) bool {
 	f := g.Funcs[s.Func]
-	isByChance := f.Declaration != nil && !isUsuallyMadeByCall(g.Types[s.Type]) && s.of.IsEmptyInterface()
-	return g.isUnsteady[f.Index] || isByChance || g.isBystander(s)
+	isDetour := f.Declaration != nil && !isUsuallyMadeByCall(g.Types[s.Type])
+	isReadOut := f.Form == catalog.Method && len(f.Params) == 1 && !g.Types[s.Type].IsInterface() && g.usualMakers[s.Type] != nil
+	return g.isUnsteady[f.Index] || isDetour || isReadOut || g.isBystander(s)
 }
 
-// isBystander reports whether an argument could be a callback of the test's own, but is some other feature of the module.
-// A handler for a middleware to wrap, say, should not be the package's profiler: the test would then be about both.
+// isBystander reports whether an argument could be a callback or a recorder of the test's own, but is some other feature of the
+// module. A handler for a middleware to wrap, say, should not be the package's profiler: the test would then be about both.
 func (g *generator) isBystander(s slot) bool {
-	if s.Kind != executor.Call || s.isReceiver || g.IsOwn(s.of) || g.callbackFor(s.of) == nil {
+	if s.Kind != executor.Call || s.isReceiver || g.IsOwn(s.of) {
 		return false
 	}
+	hasHelper := s.of.IsInterface() && !s.of.IsEmptyInterface() && s.of.Index != executor.ErrorType &&
+		slices.ContainsFunc(s.of.Implementers, func(index int) bool { return isMadeByHelper(g.Types[index]) })
 	f := g.Funcs[s.Func]
-	return f.Object != nil && g.IsInModule(f.Object.Pkg())
+	return f.Object != nil && g.IsInModule(f.Object.Pkg()) && (hasHelper || g.callbackFor(s.of) != nil)
 }
 
 // doubtsOfChecks counts the doubts that a case's checks raise, where the last call has accepted its arguments.
@@ -134,34 +173,20 @@ func (g *generator) doubtsOfChecks(c *Case, hasOddInput bool) int {
 	all := func(holds func(executor.Observation) bool) bool {
 		return !slices.ContainsFunc(checks, func(o executor.Observation) bool { return !holds(o) })
 	}
-	isCallLog := func(o executor.Observation) bool { return o.Aspect == executor.Calls }
 	isVague := func(o executor.Observation) bool {
 		return isBlank(o) || o.Aspect == executor.Length || o.Aspect == executor.IsNil
 	}
 	switch {
 	case len(checks) == 0:
 		return 0
-	case all(isCallLog) && len(checks) == 1 && !callsOwnArgument(g.Catalog, c.Program, checks[0]):
-		return 2 * serious // A wrapper that only handed the call on would pass too, and the number of calls may be no promise.
 	case all(isBlank) && !hasOddInput:
 		return 0
-	case all(isVague): // Almost any nonsense gives an empty result, and a length says little about one that is not.
+	case all(isBlank): // Almost any nonsense gives an empty result.
 		return slight
+	case all(isVague): // A length says little about a result that is not empty.
+		return serious
 	}
 	return 0
-}
-
-// callsOwnArgument reports whether an observation is of a callback that is passed directly to the last call, and the function
-// called is the package's own or a function value. Calling the callback is then the function's purpose, as with a ForEach.
-func callsOwnArgument(c *catalog.Catalog, program value, o executor.Observation) bool {
-	node := 1
-	for _, argument := range program.Items {
-		if node == o.Subject {
-			return c.Funcs[program.Func].Declaration != nil || c.Funcs[program.Func].Form == catalog.Invoke
-		}
-		argument.Walk(func(*value) { node++ })
-	}
-	return false
 }
 
 // garbage matches the signs of an input that the code could not handle: NaN, an infinity, or the replacement character.
@@ -169,12 +194,15 @@ var garbage = regexp.MustCompile(`\bNaN|[+-]Inf\b|\x{FFFD}`)
 
 // showsGarbage reports whether a case's call gives a result that nobody can have meant, or that nobody could check by reading it.
 func showsGarbage(c *Case) (shows bool) {
-	const longestBinary = 20
 	for _, o := range c.Observations {
-		o.Value.Walk(func(v *value) { shows = shows || isText(v.Text) && garbage.MatchString(v.Text) })
+		o.Value.Walk(func(v *value) { shows = shows || utf8.ValidString(v.Text) && garbage.MatchString(v.Text) })
 	}
-	for _, o := range c.Checks {
-		o.Value.Walk(func(v *value) { shows = shows || len(v.Text) > longestBinary && !isText(v.Text) })
-	}
-	return shows
+	return shows || slices.ContainsFunc(c.Checks, isUnreadable)
+}
+
+// isUnreadable reports whether an observation holds more than a few bytes that are no text.
+func isUnreadable(o executor.Observation) (is bool) {
+	const longestBinary = 20
+	o.Value.Walk(func(v *value) { is = is || len(v.Text) > longestBinary && !utf8.ValidString(v.Text) })
+	return is
 }

@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
 
@@ -34,12 +35,46 @@ func (g *generator) addEffects(c *Case, parts map[string][]executor.Observation)
 		if o.Aspect == executor.Calls {
 			return o.Value.Type != executor.IntType
 		}
-		before, isKnown := parts[keyOf(*nodes[o.Subject])]
-		// In parts the value was run by itself, so there it is a result, with a negative subject.
-		o.Subject = -1 - nodes[o.Subject].Result
-		return !isKnown || o.Aspect != executor.Equals || o.Path == "" || isBlank(o) || has(before, o)
+		_, isKnown := parts[keyOf(*nodes[o.Subject])]
+		return !isKnown || o.Aspect != executor.Equals || o.Path == "" || isBlank(o) || heldBefore(c.Program, o, parts)
 	})
 	slices.SortStableFunc(effects, func(a, b executor.Observation) int { return awkwardness(a) - awkwardness(b) })
 	// The last check stays the one that the case was made for, since the case is named after it.
 	c.Checks = slices.Concat(effects[:min(len(effects), max(mostChecks-len(c.Checks), 0))], c.Checks)
+}
+
+// heldBefore reports whether an observation of an argument was true of it before the program's last call too.
+func heldBefore(program value, o executor.Observation, parts map[string][]executor.Observation) (held bool) {
+	node := 0
+	program.Walk(func(v *value) {
+		if node++; node-1 == o.Subject {
+			// In parts the value was run by itself, so there it is a result, with a negative subject.
+			alone := o
+			alone.Subject = -1 - v.Result
+			held = has(parts[keyOf(*v)], alone)
+		}
+	})
+	return held
+}
+
+// onlyHandsOn reports whether all that a case shows is that its call leads to one callback, which is not the call's own argument.
+// A wrapper that did nothing else would pass too, and the number of calls may be no promise.
+func (g *generator) onlyHandsOn(c *Case, parts map[string][]executor.Observation) bool {
+	checks := slices.DeleteFunc(slices.Clone(c.Checks), func(o executor.Observation) bool {
+		return o.Subject == ErrorSubject(g.Catalog, c.Program) || heldBefore(c.Program, o, parts)
+	})
+	return len(checks) == 1 && checks[0].Aspect == executor.Calls && !callsOwnArgument(g.Catalog, c.Program, checks[0])
+}
+
+// callsOwnArgument reports whether an observation is of a callback that is passed directly to the last call, and the function
+// called is the package's own or a function value. Calling the callback is then the function's purpose, as with a ForEach.
+func callsOwnArgument(c *catalog.Catalog, program value, o executor.Observation) bool {
+	node := 1
+	for _, argument := range program.Items {
+		if node == o.Subject {
+			return c.Funcs[program.Func].Declaration != nil || c.Funcs[program.Func].Form == catalog.Invoke
+		}
+		argument.Walk(func(*value) { node++ })
+	}
+	return false
 }

@@ -21,11 +21,12 @@ type generator struct {
 
 	constants   dictionary                         // of the whole package
 	texts       []string                           // the short string literals of the tests
-	familiar    map[string]bool                    // the texts that the tests use
+	familiar    map[string]bool                    // the texts that the tests pass to some exported function
 	calls       map[*catalog.Declaration][][]value // the argument lists that the tests have passed
 	byArgument  map[argumentKey][]value            // the same arguments, by parameter
 	byType      map[int][]value                    // the distinct ones that are not zero, by type
 	usualMakers map[int]*catalog.Func              // by type
+	wrapped     map[int][]wrapped                  // by function
 	constructed []bool                             // by type
 	isUnsteady  map[int]bool                       // by function; see [searcher.findUnsteadyMakers]
 	habits
@@ -38,10 +39,11 @@ type generator struct {
 
 func newGenerator(c *catalog.Catalog, seeds Seeds, seed uint64, mayUseFiles bool) *generator {
 	g := &generator{
-		Catalog: c, Rand: rand.New(rand.NewPCG(seed, 0)), mayUseFiles: mayUseFiles, constants: dictionaryOf(c.Constants()), constructed: findConstructed(c),
+		Catalog: c, Rand: rand.New(rand.NewPCG(seed, 0)), mayUseFiles: mayUseFiles, constants: dictionaryOf(c.Constants()), constructed: findConstructed(c), wrapped: findWrapped(c),
 		isUnsteady: map[int]bool{}, familiar: map[string]bool{}, calls: map[*catalog.Declaration][][]value{}, byArgument: map[argumentKey][]value{}, byType: map[int][]value{},
 	}
 	g.indexSeeds(seeds)
+	g.inheritArguments()
 	g.habits = g.learn(seeds)
 	g.usualMakers = g.findUsualMakers()
 	return g

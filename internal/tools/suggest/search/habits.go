@@ -3,6 +3,7 @@ package search
 import (
 	"go/types"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,6 +17,7 @@ type habits struct {
 	// it is written in the source, since a computed text may be random.
 	examples      map[argumentKey][]value
 	exampleSet    map[example]bool
+	favourites    map[argumentKey]value // the text among the examples that the tests spell out most often
 	forms         map[argumentKey]form
 	idioms        map[argumentKey]idiom
 	isConstant    map[string]bool // the texts among the code's constants
@@ -31,12 +33,15 @@ type example struct {
 // learn works out the habits. [generator.indexSeeds] must have been called first.
 func (g *generator) learn(seeds Seeds) habits {
 	h := habits{
-		examples: map[argumentKey][]value{}, exampleSet: map[example]bool{}, forms: map[argumentKey]form{}, idioms: map[argumentKey]idiom{},
+		examples: map[argumentKey][]value{}, exampleSet: map[example]bool{}, favourites: map[argumentKey]value{},
+		forms: map[argumentKey]form{}, idioms: map[argumentKey]idiom{},
 		isConstant: map[string]bool{}, vocabulary: map[string]bool{}, calledByTests: seeds.Called,
 	}
 	isWritten := map[string]bool{}
 	for _, text := range slices.Concat(seeds.Texts, g.constants.texts) {
 		isWritten[text] = true
+	}
+	for _, text := range slices.Concat(slices.Collect(maps.Keys(isWritten)), slices.Collect(maps.Keys(seeds.Long)), placeholders(""), placeholders("name")) {
 		for word := range wordsOf(text) {
 			h.vocabulary[word] = true
 		}
@@ -63,6 +68,12 @@ func (g *generator) learn(seeds Seeds) habits {
 			}
 		}
 		slices.SortStableFunc(h.examples[key], func(a, b value) int { return len(a.Text) - len(b.Text) })
+		mostUses := 0
+		for _, example := range h.examples[key] {
+			if uses := seeds.Uses[example.Text]; g.Types[example.Type].IsText() && example.Text != "" && uses > mostUses {
+				h.favourites[key], mostUses = example, uses
+			}
+		}
 		if texts = slices.Compact(slices.Sorted(slices.Values(texts))); len(texts) > 0 {
 			h.forms[key] = formOf(texts)
 		}
@@ -90,23 +101,53 @@ func (h habits) novelty(s slot) int {
 	return usual.novelty(s.Text)
 }
 
-// editsFromExample returns how many bytes must change, in one stretch, to turn a text into the closest example of its parameter.
-func (h habits) editsFromExample(s slot) int {
-	fewest := len(s.Text)
-	if s.call == nil {
-		return fewest
+// nearestExample returns the example that is most like the text in a slot, and how many bytes must change to turn one into the
+// other. Without any example, those are all of the text's.
+func (h habits) nearestExample(s slot) (nearest string, edits int) {
+	if edits = len(s.Text); s.call == nil {
+		return "", edits
 	}
 	for _, example := range h.examples[s.key()] {
-		a, b := s.Text, example.Text
-		for a != "" && b != "" && a[0] == b[0] {
-			a, b = a[1:], b[1:]
+		if n := editsBetween(s.Text, example.Text); n < edits {
+			nearest, edits = example.Text, n
 		}
-		for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-			a, b = a[:len(a)-1], b[:len(b)-1]
-		}
-		fewest = min(fewest, max(len(a), len(b)))
 	}
-	return fewest
+	return nearest, edits
+}
+
+// typosIn returns the [Case.Typos] of a program.
+func (g *generator) typosIn(program value) map[string]int {
+	typos := map[string]int{}
+	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
+		if example, edits := g.nearestExample(s); edits == 1 && len(s.Text) > longestAtAGlance && len(example) == len(s.Text) && g.Types[s.Type].IsText() {
+			at := 0
+			for s.Text[at] == example[at] {
+				at++
+			}
+			typos[s.Text] = at
+		}
+	}
+	return typos
+}
+
+// editsBetween counts the differing bytes of two texts of one length. For others it measures the stretch between the first
+// difference and the last, which is quicker to find than an edit distance, and is what a reader has to look at.
+func editsBetween(a, b string) (edits int) {
+	if len(a) == len(b) {
+		for i := range len(a) {
+			if a[i] != b[i] {
+				edits++
+			}
+		}
+		return edits
+	}
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return max(len(a), len(b))
 }
 
 func wordsOf(text string) iter.Seq[string] {

@@ -15,28 +15,37 @@ type idiom struct {
 	triples  map[[3]symbol]bool
 }
 
+const enoughExamples = 8
+
 // A symbol is a piece of a text whose spelling does not matter: one of the constants below, or else a single character.
 type symbol rune
 
 const (
-	edgeSymbol   symbol = -1 - iota // the start or the end of the text
-	wordSymbol                      // a run of letters
-	numberSymbol                    // a run of digits
+	edgeSymbol       symbol = -1 - iota // the start or the end of the text
+	wordSymbol                          // a run of letters
+	numberSymbol                        // a run of digits
+	longNumberSymbol                    // a run of more digits than a year has
 )
 
 // isAtom reports whether a symbol is a word or a number.
-func (s symbol) isAtom() bool { return s == wordSymbol || s == numberSymbol }
+func (s symbol) isAtom() bool { return s < edgeSymbol }
 
 func symbolsOf(text string) []symbol {
 	symbols := append(make([]symbol, 0, len(text)+2), edgeSymbol)
+	digits := 0 // in the present run
 	for _, r := range text {
-		next := symbol(r)
-		if unicode.IsLetter(r) {
-			next = wordSymbol
+		next, last := symbol(r), &symbols[len(symbols)-1]
+		if digits++; unicode.IsLetter(r) {
+			next, digits = wordSymbol, 0
 		} else if unicode.IsDigit(r) {
 			next = numberSymbol
+		} else {
+			digits = 0
 		}
-		if !next.isAtom() || next != symbols[len(symbols)-1] {
+		switch {
+		case digits > len("2006"):
+			*last = longNumberSymbol
+		case !next.isAtom() || next != *last:
 			symbols = append(symbols, next)
 		}
 	}
@@ -64,10 +73,7 @@ func idiomOf(examples []string) idiom {
 }
 
 // isKnown reports whether there are enough examples to tell what is usual.
-func (i idiom) isKnown() bool {
-	const enoughExamples = 8
-	return i.examples >= enoughExamples
-}
+func (i idiom) isKnown() bool { return i.examples >= enoughExamples }
 
 // novelty counts the places at which a text departs from the idiom. One wrong character spoils up to three triples.
 //

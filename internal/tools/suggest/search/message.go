@@ -66,7 +66,7 @@ func (s *searcher) isOwnMessage(program value, message string) bool {
 	// A phrase of one word may also turn up in another package's message. So each longer word outside quotes must come from the
 	// package's phrases or from an argument.
 	for word := range wordsOf(quotation.ReplaceAllString(message, "")) {
-		const shortest = 5
+		const shortest = 4
 		isIn := func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(word)) }
 		if len(word) >= shortest && !isIn(arguments) && !slices.ContainsFunc(s.phrases, isIn) {
 			return false

@@ -1,9 +1,11 @@
 package search
 
 import (
+	"go/constant"
 	"go/types"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -18,8 +20,8 @@ import (
 // text 2 or 3, and a nil pointer 9.
 func (g *generator) oddness(program value) int {
 	total := 4 + 10*len(program.Switches()) + 2*repeatsIn(program)
-	// A reader expects a test of a function such as MustParse to check its panic, not the result that it passes on from Parse.
-	if f := g.Funcs[program.Func]; f.Object != nil && strings.HasPrefix(f.Object.Name(), "Must") {
+	// A reader expects the test of a wrapper such as MustParse to check what that adds, not the result that it passes on from Parse.
+	if len(g.wrapped[program.Func]) > 0 {
 		total += 6
 	}
 	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
@@ -163,10 +165,24 @@ func (g *generator) oddnessOfLiteral(s slot) int {
 		return 6 + oddnessOfNumber(s.Text)
 	case t.HasConstants() && len(t.ConstantsFor(s.Text)) == 0:
 		return 8 + oddnessOfNumber(s.Text)
+	case len(g.besideLimits(s)) > 0 && !t.IsDuration():
+		// The limits show which numbers the code is written for: an HTTP status of 1 is short, and still makes no sense.
+		return map[bool]int{true: 1, false: 3 + oddnessOfNumber(s.Text)}[slices.Contains(g.besideLimits(s), s.Text)]
 	case s.Text == "0":
 		return 3 // Zero is an edge case for most parameters, so it should stay only where the mutant needs it.
 	}
 	return 1 + oddnessOfNumber(s.Text)
+}
+
+// besideLimits returns the numbers on both sides of each limit that the code has for a slot's parameter. It leaves out limits near
+// zero, which only tell valid numbers from invalid ones.
+func (g *generator) besideLimits(s slot) (numbers []string) {
+	for _, limit := range g.Limits[s.name] {
+		if n, _ := constant.Int64Val(limit); n > 2 {
+			numbers = append(numbers, strconv.FormatInt(n-1, 10), strconv.FormatInt(n, 10), strconv.FormatInt(n+1, 10))
+		}
+	}
+	return numbers
 }
 
 // oddnessOfNumber counts the digits that a reader must look at. Nines and noughts at the end make a number round.
@@ -181,12 +197,24 @@ func (g *generator) oddnessOfText(s slot) int {
 		return 4 // An empty string says less than a short one.
 	case IsPlaceholder(text, s.name):
 		return 2 + slices.Index(placeholders(s.name), text)/2
-	case g.isGarbled(s):
-		return 12 + g.oddnessOfWords(text) + min(g.novelty(s), 6)
-	case g.isExample(s):
-		return (len(text) + 2) / 6
+	case slices.Contains(placeholderPaths(), text):
+		return 3
+	case g.isExample(s) && !g.isGarbled(s):
+		if text == g.favourites[s.key()].Text {
+			return len(text) / 12
+		}
+		return 1 + len(text)/6
+	case IsFiller(text):
+		return 5
 	}
-	total := min(g.oddnessOfWords(text), 3+len(text)/6+3*g.editsFromExample(s))
+	_, edits := g.nearestExample(s)
+	total := min(g.oddnessOfWords(text), 3+len(text)/6+3*edits)
+	if edits == 1 && strings.Contains(text, "x") {
+		total-- // Of all wrong characters, this one is the easiest to spot.
+	}
+	if g.isGarbled(s) {
+		return 12 + total + min(g.novelty(s), 6)
+	}
 	if g.familiar[text] && !strings.Contains(text, " ") {
 		total = min(total, 5+len(text)/5)
 	}
@@ -231,5 +259,19 @@ func placeholders(name string) []string {
 	return []string{strings.ToLower(name[:1]) + name[1:], "other", "abc"}
 }
 
+// placeholderPaths returns the texts to pass where any path of a URL will do.
+func placeholderPaths() []string { return []string{"/abc", "/def"} }
+
 // IsPlaceholder reports whether a text is one of the [placeholders] for a parameter or a field with the given name.
 func IsPlaceholder(text, name string) bool { return slices.Contains(placeholders(name), text) }
+
+// filler returns a text of which nothing matters but its length. Its bytes differ, so that a test notices if any is misplaced.
+func filler(length int) string {
+	const digits = "0123456789abcdef"
+	return strings.Repeat(digits, length/len(digits)+1)[:length]
+}
+
+// IsFiller reports whether a text is a [filler] that is too long to be taken for a number, and short enough to be written out.
+func IsFiller(text string) bool {
+	return len(text) > 10 && len(text) <= 48 && text == filler(len(text))
+}

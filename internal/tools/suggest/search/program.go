@@ -1,9 +1,8 @@
 package search
 
 import (
-	"fmt"
+	"encoding/binary"
 	"slices"
-	"strings"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
@@ -21,11 +20,17 @@ func clone(v value) value {
 
 // keyOf returns a text that only equal values share.
 func keyOf(v value) string {
-	var key strings.Builder
+	var key []byte
 	v.Walk(func(node *value) {
-		fmt.Fprintf(&key, "%d %d %d %d %d %q%q;", node.Kind, node.Type, node.Func, node.Result, len(node.Items), node.Text, node.Fields)
+		for _, n := range [...]int{int(node.Kind), node.Type, node.Func, node.Result, len(node.Items), len(node.Fields), len(node.Text)} {
+			key = binary.AppendVarint(key, int64(n))
+		}
+		key = append(key, node.Text...)
+		for _, field := range node.Fields {
+			key = append(append(key, field...), 0)
+		}
 	})
-	return key.String()
+	return string(key)
 }
 
 // A slot is a place in a program that holds a value.

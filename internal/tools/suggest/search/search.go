@@ -12,6 +12,7 @@
 //	observation  one fact about a finished program that a test could check; see [executor.Observation]
 //	check        an observation that the test does assert (not the glossary's unmutated trial)
 //	case         a program with its checks, which becomes one subtest
+//	subject      the function of the package that a program tests; see [SubjectOf]
 //	hunt         the state of the search for one mutant
 //	specimen     a generated program, with what its unmutated run showed
 //	example      a number or text that the package's own tests pass for a parameter
@@ -25,18 +26,13 @@ package search
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
-	"math"
 	"slices"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
-	"github.com/gomut/gomut/internal/wire"
 )
 
 // A Runner carries out batches. It must be safe for concurrent use.
@@ -58,7 +54,7 @@ type Target struct {
 	*result.Mutant
 	Path        string               // of its file
 	Declaration *catalog.Declaration // nil outside functions
-	// Cell is the number by which the binary's marks refer to the mutant's site. A mark is cell<<2 | wire.Marks.
+	// Cell is the number by which the binary's marks refer to the mutant's site.
 	Cell uint32
 	// Near lists the cells of the other mutants in its function, the closest first.
 	Near []uint32
@@ -109,55 +105,6 @@ const (
 	Contrived
 )
 
-// A specimen is a program with what is known of it. The digest and the comparisons are those of its run without any mutant.
-type specimen struct {
-	program     value
-	oddness     int
-	isSensible  bool
-	digest      uint64
-	comparisons []executor.Comparison
-}
-
-// A hunt is the search for one target.
-type hunt struct {
-	Target
-	entries []*catalog.Func // the functions that lead to the mutant, the nearest first
-	// These are the constants of its function, and those of its line.
-	constants, beside dictionary
-	obstacle          Obstacle
-
-	// These are samples of the programs that only reach the site, and of those that infect it.
-	reaching, infecting reservoir
-	pending             reservoir // the infecting programs that have not yet run with the mutant
-	misses, nextRound   int       // how often the mutant has been tried, and the first round in which it may be again
-	// closest is the program whose operands lie closest together at the site, if that is a comparison.
-	closest   *specimen
-	closestAt executor.Comparison
-	found     *Case // the first case that kills the mutant, before shrinking; it ends the hunt
-}
-
-const (
-	keptSpecimens     = 12 // the size of a hunt's reaching and infecting samples
-	firstPendingLimit = 80 // how many programs a mutant runs when it is first tried
-)
-
-// pendingLimit returns how many programs a hunt's mutant may run when it is next tried. Starting its process costs as much as a
-// hundred programs, so a mutant that keeps surviving is tried less often, with more programs each time.
-func (h *hunt) pendingLimit() int { return firstPendingLimit * min(1+h.misses, 8) }
-
-// A reservoir keeps a bounded sample of the specimens that it is offered, with a lean towards the recent ones.
-type reservoir []*specimen
-
-// offer adds a specimen. If the reservoir is full, the specimen replaces a random one: always if it is no odder, and otherwise
-// one time in four.
-func (r *reservoir) offer(g *generator, s *specimen, size int) {
-	if len(*r) < size {
-		*r = append(*r, s)
-	} else if i := g.IntN(size); s.oddness <= (*r)[i].oddness || g.oneIn(4) {
-		(*r)[i] = s
-	}
-}
-
 // A searcher holds the state of one search.
 type searcher struct {
 	Options
@@ -165,8 +112,9 @@ type searcher struct {
 	phase    phase
 	hunts    []*hunt
 	byCell   map[uint32]*hunt
-	holders  map[uint32]*specimen // for each mark, the least odd program that leaves it
-	corpus   []*specimen          // the programs that were the first to leave some mark
+	holders  map[mark]*specimen // for each mark, the least odd program that leaves it
+	corpus   []*specimen        // the programs that were the first to leave some mark
+	tried    map[uint64]bool    // the hashes of the programs that this phase has run
 	setbacks setbacks
 	phrases  []string        // of the package's messages
 	bugs     map[string]*Bug // by the place of the panic, or else the function's name
@@ -176,18 +124,19 @@ type searcher struct {
 func Search(ctx context.Context, o Options) (*Result, error) {
 	s := &searcher{
 		Options: o, generator: newGenerator(o.Catalog, o.Seeds, o.Seed, o.MayUseFiles),
-		byCell: map[uint32]*hunt{}, holders: map[uint32]*specimen{}, setbacks: setbacks{map[int]int{}, map[int]bool{}}, bugs: map[string]*Bug{},
+		byCell: map[uint32]*hunt{}, holders: map[mark]*specimen{}, setbacks: setbacks{map[int]int{}, map[int]int{}}, bugs: map[string]*Bug{},
 		phrases: phrasesOf(o.Catalog.Constants()),
 	}
 	for _, target := range o.Targets {
 		s.addHunt(target)
 	}
-	// Exploring gets three quarters of the budget, and shrinking the rest.
+	// The end of the budget is kept for shrinking.
+	forShrinking := min(o.Budget/4, 12*time.Second)
 	began := time.Now()
 	if err := s.findUnsteadyMakers(ctx); err != nil {
 		return nil, err
 	}
-	if err := s.explore(ctx, began, o.Budget*3/4); err != nil {
+	if err := s.explore(ctx, began, o.Budget-forShrinking); err != nil {
 		return nil, err
 	}
 	return s.conclude(ctx, began.Add(o.Budget))
@@ -205,7 +154,7 @@ func (s *searcher) findUnsteadyMakers(ctx context.Context) error {
 	}
 	run, err := s.Runner.Run(ctx, "", batch)
 	for i := 1; i < len(run.Outcomes); i += 2 {
-		s.isUnsteady[batch.Jobs[i].Program.Func] = run.Outcomes[i].Digest != run.Outcomes[i-1].Digest
+		s.isUnsteady[batch.Jobs[i].Program.Func] = !slices.Equal(run.Outcomes[i].Digests, run.Outcomes[i-1].Digests)
 	}
 	return err
 }
@@ -230,8 +179,8 @@ func (s *searcher) addHunt(target Target) {
 	s.hunts, s.byCell[target.Cell] = append(s.hunts, h), h
 }
 
-// A phase says which programs the search may try. A mutant keeps the first case that is found for it, so the programs that
-// make the best tests come first.
+// A phase says which programs the search may try. Those that make the best tests come first, since a hunt ends with its first case
+// that raises no doubts.
 type phase int
 
 const (
@@ -239,14 +188,6 @@ const (
 	anyInput                     // any that go through the exported API
 	unexportedCalls              // also others, for the mutants which the exported API has never reached
 )
-
-// bounds returns how poor a case may be in the phase. The first phase admits no doubts, and no case that checks nothing.
-func (p phase) bounds() bounds {
-	if p == ordinaryInput {
-		return bounds{awkwardness: math.MaxInt}
-	}
-	return bounds{math.MaxInt, math.MaxInt, true}
-}
 
 // explore goes through the phases. Each ends at its share of the budget, or once it finds nothing new.
 func (s *searcher) explore(ctx context.Context, began time.Time, budget time.Duration) error {
@@ -258,7 +199,7 @@ func (s *searcher) explore(ctx context.Context, began time.Time, budget time.Dur
 		// share each round, and the loop adds as many rounds as news has kept coming.
 		patience := min(10+len(s.hunts)/8, 20)
 		for first, lastNews := round, round; round-lastNews < patience+(lastNews-first) && time.Now().Before(deadline); round++ {
-			open := slices.DeleteFunc(slices.Clone(s.hunts), func(h *hunt) bool { return h.found != nil })
+			open := slices.DeleteFunc(slices.Clone(s.hunts), (*hunt).isOver)
 			if len(open) == 0 {
 				return nil
 			}
@@ -276,45 +217,10 @@ func (s *searcher) explore(ctx context.Context, began time.Time, budget time.Dur
 
 // enter begins a phase. Its programs are of a new kind, so each mutant may be tried at once, however often it has survived.
 func (s *searcher) enter(index, round int) {
-	s.phase = phase(index)
+	s.phase, s.tried = phase(index), map[uint64]bool{}
 	for _, h := range s.hunts {
 		h.misses, h.nextRound = min(h.misses, 3), round
 	}
-}
-
-// round makes programs for the open hunts, runs them unmutated, and then tries the mutants on those that infect them. It reports
-// whether it has found a new mark or a new case.
-func (s *searcher) round(ctx context.Context, round int, open []*hunt, deadline time.Time) (news bool, err error) {
-	const batches, batchSize = 4, 400
-	specimens, aims, runs := make([][]*specimen, batches), make([][]*hunt, batches), make([]Run, batches)
-	group, groupCtx := errgroup.WithContext(ctx)
-	for i := range specimens {
-		for range batchSize {
-			// The hunts are sorted by importance, so the lesser of two random indexes favours the important ones.
-			h := open[min(s.IntN(len(open)), s.IntN(len(open)+len(open)/2))]
-			if made := s.aimAt(h); made != nil {
-				specimens[i], aims[i] = append(specimens[i], made), append(aims[i], h)
-			}
-		}
-		group.Go(func() (err error) {
-			runs[i], err = s.Runner.Run(groupCtx, "", executor.Batch{Jobs: jobsFor(specimens[i]), Marks: true, Limit: time.Until(deadline)/8 + time.Millisecond})
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return false, err
-	}
-	marksBefore := len(s.holders)
-	for i, run := range runs {
-		for j, outcome := range run.Outcomes {
-			s.absorb(specimens[i][j], outcome, aims[i][j], open)
-		}
-	}
-	ctx, cancel := context.WithDeadline(ctx, deadline.Add(s.Budget/8))
-	defer cancel()
-	found, err := s.confront(ctx, round, open)
-	s.Progress(len(s.hunts) - len(open) + found)
-	return found > 0 || len(s.holders) > marksBefore, unlessOverdue(ctx, err)
 }
 
 // unlessOverdue drops the error of work that has only run out of time.
@@ -323,83 +229,4 @@ func unlessOverdue(ctx context.Context, err error) error {
 		return nil
 	}
 	return err
-}
-
-// absorb takes in what a program did without any mutant. Aim is the hunt that the program was made for, but every hunt whose site
-// it reaches profits from it.
-func (s *searcher) absorb(found *specimen, outcome executor.Outcome, aim *hunt, open []*hunt) {
-	program := found.program
-	s.noteBug(program, outcome)
-	blamed := s.setbacks.note(program, outcome.Status)
-	// An escape ends the process before it reports any mark. So the hunt is blamed only if the last call alone is the suspect,
-	// has never returned, and leads to the mutant.
-	if outcome.Status == executor.Escapes && slices.Equal(blamed, []int{program.Func}) && !s.setbacks.hasReturned[program.Func] && slices.Contains(aim.entries, s.Funcs[program.Func]) {
-		aim.obstacle = Escapes
-	}
-	found.digest, found.comparisons = outcome.Digest, outcome.Comparisons
-	isNew := false
-	for marks := range slices.Chunk(outcome.Marks, 4) {
-		mark := binary.LittleEndian.Uint32(marks)
-		h, infects := s.byCell[mark>>2], wire.Marks(mark)&wire.Infected != 0
-		if h != nil {
-			h.obstacle = max(h.obstacle, obstacleOf(outcome.Status, infects))
-		}
-		if outcome.Status != executor.Returned {
-			continue
-		}
-		if holder := s.holders[mark]; holder == nil || found.oddness < holder.oddness {
-			s.holders[mark], isNew = found, isNew || holder == nil
-		}
-		switch {
-		case h == nil || h.found != nil:
-		case infects:
-			h.infecting.offer(s.generator, found, keptSpecimens)
-			if found.isSensible {
-				h.pending.offer(s.generator, found, h.pendingLimit())
-			}
-		default:
-			h.reaching.offer(s.generator, found, keptSpecimens)
-		}
-	}
-	for _, c := range outcome.Comparisons {
-		if h := s.byCell[c.Cell]; h != nil && outcome.Status == executor.Returned && (h.closest == nil || distanceOf(c) < distanceOf(h.closestAt)) {
-			h.closest, h.closestAt = found, c
-		}
-	}
-	if isNew {
-		s.corpus = append(s.corpus, found)
-	}
-	// A mutant that infects an initialiser leaves no mark when a program reads the result. So it is tried on the programs that
-	// were made for it or its function, and on any that leave a new mark.
-	for _, h := range open {
-		if h.AtStart && found.isSensible && outcome.Status == executor.Returned && (isNew || h == aim || aim.AtStart && aim.Function == h.Function) {
-			h.pending.offer(s.generator, found, max(h.pendingLimit(), 4*firstPendingLimit))
-		}
-	}
-}
-
-// infects reports whether a program has infected the site with the given cell.
-func infects(outcome executor.Outcome, cell uint32) bool {
-	for marks := range slices.Chunk(outcome.Marks, 4) {
-		if mark := binary.LittleEndian.Uint32(marks); mark>>2 == cell && wire.Marks(mark)&wire.Infected != 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// distanceOf returns how far apart the operands of a comparison are.
-func distanceOf(c executor.Comparison) float64 { return math.Abs(c.Left - c.Right) }
-
-// obstacleOf returns what keeps a program that reached a site from being a test, given how it ended.
-func obstacleOf(status executor.Status, infects bool) Obstacle {
-	switch {
-	case !infects:
-		return NotInfected
-	case status == executor.Panicked:
-		return Panics
-	case status == executor.Waits:
-		return Waits
-	}
-	return NoDifference
 }

@@ -19,6 +19,8 @@ type Seeds struct {
 	// look like messages, which serve only to learn a parameter's idiom.
 	Texts []string
 	Long  map[string]bool
+	// Uses says how often the tests spell out each of the Texts.
+	Uses map[string]int
 	// Called has the names that the tests call.
 	Called map[string]bool
 	// Files maps the content of each of the package's data files to its name, relative to the package's directory.
@@ -68,9 +70,6 @@ type argumentKey struct {
 // equals the content of a data file becomes a call of os.ReadFile.
 func (g *generator) indexSeeds(seeds Seeds) {
 	g.texts = seeds.Texts
-	for _, text := range seeds.Texts {
-		g.familiar[text] = true
-	}
 	reader := slices.IndexFunc(g.Funcs, func(f *catalog.Func) bool { return f.Is("os.ReadFile") })
 	seen := map[string]bool{}
 	for _, call := range seeds.Calls {
@@ -96,7 +95,8 @@ func (g *generator) indexSeeds(seeds Seeds) {
 }
 
 // findUsualMakers chooses one constructor for each type, so that cases tend to make the same calls and can share a table. It
-// prefers the fewest results (so no error), then the fewest parameters, and then the constructor that the tests call most.
+// prefers the fewest results (so no error), then the fewest parameters, then one that wraps no other, and then the one that the
+// tests call most.
 func (g *generator) findUsualMakers() map[int]*catalog.Func {
 	usual := map[int]*catalog.Func{}
 	for _, t := range g.Types {
@@ -105,7 +105,8 @@ func (g *generator) findUsualMakers() map[int]*catalog.Func {
 		})
 		if len(makers) > 0 {
 			usual[t.Index] = slices.MinFunc(makers, func(a, b catalog.Maker) int {
-				return cmp.Or(len(a.Results)-len(b.Results), max(len(a.Params), 1)-max(len(b.Params), 1), len(g.calls[b.Declaration])-len(g.calls[a.Declaration]))
+				return cmp.Or(len(a.Results)-len(b.Results), max(len(a.Params), 1)-max(len(b.Params), 1),
+					len(g.wrapped[a.Index])-len(g.wrapped[b.Index]), len(g.calls[b.Declaration])-len(g.calls[a.Declaration]))
 			}).Func
 		}
 	}

@@ -17,7 +17,7 @@ import (
 func (g *generator) isSensible(program value) bool {
 	mayRefuse := g.mayRefuse(program)
 	return g.hasValidRequests(program) && !slices.ContainsFunc(slotsOf(g.Catalog, &program, slot{}), func(s slot) bool {
-		isBuiltByHand := (s.Kind == executor.Struct && len(s.Items) > 0 || g.isBlankForeign(s)) && g.isConstructed(g.Types[s.Type])
+		isBuiltByHand := (s.Kind == executor.Struct && len(s.Items) > 0 || g.isForeignLiteral(s)) && g.isConstructed(g.Types[s.Type])
 		mayBeRefused := mayRefuse && s.isOfLastCall
 		changesVariable := s.Kind == executor.Prepared && !g.canPrepare(s.Items[0])
 		return isBuiltByHand || changesVariable || g.isGarbled(s) && !mayBeRefused || g.spoilsSetUp(s) || g.isBlankInternal(s)
@@ -49,14 +49,19 @@ func (g *generator) passesNilResult(program value, parts map[string][]executor.O
 // unlikely to make.
 func (g *generator) isBlankInternal(s slot) bool {
 	t := g.Types[s.Type]
-	return !t.Exported && t.IsStruct() && (t.IsOpaque || len(t.Fields) > 0) && len(s.Items) == 0 && s.Kind != executor.Call && !s.isFilledIn()
+	return !t.Exported && t.IsStruct() && (t.IsOpaque || len(t.Fields) > 0) && isUnset(*s.value) && !s.isFilledIn()
 }
 
-// isBlankForeign reports whether a value is a struct of another module with none of its fields set, such as an empty key.
+// isUnset reports whether a value is a zero one, even if it names some of its fields.
+func isUnset(v value) bool {
+	return v.Kind == executor.Zero || v.Kind == executor.Struct && !slices.ContainsFunc(v.Items, func(field value) bool { return !isUnset(field) })
+}
+
+// isForeignLiteral reports whether a value is a struct of another module that no function has made, such as an empty key.
 // How that module deals with it may change with its next version.
-func (g *generator) isBlankForeign(s slot) bool {
+func (g *generator) isForeignLiteral(s slot) bool {
 	t := g.Types[s.Type]
-	return t.IsStruct() && t.IsNamed() && !g.IsOwn(t) && !t.IsTime() && (t.HidesSetUp() || len(t.Fields) > 0) && len(s.Items) == 0 && s.Kind != executor.Call
+	return t.IsStruct() && t.IsNamed() && !g.IsOwn(t) && !t.IsTime() && (t.HidesSetUp() || len(t.Fields) > 0) && s.Kind != executor.Call
 }
 
 // spoilsSetUp reports whether a function that only makes an argument gets a faulty value: a number that is none of its type's
@@ -83,7 +88,7 @@ func (g *generator) isMeant(c *Case, target Target) bool {
 		// By the convention of package json, null leaves a value as it is. To refuse it is a quirk, which no test should pin
 		// down.
 		refusesNull := fails && s.takesJSON() && s.Text == "null"
-		return refusesNull || g.isGarbled(s) && !isRefused || g.isHalfMade(s) && !fails || g.isBlankForeign(s) && fails && !hasOwnError || g.isStrayNil(s) && (!s.call.Exported || !expectsNil)
+		return refusesNull || g.isGarbled(s) && !isRefused || g.isHalfMade(s) && !fails || g.isForeignLiteral(s) && fails && !hasOwnError || g.isStrayNil(s) && (!s.call.Exported || !expectsNil)
 	})
 }
 
@@ -120,16 +125,16 @@ func (g *generator) isStrayNil(s slot) bool {
 // isHalfMade reports whether a value is a blank one of a type that needs arguments to be made, and is not about to be filled in.
 func (g *generator) isHalfMade(s slot) bool {
 	t := g.Types[s.Type]
-	return len(s.Items) == 0 && (s.Kind == executor.Zero || s.Kind == executor.Struct) && !s.isFilledIn() &&
+	return isUnset(*s.value) && !s.isFilledIn() &&
 		(g.isConstructed(t) || t.HidesSetUp() && !t.IsTime() && hasConstructor(t))
 }
 
-// filler matches the methods that fill in a value, for which a blank receiver is the usual one.
-var filler = regexp.MustCompile(`^(Unmarshal|Decode|Scan$|Set$)`)
+// fillsIn matches the methods that fill in a value, for which a blank receiver is the usual one.
+var fillsIn = regexp.MustCompile(`^(Unmarshal|Decode|Scan$|Set$)`)
 
-// isFilledIn reports whether a slot is, or lies within, the receiver of a method that [filler] matches.
+// isFilledIn reports whether a slot is, or lies within, the receiver of a method that [fillsIn] matches.
 func (s slot) isFilledIn() bool {
-	return s.argument == 0 && s.call != nil && s.call.Form == catalog.Method && filler.MatchString(s.call.Object.Name())
+	return s.argument == 0 && s.call != nil && s.call.Form == catalog.Method && fillsIn.MatchString(s.call.Object.Name())
 }
 
 // isConstructed reports whether a type is a struct whose fields a function works out from its arguments.

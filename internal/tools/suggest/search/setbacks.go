@@ -9,8 +9,7 @@ import (
 // setbacks keeps the search away from functions whose calls end the process. Each hang, crash or escape is a setback, since it
 // costs the start of another process.
 type setbacks struct {
-	counts      map[int]int  // by function
-	hasReturned map[int]bool // in some program
+	counts, returns map[int]int // for each function, how many programs that call it have been a setback, and how many have returned
 }
 
 func functionsOf(program value) (functions []int) {
@@ -22,32 +21,25 @@ func functionsOf(program value) (functions []int) {
 	return functions
 }
 
-// note takes in how a program has ended, and returns the functions that it blames for a setback. A call that made an argument may
-// be the cause, so it blames the functions that have never returned, and the last call only if there are none.
-func (s setbacks) note(program value, status executor.Status) (blamed []int) {
-	switch {
-	case status == executor.Returned:
-		for _, f := range functionsOf(program) {
-			// At its first return a function is cleared, since its setbacks so far may have been caused by other calls in the
-			// same programs.
-			if !s.hasReturned[f] {
-				s.hasReturned[f], s.counts[f] = true, 0
-			}
-		}
-	case status >= executor.Hangs:
-		blamed = slices.DeleteFunc(functionsOf(program), func(f int) bool { return s.hasReturned[f] })
-		if len(blamed) == 0 {
-			blamed = []int{program.Func}
+// note takes in how a program has ended. Any of its calls may be the cause of a setback, so it counts for them all.
+func (s setbacks) note(program value, status executor.Status) {
+	for _, f := range functionsOf(program) {
+		if status == executor.Returned {
+			s.returns[f]++
+		} else if status >= executor.Hangs {
+			s.counts[f]++
 		}
 	}
-	for _, f := range blamed {
-		s.counts[f]++
-	}
-	return blamed
 }
 
-// afford reports whether to run a program. One that calls a function with many setbacks is run less and less.
+// isSoleSuspect reports whether the last call of a program is the only one that has never returned.
+func (s setbacks) isSoleSuspect(program value) bool {
+	return slices.Equal(slices.DeleteFunc(functionsOf(program), func(f int) bool { return s.returns[f] > 0 }), []int{program.Func})
+}
+
+// afford reports whether to run a program. One that calls a function with many setbacks is run less and less, unless the function
+// has returned often enough to show that the fault lay elsewhere.
 func (s setbacks) afford(g *generator, program value) bool {
-	const forgiven = 8
-	return !slices.ContainsFunc(functionsOf(program), func(f int) bool { return g.IntN(s.counts[f]+1) >= forgiven })
+	const forgiven, returnsPerSetback = 4, 100
+	return !slices.ContainsFunc(functionsOf(program), func(f int) bool { return g.IntN(s.counts[f]+1) >= forgiven+s.returns[f]/returnsPerSetback })
 }

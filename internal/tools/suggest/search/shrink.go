@@ -65,18 +65,6 @@ func (g *generator) simpler(program value, known map[string][]executor.Observati
 	return programs
 }
 
-// unwrapped returns programs that pass the arguments of the last call straight to a function which that one calls.
-func (g *generator) unwrapped(program value) (programs []value) {
-	wrapper := g.Funcs[program.Func]
-	for _, f := range g.Funcs {
-		isCallee := wrapper.Declaration != nil && slices.Contains(wrapper.Declaration.Callees, f.Declaration)
-		if isCallee && g.mayEndWith(f) && len(f.Results) > 0 && f.Variadic == wrapper.Variadic && slices.Equal(f.Params, wrapper.Params) {
-			programs = append(programs, value{Kind: executor.Call, Func: f.Index, Type: f.Results[0], Items: program.Items})
-		}
-	}
-	return programs
-}
-
 // replacements returns values for a slot that may be simpler than its present one. The caller keeps those that lower the oddness.
 func (g *generator) replacements(s slot) (values []value) {
 	t := g.Types[s.Type]
@@ -91,6 +79,9 @@ func (g *generator) replacements(s slot) (values []value) {
 		if example.Type == s.Type && len(values) < enough {
 			values = append(values, example)
 		}
+	}
+	if favourite, ok := g.favourites[s.key()]; ok && favourite.Type == s.Type {
+		values = append(values, favourite)
 	}
 	values = append(values, g.likeAnExample(s)...)
 	// An assignment to a field can move into the literal: x := &T{}; x.F = v becomes &T{F: v}.
@@ -126,11 +117,10 @@ func (g *generator) replacements(s slot) (values []value) {
 	}
 	texts := g.simplerTexts(t, s)
 	for _, text := range texts {
-		kind := executor.Literal
+		values = append(values, value{Kind: executor.Literal, Type: s.Type, Text: text})
 		if s.Kind == executor.File {
-			kind = executor.File
+			values = append(values, value{Kind: executor.File, Type: s.Type, Text: text})
 		}
-		values = append(values, value{Kind: kind, Type: s.Type, Text: text})
 	}
 	if len(texts) == 0 && !s.isReceiver {
 		values = append(values, value{Type: s.of.Index})
@@ -182,19 +172,23 @@ func (g *generator) callbackFor(place *catalog.Type) *value {
 	return nil
 }
 
-// likeAnExample returns texts that are one byte away from an example. It takes an example as long as the slot's text, and copies
-// into it each differing byte of that text, one at a time. For "9x:7y" and the example "12:30" it gives "92:30", "1x:30" and so
-// on.
+// likeAnExample returns texts that are one byte away from a near example of the same length. It copies into the example each
+// differing byte of the slot's text, or an x in its place, one at a time. For "9y:7z" and the example "12:30" it gives "92:30",
+// "x2:30", "1y:30" and so on.
 func (g *generator) likeAnExample(s slot) (values []value) {
-	examples := g.examples[s.key()]
-	i := slices.IndexFunc(examples, func(example value) bool { return example.Type == s.Type && len(example.Text) == len(s.Text) })
-	if i < 0 || !g.Types[s.Type].IsText() {
+	examples := slices.DeleteFunc(slices.Clone(g.examples[s.key()]), func(example value) bool { return len(example.Text) != len(s.Text) })
+	if len(examples) == 0 || s.Kind != executor.Literal || !g.Types[s.Type].IsText() {
 		return nil
 	}
-	for at := range len(s.Text) {
-		if changed := examples[i]; changed.Text[at] != s.Text[at] {
-			changed.Text = changed.Text[:at] + s.Text[at:at+1] + changed.Text[at+1:]
-			values = append(values, changed)
+	// An example that the code refuses would hide the one wrong byte, and nothing says which those are. So a few are tried.
+	slices.SortStableFunc(examples, func(a, b value) int { return editsBetween(s.Text, a.Text) - editsBetween(s.Text, b.Text) })
+	for _, example := range examples[:min(len(examples), 3)] {
+		for at := range len(s.Text) {
+			for _, wrong := range []string{s.Text[at : at+1], "x"} {
+				if example.Text[at] != s.Text[at] {
+					values = append(values, value{Kind: executor.Literal, Type: s.Type, Text: example.Text[:at] + wrong + example.Text[at+1:]})
+				}
+			}
 		}
 	}
 	return values
@@ -216,11 +210,17 @@ func (g *generator) changedTogether(program value) (programs []value) {
 		switch t := g.Types[s.Type]; {
 		case s.Kind != executor.Literal:
 		case t.IsText():
-			programs = append(programs, rewritten(func(v *value) {
-				if v.Text == s.Text && g.Types[v.Type].IsText() {
-					v.Text = placeholders(s.name)[0]
-				}
-			}))
+			replacements := placeholders(s.name)[:1]
+			if strings.HasPrefix(s.Text, "/") {
+				replacements = placeholderPaths()
+			}
+			for _, replacement := range replacements {
+				programs = append(programs, rewritten(func(v *value) {
+					if v.Text == s.Text && g.Types[v.Type].IsText() {
+						v.Text = replacement
+					}
+				}))
+			}
 		case t.IsTime():
 			from, _ := time.Parse(time.RFC3339Nano, s.Text)
 			to, _ := time.Parse(time.RFC3339Nano, simpleTime)
@@ -271,7 +271,7 @@ func (g *generator) simplerTexts(t *catalog.Type, s slot) (texts []string) {
 	case s.call.MakesRequest() && s.argument == requestTarget:
 		return append(shorterTexts(text), "/")
 	case t.IsText():
-		return slices.Concat(shorterTexts(text), withFewerParts(text), placeholders(s.name), []string{"", "1", strings.Repeat("a", len(text))})
+		return slices.Concat(shorterTexts(text), withFewerParts(text), placeholders(s.name), []string{"", "1", strings.Repeat("a", len(text)), filler(len(text)), filler(len(text) &^ 7)})
 	case t.Is(types.IsBoolean):
 		return []string{"false", "true"}
 	case t.IsTime():
@@ -283,7 +283,7 @@ func (g *generator) simplerTexts(t *catalog.Type, s slot) (texts []string) {
 		}
 	case t.Is(types.IsInteger | types.IsFloat):
 		n := parseNumber(text)
-		for _, near := range []string{"0", "1", "2", "3", "-1", "10", "100", "0.5", "1.5", n.Text('e', 0), n.Text('e', 1), n.Text('e', 3), n.Text('f', 0)} {
+		for _, near := range append(g.besideLimits(s), "0", "1", "2", "3", "-1", "10", "100", "0.5", "1.5", n.Text('e', 0), n.Text('e', 1), n.Text('e', 3), n.Text('f', 0)) {
 			texts = append(texts, fit(t, parseNumber(near)))
 		}
 		if t.IsDuration() {

@@ -112,6 +112,19 @@ func (w *script) statement(c check, want, label string) string {
 	return before + w.comparison(c, actual, want, label)
 }
 
+// mustBe returns the statement that ends the test unless err is the given sentinel.
+func (w *script) mustBe(sentinel, label string) string {
+	is := fmt.Sprintf("%s(err, %s)", w.member("errors", "Is"), sentinel)
+	if w.require != "" {
+		return fmt.Sprintf("%sTrue(t, %s, \"got %%v\", err)", w.require, is)
+	}
+	return fmt.Sprintf("if !%s {\nt.Fatalf(%q, err, %s)\n}", is, label+" error = %v, want %v", sentinel)
+}
+
+// plainConstant matches an empty text or a short integer, which is simpler to write twice than to name. The group leaves out any
+// conversion around it.
+var plainConstant = regexp.MustCompile(`^(?:[\w.]+\()?(""|-?\d{1,4})\)?$`)
+
 // comparison returns an if statement that reports an error if actual differs from want, for a file without Testify.
 func (w *script) comparison(c check, actual, want, label string) string {
 	t, verb, header := w.Types[c.typ], "%v", ""
@@ -121,6 +134,9 @@ func (w *script) comparison(c check, actual, want, label string) string {
 	isConstant := !strings.HasPrefix(want, "tt.")
 	if isConstant && t.Is(types.IsBoolean) {
 		return fmt.Sprintf("if %s%s {\nt.Error(%q)\n}", map[string]string{"true": "!"}[want], actual, fmt.Sprintf("%s = %t, want %s", label, want != "true", want))
+	}
+	if match := plainConstant.FindStringSubmatch(want); match != nil && t.Is(types.IsConstType) {
+		return fmt.Sprintf("if %s != %s {\nt.Errorf(%s, %[1]s)\n}", actual, match[1], quote(label+" = "+verb+", want "+match[1]))
 	}
 	if isConstant {
 		header, want = "want := "+parenthesized(want)+"; ", "want"

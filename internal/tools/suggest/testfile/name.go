@@ -1,7 +1,7 @@
 package testfile
 
 import (
-	"cmp"
+	"fmt"
 	"go/types"
 	"path"
 	"regexp"
@@ -9,14 +9,13 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 	"github.com/gomut/gomut/internal/tools/suggest/search"
 )
 
-// nameRows names each case for what it checks: the first description of it that no other row has.
+// nameRows names each case for what it checks: the first description of it that fits no other row.
 func nameRows(rows []*row) {
 	inputs, counts := make([][]string, len(rows)), map[string]int{}
 	for i, r := range rows {
@@ -27,29 +26,24 @@ func nameRows(rows []*row) {
 			}
 		}
 	}
+	candidates, wanted := make([][]string, len(rows)), map[string]int{}
+	for i, r := range rows {
+		candidates[i] = r.descriptions(func(n int) string { return mostTelling(inputs[i], n, counts, len(rows)) })
+		candidates[i] = slices.Compact(slices.DeleteFunc(candidates[i], func(name string) bool { return name == "" || len(name) > longestName }))
+		for _, name := range candidates[i] {
+			wanted[name]++
+		}
+	}
 	taken := map[string]bool{}
 	for i, r := range rows {
-		candidates := r.descriptions(func(n int) string { return mostTelling(inputs[i], n, counts, len(rows)) })
-		candidates = slices.DeleteFunc(candidates, func(name string) bool { return name == "" || len(name) > longestName })
-		for i := range candidates {
-			candidates[i] += r.switches()
+		base := candidates[i][max(slices.IndexFunc(candidates[i], func(name string) bool { return wanted[name] == 1 }), 0)]
+		r.name = base
+		// Package testing takes a space for an underscore.
+		for n := 2; taken[strings.ReplaceAll(r.name, " ", "_")]; n++ {
+			r.name = base + " " + strconv.Itoa(n)
 		}
-		if i := slices.IndexFunc(candidates, func(name string) bool { return !taken[name] }); i >= 0 {
-			r.name = candidates[i]
-		}
-		for n := 2; r.name == "" || taken[r.name]; n++ {
-			r.name = candidates[0] + " " + strconv.Itoa(n)
-		}
-		taken[r.name] = true
+		taken[strings.ReplaceAll(r.name, " ", "_")] = true
 	}
-}
-
-// switches returns the end of a name that says which of the package's variables the row sets, if it sets any.
-func (r *row) switches() (text string) {
-	for _, name := range r.Program.Switches() {
-		text += cmp.Or(map[string]string{"true": " with ", "false": " without "}[r.Flipped(name, name)], " with the other ") + name
-	}
-	return text
 }
 
 // mostTelling joins up to n of a row's inputs with "and". It prefers the inputs that the fewest rows have, as given by counts,
@@ -74,7 +68,7 @@ func (r *row) descriptions(inputs func(most int) string) (names []string) {
 		return []string{sanitize(before + two + after), sanitize(before + one + after)}
 	}
 	if r.OnlyReturns() {
-		return append(with("does not panic on ", ""), "does not panic")
+		return append(with("", ""), "returns")
 	}
 	if r.fails {
 		reasons := r.failures()
@@ -83,10 +77,10 @@ func (r *row) descriptions(inputs func(most int) string) (names []string) {
 		}
 		return slices.Concat(reasons, with("rejects ", ""), []string{"rejects invalid input"})
 	}
-	if own, target := subjectOf(r.Catalog, r.Program).Declaration, r.Kills[0]; target.Declaration == own {
+	if own, target := search.SubjectOf(r.Catalog, r.Program).Declaration, r.Kills[0]; target.Declaration == own {
 		names = []string{r.inWords(own, asCondition(target.DiffersWhen)), r.inWords(own, r.Guard(own, target.Line))}
 	}
-	return slices.Concat(names, with("", " "+r.outcome()), with("", ""), []string{sanitize(r.outcome()), "result"})
+	return slices.Concat(names, with("", " "+r.outcome()), with("", ""), []string{sanitize(r.outcome()), "succeeds"})
 }
 
 // outcome says what the check that the case was made for expects, if that is short.
@@ -120,7 +114,7 @@ func (r *row) outcome() string {
 	case isBuffer && isEmpty:
 		return "writes nothing"
 	case isBuffer:
-		return "is written"
+		return "writes output"
 	case isShort && (part == r.names[o.Subject] || len(r.Checks) == 1):
 		return "gives " + text
 	case isShort:
@@ -186,7 +180,7 @@ func (r *row) inputs() []string {
 				return
 			}
 			isReceiver := r.Funcs[r.Program.Func].Form == catalog.Method && v == &r.Program.Items[0]
-			if v != &r.Program && f != subjectOf(r.Catalog, r.Program) && f.Object != nil && (f.Form != catalog.Named || !isReceiver) && (f.Form != catalog.Function || !constructor.MatchString(f.Object.Name())) {
+			if v != &r.Program && f != search.SubjectOf(r.Catalog, r.Program) && f.Object != nil && (f.Form != catalog.Named || !isReceiver) && (f.Form != catalog.Function || !constructor.MatchString(f.Object.Name())) {
 				notable = append(notable, map[catalog.Form]string{catalog.Method: "after "}[f.Form]+f.Object.Name())
 			}
 			for i := range v.Items {
@@ -199,6 +193,7 @@ func (r *row) inputs() []string {
 			}
 			return
 		}
+		at, hasTypo := r.Typos[v.Text]
 		switch t := r.Types[v.Type]; {
 		case v.Kind == executor.Zero && t.IsReference():
 			notable = append(notable, "nil "+name)
@@ -211,7 +206,9 @@ func (r *row) inputs() []string {
 		case t.Is(types.IsNumeric) && strings.HasPrefix(v.Text, "-"):
 			notable = append(notable, "negative "+name)
 		case v.Kind != executor.Literal || search.IsPlaceholder(v.Text, name):
-		case len(v.Text) > 8 && search.IsRun(v.Text):
+		case hasTypo:
+			notable = append(notable, fmt.Sprintf("%s at offset %d", sanitize(strconv.QuoteRuneToASCII(rune(v.Text[at]))), at))
+		case len(v.Text) > 8 && search.IsRun(v.Text) || search.IsFiller(v.Text):
 			ordinary = append(ordinary, name+" of length "+strconv.Itoa(len(v.Text)))
 		case len(v.Text) > longestText:
 			awkward = append(awkward, "long "+name)
@@ -246,18 +243,10 @@ func (r *row) inputs() []string {
 
 // describeOdd describes a text that a name cannot hold as it is.
 func describeOdd(text, name string) string {
-	switch {
-	case strings.TrimSpace(text) != text:
-		return name + " with surrounding space"
-	case strings.ContainsAny(text, "\n\r"):
-		return name + " with a line break"
-	case strings.Contains(text, `\`):
-		return name + " with a backslash"
+	if strings.TrimSpace(text) == "" {
+		return "blank " + name
 	}
-	if !strings.ContainsFunc(sanitize(text), func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
-		return name + " with a special character"
-	}
-	return sanitize(text)
+	return sanitize(strconv.QuoteToASCII(text))
 }
 
 // isBare reports whether a value is a struct with no field set, or a pointer to one. Such a receiver is left out of a case's
@@ -277,7 +266,7 @@ var (
 	constructor    = regexp.MustCompile(`New|^(new|Must|Parse|parse|Read|Background)`)
 	length         = regexp.MustCompile(`len\(([\w.]+)\)`)
 	ofReceiver     = regexp.MustCompile(`\b[a-z]\.`)
-	unsafeIn       = regexp.MustCompile(`[^ -~]+|\\+`)
+	unsafeIn       = regexp.MustCompile(`[^ -~]+`)
 	betweenClauses = regexp.MustCompile(`[:,.;] | and | but `)
 )
 
@@ -315,5 +304,5 @@ func (r *row) inWords(d *catalog.Declaration, condition string) string {
 
 // sanitize keeps only the characters that a test's name can hold without being escaped, and collapses white space.
 func sanitize(text string) string {
-	return strings.Join(strings.Fields(unsafeIn.ReplaceAllString(strings.ReplaceAll(text, `"`, ""), " ")), " ")
+	return strings.Join(strings.Fields(unsafeIn.ReplaceAllString(text, " ")), " ")
 }

@@ -3,7 +3,7 @@ package testfile
 import "testing"
 
 func TestANameIsSafeForASubtest(t *testing.T) {
-	for text, want := range map[string]string{"*/5": "*/5", `a\b`: "a b", "tab\there\x00": "tab here", "couldn't (é)": "couldn't ( )", ">=1.2, <2": ">=1.2, <2"} {
+	for text, want := range map[string]string{"*/5": "*/5", `"a\b"`: `"a\b"`, "tab\there\x00": "tab here", "couldn't (é)": "couldn't ( )", ">=1.2, <2": ">=1.2, <2"} {
 		if got := sanitize(text); got != want {
 			t.Errorf("%q became %q, want %q", text, got, want)
 		}

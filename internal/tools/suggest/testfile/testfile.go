@@ -92,26 +92,26 @@ func Write(c *catalog.Catalog, existing Existing, cases []*search.Case) ([]File,
 	}
 	type key struct {
 		*draft
-		function string
+		search.Topic
 	}
 	var order []key
 	rows := map[key][]*row{}
 	for _, found := range slices.SortedStableFunc(slices.Values(cases), func(a, b *search.Case) int {
-		return cmp.Compare(subjectOf(c, a.Program).Declaration.Index, subjectOf(c, b.Program).Declaration.Index)
+		return cmp.Compare(search.SubjectOf(c, a.Program).Declaration.Index, search.SubjectOf(c, b.Program).Declaration.Index)
 	}) {
-		f := subjectOf(c, found.Program)
+		f := search.SubjectOf(c, found.Program)
 		d, err := w.draftFor(f.Declaration.File, search.IsExported(c, found.Program) && !slices.ContainsFunc(found.Checks, w.needsUnexported))
 		if err != nil {
 			return nil, err
 		}
-		k := key{d, c.Name(f)}
+		k := key{d, search.TopicOf(c, found)}
 		if rows[k] == nil {
 			order = append(order, k)
 		}
 		rows[k] = append(rows[k], newRow(d.speller, d.style, found))
 	}
 	for _, k := range order {
-		if err := w.addTest(k.draft, k.function, rows[k]); err != nil {
+		if err := w.addTest(k.draft, k.Topic, rows[k]); err != nil {
 			return nil, err
 		}
 	}
@@ -131,33 +131,6 @@ func (w *writer) needsUnexported(o executor.Observation) bool { return !isExport
 func isExported(c *catalog.Catalog, o executor.Observation) bool {
 	return c.Types[o.Type].Exported && search.IsExported(c, o.Value)
 }
-
-// subjectOf returns the function that a program is a test of: the last of the package's own that it calls.
-func subjectOf(c *catalog.Catalog, program value) (subject *catalog.Func) {
-	program.Walk(func(v *value) {
-		if subject == nil && v.Kind == executor.Call && calleeOf(c, v).Declaration != nil {
-			subject = calleeOf(c, v)
-		}
-	})
-	return subject
-}
-
-// calleeOf returns the function that a call runs. For a method of an interface, it returns the method of the receiver's concrete
-// type, if the catalog has that.
-func calleeOf(c *catalog.Catalog, call *value) *catalog.Func {
-	f := c.Funcs[call.Func]
-	if f.Form == catalog.Method {
-		for _, method := range c.Types[call.Items[0].Type].Users {
-			if method.Form == catalog.Method && method.Object.Name() == f.Object.Name() {
-				return method
-			}
-		}
-	}
-	return f
-}
-
-// HasSubject reports whether a program calls a function of the package, which a test can be named after.
-func HasSubject(c *catalog.Catalog, program value) bool { return subjectOf(c, program) != nil }
 
 func (w *writer) parse(path string, text []byte) error {
 	file, err := parser.ParseFile(w.fset, path, text, parser.ParseComments)
@@ -245,12 +218,13 @@ func (w *writer) newDraft(path string, text []byte) *draft {
 	return d
 }
 
-func (w *writer) addTest(d *draft, function string, rows []*row) error {
+func (w *writer) addTest(d *draft, topic search.Topic, rows []*row) error {
+	slices.SortStableFunc(rows, compareRows)
 	nameRows(rows)
-	test, tables := Test{Name: w.testName(function)}, tabulate(rows)
+	test, tables := Test{Name: w.testName(topic.Function + topic.Variant)}, tabulate(rows)
 	var parts []string
 	for i, t := range tables {
-		label := cmp.Or(w.Name(w.Funcs[t.rows[0].Program.Func]), function)
+		label := cmp.Or(w.Name(w.Funcs[t.rows[0].Program.Func]), topic.Function)
 		parts = append(parts, t.code(label[strings.LastIndexByte(label, '.')+1:]+"()", i == 0, len(tables) == 1))
 		for _, r := range t.rows {
 			test.Cases = append(test.Cases, Case{r.name, r.Case})

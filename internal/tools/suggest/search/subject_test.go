@@ -1,13 +1,11 @@
-package testfile
+package search
 
 import (
-	"go/importer"
 	"slices"
 	"testing"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
-	"github.com/gomut/gomut/schemata"
 )
 
 func TestACallThroughAnInterfaceTestsTheMethodOfItsReceiver(t *testing.T) {
@@ -19,16 +17,12 @@ type Square struct{}
 func (Square) Area() int { return 1 }
 func Any() Shape         { return Square{} }
 `
-	in := schemata.Input{ImportPath: "x.y/p", Importer: importer.Default(), Sources: []schemata.Source{{Path: "p.go", Text: []byte(source)}}}
-	c, err := catalog.New(in, catalog.Options{Module: "x.y/p"})
-	if err != nil {
-		t.Fatal(err)
-	}
+	c := testCatalog(t, source)
 	typeOf := func(name string) *catalog.Type {
 		return c.Types[slices.IndexFunc(c.Types, func(t *catalog.Type) bool { return t.Go.String() == "x.y/p."+name })]
 	}
 	program := value{Kind: executor.Call, Func: typeOf("Shape").Users[0].Index, Items: []value{{Kind: executor.Struct, Type: typeOf("Square").Index}}}
-	if subject := subjectOf(c, program); subject == nil || subject.Declaration.Syntax.Name.Name != "Area" {
+	if subject := SubjectOf(c, program); subject == nil || subject.Declaration.Syntax.Name.Name != "Area" {
 		t.Errorf("got the subject %+v, want Square.Area", subject)
 	}
 }

@@ -1,0 +1,205 @@
+package search
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+// This file picks, from the shrunk cases, the few that become tests.
+
+// findKills runs every case with every mutant that some program has infected, and fills in [Case.Kills]. It first runs the cases
+// one after another without a mutant. A case that fails there depends on what ran before it, and is given no kills.
+func (s *searcher) findKills(ctx context.Context, cases []*Case) error {
+	const runs = 6
+	dependent, err := s.killers(ctx, Target{Mutant: &result.Mutant{}}, cases)
+	if err != nil {
+		return err
+	}
+	cases = slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return slices.Contains(dependent, c) })
+	differing, differences := make([][]*Case, len(s.hunts)), make([][]*difference, len(s.hunts))
+	group, ctx := errgroup.WithContext(ctx)
+	for i, h := range s.hunts {
+		if h.found == nil && h.obstacle < NoDifference {
+			continue
+		}
+		group.Go(func() error {
+			once, err := s.differences(ctx, h.Target, cases, 1)
+			for j, c := range cases {
+				if once[j] != nil {
+					differing[i] = append(differing[i], c)
+				}
+			}
+			if err == nil {
+				differences[i], err = s.differences(ctx, h.Target, differing[i], runs)
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for i, h := range s.hunts {
+		for j, c := range differing[i] {
+			s.noteDifference(c, h, differences[i][j])
+		}
+	}
+	return nil
+}
+
+// An extra is a check that a case makes only if it is to kill one of some further mutants.
+type extra struct {
+	check executor.Observation
+	kills []string // by ID
+}
+
+// needsExtra reports whether a case kills a mutant only with an extra check.
+func (c *Case) needsExtra(id string) bool {
+	return slices.ContainsFunc(c.extras, func(e extra) bool { return slices.Contains(e.kills, id) })
+}
+
+// noteDifference adds a mutant to a case's kills if the case notices the difference, or would with one more check. A case that
+// checks a little more is better than a second case that makes much the same call.
+func (s *searcher) noteDifference(c *Case, h *hunt, d *difference) {
+	const mostChecks, leeway = 4, 4
+	switch {
+	case d == nil:
+		return
+	case c.fails(d):
+	case h.found == nil || c.OnlyReturns() || !s.isAbout(c.Program, h):
+		return
+	default:
+		check, isFit := s.checkFor(c, h.Target, d)
+		switch i := slices.IndexFunc(c.extras, func(e extra) bool { return has(d.in, e.check) }); {
+		case i >= 0:
+			c.extras[i].kills = append(c.extras[i].kills, h.ID)
+		case isFit && len(c.Checks)+len(c.extras) < mostChecks && awkwardness(check) <= h.found.awkwardness+leeway:
+			c.extras = append(c.extras, extra{check, []string{h.ID}})
+		default:
+			return
+		}
+	}
+	at := len(c.Kills)
+	if c.madeFor == h.ID {
+		at = 0
+	}
+	c.Kills = slices.Insert(c.Kills, at, h.Target)
+}
+
+// choose picks a small set of cases that covers the kills, and assigns each mutant to one of them. If the cases on some topic
+// do not make a test that is worth its place, it picks again without that topic.
+func (s *searcher) choose(cases []*Case) []*Case {
+	for cases = slices.Clone(cases); ; {
+		chosen := assign(s.cover(cases))
+		tests := map[Topic][]*Case{}
+		for _, c := range chosen {
+			topic := TopicOf(s.Options.Catalog, c)
+			tests[topic] = append(tests[topic], c)
+		}
+		before := len(cases)
+		cases = slices.DeleteFunc(cases, func(c *Case) bool {
+			test := tests[TopicOf(s.Options.Catalog, c)]
+			return test != nil && !s.isWorthATest(test)
+		})
+		if len(cases) == before {
+			return joinAlike(chosen)
+		}
+	}
+}
+
+// cover picks cases greedily, until no other is worth reading for the mutants that are left. A case that raises doubts, checks no
+// value, or needs more than the exported API, is picked only for mutants that no better case kills.
+func (s *searcher) cover(cases []*Case) (chosen []*Case) {
+	killers, hasTest := map[string]int{}, map[Topic]bool{} // Killers counts the chosen cases that kill each mutant.
+	killedBy := func(c *Case, others int) int {
+		return len(slices.DeleteFunc(slices.Clone(c.Kills), func(kill Target) bool { return killers[kill.ID] != others }))
+	}
+	gain := func(c *Case) float64 {
+		fresh := killedBy(c, 0)
+		if !c.isWorthReading(fresh) {
+			return 0
+		}
+		worth := float64(fresh) / float64(s.oddness(c.Program)+20) / float64(1+c.doubts)
+		if !hasTest[TopicOf(s.Options.Catalog, c)] {
+			worth *= 0.75 // One more row is less to read than one more test.
+		}
+		// Each bonus is greater than any worth that kills alone can give, so these qualities decide first.
+		if IsExported(s.Options.Catalog, c.Program) {
+			worth += float64(len(s.hunts))
+		}
+		if c.doubts == 0 && !c.OnlyReturns() {
+			worth += float64(len(s.hunts))
+		}
+		return worth
+	}
+	count := func(c *Case, change int) {
+		for _, kill := range c.Kills {
+			killers[kill.ID] += change
+		}
+	}
+	for {
+		best, bestGain := (*Case)(nil), 0.0
+		for _, c := range cases {
+			if worth := gain(c); worth > bestGain {
+				best, bestGain = c, worth
+			}
+		}
+		if best == nil {
+			break
+		}
+		chosen, hasTest[TopicOf(s.Options.Catalog, best)] = append(chosen, best), true
+		count(best, 1)
+	}
+	// Later cases may together have made an earlier one needless.
+	return slices.DeleteFunc(chosen, func(c *Case) bool {
+		isNeeded := c.isWorthReading(killedBy(c, 1))
+		if !isNeeded {
+			count(c, -1)
+		}
+		return !isNeeded
+	})
+}
+
+// assign returns copies of the chosen cases among which each mutant is killed once: by the first that needs no extra check for it,
+// or else by the first. Each copy makes the extra checks that its mutants need.
+func assign(chosen []*Case) (assigned []*Case) {
+	owners := map[string]*Case{}
+	for _, c := range chosen {
+		for _, kill := range c.Kills {
+			if owner := owners[kill.ID]; owner == nil || owner.needsExtra(kill.ID) && !c.needsExtra(kill.ID) {
+				owners[kill.ID] = c
+			}
+		}
+	}
+	for _, c := range chosen {
+		copied := *c
+		copied.Kills = slices.DeleteFunc(slices.Clone(c.Kills), func(kill Target) bool { return owners[kill.ID] != c })
+		for _, e := range c.extras {
+			if slices.ContainsFunc(e.kills, func(id string) bool { return owners[id] == c }) {
+				// The last check stays the one that the case was made for, since the case is named after it.
+				copied.Checks = append([]executor.Observation{e.check}, copied.Checks...)
+			}
+		}
+		assigned = append(assigned, &copied)
+	}
+	return assigned
+}
+
+// joinAlike makes one case of those that run the same program, and differ only in what they check.
+func joinAlike(cases []*Case) []*Case {
+	firsts := map[string]*Case{}
+	return slices.DeleteFunc(cases, func(c *Case) bool {
+		first := firsts[keyOf(c.Program)]
+		if first == nil || slices.ContainsFunc(c.Checks, func(check executor.Observation) bool { return !has(first.Observations, check) }) {
+			firsts[keyOf(c.Program)] = c
+			return false
+		}
+		first.Checks = slices.Concat(slices.DeleteFunc(slices.Clone(c.Checks), func(check executor.Observation) bool { return has(first.Checks, check) }), first.Checks)
+		first.Kills = append(first.Kills, c.Kills...)
+		return true
+	})
+}

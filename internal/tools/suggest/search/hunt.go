@@ -1,0 +1,78 @@
+package search
+
+import (
+	"math"
+
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+// A specimen is a program with what is known of it. The digests and the comparisons are those of its run without any mutant.
+type specimen struct {
+	program    value
+	oddness    int
+	doubts     int // the fewest that a case of this program could raise
+	isSensible bool
+	digests    []uint32
+	// isSettled says that a second run has removed the digests which did not recur, and varies that there were some.
+	isSettled, varies bool
+	comparisons       []executor.Comparison
+}
+
+// A hunt is the search for one target.
+type hunt struct {
+	Target
+	entries []*catalog.Func // the functions that lead to the mutant, the nearest first
+	// These are the constants of its function, and those of its line.
+	constants, beside dictionary
+	obstacle          Obstacle
+
+	// These are samples of the programs that only reach the site, and of those that infect it.
+	reaching, infecting reservoir
+	pending             reservoir // the infecting programs that have not yet run with the mutant
+	misses, nextRound   int       // how often the mutant has been tried, and the first round in which it may be again
+	// closest is the program whose operands lie closest together at the site, if that is a comparison.
+	closest   *specimen
+	closestAt executor.Comparison
+	found     *Case // the case with the fewest doubts so far that kills the mutant, before shrinking
+}
+
+// isOver reports whether a hunt has a case that no other could improve on.
+func (h *hunt) isOver() bool { return h.found != nil && h.found.doubts == 0 && !h.found.OnlyReturns() }
+
+// bounds returns how poor a hunt's next case may be: it must be better than the one that the hunt has.
+func (h *hunt) bounds() bounds {
+	if h.found == nil {
+		return bounds{math.MaxInt, math.MaxInt, true}
+	}
+	return bounds{math.MaxInt, max(h.found.doubts-1, 0), h.found.OnlyReturns() && h.found.doubts > 0}
+}
+
+// offer proposes a program that infects the mutant for the mutant's next run, if it could make a better case than the hunt has.
+func (h *hunt) offer(g *generator, s *specimen, limit int) {
+	if s.isSensible && s.doubts <= h.bounds().doubts {
+		h.pending.offer(g, s, limit)
+	}
+}
+
+const (
+	keptSpecimens     = 12 // the size of a hunt's reaching and infecting samples
+	firstPendingLimit = 80 // how many programs a mutant runs when it is first tried
+)
+
+// pendingLimit returns how many programs a hunt's mutant may run when it is next tried. Starting its process costs as much as a
+// hundred programs, so a mutant that keeps surviving is tried less often, with more programs each time.
+func (h *hunt) pendingLimit() int { return firstPendingLimit * min(1+h.misses, 8) }
+
+// A reservoir keeps a bounded sample of the specimens that it is offered, with a lean towards the recent ones.
+type reservoir []*specimen
+
+// offer adds a specimen. If the reservoir is full, the specimen replaces a random one: always if it is no odder, and otherwise
+// one time in four.
+func (r *reservoir) offer(g *generator, s *specimen, size int) {
+	if len(*r) < size {
+		*r = append(*r, s)
+	} else if i := g.IntN(size); s.oddness <= (*r)[i].oddness || g.oneIn(4) {
+		(*r)[i] = s
+	}
+}
