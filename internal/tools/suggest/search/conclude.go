@@ -108,6 +108,17 @@ func (s *searcher) shrink(ctx context.Context, h *hunt, deadline time.Time) (*Ca
 	inTime, cancel := context.WithTimeout(ctx, max(time.Until(deadline), leastTime))
 	defer cancel()
 	steps := []*Case{h.found}
+	// Small steps cannot turn one kind of call into another. So the start is the best of the simplest programs that have turned up.
+	limit := s.oddness(h.found.Program)
+	simpler := slices.DeleteFunc(slices.Clone(h.simplest), func(other *specimen) bool {
+		return other.oddness >= limit || IsExported(s.Options.Catalog, h.found.Program) && !IsExported(s.Options.Catalog, other.program)
+	})
+	start, err := s.bestOf(ctx, h, h.found, simpler)
+	if err != nil {
+		return nil, err
+	} else if start != nil {
+		steps = append(steps, start)
+	}
 	for {
 		next, err := s.shrinkOnce(inTime, h, steps[len(steps)-1])
 		if err = unlessOverdue(inTime, err); err != nil {
@@ -146,9 +157,7 @@ func (s *searcher) evaluateParts(ctx context.Context, program value) (map[string
 	return known, err
 }
 
-// shrinkOnce returns a less odd case that is one change away from the given case, still kills the mutant, has a check that is at
-// most slightly more awkward, and raises no more doubts. Among those it prefers the fewest doubts, and then the least oddness. It
-// returns nil if there is none.
+// shrinkOnce returns a less odd case that is one change away from the given case, or nil; see [searcher.bestOf].
 func (s *searcher) shrinkOnce(ctx context.Context, h *hunt, from *Case) (*Case, error) {
 	known, err := s.evaluateParts(ctx, from.Program)
 	if err != nil {
@@ -166,6 +175,13 @@ func (s *searcher) shrinkOnce(ctx context.Context, h *hunt, from *Case) (*Case, 
 			specimens = append(specimens, &specimen{program: programs[i], digests: outcome.Digests})
 		}
 	}
+	return s.bestOf(ctx, h, from, specimens)
+}
+
+// bestOf returns the case that should take the place of another, among some programs in order of oddness. It must still kill the
+// mutant, have a check that is at most slightly more awkward, and raise no more doubts. The fewest doubts decide, and then the
+// order. It returns nil if there is none.
+func (s *searcher) bestOf(ctx context.Context, h *hunt, from *Case, specimens []*specimen) (*Case, error) {
 	differing, err := s.differing(ctx, h, specimens, bounds{h.found.awkwardness + 4, from.doubts, from.OnlyReturns()})
 	if len(differing) == 0 {
 		return nil, err

@@ -49,7 +49,7 @@ func (g *generator) doubtsOfInput(program value, isRefused bool) (doubts int) {
 			doubts += g.doubtsOfText(s, isRefused && s.isOfLastCall)
 		case s.Kind == executor.Literal && t.IsTime() && isRemote(s.Text), s.Kind == executor.Call && g.isOddMaker(s):
 			doubts += serious
-		case g.skipsConstructor(s), s.call.Form == catalog.Invoke && s.isNilPointer(g.Catalog) && s.of.Key < 0 && s.of.Index != executor.ErrorType:
+		case g.skipsConstructor(s), g.isDerived(s), s.call.Form == catalog.Invoke && s.isNilPointer(g.Catalog) && s.of.Key < 0 && s.of.Index != executor.ErrorType:
 			doubts += slight
 		}
 	}
@@ -129,6 +129,16 @@ func (g *generator) doubtsOfWords(s slot) int {
 		}
 	}
 	return 0
+}
+
+// isDerived reports whether a plain struct comes from a method of another such struct, although a function makes them. A reader
+// must then work out what it holds. A pointer or an interface is exempt, since chains such as With(a).With(b) are how those are used.
+func (g *generator) isDerived(s slot) bool {
+	if s.Kind != executor.Call {
+		return false
+	}
+	f := g.Funcs[s.Func]
+	return f.Form == catalog.Method && f.Params[0] == s.Type && g.Types[s.Type].IsStruct() && g.usualMakers[s.Type] != nil
 }
 
 // skipsConstructor reports whether a value with hidden fields is left blank, although a function makes such values.

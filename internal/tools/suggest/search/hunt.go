@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
@@ -30,7 +31,9 @@ type hunt struct {
 	// These are samples of the programs that only reach the site, and of those that infect it.
 	reaching, infecting reservoir
 	pending             reservoir // the infecting programs that have not yet run with the mutant
-	misses, nextRound   int       // how often the mutant has been tried, and the first round in which it may be again
+	// simplest has the least odd of all infecting programs that raise no doubts, in order. It keeps growing once the hunt is over.
+	simplest          []*specimen
+	misses, nextRound int // how often the mutant has been tried, and the first round in which it may be again
 	// closest is the program whose operands lie closest together at the site, if that is a comparison.
 	closest   *specimen
 	closestAt executor.Comparison
@@ -52,6 +55,15 @@ func (h *hunt) bounds() bounds {
 func (h *hunt) offer(g *generator, s *specimen, limit int) {
 	if s.isSensible && s.doubts <= h.bounds().doubts {
 		h.pending.offer(g, s, limit)
+	}
+}
+
+// keepIfSimple adds a program that infects the mutant to the simplest ones, if it is among them.
+func (h *hunt) keepIfSimple(s *specimen) {
+	const kept = 100
+	at, _ := slices.BinarySearchFunc(h.simplest, s.oddness+1, func(other *specimen, oddness int) int { return other.oddness - oddness })
+	if s.isSensible && s.doubts == 0 && at < kept {
+		h.simplest = slices.Insert(h.simplest[:min(len(h.simplest), kept-1)], at, s)
 	}
 }
 

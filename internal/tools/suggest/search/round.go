@@ -86,6 +86,9 @@ func (s *searcher) absorb(found *specimen, outcome executor.Outcome, aim *hunt, 
 		if holder := s.holders[mark]; holder == nil || found.oddness < holder.oddness {
 			s.holders[mark], isNew = found, isNew || holder == nil
 		}
+		if h != nil && infects {
+			h.keepIfSimple(found)
+		}
 		switch {
 		case h == nil || h.isOver() || isTooSlow && len(h.infecting) == keptSpecimens:
 		case infects:

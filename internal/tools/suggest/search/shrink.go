@@ -235,7 +235,7 @@ func (g *generator) changedTogether(program value) (programs []value) {
 }
 
 // remade returns other ways to write a value: as the literal that it is equal to, or as a constructor's call with
-// the same arguments, or with the text that the value prints as.
+// the same arguments, with one of its fields, or with the text that it prints as.
 func (g *generator) remade(s slot, observations []executor.Observation) (values []value) {
 	var arguments [][]value
 	if s.Kind == executor.Call {
@@ -244,6 +244,9 @@ func (g *generator) remade(s slot, observations []executor.Observation) (values 
 	for _, o := range observations {
 		if o.Subject == -1-s.Result && o.Aspect == executor.Equals && o.Path == "" && g.fits(o.Value, s) {
 			values = append(values, o.Value)
+			for _, field := range o.Value.Items {
+				arguments = append(arguments, []value{field})
+			}
 		} else if o.Subject == -1-s.Result && o.Aspect == executor.Equals && o.Path == ".String()" {
 			arguments = append(arguments, []value{o.Value})
 		}

@@ -206,7 +206,7 @@ func (r *row) inputs() []string {
 		case t.Is(types.IsNumeric) && strings.HasPrefix(v.Text, "-"):
 			notable = append(notable, "negative "+name)
 		case v.Kind != executor.Literal || search.IsPlaceholder(v.Text, name):
-		case hasTypo:
+		case hasTypo && r.fails:
 			notable = append(notable, fmt.Sprintf("%s at offset %d", sanitize(strconv.QuoteRuneToASCII(rune(v.Text[at]))), at))
 		case len(v.Text) > 8 && search.IsRun(v.Text) || search.IsFiller(v.Text):
 			ordinary = append(ordinary, name+" of length "+strconv.Itoa(len(v.Text)))
@@ -246,7 +246,10 @@ func describeOdd(text, name string) string {
 	if strings.TrimSpace(text) == "" {
 		return "blank " + name
 	}
-	return sanitize(strconv.QuoteToASCII(text))
+	if unsafeIn.MatchString(text) {
+		return sanitize(strings.Trim(strconv.QuoteToASCII(text), `"`))
+	}
+	return sanitize(text) + " with extra space"
 }
 
 // isBare reports whether a value is a struct with no field set, or a pointer to one. Such a receiver is left out of a case's
