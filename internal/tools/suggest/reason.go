@@ -36,7 +36,7 @@ func (r Reason) Sentence() string {
 		NeedsOutside: "it needs the network, a database, another program, or files or variables of this machine",
 		Unconfined:   "it may have effects outside the process, which cannot be confined on this system",
 		NoSchema:     "it can only be rebuilt, which is too slow to search with",
-		Contrived:    "only a contrived call shows a difference, and its test would pin down an accident",
+		Contrived:    "a difference was found, but its test would pin down an accident, or say too little",
 		Unproved:     "a test was found, but did not hold under plain go test",
 		Unsupported:  "its package uses cgo, is not yours to edit, or could not be built for the search",
 		HasTest:      "its test has been added; 'gomut run' will show that",

@@ -9,9 +9,17 @@ import (
 )
 
 // Constants returns the exported constants of a named integer type.
-func (t *Type) Constants() (constants []*types.Const) {
-	for _, maker := range t.Makers {
-		if c, ok := maker.Object.(*types.Const); ok && t.Is(types.IsInteger) {
+func (t *Type) Constants() []*types.Const { return t.constants }
+
+// findConstants returns the exported constants that a named integer type has in its own package. Those of a duration are only units.
+func findConstants(t *Type) (constants []*types.Const) {
+	named, isNamed := t.Go.(*types.Named)
+	if !isNamed || !t.Is(types.IsInteger) || t.IsDuration() {
+		return nil
+	}
+	scope := named.Obj().Pkg().Scope()
+	for _, name := range scope.Names() {
+		if c, ok := scope.Lookup(name).(*types.Const); ok && c.Exported() && types.Identical(c.Type(), named) {
 			constants = append(constants, c)
 		}
 	}
@@ -24,7 +32,7 @@ func (t *Type) HasConstants() bool { return len(t.Constants()) > 0 }
 // ConstantsFor returns the constant whose value is the decimal literal. If there is none and the type's constants are flags
 // (three or more, of one bit each), it returns the flags that add up to the value. Otherwise it returns none.
 func (t *Type) ConstantsFor(literal string) []*types.Const {
-	constants := t.Constants()
+	constants := slices.Clone(t.constants)
 	if i := slices.IndexFunc(constants, func(c *types.Const) bool { return c.Val().ExactString() == literal }); i >= 0 {
 		return constants[i : i+1]
 	}

@@ -44,3 +44,22 @@ func Open(Mode, Level) bool { return true }
 		}
 	}
 }
+
+func TestTheConstantsOfAnotherPackagesTypeAreKnown(t *testing.T) {
+	c := load(t, "package p\nimport \"time\"\nfunc Due(m time.Month, d time.Duration) {}", Options{})
+	params := c.Declarations[0].funcs[0].Params
+	if month := c.Types[params[0]].ConstantsFor("3"); len(month) != 1 || month[0].Name() != "March" || c.Types[params[1]].HasConstants() {
+		t.Errorf("3 is the month %v, and durations have the constants %v", month, c.Types[params[1]].Constants())
+	}
+}
+
+func TestASwitchThatIsSetAtTheStartIsComputed(t *testing.T) {
+	c := load(t, `package p
+var Strict, Colour, Wide, Short = true, false, len(name) > 3, false
+var name = "p"
+func init()     { Colour = name != "" }
+func SetShort() { Short = true }`, Options{})
+	if got, want := slices.DeleteFunc(c.Switches, func(name string) bool { return !c.isComputed(name) }), []string{"Colour", "Wide"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -145,7 +145,7 @@ func (c *Catalog) source() []byte {
 	}
 	var typeList, funcs, getters, variables, switches strings.Builder
 	for _, name := range c.Switches {
-		fmt.Fprintf(&switches, "%q: {Variable: &%[1]s, Other: func() bool { return %s }}, ", name, c.Flipped(name, name))
+		fmt.Fprintf(&switches, "%q: {Variable: &%[1]s, Other: func() bool { return %s }, IsComputed: %t}, ", name, c.Flipped(name, name), c.isComputed(name))
 	}
 	for _, t := range c.Types {
 		fmt.Fprintf(&typeList, "(*%s)(nil),\n", types.TypeString(t.Go, qualify))

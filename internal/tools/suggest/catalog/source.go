@@ -104,15 +104,29 @@ func (c *Catalog) Constraint(file string) string {
 // Flipped returns the expression that a test assigns to the switch with the given name: the opposite of its initial value if that
 // is constant, and otherwise its negation. Variable is how the test refers to the switch, such as "pkg.Strict".
 func (c *Catalog) Flipped(variable, name string) string {
-	spec := c.specs[c.Package.Scope().Lookup(name)].(*ast.ValueSpec)
-	i := slices.IndexFunc(spec.Names, func(declared *ast.Ident) bool { return declared.Name == name })
-	switch {
-	case len(spec.Values) == 0:
-		return "true"
-	case i < len(spec.Values) && c.info.Types[spec.Values[i]].Value != nil:
-		return strconv.FormatBool(!constant.BoolVal(c.info.Types[spec.Values[i]].Value))
+	if initial := c.initialValue(name); initial != nil {
+		return strconv.FormatBool(!constant.BoolVal(initial))
 	}
 	return "!" + variable
+}
+
+// initialValue returns the value with which a switch is declared, or nil if that is not constant.
+func (c *Catalog) initialValue(name string) constant.Value {
+	spec := c.specs[c.Package.Scope().Lookup(name)].(*ast.ValueSpec)
+	switch i := slices.IndexFunc(spec.Names, func(declared *ast.Ident) bool { return declared.Name == name }); {
+	case len(spec.Values) == 0:
+		return constant.MakeBool(false)
+	case i < len(spec.Values):
+		return c.info.Types[spec.Values[i]].Value
+	}
+	return nil
+}
+
+// isComputed reports whether the package works out a switch's value when it starts, as it may for whether it writes to a terminal.
+func (c *Catalog) isComputed(name string) bool {
+	return c.initialValue(name) == nil || slices.ContainsFunc(c.Declarations, func(d *Declaration) bool {
+		return d.Syntax.Name.Name == "init" && d.setsGlobal && slices.Contains(d.variables, c.Package.Scope().Lookup(name))
+	})
 }
 
 // IsKnownToCallers reports whether a name in a declaration means something to its callers: it is exported, predeclared, or the

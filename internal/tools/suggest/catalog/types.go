@@ -32,8 +32,9 @@ type Type struct {
 
 	Pointer *Type // the pointer to this type, if the catalog has it
 
-	name  string // as package types spells it, which is too slow to work out for every value
-	depth int    // how many fields and getters lay between a signature and the type, when it was first added
+	constants []*types.Const
+	name      string // as package types spells it, which is too slow to work out for every value
+	depth     int    // how many fields and getters lay between a signature and the type, when it was first added
 }
 
 // A Field is a field of a struct, with the index of its type.
@@ -190,6 +191,7 @@ func (c *Catalog) addType(t types.Type, depth int) int {
 		return -1
 	}
 	added := &Type{Index: len(c.Types), Go: t, Elem: -1, Key: -1, Exported: isExported, name: t.String(), depth: depth}
+	added.constants = findConstants(added)
 	c.indexOf.Set(t, added.Index)
 	c.Types = append(c.Types, added)
 	switch under := t.Underlying().(type) {

@@ -59,6 +59,8 @@ type Switch struct {
 	// Other returns the value that a test would assign, which is a constant where the initial value is one. Negating the variable
 	// instead would make a mutant of its initial value seem to differ, although the test overwrites that value.
 	Other func() bool
+	// IsComputed says that the package works the value out when it starts, so that it may be the opposite on another machine.
+	IsComputed bool
 }
 
 // A Batch is the work of one process.
@@ -78,7 +80,8 @@ type Batch struct {
 // A Job is one run of a program.
 type Job struct {
 	Program Value
-	// Elsewhere runs it at another time, in another zone and without standard input, to bring out what depends on those.
+	// Elsewhere runs it at another time, in another zone, without standard input and with the computed switches flipped, to bring
+	// out what depends on those.
 	Elsewhere bool
 	Detail    bool     // report the observations, and not only their digests
 	Expect    []uint32 // the digests that must be among those of the outcome; see [Batch.Enough]

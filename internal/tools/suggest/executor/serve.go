@@ -140,6 +140,12 @@ func (m *machine) run(job Job, host Host, afterCalls func()) (outcome Outcome) {
 		// Reading from a nil file fails, so what a call makes of an empty standard input does not count as steady.
 		defer func(stdin *os.File) { os.Stdin = stdin }(os.Stdin)
 		os.Stdin = nil
+		for _, s := range m.Switches {
+			if s.IsComputed {
+				*s.Variable = !*s.Variable
+				defer func() { *s.Variable = !*s.Variable }()
+			}
+		}
 	}
 	e := &evaluation{machine: m, afterCalls: afterCalls}
 	for _, name := range job.Program.Switches() {

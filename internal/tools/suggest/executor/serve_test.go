@@ -1,8 +1,11 @@
 package executor
 
 import (
+	"bytes"
+	"encoding/gob"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -73,11 +76,65 @@ func TestASwitchGetsTheValueThatATestWouldAssign(t *testing.T) {
 		m := newMachine(Catalog{
 			Types:    []any{(*bool)(nil), (*int)(nil), (*string)(nil), (*[]string)(nil), (*error)(nil)},
 			Funcs:    []any{func() bool { return strict }},
-			Switches: map[string]Switch{"Strict": {&strict, func() bool { return true }}},
+			Switches: map[string]Switch{"Strict": {Variable: &strict, Other: func() bool { return true }}},
 		})
 		outcome := m.run(Job{Program: Value{Kind: Call, Fields: []string{"Strict"}}}, Host{Bubble: func(f func()) { f() }}, func() {})
 		if got := outcome.Observations[0].Value.Text; got != "true" || strict != initial {
 			t.Errorf("from %t, the call saw %s and left %t", initial, got, strict)
 		}
+	}
+}
+
+func TestAComputedSwitchIsFlippedElsewhere(t *testing.T) {
+	defer func(zone *time.Location) { time.Local = zone }(time.Local)
+	isTerminal := false
+	m := newMachine(Catalog{
+		Types:    []any{(*bool)(nil), (*int)(nil), (*string)(nil), (*[]string)(nil), (*error)(nil)},
+		Funcs:    []any{func() bool { return isTerminal }},
+		Switches: map[string]Switch{"IsTerminal": {Variable: &isTerminal, Other: func() bool { return true }, IsComputed: true}},
+	})
+	var got []string
+	for _, job := range []Job{{}, {Elsewhere: true}, {Elsewhere: true, Program: Value{Fields: []string{"IsTerminal"}}}, {}} {
+		job.Program.Kind = Call
+		outcome := m.run(job, Host{Bubble: func(f func()) { synctest.Test(t, func(*testing.T) { f() }) }}, func() {})
+		got = append(got, outcome.Observations[0].Value.Text)
+	}
+	if want := []string{"false", "true", "true", "false"}; !slices.Equal(got, want) {
+		t.Errorf("the calls saw %v, want %v", got, want)
+	}
+}
+
+func TestABatchReportsOnlyWhatIsNotExpected(t *testing.T) {
+	defer func(zone *time.Location) { time.Local = zone }(time.Local)
+	calls := 0
+	m := newMachine(Catalog{
+		Types: []any{(*bool)(nil), (*int)(nil), (*string)(nil), (*[]string)(nil), (*error)(nil)},
+		Funcs: []any{func(name string) (string, int) { calls++; return name, calls }},
+	})
+	run := func(batch Batch) (outcomes []Outcome) {
+		var output bytes.Buffer
+		batch.Patience = time.Minute
+		if err := m.serve(batch, Host{Bubble: func(f func()) { f() }}, &output); err != nil {
+			t.Fatal(err)
+		}
+		for decoder := gob.NewDecoder(&output); ; {
+			var outcome Outcome
+			if decoder.Decode(&outcome) != nil {
+				return outcomes
+			}
+			outcomes = append(outcomes, outcome)
+		}
+	}
+	call := func(name string, expect []uint32) Job {
+		return Job{Program: Value{Kind: Call, Items: []Value{textValue(name)}}, Expect: expect}
+	}
+	twice := run(Batch{Jobs: []Job{call("a", nil), call("a", nil)}})
+	steady := Common(twice[0].Digests, twice[1].Digests)
+	if len(twice[0].Digests) != 2 || len(steady) != 1 {
+		t.Fatalf("of the digests %v and %v, only that of the name should recur", twice[0].Digests, twice[1].Digests)
+	}
+	got := run(Batch{Jobs: []Job{call("a", steady), call("b", steady), call("c", steady)}, Enough: 1})
+	if len(got) != 2 || !got[0].IsAsExpected || got[0].Observations != nil || got[1].IsAsExpected || got[1].Observations[0].Value.Text != "b" {
+		t.Errorf("got %+v, want one outcome as expected, and the observations of the next", got)
 	}
 }

@@ -99,6 +99,7 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 		return fails || o.Subject >= 0 || o.Path != "" || o.Aspect != executor.Equals && o.Aspect != executor.Instant
 	})
 	c.madeFor, c.awkwardness, c.mutantRefusesToo = target.ID, 0, fails && !c.fails(d)
+	c.isRoundabout = !s.isAbout(c.Program, h) && len(c.Program.Items) > 0 && c.Program.Items[0].Kind == executor.Call && s.Types[c.Program.Items[0].Type].IsStruct()
 	// Here the mutant keeps the call from returning, and the input is doubtful. The result for such an input may be an accident,
 	// but that there is no panic is not. So the test only makes the call.
 	if len(d.in) == 0 && errorSubject == noError && !s.isRefused(c) {
@@ -153,7 +154,7 @@ func (s *searcher) checkFor(c *Case, target Target, d *difference) (executor.Obs
 	check, errorSubject := leastAwkward(d.in), ErrorSubject(s.Options.Catalog, c.Program)
 	isBesideError := c.Fails(errorSubject) && check.Subject != errorSubject
 	// Nobody promises what a call leaves beside an error, except perhaps a zero value. A callback's calls are another matter.
-	isHalfMade := isBesideError && check.Aspect != executor.Calls && (!isBlank(check) || check.Subject < 0 && check.Path != "" && check.Path != ".String()")
+	isHalfMade := isBesideError && check.Aspect != executor.Calls && (!isBlank(check) || check.Value.Kind == executor.List && !isConstructedArray(s.Types[check.Value.Type]) || check.Subject < 0 && check.Path != "" && check.Path != ".String()")
 	// A mutant of an initialiser should be checked by a call that succeeds in using the value.
 	isIndirect := isBesideError && target.AtStart
 	// That a part is not nil says nothing of what it should be.

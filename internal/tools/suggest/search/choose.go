@@ -90,20 +90,20 @@ func (s *searcher) noteDifference(c *Case, h *hunt, d *difference) {
 	c.Kills = slices.Insert(c.Kills, at, h.Target)
 }
 
-// choose picks a small set of cases that covers the kills, and assigns each mutant to one of them. If the cases on some topic
-// do not make a test that is worth its place, it picks again without that topic.
+// choose picks a small set of cases that covers the kills, and assigns each mutant to one of them. If some of those prove not to be
+// worth their place in their test, it picks again without them.
 func (s *searcher) choose(cases []*Case) []*Case {
 	for cases = slices.Clone(cases); ; {
-		chosen := assign(s.cover(cases))
-		tests := map[Topic][]*Case{}
+		picked := s.cover(cases)
+		chosen, tests := assign(picked), map[Topic][]*Case{}
 		for _, c := range chosen {
 			topic := TopicOf(s.Options.Catalog, c)
 			tests[topic] = append(tests[topic], c)
 		}
 		before := len(cases)
 		cases = slices.DeleteFunc(cases, func(c *Case) bool {
-			test := tests[TopicOf(s.Options.Catalog, c)]
-			return test != nil && !s.isWorthATest(test)
+			i, test := slices.Index(picked, c), tests[TopicOf(s.Options.Catalog, c)]
+			return i >= 0 && (!s.isWorthATest(test) || isAnAside(chosen[i], test))
 		})
 		if len(cases) == before {
 			return joinAlike(chosen)
@@ -115,15 +115,15 @@ func (s *searcher) choose(cases []*Case) []*Case {
 // value, or needs more than the exported API, is picked only for mutants that no better case kills.
 func (s *searcher) cover(cases []*Case) (chosen []*Case) {
 	killers, hasTest := map[string]int{}, map[Topic]bool{} // Killers counts the chosen cases that kill each mutant.
-	killedBy := func(c *Case, others int) int {
-		return len(slices.DeleteFunc(slices.Clone(c.Kills), func(kill Target) bool { return killers[kill.ID] != others }))
+	killedBy := func(c *Case, others int) []Target {
+		return slices.DeleteFunc(slices.Clone(c.Kills), func(kill Target) bool { return killers[kill.ID] != others })
 	}
 	gain := func(c *Case) float64 {
 		fresh := killedBy(c, 0)
 		if !c.isWorthReading(fresh) {
 			return 0
 		}
-		worth := float64(fresh) / float64(s.oddness(c.Program)+20) / float64(1+c.doubts)
+		worth := float64(len(fresh)) / float64(s.oddness(c.Program)+20) / float64(1+c.doubts)
 		if !hasTest[TopicOf(s.Options.Catalog, c)] {
 			worth *= 0.75 // One more row is less to read than one more test.
 		}

@@ -29,6 +29,8 @@ type Case struct {
 	extras      []extra
 	// mutantRefusesToo says that the call fails both with and without the mutant that the case was made for.
 	mutantRefusesToo bool
+	// isRoundabout says that this mutant spoils a plain value on its way into the last call. A test should check that value itself.
+	isRoundabout bool
 }
 
 // OnlyReturns reports whether all that a case asks is that its call neither panics nor hangs.

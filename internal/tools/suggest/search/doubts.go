@@ -13,7 +13,8 @@ import (
 
 // A doubt is a sign that a maintainer may not want a case, although it is sound: its input is unlike any that the tests pass,
 // say, so what it expects may be an accident. The search first looks for cases without any. A case with doubts is written
-// only if it kills more mutants than it has doubts, and so is worth reading all the same.
+// only if it kills mutants on more lines than it has doubts, and so is worth reading all the same. Lines count, and not mutants,
+// since one odd input often kills all the mutants of a line.
 
 // The weights of a sign, in doubts.
 const (
@@ -24,8 +25,21 @@ const (
 // longestAtAGlance is the length of the longest text in which a reader sees at once what is wrong.
 const longestAtAGlance = 16
 
-// isWorthReading reports whether a case earns its place by killing that many mutants which no other case does.
-func (c *Case) isWorthReading(kills int) bool { return kills > c.doubts }
+// isWorthReading reports whether a case earns its place by killing some mutants which no other case does.
+func (c *Case) isWorthReading(kills []Target) bool { return linesOf(kills) > c.doubts }
+
+// linesOf counts the lines on which some mutants lie.
+func linesOf(targets []Target) int {
+	type line struct {
+		file   string
+		number int
+	}
+	lines := map[line]bool{}
+	for _, target := range targets {
+		lines[line{target.File, target.Line}] = true
+	}
+	return len(lines)
+}
 
 // doubtsOf counts all the doubts that a case raises, once its checks are chosen.
 func (g *generator) doubtsOf(c *Case) int {
@@ -35,6 +49,9 @@ func (g *generator) doubtsOf(c *Case) int {
 	doubts := g.doubtsOfInput(c.Program, isRefused && !c.mutantRefusesToo)
 	if !isRefused {
 		doubts += g.doubtsOfChecks(c, doubts > 0)
+	}
+	if c.isRoundabout {
+		doubts += serious
 	}
 	return doubts
 }
@@ -49,7 +66,7 @@ func (g *generator) doubtsOfInput(program value, isRefused bool) (doubts int) {
 			doubts += g.doubtsOfText(s, isRefused && s.isOfLastCall)
 		case s.Kind == executor.Literal && t.IsTime() && isRemote(s.Text), s.Kind == executor.Call && g.isOddMaker(s):
 			doubts += serious
-		case g.skipsConstructor(s), g.isDerived(s), s.call.Form == catalog.Invoke && s.isNilPointer(g.Catalog) && s.of.Key < 0 && s.of.Index != executor.ErrorType:
+		case g.skipsConstructor(s), g.isDerived(s), s.isEmptyReceiver(t), s.call.Form == catalog.Invoke && s.isNilPointer(g.Catalog) && s.of.Key < 0 && s.of.Index != executor.ErrorType:
 			doubts += slight
 		}
 	}
@@ -93,7 +110,7 @@ func (g *generator) doubtsOfText(s slot, isRefused bool) (doubts int) {
 		return slight
 	case len(s.Text) > longestText: // Nobody could spot where it differs from the text that it was made from.
 		return serious
-	case strings.ContainsFunc(s.Text, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsPrint(r) && !unicode.IsSpace(r) }):
+	case s.Text != "" && strings.Trim(s.Text, "\r\n") == "", strings.ContainsFunc(s.Text, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsPrint(r) && !unicode.IsSpace(r) }):
 		doubts += slight
 	}
 	if !isRefused {
@@ -121,7 +138,8 @@ func (s slot) isAskedIfEmpty() bool {
 func (g *generator) doubtsOfWords(s slot) int {
 	for word := range wordsOf(s.Text) {
 		switch {
-		case len(word) == 1 || len(word) > longestAtAGlance/2 && IsRun(word) || g.vocabulary[word] || g.vocabulary[strings.ToLower(word)] && word[1:] == strings.ToLower(word[1:]) || IsPlaceholder(word, s.name):
+		case len(word) == 1 && (word != s.Text || !g.idioms[s.key()].isKnown()) || len(word) > longestAtAGlance/2 && IsRun(word):
+		case len(word) > 1 && (g.vocabulary[word] || g.vocabulary[strings.ToLower(word[:1])+word[1:]]) || IsPlaceholder(word, s.name):
 		case word == s.Text:
 			return serious
 		default:
@@ -131,21 +149,25 @@ func (g *generator) doubtsOfWords(s slot) int {
 	return 0
 }
 
-// isDerived reports whether a plain struct comes from a method of another such struct, although a function makes them. A reader
+// isDerived reports whether a plain struct comes from a method, although a function makes them. A reader
 // must then work out what it holds. A pointer or an interface is exempt, since chains such as With(a).With(b) are how those are used.
 func (g *generator) isDerived(s slot) bool {
 	if s.Kind != executor.Call {
 		return false
 	}
 	f := g.Funcs[s.Func]
-	return f.Form == catalog.Method && f.Params[0] == s.Type && g.Types[s.Type].IsStruct() && g.usualMakers[s.Type] != nil
+	return f.Form == catalog.Method && g.Types[s.Type].IsStruct() && isMadeByFunction(g.Types[s.Type])
 }
 
 // skipsConstructor reports whether a value with hidden fields is left blank, although a function makes such values.
 func (g *generator) skipsConstructor(s slot) bool {
 	t := g.Types[s.Type]
-	return isUnset(*s.value) && g.IsOwn(t) && t.HidesSetUp() && !s.isFilledIn() &&
-		slices.ContainsFunc(makersOf(t), func(m catalog.Maker) bool { return m.Form == catalog.Function && m.Exported })
+	return isUnset(*s.value) && g.IsOwn(t) && t.HidesSetUp() && !s.isFilledIn() && isMadeByFunction(t)
+}
+
+// isMadeByFunction reports whether an exported function returns a type, or a pointer to it.
+func isMadeByFunction(t *catalog.Type) bool {
+	return slices.ContainsFunc(makersOf(t), func(m catalog.Maker) bool { return m.Form == catalog.Function && m.Exported })
 }
 
 // IsRun reports whether a text only repeats one byte, so that nothing matters about it but its length.
@@ -159,7 +181,7 @@ func isRemote(instant string) bool { return instant < "1970" || instant >= "2101
 func (g *generator) isOddMaker(s slot) bool {
 	f := g.Funcs[s.Func]
 	isDetour := f.Declaration != nil && !isUsuallyMadeByCall(g.Types[s.Type])
-	isReadOut := f.Form == catalog.Method && len(f.Params) == 1 && !g.Types[s.Type].IsInterface() && g.usualMakers[s.Type] != nil
+	isReadOut := f.Form == catalog.Method && len(f.Params) == 1 && !g.Types[s.Type].IsInterface() && isMadeByFunction(g.Types[s.Type])
 	return g.isUnsteady[f.Index] || isDetour || isReadOut || g.isBystander(s)
 }
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
@@ -23,6 +22,10 @@ func TestDoubtsAboutAText(t *testing.T) {
 		{"1.2.", true, 0},
 		{"1.é", true, slight},
 		{"ladEy", false, serious},
+		{"y", false, serious},
+		{"", false, slight},
+		{"1.20000.3", false, 3},
+		{"\n", true, slight},
 		{strings.Repeat("1.2.", 20), true, serious},
 	} {
 		if got := g.doubtsOfInput(g.callOf("Parse", c.text), c.isRefused); got != c.want {
@@ -39,27 +42,6 @@ func TestAnEmptyResultIsDoubtfulOnlyForAnOddInput(t *testing.T) {
 	}
 	if got := []int{doubts("0.2.3", "0"), doubts("1.2.", "1"), doubts("1.2.", "0")}; !slices.Equal(got, []int{0, 1, 2}) {
 		t.Errorf("got %v", got)
-	}
-}
-
-func TestACaseWithDoubtsMustKillMore(t *testing.T) {
-	s := &searcher{generator: withVersions(t), hunts: make([]*hunt, 6)}
-	s.Options.Catalog = s.generator.Catalog
-	kill := func(text string, doubts int, ids string) *Case {
-		c := &Case{Program: s.callOf("Parse", text), doubts: doubts}
-		for id := range strings.FieldsSeq(ids) {
-			c.Kills = append(c.Kills, Target{Mutant: &result.Mutant{ID: id}})
-		}
-		return c
-	}
-	// The last case kills most, but only d and e are left for it once the ordinary one is chosen.
-	chosen := s.choose([]*Case{kill("1.2.3", 0, "a"), kill("1.", 1, "b c"), kill("2.", 1, "f"), kill("3.", 2, "a d e")})
-	var got []string
-	for _, c := range chosen {
-		got = append(got, c.Program.Items[0].Text)
-	}
-	if want := []string{"1.2.3", "1."}; !slices.Equal(got, want) {
-		t.Errorf("chose %q, want %q", got, want)
 	}
 }
 

@@ -11,25 +11,36 @@ import (
 
 // isWorthATest reports whether the cases on one topic, with the kills that are assigned to them, earn a test of their own.
 func (g *generator) isWorthATest(cases []*Case) bool {
-	const enoughKills = 3
-	kills := 0
+	const enoughLines = 3
+	var kills []Target
+	doubts := 0
 	for _, c := range cases {
-		if kills += len(c.Kills) - c.doubts; c.doubts == 0 && !g.saysLittle(c) && !g.repeatsATest(c) {
+		// Two answers that say little by themselves, such as yes and no, say something together.
+		hasContrast := slices.ContainsFunc(cases, func(other *Case) bool {
+			return other.doubts == 0 && slices.ContainsFunc(c.Checks, func(o executor.Observation) bool { return !has(other.Observations, o) })
+		})
+		if c.doubts == 0 && (hasContrast || !g.saysLittle(c)) && !g.repeatsATest(c) {
 			return true
 		}
+		kills, doubts = append(kills, c.Kills...), doubts+c.doubts
 	}
-	return kills >= enoughKills
+	return linesOf(kills)-doubts >= enoughLines
 }
 
-// saysLittle reports whether a case expects nothing but empty results, or that a callback is called. An empty result does say
-// something if it is for a chosen input, and the mutants lie in the very function that gives it, as with a price that is
-// waived from some sum on.
+// saysLittle reports whether a case expects nothing but empty results, a yes or a no, or that callbacks are called. Such an answer
+// is enough at the edge of a function whose usual inputs are tested, as with a price that is waived from some sum on. The case then
+// has a chosen input, and its mutants lie in that very function, which the tests run.
 func (g *generator) saysLittle(c *Case) bool {
-	isDirect := slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), func(s slot) bool { return s.Kind == executor.Literal }) &&
-		!slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Declaration != g.subjectOf(c) })
+	isEdge := slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), func(s slot) bool { return s.Kind == executor.Literal }) &&
+		!slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Declaration != g.subjectOf(c) }) &&
+		slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Status == result.Survived })
+	if c.OnlyReturns() {
+		return !isEdge
+	}
 	return !slices.ContainsFunc(c.Checks, func(o executor.Observation) bool {
 		isCount := o.Aspect == executor.Calls && o.Value.Type == executor.IntType
-		return !isCount && (isDirect || !isBlank(o))
+		isAnswer := o.Aspect == executor.Equals && o.Value.Type == executor.BoolType
+		return !isCount && (isEdge || !isBlank(o) && !isAnswer)
 	})
 }
 
@@ -41,4 +52,14 @@ func (g *generator) repeatsATest(c *Case) bool {
 	}
 	return g.calledByTests[g.subjectOf(c).Syntax.Name.Name] && !slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), isNew) &&
 		!slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Reason != result.NotCaught })
+}
+
+// isAnAside reports whether a case needs a longer set-up than another in its test, shares it with none, and kills only the mutants
+// of one line. It would take more code than a row does, for less.
+func isAnAside(c *Case, test []*Case) bool {
+	const leeway = 2
+	calls := functionsOf(c.Program)
+	return linesOf(c.Kills) == 1 &&
+		slices.ContainsFunc(test, func(other *Case) bool { return len(functionsOf(other.Program))+leeway <= len(calls) }) &&
+		!slices.ContainsFunc(test, func(other *Case) bool { return other != c && slices.Equal(functionsOf(other.Program), calls) })
 }

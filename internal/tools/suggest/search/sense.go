@@ -87,7 +87,7 @@ func (g *generator) isMeant(c *Case, target Target) bool {
 		expectsNil := fails || target.Declaration != nil && s.call != nil && s.call.Declaration == target.Declaration && target.Declaration.ComparesWithNil[s.name]
 		// By the convention of package json, null leaves a value as it is. To refuse it is a quirk, which no test should pin
 		// down.
-		refusesNull := fails && s.takesJSON() && s.Text == "null"
+		refusesNull := fails && s.takesJSON() && strings.TrimSpace(s.Text) == "null"
 		return refusesNull || g.isGarbled(s) && !isRefused || g.isHalfMade(s) && !fails || g.isForeignLiteral(s) && fails && !hasOwnError || g.isStrayNil(s) && (!s.call.Exported || !expectsNil)
 	})
 }

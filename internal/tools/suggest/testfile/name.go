@@ -29,8 +29,8 @@ func nameRows(rows []*row) {
 	candidates, wanted := make([][]string, len(rows)), map[string]int{}
 	for i, r := range rows {
 		candidates[i] = r.descriptions(func(n int) string { return mostTelling(inputs[i], n, counts, len(rows)) })
-		candidates[i] = slices.Compact(slices.DeleteFunc(candidates[i], func(name string) bool { return name == "" || len(name) > longestName }))
-		for _, name := range candidates[i] {
+		candidates[i] = slices.DeleteFunc(candidates[i], func(name string) bool { return name == "" || len(name) > longestName })
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(candidates[i]))) {
 			wanted[name]++
 		}
 	}

@@ -1,0 +1,89 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+// killing returns a case that passes a text to Major and expects a number. Its mutants are given as LINE or LINE:NAME.
+func (s *searcher) killing(text, want string, doubts int, mutants string) *Case {
+	check := executor.Observation{Subject: -1, Value: value{Kind: executor.Literal, Type: executor.IntType, Text: want}}
+	c := &Case{Program: s.callOf("Major", text), Observations: []executor.Observation{check}, Checks: []executor.Observation{check}, doubts: doubts}
+	for id := range strings.FieldsSeq(mutants) {
+		c.Kills = append(c.Kills, Target{Mutant: &result.Mutant{ID: id, Line: int(id[0] - '0')}})
+	}
+	return c
+}
+
+func testSearcher(t *testing.T) *searcher {
+	t.Helper()
+	s := &searcher{generator: withVersions(t), hunts: make([]*hunt, 9)}
+	s.Options.Catalog = s.generator.Catalog
+	return s
+}
+
+func textsOf(cases []*Case) (texts []string) {
+	for _, c := range cases {
+		texts = append(texts, c.Program.Items[0].Text)
+	}
+	return texts
+}
+
+func TestACaseWithDoubtsMustKillOnMoreLines(t *testing.T) {
+	s := testSearcher(t)
+	// The last case kills most, but only two lines are left for it once the ordinary one is chosen.
+	chosen := s.choose([]*Case{s.killing("1.2.3", "1", 0, "1"), s.killing("1.", "1", 1, "2 3"), s.killing("2.", "2", 1, "6:a 6:b"), s.killing("3.", "3", 2, "1 4 5")})
+	if got, want := textsOf(chosen), []string{"1.2.3", "1."}; !slices.Equal(got, want) {
+		t.Errorf("chose %q, want %q", got, want)
+	}
+}
+
+func TestATestThatSaysLittleIsLeftOut(t *testing.T) {
+	s := testSearcher(t)
+	edge := s.killing("0.2.4", "0", 0, "1")
+	edge.Kills[0].Declaration, edge.Kills[0].Status = s.subjectOf(edge), result.Survived
+	for name, c := range map[string]struct {
+		cases []*Case
+		want  int
+	}{
+		"an empty result":           {[]*Case{s.killing("0.2.4", "0", 0, "1")}, 0},
+		"one that kills much":       {[]*Case{s.killing("0.2.4", "0", 0, "1 2 3")}, 1},
+		"one beside a telling case": {[]*Case{s.killing("0.2.4", "0", 0, "1"), s.killing("4.2.4", "4", 0, "2")}, 2},
+		"one at a function's edge":  {[]*Case{edge}, 1},
+	} {
+		if got := len(s.choose(c.cases)); got != c.want {
+			t.Errorf("%s: %d cases were chosen, want %d", name, got, c.want)
+		}
+	}
+}
+
+func TestATwinOfAnExistingTestIsLeftOut(t *testing.T) {
+	s := testSearcher(t)
+	s.calledByTests = map[string]bool{"Major": true}
+	for text, want := range map[string]int{"1.2.3": 0, "1.2.4": 1} {
+		c := s.killing(text, "1", 0, "1")
+		c.Kills[0].Reason = result.NotCaught
+		if got := len(s.choose([]*Case{c})); got != want {
+			t.Errorf("%s: %d cases were chosen, want %d", text, got, want)
+		}
+	}
+}
+
+func TestOneMoreCheckTakesThePlaceOfACase(t *testing.T) {
+	s := testSearcher(t)
+	length := executor.Observation{Subject: -1, Path: ".Len", Value: value{Kind: executor.Literal, Type: executor.IntType, Text: "5"}}
+	first, second := s.killing("1.2.3", "1", 0, "1 2"), s.killing("10.20.30", "10", 0, "3")
+	s.noteDifference(first, &hunt{Target: second.Kills[0], found: second}, &difference{in: []executor.Observation{length}})
+	if chosen := s.choose([]*Case{first, second}); len(chosen) != 1 || len(chosen[0].Kills) != 3 || !has(chosen[0].Checks, length) {
+		t.Errorf("chose %+v, want the first case with one more check", chosen)
+	}
+	// The check is left out again if a case that is needed anyway kills the mutant.
+	second.Kills = append(second.Kills, s.killing("", "", 0, "4").Kills...)
+	if chosen := s.choose([]*Case{first, second}); len(chosen) != 2 || len(chosen[0].Checks)+len(chosen[1].Checks) != 2 {
+		t.Errorf("chose %+v, want both cases with one check each", chosen)
+	}
+}
