@@ -226,7 +226,11 @@ func (s *subject) failOnPatches(ctx context.Context, p *proposal) ([]*search.Cas
 		})
 	}
 	err := group.Wait()
-	return slices.DeleteFunc(slices.Clone(cases), func(c *search.Case) bool { return fails[slices.Index(cases, c)] }), err
+	rejected := slices.DeleteFunc(slices.Clone(cases), func(c *search.Case) bool { return fails[slices.Index(cases, c)] })
+	for _, c := range rejected {
+		s.debug(p, fmt.Sprintf("%s passes on the patch of %s:\n%s", names[c], c.Kills[0].ID, testfile.Code(s.Catalog, c.Program)))
+	}
+	return rejected, err
 }
 
 // failsOnPatch reports whether the named subtest fails on a mutant's patch. It reports false if the patch does not build.

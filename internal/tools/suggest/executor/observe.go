@@ -75,6 +75,8 @@ func (o *observer) visit(path string, value reflect.Value, depth int) {
 	if value.Type() == o.types[ErrorType] || kind == reflect.Pointer || kind == reflect.Func {
 		o.add(IsNil, path, boolValue(value.IsNil()))
 		if value.IsNil() {
+			// A getter may answer for nil as it does for a real value. A test of that answer would then miss a mutant that gives nil.
+			o.visitGetters(path, value, depth)
 			return
 		}
 	}
@@ -111,12 +113,19 @@ func (o *observer) visit(path string, value reflect.Value, depth int) {
 	if isExact && kind != reflect.Pointer {
 		return
 	}
+	o.visitGetters(path, value, depth)
+	o.visitParts(path, value, depth)
+}
+
+func (o *observer) visitGetters(path string, value reflect.Value, depth int) {
+	if depth == deepestPath {
+		return
+	}
 	for _, getter := range o.Getters[o.index(value.Type())] {
 		if result, ok := callGetter(value, getter); ok {
 			o.visit(path+"."+getter+"()", result, depth+1)
 		}
 	}
-	o.visitParts(path, value, depth)
 }
 
 // visitParts visits fields and the first few elements. In a path, ".*" stands for following a pointer.

@@ -18,7 +18,12 @@ type counter struct {
 	n    int
 }
 
-func (c *counter) Count() int { return c.n }
+func (c *counter) Count() int {
+	if c == nil {
+		return 0
+	}
+	return c.n
+}
 
 func TestOutcomes(t *testing.T) {
 	const counterType = ErrorType + 1
@@ -50,8 +55,8 @@ func TestOutcomes(t *testing.T) {
 		want   string
 	}{
 		{Job{Program: call(1, number(2))}, Returned, "-1=false -1.Count()=2 -1.Name=c -2=true "},
-		{Job{Program: call(1, number(3))}, Returned, "-1=true -2=false -2= -2=3 is odd -2=true "},
-		{Job{Program: call(5)}, Returned, "-1=false -1= -1= -1=odd and large "}, // Both sentinels are seen.
+		{Job{Program: call(1, number(3))}, Returned, "-1=true -1.Count()=0 -2=false -2= -2=3 is odd -2=true "}, // A getter may answer for nil.
+		{Job{Program: call(5)}, Returned, "-1=false -1= -1= -1=odd and large "},                                // Both sentinels are seen.
 		{Job{Program: call(2, call(1, number(8)), number(2))}, Returned, "1=false 1.Count()=4 1.Name=c "},
 		{Job{Program: call(2, call(1, number(3)), number(2))}, Unusable, ""},
 		{Job{Program: call(2, call(1, number(2)), number(0))}, Panicked, ""},

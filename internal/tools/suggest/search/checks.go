@@ -68,6 +68,13 @@ func (s *searcher) isUnrelated(program value, o executor.Observation) bool {
 	return isOfVariable || isOfOwnReceiver(f, o) && !f.MayChangeReceiver()
 }
 
+// isWithinNil reports whether an observation is of what a getter answers for a nil pointer. A test should check the nil itself.
+func isWithinNil(o executor.Observation, all []executor.Observation) bool {
+	return strings.Contains(o.Path, "()") && slices.ContainsFunc(all, func(whole executor.Observation) bool {
+		return whole.Subject == o.Subject && whole.Aspect == executor.IsNil && isBlank(whole) && strings.HasPrefix(o.Path, whole.Path+".")
+	})
+}
+
 // isOfOwnReceiver reports whether a program's last call is of a method that the package declares, and an observation is of its receiver.
 func isOfOwnReceiver(last *catalog.Func, o executor.Observation) bool {
 	const receiver = 1

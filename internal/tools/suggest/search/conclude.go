@@ -23,15 +23,7 @@ func (s *searcher) conclude(ctx context.Context, deadline time.Time) (*Result, e
 	}
 	found := &Result{Cases: s.choose(cases), Left: map[string]Obstacle{}}
 	for _, h := range s.hunts {
-		// That some program panicked or waited says little once others have infected the mutant and returned.
-		if len(h.infecting) > 0 && (h.obstacle == Panics || h.obstacle == Waits) {
-			h.obstacle = NoDifference
-		}
-		if h.found != nil {
-			// This stays only if the case was dropped, since the loop below removes the mutants that are killed.
-			h.obstacle = Contrived
-		}
-		found.Left[h.ID] = h.obstacle
+		found.Left[h.ID] = h.finalObstacle() // The loop below removes the mutants that are killed.
 	}
 	for _, c := range found.Cases {
 		for _, kill := range c.Kills {

@@ -1,12 +1,8 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
@@ -46,113 +42,6 @@ type difference struct {
 // fails reports whether a case's checks notice a difference.
 func (c *Case) fails(d *difference) bool {
 	return d != nil && (len(d.in) == 0 || slices.ContainsFunc(d.in, func(o executor.Observation) bool { return has(c.Checks, o) }))
-}
-
-// confront runs each open mutant that is due in this round on its pending programs. It returns how many mutants have got a case, or
-// a better one.
-func (s *searcher) confront(ctx context.Context, round int, open []*hunt) (int, error) {
-	due := slices.DeleteFunc(slices.Clone(open), func(h *hunt) bool { return len(h.pending) == 0 || round < h.nextRound })
-	if err := s.settle(ctx, due); err != nil {
-		return 0, err
-	}
-	var found atomic.Int32
-	group, ctx := errgroup.WithContext(ctx)
-	// Confirming a case takes several processes in a row. Without this limit all mutants would compete for the workers, and none
-	// might be finished when time runs out.
-	group.SetLimit(s.Workers)
-	for _, h := range due {
-		group.Go(func() error {
-			slices.SortStableFunc(h.pending, func(a, b *specimen) int { return cmp.Or(a.doubts-b.doubts, a.oddness-b.oddness) })
-			c, err := s.firstCase(ctx, h)
-			if c != nil {
-				h.found = c
-				found.Add(1)
-			}
-			// Most mutants that survive the first rounds survive all, so each miss makes a mutant wait one round longer.
-			h.pending, h.misses, h.nextRound = nil, h.misses+1, round+1+h.misses
-			return err
-		})
-	}
-	err := group.Wait()
-	return int(found.Load()), err
-}
-
-// settle runs the pending programs of some hunts a second time, elsewhere, and forgets the digests that do not recur. A result that
-// varies with time or chance would otherwise seem to differ with every mutant.
-func (s *searcher) settle(ctx context.Context, hunts []*hunt) error {
-	var unsettled []*specimen
-	for _, h := range hunts {
-		for _, pending := range h.pending {
-			if !pending.isSettled {
-				pending.isSettled, unsettled = true, append(unsettled, pending)
-			}
-		}
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	for specimens := range slices.Chunk(unsettled, len(unsettled)/s.Workers+1) {
-		group.Go(func() error {
-			jobs := jobsFor(specimens)
-			for i := range jobs {
-				jobs[i].Elsewhere = true
-			}
-			run, err := s.Runner.Run(ctx, "", executor.Batch{Jobs: jobs})
-			for i, outcome := range run.Outcomes {
-				steady := executor.Common(specimens[i].digests, outcome.Digests)
-				specimens[i].varies, specimens[i].digests = len(steady) < len(specimens[i].digests), steady
-			}
-			return err
-		})
-	}
-	return group.Wait()
-}
-
-func jobsFor(specimens []*specimen) []executor.Job {
-	jobs := make([]executor.Job, len(specimens))
-	for i, found := range specimens {
-		jobs[i] = executor.Job{Program: found.program, Expect: found.digests}
-	}
-	return jobs
-}
-
-// differing runs some programs with a mutant, and returns cases for the first few that seem to kill it; [searcher.caseOf] is the
-// thorough test. It leaves out the cases that lie beyond the bounds.
-func (s *searcher) differing(ctx context.Context, h *hunt, specimens []*specimen, bounds bounds) (differing []*Case, err error) {
-	const mostSuspects = 12
-	mutated, err := s.runInDetail(ctx, h.ID, executor.Batch{Jobs: jobsFor(specimens), Enough: mostSuspects})
-	if err != nil {
-		return nil, err
-	}
-	var suspects []value
-	var outcomes []executor.Outcome
-	for i, outcome := range mutated.Outcomes {
-		if !outcome.IsAsExpected {
-			suspects, outcomes = append(suspects, specimens[i].program), append(outcomes, outcome)
-		}
-	}
-	cases, _, err := s.observe(ctx, suspects, 1, 2)
-	for i, c := range cases {
-		if c != nil && s.chooseChecks(c, h, c.differenceFrom(outcomes[i:i+1])) && bounds.admit(c) {
-			differing = append(differing, c)
-		}
-	}
-	return differing, err
-}
-
-// firstCase finds the pending programs of a hunt that seem to differ, and tries to confirm the two with the fewest doubts. It
-// returns nil if there is no case within the hunt's bounds.
-func (s *searcher) firstCase(ctx context.Context, h *hunt) (*Case, error) {
-	const tries = 2
-	if !slices.ContainsFunc(h.pending, func(pending *specimen) bool { return !pending.varies }) {
-		h.obstacle = max(h.obstacle, Unsteady)
-	}
-	differing, err := s.differing(ctx, h, h.pending, h.bounds())
-	slices.SortStableFunc(differing, func(a, b *Case) int { return a.doubts - b.doubts })
-	for _, candidate := range differing[:min(len(differing), tries)] {
-		if c, err := s.caseOf(ctx, h, candidate.Program); c != nil && h.bounds().admit(c) || err != nil {
-			return c, err
-		}
-	}
-	return nil, err
 }
 
 // bounds say how poor a case may be.
@@ -214,8 +103,9 @@ func (s *searcher) observe(ctx context.Context, programs []value, processes, run
 		if len(runs) < processes*runsEach {
 			continue
 		}
-		steady := slices.DeleteFunc(runs[0].Observations, func(o executor.Observation) bool {
-			return slices.ContainsFunc(runs[1:], func(other executor.Outcome) bool { return !has(other.Observations, o) }) || !s.isPortable(programs[i], o) || s.isUnrelated(programs[i], o)
+		steady := slices.DeleteFunc(slices.Clone(runs[0].Observations), func(o executor.Observation) bool {
+			varies := slices.ContainsFunc(runs[1:], func(other executor.Outcome) bool { return !has(other.Observations, o) })
+			return varies || !s.isPortable(programs[i], o) || s.isUnrelated(programs[i], o) || isWithinNil(o, runs[0].Observations)
 		})
 		// A test names one sentinel for an error, however many match.
 		steady = slices.CompactFunc(steady, func(a, b executor.Observation) bool {

@@ -176,13 +176,13 @@ func IsRun(text string) bool { return text == "" || strings.Trim(text, text[:1])
 // isRemote reports whether a time in RFC 3339 lies outside the years that programs usually deal with.
 func isRemote(instant string) bool { return instant < "1970" || instant >= "2101" }
 
-// isOddMaker reports whether an argument comes from a call that a reader would wonder at. Its result differs from run to run, or is a
-// plain text or number that a literal would show, or is only read out of another value; or it is a bystander.
+// isOddMaker reports whether an argument comes from a call that a reader would wonder at. Its result is a plain text or number that
+// a literal would show, or is only read out of another value; or it is a bystander.
 func (g *generator) isOddMaker(s slot) bool {
 	f := g.Funcs[s.Func]
 	isDetour := f.Declaration != nil && !isUsuallyMadeByCall(g.Types[s.Type])
 	isReadOut := f.Form == catalog.Method && len(f.Params) == 1 && !g.Types[s.Type].IsInterface() && isMadeByFunction(g.Types[s.Type])
-	return g.isUnsteady[f.Index] || isDetour || isReadOut || g.isBystander(s)
+	return isDetour || isReadOut || g.isBystander(s)
 }
 
 // isBystander reports whether an argument could be a callback or a recorder of the test's own, but is some other feature of the

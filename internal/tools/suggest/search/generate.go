@@ -28,7 +28,7 @@ type generator struct {
 	usualMakers map[int]*catalog.Func              // by type
 	wrapped     map[int][]wrapped                  // by function
 	constructed []bool                             // by type
-	isUnsteady  map[int]bool                       // by function; see [searcher.findUnsteadyMakers]
+	isUnsteady  map[int]bool                       // by function; see [searcher.noteUnsteady]
 	habits
 
 	// These change with the mutant that is aimed at. near has the constants of its function or line, and unexported says whether

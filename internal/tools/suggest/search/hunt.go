@@ -43,6 +43,21 @@ type hunt struct {
 // isOver reports whether a hunt has a case that no other could improve on.
 func (h *hunt) isOver() bool { return h.found != nil && h.found.doubts == 0 && !h.found.OnlyReturns() }
 
+// finalObstacle returns why a mutant has no test, given that none of the chosen cases kills it.
+func (h *hunt) finalObstacle() Obstacle {
+	varies := func(s *specimen) bool { return s.varies }
+	isSteady := func(s *specimen) bool { return s.isSettled && !s.varies }
+	switch {
+	case h.found != nil:
+		return Contrived
+	case h.obstacle >= Unsteady || len(h.infecting) == 0:
+		return h.obstacle
+	case slices.ContainsFunc(h.infecting, varies) && !slices.ContainsFunc(h.infecting, isSteady):
+		return Unsteady
+	}
+	return NoDifference // That some program panicked or waited says little once others have infected the mutant and returned.
+}
+
 // bounds returns how poor a hunt's next case may be: it must be better than the one that the hunt has.
 func (h *hunt) bounds() bounds {
 	if h.found == nil {

@@ -19,7 +19,7 @@ func (g *generator) isWorthATest(cases []*Case) bool {
 		hasContrast := slices.ContainsFunc(cases, func(other *Case) bool {
 			return other.doubts == 0 && slices.ContainsFunc(c.Checks, func(o executor.Observation) bool { return !has(other.Observations, o) })
 		})
-		if c.doubts == 0 && (hasContrast || !g.saysLittle(c)) && !g.repeatsATest(c) {
+		if c.doubts == 0 && (hasContrast || !g.saysLittle(c)) && !g.repeatsATest(c) && (len(cases) > 1 || linesOf(c.Kills) > 1 || g.isPlainToSee(c)) {
 			return true
 		}
 		kills, doubts = append(kills, c.Kills...), doubts+c.doubts
@@ -42,6 +42,18 @@ func (g *generator) saysLittle(c *Case) bool {
 		isAnswer := o.Aspect == executor.Equals && o.Value.Type == executor.BoolType
 		return !isCount && (isEdge || !isBlank(o) && !isAnswer)
 	})
+}
+
+// isPlainToSee reports whether a case's numbers and texts are so few and simple that a reader sees at once what it is for.
+func (g *generator) isPlainToSee(c *Case) bool {
+	const oddest = 14
+	total := 0
+	for _, s := range slotsOf(g.Catalog, &c.Program, slot{}) {
+		if s.Kind == executor.Literal {
+			total += g.oddnessOf(s)
+		}
+	}
+	return total <= oddest
 }
 
 // repeatsATest reports whether the package's tests seem to make a case's call already, and only check less: they call its function,

@@ -133,30 +133,10 @@ func Search(ctx context.Context, o Options) (*Result, error) {
 	// The end of the budget is kept for shrinking.
 	forShrinking := min(o.Budget/4, 12*time.Second)
 	began := time.Now()
-	if err := s.findUnsteadyMakers(ctx); err != nil {
-		return nil, err
-	}
 	if err := s.explore(ctx, began, o.Budget-forShrinking); err != nil {
 		return nil, err
 	}
 	return s.conclude(ctx, began.Add(o.Budget))
-}
-
-// findUnsteadyMakers calls each function that takes no argument twice, to learn which return something else each time,
-// such as a new random ID. A test that passed such a result on would hide what its input is.
-func (s *searcher) findUnsteadyMakers(ctx context.Context) error {
-	var batch executor.Batch
-	for _, f := range s.Funcs {
-		if f.Declaration != nil && len(f.Params) == 0 && len(f.Results) > 0 && f.Exported {
-			program := value{Kind: executor.Call, Func: f.Index, Type: f.Results[0]}
-			batch.Jobs = append(batch.Jobs, executor.Job{Program: program}, executor.Job{Program: program, Elsewhere: true})
-		}
-	}
-	run, err := s.Runner.Run(ctx, "", batch)
-	for i := 1; i < len(run.Outcomes); i += 2 {
-		s.isUnsteady[batch.Jobs[i].Program.Func] = !slices.Equal(run.Outcomes[i].Digests, run.Outcomes[i-1].Digests)
-	}
-	return err
 }
 
 // addHunt starts the hunt for a target, with the obstacle that is known before any program has run.

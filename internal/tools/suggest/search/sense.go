@@ -20,8 +20,15 @@ func (g *generator) isSensible(program value) bool {
 		isBuiltByHand := (s.Kind == executor.Struct && len(s.Items) > 0 || g.isForeignLiteral(s)) && g.isConstructed(g.Types[s.Type])
 		mayBeRefused := mayRefuse && s.isOfLastCall
 		changesVariable := s.Kind == executor.Prepared && !g.canPrepare(s.Items[0])
-		return isBuiltByHand || changesVariable || g.isGarbled(s) && !mayBeRefused || g.spoilsSetUp(s) || g.isBlankInternal(s)
+		return isBuiltByHand || changesVariable || g.isGarbled(s) && !mayBeRefused || g.spoilsSetUp(s) || g.isBlankInternal(s) || g.isLeftToChance(s)
 	})
+}
+
+// isLeftToChance reports whether an argument is a value that differs from run to run, such as a new ID. A test would hide what its
+// input is, and may hold only while the search's clock stands still. A pointer is exempt, since the part that varies is seldom
+// what it is passed for.
+func (g *generator) isLeftToChance(s slot) bool {
+	return s.Kind == executor.Call && g.isUnsteady[s.Func] && !g.Types[s.Type].IsReference()
 }
 
 // mayRefuse reports whether a program's last call has a way to turn its arguments down: an error, or a lone false.
@@ -88,7 +95,8 @@ func (g *generator) isMeant(c *Case, target Target) bool {
 		// By the convention of package json, null leaves a value as it is. To refuse it is a quirk, which no test should pin
 		// down.
 		refusesNull := fails && s.takesJSON() && strings.TrimSpace(s.Text) == "null"
-		return refusesNull || g.isGarbled(s) && !isRefused || g.isHalfMade(s) && !fails || g.isForeignLiteral(s) && fails && !hasOwnError || g.isStrayNil(s) && (!s.call.Exported || !expectsNil)
+		return refusesNull || g.isGarbled(s) && !isRefused || g.isHalfMade(s) && !fails || g.isForeignLiteral(s) && fails && !hasOwnError || g.isStrayNil(s) && (!s.call.Exported || !expectsNil) ||
+			g.isLeftToChance(s)
 	})
 }
 

@@ -16,7 +16,7 @@ import (
 // simpler returns programs that are one change away from the given program and less odd, the least odd first. Known is the result
 // of [searcher.evaluateParts], or nil.
 func (g *generator) simpler(program value, known map[string][]executor.Observation) []value {
-	const most = 250
+	const most = 800
 	type candidate struct {
 		program value
 		oddness int
