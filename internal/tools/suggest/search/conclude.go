@@ -155,7 +155,7 @@ func (s *searcher) shrinkOnce(ctx context.Context, h *hunt, from *Case) (*Case, 
 	if err != nil {
 		return nil, err
 	}
-	programs := s.simpler(from.Program, known)
+	programs := append(s.shortCuts(from.Program, h), s.simpler(from.Program, known)...)
 	original, err := s.Runner.Run(ctx, "", executor.Batch{Jobs: jobsOf(programs), Marks: true})
 	if err != nil {
 		return nil, err

@@ -24,6 +24,9 @@ func (g *generator) oddness(program value) int {
 	if len(g.wrapped[program.Func]) > 0 {
 		total += 6
 	}
+	if g.Funcs[program.Func].Form == catalog.Method {
+		total += 2 // Of a method and a function that both show a mutant, the function needs less to be set up.
+	}
 	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
 		total += g.oddnessOf(s)
 		// In an empty interface, a reader would look for a meaning in anything but an int or a string. The same goes for a typed

@@ -102,3 +102,22 @@ func (g *generator) unwrapped(program value) (programs []value) {
 	}
 	return programs
 }
+
+// shortCuts returns less odd programs that pass one of a program's texts straight to an exported function near a hunt's mutant. They
+// cover the wrappers that do more to an argument than hand it on, as a Scan method does before it calls Parse.
+func (g *generator) shortCuts(program value, h *hunt) (programs []value) {
+	const nearest = 4
+	entries := slices.DeleteFunc(slices.Clone(h.entries), func(f *catalog.Func) bool {
+		return !f.Exported || f.Form != catalog.Function || len(f.Params) != 1 || len(f.Results) == 0
+	})
+	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
+		for _, f := range entries[:min(len(entries), nearest)] {
+			argument, fits := g.converted(*s.value, g.Types[f.Params[0]])
+			call := value{Kind: executor.Call, Func: f.Index, Type: f.Results[0], Items: []value{argument}, Fields: program.Fields}
+			if fits && s.Kind == executor.Literal && g.isSensible(call) && g.oddness(call) < g.oddness(program) {
+				programs = append(programs, call)
+			}
+		}
+	}
+	return programs
+}

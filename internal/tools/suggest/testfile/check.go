@@ -121,9 +121,9 @@ func (w *script) mustBe(sentinel, label string) string {
 	return fmt.Sprintf("if !%s {\nt.Fatalf(%q, err, %s)\n}", is, label+" error = %v, want %v", sentinel)
 }
 
-// plainConstant matches an empty text or a short integer, which is simpler to write twice than to name. The group leaves out any
+// plainConstant matches an empty text or a short number, which is simpler to write twice than to name. The group leaves out any
 // conversion around it.
-var plainConstant = regexp.MustCompile(`^(?:[\w.]+\()?(""|-?\d{1,4})\)?$`)
+var plainConstant = regexp.MustCompile(`^(?:[\w.]+\()?(""|0\.0|-?\d{1,4})\)?$`)
 
 // comparison returns an if statement that reports an error if actual differs from want, for a file without Testify.
 func (w *script) comparison(c check, actual, want, label string) string {

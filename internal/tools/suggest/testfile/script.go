@@ -25,6 +25,9 @@ type script struct {
 	setup []string
 	call  string // the last call, whose results are checked
 	holes []hole
+	// isCoarse makes one hole of a receiver that a call makes, in place of one for each argument of that call. Rows can then share a
+	// table although they make their receivers in different ways.
+	isCoarse bool
 
 	nodes     map[*value]int          // the number of each node, as in [executor.Observation.Subject]
 	subjects  map[int]executor.Aspect // the nodes that are checked afterwards, and so need a name
@@ -46,8 +49,11 @@ type hole struct {
 // holeMark brackets the number of a hole. It cannot be confused with code, since gomut always escapes this byte in Go source.
 const holeMark = "\x00"
 
-func newScript(s speller, style style, program *value, checked []executor.Observation) *script {
-	w := &script{speller: s, style: style, nodes: map[*value]int{}, subjects: map[int]executor.Aspect{}, names: map[int]string{}, callbacks: map[int]string{}, taken: map[string]bool{}}
+func newScript(s speller, style style, program *value, checked []executor.Observation, isCoarse bool) *script {
+	w := &script{
+		speller: s, style: style, isCoarse: isCoarse,
+		nodes: map[*value]int{}, subjects: map[int]executor.Aspect{}, names: map[int]string{}, callbacks: map[int]string{}, taken: map[string]bool{},
+	}
 	program.Walk(func(v *value) { w.nodes[v] = len(w.nodes) })
 	for _, o := range checked {
 		w.subjects[o.Subject] = o.Aspect
@@ -127,7 +133,7 @@ func (w *script) composeWithHoles(v *value, in context, name string) string {
 			if itemName = f.Names[i]; f.Is("os.ReadFile") {
 				itemName = "file"
 			}
-			if i == 0 && f.Form != catalog.Function && !w.needsStatement(item) && !w.isSubject(item) && w.isLong(item) {
+			if i == 0 && f.Form != catalog.Function && !w.needsStatement(item) && !w.isSubject(item) && w.isLong(item) && !w.isCoarse {
 				return w.declare(w.nameFor(itemName, item), w.composeWithHoles(item, typed, itemName))
 			}
 		case executor.Struct:
@@ -189,7 +195,7 @@ func (w *script) variable(v *value, hint string) (name string) {
 		w.callAndCheck(v, name, hint)
 	case v.Kind == executor.Pointer && v.Items[0].Kind == executor.Call && w.Types[v.Items[0].Type].IsStruct():
 		name = "&" + w.variable(&v.Items[0], hint) // The variable itself has the fields and the methods.
-	case w.needsStatement(v) || v.Kind == executor.Call:
+	case w.needsStatement(v) || v.Kind == executor.Call && !w.isCoarse:
 		name = w.declare(w.nameFor(hint, v), w.composeWithHoles(v, typed, hint))
 	default:
 		name = w.declare(w.nameFor(hint, v), w.hole(v, v.Type, typed, hint))

@@ -23,9 +23,9 @@ type row struct {
 	wants  map[check]value
 }
 
-func newRow(s speller, style style, c *search.Case) *row {
+func newRow(s speller, style style, c *search.Case, isCoarse bool) *row {
 	errSubject := search.ErrorSubject(s.Catalog, c.Program)
-	r := &row{Case: c, script: newScript(s, style, &c.Program, c.Checks), fails: c.Fails(errSubject), wants: map[check]value{}}
+	r := &row{Case: c, script: newScript(s, style, &c.Program, c.Checks, isCoarse), fails: c.Fails(errSubject), wants: map[check]value{}}
 	checkOf := func(o executor.Observation) (c check, isWorthIt bool) {
 		c = check{r.names[o.Subject], o.Path, o.Aspect, o.Type}
 		if o.Subject < 0 {
@@ -84,6 +84,24 @@ type table struct {
 	checks []check
 	// checksFailures says that a row whose call fails has its other results checked too.
 	checksFailures bool
+}
+
+// layOut names some cases, and puts them into as few tables as it can.
+func layOut(s speller, style style, cases []*search.Case) []table {
+	with := func(isCoarse bool) []table {
+		var rows []*row
+		for _, c := range cases {
+			rows = append(rows, newRow(s, style, c, isCoarse))
+		}
+		slices.SortStableFunc(rows, compareRows)
+		nameRows(rows)
+		return tabulate(rows)
+	}
+	fine, coarse := with(false), with(true)
+	if len(coarse) < len(fine) {
+		return coarse
+	}
+	return fine
 }
 
 // tabulate puts each row into the first table that can take it.

@@ -95,7 +95,7 @@ func Write(c *catalog.Catalog, existing Existing, cases []*search.Case) ([]File,
 		search.Topic
 	}
 	var order []key
-	rows := map[key][]*row{}
+	byTest := map[key][]*search.Case{}
 	for _, found := range slices.SortedStableFunc(slices.Values(cases), func(a, b *search.Case) int {
 		return cmp.Compare(search.SubjectOf(c, a.Program).Declaration.Index, search.SubjectOf(c, b.Program).Declaration.Index)
 	}) {
@@ -105,13 +105,13 @@ func Write(c *catalog.Catalog, existing Existing, cases []*search.Case) ([]File,
 			return nil, err
 		}
 		k := key{d, search.TopicOf(c, found)}
-		if rows[k] == nil {
+		if byTest[k] == nil {
 			order = append(order, k)
 		}
-		rows[k] = append(rows[k], newRow(d.speller, d.style, found))
+		byTest[k] = append(byTest[k], found)
 	}
 	for _, k := range order {
-		if err := w.addTest(k.draft, k.Topic, rows[k]); err != nil {
+		if err := w.addTest(k.draft, k.Topic, byTest[k]); err != nil {
 			return nil, err
 		}
 	}
@@ -218,10 +218,8 @@ func (w *writer) newDraft(path string, text []byte) *draft {
 	return d
 }
 
-func (w *writer) addTest(d *draft, topic search.Topic, rows []*row) error {
-	slices.SortStableFunc(rows, compareRows)
-	nameRows(rows)
-	test, tables := Test{Name: w.testName(topic.Function + topic.Variant)}, tabulate(rows)
+func (w *writer) addTest(d *draft, topic search.Topic, cases []*search.Case) error {
+	test, tables := Test{Name: w.testName(topic.Function + topic.Variant)}, layOut(d.speller, d.style, cases)
 	var parts []string
 	for i, t := range tables {
 		label := cmp.Or(w.Name(w.Funcs[t.rows[0].Program.Func]), topic.Function)
@@ -284,7 +282,7 @@ func (w *writer) finish(d *draft) error {
 // Code returns a program as statements, for a report.
 func Code(c *catalog.Catalog, program value) string {
 	s := speller{c, newImports(&ast.File{}, c.Package, func(string) bool { return false })}
-	w := newScript(s, style{}, &program, nil)
+	w := newScript(s, style{}, &program, nil, false)
 	text := strings.Join(append(slices.DeleteFunc(w.setup, func(statement string) bool { return statement == w.mustSucceed("") }), w.call), "\n")
 	for i, h := range w.holes {
 		text = strings.ReplaceAll(text, holeMark+strconv.Itoa(i)+holeMark, h.alone)
