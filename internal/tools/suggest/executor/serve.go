@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 )
 
@@ -188,23 +187,25 @@ func stack() (places []string) {
 // comparisons keeps the first few comparisons of numbers that a job makes, at most two for each site. The job's goroutines may
 // add them concurrently.
 type comparisons struct {
-	kept [48]Comparison
-	n    atomic.Int32
+	mu   sync.Mutex
+	kept []Comparison
 }
 
 func (c *comparisons) add(cell uint32, zero any, left, right uint64) {
-	const fewEach = 2
-	n, repeats := int(c.n.Load()), 0
-	if n >= len(c.kept) {
+	const most, fewEach = 48, 2
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.kept) == most {
 		return
 	}
-	for _, earlier := range c.kept[:n] {
+	repeats := 0
+	for _, earlier := range c.kept {
 		if earlier.Cell == cell {
 			repeats++
 		}
 	}
-	if kind := reflect.ValueOf(zero); repeats < fewEach && kind.Kind() != reflect.String && c.n.CompareAndSwap(int32(n), int32(n+1)) {
-		c.kept[n] = Comparison{cell, fromBits(kind, left), fromBits(kind, right)}
+	if kind := reflect.ValueOf(zero); repeats < fewEach && kind.Kind() != reflect.String {
+		c.kept = append(c.kept, Comparison{cell, fromBits(kind, left), fromBits(kind, right)})
 	}
 }
 
@@ -221,4 +222,9 @@ func fromBits(zero reflect.Value, bits uint64) float64 {
 	return math.Float64frombits(bits)
 }
 
-func (c *comparisons) take() []Comparison { return append([]Comparison(nil), c.kept[:c.n.Swap(0)]...) }
+func (c *comparisons) take() (taken []Comparison) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	taken, c.kept = c.kept, nil
+	return taken
+}

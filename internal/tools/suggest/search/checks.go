@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -105,7 +106,8 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 		}
 		return fails || o.Subject >= 0 || o.Path != "" || o.Aspect != executor.Equals && o.Aspect != executor.Instant
 	})
-	c.madeFor, c.awkwardness, c.mutantRefusesToo = target.ID, 0, fails && !c.fails(d)
+	_, notAText := strconv.Unquote(target.Original)
+	c.madeFor, c.awkwardness, c.hasOtherFault = target.ID, 0, fails && !c.fails(d) && notAText != nil
 	c.isRoundabout = !s.isAbout(c.Program, h) && len(c.Program.Items) > 0 && c.Program.Items[0].Kind == executor.Call && s.Types[c.Program.Items[0].Type].IsStruct()
 	// Here the mutant keeps the call from returning, and the input is doubtful. The result for such an input may be an accident,
 	// but that there is no panic is not. So the test only makes the call.

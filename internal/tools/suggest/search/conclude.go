@@ -35,7 +35,7 @@ func (s *searcher) conclude(ctx context.Context, deadline time.Time) (*Result, e
 }
 
 // shrinkAll shrinks the case of each hunt that has one, and returns those that are fit to be shown. It takes the mutants of one
-// function one after another, and skips a mutant that an earlier case already kills.
+// function one after another, and skips a mutant that an earlier case without doubts already kills.
 func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, error) {
 	var functions [][]*hunt
 	indexOf := map[*catalog.Declaration]int{}
@@ -54,7 +54,7 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 		group.Go(func() error {
 			slices.SortStableFunc(hunts, func(a, b *hunt) int { return a.found.doubts - b.found.doubts })
 			for _, h := range hunts {
-				killers, err := s.killers(ctx, h.Target, cases[i])
+				killers, err := s.killers(ctx, h.Target, slices.DeleteFunc(slices.Clone(cases[i]), func(c *Case) bool { return c.doubts > 0 }))
 				if err != nil {
 					return err
 				}

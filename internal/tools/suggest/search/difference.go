@@ -19,12 +19,13 @@ type Case struct {
 	// Typos has the long texts of the program that differ from an example in one byte, each with the offset of that byte.
 	Typos map[string]int
 
-	madeFor     string // a mutant's ID
-	awkwardness int    // of the check that was added to kill that mutant, or zero if none was needed
-	doubts      int    // see doubts.go
-	extras      []extra
-	// mutantRefusesToo says that the call fails both with and without the mutant that the case was made for.
-	mutantRefusesToo bool
+	madeFor     string  // a mutant's ID
+	awkwardness int     // of the check that was added to kill that mutant, or zero if none was needed
+	doubts      int     // see doubts.go
+	extras      []extra // see choose.go
+	// hasOtherFault says that the call fails both with and without the mutant that the case was made for, and that this is not
+	// because the mutant only changes a message.
+	hasOtherFault bool
 	// isRoundabout says that this mutant spoils a plain value on its way into the last call. A test should check that value itself.
 	isRoundabout bool
 }

@@ -3,8 +3,6 @@ package search
 import (
 	"regexp"
 	"slices"
-	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
@@ -21,9 +19,6 @@ const (
 	slight  = 1
 	serious = 2
 )
-
-// longestAtAGlance is the length of the longest text in which a reader sees at once what is wrong.
-const longestAtAGlance = 16
 
 // isWorthReading reports whether a case earns its place by killing some mutants which no other case does.
 func (c *Case) isWorthReading(kills []Target) bool { return linesOf(kills) > c.doubts }
@@ -46,7 +41,7 @@ func (g *generator) doubtsOf(c *Case) int {
 	isRefused := g.isRefused(c)
 	// A malformed text is excused if the point is that it is refused. If the mutant refuses it too, the point is which of the text's
 	// faults is found first, or how the message quotes it.
-	doubts := g.doubtsOfInput(c.Program, isRefused && !c.mutantRefusesToo)
+	doubts := g.doubtsOfInput(c.Program, isRefused && !c.hasOtherFault)
 	if !isRefused {
 		doubts += g.doubtsOfChecks(c, doubts > 0)
 	}
@@ -66,7 +61,7 @@ func (g *generator) doubtsOfInput(program value, isRefused bool) (doubts int) {
 			doubts += g.doubtsOfText(s, isRefused && s.isOfLastCall)
 		case s.Kind == executor.Literal && t.IsTime() && isRemote(s.Text), s.Kind == executor.Call && g.isOddMaker(s):
 			doubts += serious
-		case g.skipsConstructor(s), g.isDerived(s), s.isEmptyReceiver(t), s.call.Form == catalog.Invoke && s.isNilPointer(g.Catalog) && s.of.Key < 0 && s.of.Index != executor.ErrorType:
+		case g.skipsConstructor(s), g.isDerived(s), s.isEmptyReceiver(t), g.isNilForAResult(s):
 			doubts += slight
 		}
 	}
@@ -98,59 +93,13 @@ func (g *generator) doubtsOfLastCall(program value) int {
 	return 0
 }
 
-// doubtsOfText counts the doubts about the text in a slot. A text that is refused may be malformed, but must still be readable.
-func (g *generator) doubtsOfText(s slot, isRefused bool) (doubts int) {
-	const longestBinary, longestText, fewEdits = 4, 48, 3
-	switch {
-	case len(s.Text) > longestBinary && !utf8.ValidString(s.Text):
-		return serious
-	case g.isExample(s) || s.isTakenForGranted() || IsFiller(s.Text) && !g.idioms[s.key()].isKnown() || len(s.Text) > longestText && IsRun(s.Text):
-		return 0
-	case s.Text == "" && !isRefused && s.name != "" && s.call.Declaration != nil && !s.isAskedIfEmpty():
-		return slight
-	case len(s.Text) > longestText: // Nobody could spot where it differs from the text that it was made from.
-		return serious
-	case s.Text != "" && strings.Trim(s.Text, "\r\n") == "", strings.ContainsFunc(s.Text, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsPrint(r) && !unicode.IsSpace(r) }):
-		doubts += slight
-	}
-	if !isRefused {
-		return doubts + max(g.doubtsOfWords(s), g.novelty(s))
-	}
-	// A long text that is wrong in several places does not show for which of them it is refused.
-	if len(s.Text) > longestAtAGlance && g.novelty(s) > 0 {
-		if _, edits := g.nearestExample(s); edits > fewEdits {
-			doubts += slight
-		}
-	}
-	return doubts
+// isNilForAResult reports whether a function that the package has returned, such as a middleware, is given nil to work with.
+func (g *generator) isNilForAResult(s slot) bool {
+	return s.call.Form == catalog.Invoke && s.isNilPointer(g.Catalog) && s.of.Key < 0 && s.of.Index != executor.ErrorType
 }
 
-// isAskedIfEmpty reports whether the function that gets a text, or one that it hands the text on to, has a case for an empty one.
-func (s slot) isAskedIfEmpty() bool {
-	d := s.call.Declaration
-	return d.AsksIfEmpty[s.name] || slices.ContainsFunc(d.Forwards, func(f catalog.Forward) bool {
-		return f.From == s.argument && f.To.AsksIfEmpty[f.To.Names[f.As]]
-	})
-}
-
-// doubtsOfWords counts the doubts about words that neither the code nor the tests know, as are most that come of changing a letter.
-// It is worst if the text is nothing else.
-func (g *generator) doubtsOfWords(s slot) int {
-	for word := range wordsOf(s.Text) {
-		switch {
-		case len(word) == 1 && (word != s.Text || !g.idioms[s.key()].isKnown()) || len(word) > longestAtAGlance/2 && IsRun(word):
-		case len(word) > 1 && (g.vocabulary[word] || g.vocabulary[strings.ToLower(word[:1])+word[1:]]) || IsPlaceholder(word, s.name):
-		case word == s.Text:
-			return serious
-		default:
-			return slight
-		}
-	}
-	return 0
-}
-
-// isDerived reports whether a plain struct comes from a method, although a function makes them. A reader
-// must then work out what it holds. A pointer or an interface is exempt, since chains such as With(a).With(b) are how those are used.
+// isDerived reports whether a plain struct comes from a method, although a function makes them. A reader must then work out what it
+// holds. A pointer or an interface is exempt, since chains such as With(a).With(b) are how those are used.
 func (g *generator) isDerived(s slot) bool {
 	if s.Kind != executor.Call {
 		return false
@@ -169,9 +118,6 @@ func (g *generator) skipsConstructor(s slot) bool {
 func isMadeByFunction(t *catalog.Type) bool {
 	return slices.ContainsFunc(makersOf(t), func(m catalog.Maker) bool { return m.Form == catalog.Function && m.Exported })
 }
-
-// IsRun reports whether a text only repeats one byte, so that nothing matters about it but its length.
-func IsRun(text string) bool { return text == "" || strings.Trim(text, text[:1]) == "" }
 
 // isRemote reports whether a time in RFC 3339 lies outside the years that programs usually deal with.
 func isRemote(instant string) bool { return instant < "1970" || instant >= "2101" }

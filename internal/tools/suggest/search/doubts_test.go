@@ -1,6 +1,7 @@
 package search
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -93,5 +94,18 @@ func TestACallWithoutResultsHasItsEffectsChecked(t *testing.T) {
 	g.addEffects(c, map[string][]executor.Observation{keyOf(reply): {field(-1, ".Code", "200"), field(-1, ".Size", "7")}})
 	if len(c.Checks) != 1 || c.Checks[0].Path != ".Code" {
 		t.Errorf("got the checks %+v, want only that of the field which the call has changed", c.Checks)
+	}
+}
+
+func TestValidJSONIsOrdinaryWhereJSONIsTaken(t *testing.T) {
+	var seeds Seeds
+	for i := range enoughExamples {
+		text := fmt.Sprintf(`{"a":%d}`, i)
+		seeds.Texts = append(seeds.Texts, text)
+		seeds.Calls = append(seeds.Calls, executor.Recorded{Arguments: []value{{Kind: executor.Literal, Type: executor.StringType, Text: text}}})
+	}
+	g := newGenerator(testCatalog(t, versions), seeds, 1, false)
+	if valid, invalid := g.doubtsOfInput(g.callOf("Parse", `["-1"]`), false), g.doubtsOfInput(g.callOf("Parse", `["-1"`), false); valid != 0 || invalid == 0 {
+		t.Errorf("valid JSON raises %d doubts, and invalid JSON %d", valid, invalid)
 	}
 }

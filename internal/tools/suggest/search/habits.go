@@ -87,15 +87,15 @@ func (h habits) isExample(s slot) bool {
 	return s.call != nil && h.exampleSet[example{s.key(), s.Text}]
 }
 
-// novelty counts the places at which a text departs from the idiom of its parameter. Where the tests give too few examples for an
-// idiom, three kinds of text count as ordinary: a constant of the code, such as "-" for standard input; a single character; and
-// JSON for a parameter that takes JSON.
+// novelty counts the places at which a text departs from the idiom of its parameter. JSON has a grammar that says more than any
+// examples, so it is always ordinary for a parameter that takes it. Where the tests give too few examples for an idiom, so are a
+// constant of the code, such as "-" for standard input, and a single character.
 func (h habits) novelty(s slot) int {
-	if s.call == nil || h.isExample(s) {
+	if s.call == nil || h.isExample(s) || (s.takesJSON() || h.forms[s.key()] == jsonForm) && jsonForm.holds(s.Text) {
 		return 0
 	}
 	usual := h.idioms[s.key()]
-	if !usual.isKnown() && (len(s.Text) == 1 || h.isConstant[s.Text] || s.takesJSON() && jsonForm.holds(s.Text)) {
+	if !usual.isKnown() && (len(s.Text) == 1 || h.isConstant[s.Text]) {
 		return 0
 	}
 	return usual.novelty(s.Text)

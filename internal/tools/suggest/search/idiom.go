@@ -25,27 +25,36 @@ const (
 	wordSymbol                          // a run of letters
 	numberSymbol                        // a run of digits
 	longNumberSymbol                    // a run of more digits than a year has
+	spaceSymbol                         // a run of white space
 )
 
 // isAtom reports whether a symbol is a word or a number.
-func (s symbol) isAtom() bool { return s < edgeSymbol }
+func (s symbol) isAtom() bool { return s == wordSymbol || s == numberSymbol || s == longNumberSymbol }
+
+func symbolOf(r rune) symbol {
+	switch {
+	case unicode.IsLetter(r):
+		return wordSymbol
+	case unicode.IsDigit(r):
+		return numberSymbol
+	case unicode.IsSpace(r):
+		return spaceSymbol
+	}
+	return symbol(r)
+}
 
 func symbolsOf(text string) []symbol {
 	symbols := append(make([]symbol, 0, len(text)+2), edgeSymbol)
 	digits := 0 // in the present run
 	for _, r := range text {
-		next, last := symbol(r), &symbols[len(symbols)-1]
-		if digits++; unicode.IsLetter(r) {
-			next, digits = wordSymbol, 0
-		} else if unicode.IsDigit(r) {
-			next = numberSymbol
-		} else {
+		next, last := symbolOf(r), &symbols[len(symbols)-1]
+		if digits++; next != numberSymbol {
 			digits = 0
 		}
 		switch {
 		case digits > len("2006"):
 			*last = longNumberSymbol
-		case !next.isAtom() || next != *last:
+		case next >= 0 || next != *last:
 			symbols = append(symbols, next)
 		}
 	}

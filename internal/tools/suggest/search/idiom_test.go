@@ -11,7 +11,10 @@ func TestNoveltyAgainstManyExamples(t *testing.T) {
 		examples = append(examples, fmt.Sprintf("%d.2.3", i))
 	}
 	versions := idiomOf(examples)
-	for text, want := range map[string]int{"": 0, "10.4.1-rc": 0, "7.1": 0, `{"key":[30,4]}`: 0, "1.2.": 1, "1..2": 2, "1.2+3": 3} {
+	for text, want := range map[string]int{
+		"": 0, "10.4.1-rc": 0, "7.1": 0, `{"key":[30,4]}`: 0, "1.2.": 1, "1..2": 2, "1.2+3": 3,
+		"{\"a\":\r\n[1,\t2]}": 0, "12345.2.3": 2,
+	} {
 		if got := versions.novelty(text); got != want {
 			t.Errorf("%q departs in %d places, want %d", text, got, want)
 		}

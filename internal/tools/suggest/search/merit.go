@@ -19,7 +19,8 @@ func (g *generator) isWorthATest(cases []*Case) bool {
 		hasContrast := slices.ContainsFunc(cases, func(other *Case) bool {
 			return other.doubts == 0 && slices.ContainsFunc(c.Checks, func(o executor.Observation) bool { return !has(other.Observations, o) })
 		})
-		if c.doubts == 0 && (hasContrast || !g.saysLittle(c)) && !g.repeatsATest(c) && (len(cases) > 1 || linesOf(c.Kills) > 1 || g.isPlainToSee(c)) {
+		isObscure := len(cases) == 1 && linesOf(c.Kills) == 1 && !g.isPlainToSee(c)
+		if c.doubts == 0 && (hasContrast || !g.saysLittle(c)) && !g.repeatsATest(c) && !isObscure {
 			return true
 		}
 		kills, doubts = append(kills, c.Kills...), doubts+c.doubts

@@ -19,7 +19,7 @@
 //	idiom        the order in which words, numbers and punctuation occur in a parameter's examples
 //	oddness      a score for how hard a program is to read, which shrinking lowers
 //	awkwardness  a score for how hard a check is to read, or how likely it is to break
-//	doubt        a sign that a maintainer may not want a case; the case must kill more mutants than it has doubts
+//	doubt        a sign that a maintainer may not want a case; the case must kill on more lines than it has doubts
 //	refuse       of a last call: to return an error, or false as its only result
 //	helper       a function of the standard library that makes arguments, such as strings.NewReader
 package search
@@ -172,7 +172,7 @@ const (
 // explore goes through the phases. Each ends at its share of the budget, or once it finds nothing new.
 func (s *searcher) explore(ctx context.Context, began time.Time, budget time.Duration) error {
 	round := 0
-	for phase, end := range [...]time.Duration{ordinaryInput: budget * 11 / 20, anyInput: budget * 17 / 20, unexportedCalls: budget} {
+	for phase, end := range [...]time.Duration{ordinaryInput: budget / 4, anyInput: budget * 7 / 8, unexportedCalls: budget} {
 		deadline := began.Add(end)
 		s.enter(phase, round)
 		// Patience is the number of rounds without news after which a phase ends. It grows with the number of mutants, since they
