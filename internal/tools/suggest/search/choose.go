@@ -62,6 +62,15 @@ func (c *Case) needsExtra(id string) bool {
 	return slices.ContainsFunc(c.extras, func(e extra) bool { return slices.Contains(e.kills, id) })
 }
 
+// checksAnother reports whether a case may already expect something else of the same thing, such as another phrase of its error.
+// A row of a table has only one cell for that.
+func (c *Case) checksAnother(o executor.Observation) bool {
+	clashes := func(check executor.Observation) bool {
+		return check.Subject == o.Subject && check.Path == o.Path && check.Aspect == o.Aspect && !isSame(check.Value, o.Value)
+	}
+	return slices.ContainsFunc(c.Checks, clashes) || slices.ContainsFunc(c.extras, func(e extra) bool { return clashes(e.check) })
+}
+
 // noteDifference adds a mutant to a case's kills if the case notices the difference, or would with one more check. A case that
 // checks a little more is better than a second case that makes much the same call.
 func (s *searcher) noteDifference(c *Case, h *hunt, d *difference) {
@@ -77,7 +86,7 @@ func (s *searcher) noteDifference(c *Case, h *hunt, d *difference) {
 		switch i := slices.IndexFunc(c.extras, func(e extra) bool { return has(d.in, e.check) }); {
 		case i >= 0:
 			c.extras[i].kills = append(c.extras[i].kills, h.ID)
-		case isFit && len(c.Checks)+len(c.extras) < mostChecks && awkwardness(check) <= h.found.awkwardness+leeway:
+		case isFit && !c.checksAnother(check) && len(c.Checks)+len(c.extras) < mostChecks && awkwardness(check) <= h.found.awkwardness+leeway:
 			c.extras = append(c.extras, extra{check, []string{h.ID}})
 		default:
 			return
@@ -194,7 +203,9 @@ func joinAlike(cases []*Case) []*Case {
 	firsts := map[string]*Case{}
 	return slices.DeleteFunc(cases, func(c *Case) bool {
 		first := firsts[keyOf(c.Program)]
-		if first == nil || slices.ContainsFunc(c.Checks, func(check executor.Observation) bool { return !has(first.Observations, check) }) {
+		if first == nil || slices.ContainsFunc(c.Checks, func(check executor.Observation) bool {
+			return !has(first.Observations, check) || first.checksAnother(check)
+		}) {
 			firsts[keyOf(c.Program)] = c
 			return false
 		}

@@ -81,6 +81,11 @@ func TestOneMoreCheckTakesThePlaceOfACase(t *testing.T) {
 	if chosen := s.choose([]*Case{first, second}); len(chosen) != 1 || len(chosen[0].Kills) != 3 || !has(chosen[0].Checks, length) {
 		t.Errorf("chose %+v, want the first case with one more check", chosen)
 	}
+	other := length
+	other.Value.Text = "6"
+	if s.noteDifference(first, &hunt{Target: s.killing("", "", 0, "5").Kills[0], found: second}, &difference{in: []executor.Observation{other}}); len(first.extras) != 1 {
+		t.Errorf("one cell would have to hold both of %+v", first.extras)
+	}
 	// The check is left out again if a case that is needed anyway kills the mutant.
 	second.Kills = append(second.Kills, s.killing("", "", 0, "4").Kills...)
 	if chosen := s.choose([]*Case{first, second}); len(chosen) != 2 || len(chosen[0].Checks)+len(chosen[1].Checks) != 2 {

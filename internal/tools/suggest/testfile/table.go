@@ -40,7 +40,8 @@ func newRow(s speller, style style, c *search.Case, isCoarse bool) *row {
 	}
 	for _, o := range c.Checks {
 		if c, ok := checkOf(o); ok {
-			r.needed = append(r.needed, c)
+			// An error's text may hold several phrases, and this is the one that kills.
+			r.needed, r.wants[c] = append(r.needed, c), o.Value
 		}
 	}
 	return r
