@@ -268,11 +268,14 @@ func (s *subject) search(ctx context.Context) (_ *search.Result, spent time.Dura
 	home, _ := os.UserHomeDir()
 	// A test must not expect these texts. Very short ones are dropped below, since they would match by chance.
 	local := []string{s.pkg.Module.Dir, s.Builder.Project.Go.Env["GOROOT"], os.TempDir() + string(filepath.Separator), host, home}
+	// Whoever asks about so few findings wants an answer to each, and has no long patch to read.
+	const fewFindings = 3
 	began, told := time.Now(), time.Now()
 	searched, err := search.Search(ctx, search.Options{
 		Catalog: s.Catalog, Runner: runner, Targets: runner.targets(), Seeds: seeds, Seed: s.Seed, Budget: s.Budget, Workers: s.Workers,
-		MayUseFiles: s.seal.filter != nil && slices.ContainsFunc([]string{"os", "io/ioutil"}, func(path string) bool { return s.pkg.Imports[path] != nil }),
-		Local:       slices.DeleteFunc(local, func(text string) bool { return len(text) < 4 }),
+		KeepsSlightTests: len(s.Findings) <= fewFindings,
+		MayUseFiles:      s.seal.filter != nil && slices.ContainsFunc([]string{"os", "io/ioutil"}, func(path string) bool { return s.pkg.Imports[path] != nil }),
+		Local:            slices.DeleteFunc(local, func(text string) bool { return len(text) < 4 }),
 		Progress: func(n int) {
 			if time.Since(told) > 10*time.Second {
 				told = time.Now()

@@ -112,7 +112,7 @@ func (s *searcher) choose(cases []*Case) []*Case {
 		before := len(cases)
 		cases = slices.DeleteFunc(cases, func(c *Case) bool {
 			i, test := slices.Index(picked, c), tests[TopicOf(s.Options.Catalog, c)]
-			return i >= 0 && (!s.isWorthATest(test) || isAnAside(chosen[i], test))
+			return i >= 0 && !s.KeepsSlightTests && (!s.isWorthATest(test) || isAnAside(chosen[i], test))
 		})
 		if len(cases) == before {
 			return joinAlike(chosen)

@@ -59,6 +59,9 @@ func TestATestThatSaysLittleIsLeftOut(t *testing.T) {
 			t.Errorf("%s: %d cases were chosen, want %d", name, got, c.want)
 		}
 	}
+	if s.KeepsSlightTests = true; len(s.choose([]*Case{s.killing("0.2.4", "0", 0, "1")})) != 1 {
+		t.Error("a slight test was left out although it was asked for")
+	}
 }
 
 func TestATwinOfAnExistingTestIsLeftOut(t *testing.T) {

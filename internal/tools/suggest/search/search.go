@@ -73,6 +73,8 @@ type Options struct {
 	Workers int
 	// MayUseFiles allows temporary files as arguments.
 	MayUseFiles bool
+	// KeepsSlightTests also keeps the tests that say little; see merit.go.
+	KeepsSlightTests bool
 	// Local lists texts that are specific to this machine, such as its paths, which no test may expect.
 	Local []string
 	// Progress is told how many targets have a difference so far.
