@@ -6,7 +6,6 @@ import (
 	"math/big"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -106,8 +105,7 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 		}
 		return fails || o.Subject >= 0 || o.Path != "" || o.Aspect != executor.Equals && o.Aspect != executor.Instant
 	})
-	_, notAText := strconv.Unquote(target.Original)
-	c.madeFor, c.awkwardness, c.hasOtherFault = target.ID, 0, fails && !c.fails(d) && notAText != nil
+	c.madeFor, c.awkwardness, c.hasOtherFault = target.ID, 0, fails && !c.fails(d) && !target.changesText()
 	c.isRoundabout = !s.isAbout(c.Program, h) && len(c.Program.Items) > 0 && c.Program.Items[0].Kind == executor.Call && s.Types[c.Program.Items[0].Type].IsStruct()
 	// Here the mutant keeps the call from returning, and the input is doubtful. The result for such an input may be an accident,
 	// but that there is no panic is not. So the test only makes the call.
@@ -162,8 +160,10 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 func (s *searcher) checkFor(c *Case, target Target, d *difference) (executor.Observation, bool) {
 	check, errorSubject := leastAwkward(d.in), ErrorSubject(s.Options.Catalog, c.Program)
 	isBesideError := c.Fails(errorSubject) && check.Subject != errorSubject
+	isZero := isBlank(check) && (check.Value.Kind != executor.List || isConstructedArray(s.Types[check.Value.Type]))
+	isPartOfResult := check.Subject < 0 && check.Path != "" && check.Path != ".String()"
 	// Nobody promises what a call leaves beside an error, except perhaps a zero value. A callback's calls are another matter.
-	isHalfMade := isBesideError && check.Aspect != executor.Calls && (!isBlank(check) || check.Value.Kind == executor.List && !isConstructedArray(s.Types[check.Value.Type]) || check.Subject < 0 && check.Path != "" && check.Path != ".String()")
+	isHalfMade := isBesideError && check.Aspect != executor.Calls && (!isZero || isPartOfResult)
 	// A mutant of an initialiser should be checked by a call that succeeds in using the value.
 	isIndirect := isBesideError && target.AtStart
 	// That a part is not nil says nothing of what it should be.

@@ -28,6 +28,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/gomut/gomut/internal/result"
@@ -60,6 +61,12 @@ type Target struct {
 	Near []uint32
 	// AtStart says that initialisers infect it, so that any program may show it.
 	AtStart bool
+}
+
+// changesText reports whether the mutant replaces a quoted literal.
+func (t Target) changesText() bool {
+	_, err := strconv.Unquote(t.Original)
+	return err == nil
 }
 
 // Options describe one search.
