@@ -124,3 +124,16 @@ func TestAShortDurationShrinksToASecond(t *testing.T) {
 		t.Error("a limit of a millisecond would stay, though a slow machine may exceed it")
 	}
 }
+
+func TestAValueThatVariesIsNoArgument(t *testing.T) {
+	s := &searcher{generator: newGenerator(testCatalog(t, "package p\ntype ID int\nfunc NewID(name string) ID { return 0 }\nfunc Age(id ID) int { return 0 }"), Seeds{}, 1, false)}
+	program, id := s.callOf("Age", ""), s.callOf("NewID", "name")
+	program.Items = []value{id}
+	// That the whole program varies does not show which of its calls is the cause.
+	if s.noteUnsteady(&specimen{program: program, varies: true}); !s.isSensible(program) {
+		t.Error("Age(NewID(name)) is refused although NewID has not been seen to vary")
+	}
+	if s.noteUnsteady(&specimen{program: id, varies: true}); s.isSensible(program) {
+		t.Error("Age(NewID(name)) is tried although NewID varies")
+	}
+}
