@@ -32,7 +32,7 @@ func (t *Type) HasConstants() bool { return len(t.Constants()) > 0 }
 // ConstantsFor returns the constant whose value is the decimal literal. If there is none and the type's constants are flags
 // (three or more, of one bit each), it returns the flags that add up to the value. Otherwise it returns none.
 func (t *Type) ConstantsFor(literal string) []*types.Const {
-	constants := slices.Clone(t.constants)
+	constants := t.constants
 	if i := slices.IndexFunc(constants, func(c *types.Const) bool { return c.Val().ExactString() == literal }); i >= 0 {
 		return constants[i : i+1]
 	}
@@ -44,7 +44,7 @@ func (t *Type) ConstantsFor(literal string) []*types.Const {
 	if err != nil || len(constants) < 3 || slices.ContainsFunc(constants, func(c *types.Const) bool { return bits.OnesCount64(valueOf(c)) != 1 }) {
 		return nil
 	}
-	slices.SortFunc(constants, func(a, b *types.Const) int { return bits.Len64(valueOf(a)) - bits.Len64(valueOf(b)) })
+	constants = slices.SortedFunc(slices.Values(constants), func(a, b *types.Const) int { return bits.Len64(valueOf(a)) - bits.Len64(valueOf(b)) })
 	constants = slices.DeleteFunc(constants, func(c *types.Const) bool {
 		isSet := rest&valueOf(c) != 0
 		rest &^= valueOf(c)

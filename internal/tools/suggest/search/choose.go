@@ -102,6 +102,9 @@ func (s *searcher) noteDifference(c *Case, h *hunt, d *difference) {
 // choose picks a small set of cases that covers the kills, and assigns each mutant to one of them. If some of those prove not to be
 // worth their place in their test, it picks again without them.
 func (s *searcher) choose(cases []*Case) []*Case {
+	if s.KeepsSlightTests {
+		return joinAlike(assign(s.cover(cases)))
+	}
 	for cases = slices.Clone(cases); ; {
 		picked := s.cover(cases)
 		chosen, tests := assign(picked), map[Topic][]*Case{}
@@ -112,7 +115,7 @@ func (s *searcher) choose(cases []*Case) []*Case {
 		before := len(cases)
 		cases = slices.DeleteFunc(cases, func(c *Case) bool {
 			i, test := slices.Index(picked, c), tests[TopicOf(s.Options.Catalog, c)]
-			return i >= 0 && !s.KeepsSlightTests && (!s.isWorthATest(test) || isAnAside(chosen[i], test))
+			return i >= 0 && (!s.isWorthATest(test) || isAnAside(chosen[i], test))
 		})
 		if len(cases) == before {
 			return joinAlike(chosen)

@@ -154,7 +154,7 @@ func (s slot) isNilPointer(c *catalog.Catalog) bool {
 }
 
 func (g *generator) oddnessOfLiteral(s slot) int {
-	switch t := g.Types[s.Type]; {
+	switch t, limits := g.Types[s.Type], g.besideLimits(s); {
 	case t.IsTime():
 		return 1 + len(strings.Trim(strings.TrimPrefix(s.Text, simpleDay), "0:TZ"))/4
 	case t.Is(types.IsBoolean):
@@ -168,9 +168,11 @@ func (g *generator) oddnessOfLiteral(s slot) int {
 		return 6 + oddnessOfNumber(s.Text)
 	case t.HasConstants() && len(t.ConstantsFor(s.Text)) == 0:
 		return 8 + oddnessOfNumber(s.Text)
-	case len(g.besideLimits(s)) > 0 && !t.IsDuration():
+	case slices.Contains(limits, s.Text) && !t.IsDuration():
+		return 1
+	case len(limits) > 0 && !t.IsDuration():
 		// The limits show which numbers the code is written for: an HTTP status of 1 is short, and still makes no sense.
-		return map[bool]int{true: 1, false: 3 + oddnessOfNumber(s.Text)}[slices.Contains(g.besideLimits(s), s.Text)]
+		return 3 + oddnessOfNumber(s.Text)
 	case s.Text == "0":
 		return 3 // Zero is an edge case for most parameters, so it should stay only where the mutant needs it.
 	}

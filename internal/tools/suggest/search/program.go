@@ -1,7 +1,6 @@
 package search
 
 import (
-	"encoding/binary"
 	"slices"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
@@ -19,19 +18,7 @@ func clone(v value) value {
 }
 
 // keyOf returns a text that only equal values share.
-func keyOf(v value) string {
-	var key []byte
-	v.Walk(func(node *value) {
-		for _, n := range [...]int{int(node.Kind), node.Type, node.Func, node.Result, len(node.Items), len(node.Fields), len(node.Text)} {
-			key = binary.AppendVarint(key, int64(n))
-		}
-		key = append(key, node.Text...)
-		for _, field := range node.Fields {
-			key = append(append(key, field...), 0)
-		}
-	})
-	return string(key)
-}
+func keyOf(v value) string { return string(v.AppendKey(nil)) }
 
 // A slot is a place in a program that holds a value.
 type slot struct {

@@ -12,8 +12,11 @@ import (
 // there is none.
 func SubjectOf(c *catalog.Catalog, program executor.Value) (subject *catalog.Func) {
 	program.Walk(func(v *value) {
-		if subject == nil && v.Kind == executor.Call && calleeOf(c, v).Declaration != nil {
-			subject = calleeOf(c, v)
+		if subject != nil || v.Kind != executor.Call {
+			return
+		}
+		if callee := calleeOf(c, v); callee.Declaration != nil {
+			subject = callee
 		}
 	})
 	return subject

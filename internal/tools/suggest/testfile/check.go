@@ -74,11 +74,7 @@ func (w *script) statement(c check, want, label string) string {
 	case executor.IsNil:
 		return w.nilStatement(actual, want, label)
 	case executor.Sentinel:
-		is := fmt.Sprintf("%s(%s, %s)", w.member("errors", "Is"), actual, want)
-		if w.assert != "" {
-			return fmt.Sprintf("%sTrue(t, %s, \"got %%v\", %s)", w.assert, is, actual)
-		}
-		return fmt.Sprintf("if !%s {\nt.Errorf(%q, %s, %s)\n}", is, label+" = %v, want %v", actual, want)
+		return w.sentinelStatement(actual, want, label, w.assert, "Errorf")
 	case executor.Phrase:
 		if w.assert != "" {
 			return fmt.Sprintf("%sContains(t, %s.Error(), %s)", w.assert, actual, want)
@@ -112,13 +108,14 @@ func (w *script) statement(c check, want, label string) string {
 	return before + w.comparison(c, actual, want, label)
 }
 
-// mustBe returns the statement that ends the test unless err is the given sentinel.
-func (w *script) mustBe(sentinel, label string) string {
-	is := fmt.Sprintf("%s(err, %s)", w.member("errors", "Is"), sentinel)
-	if w.require != "" {
-		return fmt.Sprintf("%sTrue(t, %s, \"got %%v\", err)", w.require, is)
+// sentinelStatement returns the check that an error is a sentinel. It uses the package of Testify that testify qualifies or, if
+// that is empty, the method of testing.T that is named report.
+func (w *script) sentinelStatement(actual, want, label, testify, report string) string {
+	is := fmt.Sprintf("%s(%s, %s)", w.member("errors", "Is"), actual, want)
+	if testify != "" {
+		return fmt.Sprintf("%sTrue(t, %s, \"got %%v\", %s)", testify, is, actual)
 	}
-	return fmt.Sprintf("if !%s {\nt.Fatalf(%q, err, %s)\n}", is, label+" error = %v, want %v", sentinel)
+	return fmt.Sprintf("if !%s {\nt.%s(%q, %s, %s)\n}", is, report, label+" = %v, want %v", actual, want)
 }
 
 // plainConstant matches an empty text or a short number, which is simpler to write twice than to name. The group leaves out any

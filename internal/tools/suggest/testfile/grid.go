@@ -192,7 +192,7 @@ func (t table) errorStatements(g *grid, label string, hasMore bool) []string {
 			}
 			return t.constant(sentinelCheck(), r)
 		})
-		statements = []string{w.mustBe(want, label)}
+		statements = []string{w.sentinelStatement("err", want, label+" error", w.require, "Fatalf")}
 	case !some.fails && w.require != "":
 		return []string{w.require + "NoError(t, err)"}
 	case !some.fails:
