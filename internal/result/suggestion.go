@@ -10,6 +10,8 @@ type Suggestion struct {
 	File    string   `json:"file"` // the file that it belongs in, relative to the module's root
 	Code    string   `json:"code"` // the function, without the imports that it needs
 	Mutants []string `json:"mutants"`
+	// IsRows says that the test exists, and that Code is new rows for its tables.
+	IsRows bool `json:"rows,omitempty"`
 }
 
 // AttachSuggestions gives each finding the tests that kill any of its mutants.

@@ -95,7 +95,7 @@ func entry(f *result.Finding, lead *result.Mutant, tree *source.Tree) string {
 	}
 	for _, test := range f.Suggested {
 		if len(test.Code) <= maxTest {
-			fmt.Fprintf(&b, "\n  %s\n", strings.Join(mdtext.Block("go", strings.TrimSpace(test.Code)), "\n  "))
+			fmt.Fprintf(&b, "\n  %s\n", strings.Join(mdtext.Block("go", strings.TrimRight(test.Code, "\n")), "\n  "))
 		}
 	}
 	footer := prose(strings.TrimSpace(finding.WhyLow(f)+" "+finding.Home(f, tree, repoPath))) + " " + mdtext.Code("gomut show "+f.ID)

@@ -85,7 +85,7 @@ func (p *Printer) ShowFinding(rep *result.Report, f *result.Finding) error {
 	for _, test := range f.Suggested {
 		p.line()
 		p.line(p.paint(terminal.Bold, "Suggested for "+terminal.Line(test.File)+":"))
-		for _, line := range terminal.Lines(strings.TrimSpace(test.Code)) {
+		for _, line := range terminal.Lines(strings.TrimRight(test.Code, "\n")) {
 			p.line("  ", line)
 		}
 	}

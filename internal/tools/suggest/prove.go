@@ -1,21 +1,15 @@
 package suggest
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/gomut/gomut/internal/gotool/build"
 	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/result"
@@ -26,34 +20,22 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// A proposal is a set of cases written into test files. The files exist only in an overlay, not in the user's tree.
-type proposal struct {
-	files   []testfile.File
-	builder *build.Builder // builds the package with these files
-	binary  string         // the plain, unmutated test binary, set by [subject.build]
-}
+// A step of the proof returns the cases that it rejects.
+type step func(context.Context, *proposal) ([]*search.Case, error)
 
-// prove returns test files that hold the cases which pass four steps: they build, they pass repeatedly, they fail on a mutant's
-// patch, and they pass after the user's own tests. Each step returns the cases that it rejects. Dropping a case changes the
-// files, so the steps then begin again.
+// prove returns test files that hold the cases which pass five steps: they build, they pass repeatedly, they fail with each of
+// their mutants, they fail on one mutant's patch too, and they pass after the user's own tests. A rejected row gets another chance
+// in a new test, and any other rejected case is dropped. That changes the files, so the steps then begin again.
 func (s *subject) prove(ctx context.Context, cases []*search.Case) ([]testfile.File, error) {
 	cases = slices.Clone(cases)
 	if len(cases) > 0 {
 		s.Say(fmt.Sprintf("%s: proving %s", s.pkg.Path, humanize.Count(len(cases), "case")))
 	}
-	// The patches are tried only once, since that takes a build for each case.
-	patchesTried := false
-	tryPatches := func(ctx context.Context, p *proposal) ([]*search.Case, error) {
-		if patchesTried {
-			return nil, nil
-		}
-		patchesTried = true
-		return s.failOnPatches(ctx, p)
-	}
+	steps := []step{s.build, s.passOften, oncePerCase(s.failOnSchemata), oncePerCase(s.failOnPatches), s.passInSuite}
 	for len(cases) > 0 {
 		p, err := s.propose(cases)
 		var rejected []*search.Case
-		for _, try := range []func(context.Context, *proposal) ([]*search.Case, error){s.build, s.passOften, tryPatches, s.passInSuite} {
+		for _, try := range steps {
 			if err == nil && len(rejected) == 0 {
 				rejected, err = try(ctx, p)
 			}
@@ -65,71 +47,29 @@ func (s *subject) prove(ctx context.Context, cases []*search.Case) ([]testfile.F
 			return p.files, nil
 		}
 		cases = slices.DeleteFunc(cases, func(c *search.Case) bool { return slices.Contains(rejected, c) })
+		for _, c := range rejected {
+			if c.Row != nil {
+				alone := *c
+				alone.Row, cases = nil, append(cases, &alone)
+			}
+		}
 	}
 	return nil, nil
 }
 
-// propose writes the cases into copies of the package's test files.
-func (s *subject) propose(cases []*search.Case) (*proposal, error) {
-	existing := testfile.Existing{Texts: s.tests, Others: map[string][]byte{}}
-	entries, err := os.ReadDir(s.pkg.Dir)
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		if path := filepath.Join(s.pkg.Dir, entry.Name()); strings.HasSuffix(path, "_test.go") && s.tests[path] == nil {
-			existing.Others[path], _ = os.ReadFile(path) // Even a file that cannot be read must not be replaced.
+// oncePerCase makes a step of a costly trial, which then sees only the cases that it has not seen before.
+func oncePerCase(try func(context.Context, *proposal, []*search.Case) ([]*search.Case, error)) step {
+	seen := map[*search.Case]bool{}
+	return func(ctx context.Context, p *proposal) ([]*search.Case, error) {
+		cases := slices.DeleteFunc(p.all(), func(c *search.Case) bool { return seen[c] })
+		if len(cases) == 0 {
+			return nil, nil
 		}
-	}
-	files, err := testfile.Write(s.Catalog, existing, cases)
-	texts := map[string][]byte{}
-	for _, file := range files {
-		texts[file.Path] = file.After
-	}
-	return &proposal{files: files, builder: s.Builder.With(texts)}, err
-}
-
-// where returns the cases for which something holds.
-func (p *proposal) where(holds func(testfile.File, testfile.Test, testfile.Case) bool) (cases []*search.Case) {
-	for _, file := range p.files {
-		for _, test := range file.Tests {
-			for _, c := range test.Cases {
-				if holds(file, test, c) {
-					cases = append(cases, c.Case)
-				}
-			}
+		for _, c := range cases {
+			seen[c] = true
 		}
+		return try(ctx, p, cases)
 	}
-	return cases
-}
-
-func (p *proposal) all() []*search.Case {
-	return p.where(func(testfile.File, testfile.Test, testfile.Case) bool { return true })
-}
-
-func (p *proposal) testNames() (names []string) {
-	for _, file := range p.files {
-		for _, test := range file.Tests {
-			names = append(names, test.Name)
-		}
-	}
-	return names
-}
-
-// position matches a file and line, as the compiler, go vet and package testing print them.
-var position = regexp.MustCompile(`([^\s/\\:]+_test\.go):(\d+)`)
-
-// blamedBy returns the cases of the tests at whose lines some output points.
-func (p *proposal) blamedBy(output string) []*search.Case {
-	positions := position.FindAllStringSubmatch(output, -1)
-	return p.where(func(file testfile.File, test testfile.Test, _ testfile.Case) bool {
-		before, _, _ := bytes.Cut(file.After, []byte("func "+test.Name+"("))
-		first := bytes.Count(before, []byte("\n")) + 1
-		return slices.ContainsFunc(positions, func(at []string) bool {
-			line, _ := strconv.Atoi(at[2])
-			return at[1] == filepath.Base(file.Path) && first <= line && line < first+strings.Count(test.Code, "\n")
-		})
-	})
 }
 
 // build returns the cases that the compiler or go vet objects to. What vet says of the user's own code is no concern here.
@@ -137,7 +77,7 @@ func (s *subject) build(ctx context.Context, p *proposal) (rejected []*search.Ca
 	if p.binary, err = p.builder.Plain(ctx, s.suite); fault.Code(err) == result.CodeBuildFails {
 		s.debug(p, err.Error())
 		if rejected = p.blamedBy(err.Error()); len(rejected) == 0 {
-			rejected = p.all()
+			rejected = p.suspects()
 		}
 		return rejected, nil
 	} else if err != nil {
@@ -167,12 +107,7 @@ func (s *subject) debug(p *proposal, output string) {
 	}
 }
 
-// fullName returns a subtest's name as package testing has it.
-func fullName(test testfile.Test, c testfile.Case) string {
-	return test.Name + "/" + strings.ReplaceAll(c.Name, " ", "_")
-}
-
-// run runs a plain test binary. If the binary does not pass, output is all that it printed.
+// run runs a test binary. If the binary does not pass, output is all that it printed.
 func (s *subject) run(ctx context.Context, r trial.Request) (outcome *trial.Outcome, output string, err error) {
 	r.Suite, r.Limits.Memory = s.suite, 4*memoryLimit
 	err = s.workers.with(ctx, func(w *trial.Worker) error {
@@ -184,13 +119,6 @@ func (s *subject) run(ctx context.Context, r trial.Request) (outcome *trial.Outc
 		return err
 	})
 	return outcome, output, err
-}
-
-// failedIn returns the cases that some output reports as failed.
-func (p *proposal) failedIn(output string) []*search.Case {
-	return p.where(func(_ testfile.File, test testfile.Test, c testfile.Case) bool {
-		return strings.Contains(output, "--- FAIL: "+fullName(test, c)+" (")
-	})
 }
 
 // passOften returns the cases that do not pass 20 times in a row.
@@ -206,31 +134,83 @@ func (s *subject) passOften(ctx context.Context, p *proposal) ([]*search.Case, e
 			return rejected, nil
 		}
 	}
-	return p.all(), nil
+	return p.suspects(), nil
 }
 
-// failOnPatches rebuilds the first mutant that each case is said to kill, and returns the cases that do not fail on it.
-func (s *subject) failOnPatches(ctx context.Context, p *proposal) ([]*search.Case, error) {
-	names := map[*search.Case]string{}
-	cases := p.where(func(_ testfile.File, test testfile.Test, c testfile.Case) bool {
-		names[c.Case] = fullName(test, c)
-		return true
+// failOnSchemata runs each case with each mutant that it is said to kill. The search has only seen the mutant change what the case
+// expects, which does not show that the test as it is written notices. A case loses the mutants that it lets pass. It is rejected
+// if it is a row, which may do better in a test of its own, or if none is left.
+func (s *subject) failOnSchemata(ctx context.Context, p *proposal, cases []*search.Case) ([]*search.Case, error) {
+	binary, err := s.buildSchemata(ctx, p.builder)
+	if fault.Code(err) == result.CodeBuildFails {
+		// The user's tests build only without schemata. A new test makes the checks that the search has tried, and so may stay.
+		return slices.DeleteFunc(cases, func(c *search.Case) bool { return c.Row == nil }), nil
+	} else if err != nil {
+		return nil, err
+	}
+	names := p.names()
+	return s.rejectWhere(ctx, cases, func(ctx context.Context, c *search.Case) (bool, error) {
+		request := requestFor(binary, names[c])
+		request.Harness = true
+		// A test that fails in this binary without any mutant would seem to kill them all.
+		if outcome, output, err := s.run(ctx, request); err != nil || !outcome.Passed() {
+			s.debug(p, output)
+			return true, err
+		}
+		var killed []search.Target
+		for _, kill := range c.Kills {
+			request.Mutant = kill.ID
+			outcome, _, err := s.run(ctx, request)
+			if err != nil {
+				return false, err
+			}
+			if outcome.Passed() {
+				s.debug(p, fmt.Sprintf("%s passes with %s:\n%s", names[c], kill.ID, testfile.Code(s.Catalog, c.Program)))
+			} else {
+				killed = append(killed, kill)
+			}
+		}
+		if c.Row == nil {
+			c.Kills = killed
+		}
+		return len(killed) < max(len(c.Kills), 1), nil
 	})
-	fails := make([]bool, len(cases))
+}
+
+// failOnPatches rebuilds the first mutant that each case kills, and returns the cases that do not fail on it.
+func (s *subject) failOnPatches(ctx context.Context, p *proposal, cases []*search.Case) ([]*search.Case, error) {
+	names := p.names()
+	return s.rejectWhere(ctx, cases, func(ctx context.Context, c *search.Case) (bool, error) {
+		fails, err := s.failsOnPatch(ctx, p, names[c], c.Kills[0].Mutant)
+		if !fails && err == nil {
+			s.debug(p, fmt.Sprintf("%s passes on the patch of %s:\n%s", names[c], c.Kills[0].ID, testfile.Code(s.Catalog, c.Program)))
+		}
+		return !fails, err
+	})
+}
+
+// rejectWhere tries several cases at a time, and returns those that are to be rejected.
+func (s *subject) rejectWhere(ctx context.Context, cases []*search.Case, isRejected func(context.Context, *search.Case) (bool, error)) ([]*search.Case, error) {
+	rejected := make([]*search.Case, len(cases))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(s.Workers)
 	for i, c := range cases {
-		group.Go(func() (err error) {
-			fails[i], err = s.failsOnPatch(ctx, p, names[c], c.Kills[0].Mutant)
+		group.Go(func() error {
+			is, err := isRejected(ctx, c)
+			if is {
+				rejected[i] = c
+			}
 			return err
 		})
 	}
 	err := group.Wait()
-	rejected := slices.DeleteFunc(slices.Clone(cases), func(c *search.Case) bool { return fails[slices.Index(cases, c)] })
-	for _, c := range rejected {
-		s.debug(p, fmt.Sprintf("%s passes on the patch of %s:\n%s", names[c], c.Kills[0].ID, testfile.Code(s.Catalog, c.Program)))
-	}
-	return rejected, err
+	return slices.DeleteFunc(rejected, func(c *search.Case) bool { return c == nil }), err
+}
+
+// requestFor returns the request to run one test or subtest, with limits that a mutant may exceed.
+func requestFor(binary, name string) trial.Request {
+	args := []string{"-test.run=" + gocmd.Exactly([]string{name})}
+	return trial.Request{Binary: binary, Args: args, Limits: trial.Limits{Clock: time.Minute, Computing: 3 * time.Second}}
 }
 
 // failsOnPatch reports whether the named subtest fails on a mutant's patch. It reports false if the patch does not build.
@@ -246,13 +226,12 @@ func (s *subject) failsOnPatch(ctx context.Context, p *proposal, name string, m 
 		return false, err
 	}
 	defer remove()
-	args := []string{"-test.run=" + gocmd.Exactly([]string{name})}
-	outcome, _, err := s.run(ctx, trial.Request{Binary: binary, Args: args, Limits: trial.Limits{Clock: time.Minute, Computing: 3 * time.Second}})
+	outcome, _, err := s.run(ctx, requestFor(binary, name))
 	return err == nil && !outcome.Passed(), err
 }
 
 // passInSuite runs the whole suite, and returns the cases that fail after the user's own tests. If the new tests make one of the
-// user's tests fail, it returns all cases, since it cannot tell which is to blame.
+// user's tests fail, it returns all suspects, since it cannot tell which is to blame.
 func (s *subject) passInSuite(ctx context.Context, p *proposal) ([]*search.Case, error) {
 	request := trial.Request{Binary: p.binary, Limits: trial.Limits{Clock: s.Builder.Project.Go.Flags.Timeout}}
 	with, output, err := s.run(ctx, request)
@@ -278,7 +257,7 @@ func (s *subject) passInSuite(ctx context.Context, p *proposal) ([]*search.Case,
 		return slices.Contains(again.Failed, test) && !slices.Contains(without.Failed, test)
 	}
 	if slices.ContainsFunc(with.Failed, isBroken) || len(with.Failed) == 0 && !again.Passed() && without.Passed() {
-		return p.all(), nil
+		return p.suspects(), nil
 	}
 	return nil, nil
 }

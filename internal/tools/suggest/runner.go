@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gomut/gomut/internal/gotool/build"
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/gotool/wrapflag"
 	"github.com/gomut/gomut/internal/result"
@@ -50,20 +51,11 @@ func (s *subject) newRunner(ctx context.Context, dataFiles map[string]string) (*
 	for file := range s.tests {
 		files[file] = nil // This leaves the user's test file out of the build.
 	}
-	operators := []string{"default"}
-	for _, m := range s.targets {
-		operators = append(operators, m.Operator)
-	}
-	slices.Sort(operators[1:])
-	instruction := wrapflag.Instruction{Operators: strings.Join(slices.Compact(operators), ",")}
-	binaries, err := s.Builder.With(files).Schemata(ctx, []*project.Suite{s.suite}, map[string]wrapflag.Instruction{s.pkg.Path: instruction})
+	binary, err := s.buildSchemata(ctx, s.Builder.With(files))
 	if err != nil {
 		return nil, err
 	}
-	r := &runner{subject: s, binary: binaries[s.suite], dataFiles: slices.Collect(maps.Values(dataFiles)), cells: map[string]uint32{}, atStart: map[uint32]bool{}}
-	if r.binary == "" {
-		return nil, project.DoesNotBuild(errors.New("it builds only without schemata"))
-	}
+	r := &runner{subject: s, binary: binary, dataFiles: slices.Collect(maps.Values(dataFiles)), cells: map[string]uint32{}, atStart: map[uint32]bool{}}
 	return r, s.workers.with(ctx, func(w *trial.Worker) error {
 		_, outcome, err := r.process(ctx, w, "", executor.Batch{Marks: true})
 		if err == nil && !outcome.Passed() {
@@ -78,6 +70,21 @@ func (s *subject) newRunner(ctx context.Context, dataFiles map[string]string) (*
 		}
 		return err
 	})
+}
+
+// buildSchemata returns a test binary that holds the subject's mutants.
+func (s *subject) buildSchemata(ctx context.Context, builder *build.Builder) (string, error) {
+	operators := []string{"default"}
+	for _, m := range s.targets {
+		operators = append(operators, m.Operator)
+	}
+	slices.Sort(operators[1:])
+	instruction := wrapflag.Instruction{Operators: strings.Join(slices.Compact(operators), ",")}
+	binaries, err := builder.Schemata(ctx, []*project.Suite{s.suite}, map[string]wrapflag.Instruction{s.pkg.Path: instruction})
+	if err == nil && binaries[s.suite] == "" {
+		err = project.DoesNotBuild(errors.New("it builds only without schemata"))
+	}
+	return binaries[s.suite], err
 }
 
 // readStart fills in cells, atStart and usual from the run with no job.

@@ -5,6 +5,7 @@
 //	catalog   lists what a test can call
 //	record    runs the package's own tests, and keeps the arguments that they pass
 //	search    varies those, in a binary with schemata, until a mutant and the original differ
+//	tables    fits cases into the tables that the tests already have
 //	testfile  writes the cases as tests
 //	prove     keeps the cases that pass in a plain build, and fail on their mutant's patch
 package suggest
@@ -28,6 +29,7 @@ import (
 	"github.com/gomut/gomut/internal/sys/humanize"
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/search"
+	"github.com/gomut/gomut/internal/tools/suggest/tables"
 	"github.com/gomut/gomut/internal/tools/suggest/testfile"
 	"github.com/gomut/gomut/internal/trial"
 	"github.com/gomut/gomut/internal/trial/sandbox"
@@ -149,7 +151,7 @@ func (o Options) targets(found *Found) (targets []*result.Mutant) {
 		names := suite.TestNames()
 		for _, test := range earlier {
 			for _, id := range test.Mutants {
-				hasTest[id] = slices.Contains(names, test.Test)
+				hasTest[id] = slices.Contains(names, test.Test) && (!test.IsRows || o.hasRows(suite, test))
 			}
 		}
 	}
@@ -164,6 +166,12 @@ func (o Options) targets(found *Found) (targets []*result.Mutant) {
 		}
 	}
 	return targets
+}
+
+// hasRows reports whether the rows of a suggestion have been added to their file.
+func (o Options) hasRows(suite *project.Suite, test result.Suggestion) bool {
+	text, _ := o.Builder.Project.Source(filepath.Join(suite.Module.Dir, filepath.FromSlash(test.File))) // A file that is gone has no rows.
+	return !slices.ContainsFunc(strings.Split(test.Code, "\n"), func(line string) bool { return !strings.Contains(string(text), strings.TrimSpace(line)) })
 }
 
 // Merge returns the tests that were found, together with the earlier suggestions that still stand. An earlier suggestion is
@@ -272,7 +280,7 @@ func (s *subject) search(ctx context.Context) (_ *search.Result, spent time.Dura
 	const fewFindings = 3
 	began, told := time.Now(), time.Now()
 	searched, err := search.Search(ctx, search.Options{
-		Catalog: s.Catalog, Runner: runner, Targets: runner.targets(), Seeds: seeds, Seed: s.Seed, Budget: s.Budget, Workers: s.Workers,
+		Catalog: s.Catalog, Runner: runner, Targets: runner.targets(), Seeds: seeds, Tables: tables.Find(s.Catalog, s.tests), Seed: s.Seed, Budget: s.Budget, Workers: s.Workers,
 		KeepsSlightTests: len(s.Findings) <= fewFindings,
 		MayUseFiles:      s.seal.filter != nil && slices.ContainsFunc([]string{"os", "io/ioutil"}, func(path string) bool { return s.pkg.Imports[path] != nil }),
 		Local:            slices.DeleteFunc(local, func(text string) bool { return len(text) < 4 }),
@@ -291,7 +299,7 @@ func (s *subject) report(found *Found, files []testfile.File, bugs []search.Bug)
 	for _, file := range files {
 		found.Files = append(found.Files, File{s.pkg.Module.Path, s.pkg.Rel(file.Path), file})
 		for _, test := range file.Tests {
-			suggestion := result.Suggestion{Test: test.Name, Module: s.pkg.Module.Path, Package: s.pkg.Path, File: s.pkg.Rel(file.Path), Code: test.Code}
+			suggestion := result.Suggestion{Test: test.Name, Module: s.pkg.Module.Path, Package: s.pkg.Path, File: s.pkg.Rel(file.Path), Code: test.Code, IsRows: test.IsRows}
 			for _, c := range test.Cases {
 				for _, kill := range c.Kills {
 					suggestion.Mutants = append(suggestion.Mutants, kill.ID)

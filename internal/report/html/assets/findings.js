@@ -67,8 +67,8 @@ function findingItem(finding) {
     evidence(finding, members, cases.slice(FIRST_CASES)));
 }
 
-function suggestedTest(finding, { test, file, code }) {
-  return foldable(`${finding.id}-${test}`, `Suggested test: ${test}`, () => h("div", null,
+function suggestedTest(finding, { test, file, code, rows }) {
+  return foldable(`${finding.id}-${test}`, `Suggested ${rows ? "rows for" : "test:"} ${test}`, () => h("div", null,
     h("p", { class: "quiet" }, "For ", h("code", null, file), ". It expects what the code does today, so check the values."),
     h("pre", { class: "diff" }, code)));
 }

@@ -182,6 +182,15 @@ func (v *Value) Walk(visit func(*Value)) {
 	}
 }
 
+// Clone returns a copy that shares nothing with the original.
+func Clone(v Value) Value {
+	v.Items, v.Fields = append([]Value(nil), v.Items...), append([]string(nil), v.Fields...)
+	for i := range v.Items {
+		v.Items[i] = Clone(v.Items[i])
+	}
+	return v
+}
+
 // Switches returns the names of the boolean variables that a program flips.
 func (v *Value) Switches() []string {
 	if v.Kind != Call {

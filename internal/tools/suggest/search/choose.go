@@ -8,6 +8,7 @@ import (
 
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
+	"github.com/gomut/gomut/internal/tools/suggest/tables"
 )
 
 // This file picks, from the shrunk cases, the few that become tests.
@@ -96,7 +97,7 @@ func (s *searcher) noteDifference(c *Case, h *hunt, d *difference) {
 	if c.madeFor == h.ID {
 		at = 0
 	}
-	c.Kills = slices.Insert(c.Kills, at, h.Target)
+	c.Kills, c.differences[h.ID] = slices.Insert(c.Kills, at, h.Target), d
 }
 
 // choose picks a small set of cases that covers the kills, and assigns each mutant to one of them. If some of those prove not to be
@@ -115,7 +116,7 @@ func (s *searcher) choose(cases []*Case) []*Case {
 		before := len(cases)
 		cases = slices.DeleteFunc(cases, func(c *Case) bool {
 			i, test := slices.Index(picked, c), tests[TopicOf(s.Options.Catalog, c)]
-			return i >= 0 && (!s.isWorthATest(test) || isAnAside(chosen[i], test))
+			return i >= 0 && c.Row == nil && (!s.isWorthATest(test) || isAnAside(chosen[i], test))
 		})
 		if len(cases) == before {
 			return joinAlike(chosen)
@@ -124,7 +125,8 @@ func (s *searcher) choose(cases []*Case) []*Case {
 }
 
 // cover picks cases greedily, until no other is worth reading for the mutants that are left. A case that raises doubts, checks no
-// value, or needs more than the exported API, is picked only for mutants that no better case kills.
+// value, or needs more than the exported API, is picked only for mutants that no better case kills. Among equals, a row
+// of an existing table comes first.
 func (s *searcher) cover(cases []*Case) (chosen []*Case) {
 	killers, hasTest := map[string]int{}, map[Topic]bool{} // Killers counts the chosen cases that kill each mutant.
 	killedBy := func(c *Case, others int) []Target {
@@ -141,9 +143,12 @@ func (s *searcher) cover(cases []*Case) (chosen []*Case) {
 		}
 		// Each bonus is greater than any worth that kills alone can give, so these qualities decide first.
 		if IsExported(s.Options.Catalog, c.Program) {
-			worth += float64(len(s.hunts))
+			worth += 2 * float64(len(s.hunts))
 		}
 		if c.doubts == 0 && !c.OnlyReturns() {
+			worth += 2 * float64(len(s.hunts))
+		}
+		if c.Row != nil {
 			worth += float64(len(s.hunts))
 		}
 		return worth
@@ -203,13 +208,21 @@ func assign(chosen []*Case) (assigned []*Case) {
 
 // joinAlike makes one case of those that run the same program, and differ only in what they check.
 func joinAlike(cases []*Case) []*Case {
-	firsts := map[string]*Case{}
+	type place struct {
+		program string
+		table   *tables.Table
+	}
+	firsts := map[place]*Case{}
 	return slices.DeleteFunc(cases, func(c *Case) bool {
-		first := firsts[keyOf(c.Program)]
+		at := place{program: keyOf(c.Program)}
+		if c.Row != nil {
+			at.table = c.Row.Table
+		}
+		first := firsts[at]
 		if first == nil || slices.ContainsFunc(c.Checks, func(check executor.Observation) bool {
 			return !has(first.Observations, check) || first.checksAnother(check)
 		}) {
-			firsts[keyOf(c.Program)] = c
+			firsts[at] = c
 			return false
 		}
 		first.Checks = slices.Concat(slices.DeleteFunc(slices.Clone(c.Checks), func(check executor.Observation) bool { return has(first.Checks, check) }), first.Checks)

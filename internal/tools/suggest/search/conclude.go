@@ -21,7 +21,11 @@ func (s *searcher) conclude(ctx context.Context, deadline time.Time) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	found := &Result{Cases: s.choose(cases), Left: map[string]Obstacle{}}
+	rows, err := s.asRows(ctx, cases)
+	if err != nil {
+		return nil, err
+	}
+	found := &Result{Cases: s.choose(append(rows, cases...)), Left: map[string]Obstacle{}}
 	for _, h := range s.hunts {
 		found.Left[h.ID] = h.finalObstacle() // The loop below removes the mutants that are killed.
 	}

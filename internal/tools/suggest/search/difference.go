@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
+	"github.com/gomut/gomut/internal/tools/suggest/tables"
 )
 
 // A Case is a program that passes, with what a test checks of it.
@@ -18,11 +19,14 @@ type Case struct {
 	Kills []Target
 	// Typos has the long texts of the program that differ from an example in one byte, each with the offset of that byte.
 	Typos map[string]int
+	// Row, unless it is nil, puts the case into a table that the tests already have. The table's test then makes the checks.
+	Row *tables.Row
 
-	madeFor     string  // a mutant's ID
-	awkwardness int     // of the check that was added to kill that mutant, or zero if none was needed
-	doubts      int     // see doubts.go
-	extras      []extra // see choose.go
+	differences map[string]*difference // by the ID of each mutant that it kills
+	madeFor     string                 // a mutant's ID
+	awkwardness int                    // of the check that was added to kill that mutant, or zero if none was needed
+	doubts      int                    // see doubts.go
+	extras      []extra                // see choose.go
 	// hasOtherFault says that the call fails both with and without the mutant that the case was made for, and that this is not
 	// because the mutant only changes a message.
 	hasOtherFault bool
@@ -113,7 +117,7 @@ func (s *searcher) observe(ctx context.Context, programs []value, processes, run
 			return a.Aspect == executor.Sentinel && b.Aspect == executor.Sentinel && a.Subject == b.Subject && a.Path == b.Path
 		})
 		if s.isCheckable(programs[i], steady) {
-			cases[i] = &Case{Program: programs[i], Observations: withoutLesserPhrases(steady)}
+			cases[i] = &Case{Program: programs[i], Observations: withoutLesserPhrases(steady), differences: map[string]*difference{}}
 		}
 	}
 	return cases, strays, nil

@@ -1,21 +1,11 @@
 package search
 
 import (
-	"slices"
-
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
 
 type value = executor.Value
-
-func clone(v value) value {
-	v.Items, v.Fields = slices.Clone(v.Items), slices.Clone(v.Fields)
-	for i := range v.Items {
-		v.Items[i] = clone(v.Items[i])
-	}
-	return v
-}
 
 // keyOf returns a text that only equal values share.
 func keyOf(v value) string { return string(v.AppendKey(nil)) }

@@ -34,6 +34,7 @@ import (
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
+	"github.com/gomut/gomut/internal/tools/suggest/tables"
 )
 
 // A Runner carries out batches. It must be safe for concurrent use.
@@ -75,6 +76,7 @@ type Options struct {
 	Runner  Runner
 	Targets []Target // the most important first
 	Seeds   Seeds
+	Tables  []*tables.Table // those that the tests have
 	Seed    uint64
 	Budget  time.Duration
 	Workers int

@@ -27,10 +27,10 @@ func (g *generator) simpler(program value, known map[string][]executor.Observati
 	consider := func(v value) {
 		v.Fields = switches
 		if oddness, key := g.oddness(v), keyOf(v); oddness < limit && !seen[key] && (g.isSensible(v) || !isSensible) && (!mustBeExported || IsExported(g.Catalog, v)) {
-			seen[key], candidates = true, append(candidates, candidate{clone(v), oddness})
+			seen[key], candidates = true, append(candidates, candidate{executor.Clone(v), oddness})
 		}
 	}
-	program = clone(program)
+	program = executor.Clone(program)
 	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
 		original := *s.value
 		for _, replacement := range append(g.replacements(s), g.remade(s, known[keyOf(original)])...) {
@@ -43,7 +43,7 @@ func (g *generator) simpler(program value, known map[string][]executor.Observati
 			consider(original)
 		}
 		if last := len(s.Items) - 1; s.Kind == executor.Prepared && g.mayEndWith(g.Funcs[s.Items[last].Func]) {
-			step, shorter := clone(s.Items[last]), withoutOneItem(original)
+			step, shorter := executor.Clone(s.Items[last]), withoutOneItem(original)
 			step.Items[0] = shorter[len(shorter)-1]
 			consider(step)
 		}
@@ -86,7 +86,7 @@ func (g *generator) replacements(s slot) (values []value) {
 	values = append(values, g.likeAnExample(s)...)
 	// An assignment to a field can move into the literal: x := &T{}; x.F = v becomes &T{F: v}.
 	if s.Kind == executor.Prepared && s.Items[0].Kind == executor.Pointer && g.Funcs[s.Items[1].Func].Form == catalog.Assign {
-		folded := clone(withoutOneItem(*s.value)[0])
+		folded := executor.Clone(withoutOneItem(*s.value)[0])
 		pointer := &folded
 		if folded.Kind == executor.Prepared {
 			pointer = &folded.Items[0]
@@ -198,7 +198,7 @@ func (g *generator) likeAnExample(s slot) (values []value) {
 // text become a placeholder, or all times move by the same amount.
 func (g *generator) changedTogether(program value) (programs []value) {
 	rewritten := func(rewrite func(v *value)) value {
-		changed := clone(program)
+		changed := executor.Clone(program)
 		for _, s := range slotsOf(g.Catalog, &changed, slot{}) {
 			if s.Kind == executor.Literal {
 				rewrite(s.value)

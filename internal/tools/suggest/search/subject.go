@@ -26,10 +26,15 @@ func SubjectOf(c *catalog.Catalog, program executor.Value) (subject *catalog.Fun
 type Topic struct {
 	// Function is the subject's name, and Variant the end of the test's name, such as "WithoutStrict" if its cases set that variable.
 	Function, Variant string
+	// Test names the test if it exists already. Its cases may then have any subjects.
+	Test string
 }
 
 // TopicOf returns the topic of a case.
 func TopicOf(c *catalog.Catalog, of *Case) Topic {
+	if of.Row != nil {
+		return Topic{Test: of.Row.Test}
+	}
 	topic := Topic{Function: c.Name(SubjectOf(c, of.Program))}
 	if of.OnlyReturns() {
 		topic.Variant = "DoesNotPanic"

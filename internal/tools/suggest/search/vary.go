@@ -15,7 +15,7 @@ import (
 
 // vary returns a program much like another.
 func (g *generator) vary(program value) value {
-	program = clone(program)
+	program = executor.Clone(program)
 	switches := program.Fields
 	program.Fields = nil
 	if len(g.Switches) > 0 && g.oneIn(10) {
@@ -63,7 +63,7 @@ func (g *generator) vary(program value) value {
 // nudge makes the kind of change by which a person gets the next row of a table from the last: one argument becomes
 // another example, or one word or number in it becomes another. Unlike vary, it seldom spoils the form of a text.
 func (g *generator) nudge(program value) value {
-	program = clone(program)
+	program = executor.Clone(program)
 	s, ok := pickWhere(g, slotsOf(g.Catalog, &program, slot{}), func(s slot) bool { return s.Kind == executor.Literal })
 	if !ok {
 		return g.vary(program)
@@ -103,7 +103,7 @@ func (g *generator) varySlot(s slot, all []slot) {
 	switch g.IntN(4) {
 	case 0: // Two arguments that are equal, or nearly so, find what random ones never would.
 		if other, ok := pickWhere(g, all, func(other slot) bool { return other.value != s.value && g.fits(*other.value, s) }); ok {
-			*s.value = clone(*other.value)
+			*s.value = executor.Clone((*other.value))
 			if s.Kind == executor.Literal && g.oneIn(2) {
 				g.varyLiteral(s.value)
 			}
@@ -131,7 +131,7 @@ func (g *generator) varyItems(s slot, depth int) bool {
 	case isLiteral && isSlice && t.Elem >= 0 && !t.IsText():
 		item := within(t.Elem)
 		if len(s.Items) > 0 && g.oneIn(3) {
-			item = clone(pick(g, s.Items))
+			item = executor.Clone(pick(g, s.Items))
 		}
 		s.Kind, s.Items = executor.List, slices.Insert(s.Items, g.IntN(len(s.Items)+1), item)
 	case s.Kind == executor.Map && t.Key >= 0 && t.Elem >= 0 && g.Types[t.Key].Is(types.IsOrdered):
@@ -211,7 +211,7 @@ func (g *generator) callAnother(program value, slots []slot) value {
 		return program
 	}
 	if f.Form == catalog.Method && first.Type == f.Params[0] && f.MayChangeReceiver() && g.canPrepare(first) && !g.oneIn(4) {
-		g.addStep(&first, clone(program))
+		g.addStep(&first, executor.Clone(program))
 	}
 	outer, hasFirst := g.call(next, 0, 0), false
 	for i, param := range next.Params {
@@ -219,7 +219,7 @@ func (g *generator) callAnother(program value, slots []slot) value {
 		if !hasFirst && g.fits(first, s) {
 			outer.Items[i], hasFirst = first, true
 		} else if used, ok := pickWhere(g, slots, func(other slot) bool { return g.fits(*other.value, s) }); ok && !g.oneIn(4) {
-			outer.Items[i] = clone(*used.value)
+			outer.Items[i] = executor.Clone((*used.value))
 		}
 	}
 	return outer
@@ -228,7 +228,7 @@ func (g *generator) callAnother(program value, slots []slot) value {
 // steer changes a program to bring the operands of a comparison together. It cannot know how the operands come from the
 // arguments, so it guesses: an operand equals an argument, occurs within one, or grows with an argument or its length.
 func (g *generator) steer(program value, c executor.Comparison) value {
-	program = clone(program)
+	program = executor.Clone(program)
 	from, to := c.Left, c.Right
 	if g.oneIn(3) {
 		from, to = to, from
@@ -267,7 +267,7 @@ func (g *generator) steer(program value, c executor.Comparison) value {
 	case len(s.Items) > 0 && t.Go.Underlying().String()[1] == ']': // The second condition tells a slice from an array.
 		const longestList = 20
 		s.Items = resized(s.Items, len(s.Items)+int(shortfall), longestList)
-		*s.value = clone(*s.value)
+		*s.value = executor.Clone((*s.value))
 	}
 	return program
 }

@@ -89,20 +89,21 @@ type table struct {
 
 // layOut names some cases, and puts them into as few tables as it can.
 func layOut(s speller, style style, cases []*search.Case) []table {
-	with := func(isCoarse bool) []table {
-		var rows []*row
-		for _, c := range cases {
-			rows = append(rows, newRow(s, style, c, isCoarse))
-		}
-		slices.SortStableFunc(rows, compareRows)
-		nameRows(rows)
-		return tabulate(rows)
-	}
-	fine, coarse := with(false), with(true)
+	fine, coarse := tabulate(namedRows(s, style, cases, false)), tabulate(namedRows(s, style, cases, true))
 	if len(coarse) < len(fine) {
 		return coarse
 	}
 	return fine
+}
+
+// namedRows returns a row for each case, in the order in which to write them. For isCoarse, see [script].
+func namedRows(s speller, style style, cases []*search.Case, isCoarse bool) (rows []*row) {
+	for _, c := range cases {
+		rows = append(rows, newRow(s, style, c, isCoarse))
+	}
+	slices.SortStableFunc(rows, compareRows)
+	nameRows(rows)
+	return rows
 }
 
 // tabulate puts each row into the first table that can take it.

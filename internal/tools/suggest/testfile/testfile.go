@@ -34,11 +34,13 @@ type File struct {
 // A Test is the test of one function.
 type Test struct {
 	Name, Code string
+	// IsRows says that the test exists, and that Code is new rows for its tables.
+	IsRows bool
 	// Cases are its subtests.
 	Cases []Case
 }
 
-// A Case is a subtest.
+// A Case is a subtest. A row for an existing table has no name, since its test may not have subtests.
 type Case struct {
 	Name string
 	*search.Case
@@ -66,6 +68,7 @@ type draft struct {
 	speller
 	style
 	syntax *ast.File
+	rows   map[int]string // for existing tables, by offset
 }
 
 type writer struct {
@@ -99,8 +102,7 @@ func Write(c *catalog.Catalog, existing Existing, cases []*search.Case) ([]File,
 	for _, found := range slices.SortedStableFunc(slices.Values(cases), func(a, b *search.Case) int {
 		return cmp.Compare(search.SubjectOf(c, a.Program).Declaration.Index, search.SubjectOf(c, b.Program).Declaration.Index)
 	}) {
-		f := search.SubjectOf(c, found.Program)
-		d, err := w.draftFor(f.Declaration.File, search.IsExported(c, found.Program) && !slices.ContainsFunc(found.Checks, w.needsUnexported))
+		d, err := w.homeOf(found)
 		if err != nil {
 			return nil, err
 		}
@@ -111,7 +113,11 @@ func Write(c *catalog.Catalog, existing Existing, cases []*search.Case) ([]File,
 		byTest[k] = append(byTest[k], found)
 	}
 	for _, k := range order {
-		if err := w.addTest(k.draft, k.Topic, byTest[k]); err != nil {
+		add := w.addTests
+		if k.Test != "" {
+			add = w.addRows
+		}
+		if err := add(k.draft, k.Topic, byTest[k]); err != nil {
 			return nil, err
 		}
 	}
@@ -123,6 +129,23 @@ func Write(c *catalog.Catalog, existing Existing, cases []*search.Case) ([]File,
 		files = append(files, w.drafts[path].File)
 	}
 	return files, nil
+}
+
+// homeOf returns the file that a case goes into.
+func (w *writer) homeOf(c *search.Case) (*draft, error) {
+	if c.Row != nil {
+		return w.existing(c.Row.Path), nil
+	}
+	mayBeExternal := search.IsExported(w.Catalog, c.Program) && !slices.ContainsFunc(c.Checks, w.needsUnexported)
+	return w.draftFor(search.SubjectOf(w.Catalog, c.Program).Declaration.File, mayBeExternal)
+}
+
+// existing returns the draft of a file that has been parsed.
+func (w *writer) existing(path string) *draft {
+	if w.drafts[path] == nil {
+		w.drafts[path] = w.newDraft(path, w.Texts[path])
+	}
+	return w.drafts[path]
 }
 
 func (w *writer) needsUnexported(o executor.Observation) bool { return !isExported(w.Catalog, o) }
@@ -168,10 +191,7 @@ func (w *writer) draftFor(source string, mayBeExternal bool) (*draft, error) {
 			w.drafts[path].After = []byte(w.Constraint(source) + "package " + name + "\n")
 		}
 		if file := w.parsed[path]; file != nil && !ast.IsGenerated(file) && (mayBeExternal || file.Name.Name == w.Package.Name()) {
-			if w.drafts[path] == nil {
-				w.drafts[path] = w.newDraft(path, w.Texts[path])
-			}
-			return w.drafts[path], nil
+			return w.existing(path), nil
 		}
 	}
 }
@@ -192,7 +212,7 @@ func (w *writer) share(holds func(*ast.File) bool) float64 {
 }
 
 func (w *writer) newDraft(path string, text []byte) *draft {
-	d := &draft{File: File{Path: path, Before: text, After: text}, syntax: w.parsed[path]}
+	d := &draft{File: File{Path: path, Before: text, After: text}, syntax: w.parsed[path], rows: map[int]string{}}
 	d.isExternal = d.syntax.Name.Name != w.Package.Name()
 	own := w.Package
 	if d.isExternal {
@@ -216,6 +236,23 @@ func (w *writer) newDraft(path string, text []byte) *draft {
 	d.require = qualifier("require")
 	d.assert = cmp.Or(qualifier("assert"), d.require)
 	return d
+}
+
+// addTests adds the test for a topic. If its cases need more than one table, those whose call fails get a test of their own.
+func (w *writer) addTests(d *draft, topic search.Topic, cases []*search.Case) error {
+	fails := func(c *search.Case) bool { return c.Fails(search.ErrorSubject(w.Catalog, c.Program)) }
+	succeeding := slices.DeleteFunc(slices.Clone(cases), fails)
+	failing := slices.DeleteFunc(slices.Clone(cases), func(c *search.Case) bool { return !fails(c) })
+	if len(succeeding) > 0 {
+		if len(failing) == 0 || len(layOut(d.speller, d.style, cases)) == 1 {
+			return w.addTest(d, topic, cases)
+		}
+		if err := w.addTest(d, topic, succeeding); err != nil {
+			return err
+		}
+	}
+	topic.Variant += "Errors"
+	return w.addTest(d, topic, failing)
 }
 
 func (w *writer) addTest(d *draft, topic search.Topic, cases []*search.Case) error {
@@ -254,12 +291,15 @@ func (w *writer) testName(function string) string {
 
 // finish adds a draft's tests and their imports to its text.
 func (w *writer) finish(d *draft) error {
-	var tests strings.Builder
+	var code, rows string
 	for _, test := range d.Tests {
-		tests.WriteString("\n" + test.Code)
+		if test.IsRows {
+			rows += test.Code
+		} else {
+			code += "\n" + test.Code
+		}
 	}
-	code := tests.String()
-	syntax, err := parser.ParseFile(token.NewFileSet(), "", "package p\n"+code, parser.SkipObjectResolution)
+	syntax, err := parser.ParseFile(token.NewFileSet(), "", "package p\nvar _ = T{\n"+rows+"}\n"+code, parser.SkipObjectResolution)
 	if err != nil {
 		return err
 	}
@@ -268,7 +308,8 @@ func (w *writer) finish(d *draft) error {
 		newline = "\r\n"
 	}
 	added := insertions(w.fset, d.syntax, d.missing(syntax))
-	if !bytes.HasSuffix(text, []byte("\n")) {
+	maps.Copy(added, d.rows)
+	if !bytes.HasSuffix(text, []byte("\n")) && code != "" {
 		added[len(text)] = "\n" + added[len(text)]
 	}
 	added[len(text)] += code

@@ -1,0 +1,70 @@
+package search
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+	"github.com/gomut/gomut/internal/tools/suggest/tables"
+)
+
+// asRows returns a copy of each case for each table of the package's tests that could hold it. A table checks only some things, so
+// the copy kills only the mutants that change one of those.
+func (s *searcher) asRows(ctx context.Context, cases []*Case) ([]*Case, error) {
+	copies := make([][]*Case, len(cases))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(s.Workers)
+	for i, c := range cases {
+		if len(c.Kills) == 0 || c.OnlyReturns() {
+			continue
+		}
+		group.Go(func() error {
+			candidate := s.candidate(ctx, c)
+			for _, table := range s.Tables {
+				row, err := table.Fit(candidate)
+				if err != nil {
+					return err
+				}
+				if row != nil {
+					copies[i] = append(copies[i], c.asRow(row))
+				}
+			}
+			// Of tables that kill as much, the first is chosen. That should be in a test which is named for the function.
+			slices.SortStableFunc(copies[i], func(a, b *Case) int {
+				return strings.Count(b.Row.Test, candidate.Names[0]) - strings.Count(a.Row.Test, candidate.Names[0])
+			})
+			return nil
+		})
+	}
+	err := group.Wait()
+	return slices.Concat(copies...), err
+}
+
+func (s *searcher) candidate(ctx context.Context, c *Case) tables.Candidate {
+	return tables.Candidate{
+		Catalog: s.Options.Catalog, Program: c.Program, ErrorSubject: ErrorSubject(s.Options.Catalog, c.Program),
+		Observations: slices.SortedStableFunc(slices.Values(c.Observations), func(a, b executor.Observation) int { return awkwardness(a) - awkwardness(b) }),
+		Names:        append([]string{s.subjectOf(c).Syntax.Name.Name}, c.Program.Switches()...),
+		Run: func(programs []value) ([]executor.Outcome, error) {
+			var batch executor.Batch
+			for _, program := range programs {
+				batch.Jobs = append(batch.Jobs, executor.Job{Program: program, Detail: true})
+			}
+			run, err := s.runInDetail(ctx, "", batch)
+			return run.Outcomes, err
+		},
+	}
+}
+
+func (c *Case) asRow(row *tables.Row) *Case {
+	copied := *c
+	copied.Row = row
+	copied.Kills = slices.DeleteFunc(slices.Clone(c.Kills), func(kill Target) bool {
+		changed := c.differences[kill.ID].in
+		return len(changed) > 0 && !slices.ContainsFunc(changed, row.Notices)
+	})
+	return &copied
+}

@@ -1,0 +1,69 @@
+package testfile
+
+import (
+	"fmt"
+	"go/format"
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+	"github.com/gomut/gomut/internal/tools/suggest/search"
+	"github.com/gomut/gomut/internal/tools/suggest/tables"
+)
+
+// This file writes cases as rows of the tables that the tests already have.
+
+// addRows adds some cases to the tables of one test.
+func (w *writer) addRows(d *draft, topic search.Topic, cases []*search.Case) error {
+	test := Test{Name: topic.Test, IsRows: true}
+	rows := namedRows(d.speller, d.style, cases, false)
+	for len(rows) > 0 {
+		into := rows[0].Row.Table
+		isElsewhere := func(r *row) bool { return r.Row.Table != into }
+		var lines strings.Builder
+		for _, r := range slices.DeleteFunc(slices.Clone(rows), isElsewhere) {
+			lines.WriteString(r.inFrame())
+			test.Cases = append(test.Cases, Case{Case: r.Case})
+		}
+		code, err := indented(lines.String(), into)
+		if err != nil {
+			return err
+		}
+		if into.StandsApart && d.rows[into.End] == "" {
+			d.rows[into.End] = "\n"
+		}
+		d.rows[into.End] += code
+		test.Code += code
+		rows = slices.DeleteFunc(rows, func(r *row) bool { return !isElsewhere(r) })
+	}
+	d.Tests = append(d.Tests, test)
+	return nil
+}
+
+// inFrame returns the line or lines of a row, written like the others of its table.
+func (r *row) inFrame() string {
+	var text strings.Builder
+	for i, cell := range r.Row.Cells {
+		text.WriteString(r.Row.Frame[i])
+		switch {
+		case cell.Kind == executor.Unknown:
+			text.WriteString(quote(r.name))
+		case r.Types[cell.Type].IsText(): // The frame has the conversion, if the column needs one.
+			text.WriteString(r.literal(r.Types[executor.StringType], cell.Text, assigned))
+		default:
+			text.WriteString(r.expression(&cell, assigned))
+		}
+	}
+	return text.String() + r.Row.Frame[len(r.Row.Cells)] + ",\n"
+}
+
+// indented formats some rows as they would be inside their table.
+func indented(rows string, into *tables.Table) (string, error) {
+	const opening = "_ = T{\n"
+	outer := strings.Repeat("\t", max(strings.Count(into.Indent, "\t")-1, 0))
+	formatted, err := format.Source([]byte(outer + opening + rows + "}"))
+	if err != nil {
+		return "", fmt.Errorf("%w: %w\n%s", ErrNotGo, err, rows)
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(string(formatted), outer+opening), outer+"}"), nil
+}
