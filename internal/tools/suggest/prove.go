@@ -129,12 +129,33 @@ func (s *subject) passOften(ctx context.Context, p *proposal) ([]*search.Case, e
 		return nil, err
 	}
 	s.debug(p, output)
-	for _, rejected := range [][]*search.Case{p.failedIn(output), p.blamedBy(output)} {
-		if len(rejected) > 0 {
-			return rejected, nil
+	failed := p.failedIn(output)
+	// A table's test does not say which row has failed, so each is tried by itself.
+	rejected, err := s.rejectWhere(ctx, failed, func(ctx context.Context, c *search.Case) (bool, error) {
+		if c.Row == nil {
+			return true, nil
+		}
+		return s.failsAlone(ctx, c)
+	})
+	for _, cases := range [][]*search.Case{rejected, failed, p.blamedBy(output)} {
+		if len(cases) > 0 {
+			return cases, err
 		}
 	}
-	return p.suspects(), nil
+	return p.suspects(), err
+}
+
+// failsAlone reports whether a test fails with only one new row.
+func (s *subject) failsAlone(ctx context.Context, c *search.Case) (bool, error) {
+	p, err := s.propose([]*search.Case{c})
+	if err == nil {
+		p.binary, err = p.builder.Plain(ctx, s.suite)
+	}
+	if err != nil {
+		return false, err
+	}
+	outcome, _, err := s.run(ctx, requestFor(p.binary, c.Row.Test))
+	return err == nil && !outcome.Passed(), err
 }
 
 // failOnSchemata runs each case with each mutant that it is said to kill. The search has only seen the mutant change what the case

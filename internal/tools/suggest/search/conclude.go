@@ -90,6 +90,7 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 func (s *searcher) complete(c *Case, parts map[string][]executor.Observation) {
 	c.Typos = s.typosIn(c.Program)
 	if !c.OnlyReturns() {
+		c.isUnusual = s.acceptsUnusualText(c)
 		s.addEffects(c, parts)
 		if c.doubts = s.doubtsOf(c); s.onlyHandsOn(c, parts) {
 			c.doubts += 2 * serious

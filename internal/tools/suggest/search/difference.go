@@ -27,6 +27,8 @@ type Case struct {
 	awkwardness int                    // of the check that was added to kill that mutant, or zero if none was needed
 	doubts      int                    // see doubts.go
 	extras      []extra                // see choose.go
+	// isUnusual says that the call accepts a text unlike those of the tests, so that what it gives may be an accident.
+	isUnusual bool
 	// hasOtherFault says that the call fails both with and without the mutant that the case was made for, and that this is not
 	// because the mutant only changes a message.
 	hasOtherFault bool

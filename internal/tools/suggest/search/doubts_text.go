@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
 
 // longestAtAGlance is the length of the longest text in which a reader sees at once what is wrong.
@@ -37,6 +38,14 @@ func (g *generator) doubtsOfText(s slot, isRefused bool) (doubts int) {
 		}
 	}
 	return doubts
+}
+
+// acceptsUnusualText reports whether a case has a doubtful text that its last call does not refuse.
+func (g *generator) acceptsUnusualText(c *Case) bool {
+	isRefused := g.isRefused(c)
+	return slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), func(s slot) bool {
+		return s.Kind == executor.Literal && g.Types[s.Type].IsText() && (!isRefused || !s.isOfLastCall) && g.doubtsOfText(s, false) > 0
+	})
 }
 
 // isUnusual reports whether a character is neither printable ASCII nor white space.

@@ -35,9 +35,6 @@ func (g *generator) saysLittle(c *Case) bool {
 	isEdge := slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), func(s slot) bool { return s.Kind == executor.Literal }) &&
 		!slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Declaration != g.subjectOf(c) }) &&
 		slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Status == result.Survived })
-	if c.OnlyReturns() {
-		return !isEdge
-	}
 	return !slices.ContainsFunc(c.Checks, func(o executor.Observation) bool {
 		isCount := o.Aspect == executor.Calls && o.Value.Type == executor.IntType
 		isAnswer := o.Aspect == executor.Equals && o.Value.Type == executor.BoolType

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ func (s *searcher) asRows(ctx context.Context, cases []*Case) ([]*Case, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(s.Workers)
 	for i, c := range cases {
-		if len(c.Kills) == 0 || c.OnlyReturns() {
+		if len(c.Kills) == 0 || c.OnlyReturns() || c.isUnusual {
 			continue
 		}
 		group.Go(func() error {
@@ -32,9 +33,9 @@ func (s *searcher) asRows(ctx context.Context, cases []*Case) ([]*Case, error) {
 					copies[i] = append(copies[i], c.asRow(row))
 				}
 			}
-			// Of tables that kill as much, the first is chosen. That should be in a test which is named for the function.
+			// Of tables that kill as much, the first is chosen. It should take all inputs, and be in a test named for the function.
 			slices.SortStableFunc(copies[i], func(a, b *Case) int {
-				return strings.Count(b.Row.Test, candidate.Names[0]) - strings.Count(a.Row.Test, candidate.Names[0])
+				return cmp.Or(a.Row.Fixed-b.Row.Fixed, strings.Count(b.Row.Test, candidate.Names[0])-strings.Count(a.Row.Test, candidate.Names[0]))
 			})
 			return nil
 		})

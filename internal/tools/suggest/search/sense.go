@@ -20,7 +20,8 @@ func (g *generator) isSensible(program value) bool {
 		isBuiltByHand := (s.Kind == executor.Struct && len(s.Items) > 0 || g.isForeignLiteral(s)) && g.isConstructed(g.Types[s.Type])
 		mayBeRefused := mayRefuse && s.isOfLastCall
 		changesVariable := s.Kind == executor.Prepared && !g.canPrepare(s.Items[0])
-		return isBuiltByHand || changesVariable || g.isGarbled(s) && !mayBeRefused || g.spoilsSetUp(s) || g.isBlankInternal(s) || g.isLeftToChance(s)
+		pointsAtNil := s.Kind == executor.Pointer && s.of.IsInterface() && !s.of.IsEmptyInterface() && slot{value: &s.Items[0]}.isNilPointer(g.Catalog)
+		return isBuiltByHand || changesVariable || pointsAtNil || g.isGarbled(s) && !mayBeRefused || g.spoilsSetUp(s) || g.isBlankInternal(s) || g.isLeftToChance(s)
 	})
 }
 

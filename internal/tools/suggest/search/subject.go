@@ -38,6 +38,8 @@ func TopicOf(c *catalog.Catalog, of *Case) Topic {
 	topic := Topic{Function: c.Name(SubjectOf(c, of.Program))}
 	if of.OnlyReturns() {
 		topic.Variant = "DoesNotPanic"
+	} else if of.isUnusual {
+		topic.Variant = "UnusualInput" // Whoever does not want to promise these results can then delete them all at once.
 	}
 	for _, name := range of.Program.Switches() {
 		topic.Variant += cmp.Or(map[string]string{"true": "With", "false": "Without"}[c.Flipped(name, name)], "WithOther") + name
@@ -78,7 +80,7 @@ func calleeOf(c *catalog.Catalog, call *value) *catalog.Func {
 // panic, that panic comes from a call which merely sets the test up, and the test would not say what it is for.
 func (s *searcher) isAbout(program value, h *hunt) bool {
 	// No call graph shows the way to a function that is only called through a variable.
-	if h.AtStart || !slices.ContainsFunc(h.entries, func(f *catalog.Func) bool { return f.Exported }) {
+	if !slices.ContainsFunc(h.entries, func(f *catalog.Func) bool { return f.Exported }) {
 		return true
 	}
 	for call := program; call.Kind == executor.Call || call.Kind == executor.Prepared; call = call.Items[0] {

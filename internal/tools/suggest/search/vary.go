@@ -103,7 +103,7 @@ func (g *generator) varySlot(s slot, all []slot) {
 	switch g.IntN(4) {
 	case 0: // Two arguments that are equal, or nearly so, find what random ones never would.
 		if other, ok := pickWhere(g, all, func(other slot) bool { return other.value != s.value && g.fits(*other.value, s) }); ok {
-			*s.value = executor.Clone((*other.value))
+			*s.value = executor.Clone(*other.value)
 			if s.Kind == executor.Literal && g.oneIn(2) {
 				g.varyLiteral(s.value)
 			}
@@ -219,7 +219,7 @@ func (g *generator) callAnother(program value, slots []slot) value {
 		if !hasFirst && g.fits(first, s) {
 			outer.Items[i], hasFirst = first, true
 		} else if used, ok := pickWhere(g, slots, func(other slot) bool { return g.fits(*other.value, s) }); ok && !g.oneIn(4) {
-			outer.Items[i] = executor.Clone((*used.value))
+			outer.Items[i] = executor.Clone(*used.value)
 		}
 	}
 	return outer
@@ -267,7 +267,7 @@ func (g *generator) steer(program value, c executor.Comparison) value {
 	case len(s.Items) > 0 && t.Go.Underlying().String()[1] == ']': // The second condition tells a slice from an array.
 		const longestList = 20
 		s.Items = resized(s.Items, len(s.Items)+int(shortfall), longestList)
-		*s.value = executor.Clone((*s.value))
+		*s.value = executor.Clone(*s.value)
 	}
 	return program
 }

@@ -13,8 +13,10 @@ type Row struct {
 	*Table
 	// Test names the test function that runs the table.
 	Test string
-	// Cells has a value for each column. That of the column which names the row has the kind [executor.Unknown].
+	// Cells has a value for each column. One of the kind [executor.Unknown] stands for the row's name.
 	Cells []executor.Value
+	// Fixed counts the case's inputs that the row leaves out. The table's test may pass other values for them.
+	Fixed int
 
 	checked []fact
 }
@@ -217,6 +219,8 @@ func (l lesson) row(test string) *Row {
 	for i, input := range inputsOf(l.Catalog, &l.Program) {
 		if l.wiring[i] >= 0 {
 			r.Cells[l.wiring[i]] = *input
+		} else {
+			r.Fixed++
 		}
 	}
 	saysFailure := false
@@ -228,12 +232,26 @@ func (l lesson) row(test string) *Row {
 		r.Cells[column], saysFailure = told.value, saysFailure || told.subject == l.ErrorSubject
 		r.checked = append(r.checked, told.fact)
 	}
+	if echoed := l.echoed(); echoed >= 0 && !slices.Contains(l.wiring, l.label) {
+		r.Cells[l.label] = r.Cells[echoed]
+	}
 	// Without a column for it, the test expects of every row that it fails, or that it does not. The latter alone is no check.
 	if !saysFailure && (slices.ContainsFunc(l.examples, func(e example) bool { return e.fails != own.fails }) || len(l.facts) == 0 && !own.fails) {
 		return nil
 	}
 	r.checked = append(r.checked, fact{subject: l.ErrorSubject, aspect: executor.IsNil})
 	return r
+}
+
+// echoed returns the column whose text most rows repeat as their label, or -1.
+func (t *Table) echoed() int {
+	for column := range t.rows[0] {
+		differs := func(row []cell) bool { return row[column] != row[t.label] }
+		if t.label >= 0 && column != t.label && 2*len(slices.DeleteFunc(slices.Clone(t.rows), differs)) > len(t.rows) {
+			return column
+		}
+	}
+	return -1
 }
 
 // expectation returns what the candidate's row has in a column that stands for a fact.

@@ -135,7 +135,10 @@ func (w *script) comparison(c check, actual, want, label string) string {
 	if match := plainConstant.FindStringSubmatch(want); match != nil && t.Is(types.IsConstType) {
 		return fmt.Sprintf("if %s != %s {\nt.Errorf(%s, %[1]s)\n}", actual, match[1], quote(label+" = "+verb+", want "+match[1]))
 	}
-	if isConstant {
+	before := ""
+	if isConstant && strings.Contains(want, "\n") {
+		before, want = c.column()+" := "+want+"\n", c.column()
+	} else if isConstant {
 		header, want = "want := "+parenthesized(want)+"; ", "want"
 	}
 	differs := actual + " != " + want
@@ -146,7 +149,7 @@ func (w *script) comparison(c check, actual, want, label string) string {
 	default:
 		differs = fmt.Sprintf("!%s(%s, %s)", w.member("reflect", "DeepEqual"), actual, want)
 	}
-	return fmt.Sprintf("if %s%s {\nt.Errorf(%q, %s, %s)\n}", header, differs, label+" = "+verb+", want "+verb, actual, want)
+	return before + fmt.Sprintf("if %s%s {\nt.Errorf(%q, %s, %s)\n}", header, differs, label+" = "+verb+", want "+verb, actual, want)
 }
 
 // parenthesized keeps the brace of a composite literal from being read as that of an if statement.

@@ -95,10 +95,15 @@ func (s speller) compose(v *value, in context, item func(int, context) string) s
 			return zero
 		}
 	}
-	if in == element {
-		return "{" + strings.Join(parts, ", ") + "}"
+	const longestLine = 80
+	items := strings.Join(parts, ", ")
+	if len(items) > longestLine && len(parts) > 1 {
+		items = "\n" + strings.Join(parts, ",\n") + ",\n"
 	}
-	return name(v.Type) + "{" + strings.Join(parts, ", ") + "}"
+	if in == element {
+		return "{" + items + "}"
+	}
+	return name(v.Type) + "{" + items + "}"
 }
 
 // named converts a function literal to its named type, such as http.HandlerFunc, if the context does not supply that type.

@@ -2,7 +2,10 @@ package testfile
 
 import (
 	"fmt"
+	"go/ast"
 	"go/format"
+	"go/parser"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -40,21 +43,31 @@ func (w *writer) addRows(d *draft, topic search.Topic, cases []*search.Case) err
 	return nil
 }
 
-// inFrame returns the line or lines of a row, written like the others of its table.
+// inFrame returns the line or lines of a row, written like the others of its table. A row that spells out its call is named by that.
 func (r *row) inFrame() string {
-	var text strings.Builder
-	for i, cell := range r.Row.Cells {
-		text.WriteString(r.Row.Frame[i])
-		switch {
-		case cell.Kind == executor.Unknown:
-			text.WriteString(quote(r.name))
-		case r.Types[cell.Type].IsText(): // The frame has the conversion, if the column needs one.
-			text.WriteString(r.literal(r.Types[executor.StringType], cell.Text, assigned))
-		default:
-			text.WriteString(r.expression(&cell, assigned))
+	filled := func(name string) string {
+		var text strings.Builder
+		for i, cell := range r.Row.Cells {
+			text.WriteString(r.Row.Frame[i])
+			switch {
+			case cell.Kind == executor.Unknown:
+				text.WriteString(quote(name))
+			case r.Types[cell.Type].IsText(): // The frame has the conversion, if the column needs one.
+				text.WriteString(r.literal(r.Types[executor.StringType], cell.Text, assigned))
+			default:
+				text.WriteString(r.expression(&cell, assigned))
+			}
+		}
+		return text.String() + r.Row.Frame[len(r.Row.Cells)]
+	}
+	if row, err := parser.ParseExpr("T{" + filled("") + "}"); err == nil {
+		for node := range ast.Preorder(row) {
+			if call, ok := node.(*ast.CallExpr); ok && strings.HasSuffix(types.ExprString(call.Fun), search.SubjectOf(r.Catalog, r.Program).Object.Name()) {
+				return filled(types.ExprString(call)) + ",\n"
+			}
 		}
 	}
-	return text.String() + r.Row.Frame[len(r.Row.Cells)] + ",\n"
+	return filled(r.name) + ",\n"
 }
 
 // indented formats some rows as they would be inside their table.

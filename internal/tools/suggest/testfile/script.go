@@ -1,6 +1,7 @@
 package testfile
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -136,6 +137,9 @@ func (w *script) composeWithHoles(v *value, in context, name string) string {
 			if i == 0 && f.Form != catalog.Function && !w.needsStatement(item) && !w.isSubject(item) && w.isLong(item) && !w.isCoarse {
 				return w.declare(w.nameFor(itemName, item), w.composeWithHoles(item, typed, itemName))
 			}
+			if i == 0 && f.Form != catalog.Function && w.needsStatement(item) && isChain(item) {
+				return w.variable(item, itemName)
+			}
 		case executor.Struct:
 			itemName = v.Fields[i]
 		case executor.Pointer:
@@ -152,6 +156,14 @@ func (w *script) composeWithHoles(v *value, in context, name string) string {
 // isLong reports whether a receiver reads better with a line of its own.
 func (w *script) isLong(v *value) bool {
 	return v.Kind == executor.Call && w.Funcs[v.Func].Form != catalog.Named || v.Kind == executor.Pointer
+}
+
+// isChain reports whether a value is a call with so many parts that another call on its result would be hard to read.
+func isChain(v *value) bool {
+	const mostNodes = 5
+	nodes := 0
+	v.Walk(func(*value) { nodes++ })
+	return v.Kind == executor.Call && nodes > mostNodes
 }
 
 // lower returns the expression for a value in a place of some type: a variable, an expression that contains variables, or else a
@@ -286,12 +298,10 @@ func (w *script) recordingCallback(v *value, hint string) string {
 	return w.declare(w.callbacks[node], w.named(w.Types[v.Type], literal, typed))
 }
 
-// logName returns a name for the variable that logs a callback's calls. It says whose they are if there are several.
+// logName returns a name for the variable that logs a callback's calls.
 func (w *script) logName(callback *value, hint string) string {
-	for node, aspect := range w.subjects {
-		if aspect == executor.Calls && node != w.nodes[callback] {
-			return w.suggestName(hint, callback.Type) + "Calls"
-		}
+	if name := w.suggestName(hint, callback.Type); len(name) > 1 {
+		return name + "Calls"
 	}
 	return "calls"
 }
@@ -313,6 +323,8 @@ func (w *script) path(v *value, hint string) string {
 func (w *script) nameFor(hint string, v *value) string {
 	if v.Kind == executor.Call && w.Funcs[v.Func].Is("os.ReadFile") {
 		hint = "data"
+	} else if v.Kind == executor.Call && hint == "f" && w.Funcs[v.Func].Object != nil {
+		hint = w.Funcs[v.Func].Object.Name() // A function value is known by what has made it.
 	}
 	return w.unique(w.suggestName(hint, v.Type))
 }
@@ -328,7 +340,8 @@ func (w *script) suggestName(hint string, index int) string {
 		t = w.Types[t.Elem]
 	}
 	if named, ok := t.Go.(*types.Named); ok {
-		return lowerFirst(named.Obj().Name())
+		usual := map[string]string{"net/http/httptest.ResponseRecorder": "rec", "net/http.Request": "req", "context.Context": "ctx"}
+		return cmp.Or(usual[named.String()], lowerFirst(named.Obj().Name()))
 	}
 	return "in"
 }
