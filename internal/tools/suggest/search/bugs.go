@@ -90,7 +90,15 @@ func (s *searcher) confirmBugs(ctx context.Context, deadline time.Time) (bugs []
 			candidates = slices.DeleteFunc(s.simpler(bug.Program, nil), func(program value) bool { return !s.isFair(program) })
 		}
 		// A panic that never passed through the user's code is that of a helper which made an argument.
-		if isConfirmed && (bug.At != "" || bug.Panic == "") {
+		if !isConfirmed || bug.At == "" && bug.Panic != "" {
+			continue
+		}
+		// A nil that a call has returned is no fairer an argument than one that is written out.
+		parts, err := s.evaluateParts(ctx, bug.Program)
+		if err != nil {
+			return nil, err
+		}
+		if !s.passesNilResult(bug.Program, parts) {
 			bugs = append(bugs, bug)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // killing returns a case that passes a text to Major and expects a number. Its mutants are given as LINE or LINE:NAME.
 func (s *searcher) killing(text, want string, doubts int, mutants string) *Case {
 	check := executor.Observation{Subject: -1, Value: value{Kind: executor.Literal, Type: executor.IntType, Text: want}}
-	c := &Case{Program: s.callOf("Major", text), Observations: []executor.Observation{check}, Checks: []executor.Observation{check}, doubts: doubts}
+	c := &Case{Program: s.callOf("Major", text), Observations: []executor.Observation{check}, Checks: []executor.Observation{check}, doubts: doubts, differences: map[string]*difference{}}
 	for id := range strings.FieldsSeq(mutants) {
 		c.Kills = append(c.Kills, Target{Mutant: &result.Mutant{ID: id, Line: int(id[0] - '0')}})
 	}

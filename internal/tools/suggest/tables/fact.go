@@ -23,7 +23,7 @@ type fact struct {
 func (f fact) isAbout(o executor.Observation) bool {
 	// A row that expects the whole of a message expects each of its phrases.
 	isImplied := f.aspect == executor.Message && o.Aspect == executor.Phrase
-	return f.subject == o.Subject && f.path == o.Path && (f.aspect == o.Aspect || isImplied) && f != fact{}
+	return f.subject == o.Subject && f.path == o.Path && (f.aspect == o.Aspect || isImplied)
 }
 
 // errorFacts returns the facts about an error that rows without one do not tell.
