@@ -58,18 +58,32 @@ func (c *Catalog) constantsWhere(isWanted func(ast.Expr) bool) (values []constan
 
 // Entries returns the functions whose calls may lead to a byte of a file, the nearest in the call graph first. If the byte lies
 // in the initialiser of a package-level variable, they are the functions that lead to a use of the variable.
-func (c *Catalog) Entries(file string, offset int) (entries []*Func) {
-	at := c.position(file, offset)
+func (c *Catalog) Entries(file string, offset int) []*Func {
+	return c.callersOf(c.position(file, offset), func(*Declaration) bool { return true })
+}
+
+// Fronts returns the exported [Catalog.Entries] that lead to a byte of a file without calling another of them.
+func (c *Catalog) Fronts(file string, offset int) []*Func {
+	isFront := func(f *Func) bool { return f.Exported && (f.Form != Method || c.Types[f.Params[0]].Exported) }
+	entries := c.callersOf(c.position(file, offset), func(d *Declaration) bool { return !slices.ContainsFunc(d.funcs, isFront) })
+	return slices.DeleteFunc(entries, func(f *Func) bool { return !isFront(f) })
+}
+
+// callersOf walks up the call graph from a place, past the declarations for which goesOn holds, and returns their functions.
+func (c *Catalog) callersOf(at token.Pos, goesOn func(*Declaration) bool) (callers []*Func) {
 	queue := slices.DeleteFunc(slices.Clone(c.Declarations), func(d *Declaration) bool {
 		return !holds(d.Syntax, at) && !slices.ContainsFunc(d.variables, func(v types.Object) bool { return holds(c.specs[v], at) })
 	})
 	seen := map[*Declaration]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		if d := queue[0]; !seen[d] {
-			seen[d], entries, queue = true, append(entries, d.funcs...), append(queue, d.callers...)
+			seen[d], callers = true, append(callers, d.funcs...)
+			if goesOn(d) {
+				queue = append(queue, d.callers...)
+			}
 		}
 	}
-	return entries
+	return callers
 }
 
 func holds(node ast.Node, at token.Pos) bool {

@@ -121,6 +121,12 @@ func (o *observer) visitGetters(path string, value reflect.Value, depth int) {
 	if depth == deepestPath {
 		return
 	}
+	// A test has the subject in a variable, so it can call the methods of the pointer too.
+	if depth == 0 && value.Kind() == reflect.Struct && len(o.Getters[o.index(reflect.PointerTo(value.Type()))]) > 0 {
+		variable := reflect.New(value.Type())
+		variable.Elem().Set(value)
+		value = variable
+	}
 	for _, getter := range o.Getters[o.index(value.Type())] {
 		if result, ok := callGetter(value, getter); ok {
 			o.visit(path+"."+getter+"()", result, depth+1)

@@ -107,6 +107,7 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 	})
 	c.madeFor, c.awkwardness, c.hasOtherFault = target.ID, 0, fails && !c.fails(d) && !target.changesText()
 	c.isRoundabout = !s.isAbout(c.Program, h) && len(c.Program.Items) > 0 && c.Program.Items[0].Kind == executor.Call && s.Types[c.Program.Items[0].Type].IsStruct()
+	c.isRelayed = fails && s.isRelayed(c.Program, h)
 	// Here the mutant keeps the call from returning, and the input is doubtful. The result for such an input may be an accident,
 	// but that there is no panic is not. So the test only makes the call.
 	if len(d.in) == 0 && errorSubject == noError && !s.isRefused(c) {

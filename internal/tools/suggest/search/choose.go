@@ -116,7 +116,7 @@ func (s *searcher) choose(cases []*Case) []*Case {
 		before := len(cases)
 		cases = slices.DeleteFunc(cases, func(c *Case) bool {
 			i, test := slices.Index(picked, c), tests[TopicOf(s.Options.Catalog, c)]
-			return i >= 0 && c.Row == nil && (!s.isWorthATest(test) || isAnAside(chosen[i], test))
+			return i >= 0 && c.Row == nil && (!s.isWorthATest(test) || isAnAside(chosen[i], test) || s.onlyRewords(chosen[i]))
 		})
 		if len(cases) == before {
 			return joinAlike(chosen)
@@ -124,8 +124,8 @@ func (s *searcher) choose(cases []*Case) []*Case {
 	}
 }
 
-// cover picks cases greedily, until no other is worth reading for the mutants that are left. A case that raises doubts, checks no
-// value, or needs more than the exported API, is picked only for mutants that no better case kills. Among equals, a row
+// cover picks cases greedily, until no other is worth reading for the mutants that are left. A case that raises doubts, is a
+// makeshift, or needs more than the exported API, is picked only for mutants that no better case kills. Among equals, a row
 // of an existing table comes first.
 func (s *searcher) cover(cases []*Case) (chosen []*Case) {
 	killers, hasTest := map[string]int{}, map[Topic]bool{} // Killers counts the chosen cases that kill each mutant.
@@ -145,7 +145,7 @@ func (s *searcher) cover(cases []*Case) (chosen []*Case) {
 		if IsExported(s.Options.Catalog, c.Program) {
 			worth += 2 * float64(len(s.hunts))
 		}
-		if c.doubts == 0 && !c.OnlyReturns() {
+		if c.doubts == 0 && !c.isMakeshift() {
 			worth += 2 * float64(len(s.hunts))
 		}
 		if c.Row != nil {

@@ -45,6 +45,7 @@ func TestACaseWithDoubtsMustKillOnMoreLines(t *testing.T) {
 func TestATestThatSaysLittleIsLeftOut(t *testing.T) {
 	s := testSearcher(t)
 	edge := s.killing("0.2.4", "0", 0, "1")
+	edge.Program.Items[0] = value{Kind: executor.Literal, Type: executor.IntType, Text: "5000"}
 	edge.Kills[0].Declaration, edge.Kills[0].Status = s.subjectOf(edge), result.Survived
 	for name, c := range map[string]struct {
 		cases []*Case

@@ -58,7 +58,7 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 		group.Go(func() error {
 			slices.SortStableFunc(hunts, func(a, b *hunt) int { return a.found.doubts - b.found.doubts })
 			for _, h := range hunts {
-				killers, err := s.killers(ctx, h.Target, slices.DeleteFunc(slices.Clone(cases[i]), func(c *Case) bool { return c.doubts > 0 }))
+				killers, err := s.killers(ctx, h.Target, slices.DeleteFunc(slices.Clone(cases[i]), func(c *Case) bool { return c.doubts > 0 || c.isRelayed }))
 				if err != nil {
 					return err
 				}
@@ -179,7 +179,7 @@ func (s *searcher) shrinkOnce(ctx context.Context, h *hunt, from *Case) (*Case, 
 // mutant, have a check that is at most slightly more awkward, and raise no more doubts. The fewest doubts decide, and then the
 // order. It returns nil if there is none.
 func (s *searcher) bestOf(ctx context.Context, h *hunt, from *Case, specimens []*specimen) (*Case, error) {
-	differing, err := s.differing(ctx, h, specimens, bounds{h.found.awkwardness + 4, from.doubts, from.OnlyReturns()})
+	differing, err := s.differing(ctx, h, specimens, bounds{h.found.awkwardness + 4, from.doubts, from.isMakeshift()})
 	if len(differing) == 0 {
 		return nil, err
 	}

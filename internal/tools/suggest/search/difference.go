@@ -34,10 +34,15 @@ type Case struct {
 	hasOtherFault bool
 	// isRoundabout says that this mutant spoils a plain value on its way into the last call. A test should check that value itself.
 	isRoundabout bool
+	// isRelayed says that the call fails only because another exported function does, which a test should call itself.
+	isRelayed bool
 }
 
 // OnlyReturns reports whether all that a case asks is that its call neither panics nor hangs.
 func (c *Case) OnlyReturns() bool { return len(c.Checks) == 0 }
+
+// isMakeshift reports whether a case will do only until the search finds a proper one.
+func (c *Case) isMakeshift() bool { return c.OnlyReturns() || c.isRelayed }
 
 // A difference is how a mutant changes what a program does.
 type difference struct {
@@ -54,11 +59,11 @@ func (c *Case) fails(d *difference) bool {
 // bounds say how poor a case may be.
 type bounds struct {
 	awkwardness, doubts int
-	mayOnlyReturn       bool
+	mayBeMakeshift      bool
 }
 
 func (b bounds) admit(c *Case) bool {
-	return c.awkwardness <= b.awkwardness && c.doubts <= b.doubts && (b.mayOnlyReturn || !c.OnlyReturns())
+	return c.awkwardness <= b.awkwardness && c.doubts <= b.doubts && (b.mayBeMakeshift || !c.isMakeshift())
 }
 
 // caseOf runs a program often enough to trust it. It returns nil, and notes why, unless the mutant differs every time.

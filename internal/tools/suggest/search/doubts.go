@@ -48,7 +48,19 @@ func (g *generator) doubtsOf(c *Case) int {
 	if c.isRoundabout {
 		doubts += serious
 	}
+	if c.hasOtherFault && overflows(c.Program) {
+		doubts += serious
+	}
 	return doubts
+}
+
+var overlongNumber = regexp.MustCompile(`\d{20}`)
+
+// overflows reports whether some text of a program holds a number that is too long for an int64. That is one fault of the text, so a
+// call that fails for another reason without the mutant, or with it, shows only which is found first.
+func overflows(program value) (does bool) {
+	program.Walk(func(v *value) { does = does || overlongNumber.MatchString(v.Text) })
+	return does
 }
 
 // doubtsOfInput counts the doubts that a program's calls and arguments raise. If isRefused is set, the last call is taken to

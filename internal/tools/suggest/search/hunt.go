@@ -24,6 +24,7 @@ type specimen struct {
 type hunt struct {
 	Target
 	entries []*catalog.Func // the functions that lead to the mutant, the nearest first
+	fronts  []*catalog.Func // those of them that are exported, and lead there through no other such function
 	// These are the constants of its function, and those of its line.
 	constants, beside dictionary
 	obstacle          Obstacle
@@ -41,7 +42,7 @@ type hunt struct {
 }
 
 // isOver reports whether a hunt has a case that no other could improve on.
-func (h *hunt) isOver() bool { return h.found != nil && h.found.doubts == 0 && !h.found.OnlyReturns() }
+func (h *hunt) isOver() bool { return h.found != nil && h.found.doubts == 0 && !h.found.isMakeshift() }
 
 // finalObstacle returns why a mutant has no test, given that none of the chosen cases kills it.
 func (h *hunt) finalObstacle() Obstacle {
@@ -63,7 +64,7 @@ func (h *hunt) bounds() bounds {
 	if h.found == nil {
 		return bounds{math.MaxInt, math.MaxInt, true}
 	}
-	return bounds{math.MaxInt, max(h.found.doubts-1, 0), h.found.OnlyReturns() && h.found.doubts > 0}
+	return bounds{math.MaxInt, max(h.found.doubts-1, 0), h.found.isMakeshift() && h.found.doubts > 0}
 }
 
 // offer proposes a program that infects the mutant for the mutant's next run, if it could make a better case than the hunt has.

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"go/types"
 	"slices"
 
 	"github.com/gomut/gomut/internal/result"
@@ -19,8 +20,7 @@ func (g *generator) isWorthATest(cases []*Case) bool {
 		hasContrast := slices.ContainsFunc(cases, func(other *Case) bool {
 			return other.doubts == 0 && slices.ContainsFunc(c.Checks, func(o executor.Observation) bool { return !has(other.Observations, o) })
 		})
-		isObscure := len(cases) == 1 && linesOf(c.Kills) == 1 && !g.isPlainToSee(c)
-		if c.doubts == 0 && (hasContrast || !g.saysLittle(c)) && !g.repeatsATest(c) && !isObscure {
+		if c.doubts == 0 && (hasContrast || !g.saysLittle(c)) && !g.repeatsATest(c) {
 			return true
 		}
 		kills, doubts = append(kills, c.Kills...), doubts+c.doubts
@@ -28,30 +28,18 @@ func (g *generator) isWorthATest(cases []*Case) bool {
 	return linesOf(kills)-doubts >= enoughLines
 }
 
-// saysLittle reports whether a case expects nothing but empty results, a yes or a no, or that callbacks are called. Such an answer
-// is enough at the edge of a function whose usual inputs are tested, as with a price that is waived from some sum on. The case then
-// has a chosen input, and its mutants lie in that very function, which the tests run.
+// saysLittle reports whether a case expects nothing but empty results, or that callbacks are called. An empty result is enough at
+// the edge of a function whose usual inputs are tested, as with a price that is waived from some sum on. The case then has a chosen
+// number, and its mutants lie in that very function, which the tests run.
 func (g *generator) saysLittle(c *Case) bool {
-	isEdge := slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), func(s slot) bool { return s.Kind == executor.Literal }) &&
+	isNumber := func(s slot) bool { return s.Kind == executor.Literal && g.Types[s.Type].Is(types.IsNumeric) }
+	isEdge := slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), isNumber) &&
 		!slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Declaration != g.subjectOf(c) }) &&
 		slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Status == result.Survived })
 	return !slices.ContainsFunc(c.Checks, func(o executor.Observation) bool {
 		isCount := o.Aspect == executor.Calls && o.Value.Type == executor.IntType
-		isAnswer := o.Aspect == executor.Equals && o.Value.Type == executor.BoolType
-		return !isCount && (isEdge || !isBlank(o) && !isAnswer)
+		return !isCount && (isEdge || !isBlank(o))
 	})
-}
-
-// isPlainToSee reports whether a case's numbers and texts are so few and simple that a reader sees at once what it is for.
-func (g *generator) isPlainToSee(c *Case) bool {
-	const oddest = 14
-	total := 0
-	for _, s := range slotsOf(g.Catalog, &c.Program, slot{}) {
-		if s.Kind == executor.Literal {
-			total += g.oddnessOf(s)
-		}
-	}
-	return total <= oddest
 }
 
 // repeatsATest reports whether the package's tests seem to make a case's call already, and only check less: they call its function,
@@ -62,6 +50,15 @@ func (g *generator) repeatsATest(c *Case) bool {
 	}
 	return g.calledByTests[g.subjectOf(c).Syntax.Name.Name] && !slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), isNew) &&
 		!slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Reason != result.NotCaught })
+}
+
+// onlyRewords reports whether a case repeats a failing call of the tests, only to expect a text of the error. That belongs in the test
+// which makes the call, if its author cares for the wording at all.
+func (g *generator) onlyRewords(c *Case) bool {
+	return g.repeatsATest(c) && linesOf(c.Kills) == 1 && !slices.ContainsFunc(c.Kills, func(kill Target) bool {
+		changed := c.differences[kill.ID].in
+		return len(changed) == 0 || slices.ContainsFunc(changed, func(o executor.Observation) bool { return !isWording(o) })
+	})
 }
 
 // isAnAside reports whether a case needs a longer set-up than another in its test, shares it with none, and kills only the mutants

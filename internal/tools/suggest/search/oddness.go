@@ -223,6 +223,10 @@ func (g *generator) oddnessOfText(s slot) int {
 	if g.familiar[text] && !strings.Contains(text, " ") {
 		total = min(total, 5+len(text)/5)
 	}
+	// The idiom lets a separator at the start pass, but a word before it reads better: "key=a" and not "=a".
+	if strings.ContainsAny(text[:1], "=,;:|") && len(text) > 1 {
+		total += 4
+	}
 	return total + 3*g.novelty(s)
 }
 

@@ -152,7 +152,7 @@ func Search(ctx context.Context, o Options) (*Result, error) {
 
 // addHunt starts the hunt for a target, with the obstacle that is known before any program has run.
 func (s *searcher) addHunt(target Target) {
-	h := &hunt{Target: target, entries: s.Entries(target.Path, target.Start), beside: dictionaryOf(s.ConstantsBeside(target.Path, target.Start))}
+	h := &hunt{Target: target, entries: s.Entries(target.Path, target.Start), fronts: s.Fronts(target.Path, target.Start), beside: dictionaryOf(s.ConstantsBeside(target.Path, target.Start))}
 	if target.Declaration != nil {
 		h.constants = dictionaryOf(target.Declaration.Constants)
 	}

@@ -18,7 +18,7 @@ func (g *generator) isSensible(program value) bool {
 	mayRefuse := g.mayRefuse(program)
 	return g.hasValidRequests(program) && !slices.ContainsFunc(slotsOf(g.Catalog, &program, slot{}), func(s slot) bool {
 		isBuiltByHand := (s.Kind == executor.Struct && len(s.Items) > 0 || g.isForeignLiteral(s)) && g.isConstructed(g.Types[s.Type])
-		mayBeRefused := mayRefuse && s.isOfLastCall
+		mayBeRefused := mayRefuse && s.isOfLastCall && !s.isDecoded()
 		changesVariable := s.Kind == executor.Prepared && !g.canPrepare(s.Items[0])
 		pointsAtNil := s.Kind == executor.Pointer && s.of.IsInterface() && !s.of.IsEmptyInterface() && slot{value: &s.Items[0]}.isNilPointer(g.Catalog)
 		return isBuiltByHand || changesVariable || pointsAtNil || g.isGarbled(s) && !mayBeRefused || g.spoilsSetUp(s) || g.isBlankInternal(s) || g.isLeftToChance(s)
@@ -91,7 +91,7 @@ func (g *generator) isMeant(c *Case, target Target) bool {
 	})
 	fails, refuses := c.Fails(ErrorSubject(g.Catalog, c.Program)), g.isRefused(c)
 	return !slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), func(s slot) bool {
-		isRefused := refuses && s.isOfLastCall
+		isRefused := refuses && s.isOfLastCall && !s.isDecoded()
 		expectsNil := fails || target.Declaration != nil && s.call != nil && s.call.Declaration == target.Declaration && target.Declaration.ComparesWithNil[s.name]
 		// By the convention of package json, null leaves a value as it is. To refuse it is a quirk, which no test should pin
 		// down.
@@ -118,10 +118,14 @@ func (g *generator) isGarbled(s slot) bool {
 	return !wanted.holds(s.Text) || wanted != jsonForm && g.novelty(s) > mostNovelty
 }
 
-// takesJSON reports whether a slot expects JSON: it has "json" in its name, or is the argument of an UnmarshalJSON method.
+// takesJSON reports whether a slot expects JSON, by its name or by its function's.
 func (s slot) takesJSON() bool {
-	isDecoded := s.call != nil && s.call.Object != nil && s.call.Object.Name() == "UnmarshalJSON" && !s.isReceiver && s.name != ""
-	return isDecoded || strings.Contains(strings.ToLower(s.name), "json")
+	return s.isDecoded() || strings.Contains(strings.ToLower(s.name), "json")
+}
+
+// isDecoded reports whether a slot is the argument of an UnmarshalJSON method, to which package json passes only valid JSON.
+func (s slot) isDecoded() bool {
+	return s.call != nil && s.call.Object != nil && s.call.Object.Name() == "UnmarshalJSON" && !s.isReceiver && s.name != ""
 }
 
 // isStrayNil reports whether a call of the package gets a nil pointer, function or interface where no test passes one.

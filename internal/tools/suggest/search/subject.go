@@ -76,6 +76,13 @@ func calleeOf(c *catalog.Catalog, call *value) *catalog.Func {
 	return f
 }
 
+// isRelayed reports whether a program comes to a hunt's mutant only by way of another exported function than its subject.
+func (s *searcher) isRelayed(program value, h *hunt) bool {
+	subject := SubjectOf(s.Options.Catalog, program)
+	isSubject := func(f *catalog.Func) bool { return subject != nil && f.Declaration == subject.Declaration }
+	return len(h.fronts) > 0 && !slices.ContainsFunc(h.fronts, isSubject) && slices.ContainsFunc(h.entries, isSubject)
+}
+
 // isAbout reports whether the function that a program tests can lead to a mutant. If it cannot, and the mutant shows only by a
 // panic, that panic comes from a call which merely sets the test up, and the test would not say what it is for.
 func (s *searcher) isAbout(program value, h *hunt) bool {

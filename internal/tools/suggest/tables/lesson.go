@@ -62,11 +62,16 @@ func (l lesson) row(test string) *Row {
 		r.Cells[l.label].Kind = executor.Unknown
 	}
 	for i, input := range inputsOf(l.Catalog, &l.Program) {
-		if l.wiring[i] >= 0 {
-			r.Cells[l.wiring[i]] = *input
-		} else {
+		column := l.wiring[i]
+		if column < 0 {
 			r.Fixed++
+			continue
 		}
+		// What all rows have in common is what the table is about.
+		if own, _ := asCell(l.Catalog, *input); l.isUniform(column) && own != l.rows[0][column] {
+			return nil
+		}
+		r.Cells[column] = *input
 	}
 	for _, column := range slices.Sorted(maps.Keys(l.facts)) {
 		told, ok := l.expectation(column, own)
@@ -99,6 +104,12 @@ func (l lesson) tellsOfError() bool {
 		}
 	}
 	return false
+}
+
+// isUniform reports whether a table has several rows, all with the same cell in a column.
+func (t *Table) isUniform(column int) bool {
+	const several = 3
+	return len(t.rows) >= several && !slices.ContainsFunc(t.rows, func(row []cell) bool { return row[column] != t.rows[0][column] })
 }
 
 // echoed returns the column whose text most rows repeat as their label, or -1.

@@ -5,7 +5,6 @@
 package tables
 
 import (
-	"bytes"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -16,7 +15,8 @@ import (
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 )
 
-// A Table is those rows of a slice or map literal in a test file that differ only in their cells.
+// A Table is rows in a test file that differ only in their cells. They are elements of a slice or map literal, or else statements of a
+// block that each make a call, such as assert.Equal(t, 3, Sum(1, 2)).
 type Table struct {
 	Path string
 	// Frame is the text around the cells of a row, so it has one more entry than a row has cells.
@@ -25,11 +25,21 @@ type Table struct {
 	End    int
 	Indent string
 	// StandsApart says that a blank line must come before new rows, or they would fall under a comment or an alignment.
-	StandsApart bool
+	StandsApart  bool
+	IsStatements bool
 
 	rows  [][]cell
 	label int // the column that names a row, or -1
 	tests []test
+}
+
+// Enclosure returns the text to put before and after some rows, to make them a statement for a parser or a formatter.
+func (t *Table) Enclosure() (before, after string) {
+	outer := strings.Repeat("\t", max(strings.Count(t.Indent, "\t")-1, 0))
+	if t.IsStatements {
+		return outer + "{\n", outer + "}"
+	}
+	return outer + "_ = T{\n", outer + "}"
 }
 
 // A test is a test function that has a table, or that names the variable which holds it.
@@ -75,8 +85,11 @@ func Find(c *catalog.Catalog, texts map[string][]byte) (tables []*Table) {
 		for name, node := range declarationsOf(in.File) {
 			_, isVariable := node.(*ast.ValueSpec)
 			users := slices.DeleteFunc(slices.Clone(tests), func(t test) bool { return t.name != name && (!isVariable || !t.mentions[name]) })
-			if len(users) > 0 {
-				tables = append(tables, f.tablesIn(in, node, users)...)
+			if len(users) == 0 {
+				continue
+			}
+			for _, t := range f.tablesIn(in, node) {
+				t.tests, tables = users, append(tables, t)
 			}
 		}
 	}
@@ -125,79 +138,4 @@ func (f finder) addMentions(mentions map[string]bool, in ast.Node) {
 			}
 		}
 	}
-}
-
-// tablesIn returns the tables in one declaration.
-func (f finder) tablesIn(in file, declaration ast.Node, users []test) (tables []*Table) {
-	ast.Inspect(declaration, func(node ast.Node) bool {
-		literal, ok := node.(*ast.CompositeLit)
-		if !ok || !in.isListOfRows(literal) {
-			return true
-		}
-		_, isKeyed := literal.Elts[0].(*ast.KeyValueExpr)
-		standsApart, byFrame := isKeyed || in.hasComment(literal), map[string]*Table{}
-		for i, element := range literal.Elts {
-			cells, frame := f.split(in, element)
-			if len(cells) == 0 || in.hasComment(element) {
-				continue
-			}
-			key := strings.Join(strings.Fields(strings.Join(frame, "\x00")), "")
-			t := byFrame[key]
-			if t == nil {
-				t = &Table{Path: in.path, StandsApart: standsApart, label: f.labelOf(literal, frame, cells), tests: users}
-				byFrame[key], tables = t, append(tables, t)
-			}
-			t.rows, t.Frame, t.Indent, t.End = append(t.rows, cells), frame, string(in.lineBefore(element.Pos())), in.endOfParagraph(literal, i)
-		}
-		return false
-	})
-	return tables
-}
-
-// lineBefore returns the part of a line that precedes a position.
-func (f file) lineBefore(at token.Pos) []byte {
-	before := f.text[:f.offset(at)]
-	return before[bytes.LastIndexByte(before, '\n')+1:]
-}
-
-// isListOfRows reports whether a literal is a slice or a map whose elements have lines of their own, so that one can be added
-// without changing any line.
-func (f file) isListOfRows(literal *ast.CompositeLit) bool {
-	startsLine := func(at token.Pos) bool { return len(bytes.TrimSpace(f.lineBefore(at))) == 0 }
-	return len(literal.Elts) > 0 && startsLine(literal.Rbrace) && !slices.ContainsFunc(literal.Elts, func(element ast.Expr) bool {
-		return !startsLine(element.Pos()) || fieldName(element) != ""
-	})
-}
-
-// fieldName returns the key of an element such as "want: 1", or "" if it has none that could be a field's name.
-func fieldName(element ast.Node) string {
-	if pair, ok := element.(*ast.KeyValueExpr); ok {
-		if name, ok := pair.Key.(*ast.Ident); ok {
-			return name.Name
-		}
-	}
-	return ""
-}
-
-func (f file) hasComment(in ast.Node) bool {
-	return slices.ContainsFunc(f.Comments, func(group *ast.CommentGroup) bool { return in.Pos() < group.Pos() && group.End() < in.End() })
-}
-
-// endOfParagraph returns the offset of the first blank line between two elements after the one with the given index, or else that
-// of the line which closes the literal.
-func (f file) endOfParagraph(literal *ast.CompositeLit, index int) int {
-	for i := index; i+1 < len(literal.Elts); i++ {
-		at := f.offset(literal.Elts[i].End())
-		gap := f.between(literal.Elts[i].End(), literal.Elts[i+1].Pos())
-		if bytes.Contains(gap, []byte("/*")) {
-			continue // A blank line may lie inside the comment.
-		}
-		for line := range bytes.Lines(gap) {
-			if len(bytes.TrimSpace(line)) == 0 && bytes.HasSuffix(line, []byte("\n")) {
-				return at
-			}
-			at += len(line)
-		}
-	}
-	return f.offset(literal.Rbrace) - len(f.lineBefore(literal.Rbrace))
 }

@@ -1,6 +1,7 @@
 package testfile
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"path"
@@ -75,12 +76,23 @@ func (r *row) descriptions(inputs func(most int) string) (names []string) {
 		if len(reasons) > 0 {
 			reasons = append(reasons[:1:1], append(with(reasons[0]+": ", ""), reasons[1:]...)...)
 		}
-		return slices.Concat(reasons, with("rejects ", ""), []string{"rejects invalid input"})
+		return slices.Concat(reasons, with("rejects ", ""), []string{"rejects " + r.longestText(), "rejects invalid input"})
 	}
 	if own, target := search.SubjectOf(r.Catalog, r.Program).Declaration, r.Kills[0]; target.Declaration == own {
 		names = []string{r.inWords(own, asCondition(target.DiffersWhen)), r.inWords(own, r.Guard(own, target.Line))}
 	}
 	return slices.Concat(names, with("", " "+r.outcome()), with("", ""), []string{sanitize(r.outcome()), "succeeds"})
+}
+
+// longestText returns the longest text among a row's inputs, which may be all that tells it from another row, or else "invalid input".
+func (r *row) longestText() string {
+	longest := ""
+	r.Program.Walk(func(v *value) {
+		if v.Kind == executor.Literal && r.Types[v.Type].IsText() && len(v.Text) > len(longest) && sanitize(v.Text) == v.Text {
+			longest = v.Text
+		}
+	})
+	return cmp.Or(longest, "invalid input")
 }
 
 // outcome says what the check that the case was made for expects, if that is short.

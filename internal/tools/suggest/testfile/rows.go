@@ -25,7 +25,7 @@ func (w *writer) addRows(d *draft, topic search.Topic, cases []*search.Case) err
 		isElsewhere := func(r *row) bool { return r.Row.Table != into }
 		var lines strings.Builder
 		for _, r := range slices.DeleteFunc(slices.Clone(rows), isElsewhere) {
-			lines.WriteString(r.inFrame())
+			lines.WriteString(r.inFrame() + map[bool]string{false: ","}[into.IsStatements] + "\n")
 			test.Cases = append(test.Cases, Case{Case: r.Case})
 		}
 		code, err := indented(lines.String(), into)
@@ -35,7 +35,9 @@ func (w *writer) addRows(d *draft, topic search.Topic, cases []*search.Case) err
 		if into.StandsApart && d.rows[into.End] == "" {
 			d.rows[into.End] = "\n"
 		}
+		before, after := into.Enclosure()
 		d.rows[into.End] += code
+		d.enclosed += before + code + after + "\n"
 		test.Code += code
 		rows = slices.DeleteFunc(rows, func(r *row) bool { return !isElsewhere(r) })
 	}
@@ -63,20 +65,19 @@ func (r *row) inFrame() string {
 	if row, err := parser.ParseExpr("T{" + filled("") + "}"); err == nil {
 		for node := range ast.Preorder(row) {
 			if call, ok := node.(*ast.CallExpr); ok && strings.HasSuffix(types.ExprString(call.Fun), search.SubjectOf(r.Catalog, r.Program).Object.Name()) {
-				return filled(types.ExprString(call)) + ",\n"
+				return filled(types.ExprString(call))
 			}
 		}
 	}
-	return filled(r.name) + ",\n"
+	return filled(r.name)
 }
 
 // indented formats some rows as they would be inside their table.
 func indented(rows string, into *tables.Table) (string, error) {
-	const opening = "_ = T{\n"
-	outer := strings.Repeat("\t", max(strings.Count(into.Indent, "\t")-1, 0))
-	formatted, err := format.Source([]byte(outer + opening + rows + "}"))
+	before, after := into.Enclosure()
+	formatted, err := format.Source([]byte(before + rows + after))
 	if err != nil {
 		return "", fmt.Errorf("%w: %w\n%s", ErrNotGo, err, rows)
 	}
-	return strings.TrimSuffix(strings.TrimPrefix(string(formatted), outer+opening), outer+"}"), nil
+	return strings.TrimSuffix(strings.TrimPrefix(string(formatted), before), after), nil
 }

@@ -67,8 +67,9 @@ type draft struct {
 	File
 	speller
 	style
-	syntax *ast.File
-	rows   map[int]string // for existing tables, by offset
+	syntax   *ast.File
+	rows     map[int]string // for existing tables, by offset
+	enclosed string         // the same rows, as statements that a parser can read
 }
 
 type writer struct {
@@ -291,15 +292,13 @@ func (w *writer) testName(function string) string {
 
 // finish adds a draft's tests and their imports to its text.
 func (w *writer) finish(d *draft) error {
-	var code, rows string
+	code := ""
 	for _, test := range d.Tests {
-		if test.IsRows {
-			rows += test.Code
-		} else {
+		if !test.IsRows {
 			code += "\n" + test.Code
 		}
 	}
-	syntax, err := parser.ParseFile(token.NewFileSet(), "", "package p\nvar _ = T{\n"+rows+"}\n"+code, parser.SkipObjectResolution)
+	syntax, err := parser.ParseFile(token.NewFileSet(), "", "package p\nfunc _() {\n"+d.enclosed+"}\n"+code, parser.SkipObjectResolution)
 	if err != nil {
 		return err
 	}
