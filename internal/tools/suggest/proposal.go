@@ -68,14 +68,15 @@ func (p *proposal) suspects() []*search.Case {
 	return p.all()
 }
 
-// names returns the name by which to run each case.
-func (p *proposal) names() map[*search.Case]string {
-	names := map[*search.Case]string{}
+// nameOf returns the name by which to run a case.
+func (p *proposal) nameOf(wanted *search.Case) (name string) {
 	p.where(func(_ testfile.File, test testfile.Test, c testfile.Case) bool {
-		names[c.Case] = fullName(test, c)
+		if c.Case == wanted {
+			name = fullName(test, c)
+		}
 		return false
 	})
-	return names
+	return name
 }
 
 func (p *proposal) testNames() (names []string) {

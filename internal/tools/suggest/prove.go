@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gomut/gomut/internal/gotool/gocmd"
-	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/sys/humanize"
@@ -20,20 +19,17 @@ import (
 	"github.com/gomut/gomut/internal/trial"
 )
 
-// A step of the proof returns the cases that it rejects.
-type step func(context.Context, *proposal) ([]*search.Case, error)
-
 // prove returns test files that hold the cases which pass five steps: they build, they pass repeatedly, they fail with each of
-// their mutants, they fail on one mutant's patch too, and they pass after the user's own tests. A rejected row gets another chance
-// in a new test, and any other rejected case is dropped. That changes the files, so the steps then begin again.
-func (s *subject) prove(ctx context.Context, cases []*search.Case) ([]testfile.File, error) {
-	cases = slices.Clone(cases)
-	if len(cases) > 0 {
-		s.Say(fmt.Sprintf("%s: proving %s", s.pkg.Path, humanize.Count(len(cases), "case")))
+// their mutants, they fail on one mutant's patch too, and they pass after the user's own tests. Each step returns the cases that
+// it rejects. Others may take their place, which changes the files, so the steps then begin again.
+func (s *subject) prove(ctx context.Context, found *search.Result) ([]testfile.File, error) {
+	if len(found.Cases) > 0 {
+		s.Say(fmt.Sprintf("%s: proving %s", s.pkg.Path, humanize.Count(len(found.Cases), "case")))
 	}
-	steps := []step{s.build, s.passOften, oncePerCase(s.failOnSchemata), oncePerCase(s.failOnPatches), s.passInSuite}
-	for len(cases) > 0 {
-		p, err := s.propose(cases)
+	kills := &killProof{subject: s, holds: map[claim]bool{}}
+	steps := []func(context.Context, *proposal) ([]*search.Case, error){s.build, s.passOften, kills.onSchemata, kills.onPatches, s.passInSuite}
+	for ; len(found.Cases) > 0; found.ChooseAgain() {
+		p, err := s.propose(found.Cases)
 		var rejected []*search.Case
 		for _, try := range steps {
 			if err == nil && len(rejected) == 0 {
@@ -46,30 +42,11 @@ func (s *subject) prove(ctx context.Context, cases []*search.Case) ([]testfile.F
 		if len(rejected) == 0 {
 			return p.files, nil
 		}
-		cases = slices.DeleteFunc(cases, func(c *search.Case) bool { return slices.Contains(rejected, c) })
 		for _, c := range rejected {
-			if c.Row != nil {
-				alone := *c
-				alone.Row, cases = nil, append(cases, &alone)
-			}
+			found.Reject(c, kills.missedBy(c))
 		}
 	}
 	return nil, nil
-}
-
-// oncePerCase makes a step of a costly trial, which then sees only the cases that it has not seen before.
-func oncePerCase(try func(context.Context, *proposal, []*search.Case) ([]*search.Case, error)) step {
-	seen := map[*search.Case]bool{}
-	return func(ctx context.Context, p *proposal) ([]*search.Case, error) {
-		cases := slices.DeleteFunc(p.all(), func(c *search.Case) bool { return seen[c] })
-		if len(cases) == 0 {
-			return nil, nil
-		}
-		for _, c := range cases {
-			seen[c] = true
-		}
-		return try(ctx, p, cases)
-	}
 }
 
 // build returns the cases that the compiler or go vet objects to. What vet says of the user's own code is no concern here.
@@ -158,58 +135,6 @@ func (s *subject) failsAlone(ctx context.Context, c *search.Case) (bool, error) 
 	return err == nil && !outcome.Passed(), err
 }
 
-// failOnSchemata runs each case with each mutant that it is said to kill. The search has only seen the mutant change what the case
-// expects, which does not show that the test as it is written notices. A case loses the mutants that it lets pass. It is rejected
-// if it is a row, which may do better in a test of its own, or if none is left.
-func (s *subject) failOnSchemata(ctx context.Context, p *proposal, cases []*search.Case) ([]*search.Case, error) {
-	binary, err := s.buildSchemata(ctx, p.builder)
-	if fault.Code(err) == result.CodeBuildFails {
-		// The user's tests build only without schemata. A new test makes the checks that the search has tried, and so may stay.
-		return slices.DeleteFunc(cases, func(c *search.Case) bool { return c.Row == nil }), nil
-	} else if err != nil {
-		return nil, err
-	}
-	names := p.names()
-	return s.rejectWhere(ctx, cases, func(ctx context.Context, c *search.Case) (bool, error) {
-		request := requestFor(binary, names[c])
-		request.Harness = true
-		// A test that fails in this binary without any mutant would seem to kill them all.
-		if outcome, output, err := s.run(ctx, request); err != nil || !outcome.Passed() {
-			s.debug(p, output)
-			return true, err
-		}
-		var killed []search.Target
-		for _, kill := range c.Kills {
-			request.Mutant = kill.ID
-			outcome, _, err := s.run(ctx, request)
-			if err != nil {
-				return false, err
-			}
-			if outcome.Passed() {
-				s.debug(p, fmt.Sprintf("%s passes with %s:\n%s", names[c], kill.ID, testfile.Code(s.Catalog, c.Program)))
-			} else {
-				killed = append(killed, kill)
-			}
-		}
-		if c.Row == nil {
-			c.Kills = killed
-		}
-		return len(killed) < max(len(c.Kills), 1), nil
-	})
-}
-
-// failOnPatches rebuilds the first mutant that each case kills, and returns the cases that do not fail on it.
-func (s *subject) failOnPatches(ctx context.Context, p *proposal, cases []*search.Case) ([]*search.Case, error) {
-	names := p.names()
-	return s.rejectWhere(ctx, cases, func(ctx context.Context, c *search.Case) (bool, error) {
-		fails, err := s.failsOnPatch(ctx, p, names[c], c.Kills[0].Mutant)
-		if !fails && err == nil {
-			s.debug(p, fmt.Sprintf("%s passes on the patch of %s:\n%s", names[c], c.Kills[0].ID, testfile.Code(s.Catalog, c.Program)))
-		}
-		return !fails, err
-	})
-}
-
 // rejectWhere tries several cases at a time, and returns those that are to be rejected.
 func (s *subject) rejectWhere(ctx context.Context, cases []*search.Case, isRejected func(context.Context, *search.Case) (bool, error)) ([]*search.Case, error) {
 	rejected := make([]*search.Case, len(cases))
@@ -232,23 +157,6 @@ func (s *subject) rejectWhere(ctx context.Context, cases []*search.Case, isRejec
 func requestFor(binary, name string) trial.Request {
 	args := []string{"-test.run=" + gocmd.Exactly([]string{name})}
 	return trial.Request{Binary: binary, Args: args, Limits: trial.Limits{Clock: time.Minute, Computing: 3 * time.Second}}
-}
-
-// failsOnPatch reports whether the named subtest fails on a mutant's patch. It reports false if the patch does not build.
-func (s *subject) failsOnPatch(ctx context.Context, p *proposal, name string, m *result.Mutant) (bool, error) {
-	source, err := s.Builder.Project.Source(s.pathOf(m))
-	if err != nil {
-		return false, err
-	}
-	binary, remove, err := p.builder.Patch(ctx, s.suite, project.Patch{Package: s.pkg, File: s.pathOf(m), Text: m.Patched(source)})
-	if _, isFailure := errors.AsType[*gocmd.Failure](err); isFailure {
-		return false, nil
-	} else if err != nil {
-		return false, err
-	}
-	defer remove()
-	outcome, _, err := s.run(ctx, requestFor(binary, name))
-	return err == nil && !outcome.Passed(), err
 }
 
 // passInSuite runs the whole suite, and returns the cases that fail after the user's own tests. If the new tests make one of the

@@ -217,7 +217,7 @@ func (s *subject) suggest(ctx context.Context, found *Found) (spent time.Duratio
 			found.Reasons[kill.ID] = Unproved
 		}
 	}
-	files, err := s.prove(ctx, searched.Cases)
+	files, err := s.prove(ctx, searched)
 	s.report(found, files, searched.Bugs)
 	return spent, err
 }

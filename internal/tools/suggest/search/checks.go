@@ -152,7 +152,7 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 	}
 	c.doubts = s.doubtsOf(c)
 	// A case that only checks that a result is not nil is dropped. A program that goes on to use the result makes a better test.
-	return !showsGarbage(c) && slices.ContainsFunc(c.Checks, func(o executor.Observation) bool {
+	return !showsGarbage(c) && !hasTwoFaults(c) && slices.ContainsFunc(c.Checks, func(o executor.Observation) bool {
 		return o.Subject == errorSubject || o.Aspect != executor.IsNil || isBlank(o)
 	})
 }

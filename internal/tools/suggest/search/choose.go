@@ -8,7 +8,6 @@ import (
 
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
-	"github.com/gomut/gomut/internal/tools/suggest/tables"
 )
 
 // This file picks, from the shrunk cases, the few that become tests.
@@ -208,21 +207,13 @@ func assign(chosen []*Case) (assigned []*Case) {
 
 // joinAlike makes one case of those that run the same program, and differ only in what they check.
 func joinAlike(cases []*Case) []*Case {
-	type place struct {
-		program string
-		table   *tables.Table
-	}
-	firsts := map[place]*Case{}
+	firsts := map[Key]*Case{}
 	return slices.DeleteFunc(cases, func(c *Case) bool {
-		at := place{program: keyOf(c.Program)}
-		if c.Row != nil {
-			at.table = c.Row.Table
-		}
-		first := firsts[at]
+		first := firsts[c.Key()]
 		if first == nil || slices.ContainsFunc(c.Checks, func(check executor.Observation) bool {
 			return !has(first.Observations, check) || first.checksAnother(check)
 		}) {
-			firsts[at] = c
+			firsts[c.Key()] = c
 			return false
 		}
 		first.Checks = slices.Concat(slices.DeleteFunc(slices.Clone(c.Checks), func(check executor.Observation) bool { return has(first.Checks, check) }), first.Checks)

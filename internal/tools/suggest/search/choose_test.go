@@ -7,6 +7,7 @@ import (
 
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
+	"github.com/gomut/gomut/internal/tools/suggest/tables"
 )
 
 // killing returns a case that passes a text to Major and expects a number. Its mutants are given as LINE or LINE:NAME.
@@ -73,6 +74,32 @@ func TestATwinOfAnExistingTestIsLeftOut(t *testing.T) {
 		c.Kills[0].Reason = result.NotCaught
 		if got := len(s.choose([]*Case{c})); got != want {
 			t.Errorf("%s: %d cases were chosen, want %d", text, got, want)
+		}
+	}
+}
+
+func TestTheMutantsOfARejectedCaseGoToAnother(t *testing.T) {
+	s := testSearcher(t)
+	cases := []*Case{s.killing("1.2.3", "1", 0, "1 2 3"), s.killing("4.5.6", "4", 0, "1 2"), s.killing("7.8.9", "7", 0, "3")}
+	r := &Result{Cases: s.choose(cases), candidates: cases, choose: s.choose}
+	for _, step := range []struct {
+		ids  []string
+		want []string
+	}{{[]string{"3"}, []string{"1.2.3", "7.8.9"}}, {nil, []string{"4.5.6", "7.8.9"}}} {
+		r.Reject(r.Cases[0], step.ids)
+		if r.ChooseAgain(); !slices.Equal(textsOf(r.Cases), step.want) {
+			t.Fatalf("after rejecting %q, chose %q, want %q", step.ids, textsOf(r.Cases), step.want)
+		}
+	}
+}
+
+func TestARowIsPreferredUnlessItsCaseNeedsATestAnyway(t *testing.T) {
+	s := testSearcher(t)
+	for mutants, wantRow := range map[string]bool{"1 2": true, "1": false} {
+		row := s.killing("1.2.3", "1", 0, mutants)
+		row.Row = &tables.Row{Test: "TestMajor"}
+		if chosen := s.choose([]*Case{s.killing("1.2.3", "1", 0, "1 2"), row}); len(chosen) != 1 || (chosen[0].Row != nil) != wantRow {
+			t.Errorf("with a row that kills %s, chose %+v", mutants, chosen)
 		}
 	}
 }

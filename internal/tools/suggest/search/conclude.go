@@ -25,7 +25,8 @@ func (s *searcher) conclude(ctx context.Context, deadline time.Time) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	found := &Result{Cases: s.choose(append(rows, cases...)), Left: map[string]Obstacle{}}
+	cases = append(rows, cases...)
+	found := &Result{Cases: s.choose(cases), candidates: cases, choose: s.choose, Left: map[string]Obstacle{}}
 	for _, h := range s.hunts {
 		found.Left[h.ID] = h.finalObstacle() // The loop below removes the mutants that are killed.
 	}

@@ -38,6 +38,20 @@ type Case struct {
 	isRelayed bool
 }
 
+// A Key is the same for cases that make the same calls in the same place, whatever they check.
+type Key struct {
+	program string
+	table   *tables.Table
+}
+
+// Key returns the case's key.
+func (c *Case) Key() Key {
+	if c.Row == nil {
+		return Key{program: keyOf(c.Program)}
+	}
+	return Key{keyOf(c.Program), c.Row.Table}
+}
+
 // OnlyReturns reports whether all that a case asks is that its call neither panics nor hangs.
 func (c *Case) OnlyReturns() bool { return len(c.Checks) == 0 }
 

@@ -48,19 +48,7 @@ func (g *generator) doubtsOf(c *Case) int {
 	if c.isRoundabout {
 		doubts += serious
 	}
-	if c.hasOtherFault && overflows(c.Program) {
-		doubts += serious
-	}
 	return doubts
-}
-
-var overlongNumber = regexp.MustCompile(`\d{20}`)
-
-// overflows reports whether some text of a program holds a number that is too long for an int64. That is one fault of the text, so a
-// call that fails for another reason without the mutant, or with it, shows only which is found first.
-func overflows(program value) (does bool) {
-	program.Walk(func(v *value) { does = does || overlongNumber.MatchString(v.Text) })
-	return does
 }
 
 // doubtsOfInput counts the doubts that a program's calls and arguments raise. If isRefused is set, the last call is taken to
@@ -77,18 +65,18 @@ func (g *generator) doubtsOfInput(program value, isRefused bool) (doubts int) {
 			doubts += slight
 		}
 	}
-	calls := 0
 	for _, index := range functionsOf(program) {
-		d := g.Funcs[index].Declaration
-		if d != nil {
-			calls++
-		}
 		// The search's fake clock waits for such a goroutine. A real test would race with it.
-		if d != nil && d.StartsGoroutine {
+		if d := g.Funcs[index].Declaration; d != nil && d.StartsGoroutine {
 			doubts += serious
 		}
 	}
-	return doubts + max(calls-ordinaryCalls, 0) + g.doubtsOfLastCall(program)
+	return doubts + max(g.ownCallsIn(program)-ordinaryCalls, 0) + g.doubtsOfLastCall(program)
+}
+
+// ownCallsIn counts a program's calls of the package's functions.
+func (g *generator) ownCallsIn(program value) int {
+	return len(slices.DeleteFunc(functionsOf(program), func(index int) bool { return g.Funcs[index].Declaration == nil }))
 }
 
 // doubtsOfLastCall counts the doubts about testing the package's internals directly. An internal function may rely on its callers

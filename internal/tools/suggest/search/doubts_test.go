@@ -91,7 +91,7 @@ func TestACallWithoutResultsHasItsEffectsChecked(t *testing.T) {
 		Program:      value{Kind: executor.Call, Func: f.Index, Items: []value{reply}},
 		Observations: []executor.Observation{field(1, ".Code", "404"), field(1, ".Size", "7")},
 	}
-	g.addEffects(c, map[string][]executor.Observation{keyOf(reply): {field(-1, ".Code", "200"), field(-1, ".Size", "7")}})
+	(&searcher{generator: g}).addEffects(c, map[string][]executor.Observation{keyOf(reply): {field(-1, ".Code", "200"), field(-1, ".Size", "7")}})
 	if len(c.Checks) != 1 || c.Checks[0].Path != ".Code" {
 		t.Errorf("got the checks %+v, want only that of the field which the call has changed", c.Checks)
 	}

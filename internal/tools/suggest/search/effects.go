@@ -2,6 +2,7 @@ package search
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
@@ -12,9 +13,9 @@ import (
 // might check only that the next handler is called.
 //
 // parts has what can be observed of the program's values before the last call; see [searcher.evaluateParts].
-func (g *generator) addEffects(c *Case, parts map[string][]executor.Observation) {
+func (s *searcher) addEffects(c *Case, parts map[string][]executor.Observation) {
 	const mostChecks = 3
-	if len(g.Funcs[c.Program.Func].Results) > 0 {
+	if len(s.Funcs[c.Program.Func].Results) > 0 {
 		return
 	}
 	var nodes []*value
@@ -29,14 +30,16 @@ func (g *generator) addEffects(c *Case, parts map[string][]executor.Observation)
 		isChecked := slices.ContainsFunc(c.Checks, func(check executor.Observation) bool {
 			return check.Path == o.Path && (check.Subject == o.Subject || o.Path != "")
 		})
-		if o.Subject < 0 || o.Subject >= len(nodes) || isOfOwnReceiver(g.Funcs[c.Program.Func], o) || isResult[nodes[o.Subject]] || isChecked {
+		if o.Subject < 0 || o.Subject >= len(nodes) || isOfOwnReceiver(s.Funcs[c.Program.Func], o) || isResult[nodes[o.Subject]] || isChecked {
 			return true
 		}
 		if o.Aspect == executor.Calls {
 			return o.Value.Type != executor.IntType
 		}
 		_, isKnown := parts[keyOf(*nodes[o.Subject])]
-		return !isKnown || o.Aspect != executor.Equals || o.Path == "" || isBlank(o) || heldBefore(c.Program, o, parts)
+		// A sentence that is not the package's own, such as the body of a redirect, may change with another version of Go.
+		isForeign := o.Value.Type == executor.StringType && strings.Contains(o.Value.Text, " ") && !s.isOwnMessage(c.Program, o.Value.Text)
+		return !isKnown || isForeign || o.Aspect != executor.Equals || o.Path == "" || isBlank(o) || heldBefore(c.Program, o, parts)
 	})
 	slices.SortStableFunc(effects, func(a, b executor.Observation) int { return awkwardness(a) - awkwardness(b) })
 	// The last check stays the one that the case was made for, since the case is named after it.

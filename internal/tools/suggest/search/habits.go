@@ -52,6 +52,9 @@ func (g *generator) learn(seeds Seeds) habits {
 	for key, arguments := range g.byArgument {
 		var texts, spelled []string
 		for _, argument := range arguments {
+			if argument.Kind == executor.Call && g.Funcs[argument.Func].Is("os.ReadFile") {
+				continue // The name of a file is no example of what is in it.
+			}
 			argument.Walk(func(v *value) {
 				if v.Kind == executor.Literal && g.Types[v.Type].IsText() && (isWritten[v.Text] || seeds.Long[v.Text]) {
 					spelled = append(spelled, v.Text)

@@ -20,7 +20,8 @@ func (g *generator) isWorthATest(cases []*Case) bool {
 		hasContrast := slices.ContainsFunc(cases, func(other *Case) bool {
 			return other.doubts == 0 && slices.ContainsFunc(c.Checks, func(o executor.Observation) bool { return !has(other.Observations, o) })
 		})
-		if c.doubts == 0 && (hasContrast || !g.saysLittle(c)) && !g.repeatsATest(c) {
+		isObscure := len(cases) == 1 && linesOf(c.Kills) == 1 && !g.isPlainToSee(c)
+		if c.doubts == 0 && (hasContrast || !g.saysLittle(c)) && !g.repeatsATest(c) && !isObscure {
 			return true
 		}
 		kills, doubts = append(kills, c.Kills...), doubts+c.doubts
@@ -38,8 +39,21 @@ func (g *generator) saysLittle(c *Case) bool {
 		slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Status == result.Survived })
 	return !slices.ContainsFunc(c.Checks, func(o executor.Observation) bool {
 		isCount := o.Aspect == executor.Calls && o.Value.Type == executor.IntType
-		return !isCount && (isEdge || !isBlank(o))
+		isAnswer := o.Aspect == executor.Equals && o.Value.Type == executor.BoolType
+		return !isCount && (isEdge || isAnswer || !isBlank(o))
 	})
+}
+
+// isPlainToSee reports whether a case's calls, numbers and texts are so few and simple that a reader sees at once what it is for.
+func (g *generator) isPlainToSee(c *Case) bool {
+	const oddest, mostCalls = 14, 3
+	total := 0
+	for _, s := range slotsOf(g.Catalog, &c.Program, slot{}) {
+		if s.Kind == executor.Literal {
+			total += g.oddnessOf(s)
+		}
+	}
+	return total <= oddest && g.ownCallsIn(c.Program) <= mostCalls
 }
 
 // repeatsATest reports whether the package's tests seem to make a case's call already, and only check less: they call its function,
@@ -52,10 +66,14 @@ func (g *generator) repeatsATest(c *Case) bool {
 		!slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Reason != result.NotCaught })
 }
 
-// onlyRewords reports whether a case repeats a failing call of the tests, only to expect a text of the error. That belongs in the test
-// which makes the call, if its author cares for the wording at all.
+// onlyRewords reports whether all that a case adds to the tests of its function is how an error is worded or declared. That belongs in
+// the test which provokes the error, if its author cares for it at all.
 func (g *generator) onlyRewords(c *Case) bool {
-	return g.repeatsATest(c) && linesOf(c.Kills) == 1 && !slices.ContainsFunc(c.Kills, func(kill Target) bool {
+	if !c.Fails(ErrorSubject(g.Catalog, c.Program)) || !g.calledByTests[g.subjectOf(c).Syntax.Name.Name] || linesOf(c.Kills) > 1 {
+		return false
+	}
+	isInDeclaration := !slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Declaration != nil })
+	return isInDeclaration || g.repeatsATest(c) && !slices.ContainsFunc(c.Kills, func(kill Target) bool {
 		changed := c.differences[kill.ID].in
 		return len(changed) == 0 || slices.ContainsFunc(changed, func(o executor.Observation) bool { return !isWording(o) })
 	})

@@ -42,8 +42,8 @@ func (g *generator) oddness(program value) int {
 func repeatsIn(program value) (n int) {
 	program.Walk(func(v *value) {
 		for i, item := range v.Items {
-			isEqual := func(other value) bool { return other.Text == item.Text && other.Type == item.Type }
-			if item.Text != "" && item.Type != executor.BoolType && slices.ContainsFunc(v.Items[:i], isEqual) {
+			isEqual := func(other value) bool { return isSame(other, item) }
+			if (item.Text != "" || item.Kind == executor.Call) && item.Type != executor.BoolType && slices.ContainsFunc(v.Items[:i], isEqual) {
 				n++
 			}
 		}
@@ -245,7 +245,9 @@ func (g *generator) oddnessOfWords(text string) int {
 		}
 	}
 	for number := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsDigit(r) }) {
-		total += oddnessOfNumber(number)
+		if total += oddnessOfNumber(number); len(number) > 1 && number[0] == '0' {
+			total++ // A reader would look for a meaning in a leading zero.
+		}
 	}
 	for _, r := range text {
 		switch {

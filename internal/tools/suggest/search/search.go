@@ -90,14 +90,6 @@ type Options struct {
 	Progress func(found int)
 }
 
-// A Result is what a search has found.
-type Result struct {
-	Cases []*Case
-	Bugs  []Bug
-	// Left says, for the ID of each target that no case kills, how far the search came.
-	Left map[string]Obstacle
-}
-
 // An Obstacle is why a mutant has no test. A greater value tells the user more, so a hunt usually keeps the greatest that it has
 // met. The reasons in docs/suggest.md are derived from these.
 type Obstacle int

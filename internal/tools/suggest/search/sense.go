@@ -104,6 +104,9 @@ func (g *generator) isMeant(c *Case, target Target) bool {
 // isGarbled reports whether a text lacks the form that its parameter takes, or is unlike its examples in more than one place.
 func (g *generator) isGarbled(s slot) bool {
 	t := g.Types[s.Type]
+	if s.Kind == executor.Call && g.Funcs[s.Func].Is("os.ReadFile") {
+		return s.isDecoded() && !strings.HasSuffix(s.Items[0].Text, ".json")
+	}
 	if s.Kind != executor.Literal || !t.IsText() || s.call == nil {
 		return false
 	}
@@ -192,4 +195,13 @@ func (g *generator) mayCall(f *catalog.Func) bool {
 	}
 	d := f.Declaration
 	return g.unexported && (d == nil || g.calledByTests[d.Syntax.Name.Name] || !d.ServesExported)
+}
+
+var overlongNumber = regexp.MustCompile(`\d{19}`)
+
+// hasTwoFaults reports whether a case shows only which of two faults of a text is found first. One is a number that may overflow, and
+// the other is why the call fails with the mutant too.
+func hasTwoFaults(c *Case) (has bool) {
+	c.Program.Walk(func(v *value) { has = has || overlongNumber.MatchString(v.Text) })
+	return has && c.hasOtherFault
 }

@@ -42,8 +42,9 @@ func (f finder) split(in file, row ast.Expr) (cells []cell, frame []string) {
 		case *ast.FuncLit, *ast.ArrayType:
 			return false
 		case ast.Expr:
-			if fieldName(node) != "" {
-				ast.Inspect(node.(*ast.KeyValueExpr).Value, visit)
+			// The keys inside a row say what its cells are, as the names of fields do.
+			if pair, ok := node.(*ast.KeyValueExpr); ok && pair != row {
+				ast.Inspect(pair.Value, visit)
 				return false
 			}
 			if c, ok := f.cellOf(node); ok {

@@ -73,6 +73,9 @@ func (l lesson) row(test string) *Row {
 		}
 		r.Cells[column] = *input
 	}
+	if r.Fixed > 0 && len(l.rows) == 1 {
+		return nil // One row may agree by chance, and cannot show that the test passes the same for the other inputs.
+	}
 	for _, column := range slices.Sorted(maps.Keys(l.facts)) {
 		told, ok := l.expectation(column, own)
 		if !ok {
