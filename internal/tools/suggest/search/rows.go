@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -15,6 +16,9 @@ import (
 // asRows returns a copy of each case for each table of the package's tests that could hold it. A table checks only some things, so
 // the copy kills only the mutants that change one of those.
 func (s *searcher) asRows(ctx context.Context, cases []*Case) ([]*Case, error) {
+	// Each table costs a process or two for each case. Where that takes too long, the remaining cases do without.
+	const patience = 10 * time.Second
+	began := time.Now()
 	copies := make([][]*Case, len(cases))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(s.Workers)
@@ -25,6 +29,9 @@ func (s *searcher) asRows(ctx context.Context, cases []*Case) ([]*Case, error) {
 		group.Go(func() error {
 			candidate := s.candidate(ctx, c)
 			for _, table := range s.Tables {
+				if time.Since(began) > patience {
+					break
+				}
 				row, err := table.Fit(candidate)
 				if err != nil {
 					return err

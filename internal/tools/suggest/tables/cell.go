@@ -69,9 +69,9 @@ func isMethodOfResult(selector *ast.SelectorExpr) bool {
 func (f finder) cellOf(e ast.Expr) (cell, bool) {
 	switch e := e.(type) {
 	case *ast.SelectorExpr:
-		return cell{sentinel, e.Sel.Name}, f.isSentinel(e.Sel.Name)
+		return cell{sentinel, e.Sel.Name}, f.isSentinel[e.Sel.Name]
 	case *ast.Ident:
-		if e.Name == "nil" || f.isSentinel(e.Name) {
+		if e.Name == "nil" || f.isSentinel[e.Name] {
 			return cell{sentinel, e.Name}, true
 		}
 	case *ast.BasicLit, *ast.UnaryExpr, *ast.BinaryExpr:
@@ -99,12 +99,6 @@ func numberCell(spelling string) (cell, bool) {
 		return cell{}, false
 	}
 	return cell{number, n.RatString()}, true
-}
-
-func (f finder) isSentinel(name string) bool {
-	return slices.ContainsFunc(f.Funcs, func(v *catalog.Func) bool {
-		return v.Form == catalog.Named && v.Object.Name() == name && v.Results[0] == executor.ErrorType
-	})
 }
 
 // kindOf returns the kind of cell that can hold the values of a type, or zero if there is none.

@@ -2,10 +2,10 @@ package tables
 
 import (
 	"bytes"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -62,10 +62,7 @@ func (f finder) group(in file, rows []ast.Expr) (tables []*Table, lasts []int) {
 		if len(cells) == 0 || in.hasComment(row) {
 			continue
 		}
-		key := strings.Join(strings.Fields(strings.Join(frame, "\x00")), "")
-		for _, c := range cells {
-			key += strconv.Itoa(int(c.kind))
-		}
+		key := keyOf(cells, frame)
 		if _, isKnown := indexOf[key]; !isKnown {
 			indexOf[key], tables, lasts = len(tables), append(tables, &Table{Path: in.path, label: -1}), append(lasts, 0)
 		}
@@ -73,6 +70,15 @@ func (f finder) group(in file, rows []ast.Expr) (tables []*Table, lasts []int) {
 		t.rows, t.Frame, t.Indent, lasts[indexOf[key]] = append(t.rows, cells), frame, string(in.lineBefore(row.Pos())), i
 	}
 	return tables, lasts
+}
+
+// keyOf returns a text that rows share if they differ only in their spacing and the values of their cells.
+func keyOf(cells []cell, frame []string) string {
+	var key strings.Builder
+	for i, c := range cells {
+		fmt.Fprintf(&key, "%s\x00%d", frame[i], c.kind)
+	}
+	return strings.Join(strings.Fields(key.String()+frame[len(cells)]), "")
 }
 
 // lineAfter returns the rest of a line, from a position up to and with its line break.
@@ -113,7 +119,8 @@ func fieldName(element ast.Node) string {
 }
 
 func (f file) hasComment(in ast.Node) bool {
-	return slices.ContainsFunc(f.Comments, func(group *ast.CommentGroup) bool { return in.Pos() < group.Pos() && group.End() < in.End() })
+	next, _ := slices.BinarySearchFunc(f.Comments, in.Pos(), func(group *ast.CommentGroup, at token.Pos) int { return int(group.Pos() - at) })
+	return next < len(f.Comments) && f.Comments[next].Pos() < in.End()
 }
 
 // endOfParagraph returns the offset of the first blank line between two elements after the one with the given index, or else that

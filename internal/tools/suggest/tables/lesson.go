@@ -1,7 +1,6 @@
 package tables
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
@@ -43,7 +42,7 @@ func (t *Table) learn(c Candidate, w wiring, rows [][]cell, outcomes []executor.
 		if slices.Contains(w, column) || column == t.label {
 			continue
 		}
-		for f := range maps.Keys(known) {
+		for f := range known {
 			if !slices.ContainsFunc(l.examples, func(e example) bool { return !e.allows(f, e.cells[column]) }) {
 				l.facts[column] = append(l.facts[column], f)
 			}
@@ -55,12 +54,19 @@ func (t *Table) learn(c Candidate, w wiring, rows [][]cell, outcomes []executor.
 	return l, true
 }
 
-// row returns the candidate's row, or nil if it does not know what some column expects.
+// row returns the candidate's row, or nil if it does not belong in the table or does not know what some column expects.
 func (l lesson) row(test string) *Row {
-	r, own := &Row{Table: l.Table, Test: test, Cells: make([]executor.Value, len(l.rows[0]))}, l.resultOf(l.Observations)
-	if l.label >= 0 {
-		r.Cells[l.label].Kind = executor.Unknown
+	r := &Row{Table: l.Table, Test: test, Cells: make([]executor.Value, len(l.rows[0]))}
+	if !l.fillInputs(r) || !l.fillExpectations(r) {
+		return nil
 	}
+	if l.label >= 0 && !slices.Contains(l.wiring, l.label) {
+		r.Cells[l.label] = l.labelFor(r)
+	}
+	return r
+}
+
+func (l lesson) fillInputs(r *Row) bool {
 	for i, input := range inputsOf(l.Catalog, &l.Program) {
 		column := l.wiring[i]
 		if column < 0 {
@@ -69,32 +75,31 @@ func (l lesson) row(test string) *Row {
 		}
 		// What all rows have in common is what the table is about.
 		if own, _ := asCell(l.Catalog, *input); l.isUniform(column) && own != l.rows[0][column] {
-			return nil
+			return false
 		}
 		r.Cells[column] = *input
 	}
-	if r.Fixed > 0 && len(l.rows) == 1 {
-		return nil // One row may agree by chance, and cannot show that the test passes the same for the other inputs.
-	}
-	for _, column := range slices.Sorted(maps.Keys(l.facts)) {
-		told, ok := l.expectation(column, own)
-		if !ok {
-			return nil
+	// One row may agree by chance, and cannot show that the test passes the same for the other inputs.
+	return r.Fixed == 0 || len(l.rows) > 1
+}
+
+func (l lesson) fillExpectations(r *Row) bool {
+	own := l.resultOf(l.Observations)
+	r.checked = []fact{{subject: l.ErrorSubject, aspect: executor.IsNil}}
+	for column := range l.facts {
+		told, isKnown := l.expectation(column, own)
+		switch {
+		case isKnown:
+			r.Cells[column], r.checked = told.value, append(r.checked, told.fact)
+		case l.mayStayZero(column, own):
+			r.Cells[column] = zeroValue(l.rows[0][column].kind)
+		default:
+			return false
 		}
-		r.Cells[column] = told.value
-		if told.cell.kind != 0 {
-			r.checked = append(r.checked, told.fact)
-		}
-	}
-	if echoed := l.echoed(); echoed >= 0 && !slices.Contains(l.wiring, l.label) {
-		r.Cells[l.label] = r.Cells[echoed]
 	}
 	// Without a column for it, the test expects of every row that it fails, or that it does not. The latter alone is no check.
-	if !l.tellsOfError() && (slices.ContainsFunc(l.examples, func(e example) bool { return e.fails != own.fails }) || len(l.facts) == 0 && !own.fails) {
-		return nil
-	}
-	r.checked = append(r.checked, fact{subject: l.ErrorSubject, aspect: executor.IsNil})
-	return r
+	isUnlike := func(e example) bool { return e.fails != own.fails }
+	return l.tellsOfError() || !slices.ContainsFunc(l.examples, isUnlike) && (len(l.facts) > 0 || own.fails)
 }
 
 // tellsOfError reports whether some column says whether, or how, a row fails.
@@ -115,35 +120,39 @@ func (t *Table) isUniform(column int) bool {
 	return len(t.rows) >= several && !slices.ContainsFunc(t.rows, func(row []cell) bool { return row[column] != t.rows[0][column] })
 }
 
-// echoed returns the column whose text most rows repeat as their label, or -1.
-func (t *Table) echoed() int {
-	for column := range t.rows[0] {
-		differs := func(row []cell) bool { return row[column] != row[t.label] }
-		if t.label >= 0 && column != t.label && 2*len(slices.DeleteFunc(slices.Clone(t.rows), differs)) > len(t.rows) {
-			return column
+// labelFor returns the cell that names a new row. It repeats another cell if most of the table's labels do, and none has its text.
+func (l lesson) labelFor(r *Row) executor.Value {
+	for column, own := range r.Cells {
+		label, _ := asCell(l.Catalog, own)
+		isEchoed := 2*len(slices.DeleteFunc(slices.Clone(l.rows), func(row []cell) bool { return row[column] != row[l.label] })) > len(l.rows)
+		if column != l.label && isEchoed && !slices.ContainsFunc(l.rows, func(row []cell) bool { return row[l.label] == label }) {
+			return own
 		}
 	}
-	return -1
+	return executor.Value{Kind: executor.Unknown}
 }
 
-// expectation returns what the candidate's row has in a column that stands for a fact.
+// expectation returns the best of the facts that a column may stand for, with the value that it has in the candidate's own result.
 func (l lesson) expectation(column int, own result) (telling, bool) {
-	zero := l.rows[0][column].kind.zero()
-	// A column that is zero in all rows allows any fact that no row has. So a fact counts only if some row really tells it.
 	for _, told := range own.told {
-		isShown := func(e example) bool { return e.tells(told.fact, e.cells[column]) }
-		isIgnored := own.fails && told.subject != l.ErrorSubject && !slices.ContainsFunc(l.examples, func(e example) bool { return e.fails && isShown(e) })
-		if slices.Contains(l.facts[column], told.fact) && slices.ContainsFunc(l.examples, isShown) && !isIgnored {
+		// A column that is zero in all rows allows any fact that no row has, so some row must really tell it. For a value beside an
+		// error that must be a row which fails too.
+		isShown := func(e example) bool {
+			return e.tells(told.fact, e.cells[column]) && (e.fails || !own.fails || told.subject == l.ErrorSubject)
+		}
+		if slices.Contains(l.facts[column], told.fact) && slices.ContainsFunc(l.examples, isShown) {
 			return told, true
 		}
 	}
-	// A column may be left at zero where the table's own rows do so: one for the error in a row that has none, or the other way round.
-	isAlike := func(e example) bool { return e.fails == own.fails && e.cells[column] == zero }
-	isMoot := func(f fact) bool { return own.fails != (f.subject == l.ErrorSubject) }
-	if slices.ContainsFunc(l.examples, isAlike) && slices.ContainsFunc(l.facts[column], isMoot) {
-		return telling{value: zeroValue(zero.kind)}, true
-	}
 	return telling{}, false
+}
+
+// mayStayZero reports whether a column does not apply to a result, and the table's own rows then leave it at zero. That is one for the
+// error in a row that has none, or the other way round.
+func (l lesson) mayStayZero(column int, own result) bool {
+	isAlike := func(e example) bool { return e.fails == own.fails && e.cells[column] == e.cells[column].kind.zero() }
+	isMoot := func(f fact) bool { return own.fails != (f.subject == l.ErrorSubject) }
+	return slices.ContainsFunc(l.examples, isAlike) && slices.ContainsFunc(l.facts[column], isMoot)
 }
 
 // zeroValue returns a value that is spelled as the zero cell of a kind.

@@ -8,11 +8,13 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
 
 // A Table is rows in a test file that differ only in their cells. They are elements of a slice or map literal, or else statements of a
@@ -25,7 +27,8 @@ type Table struct {
 	End    int
 	Indent string
 	// StandsApart says that a blank line must come before new rows, or they would fall under a comment or an alignment.
-	StandsApart  bool
+	StandsApart bool
+	// IsStatements says that the rows are statements, which no comma follows.
 	IsStatements bool
 
 	rows  [][]cell
@@ -64,13 +67,19 @@ func (f file) between(from, to token.Pos) []byte { return f.text[f.offset(from):
 // A finder knows the test files of one package.
 type finder struct {
 	*catalog.Catalog
-	fset     *token.FileSet
-	declared map[string][]ast.Node // the functions, methods, variables and types of those files, by name
+	fset       *token.FileSet
+	isSentinel map[string]bool       // the names of the error variables that a program can use
+	declared   map[string][]ast.Node // the functions, methods, variables and types of those files, by name
 }
 
 // Find returns the tables in some test files, which are given by path. It skips generated files, and those that do not parse.
 func Find(c *catalog.Catalog, texts map[string][]byte) (tables []*Table) {
-	f := finder{c, token.NewFileSet(), map[string][]ast.Node{}}
+	f := finder{c, token.NewFileSet(), map[string]bool{}, map[string][]ast.Node{}}
+	for _, v := range c.Funcs {
+		if v.Form == catalog.Named && v.Results[0] == executor.ErrorType {
+			f.isSentinel[v.Object.Name()] = true
+		}
+	}
 	var files []file
 	for _, path := range slices.Sorted(maps.Keys(texts)) {
 		if syntax, err := parser.ParseFile(f.fset, path, texts[path], parser.ParseComments|parser.SkipObjectResolution); err == nil && !ast.IsGenerated(syntax) {
@@ -97,7 +106,7 @@ func Find(c *catalog.Catalog, texts map[string][]byte) (tables []*Table) {
 }
 
 // declarationsOf yields what a file declares, in order.
-func declarationsOf(syntax *ast.File) func(yield func(string, ast.Node) bool) {
+func declarationsOf(syntax *ast.File) iter.Seq2[string, ast.Node] {
 	return func(yield func(string, ast.Node) bool) {
 		goesOn := true
 		ast.Inspect(syntax, func(node ast.Node) bool {

@@ -292,12 +292,13 @@ func (w *writer) testName(function string) string {
 
 // finish adds a draft's tests and their imports to its text.
 func (w *writer) finish(d *draft) error {
-	code := ""
+	var tests strings.Builder
 	for _, test := range d.Tests {
 		if !test.IsRows {
-			code += "\n" + test.Code
+			tests.WriteString("\n" + test.Code)
 		}
 	}
+	code := tests.String()
 	syntax, err := parser.ParseFile(token.NewFileSet(), "", "package p\nfunc _() {\n"+d.enclosed+"}\n"+code, parser.SkipObjectResolution)
 	if err != nil {
 		return err
