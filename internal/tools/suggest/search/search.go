@@ -20,6 +20,7 @@
 //	oddness      a score for how hard a program is to read, which shrinking lowers
 //	awkwardness  a score for how hard a check is to read, or how likely it is to break
 //	doubt        a sign that a maintainer may not want a case; the case must kill on more lines than it has doubts
+//	makeshift    a case that will do until a proper one is found; see [Case.isMakeshift]
 //	refuse       of a last call: to return an error, or false as its only result
 //	helper       a function of the standard library that makes arguments, such as strings.NewReader
 package search
