@@ -14,6 +14,14 @@ type Suggestion struct {
 	IsRows bool `json:"rows,omitempty"`
 }
 
+// Title names the suggestion in a sentence.
+func (s *Suggestion) Title() string {
+	if s.IsRows {
+		return "new rows for " + s.Test
+	}
+	return s.Test
+}
+
 // AttachSuggestions gives each finding the tests that kill any of its mutants.
 func AttachSuggestions(findings []Finding, suggestions []Suggestion) {
 	byMutant := map[string]*Suggestion{}

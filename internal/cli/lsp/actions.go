@@ -162,5 +162,6 @@ func (s *server) suggest(ctx context.Context, q engine.Query) (message string, e
 	if err == nil && !applied.Applied {
 		err = errors.New("the editor did not take the test; 'gomut suggest' prints it as a patch")
 	}
-	return fmt.Sprintf("added %s to %s. It expects what the code does today, so check that this is right", answer.Tests[0].Test, answer.Tests[0].File), err
+	first := &answer.Tests[0]
+	return fmt.Sprintf("added %s to %s. It expects what the code does today, so check that this is right", first.Title(), first.File), err
 }

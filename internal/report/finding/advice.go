@@ -124,7 +124,7 @@ func Suggested(f *result.Finding) string {
 	var names []string
 	killed := 0
 	for _, test := range f.Suggested {
-		names = append(names, map[bool]string{true: "new rows for "}[test.IsRows]+test.Test)
+		names = append(names, test.Title())
 		for _, id := range test.Mutants {
 			if slices.Contains(f.Mutants, id) {
 				killed++
