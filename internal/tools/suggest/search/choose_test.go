@@ -93,6 +93,17 @@ func TestTheMutantsOfARejectedCaseGoToAnother(t *testing.T) {
 	}
 }
 
+func TestAMutantThatOneRowMissesIsNotOfferedToAnotherInItsTest(t *testing.T) {
+	s := testSearcher(t)
+	cases := []*Case{s.killing("1.2.3", "1", 0, "1"), s.killing("2.2.3", "2", 0, "1"), s.killing("3.2.3", "3", 0, "1")}
+	cases[0].Row, cases[1].Row = &tables.Row{Test: "TestMajor"}, &tables.Row{Test: "TestMajor"}
+	r := &Result{Cases: s.choose(cases), candidates: cases, choose: s.choose}
+	r.Reject(r.Cases[0], []string{"1"})
+	if r.ChooseAgain(); !slices.Equal(textsOf(r.Cases), []string{"3.2.3"}) {
+		t.Errorf("chose %q, want only the case that is no row", textsOf(r.Cases))
+	}
+}
+
 func TestARowIsPreferredUnlessItsCaseNeedsATestAnyway(t *testing.T) {
 	s := testSearcher(t)
 	for mutants, wantRow := range map[string]bool{"1 2": true, "1": false} {

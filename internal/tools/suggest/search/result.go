@@ -20,7 +20,9 @@ type Result struct {
 func (r *Result) Reject(c *Case, ids []string) {
 	key := c.Key()
 	for _, other := range slices.Concat(r.candidates, r.Cases) {
-		if other.Key() == key {
+		// A test that has let a mutant pass with one row is likely to with any, so the mutant goes to a new test.
+		isInSameTest := ids != nil && c.Row != nil && other.Row != nil && other.Row.Test == c.Row.Test
+		if isInSameTest || other.Key() == key {
 			other.Kills = slices.DeleteFunc(slices.Clone(other.Kills), func(kill Target) bool { return ids == nil || slices.Contains(ids, kill.ID) })
 		}
 	}
