@@ -134,3 +134,17 @@ func TestOneMoreCheckTakesThePlaceOfACase(t *testing.T) {
 		t.Errorf("chose %+v, want both cases with one check each", chosen)
 	}
 }
+
+func TestACaseThatOnlyPinsTheDeclarationOfAnErrorIsLeftOut(t *testing.T) {
+	s := testSearcher(t)
+	s.calledByTests = map[string]bool{"Parse": true}
+	c := s.killing("", "", 0, "1")
+	c.Program = s.callOf("Parse", "9.9")
+	c.Observations = []executor.Observation{{Subject: -2, Aspect: executor.IsNil, Value: value{Kind: executor.Literal, Text: "false"}}}
+	if !s.onlyRewords(c) {
+		t.Error("a case whose mutants lie outside any function was kept")
+	}
+	if c.Kills[0].Declaration = s.subjectOf(c); s.onlyRewords(c) {
+		t.Error("a case with a new input and a mutant in the function was left out")
+	}
+}

@@ -3,6 +3,7 @@ package search
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
@@ -135,5 +136,45 @@ func TestAValueThatVariesIsNoArgument(t *testing.T) {
 	}
 	if s.noteUnsteady(&specimen{program: id, varies: true}); s.isSensible(program) {
 		t.Error("Age(NewID(name)) is tried although NewID varies")
+	}
+}
+
+func TestUnmarshalJSONIsGivenOnlyJSON(t *testing.T) {
+	g := newGenerator(testCatalog(t, "package p\ntype T struct{ N int }\nfunc (*T) UnmarshalJSON(data []byte) error { return nil }"), Seeds{}, 1, false)
+	f := g.Funcs[slices.IndexFunc(g.Funcs, func(f *catalog.Func) bool { return g.Name(f) == "T.UnmarshalJSON" })]
+	receiver := value{Kind: executor.Pointer, Type: f.Params[0], Items: []value{{Type: g.Types[f.Params[0]].Elem}}}
+	for data, want := range map[string]bool{`"abc"`: true, "abc": false} {
+		program := value{Kind: executor.Call, Func: f.Index, Items: []value{receiver, {Kind: executor.Literal, Type: f.Params[1], Text: data}}}
+		if got := g.isSensible(program); got != want {
+			t.Errorf("%s: sensible is %t, want %t", data, got, want)
+		}
+	}
+}
+
+func TestAnOverflowMustBeTheOnlyFaultOfItsText(t *testing.T) {
+	program := withVersions(t).callOf("Parse", "99999999999999999999.01")
+	if hasTwoFaults(&Case{Program: program}) || !hasTwoFaults(&Case{Program: program, hasOtherFault: true}) {
+		t.Error("there are two faults only if the call fails with the mutant too")
+	}
+}
+
+func TestAnErrorIsRelayedThroughAnotherExportedFunction(t *testing.T) {
+	s := testSearcher(t)
+	at := strings.Index(versions, "len(version)")
+	h := &hunt{entries: s.Entries("p.go", at), fronts: s.Fronts("p.go", at)}
+	for name, want := range map[string]bool{"Parse": false, "Major": false, "MustParse": true} {
+		if got := s.isRelayed(s.callOf(name, "1.2.3"), h); got != want {
+			t.Errorf("%s: relayed is %t, want %t", name, got, want)
+		}
+	}
+}
+
+func TestAnAcceptedTextUnlikeTheExamplesHasATestOfItsOwn(t *testing.T) {
+	s := testSearcher(t)
+	for text, want := range map[string]string{"7.8.9": "", "7.": "UnusualInput"} {
+		c := s.killing(text, "7", 0, "1")
+		if s.complete(c, nil); TopicOf(s.Options.Catalog, c).Variant != want {
+			t.Errorf("%s: the topic is %+v, want the variant %q", text, TopicOf(s.Options.Catalog, c), want)
+		}
 	}
 }
