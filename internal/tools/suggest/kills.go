@@ -16,54 +16,42 @@ import (
 )
 
 // A killProof tries whether the tests, as they are written, fail with their mutants. The search has only seen a mutant change what a
-// case expects, and a table of the user's may check less than it seems to.
+// case expects, and a table of the user's may check less than it seems to. It keeps what it has seen, which is costly to repeat.
 type killProof struct {
 	*subject
-	mu sync.Mutex
-	// holds has the claims that have been tried, which is too costly to repeat.
-	holds map[claim]bool
+	mu      sync.Mutex
+	holds   map[claim]bool
+	patched map[search.Key]bool // the cases that have failed on a patch
 }
 
-// A claim is that a case kills a mutant, as a schema or as a patch.
-type claim struct {
-	search.Key
-	mutant  string
-	isPatch bool
+// A claim is that a test kills a mutant. It is about the test's code as a whole, since one row may kill what another is said to.
+type claim struct{ test, code, mutant string }
+
+func (p *proposal) claim(c *search.Case, kill search.Target) claim {
+	test, _ := p.placeOf(c)
+	return claim{test.Name, test.Code, kill.ID}
 }
 
-// untried returns the mutants of a case that it has not yet met in one of the two ways.
-func (k *killProof) untried(c *search.Case, kills []search.Target, isPatch bool) []search.Target {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(kills), func(kill search.Target) bool {
-		_, isTried := k.holds[claim{c.Key(), kill.ID, isPatch}]
-		return isTried
-	})
-}
-
-func (k *killProof) note(p *proposal, c *search.Case, of claim, holds bool) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if k.holds[of] = holds; !holds {
-		k.debug(p, fmt.Sprintf("%s passes with %s:\n%s", p.nameOf(c), of.mutant, testfile.Code(k.Catalog, c.Program)))
-	}
-}
-
-// missedBy returns the IDs of the mutants that a case is said to kill, and has let pass as schemata.
-func (k *killProof) missedBy(c *search.Case) (ids []string) {
+// claimsOf returns the mutants that a case has not met yet, and the IDs of those that it has let pass.
+func (k *killProof) claimsOf(p *proposal, c *search.Case) (untried []search.Target, missed []string) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	for _, kill := range c.Kills {
-		if holds, isTried := k.holds[claim{c.Key(), kill.ID, false}]; isTried && !holds {
-			ids = append(ids, kill.ID)
+		if holds, isTried := k.holds[p.claim(c, kill)]; !isTried {
+			untried = append(untried, kill)
+		} else if !holds {
+			missed = append(missed, kill.ID)
 		}
 	}
-	return ids
+	return untried, missed
 }
 
 // onSchemata runs each case with each of its mutants, and returns the cases that let some pass.
 func (k *killProof) onSchemata(ctx context.Context, p *proposal) ([]*search.Case, error) {
-	cases := slices.DeleteFunc(p.all(), func(c *search.Case) bool { return len(k.untried(c, c.Kills, false)) == 0 })
+	cases := slices.DeleteFunc(p.all(), func(c *search.Case) bool {
+		untried, missed := k.claimsOf(p, c)
+		return len(untried)+len(missed) == 0
+	})
 	if len(cases) == 0 {
 		return nil, nil
 	}
@@ -74,36 +62,51 @@ func (k *killProof) onSchemata(ctx context.Context, p *proposal) ([]*search.Case
 	} else if err != nil {
 		return nil, err
 	}
-	return k.rejectWhere(ctx, cases, func(ctx context.Context, c *search.Case) (bool, error) {
-		request := requestFor(binary, p.nameOf(c))
-		request.Harness = true
-		// A test that fails in this binary without any mutant would seem to kill them all.
-		if outcome, output, err := k.run(ctx, request); err != nil || !outcome.Passed() {
-			k.debug(p, output)
-			return true, err
+	return k.rejectWhere(ctx, cases, func(ctx context.Context, c *search.Case) (bool, error) { return k.missesSome(ctx, p, binary, c) })
+}
+
+// missesSome reports whether a case lets any of its mutants pass in a binary with schemata, or cannot be tried there.
+func (k *killProof) missesSome(ctx context.Context, p *proposal, binary string, c *search.Case) (bool, error) {
+	request := requestFor(binary, fullName(p.placeOf(c)))
+	request.Harness = true
+	// A test that fails here without any mutant, or comes near the limit of time, would seem to kill them all.
+	control := request
+	control.Limits.Computing /= 3
+	if outcome, output, err := k.run(ctx, control); err != nil || !outcome.Passed() {
+		k.debug(p, output)
+		return true, err
+	}
+	untried, _ := k.claimsOf(p, c)
+	for _, kill := range untried {
+		request.Mutant = kill.ID
+		outcome, _, err := k.run(ctx, request)
+		if err != nil {
+			return false, err
 		}
-		for _, kill := range k.untried(c, c.Kills, false) {
-			request.Mutant = kill.ID
-			outcome, _, err := k.run(ctx, request)
-			if err != nil {
-				return false, err
-			}
-			k.note(p, c, claim{c.Key(), kill.ID, false}, !outcome.Passed())
-		}
-		return len(k.missedBy(c)) > 0, nil
-	})
+		k.mu.Lock()
+		k.holds[p.claim(c, kill)] = !outcome.Passed()
+		k.mu.Unlock()
+	}
+	_, missed := k.claimsOf(p, c)
+	if missed != nil {
+		k.debug(p, fmt.Sprintf("%s passes with %s:\n%s", fullName(p.placeOf(c)), missed, testfile.Code(k.Catalog, c.Program)))
+	}
+	return missed != nil, nil
 }
 
 // onPatches rebuilds the first mutant of each case, and returns the cases that do not fail on it.
 func (k *killProof) onPatches(ctx context.Context, p *proposal) ([]*search.Case, error) {
-	cases := slices.DeleteFunc(p.all(), func(c *search.Case) bool { return len(k.untried(c, c.Kills, true)) < len(c.Kills) })
-	return k.rejectWhere(ctx, cases, func(ctx context.Context, c *search.Case) (bool, error) {
-		fails, err := k.failsOnPatch(ctx, p, p.nameOf(c), c.Kills[0].Mutant)
-		if err == nil {
-			k.note(p, c, claim{c.Key(), c.Kills[0].ID, true}, fails)
-		}
+	cases := slices.DeleteFunc(p.all(), func(c *search.Case) bool { return k.patched[c.Key()] })
+	rejected, err := k.rejectWhere(ctx, cases, func(ctx context.Context, c *search.Case) (bool, error) {
+		fails, err := k.failsOnPatch(ctx, p, fullName(p.placeOf(c)), c.Kills[0].Mutant)
 		return !fails, err
 	})
+	for _, c := range cases {
+		if k.patched[c.Key()] = !slices.Contains(rejected, c); !k.patched[c.Key()] {
+			k.debug(p, fmt.Sprintf("%s passes on the patch of %s:\n%s", fullName(p.placeOf(c)), c.Kills[0].ID, testfile.Code(k.Catalog, c.Program)))
+		}
+	}
+	return rejected, err
 }
 
 // failsOnPatch reports whether the named subtest fails on a mutant's patch. It reports false if the patch does not build.

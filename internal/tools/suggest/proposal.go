@@ -68,15 +68,16 @@ func (p *proposal) suspects() []*search.Case {
 	return p.all()
 }
 
-// nameOf returns the name by which to run a case.
-func (p *proposal) nameOf(wanted *search.Case) (name string) {
-	p.where(func(_ testfile.File, test testfile.Test, c testfile.Case) bool {
-		if c.Case == wanted {
-			name = fullName(test, c)
+// placeOf returns the test that holds a case, and the case as it stands there.
+func (p *proposal) placeOf(wanted *search.Case) (testfile.Test, testfile.Case) {
+	for _, file := range p.files {
+		for _, test := range file.Tests {
+			if i := slices.IndexFunc(test.Cases, func(c testfile.Case) bool { return c.Case == wanted }); i >= 0 {
+				return test, test.Cases[i]
+			}
 		}
-		return false
-	})
-	return name
+	}
+	return testfile.Test{}, testfile.Case{}
 }
 
 func (p *proposal) testNames() (names []string) {

@@ -26,7 +26,7 @@ func (s *subject) prove(ctx context.Context, found *search.Result) ([]testfile.F
 	if len(found.Cases) > 0 {
 		s.Say(fmt.Sprintf("%s: proving %s", s.pkg.Path, humanize.Count(len(found.Cases), "case")))
 	}
-	kills := &killProof{subject: s, holds: map[claim]bool{}}
+	kills := &killProof{subject: s, holds: map[claim]bool{}, patched: map[search.Key]bool{}}
 	steps := []func(context.Context, *proposal) ([]*search.Case, error){s.build, s.passOften, kills.onSchemata, kills.onPatches, s.passInSuite}
 	for ; len(found.Cases) > 0; found.ChooseAgain() {
 		p, err := s.propose(found.Cases)
@@ -43,7 +43,8 @@ func (s *subject) prove(ctx context.Context, found *search.Result) ([]testfile.F
 			return p.files, nil
 		}
 		for _, c := range rejected {
-			found.Reject(c, kills.missedBy(c))
+			_, missed := kills.claimsOf(p, c)
+			found.Reject(c, missed)
 		}
 	}
 	return nil, nil
