@@ -32,6 +32,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"gomut": main
 //	reused REPORT FUNCTION=all|some|none ...     so many of each function's verdicts were reused
 //	replace FILE OLD NEW         replace a text once; \n in NEW is a line break
 //	expand FILE                  replace the variables in a file by their values
+//	crlf FILE                    give the file Windows line ends
 //	copytree FROM TO             copy a directory; $REPO is this repository
 //	await [-none] GLOB           wait until a file matches, or none does
 //	awaitline FILE COUNT REGEXP  wait until a file has that many matches
