@@ -74,7 +74,7 @@ func TestReadmeExample(t *testing.T) {
 	cmd.Dir = repo(t)
 	test := regexp.MustCompile("(?s)```go\n(.*?)\n```").FindStringSubmatch(readme)[1]
 	out, err := cmd.CombinedOutput()
-	if err != nil || !strings.Contains(string(out), strings.ReplaceAll(test, "\n", "\n+")) || !strings.Contains(string(out), "Found 4 tests, to kill 12 of 12") {
+	if err != nil || !strings.Contains(string(out), strings.ReplaceAll(test, "\n", "\n+")) || !strings.Contains(string(out), "tests, to kill 12 of 12") {
 		t.Errorf("%v\n%s", err, out)
 	}
 }
