@@ -27,17 +27,13 @@ type killProof struct {
 // A claim is that a test kills a mutant. It is about the test's code as a whole, since one row may kill what another is said to.
 type claim struct{ test, code, mutant string }
 
-func (p *proposal) claim(c *search.Case, kill search.Target) claim {
-	test, _ := p.placeOf(c)
-	return claim{test.Name, test.Code, kill.ID}
-}
-
 // claimsOf returns the mutants that a case has not met yet, and the IDs of those that it has let pass.
 func (k *killProof) claimsOf(p *proposal, c *search.Case) (untried []search.Target, missed []string) {
+	test, _ := p.placeOf(c)
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	for _, kill := range c.Kills {
-		if holds, isTried := k.holds[p.claim(c, kill)]; !isTried {
+		if holds, isTried := k.holds[claim{test.Name, test.Code, kill.ID}]; !isTried {
 			untried = append(untried, kill)
 		} else if !holds {
 			missed = append(missed, kill.ID)
@@ -67,7 +63,8 @@ func (k *killProof) onSchemata(ctx context.Context, p *proposal) ([]*search.Case
 
 // missesSome reports whether a case lets any of its mutants pass in a binary with schemata, or cannot be tried there.
 func (k *killProof) missesSome(ctx context.Context, p *proposal, binary string, c *search.Case) (bool, error) {
-	request := requestFor(binary, fullName(p.placeOf(c)))
+	test, placed := p.placeOf(c)
+	request := requestFor(binary, fullName(test, placed))
 	request.Harness = true
 	// A test that fails here without any mutant, or comes near the limit of time, would seem to kill them all.
 	control := request
@@ -84,12 +81,12 @@ func (k *killProof) missesSome(ctx context.Context, p *proposal, binary string, 
 			return false, err
 		}
 		k.mu.Lock()
-		k.holds[p.claim(c, kill)] = !outcome.Passed()
+		k.holds[claim{test.Name, test.Code, kill.ID}] = !outcome.Passed()
 		k.mu.Unlock()
 	}
 	_, missed := k.claimsOf(p, c)
 	if missed != nil {
-		k.debug(p, fmt.Sprintf("%s passes with %s:\n%s", fullName(p.placeOf(c)), missed, testfile.Code(k.Catalog, c.Program)))
+		k.debug(p, fmt.Sprintf("%s passes with %s:\n%s", fullName(test, placed), missed, testfile.Code(k.Catalog, c.Program)))
 	}
 	return missed != nil, nil
 }

@@ -7,10 +7,11 @@
 //	search    varies those, in a binary with schemata, until a mutant and the original differ
 //	tables    fits cases into the tables that the tests already have
 //	testfile  writes the cases as tests
-//	prove     keeps the cases that pass in a plain build, and fail on their mutant's patch
+//	prove     keeps the cases that pass in a plain build, and fail with their mutants
 package suggest
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -150,8 +151,9 @@ func (o Options) targets(found *Found) (targets []*result.Mutant) {
 		}
 		names := suite.TestNames()
 		for _, test := range earlier {
+			isAdded := slices.Contains(names, test.Test) && (!test.IsRows || o.hasRows(suite, test))
 			for _, id := range test.Mutants {
-				hasTest[id] = slices.Contains(names, test.Test) && (!test.IsRows || o.hasRows(suite, test))
+				hasTest[id] = isAdded
 			}
 		}
 	}
@@ -171,7 +173,7 @@ func (o Options) targets(found *Found) (targets []*result.Mutant) {
 // hasRows reports whether the rows of a suggestion have been added to their file.
 func (o Options) hasRows(suite *project.Suite, test result.Suggestion) bool {
 	text, _ := o.Builder.Project.Source(filepath.Join(suite.Module.Dir, filepath.FromSlash(test.File))) // A file that is gone has no rows.
-	return !slices.ContainsFunc(strings.Split(test.Code, "\n"), func(line string) bool { return !strings.Contains(string(text), strings.TrimSpace(line)) })
+	return !slices.ContainsFunc(strings.Split(test.Code, "\n"), func(line string) bool { return !bytes.Contains(text, []byte(strings.TrimSpace(line))) })
 }
 
 // Merge returns the tests that were found, together with the earlier suggestions that still stand. An earlier suggestion is

@@ -127,6 +127,11 @@ func (c *Catalog) TypeOfItem(v *executor.Value, i int) int {
 	return -1
 }
 
+// ReadsFile reports whether a value is the content of a data file, which a program has as a call of os.ReadFile.
+func (c *Catalog) ReadsFile(v *executor.Value) bool {
+	return v.Kind == executor.Call && c.Funcs[v.Func].Is("os.ReadFile")
+}
+
 // IsTime reports whether the type is [time.Time].
 func (t *Type) IsTime() bool { return t.name == "time.Time" }
 

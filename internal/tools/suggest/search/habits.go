@@ -52,7 +52,7 @@ func (g *generator) learn(seeds Seeds) habits {
 	for key, arguments := range g.byArgument {
 		var texts, spelled []string
 		for _, argument := range arguments {
-			if argument.Kind == executor.Call && g.Funcs[argument.Func].Is("os.ReadFile") {
+			if g.ReadsFile(&argument) {
 				continue // The name of a file is no example of what is in it.
 			}
 			argument.Walk(func(v *value) {

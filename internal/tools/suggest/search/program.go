@@ -33,7 +33,7 @@ func (s slot) key() argumentKey { return argumentKey{s.call.Declaration, s.argum
 // slotsOf lists the slots inside a value, from the outside in. Outer is the slot that holds v, or the zero slot if v is a whole
 // program. The slots point into v, so assigning through one changes v.
 func slotsOf(c *catalog.Catalog, v *value, outer slot) (slots []slot) {
-	if v.Kind == executor.Call && c.Funcs[v.Func].Is("os.ReadFile") {
+	if c.ReadsFile(v) {
 		return nil // Only a file that the tests have read may be read.
 	}
 	for i := range v.Items {

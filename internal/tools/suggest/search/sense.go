@@ -104,7 +104,7 @@ func (g *generator) isMeant(c *Case, target Target) bool {
 // isGarbled reports whether a text lacks the form that its parameter takes, or is unlike its examples in more than one place.
 func (g *generator) isGarbled(s slot) bool {
 	t := g.Types[s.Type]
-	if s.Kind == executor.Call && g.Funcs[s.Func].Is("os.ReadFile") {
+	if g.ReadsFile(s.value) {
 		return s.isDecoded() && !strings.HasSuffix(s.Items[0].Text, ".json")
 	}
 	if s.Kind != executor.Literal || !t.IsText() || s.call == nil {

@@ -148,10 +148,12 @@ func (c cell) asLiteral(t *catalog.Type) (executor.Value, bool) {
 	return v, t.Is(types.IsInteger) && n.IsInt() && (n.Sign() >= 0 || !t.Is(types.IsUnsigned))
 }
 
+const labelNames = `(?i:(test|case)?name|desc(ription)?|title|label|scenario)`
+
 // labelKey matches the end of the text before a cell that names its row, and labelField the name of such a field.
 var (
-	labelKey   = regexp.MustCompile(`\b(?i:(test|case)?name|desc(ription)?|title|label|scenario):\s*$`)
-	labelField = regexp.MustCompile(`^(?i:(test|case)?name|desc(ription)?|title|label|scenario)$`)
+	labelKey   = regexp.MustCompile(`\b` + labelNames + `:\s*$`)
+	labelField = regexp.MustCompile(`^` + labelNames + `$`)
 )
 
 // labelOf returns the column that may name the rows of a table, or -1: one with a field such as "name", or else a map's key.

@@ -56,33 +56,40 @@ func (t *Table) Fit(c Candidate) (*Row, error) {
 	}
 	// Two rows are enough to rule out most wirings.
 	const fewRows, manyRows = 2, 32
-	wirings := t.wirings(c)
-	var rows []*Row
-	for _, n := range []int{fewRows, manyRows} {
-		sample := t.sample(n)
-		var programs []executor.Value
-		wirings = slices.DeleteFunc(wirings, func(w wiring) bool {
-			wired := c.wired(w, sample)
-			programs = append(programs, wired...)
-			return wired == nil
-		})
-		outcomes, err := c.Run(programs)
-		if err != nil {
-			return nil, err
+	lessons, err := t.lessons(c, t.wirings(c), t.sample(fewRows))
+	if err == nil && len(t.rows) > fewRows {
+		var wirings []wiring
+		for _, l := range lessons {
+			wirings = append(wirings, l.wiring)
 		}
-		var left []wiring
-		rows = nil
-		for i, w := range wirings[:len(outcomes)/len(sample)] {
-			if l, ok := t.learn(c, w, sample, outcomes[i*len(sample):][:len(sample)]); ok {
-				left, rows = append(left, w), append(rows, l.row(t.tests[host].name))
-			}
+		lessons, err = t.lessons(c, wirings, t.sample(manyRows))
+	}
+	for _, l := range lessons {
+		if row := l.row(t.tests[host].name); row != nil {
+			return row, nil
 		}
-		wirings = left
 	}
-	if i := slices.IndexFunc(rows, func(r *Row) bool { return r != nil }); i >= 0 {
-		return rows[i], nil
+	return nil, err
+}
+
+// lessons runs a candidate's program on some rows under each wiring, and returns a lesson for each wiring that accounts for them.
+func (t *Table) lessons(c Candidate, wirings []wiring, rows [][]cell) (lessons []lesson, err error) {
+	var programs []executor.Value
+	wirings = slices.DeleteFunc(wirings, func(w wiring) bool {
+		wired := c.wired(w, rows)
+		programs = append(programs, wired...)
+		return wired == nil
+	})
+	outcomes, err := c.Run(programs)
+	if err != nil {
+		return nil, err
 	}
-	return nil, nil
+	for i, w := range wirings[:len(outcomes)/len(rows)] {
+		if l, ok := t.learn(c, w, rows, outcomes[i*len(rows):][:len(rows)]); ok {
+			lessons = append(lessons, l)
+		}
+	}
+	return lessons, nil
 }
 
 // sample returns at most n rows, spread evenly over the table.
@@ -96,7 +103,7 @@ func (t *Table) sample(n int) [][]cell {
 
 // inputsOf returns the constants in a program, in order.
 func inputsOf(c *catalog.Catalog, program *executor.Value) (inputs []*executor.Value) {
-	if program.Kind == executor.Call && c.Funcs[program.Func].Is("os.ReadFile") {
+	if c.ReadsFile(program) {
 		return nil // Only a file that the tests have read may be read.
 	}
 	if _, ok := asCell(c, *program); ok && program.Type != executor.ErrorType {

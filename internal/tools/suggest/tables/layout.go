@@ -104,18 +104,17 @@ func (f file) lineBefore(at token.Pos) []byte {
 // without changing any line.
 func (f file) isListOfRows(literal *ast.CompositeLit) bool {
 	return len(literal.Elts) > 0 && f.startsLine(literal.Rbrace) && !slices.ContainsFunc(literal.Elts, func(element ast.Expr) bool {
-		return !f.startsLine(element.Pos()) || fieldName(element) != ""
+		return !f.startsLine(element.Pos()) || isField(element)
 	})
 }
 
-// fieldName returns the key of an element such as "want: 1", or "" if it has none that could be a field's name.
-func fieldName(element ast.Node) string {
-	if pair, ok := element.(*ast.KeyValueExpr); ok {
-		if name, ok := pair.Key.(*ast.Ident); ok {
-			return name.Name
-		}
+// isField reports whether an element has a key that could be a field's name, as in "want: 1".
+func isField(element ast.Expr) bool {
+	pair, ok := element.(*ast.KeyValueExpr)
+	if ok {
+		_, ok = pair.Key.(*ast.Ident)
 	}
-	return ""
+	return ok
 }
 
 func (f file) hasComment(in ast.Node) bool {

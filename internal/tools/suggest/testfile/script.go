@@ -321,7 +321,7 @@ func (w *script) path(v *value, hint string) string {
 }
 
 func (w *script) nameFor(hint string, v *value) string {
-	if v.Kind == executor.Call && w.Funcs[v.Func].Is("os.ReadFile") {
+	if w.ReadsFile(v) {
 		hint = "data"
 	} else if v.Kind == executor.Call && hint == "f" && w.Funcs[v.Func].Object != nil {
 		hint = w.Funcs[v.Func].Object.Name() // A function value is known by what has made it.
