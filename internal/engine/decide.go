@@ -10,6 +10,7 @@ import (
 	"github.com/gomut/gomut/internal/probe"
 	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/trial"
+	"github.com/gomut/gomut/schemata"
 )
 
 // This file is the loop that takes one mutant to its verdict. decide asks [judge.Next] what the mutant needs and adds an action
@@ -130,15 +131,29 @@ func (p *pass) addChecks(j *job, check judge.Check) []*schedule.Action {
 	return slices.Clone(p.checks[key][:check.Times])
 }
 
-// apply tells the listeners of a change in a suite's [judge.Trust]: its notices, and the tests whose kills no longer count.
+// apply tells the listeners of a change in a suite's [judge.Trust]: its notices, and the verdicts that no longer count.
 func (p *pass) apply(s *judge.Suite, change judge.Change) {
 	p.events.notify(change.Notices...)
-	var tests []string
+	var distrusted Distrusted
 	for _, test := range change.Distrusted {
-		tests = append(tests, judge.TestName(s, test))
+		distrusted.KillsBy = append(distrusted.KillsBy, judge.TestName(s, test))
 	}
-	if len(tests) > 0 {
-		p.events.emit(Distrusted{tests})
+	if change.Clashed {
+		for _, pkg := range p.code.project.Packages {
+			if slices.Contains(p.judgesOf(pkg), s.Suite) {
+				distrusted.SurvivorsOf = append(distrusted.SurvivorsOf, schemata.IDPrefix(pkg.Path))
+			}
+		}
+		// The builds with and without schemata run the same tests, so if one clashes, the other does.
+		built := &p.code.suites[s.Suite].Suite
+		for _, twin := range []*judge.Suite{built, built.Plain} {
+			if twin != nil {
+				p.apply(twin, twin.Trust.BecomeExclusive())
+			}
+		}
+	}
+	if len(distrusted.KillsBy) > 0 {
+		p.events.emit(distrusted)
 	}
 }
 

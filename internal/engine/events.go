@@ -10,6 +10,7 @@ import (
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/store"
 	"github.com/gomut/gomut/internal/trial"
 )
 
@@ -68,8 +69,8 @@ type Grounds struct {
 	earlier  reuse.Earlier
 }
 
-// Distrusted says that the kills by some tests no longer stand, whichever run made them. The names are as in KilledBy.
-type Distrusted struct{ Tests []string }
+// Distrusted says that some verdicts no longer stand, whichever run made them.
+type Distrusted struct{ store.Distrust }
 
 func (Began) isEvent()      {}
 func (Loaded) isEvent()     {}

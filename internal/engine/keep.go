@@ -31,7 +31,7 @@ func (e *Engine) newKeeper(onStored func()) *keeper {
 func (k *keeper) listen(event Event) {
 	switch event := event.(type) {
 	case Distrusted:
-		k.recorder.ForgetKills(event.Tests)
+		k.recorder.Forget(event.Distrust)
 	case Judged:
 		delete(k.provisional, event.Mutant.ID)
 		switch {

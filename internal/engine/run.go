@@ -74,14 +74,15 @@ func (e *Engine) judgeAndStore(limit *timeLimit, sheet *verdicts, q Query) (err 
 	return e.judgeAll(limit.ctx, sheet, o)
 }
 
-// judgeAll judges the mutants that have no verdict. That takes one pass, unless a test proves flaky on the way. Its kills are
-// then taken back, and those mutants are judged in another pass. The loop ends because each test can be distrusted only once.
+// judgeAll judges the mutants that have no verdict. That takes one pass, unless a test proves flaky on the way, or trials are
+// found to clash. Verdicts are then taken back, and those mutants are judged in another pass. The loop ends because each test can
+// prove flaky only once, and each suite can clash only once.
 func (e *Engine) judgeAll(ctx context.Context, sheet *verdicts, o passOptions) error {
 	for pending := sheet.pending(); len(pending) > 0; pending = sheet.pending() {
 		if err := e.runPass(ctx, pending, o); err != nil {
 			return err
 		}
-		o.earlierVerdicts = nil // Otherwise a kill that was taken back could be reused in the next pass.
+		o.earlierVerdicts = nil // Otherwise a verdict that was taken back could be reused in the next pass.
 	}
 	return nil
 }

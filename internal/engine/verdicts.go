@@ -1,10 +1,6 @@
 package engine
 
-import (
-	"slices"
-
-	"github.com/gomut/gomut/internal/result"
-)
+import "github.com/gomut/gomut/internal/result"
 
 // verdicts is the listener that gathers a report: it keeps each mutant's current verdict, and the notices.
 type verdicts struct {
@@ -49,7 +45,7 @@ func (v *verdicts) listen(event Event) {
 		v.set(v.indexOf[event.Mutant.ID], event.Mutant.Verdict, event.Mutant.Provisional == "")
 	case Distrusted:
 		for i := range v.mutants {
-			if slices.Contains(event.Tests, v.mutants[i].KilledBy) {
+			if event.Covers(v.mutants[i].ID, v.mutants[i].Verdict) {
 				v.set(i, result.Verdict{}, false)
 			}
 		}

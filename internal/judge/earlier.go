@@ -40,6 +40,8 @@ func (r *rules) tryEarlier(s *Suite) Step {
 	switch {
 	case drift == nil || !s.Profile.Schemata || s.Profile.Links(r.Mutant) && !s.Profile.Holds(r.Mutant):
 		return r.outdate("the tests of " + s.Path + " must now be rebuilt for it")
+	case s.Trust.hasClashed():
+		return r.outdate("the tests of " + s.Path + " disturb each other")
 	case drift.everything != "":
 		return r.outdate(drift.everything + " has changed")
 	case drift.changed[outline.KeyOf(r.Mutant.Package, r.Mutant.Function)]:

@@ -170,7 +170,7 @@ type rules struct {
 // stages from the start, and finds in the history the outcomes that earlier calls asked for. So nothing needs undoing when a test
 // turns out to be flaky. The next call simply does not count its failures.
 func Next(o Options, c *Case) Step {
-	r := &rules{Options: o, Case: c, suites: c.suitesInOrder(), standing: map[*Suite]Footing{}}
+	r := &rules{Options: o, Case: c.withoutClashes(), suites: c.suitesInOrder(), standing: map[*Suite]Footing{}}
 	var undecided *Decision
 	for _, try := range stages(c.Method) {
 		for _, suite := range r.suites {

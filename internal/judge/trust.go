@@ -117,7 +117,7 @@ func (t *Trust) Adopt(e Experience) (change Change) {
 	}
 	if e.Erratic && !t.erratic {
 		erratic := t.distrust(nil)
-		change = Change{append(change.Notices, erratic.Notices...), append(change.Distrusted, erratic.Distrusted...)}
+		change.Notices, change.Distrusted = append(change.Notices, erratic.Notices...), append(change.Distrusted, erratic.Distrusted...)
 	}
 	return change
 }
@@ -161,6 +161,8 @@ type Change struct {
 	Notices []result.Notice
 	// Distrusted holds the tests whose kills no longer stand. The empty name stands for kills by a failure outside the tests.
 	Distrusted []string
+	// Clashed says that the suite's trials disturb each other, so that its survivors no longer stand either.
+	Clashed bool
 }
 
 // LearnFromCheck takes the outcome of a [Check].
@@ -175,7 +177,7 @@ func (t *Trust) LearnFromCheck(check Record) Change {
 	case lostItsPort(check):
 		return t.noteLostPort(check)
 	case t.mayBeClash(check):
-		return t.becomeExclusive()
+		return t.BecomeExclusive()
 	case t.erratic && outcome.Culprit() == "" && t.erraticRuns < maxErratic:
 		t.erraticRuns++
 	case check.Plan != nil && (!isKnown || outcome.Culprit() == ""):
@@ -226,41 +228,9 @@ func (t *Trust) LearnFromTrial(record Record) Change {
 	}
 	isOdd := hasLapsed || !outcome.Passed() && (record.Purpose == Unmutated || outcome.Network.PortBusy)
 	if isOdd && record.epoch == t.epoch && t.mayBeClash(record) {
-		return t.becomeExclusive()
+		return t.BecomeExclusive()
 	}
 	return Change{}
-}
-
-// mayBeClash reports whether a trial on another worker could have caused a trial's odd outcome, through something that they
-// share.
-func (t *Trust) mayBeClash(record Record) bool {
-	return record.Access == probe.Shared && !t.hasOneWorker
-}
-
-// lostItsPort reports whether a trial found its fixed port busy, although the suite's trials take turns at the tests that use it
-// (see [probe.Setup]). That happens when another trial's server outlives its test.
-func lostItsPort(record Record) bool {
-	return record.Access == probe.Private && len(record.Request.Turns) > 0 && record.Outcome.Network.PortBusy
-}
-
-// noteLostPort counts a trial that was refused its port, which is then simply tried again. On a busy machine a server can outlive
-// its test by a moment, and that is no reason to run thousands of trials one at a time. The suite becomes Exclusive only if the
-// same trial is refused three times.
-func (t *Trust) noteLostPort(record Record) Change {
-	const tries = 3
-	key := record.Request.Mutant + "\n" + string(keyOf(record.Plan))
-	t.lostPorts[key]++
-	if t.lostPorts[key] >= tries && record.epoch == t.epoch {
-		return t.becomeExclusive()
-	}
-	return Change{}
-}
-
-// becomeExclusive makes the suite's trials run one at a time. It takes back all of the suite's kills, since any of them may have
-// been a clash between trials.
-func (t *Trust) becomeExclusive() Change {
-	t.access = probe.Exclusive
-	return t.change(Change{Distrusted: append(slices.Sorted(maps.Keys(t.indexOf)), "")}, probe.ExclusiveNotice(t.profile.Suite))
 }
 
 // distrust takes note of an unmutated failure. It excludes the tests that failed as flaky or, if there are none, marks the suite

@@ -318,7 +318,7 @@ func TestKillsInASharingSuiteAreChecked(t *testing.T) {
 	w.expect('a', "killed/test-failed p.TestA", "!all TestA !all")
 	w.expectNotices()
 	clashes = 1
-	w.expect('b', "survived/not-caught p.TestA", "!all TestA !all")
+	w.expect('b', "survived/not-caught p.TestA", "!all TestA !all*2")
 	w.expectNotices(result.CodeSerial)
 	if !slices.Contains(w.distrusted, "TestA") {
 		t.Errorf("the earlier kill stands: only %q are distrusted", w.distrusted)
@@ -344,6 +344,19 @@ func TestKillsInASharingSuiteAreChecked(t *testing.T) {
 	clashes = 99
 	w.expect('b', "undecided/"+string(result.SharedState), "!all all*3")
 	w.expectNotices()
+}
+
+func TestAPassBesideOtherTrialsIsVoidOnceTheyClash(t *testing.T) {
+	// The first failure is a clash, and so is the pass that follows it: another trial writes what the mutant does not.
+	isFirst := true
+	w := (&world{shares: true, tests: []test{{name: "TestA", body: func(p *process) {
+		if p.mutated('a') {
+			p.failIf(isFirst || p.Access == probe.Exclusive)
+			isFirst = false
+		}
+	}}}}).start(t)
+	w.expect('a', "killed/test-failed p.TestA")
+	w.expectNotices(result.CodeSerial)
 }
 
 func TestAClashInTheProbeIsNoFlake(t *testing.T) {

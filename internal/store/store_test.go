@@ -278,3 +278,31 @@ func TestANewRunInheritsTheSuggestionsThatStillHold(t *testing.T) {
 		t.Errorf("%d are kept with the same code, and %d with other code; want 1 and 0", same, changed)
 	}
 }
+
+func TestOnlyTheDistrustedVerdictsAreForgotten(t *testing.T) {
+	entries := []Entry{
+		{Mutant: "p-a", Verdict: result.Verdict{Status: result.Killed, KilledBy: "p.TestA"}},
+		{Mutant: "p-b", Verdict: result.Verdict{Status: result.Killed, KilledBy: "p.TestB"}},
+		{Mutant: "p-c", Verdict: result.Verdict{Status: result.Survived}},
+		{Mutant: "p-d", Verdict: result.Verdict{Status: result.NotCovered}},
+		{Mutant: "pp-e", Verdict: result.Verdict{Status: result.Survived}},
+	}
+	for forgotten, d := range map[string]Distrust{
+		"":        {},
+		"p-a":     {KillsBy: []string{"p.TestA"}},
+		"p-c":     {SurvivorsOf: []string{"p-"}},
+		"p-b p-c": {KillsBy: []string{"p.TestB"}, SurvivorsOf: []string{"p-", "q-"}},
+	} {
+		s := open(t, tempPath(t))
+		check(t, s.Save(entries, nil))
+		check(t, s.ForgetDistrusted(d))
+		left, err := s.Entries("p")
+		check(t, err)
+		for _, e := range entries {
+			want, isGone := strings.Contains(forgotten, e.Mutant), left[e.Mutant] == nil
+			if covers := d.Covers(e.Mutant, e.Verdict); covers != want || isGone != want {
+				t.Errorf("%+v: %s is covered: %t, and gone: %t; want %t", d, e.Mutant, covers, isGone, want)
+			}
+		}
+	}
+}

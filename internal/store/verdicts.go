@@ -4,6 +4,8 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/gomut/gomut/internal/result"
@@ -118,14 +120,25 @@ func (s *Store) Forget(keys []string) error {
 	return s.explain(err)
 }
 
-// ForgetKills drops the verdicts that name one of the given tests as their killer.
-func (s *Store) ForgetKills(tests []string) error {
-	if len(tests) == 0 {
-		return nil
-	}
-	list, err := json.Marshal(tests)
+// A Distrust describes verdicts that can no longer be believed.
+type Distrust struct {
+	KillsBy     []string // tests, named as in KilledBy
+	SurvivorsOf []string // packages, each given by the prefix of its mutants' IDs
+}
+
+// Covers reports whether the verdict of the mutant with an ID is among those described.
+func (d Distrust) Covers(id string, v result.Verdict) bool {
+	return slices.Contains(d.KillsBy, v.KilledBy) ||
+		v.Status == result.Survived && slices.ContainsFunc(d.SurvivorsOf, func(prefix string) bool { return strings.HasPrefix(id, prefix) })
+}
+
+// ForgetDistrusted drops the verdicts that d covers.
+func (s *Store) ForgetDistrusted(d Distrust) error {
+	lists, err := json.Marshal(d)
 	if err == nil {
-		_, err = s.db.Exec(`DELETE FROM verdicts WHERE verdict ->> 'killed_by' IN (SELECT value FROM json_each(?))`, string(list))
+		_, err = s.db.Exec(`DELETE FROM verdicts WHERE verdict ->> 'killed_by' IN (SELECT value FROM json_each(?1, '$.KillsBy'))
+			OR verdict ->> 'status' = ?2 AND EXISTS (SELECT 1 FROM json_each(?1, '$.SurvivorsOf') WHERE instr(mutant, value) = 1)`,
+			string(lists), string(result.Survived))
 	}
 	return s.explain(err)
 }

@@ -29,7 +29,7 @@ type Recorder struct {
 	mu            sync.Mutex
 	entries       []store.Entry
 	evidence      map[string][]byte
-	distrusted    []string          // tests whose stored kills are yet to be deleted
+	distrusted    []store.Distrust  // what is yet to be deleted from the store
 	recordedReads map[string][]read // the reads in all the evidence of this run, by key, for retract
 }
 
@@ -119,18 +119,23 @@ func (r *Recorder) flush() error {
 	entries, evidence, distrusted := r.entries, r.evidence, r.distrusted
 	r.entries, r.evidence, r.distrusted = nil, map[string][]byte{}, nil
 	r.mu.Unlock()
-	if err := r.db.ForgetKills(distrusted); err != nil || len(entries) == 0 {
-		return err
+	for _, distrust := range distrusted {
+		if err := r.db.ForgetDistrusted(distrust); err != nil {
+			return err
+		}
+	}
+	if len(entries) == 0 {
+		return nil
 	}
 	return r.db.Save(entries, evidence)
 }
 
-// ForgetKills takes back every kill by the given tests so far, also those of earlier runs.
-func (r *Recorder) ForgetKills(tests []string) {
+// Forget takes back the verdicts so far that are distrusted, also those of earlier runs.
+func (r *Recorder) Forget(d store.Distrust) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.distrusted = append(r.distrusted, tests...)
-	r.entries = slices.DeleteFunc(r.entries, func(e store.Entry) bool { return slices.Contains(tests, e.Verdict.KilledBy) })
+	r.distrusted = append(r.distrusted, d)
+	r.entries = slices.DeleteFunc(r.entries, func(e store.Entry) bool { return d.Covers(e.Mutant, e.Verdict) })
 }
 
 // Record saves a verdict, unless it is undecided and not even provisional.
