@@ -62,14 +62,20 @@ func (p *pass) decide(j *job, waitedClass int) {
 		j.removeBuilds()
 		j.History = nil
 	case judge.Trial:
-		if class := classOf(step); class > waitedClass {
+		if build := p.awaitBinary(step.Suite); build != nil {
+			p.decideAfter(j, build...)
+		} else if class := classOf(step); class > waitedClass {
 			p.announceProvisional(j, step)
 			p.decideWhenFree(j, class, step.Access)
 		} else {
 			p.addTrial(j, step)
 		}
 	case judge.Check:
-		p.decideAfter(j, p.addChecks(j, step)...)
+		if build := p.awaitBinary(step.Suite); build != nil {
+			p.decideAfter(j, build...)
+		} else {
+			p.decideAfter(j, p.addChecks(j, step)...)
+		}
 	case judge.NeedProfile:
 		p.decideAfter(j, p.probes[step.Suite])
 	case judge.NeedPlain:

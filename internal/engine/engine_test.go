@@ -214,3 +214,112 @@ func TestARunThatIsCutShortGoesOnFromThere(t *testing.T) {
 	s.restart()
 	s.expect(engine.Query{MaxTime: time.Nanosecond}, "Checked=killed(reused) Unchecked=survived", "")
 }
+
+// The tests of user judge the mutants of lib too, and are the only ones to check Three.
+const libAndUser = `-- lib/lib.go --
+package lib
+
+func One(n int) int { return n + 1 }
+
+func Two(n int) int { return n + 2 }
+
+func Three(n int) int { return n + 3 }
+-- lib/lib_test.go --
+package lib
+
+import "testing"
+
+func TestRuns(t *testing.T) { One(1); Two(1) }
+-- user/user_test.go --
+package user
+
+import (
+	"testing"
+
+	"example.com/m/lib"
+)
+
+func TestThree(t *testing.T) {
+	if lib.Two(1); lib.Three(1) != 4 {
+		t.Fail()
+	}
+}
+`
+
+func TestASuiteThatHasNotChangedIsBuiltOnlyForATrial(t *testing.T) {
+	s := open(t, libAndUser)
+	expectBuilt := func(want ...string) {
+		t.Helper()
+		if got := s.Built(); !slices.Equal(got, want) {
+			t.Errorf("built %q, want %q", got, want)
+		}
+	}
+	s.expect(engine.Query{}, "One=survived Two=survived Three=killed", "")
+	expectBuilt("example.com/m/lib", "example.com/m/user")
+
+	projecttest.Write(t, s.dir, "-- lib/more_test.go --\npackage lib\n\nimport \"testing\"\n\nfunc TestOne(t *testing.T) {\n\tif One(1) != 2 {\n\t\tt.Fail()\n\t}\n}\n")
+	s.restart()
+	s.expect(engine.Query{}, "One=killed Two=survived(reused) Three=killed(reused)", "")
+	expectBuilt("example.com/m/lib")
+}
+
+func TestASuiteWithAStoredProfileIsBuiltWhenATrialNeedsIt(t *testing.T) {
+	s := open(t, libAndUser+"-- lib/four.go --\npackage lib\n\nfunc Four(n int) int { return n + 4 }\n")
+	s.expect(only("lib/four.go"), "Four=not-covered", "load build probe judge")
+	s.restart()
+	s.expect(engine.Query{}, "Four=not-covered(reused) One=survived Two=survived Three=killed", "")
+	if slices.Contains(s.events, engine.Event(engine.Began{Phase: "probe"})) {
+		t.Error("a suite was probed again")
+	}
+}
+
+// The functions of base come first in a binary that tracks them, and so shift the numbers of all the others.
+const trackedOrNot = `-- base/base.go --
+package base
+
+func Same(n int) int { return n }
+
+func A() {}
+
+func B() {}
+-- top/one.go --
+package top
+
+func One(n int) int { return n + 1 }
+-- top/two.go --
+package top
+
+import "example.com/m/base"
+
+func Two(n int) int { return base.Same(n) + 2 }
+
+func want() int { return 3 }
+-- base/base_test.go --
+package base
+-- top/top_test.go --
+package top
+
+import (
+	"testing"
+	"time"
+)
+
+func TestTwo(t *testing.T) {
+	time.Sleep(250 * time.Millisecond)
+	if want() > 0 && Two(1) != want() {
+		t.Fail()
+	}
+}
+`
+
+func TestAStoredProfileIsNotUsedWithFunctionsNumberedOtherwise(t *testing.T) {
+	s := open(t, trackedOrNot)
+	s.expect(only("top/one.go"), "One=not-covered", "")
+	s.reopen(engine.Options{Operators: "arithmetic", Patterns: []string{"./top"}})
+	s.expect(only("top/two.go"), "Two=killed", "")
+
+	projecttest.Write(t, s.dir, "-- top/two.go --\npackage top\n\nimport \"example.com/m/base\"\n\n"+
+		"func Two(n int) int { return base.Same(n) + 2 }\n\nfunc want() int { return 0 }\n")
+	s.restart()
+	s.expect(only("top/two.go"), "Two=not-covered", "")
+}

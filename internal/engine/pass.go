@@ -48,7 +48,8 @@ type pass struct {
 	checks      map[checkKey][]*schedule.Action   // the runs of each check that have not ended
 	versions    map[string]*judge.Version         // those read so far, by their keys in the store
 	phase       int                               // the latest that has been announced
-	workersMade *schedule.Action                  // makes the first workers; nil if each is made when a trial needs it
+	workersMade []*schedule.Action                // makes the first workers; empty if each is made when a trial needs it
+	builds      builds
 	// hasForecast says that all suites have been probed, and the user has been told what that means.
 	hasForecast bool
 }
@@ -75,6 +76,7 @@ func (e *Engine) runPass(ctx context.Context, pending map[string][]*result.Mutan
 		},
 		versions: map[string]*judge.Version{}, waiting: map[*suite][]*job{}, checks: map[checkKey][]*schedule.Action{},
 		probes: map[*judge.Suite]*schedule.Action{}, plains: map[*judge.Suite]*schedule.Action{},
+		builds: builds{of: map[*suite]*schedule.Action{}},
 	}
 	wanted := p.instructions(pending)
 	p.suites = p.makeJobs(pending, wanted)

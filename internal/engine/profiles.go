@@ -2,7 +2,10 @@ package engine
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/probe"
@@ -13,20 +16,26 @@ import (
 // Only the same build of gomut reads it, so its form is free to change.
 type storedProfile struct {
 	Profile    *probe.Profile
-	Holds      instructions
+	Contents   contents
 	Experience judge.Experience
 }
 
-// isWorthStoring reports whether to store a suite's profile. A quick suite is simply probed again. So is a suite that uses a
-// service or a shared file: the store cannot tell whether that has changed, and only a run of the whole suite shows that it
-// still passes.
+// isSlow reports whether probing a suite takes longer than storing its profile and reading that back.
+func (s *suite) isSlow() bool { return s.Profile.Whole.Wall >= 250*time.Millisecond }
+
+// isWorthStoring reports whether to store a suite's profile. That of a quick suite serves only to spare its build after an edit
+// to another suite. A suite that uses a service or a shared file is always probed again: the store cannot tell whether that has
+// changed, and only a run of the whole suite shows that it still passes. A suite without a binary has learnt nothing new.
 func (p *pass) isWorthStoring(s *suite) bool {
-	const quickSuite = 250 * time.Millisecond
-	return p.savesProfiles && !p.code.isStale && s.isProbed() && s.Profile.Schemata &&
-		s.Profile.Whole.Wall >= quickSuite && s.Trust.Access() == probe.Private
+	return p.savesProfiles && !p.code.isStale && s.isProbed() && s.Profile.Schemata && s.binary != "" &&
+		(s.isSlow() || len(p.code.project.Suites) > 1) && s.Trust.Access() == probe.Private
 }
 
+// storeNewProfile stores a slow suite's profile without waiting for the end of the pass, which may never come.
 func (p *pass) storeNewProfile(s *suite) {
+	if !s.isSlow() {
+		return
+	}
 	if err := p.saveProfile(s); err != nil {
 		p.scheduler.Fail(err)
 	}
@@ -40,7 +49,7 @@ func (p *pass) saveProfile(s *suite) error {
 	// assuming that the whole suite passes: it must see the tests pass unmutated before it counts their failure as a kill.
 	profile := *s.Profile
 	profile.Passes = 0
-	body, err := json.Marshal(storedProfile{&profile, s.holds, s.Trust.Experience()})
+	body, err := json.Marshal(storedProfile{&profile, s.contents, s.Trust.Experience()})
 	if err != nil {
 		return err
 	}
@@ -49,16 +58,42 @@ func (p *pass) saveProfile(s *suite) error {
 	return p.code.cache.SaveProfile(p.options.Store, witness, body)
 }
 
-// loadProfile returns the stored profile of a suite, if one holds and covers the mutants in its binary.
-func (p *pass) loadProfile(s *suite, binary string) (*storedProfile, error) {
-	if !p.loadsProfiles || binary == "" {
-		return nil, nil
+// recallProfiles gives suites their stored profiles, where those hold.
+func (p *pass) recallProfiles(suites []*suite) error {
+	if !p.loadsProfiles || p.method == judge.ByRebuild {
+		return nil
 	}
+	stored := make([]*storedProfile, len(suites))
+	var group errgroup.Group
+	group.SetLimit(p.budget.Processors)
+	for i, s := range suites {
+		group.Go(func() (err error) {
+			stored[i], err = p.loadProfile(s)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	var recalled []*suite
+	for i, s := range suites {
+		if stored[i] != nil {
+			p.adopt(&s.Suite, stored[i].Profile.With(s.Suite.Suite, s.binary), &stored[i].Experience)
+			recalled = append(recalled, s)
+		}
+	}
+	// These suites may never be built, which is when the others get this check.
+	p.noteStale(len(recalled) > 0 && p.code.cache.SourcesChanged(projectSuites(recalled)))
+	return nil
+}
+
+// loadProfile returns the stored profile of a suite, if one holds and fits the contents of its binary.
+func (p *pass) loadProfile(s *suite) (*storedProfile, error) {
 	body, err := p.code.cache.RecallProfile(p.options.Store, s.Suite.Suite)
 	var stored storedProfile
-	if err != nil || json.Unmarshal(body, &stored) != nil || stored.Profile == nil || !stored.Holds.cover(s.holds) {
+	if err != nil || json.Unmarshal(body, &stored) != nil || stored.Profile == nil ||
+		!stored.Contents.Holds.cover(s.Holds) || !slices.Equal(stored.Contents.Tracked, s.Tracked) {
 		return nil, err
 	}
-	stored.Profile = stored.Profile.With(s.Suite.Suite, binary)
 	return &stored, nil
 }

@@ -13,17 +13,29 @@ import (
 // A suite is what the engine knows of one test binary, for as long as the code stays the same.
 type suite struct {
 	judge.Suite
-	holds   instructions // the mutants that its binary and its profile cover
-	pending int          // the mutants that it judges in the current pass, less those whose earlier verdict is likely to stand
+	contents // what its binary and its profile cover
+	// binary is the path of its build with schemata, or is empty while there is none. builtBy holds the instructions for that build,
+	// which include those for packages that it does not link.
+	binary  string
+	builtBy instructions
+	pending int // the mutants that it judges in the current pass, less those whose earlier verdict is likely to stand
 	// experience is what was learnt of the same tests in a binary that held other mutants, or nil.
 	experience *judge.Experience
 }
 
 // A binary is a suite built with schemata.
 type binary struct {
-	path  string
-	code  string // a hash of all that went into it but the instructions
-	holds instructions
+	path string
+	code string // a hash of all that went into it but the instructions
+	contents
+}
+
+// The contents of a binary are what the wrapper has put into it.
+type contents struct {
+	Holds instructions
+	// Tracked lists the packages whose functions say when they run. The binary numbers those functions in one sequence, so a
+	// profile fits only a binary with the very same list.
+	Tracked []string
 }
 
 // instructions say which mutants the wrapper compiles into each package, by import path.
@@ -70,10 +82,10 @@ func (have instructions) cover(wanted instructions) bool {
 // to be built and probed, which keeps only the experience of the old one.
 func (p *pass) suiteFor(s *project.Suite, wanted instructions) *suite {
 	known, wanted := p.code.suites[s], wanted.within(s)
-	if known != nil && known.holds.cover(wanted) {
+	if known != nil && known.Holds.cover(wanted) {
 		return known
 	}
-	fresh := &suite{Suite: judge.Suite{Suite: s}, holds: wanted}
+	fresh := &suite{Suite: judge.Suite{Suite: s}, contents: contents{Holds: wanted}}
 	if known != nil && known.isProbed() {
 		fresh.experience = new(known.Trust.Experience())
 	}

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/gomut/gomut/internal/engine/schedule"
 	"github.com/gomut/gomut/internal/gotool/project"
 	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/result"
@@ -52,14 +53,17 @@ func (p *pass) keepToSurvey() {
 
 var passedSubtest = regexp.MustCompile(`(?m)^ +--- PASS: (\S+/\S*) \(`)
 
-// addToSurvey adds a probed suite to the survey's result. To list the subtests, it runs the suite once more with -test.v, since
-// the harness does not see subtests.
+// addToSurvey adds a probed suite to the survey's result.
 func (p *pass) addToSurvey(s *suite) {
 	found := &Surveyed{Suite: &s.Suite}
 	p.survey.found = append(p.survey.found, found)
-	if !p.survey.listsSubtests {
-		return
+	if p.survey.listsSubtests {
+		p.scheduler.Add(&schedule.Action{Deps: p.awaitBinary(&s.Suite), Priority: priorityOfBookkeeping(), Done: func() { p.listSubtests(s, found) }})
 	}
+}
+
+// listSubtests runs a suite once more with -test.v, since the harness does not see subtests.
+func (p *pass) listSubtests(s *suite, found *Surveyed) {
 	request := s.Profile.Request(nil, s.Trust.Setup().Excluded)
 	request.Limits, request.Args = p.rules.Unmutated, []string{"-test.v"}
 	run := p.runOf(judge.Trial{Suite: &s.Suite, Request: request, Access: s.Trust.Access()}, priorityOfSubtestListing())

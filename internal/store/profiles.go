@@ -10,8 +10,8 @@ import (
 // so the store's format stays the same.
 const profilesSchema = `CREATE TABLE IF NOT EXISTS profiles (key TEXT PRIMARY KEY, evidence BLOB NOT NULL, body BLOB NOT NULL, used INTEGER NOT NULL)`
 
-// keptProfiles bounds the table. Only slow suites have a profile there.
-const keptProfiles = 500
+// keptProfiles bounds the table, which has a row for each suite of each checkout and set of flags.
+const keptProfiles = 2000
 
 // A Profile is a stored probe result. Body is what the probe learnt of a suite, and Evidence lists the files and variables that
 // its runs read. Both are opaque to the store.

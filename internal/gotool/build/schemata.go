@@ -59,6 +59,11 @@ func (b *Builder) instructions(wanted map[string]wrapflag.Instruction) map[strin
 	return instructions
 }
 
+// Tracked returns, sorted, the packages whose functions say when they run, in a suite's binary from [Builder.Schemata].
+func (b *Builder) Tracked(suite *project.Suite, wanted map[string]wrapflag.Instruction) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(b.instructions(wanted))), func(path string) bool { return suite.Links[path] == nil })
+}
+
 // Batches divides suites into groups that one run of the go command can build. The go command refuses to write two binaries of
 // the same name, so a/util and b/util, which both make util.test, go into different batches.
 func (b *Builder) Batches(suites []*project.Suite) (batches [][]*project.Suite) {

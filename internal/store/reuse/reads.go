@@ -22,6 +22,8 @@ type evidence struct {
 	Settings     string            `json:"settings,omitempty"`
 	Confirmation string            `json:"confirmation,omitempty"`
 	Versions     map[string]string `json:"versions,omitempty"`
+	// Code is set only in a profile's evidence, to the hash of the suite's code.
+	Code string `json:"code,omitempty"`
 }
 
 // A read is a [trial.Input] with its digest at the time, named so that it can be found in another checkout too.
