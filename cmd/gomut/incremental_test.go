@@ -95,7 +95,7 @@ func TestStoppedRunResumes(t *testing.T) {
 			cmd.Stdout, cmd.Env = &stdout, append(cmd.Env, "TMPDIR="+t.TempDir())
 			c.check(cmd.Start())
 			for deadline := time.Now().Add(3 * time.Minute); ; time.Sleep(50 * time.Millisecond) {
-				entries, err := db.Entries(schemata.IDPrefix("example.com/m"))
+				entries, err := db.Rows(schemata.IDPrefix("example.com/m"))
 				c.check(err)
 				if len(entries) > 0 {
 					break

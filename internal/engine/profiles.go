@@ -2,6 +2,7 @@ package engine
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"time"
 
@@ -91,9 +92,15 @@ func (p *pass) recallProfiles(suites []*suite) error {
 func (p *pass) loadProfile(s *suite) (*storedProfile, error) {
 	body, err := p.code.cache.RecallProfile(p.options.Store, s.Suite.Suite)
 	var stored storedProfile
-	if err != nil || json.Unmarshal(body, &stored) != nil || stored.Profile == nil ||
-		!stored.Contents.Holds.cover(s.Holds) || !slices.Equal(stored.Contents.Tracked, s.Tracked) {
+	if err != nil || json.Unmarshal(body, &stored) != nil || stored.Profile == nil || !stored.fits(s.contents) {
 		return nil, err
 	}
 	return &stored, nil
+}
+
+// fits reports whether the profile holds for a binary with the given contents, which may have fewer mutants. It does not if the
+// compiler refused some schemata: the wrapper then gave up tracking their package, as it need not in a binary without them.
+func (stored *storedProfile) fits(c contents) bool {
+	return stored.Contents.Holds.cover(c.Holds) && slices.Equal(stored.Contents.Tracked, c.Tracked) &&
+		(len(stored.Profile.Missing) == 0 || maps.Equal(stored.Contents.Holds, c.Holds))
 }

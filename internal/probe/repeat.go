@@ -39,7 +39,10 @@ func (d *draft) repeat(ctx context.Context, first *trace, passes []*trial.Outcom
 	}
 	d.updateFunctions(varying, func(site *Site) { site.Varies = true })
 	if len(passes) > 1 {
-		d.learnFromSnapshots(first, passes[1])
+		d.learnFromSnapshots(passes[1])
+	}
+	if len(varying) > 0 {
+		d.findNearTests(first, passes[1])
 	}
 	d.rescale(passes)
 	for i, outcome := range outcomes[repeats:] {
@@ -59,12 +62,16 @@ func (d *draft) withSnapshots() trial.Request {
 	return r
 }
 
-// learnFromSnapshots sets each test's State from the second passing run, and finds the Near tests of each site that varies. If
-// the run with the snapshots failed, run is a later one that may have none, and the states then stay unknown.
-func (d *draft) learnFromSnapshots(first *trace, run *trial.Outcome) {
+// learnFromSnapshots sets each test's State from the second passing run. If the run with the snapshots failed, run is a later one
+// that may have none, and the states then stay unknown.
+func (d *draft) learnFromSnapshots(run *trial.Outcome) {
 	for i := range d.Tests {
 		d.Tests[i].State = StateOf(run.Leftovers.Of(d.Tests[i].Name))
 	}
+}
+
+// findNearTests finds the Near tests of each site that varies, from the first two passing runs.
+func (d *draft) findNearTests(first *trace, run *trial.Outcome) {
 	// For each function whose marks vary, near lists the tests that left marks there in either run. A parallel test counts as
 	// noTest, since its marks may be another test's.
 	near := map[function][]int32{}

@@ -75,8 +75,10 @@ func Open(path string) (*Store, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, fault.Usage(result.CodeBadStore, "cannot make the result store's directory; name another place with --store: %w", err)
 	}
-	// A lost verdict is only judged again, so no commit waits for the disk.
-	name := url.URL{Scheme: "file", Path: "/" + filepath.ToSlash(path), RawQuery: "_txlock=immediate&_pragma=busy_timeout(60000)&_pragma=synchronous(normal)"}
+	// A lost verdict is only judged again, so no commit waits for the disk. A run saves about the verdicts that it has read, and
+	// a cache of up to 64 MiB still has their pages then.
+	const options = "_txlock=immediate&_pragma=busy_timeout(60000)&_pragma=synchronous(normal)&_pragma=cache_size(-65536)"
+	name := url.URL{Scheme: "file", Path: "/" + filepath.ToSlash(path), RawQuery: options}
 	db, err := sql.Open("sqlite", name.String())
 	if err != nil {
 		return nil, err

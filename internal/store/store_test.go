@@ -77,14 +77,14 @@ func TestReadsFormat1(t *testing.T) {
 	check(t, os.CopyFS(dir, os.DirFS("testdata")))
 	s := open(t, filepath.Join(dir, "format1.db"))
 
-	entries, err := s.Entries("")
+	entries, err := s.Rows("")
 	check(t, err)
 	want := sampleEntry()
 	if len(entries) != 1 || len(entries[want.Mutant]) != 1 {
 		t.Fatalf("got entries %+v, want one", entries)
 	}
-	got := entries[want.Mutant][0]
-	want.Used = got.Used
+	got, err := s.Decode(entries[want.Mutant][0])
+	check(t, err)
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -176,7 +176,7 @@ func TestKeepsNewestVerdictsOfMutant(t *testing.T) {
 		_, err := s.db.Exec("UPDATE verdicts SET used = used - 60000")
 		check(t, err)
 	}
-	entries, err := s.Entries("")
+	entries, err := s.Rows("")
 	check(t, err)
 	var got []byte
 	for _, e := range entries["id"] {
@@ -205,6 +205,20 @@ func TestPruneAndClean(t *testing.T) {
 	check(t, Clean(path))
 	if sizes() != [3]int{} {
 		t.Errorf("Clean left %v rows", sizes())
+	}
+}
+
+func TestPruneRestsForAnHour(t *testing.T) {
+	for since, want := range map[time.Duration]int{time.Minute: 1, 2 * time.Hour: 0, -time.Hour: 0} {
+		s := open(t, tempPath(t))
+		check(t, s.Prune())
+		_, err := s.db.Exec("UPDATE pruned SET at = ?", time.Now().Add(-since).UnixMilli())
+		check(t, err)
+		check(t, s.Save(nil, map[string][]byte{"unused": {1}}))
+		check(t, s.Prune())
+		if got := count(t, s, "evidence"); got != want {
+			t.Errorf("%s after the last time, Prune left %d rows, want %d", since, got, want)
+		}
 	}
 }
 
@@ -296,7 +310,7 @@ func TestOnlyTheDistrustedVerdictsAreForgotten(t *testing.T) {
 		s := open(t, tempPath(t))
 		check(t, s.Save(entries, nil))
 		check(t, s.ForgetDistrusted(d))
-		left, err := s.Entries("p")
+		left, err := s.Rows("p")
 		check(t, err)
 		for _, e := range entries {
 			want, isGone := strings.Contains(forgotten, e.Mutant), left[e.Mutant] == nil

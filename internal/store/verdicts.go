@@ -21,7 +21,6 @@ type Entry struct {
 	// Evidence and Extra are keys for [Store.Evidence]. The first leads to a list of the files and variables that the unmutated
 	// runs read, and the second to those that only the mutant's trials read. Either may be empty.
 	Evidence, Extra string
-	Used            time.Time // when it was last saved; Prune drops the oldest
 }
 
 // A storedVerdict is the JSON in an entry's row. Footings is an extra field, which a release that does not know it ignores.
@@ -30,29 +29,47 @@ type storedVerdict struct {
 	Footings *json.RawMessage `json:"footings,omitempty"`
 }
 
-// Entries returns the verdicts of the mutants whose IDs start with prefix, by ID and the newest first. The query finds the
+// A Row is an [Entry] whose verdict has not been decoded. Of a mutant's several entries a run mostly needs one, and the other
+// fields tell which.
+type Row struct {
+	Mutant, Basis, Evidence, Extra string
+	Used                           time.Time // when it was last saved; Prune drops the oldest
+	verdict                        []byte
+}
+
+// Rows returns the entries of the mutants whose IDs start with prefix, by ID and the newest first. The query finds the
 // prefix as a range of the primary key, since '~' sorts after every character of an ID.
-func (s *Store) Entries(prefix string) (map[string][]Entry, error) {
-	rows, err := s.db.Query(`SELECT mutant, basis, verdict, evidence, extra, used FROM verdicts
-		WHERE mutant > ?1 AND mutant < ?1 || '~' ORDER BY used DESC`, prefix)
+func (s *Store) Rows(prefix string) (map[string][]Row, error) {
+	rows, err := s.db.Query(`SELECT mutant, basis, verdict, evidence, extra, used FROM verdicts WHERE mutant > ?1 AND mutant < ?1 || '~'`, prefix)
 	if err != nil {
 		return nil, s.explain(err)
 	}
 	defer rows.Close()
-	entries := map[string][]Entry{}
+	found := map[string][]Row{}
 	for rows.Next() {
 		var (
-			e       Entry
-			verdict []byte
-			used    int64
+			r    Row
+			used int64
 		)
-		if rows.Scan(&e.Mutant, &e.Basis, &verdict, &e.Evidence, &e.Extra, &used) != nil || json.Unmarshal(verdict, &storedVerdict{&e.Verdict, &e.Footings}) != nil {
+		if rows.Scan(&r.Mutant, &r.Basis, &r.verdict, &r.Evidence, &r.Extra, &used) != nil {
 			return nil, s.explain(errDamaged)
 		}
-		e.Used = time.UnixMilli(used)
-		entries[e.Mutant] = append(entries[e.Mutant], e)
+		r.Used = time.UnixMilli(used)
+		found[r.Mutant] = append(found[r.Mutant], r)
 	}
-	return entries, s.explain(rows.Err())
+	for _, ofMutant := range found {
+		slices.SortStableFunc(ofMutant, func(a, b Row) int { return b.Used.Compare(a.Used) })
+	}
+	return found, s.explain(rows.Err())
+}
+
+// Decode returns the whole entry of a row.
+func (s *Store) Decode(r Row) (Entry, error) {
+	e := Entry{Mutant: r.Mutant, Basis: r.Basis, Evidence: r.Evidence, Extra: r.Extra}
+	if json.Unmarshal(r.verdict, &storedVerdict{&e.Verdict, &e.Footings}) != nil {
+		return e, s.explain(errDamaged)
+	}
+	return e, nil
 }
 
 // HasAny reports whether a mutant whose ID starts with prefix has a verdict whose [Entry.Basis] is among bases.
@@ -73,7 +90,7 @@ func (s *Store) Evidence(key string) (body []byte, err error) {
 	return body, s.explain(err)
 }
 
-// Save stores entries and the evidence that they name, in one transaction. It sets each entry's Used to the present time, and
+// Save stores entries and the evidence that they name, in one transaction. It marks each entry as used now, and
 // drops a mutant's oldest entries beyond keptPerMutant.
 func (s *Store) Save(entries []Entry, evidence map[string][]byte) error {
 	return s.update(func(tx *sql.Tx) error {
@@ -92,7 +109,8 @@ func (s *Store) Save(entries []Entry, evidence map[string][]byte) error {
 			return err
 		}
 		now := time.Now().UnixMilli()
-		for _, e := range entries {
+		// In the table's own order, each page is visited once.
+		for _, e := range slices.SortedStableFunc(slices.Values(entries), func(a, b Entry) int { return strings.Compare(a.Mutant, b.Mutant) }) {
 			verdict, err := json.Marshal(storedVerdict{&e.Verdict, &e.Footings})
 			if err == nil {
 				_, err = insert.Exec(e.Mutant, e.Basis, string(verdict), e.Evidence, e.Extra, now)

@@ -74,7 +74,7 @@ type checkedEvidence struct {
 // Recall looks up the mutants of a package.
 func (c *Cache) Recall(db *store.Store, pkg *project.Package, judges []*project.Suite) (Recalled, error) {
 	recalled := Recalled{Verdicts: map[string]result.Verdict{}, Earlier: map[string]Earlier{}}
-	entries, err := db.Entries(schemata.IDPrefix(pkg.Path))
+	entries, err := db.Rows(schemata.IDPrefix(pkg.Path))
 	if err != nil || len(entries) == 0 {
 		return recalled, err
 	}
@@ -87,20 +87,20 @@ func (c *Cache) Recall(db *store.Store, pkg *project.Package, judges []*project.
 	var toRefresh []store.Entry
 	used := map[string]bool{}
 	for id, candidates := range entries {
-		i := slices.IndexFunc(candidates, func(e store.Entry) bool { return bases[e.Basis] && r.outdated(e) == "" })
+		i := slices.IndexFunc(candidates, func(e store.Row) bool { return bases[e.Basis] && r.outdated(e) == "" })
 		// Saving an entry again marks it as used, which protects it from pruning. To spare writes, that is done only if it is
 		// not the mutant's newest, or is more than a day old.
 		if i > 0 || i == 0 && time.Since(candidates[i].Used) > 24*time.Hour {
-			toRefresh = append(toRefresh, candidates[i])
+			toRefresh = append(toRefresh, r.decode(candidates[i]))
 		}
 		if i < 0 {
-			i = slices.IndexFunc(candidates, func(e store.Entry) bool { return e.Basis == provisional && r.outdated(e) == "" })
+			i = slices.IndexFunc(candidates, func(e store.Row) bool { return e.Basis == provisional && r.outdated(e) == "" })
 		}
 		if i < 0 {
 			recalled.Earlier[id] = r.earlier(pkg, candidates)
 			continue
 		}
-		recalled.Verdicts[id] = candidates[i].Verdict
+		recalled.Verdicts[id] = r.decode(candidates[i]).Verdict
 		if key := candidates[i].Evidence; !used[key] {
 			used[key], recalled.Notices = true, append(recalled.Notices, r.check(key).Notices...)
 		}
@@ -124,10 +124,10 @@ func (c *Cache) HasCurrentVerdict(db *store.Store, pkg *project.Package, own *pr
 
 // earlier returns the newest of a mutant's entries for which only code has changed. If there is none, it returns the newest of
 // all, with the reason why that is outdated.
-func (r *recall) earlier(pkg *project.Package, candidates []store.Entry) (newest Earlier) {
-	for i, entry := range candidates {
-		e := r.check(entry.Evidence)
-		earlier := Earlier{entry.Verdict, r.outdated(entry), entry.Footings, e.Versions, r.check(entry.Extra).Reads}
+func (r *recall) earlier(pkg *project.Package, candidates []store.Row) (newest Earlier) {
+	for i, row := range candidates {
+		entry, e := r.decode(row), r.check(row.Evidence)
+		earlier := Earlier{entry.Verdict, r.outdated(row), entry.Footings, e.Versions, r.check(entry.Extra).Reads}
 		switch {
 		case e.Settings != r.settings:
 			earlier.Outdated = "gomut, the toolchain or a flag has changed"
@@ -146,8 +146,15 @@ func (r *recall) earlier(pkg *project.Package, candidates []store.Entry) (newest
 	return newest
 }
 
+// decode leaves an error in r.err.
+func (r *recall) decode(row store.Row) store.Entry {
+	entry, err := r.db.Decode(row)
+	r.err = cmp.Or(r.err, err)
+	return entry
+}
+
 // outdated names something that an entry's runs read, and that has changed since.
-func (r *recall) outdated(e store.Entry) string {
+func (r *recall) outdated(e store.Row) string {
 	return cmp.Or(r.check(e.Evidence).outdated, r.check(e.Extra).outdated)
 }
 
