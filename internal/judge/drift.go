@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gomut/gomut/internal/gotool/outline"
@@ -35,19 +36,24 @@ type Drift struct {
 	everything string
 	changed    map[outline.Key]bool // the declarations that may not do what they did
 	before     []outline.Key        // the earlier version's Functions
-	numbers    []int32              // for each of those, its present number, or one of the two constants below
-	// hasChanged has an entry for each present test. A test has changed if it is new, has moved, runs changed code, or may see
-	// what a changed or deleted test leaves or left behind.
-	hasChanged []bool
+	numbers    []int32              // for each of those, its present number, or one of the constants below
+	// These have an entry for each present test. A test is disturbed if it is new, has moved, or may see what a changed or deleted
+	// test leaves or left behind. It has changed if it is disturbed or runs changed code.
+	isDisturbed, hasChanged []bool
 	// ownNumbers has, for each present test, the number of its Test function. There are two if the package and its external tests
 	// both declare one of that name.
 	ownNumbers [][]int32
+	ofChanged  map[int32]bool // those of ownNumbers whose tests have changed
 }
 
-// These take the place of a function's number if the function has changed or is gone. changedTest is for the Test function of a
-// test that has changed or is gone, which does not void a survivor's verdict.
+// These take the place of the number of a function that may not do what it did.
 const (
+	// changedFunction has changed or is gone.
 	changedFunction = -1 - iota
+	// changedInput names a variable that a changed test changes. A mutant may have led a test there that does not go there by itself,
+	// and so does not count as disturbed.
+	changedInput
+	// changedTest is the Test function of a test that is edited, disturbed or gone. That does not void a survivor's verdict.
 	changedTest
 )
 
@@ -58,39 +64,65 @@ func NewDrift(s *Suite, before *Version) *Drift {
 		return d
 	}
 	numberOf, wasFlagged := numbersOf(p.Functions), numbersOf(before.Functions)
-	// If a changed function does not record when it is entered, no footing can show whether it ran.
+	// If a changed function does not record when it is entered, then or now, nothing shows which tests run it.
 	for key := range d.changed {
-		if _, ok := wasFlagged[key]; !ok && s.Code.IsFunction(key) {
+		_, was := wasFlagged[key]
+		if _, is := numberOf[key]; (!was || !is) && s.Code.IsFunction(key) {
 			return &Drift{everything: key.Name() + ", of which gomut cannot see who runs it,"}
 		}
 	}
-	d.hasChanged = d.changedTests(s, before)
-	isChangedTest := map[outline.Key]bool{}
-	for _, test := range before.Tests {
-		index, isThere := s.Trust.indexOf[test.Name]
+	d.compareTests(s, before)
+	d.ownNumbers, d.ofChanged = make([][]int32, len(p.Tests)), map[int32]bool{}
+	for i, test := range p.Tests {
 		for _, key := range p.KeysOf(test.Name) {
-			isChangedTest[key] = !isThere || d.hasChanged[index]
+			if number, ok := numberOf[key]; ok {
+				d.ownNumbers[i], d.ofChanged[number] = append(d.ownNumbers[i], number), d.hasChanged[i]
+			}
 		}
 	}
+	d.numberFunctions(s, before, numberOf)
+	return d
+}
+
+// numberFunctions works out the field numbers. NumberOf has the present numbers.
+func (d *Drift) numberFunctions(s *Suite, before *Version, numberOf map[outline.Key]int32) {
+	isTest, isChangedTest := map[outline.Key]bool{}, map[outline.Key]bool{}
+	for _, test := range before.Tests {
+		index, isThere := s.Trust.indexOf[test.Name]
+		for _, key := range s.Profile.KeysOf(test.Name) {
+			isTest[key], isChangedTest[key] = true, !isThere || d.isDisturbed[index] || d.changed[key]
+		}
+	}
+	variables := d.changedVariables(s, before)
 	for _, key := range before.Functions {
 		number, isThere := numberOf[key]
+		// Every footing has the functions that run at the start, before any test can have changed a variable.
+		_, isAtStart := slices.BinarySearch(s.Profile.AtStart, number)
 		switch {
 		case isChangedTest[key]:
 			number = changedTest
 		case !isThere || d.changed[key]:
 			number = changedFunction
+		case !isTest[key] && !isAtStart && slices.ContainsFunc(variables, func(name string) bool { return s.Code.Mentions(key, name) }):
+			number = changedInput
 		}
 		d.numbers = append(d.numbers, number)
 	}
-	d.ownNumbers = make([][]int32, len(p.Tests))
-	for i, test := range p.Tests {
-		for _, key := range p.KeysOf(test.Name) {
-			if number, ok := numberOf[key]; ok {
-				d.ownNumbers[i] = append(d.ownNumbers[i], number)
+}
+
+// changedVariables returns the identifiers of the user's variables that the changed and the deleted tests change, or used to.
+func (d *Drift) changedVariables(s *Suite, before *Version) (identifiers []string) {
+	for _, test := range slices.Concat(before.Tests, VersionOf(s).Tests) {
+		if index, isThere := s.Trust.indexOf[test.Name]; isThere && !d.hasChanged[index] {
+			continue
+		}
+		for _, name := range test.State.Touches {
+			if identifier, ok := ownVariable(s.Code, name); ok && !slices.Contains(identifiers, identifier) {
+				identifiers = append(identifiers, identifier)
 			}
 		}
 	}
-	return d
+	return identifiers
 }
 
 // MayStand reports whether any verdict can outlast the drift. It is false for a nil one.
@@ -104,9 +136,11 @@ func numbersOf(functions []outline.Key) map[outline.Key]int32 {
 	return numbers
 }
 
-// changedTests works out the field hasChanged.
-func (d *Drift) changedTests(s *Suite, before *Version) []bool {
-	p, hasChanged := s.Profile, make([]bool, len(s.Profile.Tests))
+// compareTests works out the fields isDisturbed and hasChanged.
+func (d *Drift) compareTests(s *Suite, before *Version) {
+	p := s.Profile
+	d.isDisturbed, d.hasChanged = make([]bool, len(p.Tests)), make([]bool, len(p.Tests))
+	disturb := func(test int) { d.isDisturbed[test], d.hasChanged[test] = true, true }
 	was := map[string]probe.State{}
 	var kept []string // the tests of both versions, in the earlier order
 	for _, test := range before.Tests {
@@ -121,13 +155,15 @@ func (d *Drift) changedTests(s *Suite, before *Version) []bool {
 	}
 	for i, test := range p.Tests {
 		_, wasThere := was[test.Name]
-		// A test has moved if it is not the next one in the earlier order.
-		hasChanged[i] = !wasThere || kept[0] != test.Name || slices.ContainsFunc(test.Entered, isEdited)
+		d.hasChanged[i] = slices.ContainsFunc(test.Entered, isEdited)
+		if !wasThere || kept[0] != test.Name { // A test has moved if it is not the next one in the earlier order.
+			disturb(i)
+		}
 		if wasThere {
 			kept = kept[1:]
 		}
 	}
-	// A test that may have read what a changed or deleted test left behind in the earlier version has changed too. Next is the
+	// A test that may have read what a changed or deleted test left behind in the earlier version is disturbed. Next is the
 	// present index of the first test that runs after that one.
 	next, sharing := 0, s.Sharing.withReadersOf(s, before.Tests)
 	for _, test := range before.Tests {
@@ -135,33 +171,45 @@ func (d *Drift) changedTests(s *Suite, before *Version) []bool {
 		if isThere {
 			next = index + 1
 		}
-		for reader := 0; reader < len(p.Tests) && (!isThere || hasChanged[index]); reader++ {
-			hasChanged[reader] = hasChanged[reader] || (reader >= next || p.Tests[reader].Parallel) && sharing.sees(reader, test.State)
+		for reader := 0; reader < len(p.Tests) && (!isThere || d.hasChanged[index]); reader++ {
+			if (reader >= next || p.Tests[reader].Parallel) && sharing.sees(reader, test.State) {
+				disturb(reader)
+			}
 		}
 	}
-	s.Sharing.addReaders(hasChanged)
-	return hasChanged
+	for _, writer := range s.Sharing.writers {
+		for reader := 0; reader < len(p.Tests) && d.hasChanged[writer]; reader++ {
+			if s.Sharing.follows(reader, writer) {
+				disturb(reader)
+			}
+		}
+	}
 }
 
-// renumber translates an earlier footing to the present numbers of its functions, and drops the tests that have changed. Test
-// names the first of those tests. If any other function of the footing has changed, function names it, and the footing is of no
-// use.
-func (d *Drift) renumber(earlier Footing) (now Footing, function, test string) {
+// renumber translates an earlier footing to the present numbers of its functions. If the footing is of no use any more, why is the
+// sentence that says so.
+//
+// A kill's footing lists all that its tests ran up to the failure, so what they would run after it does not matter. A survivor's
+// footing loses the tests that have changed, and holds for the others.
+func (d *Drift) renumber(earlier Footing, isKill bool) (now Footing, why string) {
 	now.Leaks = earlier.Leaks
 	for _, old := range earlier.Entered {
-		switch {
-		case int(old) >= len(d.numbers): // The stored footing does not fit its version.
-			return now, "the store", test
-		case d.numbers[old] == changedFunction:
-			return now, d.before[old].Name(), test
-		case d.numbers[old] != changedTest:
-			now.Entered = append(now.Entered, d.numbers[old])
-		case test == "":
-			test = d.before[old].Name()
+		if int(old) >= len(d.numbers) { // The stored footing does not fit its version.
+			return now, "the store has changed"
+		}
+		switch number, name := d.numbers[old], d.before[old].Name; {
+		case number == changedFunction:
+			return now, name() + ", which its tests ran, has changed"
+		case number == changedInput:
+			why = cmp.Or(why, name()+", which its tests ran, may read what a changed test leaves behind")
+		case number == changedTest && isKill:
+			why = name() + ", or what other tests leave behind for it, has changed"
+		case number != changedTest && (isKill || !d.ofChanged[number]):
+			now.Entered = append(now.Entered, number)
 		}
 	}
 	slices.Sort(now.Entered)
-	return now, "", test
+	return now, why
 }
 
 // hasRun reports whether a renumbered footing shows that a test, in its present form, has run with the mutant.

@@ -11,7 +11,7 @@ import (
 
 // This file lets a verdict from before an edit stand. A test does what it did before, with a mutant as without, as long as no
 // function that it ran has changed, nor anything that other tests leave behind for it. So a kill stands if that is true of the
-// test that killed. A survivor need only pass the tests that are new or have changed.
+// test that killed, as far as its failure. A survivor need only pass the tests that are new, or of which that is not true.
 
 // An Earlier is a mutant's stored verdict, from code that has been edited since.
 type Earlier struct {
@@ -47,14 +47,13 @@ func (r *rules) tryEarlier(s *Suite) Step {
 	case drift.changed[outline.KeyOf(r.Mutant.Package, r.Mutant.Function)]:
 		return r.outdate(r.Mutant.Function + ", in which it lies, has changed")
 	}
-	footing, function, test := drift.renumber(earlier)
+	isKill := r.Earlier.Verdict.Status.Detected()
+	footing, why := drift.renumber(earlier, isKill)
 	switch {
-	case function != "":
-		return r.outdate(function + ", which its tests ran, has changed")
-	case r.Earlier.Verdict.Status.Undetected():
+	case why != "":
+		return r.outdate(why)
+	case !isKill:
 		return r.tryNewTests(s, drift, footing)
-	case test != "":
-		return r.outdate(test + " or what it runs has changed")
 	case footing.Leaks && slices.Contains(drift.hasChanged, true):
 		return r.outdate("its kill rests on what one test leaves for another, and the tests have changed")
 	}
@@ -100,7 +99,7 @@ func (r *rules) tryNewTests(s *Suite, drift *Drift, footing Footing) Step {
 		r.standing[s] = footing
 		return nil
 	}
-	r.outdate(p.Tests[first].Name + " is new or has changed, and may notice it")
+	r.outdate(p.Tests[first].Name + " may notice it, and is new or runs code that has changed")
 	// Running just the new tests is not enough here, so the later stages judge the mutant anew.
 	if footing.Leaks || r.WholeSuite {
 		return nil

@@ -83,16 +83,58 @@ func TestAnEditVoidsOnlyTheVerdictsWhoseTestsRanIt(t *testing.T) {
 	w.expectStanding('b', survivedB)
 
 	w = edited("TestA")
-	w.expectOutdated('a', killedA, "TestA or what it runs")
+	w.expectOutdated('a', killedA, "TestA, or what other tests")
 	w.expectStanding('c', survivedC)
 
-	edited("TestC").expectOutdated('c', survivedC, "TestC is new or has changed", "!TestC")
+	edited("TestC").expectOutdated('c', survivedC, "TestC may notice it", "!TestC")
 	(&world{tests: threeTests(), more: "func init() {}"}).after(t, &world{tests: threeTests()}).expectOutdated('a', killedA, "an initialiser")
+}
+
+func TestAKillStandsIfTheEditedCodeRunsOnlyAfterTheFailure(t *testing.T) {
+	edited := func(body func(*process)) *world {
+		tests := []test{{name: "TestA", body: clean(body)}}
+		return (&world{tests: tests, bodies: map[string]string{"helper": "println()"}}).after(t, &world{tests: tests})
+	}
+	edited(func(p *process) {
+		if checks('a')(p); p.failure == "" {
+			p.enter("helper")
+		}
+	}).expectStanding('a', killedA)
+	edited(func(p *process) { p.enter("helper"); checks('a')(p) }).expectOutdated('a', killedA, "helper, which its tests ran,")
+}
+
+func TestASurvivorMeetsOnlyTheTestsThatRunTheEditedCode(t *testing.T) {
+	tests := func(isStrict bool) []test {
+		return []test{
+			{name: "TestApart", body: runsClean('a')},
+			{name: "TestHelped", body: clean(func(p *process) { p.enter("helper"); p.failIf(p.mutated('a') && isStrict) })},
+		}
+	}
+	edit := map[string]string{"helper": "println()"}
+	w := (&world{tests: tests(false), bodies: edit}).after(t, &world{tests: tests(false)})
+	w.expectOutdated('a', "survived/not-caught p.TestApart p.TestHelped", "TestHelped may notice it", "!TestHelped")
+	w = (&world{tests: tests(true), bodies: edit}).after(t, &world{tests: tests(false)})
+	w.expectOutdated('a', "killed/test-failed p.TestHelped", "TestHelped may notice it")
+}
+
+func TestStateThatOnlyTheMutantLeadsATestToReadCounts(t *testing.T) {
+	bodies := map[string]string{"helper": "_ = v"}
+	setter := test{name: "TestSets", body: sets(1, func(*process) {})}
+	reader := test{name: "TestReads", body: clean(func(p *process) {
+		if p.mutated('a') {
+			p.enter("helper")
+			p.failIf(slices.Contains(p.ran, "TestSets"))
+		}
+	})}
+	const why = "helper, which its tests ran, may read"
+	with, without := []test{setter, reader}, []test{reader}
+	(&world{tests: with, bodies: bodies}).after(t, &world{tests: without, bodies: bodies}).expectOutdated('a', "killed/test-failed p.TestReads", why)
+	(&world{tests: without, bodies: bodies}).after(t, &world{tests: with, bodies: bodies}).expectOutdated('a', "survived/not-caught p.TestReads", why)
 }
 
 func TestAVerdictThatStandsKeepsItsFooting(t *testing.T) {
 	w := (&world{tests: threeTests(test{name: "TestNew", body: runsClean('b')})}).after(t, &world{tests: threeTests()})
-	for site, want := range map[byte]string{'a': "a TestA", 'b': "b helper TestB TestNew", 'c': "c TestC"} {
+	for site, want := range map[byte]string{'a': "a TestA", 'b': "helper TestB TestNew", 'c': "TestC"} {
 		var got []string
 		for _, number := range w.decide(w.caseOf(site)).Footings["p"].Entered {
 			got = append(got, w.functions()[number])
@@ -106,16 +148,16 @@ func TestAVerdictThatStandsKeepsItsFooting(t *testing.T) {
 func TestASurvivorMeetsOnlyTheNewTestsThatInfectIt(t *testing.T) {
 	w := (&world{tests: threeTests(test{name: "TestNew", body: runsClean('b')}, test{name: "TestBetter", body: clean(checks('c'))})}).after(t, &world{tests: threeTests()})
 	w.expectStanding('a', killedA)
-	w.expectOutdated('b', survivedB+" p.TestNew", "TestNew is new", "!TestNew")
-	w.expectOutdated('c', "killed/test-failed p.TestBetter", "TestBetter is new")
+	w.expectOutdated('b', survivedB+" p.TestNew", "TestNew may notice it", "!TestNew")
+	w.expectOutdated('c', "killed/test-failed p.TestBetter", "TestBetter may notice it")
 
 	w = (&world{tests: threeTests(test{name: "TestNew", body: runsClean('b')}), options: judge.Options{WholeSuite: true}}).after(t, &world{tests: threeTests()})
-	w.expectOutdated('c', survivedC, "TestNew is new", "!all")
+	w.expectOutdated('c', survivedC, "TestNew may notice it", "!all")
 }
 
 func TestATestThatIsGoneTakesItsVerdictsAlong(t *testing.T) {
 	w := (&world{tests: threeTests()[1:2]}).after(t, &world{tests: threeTests()})
-	w.expectOutdated('a', "not-covered", "TestA or what it runs")
+	w.expectOutdated('a', "not-covered", "TestA, or what other tests")
 	if w.expect('c', "not-covered", ""); w.last.Reused {
 		t.Error("another status counts as reused")
 	}
@@ -136,7 +178,7 @@ func TestAChangeReachesTheTestsThatMaySeeWhatItLeaves(t *testing.T) {
 		"removed": (&world{tests: without, bodies: reads}).after(t, &world{tests: with, bodies: reads}),
 	} {
 		t.Log(name)
-		w.expectOutdated('a', killedA, "TestA or what it runs")
+		w.expectOutdated('a', killedA, "TestA, or what other tests")
 		w.expectStanding('c', survivedC)
 	}
 	(&world{tests: threeTests(setter), bodies: reads}).after(t, &world{tests: without, bodies: reads}).expectStanding('a', killedA)
@@ -144,17 +186,17 @@ func TestAChangeReachesTheTestsThatMaySeeWhatItLeaves(t *testing.T) {
 	// Snapshots show nothing of a test that assigns the value which was there, nor of one that they cannot follow.
 	resets := map[string]string{"TestA": "_ = v", "TestResets": "v = 0"}
 	w := (&world{tests: slices.Insert(threeTests(), 0, test{name: "TestResets", body: runsClean('z')}), bodies: resets}).after(t, &world{tests: without, bodies: resets})
-	w.expectOutdated('a', killedA, "TestA or what it runs")
+	w.expectOutdated('a', killedA, "TestA, or what other tests")
 	w = (&world{tests: slices.Insert(threeTests(), 1, test{name: "TestBlind", body: func(*process) {}})}).after(t, &world{tests: without})
 	w.expectStanding('a', killedA)
-	w.expectOutdated('c', survivedC, "TestC is new or has changed", "!TestBlind+TestC")
+	w.expectOutdated('c', survivedC, "TestC may notice it", "!TestBlind+TestC")
 }
 
 func TestTestsThatChangePlacesCountAsChanged(t *testing.T) {
 	swapped := threeTests()
 	swapped[0], swapped[1] = swapped[1], swapped[0]
 	w := (&world{tests: swapped}).after(t, &world{tests: threeTests()})
-	w.expectOutdated('a', killedA, "TestA or what it runs")
+	w.expectOutdated('a', killedA, "TestA, or what other tests")
 	w.expectStanding('c', survivedC)
 }
 
@@ -167,20 +209,20 @@ func TestWhatAMutantLeavesBehindMeetsEveryNewTest(t *testing.T) {
 	notices := test{name: "TestNotices", body: clean(func(p *process) { p.failIf(len(p.leftBy["TestLeaks"]) > 0 && !slices.Contains(p.ran, "TestResets")) })}
 	resets := test{name: "TestResets", body: runsClean('z')}
 	w := (&world{tests: []test{leaks, notices}}).after(t, &world{tests: []test{leaks}})
-	w.expectOutdated('a', "killed/test-failed p.TestNotices", "TestNotices is new")
+	w.expectOutdated('a', "killed/test-failed p.TestNotices", "TestNotices may notice it")
 	w = (&world{tests: []test{leaks, resets, notices}}).after(t, &world{tests: []test{leaks, notices}})
 	w.expectOutdated('a', "survived/not-caught p.TestLeaks", "its kill rests on what one test leaves")
 
 	// The new test is the one that leaks, so the old ones must run too.
 	w = (&world{tests: []test{leaks, notices}}).after(t, &world{tests: []test{notices}})
-	w.expectOutdated('a', "killed/test-failed p.TestNotices", "TestLeaks is new")
+	w.expectOutdated('a', "killed/test-failed p.TestNotices", "TestLeaks may notice it")
 }
 
 func TestANewTestRunsWithThoseThatShareItsState(t *testing.T) {
 	bodies := map[string]string{"TestSets": "v = 1", "TestNew": "other = v", "TestReads": "_ = other"}
 	old := []test{{name: "TestSets", body: runsClean('z')}, {name: "TestApart", body: runsClean('z')}, {name: "TestReads", body: runsClean('z')}}
 	w := (&world{tests: slices.Insert(slices.Clone(old), 2, test{name: "TestNew", body: runsClean('a')}), bodies: bodies}).after(t, &world{tests: old, bodies: bodies})
-	w.expectOutdated('a', "survived/not-caught p.TestNew", "TestNew is new", "!TestSets+TestNew+TestReads")
+	w.expectOutdated('a', "survived/not-caught p.TestNew", "TestNew may notice it", "!TestSets+TestNew+TestReads")
 }
 
 func TestAListOfFunctionsThatIsDamagedIsRefused(t *testing.T) {
@@ -207,7 +249,7 @@ func TestWithoutAnySnapshotTheCodeSpeaksForTheTests(t *testing.T) {
 	}
 	w := added(map[string]string{"b": "mu.Unlock()"})
 	w.expectStanding('a', killedA)
-	w.expectOutdated('b', survivedB, "TestNew is new")
+	w.expectOutdated('b', survivedB, "TestNew may notice it")
 	w.expectStanding('c', survivedC)
-	added(map[string]string{"TestNew": `os.Setenv("A", "b")`}).expectOutdated('a', killedA, "TestA or what it runs")
+	added(map[string]string{"TestNew": `os.Setenv("A", "b")`}).expectOutdated('a', killedA, "TestA, or what other tests")
 }

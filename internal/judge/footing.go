@@ -13,7 +13,9 @@ import (
 // A Footing is what a verdict rests on in one suite. It is stored with the verdict, and earlier.go says when it still holds.
 type Footing struct {
 	// Entered has the functions that ran with the mutant active, in the tests that could notice it. The Test functions of those
-	// tests are among them, which is how a footing shows which tests have run.
+	// tests are among them, which is how a footing shows which tests have run. A survivor's footing leaves out the other functions
+	// that a test also runs without the mutant. An edit to one of those shows as a change of that test (see [Drift]), which the
+	// survivor then meets again, without the tests that have not changed.
 	Entered Functions `json:"entered,omitempty"`
 	// Leaks says that, with the mutant, tests may leave something behind that they do not leave without it. For a kill it says
 	// that the failing test does not infect the mutant, and so may have failed because of what an earlier test left.
@@ -85,11 +87,12 @@ func (r *rules) footingIn(s *Suite, isKilled bool) (footing Footing, ok bool) {
 		leaks := !isKilled && r.leaks(s, record.Outcome) || isKilled && r.failsByLeak(s, record.Outcome)
 		footing.Leaks = footing.Leaks || leaks
 		for _, test := range r.testsThatCount(s, record.Outcome, leaks) {
+			isUsual := usualIn(s, test)
 			for function := range record.Outcome.Entered.By(test) {
 				if int(function) >= len(entered) { // The mutant has corrupted the shared memory.
 					return footing, false
 				}
-				entered[function] = true
+				entered[function] = entered[function] || isKilled || !isUsual(function)
 			}
 		}
 		if !isKilled {
@@ -103,6 +106,20 @@ func (r *rules) footingIn(s *Suite, isKilled bool) (footing Footing, ok bool) {
 		}
 	}
 	return footing, true
+}
+
+// usualIn returns a function which reports whether a test runs a function without any mutant too. That is never so for the test's
+// own Test function, nor for the code outside the tests.
+func usualIn(s *Suite, test string) func(function int32) bool {
+	var usual []int32
+	if index, listed := s.Trust.indexOf[test]; listed {
+		usual = s.Profile.Tests[index].Entered
+	}
+	own := s.Profile.KeysOf(test)
+	return func(function int32) bool {
+		_, found := slices.BinarySearch(usual, function)
+		return found && !slices.Contains(own, s.Profile.Functions[function])
+	}
 }
 
 // leaks reports whether a passing trial may have left something behind that no test leaves unmutated.

@@ -85,12 +85,11 @@ func (s *Sharing) MayLeave(test int) bool { return !s.tests[test].State.IsClean(
 // readersOf says, for each test, whether it may read the state with the given name, which comes from [trial.Leftovers.Touched].
 // The name is that of a variable, of a package with hidden state, or of something else, such as the environment.
 func readersOf(p *probe.Profile, code *outline.Outline, name string) []bool {
-	dot := strings.LastIndexByte(name, '.')
-	_, isOwnVariable := code.Hashes[outline.KeyOf(name[:max(dot, 0)], name[dot+1:])]
+	identifier, isOwnVariable := ownVariable(code, name)
 	isPackage := p.Suite.Links[name] != nil
 	mentions := make([]bool, len(p.Functions))
 	for i, function := range p.Functions {
-		mentions[i] = isOwnVariable && code.Mentions(function, name[dot+1:])
+		mentions[i] = isOwnVariable && code.Mentions(function, identifier)
 	}
 	readers := make([]bool, len(p.Tests))
 	for i, test := range p.Tests {
@@ -99,6 +98,13 @@ func readersOf(p *probe.Profile, code *outline.Outline, name string) []bool {
 			slices.ContainsFunc(test.Entered, func(function int32) bool { return mentions[function] })
 	}
 	return readers
+}
+
+// ownVariable reports whether the name of some state is that of a variable in the outlined code, and returns its identifier.
+func ownVariable(code *outline.Outline, name string) (identifier string, ok bool) {
+	dot := strings.LastIndexByte(name, '.')
+	_, ok = code.Hashes[outline.KeyOf(name[:max(dot, 0)], name[dot+1:])]
+	return name[dot+1:], ok
 }
 
 // sees reports whether a test may notice what another, with the given state, has left behind.
