@@ -39,6 +39,29 @@ type demand struct {
 // A buildFunc returns the binaries of some suites.
 type buildFunc func(context.Context) (map[*project.Suite]string, error)
 
+// planBinaries settles what the binaries of some suites hold. It gives them those that the engine has kept or has begun to build,
+// and returns the suites that are left without one.
+func (p *pass) planBinaries(suites []*suite, wanted instructions) (unbuilt []*suite) {
+	for _, s := range suites {
+		s.binary = ""
+		switch kept := p.binaries[s.Path]; {
+		case p.method == judge.ByRebuild && len(s.Holds) == 0:
+		case kept.code == p.code.cache.SuiteCode(s.Suite.Suite) && kept.Holds.cover(s.Holds):
+			s.binary, s.contents = kept.path, kept.contents
+		default:
+			unbuilt = append(unbuilt, s)
+		}
+	}
+	if ahead, begun := p.takeHeadStart(unbuilt, wanted); ahead != nil {
+		wanted = ahead.wanted // With the same flags, the later builds find the packages that it has compiled.
+		p.addBatch(begun, ahead.await)
+	}
+	for _, s := range unbuilt {
+		s.builtBy, s.contents = wanted, contents{wanted.within(s.Suite.Suite), p.code.builder.Tracked(s.Suite.Suite, wanted)}
+	}
+	return slices.DeleteFunc(unbuilt, func(s *suite) bool { return p.builds.of[s] != nil })
+}
+
 // addBuilds builds suites that have the same instructions. The first binaries should be ready soon, so the batches start small,
 // and each is twice the size of the one before.
 func (p *pass) addBuilds(suites []*suite) {

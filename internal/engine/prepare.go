@@ -14,50 +14,43 @@ import (
 // prepare sees to it that each suite gets a profile: from an earlier pass, from the store, or else by a build and a probe.
 func (p *pass) prepare(wanted instructions) {
 	unprobed := slices.DeleteFunc(slices.Clone(p.suites), (*suite).isProbed)
-	var toBuild []*suite
 	for _, s := range unprobed {
-		s.binary, s.Profile, s.Trust, s.Sharing = "", nil, nil, nil // An interrupted pass may have left a partial profile.
-		switch kept := p.binaries[s.Path]; {
-		case p.method == judge.ByRebuild && len(s.Holds) == 0:
-		case kept.code == p.code.cache.SuiteCode(s.Suite.Suite) && kept.Holds.cover(s.Holds):
-			s.binary, s.contents = kept.path, kept.contents
-		default:
-			toBuild = append(toBuild, s)
-		}
+		s.Profile, s.Trust, s.Sharing = nil, nil, nil // An interrupted pass may have left a partial profile.
 	}
-	ahead, begun := p.takeHeadStart(toBuild, wanted)
-	if ahead != nil {
-		wanted = ahead.wanted // With the same flags, the later builds find the packages that it has compiled.
-		p.addBatch(begun, ahead.await)
-	}
-	for _, s := range toBuild {
-		s.builtBy, s.contents = wanted, contents{wanted.within(s.Suite.Suite), p.code.builder.Tracked(s.Suite.Suite, wanted)}
-	}
+	unbuilt := p.planBinaries(unprobed, wanted)
 	if err := p.recallProfiles(unprobed); err != nil {
 		p.scheduler.Fail(err)
 		return
 	}
-	p.addBuilds(slices.DeleteFunc(slices.Clone(toBuild), func(s *suite) bool { return s.isProbed() || slices.Contains(begun, s) }))
-	for _, s := range p.suites {
-		if s.isProbed() {
-			p.pool.Relearn(s.Profile.Suite, s.Profile.Footprints)
-			p.events.notify(s.Trust.Notices()...)
-		}
-	}
-	// No trial can start before the first build ends, so the workers are made meanwhile.
-	if len(toBuild) > 0 && len(toBuild) == len(p.suites) && !slices.ContainsFunc(p.suites, (*suite).isProbed) {
+	p.addBuilds(slices.DeleteFunc(unbuilt, (*suite).isProbed))
+	awaitsBuild := func(s *suite) bool { return !s.isProbed() && p.builds.of[s] != nil }
+	first := slices.IndexFunc(p.suites, awaitsBuild)
+	// If no trial can start before the first build ends, the workers are made meanwhile.
+	if first >= 0 && !slices.ContainsFunc(p.suites, func(s *suite) bool { return !awaitsBuild(s) }) {
 		p.workersMade = append(p.workersMade, p.scheduler.Add(&schedule.Action{Priority: priorityOfBookkeeping(), Run: func(context.Context, schedule.Grant) error {
 			p.pool.Prepare(p.budget.Processors)
 			return nil
 		}}))
 	}
 	for _, s := range p.suites {
-		if s.isProbed() {
-			p.becomeReady(s)
-		} else {
+		if !s.isProbed() {
 			p.addProbe(s)
+			continue
 		}
+		p.pool.Relearn(s.Profile.Suite, s.Profile.Footprints)
+		p.events.notify(s.Trust.Notices()...)
+		if first >= 0 { // That build keeps the processors busy, and is the phase that the user should be told of.
+			p.releaseAfter(p.builds.of[p.suites[first]], s)
+		}
+		p.becomeReady(s)
 	}
+}
+
+// releaseAfter puts off the jobs that wait for a suite until an action is done.
+func (p *pass) releaseAfter(action *schedule.Action, s *suite) {
+	jobs := p.waiting[s]
+	delete(p.waiting, s)
+	p.scheduler.Add(&schedule.Action{Deps: []*schedule.Action{action}, Priority: priorityOfBookkeeping(), Done: func() { p.release(jobs) }})
 }
 
 // addProbe adds the action that probes a suite, once any build of it has ended. If there is no binary then, the probe makes a plain

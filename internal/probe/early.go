@@ -12,11 +12,11 @@ import (
 	"github.com/gomut/gomut/internal/wire"
 )
 
-// This file makes the first run of a suite, and uses the wait if that run is slow. It then starts repeats of the whole suite
-// beside the first run, which are called its companions. It also runs each test in a process of its own, to piece together a
+// This file makes the first run of a suite, and uses the wait for it. It starts repeats of the whole suite beside the first run,
+// which are called its companions. If the first run is slow, it also runs each test in a process of its own, to piece together a
 // partial profile on which the mutants' trials can begin. See "Starting early" in docs/architecture.md.
 
-// slowSuite is how long the first run may last before other work starts beside it.
+// slowSuite is how long the first run may last before other work starts beside it, even if no processor is idle.
 const slowSuite = time.Second
 
 // firstRunWithLeastAccess is firstRun for a suite of which nothing is known yet. A binary that links package net could share a
@@ -39,26 +39,28 @@ func (d *draft) firstRunWithLeastAccess(ctx context.Context) (first *trial.Outco
 	return d.firstRun(ctx)
 }
 
-// firstRun runs the whole suite, traced. If that run lasts longer than slowSuite, firstRun starts the companions and the partial
-// profile without waiting for it to end.
+// firstRun runs the whole suite, traced. The second run starts beside it at once if a processor is idle and the two cannot
+// clash. If the first lasts longer than slowSuite, the second starts in any case, and then the other companions and the
+// partial profile.
 func (d *draft) firstRun(ctx context.Context) (first *trial.Outcome, companions []*trial.Outcome, err error) {
 	group, ctx := errgroup.WithContext(ctx)
 	whileFirstRuns, firstHasEnded := context.WithCancel(ctx)
-	isSlow, secondHasStarted := make(chan struct{}), make(chan struct{})
-	// when starts work at the given moment, unless the first run has ended by then.
-	when := func(moment <-chan struct{}, work func() error) {
-		group.Go(func() error {
+	hasStarted, isSlow, secondHasStarted := make(chan struct{}), make(chan struct{}), make(chan struct{})
+	// await waits for some moments, and reports false if the first run ends before they have all come.
+	await := func(moments ...<-chan struct{}) bool {
+		for _, moment := range moments {
 			select {
 			case <-whileFirstRuns.Done():
-				return nil
+				return false
 			case <-moment:
-				return work()
 			}
-		})
+		}
+		return true
 	}
 	group.Go(func() (err error) {
 		defer firstHasEnded()
 		first, err = d.runTask(ctx, Task{Request: d.traced(nil), Access: d.Access, Started: sync.OnceFunc(func() {
+			close(hasStarted)
 			time.AfterFunc(slowSuite, func() { close(isSlow) })
 		})})
 		return err
@@ -66,36 +68,48 @@ func (d *draft) firstRun(ctx context.Context) (first *trial.Outcome, companions 
 	// Three companions make four passes. The more passes a test has, the fewer failures a kill needs (see judge/chance.go), so
 	// that saves most of the repeats of each kill. And if a flaky test spoils one run, three passes are left.
 	companions = make([]*trial.Outcome, 3)
-	if d.Schemata {
-		when(isSlow, func() (err error) {
-			companions[0], err = d.runTask(ctx, Task{Request: d.withSnapshots(), Access: d.Access, Started: sync.OnceFunc(func() { close(secondHasStarted) })})
-			return err
-		})
-	}
+	group.Go(func() (err error) {
+		started := sync.OnceFunc(func() { close(secondHasStarted) })
+		if d.Schemata && d.Access == Private && await(hasStarted) {
+			companions[0] = d.runIfIdle(ctx, whileFirstRuns, started)
+		}
+		if d.Schemata && companions[0] == nil && await(isSlow) {
+			companions[0], err = d.runTask(ctx, Task{Request: d.withSnapshots(), Access: d.Access, Started: started})
+		}
+		return err
+	})
 	// The other companions and the partial profile are optional. They wait until the second run has started, so as not to take
 	// the processor that it needs.
-	for i := 1; i < len(companions) && d.Schemata && d.Access == Private; i++ {
-		when(secondHasStarted, func() error {
-			companions[i] = d.runIfIdle(ctx, d.withSnapshots())
+	optionally := func(work func()) {
+		group.Go(func() error {
+			if d.Access == Private && await(isSlow, secondHasStarted) {
+				work()
+			}
 			return nil
 		})
 	}
-	if d.Schemata && d.options.Early != nil && d.Access == Private {
-		when(secondHasStarted, func() error {
-			d.profileEarly(whileFirstRuns)
-			return nil
-		})
+	for i := 1; i < len(companions); i++ {
+		optionally(func() { companions[i] = d.runIfIdle(ctx, whileFirstRuns, func() {}) })
+	}
+	if d.options.Early != nil {
+		optionally(func() { d.profileEarly(whileFirstRuns) })
 	}
 	err = group.Wait()
 	return first, slices.DeleteFunc(companions, func(run *trial.Outcome) bool { return run == nil }), err
 }
 
-// runIfIdle carries out a trial if a processor is soon free for it. Otherwise it returns nil.
-func (d *draft) runIfIdle(ctx context.Context, r trial.Request) *trial.Outcome {
+// runIfIdle runs the whole suite with snapshots, if a processor is free for it soon, and before the context waiting ends.
+// Otherwise it returns nil.
+func (d *draft) runIfIdle(ctx, waiting context.Context, started func()) *trial.Outcome {
 	ctx, giveUp := context.WithCancel(ctx)
 	defer giveUp()
-	patience := time.AfterFunc(slowSuite/4, giveUp)
-	outcome, _ := d.runTask(ctx, Task{Request: r, Optional: true, Started: func() { patience.Stop() }}) // The other runs report any lasting error.
+	waiting, stopWaiting := context.WithTimeout(waiting, slowSuite/4)
+	defer stopWaiting()
+	keep := context.AfterFunc(waiting, giveUp)
+	outcome, _ := d.runTask(ctx, Task{Request: d.withSnapshots(), Optional: true, Started: func() { // The other runs report any lasting error.
+		keep()
+		started()
+	}})
 	return outcome
 }
 

@@ -83,12 +83,17 @@ func (s *script) test(name string, wall time.Duration, sites string) {
 type lab struct {
 	Runner
 	mayShare bool
+	isIdle   bool // it has processors for optional work
 	answer   func(Task) *trial.Outcome
 	mu       sync.Mutex
 	tasks    []Task
 }
 
-func (l *lab) Run(_ context.Context, task Task) (*trial.Outcome, error) {
+func (l *lab) Run(ctx context.Context, task Task) (*trial.Outcome, error) {
+	if task.Optional && !l.isIdle {
+		<-ctx.Done()
+		return nil, ctx.Err()
+	}
 	l.mu.Lock()
 	l.tasks = append(l.tasks, task)
 	l.mu.Unlock()
@@ -112,7 +117,7 @@ func (l *lab) probe(t *testing.T, options Options, testFiles ...string) *Profile
 		mutants = append(mutants, &result.Mutant{ID: id(site), Package: "p", Function: strings.Replace(string(site), "f", "a", 1)})
 	}
 	pkg := &project.Package{Path: "p", GoFiles: testFiles}
-	options.Setup = Setup{Suite: &project.Suite{Package: pkg, Links: map[string]*project.Package{"p": pkg}}, Binary: "binary"}
+	options.Setup.Suite, options.Setup.Binary = &project.Suite{Package: pkg, Links: map[string]*project.Package{"p": pkg}}, "binary"
 	p, err := (&Prober{Runner: l, Sandbox: l, Mutants: map[string][]*result.Mutant{"p": mutants}}).Probe(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
@@ -236,7 +241,7 @@ func TestASlowSuiteHasAnEarlyProfile(t *testing.T) {
 	}
 	for each, wantEarly := range map[time.Duration]bool{4 * time.Second: true, 400 * ms: false} {
 		synctest.Test(t, func(t *testing.T) {
-			l := &lab{answer: func(task Task) *trial.Outcome {
+			l := &lab{isIdle: true, answer: func(task Task) *trial.Outcome {
 				o := record(func(s *script) {
 					s.run(ms, "")
 					for i, name := range []string{"TestA", "TestB"} {
@@ -257,10 +262,37 @@ func TestASlowSuiteHasAnEarlyProfile(t *testing.T) {
 			case early == nil:
 			case !early.Partial || early.Whole != full.Whole || early.describe('b') != full.describe('b') || early.Tests[1].End != full.Tests[1].End || !early.Missing[id('g')]:
 				t.Errorf("the early profile is %+v, and the full one %+v", early, full)
-			case l.tasks[1].Optional:
-				t.Error("optional work came before the second run")
 			case took != slowSuite+full.Whole.Wall:
-				t.Errorf("the second run did not overlap the first: the probe took %s", took)
+				t.Errorf("the companions did not overlap the first run: the probe took %s", took)
+			}
+		})
+	}
+}
+
+func TestTheSecondRunStartsBesideTheFirst(t *testing.T) {
+	for name, c := range map[string]struct {
+		whole, want    time.Duration
+		isIdle, shares bool
+	}{
+		"at once on an idle processor": {whole: 800 * ms, want: 800 * ms, isIdle: true},
+		"not on a busy machine":        {whole: 800 * ms, want: 1600 * ms},
+		"not if they may clash":        {whole: 800 * ms, want: 1600 * ms, isIdle: true, shares: true},
+		"in any case if a run is slow": {whole: time.Minute, want: time.Minute + slowSuite},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			l := &lab{isIdle: c.isIdle, answer: func(Task) *trial.Outcome {
+				o := record(func(s *script) { s.test("TestA", c.whole, "A") })
+				o.Effects.SharesState = c.shares
+				time.Sleep(o.Wall)
+				return o
+			}}
+			options := Options{}
+			if c.shares {
+				options.Setup.Access = Shared
+			}
+			began := time.Now()
+			if l.probe(t, options); time.Since(began) != c.want || c.shares && l.tasks[1].Optional {
+				t.Errorf("%s: the probe took %s, want %s; its second run is %+v", name, time.Since(began), c.want, l.tasks[1])
 			}
 		})
 	}
@@ -269,7 +301,7 @@ func TestASlowSuiteHasAnEarlyProfile(t *testing.T) {
 func TestACompanionStandsInForAFirstRunThatFlakes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var runs atomic.Int32
-		l := &lab{answer: func(task Task) *trial.Outcome {
+		l := &lab{isIdle: true, answer: func(task Task) *trial.Outcome {
 			o := record(func(s *script) { s.test("TestA", time.Minute, "A") })
 			if runs.Add(1) == 1 {
 				o.Failure, o.Failed = result.TestFailed, []string{"TestA"}

@@ -79,7 +79,7 @@ func (b *bench) onEachCheckout(measure func(dir string) error) error {
 // loopOn measures the edit loop in one copy of a checkout. To have realistic tests to add, it hides some existing ones from the
 // first run by renaming them, and then brings them back one at a time.
 func (b *bench) loopOn(dir string) error {
-	const addedTests, editedLeaves = 9, 21
+	const addedTests = 9
 	functions, err := functionsIn(dir)
 	tests := spread(slices.DeleteFunc(slices.Clone(functions), func(f function) bool { return !f.isTest() }), addedTests)
 	for _, test := range tests {
@@ -90,7 +90,7 @@ func (b *bench) loopOn(dir string) error {
 	if err := cmp.Or(err, runErr, testErr); err != nil {
 		return err
 	}
-	var ratios, shares []float64
+	var ratios, shares, walls []float64
 	for _, test := range tests {
 		editErr := replaceIn(test.path, "func hidden"+test.Name.Name+"(", "func "+test.Name.Name+"(")
 		goTest, testErr := b.time(dir, "go", "test", ".")
@@ -102,7 +102,7 @@ func (b *bench) loopOn(dir string) error {
 		ratios = append(ratios, wall/goTest)
 	}
 	var last *result.Report
-	for _, leaf := range spread(leavesOf(functions), editedLeaves) {
+	for _, leaf := range spread(leavesOf(functions), b.corpus.sample) {
 		head, body, _ := strings.Cut(leaf.text, "{\n")
 		editErr := replaceIn(leaf.path, leaf.text, head+"{\n\t_ = struct{}{}\n"+body)
 		var wall float64
@@ -110,10 +110,11 @@ func (b *bench) loopOn(dir string) error {
 			return cmp.Or(editErr, err)
 		}
 		fmt.Printf("  editing %s: %.2f s; %s\n", leaf.Name.Name, wall, describeReuse(last))
-		shares = append(shares, percentReused(last))
+		shares, walls = append(shares, percentReused(last)), append(walls, wall)
 	}
 	if len(ratios) > 0 && len(shares) > 0 {
-		fmt.Printf("  medians: %.1f times go test for a test, and %.1f%% reused for an edit\n", median(ratios), median(shares))
+		fmt.Printf("  medians: %.1f times go test for a test; %.2f s and %.1f%% reused for an edit\n", median(ratios), median(walls), median(shares))
+		fmt.Printf("  %d of %d edits left 90%% standing\n", len(slices.DeleteFunc(slices.Clone(shares), func(share float64) bool { return share < 90 })), len(shares))
 	}
 	_, fresh, err := b.judge(dir, "--fresh")
 	if err == nil && last != nil {

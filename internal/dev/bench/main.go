@@ -34,7 +34,7 @@ func main() {
 	only := flag.String("subjects", "", "only these `names`, with commas")
 	var c corpus
 	flag.StringVar(&c.older, "older", "", "the `executable` of another gomut to compare with")
-	flag.IntVar(&c.sample, "sample", 200, "the `number` of mutants to draw from each checkout")
+	flag.IntVar(&c.sample, "sample", 200, "the `number` of mutants to draw from each checkout, or of its functions to edit")
 	flag.Parse()
 	if err := run(strings.FieldsFunc(*only, func(r rune) bool { return r == ',' }), c, flag.Args()); err != nil {
 		log.Fatal(err)
