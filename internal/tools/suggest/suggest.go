@@ -11,7 +11,6 @@
 package suggest
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -173,7 +172,7 @@ func (o Options) targets(found *Found) (targets []*result.Mutant) {
 // hasRows reports whether the rows of a suggestion have been added to their file.
 func (o Options) hasRows(suite *project.Suite, test result.Suggestion) bool {
 	text, _ := o.Builder.Project.Source(filepath.Join(suite.Module.Dir, filepath.FromSlash(test.File))) // A file that is gone has no rows.
-	return !slices.ContainsFunc(strings.Split(test.Code, "\n"), func(line string) bool { return !bytes.Contains(text, []byte(strings.TrimSpace(line))) })
+	return testfile.HasRows(text, test.Code)
 }
 
 // Merge returns the tests that were found, together with the earlier suggestions that still stand. An earlier suggestion is
