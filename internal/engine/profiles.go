@@ -68,6 +68,10 @@ func (p *pass) recallProfiles(suites []*suite) error {
 	var group errgroup.Group
 	group.SetLimit(p.budget.Processors)
 	for i, s := range suites {
+		// A profile is stored before the clash is found, and one without a binary needs the instructions to build it.
+		if s.experience != nil && s.experience.Exclusive || s.binary == "" && s.builtBy == nil {
+			continue
+		}
 		group.Go(func() (err error) {
 			stored[i], err = p.loadProfile(s)
 			return err

@@ -15,17 +15,18 @@ type Version struct {
 	Tests     []TestState   // in written order
 }
 
-// A TestState is a test of a Version, with what it left behind.
+// A TestState is a test of a Version, with what it ran and what it left behind.
 type TestState struct {
-	Name  string
-	State probe.State
+	Name    string
+	Entered Functions
+	State   probe.State
 }
 
 // VersionOf returns the version of a suite that has a complete profile.
 func VersionOf(s *Suite) *Version {
 	v := &Version{Code: s.Code, Functions: s.Profile.Functions}
 	for _, test := range s.Sharing.tests {
-		v.Tests = append(v.Tests, TestState{test.Name, test.State})
+		v.Tests = append(v.Tests, TestState{test.Name, test.Entered, test.State})
 	}
 	return v
 }
@@ -36,7 +37,9 @@ type Drift struct {
 	everything string
 	changed    map[outline.Key]bool // the declarations that may not do what they did
 	before     []outline.Key        // the earlier version's Functions
-	numbers    []int32              // for each of those, its present number, or one of the constants below
+	numbers    []int32              // for each of those, its present number, or one of the two constants below
+	// readsChanged reports whether a function may use state that a changed or deleted test changes, or used to.
+	readsChanged func(outline.Key) bool
 	// These have an entry for each present test. A test is disturbed if it is new, has moved, or may see what a changed or deleted
 	// test leaves or left behind. It has changed if it is disturbed or runs changed code.
 	isDisturbed, hasChanged []bool
@@ -44,15 +47,15 @@ type Drift struct {
 	// both declare one of that name.
 	ownNumbers [][]int32
 	ofChanged  map[int32]bool // those of ownNumbers whose tests have changed
+	// missed has, by the same numbers, the functions that a test ran in the earlier version's profile and does not run in the
+	// present one, although it has not changed. Its path depends on chance, then.
+	missed map[int32]Functions
 }
 
 // These take the place of the number of a function that may not do what it did.
 const (
 	// changedFunction has changed or is gone.
 	changedFunction = -1 - iota
-	// changedInput names a variable that a changed test changes. A mutant may have led a test there that does not go there by itself,
-	// and so does not count as disturbed.
-	changedInput
 	// changedTest is the Test function of a test that is edited, disturbed or gone. That does not void a survivor's verdict.
 	changedTest
 )
@@ -71,7 +74,7 @@ func NewDrift(s *Suite, before *Version) *Drift {
 			return &Drift{everything: key.Name() + ", of which gomut cannot see who runs it,"}
 		}
 	}
-	d.compareTests(s, before)
+	d.compareTests(s, before, numberOf)
 	d.ownNumbers, d.ofChanged = make([][]int32, len(p.Tests)), map[int32]bool{}
 	for i, test := range p.Tests {
 		for _, key := range p.KeysOf(test.Name) {
@@ -81,48 +84,54 @@ func NewDrift(s *Suite, before *Version) *Drift {
 		}
 	}
 	d.numberFunctions(s, before, numberOf)
+	d.findMissed(s, before)
+	var state []string
+	for _, test := range slices.Concat(before.Tests, VersionOf(s).Tests) {
+		if index, isThere := s.Trust.indexOf[test.Name]; !isThere || d.hasChanged[index] {
+			state = append(state, test.State.Touches...)
+		}
+	}
+	d.readsChanged = mayUse(s, state)
 	return d
 }
 
 // numberFunctions works out the field numbers. NumberOf has the present numbers.
 func (d *Drift) numberFunctions(s *Suite, before *Version, numberOf map[outline.Key]int32) {
-	isTest, isChangedTest := map[outline.Key]bool{}, map[outline.Key]bool{}
+	isChangedTest := map[outline.Key]bool{}
 	for _, test := range before.Tests {
 		index, isThere := s.Trust.indexOf[test.Name]
 		for _, key := range s.Profile.KeysOf(test.Name) {
-			isTest[key], isChangedTest[key] = true, !isThere || d.isDisturbed[index] || d.changed[key]
+			isChangedTest[key] = !isThere || d.isDisturbed[index] || d.changed[key]
 		}
 	}
-	variables := d.changedVariables(s, before)
 	for _, key := range before.Functions {
 		number, isThere := numberOf[key]
-		// Every footing has the functions that run at the start, before any test can have changed a variable.
-		_, isAtStart := slices.BinarySearch(s.Profile.AtStart, number)
 		switch {
 		case isChangedTest[key]:
 			number = changedTest
 		case !isThere || d.changed[key]:
 			number = changedFunction
-		case !isTest[key] && !isAtStart && slices.ContainsFunc(variables, func(name string) bool { return s.Code.Mentions(key, name) }):
-			number = changedInput
 		}
 		d.numbers = append(d.numbers, number)
 	}
 }
 
-// changedVariables returns the identifiers of the user's variables that the changed and the deleted tests change, or used to.
-func (d *Drift) changedVariables(s *Suite, before *Version) (identifiers []string) {
-	for _, test := range slices.Concat(before.Tests, VersionOf(s).Tests) {
-		if index, isThere := s.Trust.indexOf[test.Name]; isThere && !d.hasChanged[index] {
+// findMissed works out the field missed.
+func (d *Drift) findMissed(s *Suite, before *Version) {
+	d.missed = map[int32]Functions{}
+	for _, test := range before.Tests {
+		index, isThere := s.Trust.indexOf[test.Name]
+		if !isThere || d.hasChanged[index] {
 			continue
 		}
-		for _, name := range test.State.Touches {
-			if identifier, ok := ownVariable(s.Code, name); ok && !slices.Contains(identifiers, identifier) {
-				identifiers = append(identifiers, identifier)
+		for _, old := range test.Entered {
+			if _, isRun := slices.BinarySearch(s.Profile.Tests[index].Entered, d.numbers[old]); !isRun && d.numbers[old] >= 0 {
+				for _, own := range d.ownNumbers[index] {
+					d.missed[own] = append(d.missed[own], d.numbers[old])
+				}
 			}
 		}
 	}
-	return identifiers
 }
 
 // MayStand reports whether any verdict can outlast the drift. It is false for a nil one.
@@ -137,14 +146,14 @@ func numbersOf(functions []outline.Key) map[outline.Key]int32 {
 }
 
 // compareTests works out the fields isDisturbed and hasChanged.
-func (d *Drift) compareTests(s *Suite, before *Version) {
+func (d *Drift) compareTests(s *Suite, before *Version, numberOf map[outline.Key]int32) {
 	p := s.Profile
 	d.isDisturbed, d.hasChanged = make([]bool, len(p.Tests)), make([]bool, len(p.Tests))
 	disturb := func(test int) { d.isDisturbed[test], d.hasChanged[test] = true, true }
-	was := map[string]probe.State{}
+	was := map[string]TestState{}
 	var kept []string // the tests of both versions, in the earlier order
 	for _, test := range before.Tests {
-		was[test.Name] = test.State
+		was[test.Name] = test
 		if _, isThere := s.Trust.indexOf[test.Name]; isThere {
 			kept = append(kept, test.Name)
 		}
@@ -153,9 +162,17 @@ func (d *Drift) compareTests(s *Suite, before *Version) {
 		_, wasThere := before.Code.Hashes[p.Functions[function]]
 		return d.changed[p.Functions[function]] || !wasThere
 	}
+	// A test whose path depends on chance may have run the edited code in only one of the two profiles.
+	wasEdited := func(old int32) bool {
+		if int(old) >= len(before.Functions) { // The stored version is damaged.
+			return true
+		}
+		_, isThere := numberOf[before.Functions[old]]
+		return d.changed[before.Functions[old]] || !isThere
+	}
 	for i, test := range p.Tests {
-		_, wasThere := was[test.Name]
-		d.hasChanged[i] = slices.ContainsFunc(test.Entered, isEdited)
+		earlier, wasThere := was[test.Name]
+		d.hasChanged[i] = slices.ContainsFunc(test.Entered, isEdited) || slices.ContainsFunc(earlier.Entered, wasEdited)
 		if !wasThere || kept[0] != test.Name { // A test has moved if it is not the next one in the earlier order.
 			disturb(i)
 		}
@@ -197,18 +214,24 @@ func (d *Drift) renumber(earlier Footing, isKill bool) (now Footing, why string)
 		if int(old) >= len(d.numbers) { // The stored footing does not fit its version.
 			return now, "the store has changed"
 		}
-		switch number, name := d.numbers[old], d.before[old].Name; {
+		_, isStray := slices.BinarySearch(earlier.Strays, old)
+		switch number, key := d.numbers[old], d.before[old]; {
 		case number == changedFunction:
-			return now, name() + ", which its tests ran, has changed"
-		case number == changedInput:
-			why = cmp.Or(why, name()+", which its tests ran, may read what a changed test leaves behind")
+			return now, key.Name() + ", which its tests ran, has changed"
+		case isStray && d.readsChanged(key):
+			return now, key.Name() + ", which its tests ran, may use what a changed test leaves behind"
 		case number == changedTest && isKill:
-			why = name() + ", or what other tests leave behind for it, has changed"
-		case number != changedTest && (isKill || !d.ofChanged[number]):
+			why = cmp.Or(why, key.Name()+", or what other tests leave behind for it, has changed")
+		case number == changedTest, d.ofChanged[number] && !isKill:
+		case isStray:
+			now.Strays = append(now.Strays, number)
+		case isKill:
 			now.Entered = append(now.Entered, number)
+		default: // What the profile no longer lists for a test, the survivor's footing must.
+			now.Entered, now.Strays = append(now.Entered, number), append(now.Strays, d.missed[number]...)
 		}
 	}
-	slices.Sort(now.Entered)
+	now.Entered, now.Strays = setOf(append(now.Entered, now.Strays...)), setOf(now.Strays)
 	return now, why
 }
 

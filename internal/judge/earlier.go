@@ -58,8 +58,11 @@ func (r *rules) tryEarlier(s *Suite) Step {
 		return r.outdate("its kill rests on what one test leaves for another, and the tests have changed")
 	}
 	killer := strings.TrimPrefix(r.Earlier.Verdict.KilledBy, s.Path+".")
-	if _, listed := s.Trust.indexOf[killer]; s.Trust.excluded[killer] != 0 || !listed && s.Trust.erratic {
+	switch index, listed := s.Trust.indexOf[killer]; {
+	case s.Trust.excluded[killer] != 0 || !listed && s.Trust.erratic:
 		return r.outdate(killer + " is no longer trusted")
+	case listed && drift.hasChanged[index] && isLimit(r.Earlier.Verdict.Reason):
+		return r.outdate(killer + " runs code that has changed, and its limits may have changed with that")
 	}
 	r.standing[s] = footing
 	return Decision{Verdict: r.Earlier.Verdict, Killer: s}
@@ -108,8 +111,9 @@ func (r *rules) tryNewTests(s *Suite, drift *Drift, footing Footing) Step {
 		s.Sharing.addReaders(needed)
 		s.Sharing.AddWriters(needed)
 	}
-	step, pass := r.try(attempt{suite: s, purpose: NewTests, plan: namesOf(p, func(index int32) bool { return needed[index] })})
-	if step == nil && pass != nil && !r.leaks(s, pass) {
+	plan := namesOf(p, func(index int32) bool { return needed[index] })
+	step, pass := r.try(attempt{suite: s, purpose: NewTests, plan: plan})
+	if step == nil && pass != nil && r.isSelfContained(s, plan, pass) {
 		r.standing[s] = footing
 	}
 	return step

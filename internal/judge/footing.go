@@ -17,6 +17,8 @@ type Footing struct {
 	// that a test also runs without the mutant. An edit to one of those shows as a change of that test (see [Drift]), which the
 	// survivor then meets again, without the tests that have not changed.
 	Entered Functions `json:"entered,omitempty"`
+	// Strays has those of Entered that a test ran only with the mutant; see strays.go.
+	Strays Functions `json:"strays,omitempty"`
 	// Leaks says that, with the mutant, tests may leave something behind that they do not leave without it. For a kill it says
 	// that the failing test does not infect the mutant, and so may have failed because of what an earlier test left.
 	Leaks bool `json:"leaks,omitempty"`
@@ -69,10 +71,7 @@ func (r *rules) footings(d Decision) map[string]Footing {
 // reports false if those are not known.
 func (r *rules) footingIn(s *Suite, isKilled bool) (footing Footing, ok bool) {
 	footing = r.standing[s]
-	entered := make([]bool, len(s.Profile.Functions))
-	for _, function := range footing.Entered {
-		entered[function] = true
-	}
+	footing.Entered, footing.Strays = slices.Clone(footing.Entered), slices.Clone(footing.Strays)
 	// A kill rests on all the trials that failed. A survivor rests only on its last pass in the suite, since that trial ran all
 	// the tests that it needs.
 	for _, record := range slices.Backward(r.History) {
@@ -86,46 +85,26 @@ func (r *rules) footingIn(s *Suite, isKilled bool) (footing Footing, ok bool) {
 		}
 		leaks := !isKilled && r.leaks(s, record.Outcome) || isKilled && r.failsByLeak(s, record.Outcome)
 		footing.Leaks = footing.Leaks || leaks
-		for _, test := range r.testsThatCount(s, record.Outcome, leaks) {
-			isUsual := usualIn(s, test)
+		tests := r.testsThatCount(s, record.Outcome, leaks)
+		for _, test := range tests {
+			_, isTest := s.Trust.indexOf[test]
+			own := s.Profile.KeysOf(test)
 			for function := range record.Outcome.Entered.By(test) {
-				if int(function) >= len(entered) { // The mutant has corrupted the shared memory.
+				if function < 0 || int(function) >= len(s.Profile.Functions) { // The mutant has corrupted the shared memory.
 					return footing, false
 				}
-				entered[function] = entered[function] || isKilled || !isUsual(function)
+				if isKilled || !isTest || slices.Contains(own, s.Profile.Functions[function]) {
+					footing.Entered = append(footing.Entered, function)
+				}
 			}
 		}
+		footing.Strays = append(footing.Strays, straysOf(s, record.Outcome, tests)...)
 		if !isKilled {
 			break
 		}
 	}
-	footing.Entered = nil
-	for function, hasRun := range entered {
-		if hasRun {
-			footing.Entered = append(footing.Entered, int32(function))
-		}
-	}
+	footing.Entered, footing.Strays = setOf(append(footing.Entered, footing.Strays...)), setOf(footing.Strays)
 	return footing, true
-}
-
-// usualIn returns a function which reports whether a test runs a function without any mutant too. That is never so for the test's
-// own Test function, nor for the code outside the tests.
-func usualIn(s *Suite, test string) func(function int32) bool {
-	var usual []int32
-	if index, listed := s.Trust.indexOf[test]; listed {
-		usual = s.Profile.Tests[index].Entered
-	}
-	own := s.Profile.KeysOf(test)
-	return func(function int32) bool {
-		_, found := slices.BinarySearch(usual, function)
-		return found && !slices.Contains(own, s.Profile.Functions[function])
-	}
-}
-
-// leaks reports whether a passing trial may have left something behind that no test leaves unmutated.
-// With --quick, the user has said that no test sees what another leaves.
-func (r *rules) leaks(s *Suite, pass *trial.Outcome) bool {
-	return !r.Quick && !s.Sharing.leavesOnly(r.Mutant, pass.Leftovers, s.Sharing.usual)
 }
 
 // failsByLeak reports whether a trial failed in a test that does not infect the mutant, or outside the tests after some had run.

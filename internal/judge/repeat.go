@@ -82,8 +82,10 @@ func (r *rules) isSuspect(s *Suite, test string, failure *trial.Outcome) bool {
 }
 
 // wasStopped reports whether gomut ended the process because it passed a limit.
-func wasStopped(outcome *trial.Outcome) bool {
-	return slices.Contains([]result.Reason{result.Steps, result.Clock, result.Memory, result.Disk}, outcome.Failure)
+func wasStopped(outcome *trial.Outcome) bool { return isLimit(outcome.Failure) }
+
+func isLimit(reason result.Reason) bool {
+	return slices.Contains([]result.Reason{result.Steps, result.Clock, result.Memory, result.Disk}, reason)
 }
 
 // hasWaited reports whether a failure may be one of timing: the process spent a good while asleep, or waiting for a processor.

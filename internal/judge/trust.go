@@ -83,14 +83,15 @@ func NewTrust(p *probe.Profile, workers int) *Trust {
 
 // Experience is the part of a Trust that holds for any build of the same code, and so for later runs.
 type Experience struct {
-	Passes  map[string]int
-	Flaky   []string
-	Erratic bool
+	Passes    map[string]int
+	Flaky     []string
+	Erratic   bool
+	Exclusive bool // its trials must run one at a time
 }
 
 // Experience returns what has been learnt so far.
 func (t *Trust) Experience() Experience {
-	return Experience{maps.Clone(t.passes), t.excluded.Tests(probe.Flaky), t.erratic}
+	return Experience{maps.Clone(t.passes), t.excluded.Tests(probe.Flaky), t.erratic, t.access == probe.Exclusive}
 }
 
 // ExperienceForPlain returns the experience that holds for a build without schemata. Such a build also runs the sensitive tests,
@@ -118,6 +119,9 @@ func (t *Trust) Adopt(e Experience) (change Change) {
 	if e.Erratic && !t.erratic {
 		erratic := t.distrust(nil)
 		change.Notices, change.Distrusted = append(change.Notices, erratic.Notices...), append(change.Distrusted, erratic.Distrusted...)
+	}
+	if e.Exclusive { // The verdicts were taken back when the clash was found, and those since then stand.
+		change.Notices = append(change.Notices, t.BecomeExclusive().Notices...)
 	}
 	return change
 }

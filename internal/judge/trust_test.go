@@ -359,6 +359,15 @@ func TestAPassBesideOtherTrialsIsVoidOnceTheyClash(t *testing.T) {
 	w.expectNotices(result.CodeSerial)
 }
 
+func TestAClashIsRememberedInAnotherBuild(t *testing.T) {
+	w := (&world{shares: true, tests: []test{{name: "TestA", body: checks('a')}}}).start(t)
+	w.suite.Trust.BecomeExclusive()
+	later := judge.NewTrust(w.suite.Profile, 2)
+	if change := later.Adopt(w.suite.Trust.Experience()); later.Access() != probe.Exclusive || change.Clashed || len(change.Distrusted) > 0 {
+		t.Errorf("got the access %d, after %+v", later.Access(), change)
+	}
+}
+
 func TestAClashInTheProbeIsNoFlake(t *testing.T) {
 	for _, number := range []int{1, 2} {
 		w := (&world{shares: true, tests: []test{{name: "TestA", body: func(p *process) { p.failIf(p.mutated('a') || p.number == number) }}}}).start(t)

@@ -70,7 +70,8 @@ func (d *draft) keepPasses(passes []*trial.Outcome, repeats ...*trial.Outcome) [
 // marked as erratic. Access is the access that the failed run had.
 func (d *draft) handleFlake(failure *trial.Outcome, tests []string, access Access) {
 	switch {
-	case access == Shared && d.Sandbox.Size() > 1 && failure.Effects.SharesState, len(d.Turns) > 0 && failure.Network.PortBusy:
+	// Before reviewAccess, Private is only a guess, under which the first run and its companions have run side by side.
+	case access != Exclusive && len(d.Turns) == 0 && d.Sandbox.Size() > 1 && failure.Effects.SharesState, len(d.Turns) > 0 && failure.Network.PortBusy:
 		if d.Access != Exclusive {
 			d.becomeExclusive()
 		}

@@ -39,8 +39,8 @@ func (d *draft) firstRunWithLeastAccess(ctx context.Context) (first *trial.Outco
 	return d.firstRun(ctx)
 }
 
-// firstRun runs the whole suite, traced. The second run starts beside it at once if a processor is idle and the two cannot
-// clash. If the first lasts longer than slowSuite, the second starts in any case, and then the other companions and the
+// firstRun runs the whole suite, traced. The second run starts beside it at once if a processor is idle and the suite is
+// taken to be Private. If the first lasts longer than slowSuite, the second starts in any case, and then the other companions and the
 // partial profile.
 func (d *draft) firstRun(ctx context.Context) (first *trial.Outcome, companions []*trial.Outcome, err error) {
 	group, ctx := errgroup.WithContext(ctx)

@@ -298,6 +298,22 @@ func TestTheSecondRunStartsBesideTheFirst(t *testing.T) {
 	}
 }
 
+func TestAClashWithTheSecondRunIsNoFlake(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		l := &lab{isIdle: true, answer: func(task Task) *trial.Outcome {
+			o := record(func(s *script) { s.test("TestA", 10*ms, "A") })
+			if o.Effects.SharesState = true; task.Optional {
+				o.Failure, o.Failed = result.TestFailed, []string{"TestA"}
+			}
+			time.Sleep(o.Wall)
+			return o
+		}}
+		if p := l.probe(t, Options{}); p.Access != Exclusive || len(p.Excluded) > 0 {
+			t.Errorf("got the setup %+v", p.Setup)
+		}
+	})
+}
+
 func TestACompanionStandsInForAFirstRunThatFlakes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var runs atomic.Int32
