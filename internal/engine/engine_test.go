@@ -323,3 +323,38 @@ func TestAStoredProfileIsNotUsedWithFunctionsNumberedOtherwise(t *testing.T) {
 	s.restart()
 	s.expect(only("top/two.go"), "Two=not-covered", "")
 }
+
+const usesUntested = `-- q/q.go --
+package q
+
+func Clamp(n int) int { return n }
+
+func Other(n int) int { return n + 1 }
+-- p/p.go --
+package p
+
+import "example.com/m/q"
+
+func F(n int) int { return q.Clamp(n + 1) }
+-- p/p_test.go --
+package p
+
+import "testing"
+
+func TestF(t *testing.T) {
+	if F(1) != 2 {
+		t.Fail()
+	}
+}
+`
+
+func TestAVerdictThatStandsRestsOnTheFunctionsThatWereNotTracked(t *testing.T) {
+	s := open(t, usesUntested)
+	s.expect(only("p/*"), "F=killed", "")
+	projecttest.Write(t, s.dir, "-- p/more.go --\npackage p\n\nfunc More() {}\n")
+	s.restart()
+	s.expect(engine.Query{}, "F=killed(reused) Other=not-covered", "")
+	projecttest.Write(t, s.dir, "-- q/q.go --\npackage q\n\nfunc Clamp(n int) int { return max(n, 2) }\n\nfunc Other(n int) int { return n + 1 }\n")
+	s.restart()
+	s.expect(engine.Query{}, "F=survived Other=not-covered(reused)", "")
+}

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/gomut/gomut/internal/gotool/outline"
@@ -50,6 +49,8 @@ type Drift struct {
 	// missed has, by the same numbers, the functions that a test ran in the earlier version's profile and does not run in the
 	// present one, although it has not changed. Its path depends on chance, then.
 	missed map[int32]Functions
+	// unseen has the functions that say when they run, and did not in the earlier version. Any earlier trial may have run them.
+	unseen Functions
 }
 
 // These take the place of the number of a function that may not do what it did.
@@ -85,6 +86,12 @@ func NewDrift(s *Suite, before *Version) *Drift {
 	}
 	d.numberFunctions(s, before, numberOf)
 	d.findMissed(s, before)
+	for number, key := range p.Functions {
+		_, wasThere := before.Code.Hashes[key]
+		if _, wasSeen := wasFlagged[key]; wasThere && !wasSeen {
+			d.unseen = append(d.unseen, int32(number))
+		}
+	}
 	var state []string
 	for _, test := range slices.Concat(before.Tests, VersionOf(s).Tests) {
 		if index, isThere := s.Trust.indexOf[test.Name]; !isThere || d.hasChanged[index] {
@@ -201,44 +208,4 @@ func (d *Drift) compareTests(s *Suite, before *Version, numberOf map[outline.Key
 			}
 		}
 	}
-}
-
-// renumber translates an earlier footing to the present numbers of its functions. If the footing is of no use any more, why is the
-// sentence that says so.
-//
-// A kill's footing lists all that its tests ran up to the failure, so what they would run after it does not matter. A survivor's
-// footing loses the tests that have changed, and holds for the others.
-func (d *Drift) renumber(earlier Footing, isKill bool) (now Footing, why string) {
-	now.Leaks = earlier.Leaks
-	for _, old := range earlier.Entered {
-		if int(old) >= len(d.numbers) { // The stored footing does not fit its version.
-			return now, "the store has changed"
-		}
-		_, isStray := slices.BinarySearch(earlier.Strays, old)
-		switch number, key := d.numbers[old], d.before[old]; {
-		case number == changedFunction:
-			return now, key.Name() + ", which its tests ran, has changed"
-		case isStray && d.readsChanged(key):
-			return now, key.Name() + ", which its tests ran, may use what a changed test leaves behind"
-		case number == changedTest && isKill:
-			why = cmp.Or(why, key.Name()+", or what other tests leave behind for it, has changed")
-		case number == changedTest, d.ofChanged[number] && !isKill:
-		case isStray:
-			now.Strays = append(now.Strays, number)
-		case isKill:
-			now.Entered = append(now.Entered, number)
-		default: // What the profile no longer lists for a test, the survivor's footing must.
-			now.Entered, now.Strays = append(now.Entered, number), append(now.Strays, d.missed[number]...)
-		}
-	}
-	now.Entered, now.Strays = setOf(append(now.Entered, now.Strays...)), setOf(now.Strays)
-	return now, why
-}
-
-// hasRun reports whether a renumbered footing shows that a test, in its present form, has run with the mutant.
-func (d *Drift) hasRun(footing Footing, test int) bool {
-	return len(d.ownNumbers[test]) > 0 && !slices.ContainsFunc(d.ownNumbers[test], func(number int32) bool {
-		_, found := slices.BinarySearch(footing.Entered, number)
-		return !found
-	})
 }

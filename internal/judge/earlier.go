@@ -92,10 +92,11 @@ func (r *rules) tryNewTests(s *Suite, drift *Drift, footing Footing) Step {
 	}
 	// An exposed test must run unless the footing shows that it has passed already. A test that does not infect the mutant itself
 	// must run only if it has changed.
-	needed := make([]bool, len(p.Tests))
+	needed, setsState := make([]bool, len(p.Tests)), false
 	for i := range needed {
-		isDue := drift.hasChanged[i] || site.Unattributed || slices.Contains(infecting, int32(i))
-		needed[i] = exposed[i] && isDue && !drift.hasRun(footing, i) && s.Trust.excluded[p.Tests[i].Name] == 0
+		infects := site.Unattributed || slices.Contains(infecting, int32(i))
+		needed[i] = exposed[i] && (drift.hasChanged[i] || infects) && !drift.hasRun(footing, i) && s.Trust.excluded[p.Tests[i].Name] == 0
+		setsState = setsState || needed[i] && infects && s.Sharing.maySet(s.Code, i)
 	}
 	first := slices.Index(needed, true)
 	if first < 0 {
@@ -103,8 +104,9 @@ func (r *rules) tryNewTests(s *Suite, drift *Drift, footing Footing) Step {
 		return nil
 	}
 	r.outdate(p.Tests[first].Name + " may notice it, and is new or runs code that has changed")
-	// Running just the new tests is not enough here, so the later stages judge the mutant anew.
-	if footing.Leaks || r.WholeSuite {
+	// Running just the new tests is not enough here, so the later stages judge the mutant anew. With the mutant, a test that sets a
+	// variable may set it to another value, and a later test may read that by way of a pointer, without naming the variable.
+	if footing.Leaks || r.WholeSuite || setsState && !r.Quick {
 		return nil
 	}
 	if !r.Quick {

@@ -195,6 +195,33 @@ func TestAFunctionThatATestRunsByChanceIsNotForgotten(t *testing.T) {
 	}
 }
 
+func TestASurvivorMeetsTheWholeSuiteIfAChangedTestSetsStateWithIt(t *testing.T) {
+	tests := func(isNoticed bool) []test {
+		return []test{
+			{name: "TestSets", body: sets(1, func(p *process) { p.enter("helper"); p.mutated('a') })},
+			{name: "TestReadsByPointer", body: clean(func(p *process) { p.failIf(isNoticed && p.hasMutant() && slices.Contains(p.ran, "TestSets")) })},
+		}
+	}
+	w := (&world{tests: tests(true), bodies: map[string]string{"helper": "println()"}}).after(t, &world{tests: tests(false)})
+	w.expectOutdated('a', "killed/test-failed p.TestReadsByPointer", "TestSets may notice it")
+}
+
+func TestWhatAChangedKillerUsedToRunCountsAsAStray(t *testing.T) {
+	killer := func(runsHelper bool) test {
+		return test{name: "TestA", body: clean(func(p *process) {
+			if p.mutated('a') {
+				p.enter("helper")
+				p.failIf(!slices.Contains(p.ran, "TestSets"))
+			} else if p.enter("b"); runsHelper {
+				p.enter("helper")
+			}
+		})}
+	}
+	before := &world{tests: []test{killer(true)}, bodies: map[string]string{"helper": "_ = v", "b": "helper()"}}
+	w := (&world{tests: []test{{name: "TestSets", body: sets(1, idle)}, killer(false)}, bodies: map[string]string{"helper": "_ = v"}}).after(t, before)
+	w.expectOutdated('a', "survived/not-caught p.TestA", "helper, which its tests ran, may use")
+}
+
 func TestATimeoutFallsWithTheCostOfItsTest(t *testing.T) {
 	tests := []test{{name: "TestA", body: clean(func(p *process) {
 		if p.stopIf(p.mutated('a'), result.Steps); p.failure == "" {
@@ -293,9 +320,9 @@ func TestWhatAMutantLeavesBehindMeetsEveryNewTest(t *testing.T) {
 
 func TestANewTestRunsWithThoseThatShareItsState(t *testing.T) {
 	bodies := map[string]string{"TestSets": "v = 1", "TestNew": "other = v", "TestReads": "_ = other"}
-	old := []test{{name: "TestSets", body: runsClean('z')}, {name: "TestApart", body: runsClean('z')}, {name: "TestReads", body: runsClean('z')}}
-	w := (&world{tests: slices.Insert(slices.Clone(old), 2, test{name: "TestNew", body: runsClean('a')}), bodies: bodies}).after(t, &world{tests: old, bodies: bodies})
-	w.expectOutdated('a', "survived/not-caught p.TestNew", "TestNew may notice it", "!TestSets+TestNew+TestReads")
+	old := []test{{name: "TestSets", body: runsClean('a')}, {name: "TestApart", body: runsClean('z')}, {name: "TestReads", body: runsClean('z')}}
+	w := (&world{tests: slices.Insert(slices.Clone(old), 2, test{name: "TestNew", body: runsClean('z')}), bodies: bodies}).after(t, &world{tests: old, bodies: bodies})
+	w.expectOutdated('a', "survived/not-caught p.TestSets", "TestNew may notice it", "!TestSets+TestNew+TestReads")
 }
 
 func TestAListOfFunctionsThatIsDamagedIsRefused(t *testing.T) {

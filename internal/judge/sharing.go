@@ -82,6 +82,15 @@ func (s *Sharing) withReadersOf(suite *Suite, earlier []TestState) *Sharing {
 // MayLeave reports whether a test may leave something behind.
 func (s *Sharing) MayLeave(test int) bool { return !s.tests[test].State.IsClean() }
 
+// maySet reports whether a test may change a variable of the outlined code, or has been seen to change any state.
+func (s *Sharing) maySet(code *outline.Outline, test int) bool {
+	state := s.tests[test].State
+	return state.Sets || slices.ContainsFunc(state.Touches, func(name string) bool {
+		_, isOwn := ownVariable(code, name)
+		return isOwn
+	})
+}
+
 // readersOf says, for each test, whether it may read the state with the given name, which comes from [trial.Leftovers.Touched].
 // The name is that of a variable, of a package with hidden state, or of something else, such as the environment.
 func readersOf(p *probe.Profile, code *outline.Outline, name string) []bool {

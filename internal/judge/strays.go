@@ -78,8 +78,8 @@ func mayUse(s *Suite, state []string) func(outline.Key) bool {
 	for _, name := range state {
 		if identifier, ok := ownVariable(s.Code, name); ok {
 			identifiers = append(identifiers, identifier)
-		} else if pkg := s.Links[name]; pkg != nil {
-			identifiers = append(identifiers, pkg.Name)
+		} else if s.Links[name] != nil {
+			identifiers = append(identifiers, name)
 		}
 	}
 	slices.Sort(identifiers)

@@ -71,7 +71,7 @@ func (o *Outline) IsFunction(key Key) bool {
 	return o.declarations[key] != nil && o.declarations[key].isFunction
 }
 
-// Mentions reports whether a function's text holds an identifier.
+// Mentions reports whether a function's text holds an identifier, or names the package with an import path.
 func (o *Outline) Mentions(function Key, identifier string) bool {
 	d := o.declarations[function]
 	if d == nil { // Initialisers, such as init functions, are not among the declarations.

@@ -168,3 +168,11 @@ func TestAVariableThatMayRunCodeIsAnInitialiser(t *testing.T) {
 		}
 	}
 }
+
+func TestAFunctionMentionsAnImportByItsPath(t *testing.T) {
+	text := []byte("package p\nimport reg \"x/registry\"\nfunc F() { reg.Get() }\nfunc G() {}\n")
+	o := Join(map[string]string{}, []*Package{Parse("p", []File{{Name: "p.go", Text: text}}, nil)})
+	if f, g := o.Mentions(KeyOf("p", "F"), "x/registry"), o.Mentions(KeyOf("p", "G"), "x/registry"); !f || g {
+		t.Errorf("F mentions it: %t; G does: %t", f, g)
+	}
+}

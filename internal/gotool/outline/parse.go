@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -35,7 +36,8 @@ type declaration struct {
 	isVariable bool
 	inTestFile bool
 	writes     []Key // see [reader.writesIn]
-	// mentions holds every identifier in the declaration, and signature those in a function's signature. Both are sorted.
+	// mentions holds every identifier in the declaration, and the path of each import that it names. signature holds those in a
+	// function's signature. Both are sorted.
 	mentions, signature []string
 }
 
@@ -270,7 +272,7 @@ func (r *reader) scan(from, to token.Pos) *declaration {
 		case kind == token.SEMICOLON: // The literal is "\n" if the scanner inserted it and ";" if it is written; both mean the same.
 			literal = ""
 		case kind == token.IDENT:
-			d.mentions = append(d.mentions, literal)
+			d.mentions = append(d.mentions, literal, cmp.Or(r.imports[literal], literal))
 			r.SeesLines = r.SeesLines || asksForLines(literal)
 			literal += r.imports[literal]
 		}
