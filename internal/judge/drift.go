@@ -50,6 +50,7 @@ type Drift struct {
 	// present one, although it has not changed. Its path depends on chance, then.
 	missed map[int32]Functions
 	// unseen has the functions that say when they run, and did not in the earlier version. Any earlier trial may have run them.
+	// It has no Test function, since in a footing that would say that the test has run.
 	unseen Functions
 }
 
@@ -88,7 +89,8 @@ func NewDrift(s *Suite, before *Version) *Drift {
 	d.findMissed(s, before)
 	for number, key := range p.Functions {
 		_, wasThere := before.Code.Hashes[key]
-		if _, wasSeen := wasFlagged[key]; wasThere && !wasSeen {
+		_, isTest := d.ofChanged[int32(number)]
+		if _, wasSeen := wasFlagged[key]; wasThere && !wasSeen && !isTest {
 			d.unseen = append(d.unseen, int32(number))
 		}
 	}
