@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -272,9 +271,11 @@ func (r *reader) scan(from, to token.Pos) *declaration {
 		case kind == token.SEMICOLON: // The literal is "\n" if the scanner inserted it and ";" if it is written; both mean the same.
 			literal = ""
 		case kind == token.IDENT:
-			d.mentions = append(d.mentions, literal, cmp.Or(r.imports[literal], literal))
+			d.mentions = append(d.mentions, literal)
 			r.SeesLines = r.SeesLines || asksForLines(literal)
-			literal += r.imports[literal]
+			if path := r.imports[literal]; path != "" {
+				d.mentions, literal = append(d.mentions, path), literal+path
+			}
 		}
 		summed, hasBegun = append(append(append(summed, byte(kind)), literal...), 0), true
 	}
