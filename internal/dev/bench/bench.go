@@ -69,7 +69,10 @@ func (b *bench) medianTime(runs int, dir, program string, args ...string) (float
 	return median(times), nil
 }
 
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
 
 // runArgs returns the arguments of 'gomut run' for the module in dir. The store and the JSON report lie beside dir, and are
 // named after it.
