@@ -28,13 +28,14 @@ type Trust struct {
 	erratic  bool // the suite sometimes fails outside its tests, without any mutant
 	epoch    int  // counts the changes to the three fields above
 
-	passes      map[string]int           // by test, its unmutated passes in plans; under "", those of the whole suite
-	plans       map[planKey]planResult   // what each plan has done unmutated, in this epoch
-	repeated    map[string]time.Duration // by test, the effort spent on repeating its failures with mutants
-	piecemeal   time.Duration            // the effort spent on all such repeats, and on unmutated runs of part of the suite
-	lapses      map[string]int           // by test, how often its failure with a mutant did not recur in a repeat
-	lostPorts   map[string]int           // by mutant and plan, the trials that were refused a port
-	erraticRuns int                      // the checks since the last pass that failed outside the tests
+	passes      map[string]int               // by test, its unmutated passes in plans; under "", those of the whole suite
+	plans       map[planKey]planResult       // what each plan has done unmutated, in this epoch
+	misses      map[planKey][]*trial.Outcome // the failed checks of each plan that is not in plans yet, in this epoch
+	repeated    map[string]time.Duration     // by test, the effort spent on repeating its failures with mutants
+	piecemeal   time.Duration                // the effort spent on all such repeats, and on unmutated runs of part of the suite
+	lapses      map[string]int               // by test, how often its failure with a mutant did not recur in a repeat
+	lostPorts   map[string]int               // by mutant and plan, the trials that were refused a port
+	erraticRuns int                          // the checks since the last pass that failed outside the tests
 	inputs      trial.Inputs
 	notices     []result.Notice
 }
@@ -58,8 +59,8 @@ func NewTrust(p *probe.Profile, workers int) *Trust {
 		profile: p, indexOf: map[string]int{}, tiny: tinyTests(p), before: forerunners(p), hasOneWorker: workers == 1,
 		excluded: probe.Exclusions{}, access: p.Access, erratic: p.Erratic,
 		passes: map[string]int{"": p.Passes}, plans: map[planKey]planResult{}, repeated: map[string]time.Duration{}, lapses: map[string]int{},
-		lostPorts: map[string]int{},
-		inputs:    trial.Inputs{}, notices: slices.Clone(p.Notices),
+		lostPorts: map[string]int{}, misses: map[planKey][]*trial.Outcome{},
+		inputs: trial.Inputs{}, notices: slices.Clone(p.Notices),
 	}
 	for i, test := range p.Tests {
 		t.indexOf[test.Name] = i
@@ -175,6 +176,8 @@ func (t *Trust) LearnFromCheck(check Record) Change {
 	maps.Copy(t.inputs, outcome.Inputs)
 	known, isKnown := t.plans[key]
 	switch {
+	case outcome.Passed() && len(t.misses[key]) > 0 && check.epoch == t.epoch:
+		return t.distrust(t.misses[key][0].Failed) // The same plan has both failed and passed.
 	case outcome.Passed():
 		t.countPass(check, known)
 	case check.epoch != t.epoch: // The conditions have changed since, so the failure says nothing.
@@ -185,11 +188,29 @@ func (t *Trust) LearnFromCheck(check Record) Change {
 	case t.erratic && outcome.Culprit() == "" && t.erraticRuns < maxErratic:
 		t.erraticRuns++
 	case check.Plan != nil && (!isKnown || outcome.Culprit() == ""):
-		t.plans[key] = planResult{} // The plan is unusable, but its tests are not flaky: they may just need others.
+		t.countMiss(check)
 	default:
 		return t.distrust(outcome.Failed)
 	}
 	return Change{}
+}
+
+// countMiss records the failed check of a plan whose tests may just need others that it leaves out. Such a plan is unusable.
+//
+// But a flaky test looks the same after one failure, and giving up its plan would end the cheap runs that can expose it. So the
+// plan stays unknown, and is checked again, for as long as that costs less than the run of the whole suite that would take its
+// place. That tells the two apart only in a Private suite, where no other trial can supply what the tests need, and only if a test
+// has failed by itself: a limit may be too tight for a plan.
+func (t *Trust) countMiss(check Record) {
+	const mostMisses = 8
+	key := keyOf(check.Plan)
+	t.misses[key] = append(t.misses[key], check.Outcome)
+	tries := len(t.misses[key]) + 1
+	isCheap := tries <= mostMisses && time.Duration(tries)*check.Outcome.Wall < t.profile.Whole.Wall
+	if !isCheap || t.access != probe.Private || check.Outcome.Culprit() == "" || wasStopped(check.Outcome) {
+		t.plans[key] = planResult{}
+		delete(t.misses, key)
+	}
 }
 
 // countPass records a check that passed. Known is what was known of its plan before.
@@ -255,6 +276,7 @@ func (t *Trust) distrust(tests []string) Change {
 func (t *Trust) change(change Change, notice result.Notice) Change {
 	t.epoch++
 	clear(t.plans)
+	clear(t.misses)
 	t.notices, change.Notices = append(t.notices, notice), []result.Notice{notice}
 	return change
 }

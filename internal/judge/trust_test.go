@@ -98,6 +98,59 @@ func TestAFlakyTestKeepsNoKill(t *testing.T) {
 	}
 }
 
+func TestAFlakeIsNotTakenForATestThatNeedsOthers(t *testing.T) {
+	for name, c := range map[string]struct {
+		cost    time.Duration // of the test, in a suite that takes 2 s more
+		shares  bool
+		failure result.Reason
+		want    string // the first trials
+		isFound bool
+	}{
+		"it is checked until it passes":   {failure: result.TestFailed, want: "!TestA TestA*4 ", isFound: true},
+		"only while that is cheaper":      {cost: 1500 * ms, failure: result.TestFailed, want: "!TestA TestA*2 !all"},
+		"not if a limit has stopped it":   {failure: result.Memory, want: "!TestA TestA !TestA !all"},
+		"not if other trials may help it": {shares: true, failure: result.TestFailed, want: "!TestA all TestA !TestA all !all"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			failuresLeft := 4 // One is with the mutant.
+			w := (&world{shares: c.shares, workers: 1, tests: []test{
+				{name: "TestSlow", cost: 2 * time.Second, body: clean(idle)},
+				{name: "TestA", cost: c.cost, body: clean(func(p *process) {
+					if p.mutated('a'); p.Plan != nil && failuresLeft > 0 {
+						failuresLeft--
+						p.stopIf(true, c.failure)
+					}
+				})},
+			}}).start(t)
+			before := len(w.log)
+			d := w.decide(w.caseOf('a'))
+			if got := w.trials(before); d.Status != result.Survived || !strings.HasPrefix(got, c.want) {
+				t.Errorf("it is %s after %q, want a survivor after %q", d.Label(), got, c.want)
+			}
+			if slices.Contains(w.distrusted, "TestA") != c.isFound {
+				t.Errorf("%q are distrusted", w.distrusted)
+			}
+		})
+	}
+}
+
+// The few passes that the probe can afford of a slow suite say little, so it is the runs of the test by itself that must expose it.
+func TestAQuickFlakeInASlowSuiteIsFound(t *testing.T) {
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		w := (&world{waits: true, startup: 4 * ms, tests: []test{
+			{name: "TestSlow", cost: 2 * time.Second, body: clean(idle)},
+			{name: "TestFlaky", body: clean(func(p *process) { p.mutated('a'); p.failIf(p.number > 2 && random.IntN(5) < 2) })},
+		}}).start(t)
+		for mutants := 0; len(w.distrusted) == 0; mutants++ {
+			if mutants == 13 {
+				t.Fatalf("with the seed %d, it is still trusted after %s", seed, w.trials(0))
+			}
+			w.decide(w.caseOf('a'))
+		}
+	}
+}
+
 func TestASlowTestIsTrustedByRepeatingItsQuickFailure(t *testing.T) {
 	w := (&world{tests: []test{{name: "TestA", body: func(p *process) {
 		p.failIf(p.mutated('a'))
