@@ -64,6 +64,17 @@ func mayAffect(p *probe.Profile, earlier probe.Test, later probe.State) bool {
 	return earlier.State.Overlaps(later) || earlier.State.Sets && isCheap
 }
 
+// mayPrepare returns the earlier tests that may set something up for a test, whatever they cost to run. Without them, even a
+// steady test may fail at random, as when one of them seeds a generator.
+func (t *Trust) mayPrepare(test string) probe.Plan {
+	last, listed := t.indexOf[test]
+	return namesOf(t.profile, func(index int32) bool {
+		earlier := t.profile.Tests[index]
+		return listed && int(index) < last && t.excluded[earlier.Name] == 0 &&
+			(earlier.State.Sets || earlier.State.Overlaps(t.profile.Tests[last].State))
+	})
+}
+
 // stateIn returns what is known of a test's use of shared state. That comes from the probe if its list is complete, and else from
 // the snapshots of a plan's check.
 func stateIn(known planResult, test probe.Test) probe.State {

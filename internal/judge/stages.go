@@ -158,7 +158,7 @@ func (r *rules) tryFlaky(a attempt) Step {
 	}
 	a.purpose = FlakyTests
 	if s.Profile.Whole.Wall >= slowSuite && r.canChoose(s) {
-		a.plan = flaky
+		a.plan = withPreparers(s, flaky)
 	}
 	var spent time.Duration
 	records := r.recordsOf(a)
@@ -177,4 +177,14 @@ func (r *rules) tryFlaky(a attempt) Step {
 	limits := &t.Request.Limits
 	limits.Clock, limits.Computing, limits.TestClocks, limits.Work = r.limits(s, nil, true).Clock, 0, nil, nil
 	return t
+}
+
+// withPreparers returns a plan of some tests that begins with those that may prepare for them. A test may have proved flaky only
+// for want of those, and its lucky pass must not make a survivor of a mutant that it kills in the whole suite.
+func withPreparers(s *Suite, tests []string) probe.Plan {
+	var preparers []string
+	for _, test := range tests {
+		preparers = append(preparers, s.Trust.mayPrepare(test)...)
+	}
+	return append(namesOf(s.Profile, func(index int32) bool { return slices.Contains(preparers, s.Profile.Tests[index].Name) }), tests...)
 }

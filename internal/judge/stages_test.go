@@ -47,7 +47,7 @@ func TestNextChangesNothing(t *testing.T) {
 
 func TestATestThatNeedsAnotherCannotKillAlone(t *testing.T) {
 	w := (&world{tests: []test{{name: "TestSlow", cost: 50 * ms, body: idle}, {name: "TestA", body: func(p *process) { p.mutated('a'); p.failIf(p.mutated('b') || len(p.ran) == 0) }}}}).start(t)
-	w.expect('a', "survived/not-caught p.TestA", "!TestA TestA*8 !all")
+	w.expect('a', "survived/not-caught p.TestA", "!TestA TestA !all")
 	w.expect('b', "killed/test-failed p.TestA", "!all*3 all")
 	w.expectNotices()
 }

@@ -197,20 +197,27 @@ func (t *Trust) LearnFromCheck(check Record) Change {
 
 // countMiss records the failed check of a plan whose tests may just need others that it leaves out. Such a plan is unusable.
 //
-// But a flaky test looks the same after one failure, and giving up its plan would end the cheap runs that can expose it. So the
-// plan stays unknown, and is checked again, for as long as that costs less than the run of the whole suite that would take its
-// place. That tells the two apart only in a Private suite, where no other trial can supply what the tests need, and only if a test
-// has failed by itself: a limit may be too tight for a plan.
+// But a flaky test looks the same after one failure, and giving up its plan would end the cheap runs that can expose it. So if
+// nothing else explains the failure, the plan stays unknown and is checked again, for as long as that costs less than the run of
+// the whole suite that would take its place.
 func (t *Trust) countMiss(check Record) {
 	const mostMisses = 8
 	key := keyOf(check.Plan)
 	t.misses[key] = append(t.misses[key], check.Outcome)
 	tries := len(t.misses[key]) + 1
 	isCheap := tries <= mostMisses && time.Duration(tries)*check.Outcome.Wall < t.profile.Whole.Wall
-	if !isCheap || t.access != probe.Private || check.Outcome.Culprit() == "" || wasStopped(check.Outcome) {
+	if !isCheap || t.mayExplain(check) {
 		t.plans[key] = planResult{}
 		delete(t.misses, key)
 	}
+}
+
+// mayExplain reports whether a check could fail, and pass another time, though its tests are steady in the whole suite. Other
+// trials may supply what they need, a limit or TestMain may not suit the plan, or it may lack a test that prepares for them.
+func (t *Trust) mayExplain(check Record) bool {
+	culprit := check.Outcome.Culprit()
+	return t.access != probe.Private || culprit == "" || wasStopped(check.Outcome) ||
+		slices.ContainsFunc(t.mayPrepare(culprit), func(test string) bool { return !slices.Contains(check.Plan, test) })
 }
 
 // countPass records a check that passed. Known is what was known of its plan before.

@@ -134,6 +134,28 @@ func TestAFlakeIsNotTakenForATestThatNeedsOthers(t *testing.T) {
 	}
 }
 
+// TestRoll is steady after TestSeeds, and else depends on chance, with the mutant as without.
+func TestATestThatIsSteadyOnlyAfterAnotherMakesNoFalseSurvivor(t *testing.T) {
+	for isFirstCheckLucky, want := range map[bool]string{false: "killed/test-failed p.TestRoll", true: "undecided/flaky"} {
+		checksAlone := 0
+		w := (&world{tests: []test{
+			{name: "TestSeeds", cost: 2 * time.Second, body: sets(1, idle)},
+			{name: "TestRoll", body: clean(func(p *process) {
+				switch isMutated := p.mutated('a'); {
+				case len(p.ran) > 0:
+					p.failIf(isMutated)
+				case isMutated:
+					p.failIf(checksAlone < 2)
+				default:
+					checksAlone++
+					p.failIf(isFirstCheckLucky != (checksAlone == 1))
+				}
+			})},
+		}}).start(t)
+		w.expect('a', want)
+	}
+}
+
 // The few passes that the probe can afford of a slow suite say little, so it is the runs of the test by itself that must expose it.
 func TestAQuickFlakeInASlowSuiteIsFound(t *testing.T) {
 	for seed := range uint64(300) {
