@@ -36,7 +36,8 @@ type Drift struct {
 	everything string
 	changed    map[outline.Key]bool // the declarations that may not do what they did
 	before     []outline.Key        // the earlier version's Functions
-	numbers    []int32              // for each of those, its present number, or one of the two constants below
+	present    []outline.Key        // the present profile's
+	numbers    []int32              // for each of before, its present number, or one of the two constants below
 	// readsChanged reports whether a function may use state that a changed or deleted test changes, or used to.
 	readsChanged func(outline.Key) bool
 	// These have an entry for each present test. A test is disturbed if it is new, has moved, or may see what a changed or deleted
@@ -64,7 +65,7 @@ const (
 
 // NewDrift compares a suite that has a complete profile with an earlier version.
 func NewDrift(s *Suite, before *Version) *Drift {
-	p, d := s.Profile, &Drift{before: before.Functions}
+	p, d := s.Profile, &Drift{before: before.Functions, present: s.Profile.Functions}
 	if d.changed, d.everything = s.Code.ChangedSince(before.Code); d.everything != "" {
 		return d
 	}
@@ -77,6 +78,16 @@ func NewDrift(s *Suite, before *Version) *Drift {
 		}
 	}
 	d.compareTests(s, before, numberOf)
+	d.numberTests(p, numberOf)
+	d.numberFunctions(s, before, numberOf)
+	d.findMissed(s, before)
+	d.findUnseen(before, wasFlagged)
+	d.readsChanged = mayUse(s, d.changedState(s, before))
+	return d
+}
+
+// numberTests works out the fields ownNumbers and ofChanged.
+func (d *Drift) numberTests(p *probe.Profile, numberOf map[outline.Key]int32) {
 	d.ownNumbers, d.ofChanged = make([][]int32, len(p.Tests)), map[int32]bool{}
 	for i, test := range p.Tests {
 		for _, key := range p.KeysOf(test.Name) {
@@ -85,23 +96,27 @@ func NewDrift(s *Suite, before *Version) *Drift {
 			}
 		}
 	}
-	d.numberFunctions(s, before, numberOf)
-	d.findMissed(s, before)
-	for number, key := range p.Functions {
+}
+
+// findUnseen works out the field unseen. WasFlagged has the functions that said when they ran in the earlier version.
+func (d *Drift) findUnseen(before *Version, wasFlagged map[outline.Key]int32) {
+	for number, key := range d.present {
 		_, wasThere := before.Code.Hashes[key]
 		_, isTest := d.ofChanged[int32(number)]
 		if _, wasSeen := wasFlagged[key]; wasThere && !wasSeen && !isTest {
 			d.unseen = append(d.unseen, int32(number))
 		}
 	}
-	var state []string
+}
+
+// changedState names the state that a changed or deleted test touches, or used to.
+func (d *Drift) changedState(s *Suite, before *Version) (names []string) {
 	for _, test := range slices.Concat(before.Tests, VersionOf(s).Tests) {
 		if index, isThere := s.Trust.indexOf[test.Name]; !isThere || d.hasChanged[index] {
-			state = append(state, test.State.Touches...)
+			names = append(names, test.State.Touches...)
 		}
 	}
-	d.readsChanged = mayUse(s, state)
-	return d
+	return names
 }
 
 // numberFunctions works out the field numbers. NumberOf has the present numbers.

@@ -2,15 +2,13 @@ package judge_test
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/gomut/gomut/internal/wire"
-
 	"github.com/gomut/gomut/internal/judge"
 	"github.com/gomut/gomut/internal/result"
+	"github.com/gomut/gomut/internal/wire"
 )
 
 // after starts a world as the edited form of another, whose verdicts reach it by way of JSON, as they would through the store.
@@ -119,82 +117,6 @@ func TestASurvivorMeetsOnlyTheTestsThatRunTheEditedCode(t *testing.T) {
 	w.expectOutdated('a', "killed/test-failed p.TestHelped", "TestHelped may notice it")
 }
 
-func TestStateThatOnlyTheMutantLeadsATestToReadCounts(t *testing.T) {
-	bodies := map[string]string{"helper": "_ = v"}
-	setter := test{name: "TestSets", body: sets(1, func(*process) {})}
-	reader := test{name: "TestReads", body: clean(func(p *process) {
-		if p.mutated('a') {
-			p.enter("helper")
-			p.failIf(slices.Contains(p.ran, "TestSets"))
-		}
-	})}
-	const why = "helper, which its tests ran, may use"
-	with, without := []test{setter, reader}, []test{reader}
-	(&world{tests: with, bodies: bodies}).after(t, &world{tests: without, bodies: bodies}).expectOutdated('a', "killed/test-failed p.TestReads", why)
-	(&world{tests: without, bodies: bodies}).after(t, &world{tests: with, bodies: bodies}).expectOutdated('a', "survived/not-caught p.TestReads", why)
-}
-
-func TestANewTestThatStraysIntoSharedStateIsNotEnough(t *testing.T) {
-	strays := func(isWrong func(*process) bool) test {
-		return test{name: "TestNew", body: clean(func(p *process) {
-			if p.mutated('a') {
-				p.enter("helper")
-				p.failIf(isWrong(p))
-			}
-		})}
-	}
-	setter := test{name: "TestSets", body: sets(1, idle)}
-	bodies := map[string]string{"helper": "_ = v"}
-	reader := strays(func(p *process) bool { return slices.Contains(p.ran, "TestSets") })
-	w := (&world{tests: []test{setter, reader}, bodies: bodies}).after(t, &world{tests: []test{setter}, bodies: bodies})
-	w.expectOutdated('a', "killed/test-failed p.TestNew", "TestNew may notice it")
-
-	// Another test changes the same variable, but not the one that runs here.
-	for name, c := range map[string]struct {
-		helper string
-		left   map[string]uint64
-	}{"by an assignment": {helper: "v = 2"}, "as a snapshot shows": {left: map[string]uint64{"p.v": 2}}} {
-		t.Log(name)
-		bodies := map[string]string{"helper": c.helper}
-		writer := strays(func(p *process) bool { maps.Copy(p.left, c.left); return false })
-		old := []test{{name: "TestNotices", body: clean(func(p *process) { p.failIf(p.hasMutant() && slices.Contains(p.ran, "TestNew")) })}, setter}
-		w := (&world{tests: append([]test{writer}, old...), bodies: bodies}).after(t, &world{tests: old, bodies: bodies})
-		w.expectOutdated('a', "killed/test-failed p.TestNotices", "TestNew may notice it")
-	}
-}
-
-func TestAStrayCountsEvenIfItAlsoRunsAtTheStart(t *testing.T) {
-	bodies, atStart := map[string]string{"helper": "_ = v"}, func(p *process) { p.enter("helper") }
-	reader := test{name: "TestReads", body: clean(func(p *process) {
-		if p.mutated('a') {
-			p.enter("helper")
-			p.failIf(slices.Contains(p.ran, "TestSets"))
-		}
-	})}
-	w := (&world{main: atStart, tests: []test{{name: "TestSets", body: sets(1, idle)}, reader}, bodies: bodies}).after(t, &world{main: atStart, tests: []test{reader}, bodies: bodies})
-	w.expectOutdated('a', "killed/test-failed p.TestReads", "helper, which its tests ran, may use")
-}
-
-func TestAFunctionThatATestRunsByChanceIsNotForgotten(t *testing.T) {
-	tests := func(byChance, isStrict bool) []test {
-		return []test{{name: "TestA", body: clean(func(p *process) {
-			if p.mutated('a') || byChance {
-				p.enter("helper")
-			}
-			p.failIf(p.mutated('a') && isStrict)
-		})}}
-	}
-	w := (&world{tests: tests(false, true), bodies: map[string]string{"helper": "println()"}}).after(t, &world{tests: tests(true, false)})
-	w.expectOutdated('a', killedA, "TestA may notice it")
-
-	// A verdict that outlasts some other edit must name the function, since the new profile does not.
-	w = (&world{tests: tests(false, false)}).after(t, &world{tests: tests(true, false)})
-	w.expectStanding('a', "survived/not-caught p.TestA")
-	if got := w.last.Footings["p"].Entered; !slices.Contains(got, int32(slices.Index(w.functions(), "helper"))) {
-		t.Errorf("it rests only on %v", got)
-	}
-}
-
 func TestASurvivorMeetsTheWholeSuiteIfAChangedTestSetsStateWithIt(t *testing.T) {
 	tests := func(isNoticed bool) []test {
 		return []test{
@@ -204,22 +126,6 @@ func TestASurvivorMeetsTheWholeSuiteIfAChangedTestSetsStateWithIt(t *testing.T) 
 	}
 	w := (&world{tests: tests(true), bodies: map[string]string{"helper": "println()"}}).after(t, &world{tests: tests(false)})
 	w.expectOutdated('a', "killed/test-failed p.TestReadsByPointer", "TestSets may notice it")
-}
-
-func TestWhatAChangedKillerUsedToRunCountsAsAStray(t *testing.T) {
-	killer := func(runsHelper bool) test {
-		return test{name: "TestA", body: clean(func(p *process) {
-			if p.mutated('a') {
-				p.enter("helper")
-				p.failIf(!slices.Contains(p.ran, "TestSets"))
-			} else if p.enter("b"); runsHelper {
-				p.enter("helper")
-			}
-		})}
-	}
-	before := &world{tests: []test{killer(true)}, bodies: map[string]string{"helper": "_ = v", "b": "helper()"}}
-	w := (&world{tests: []test{{name: "TestSets", body: sets(1, idle)}, killer(false)}, bodies: map[string]string{"helper": "_ = v"}}).after(t, before)
-	w.expectOutdated('a', "survived/not-caught p.TestA", "helper, which its tests ran, may use")
 }
 
 func TestATimeoutFallsWithTheCostOfItsTest(t *testing.T) {

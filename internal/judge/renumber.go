@@ -26,20 +26,22 @@ func (d *Drift) renumber(earlier Footing, isKill bool) (now Footing, why string)
 		switch number, key := d.numbers[old], d.before[old]; {
 		case number == changedFunction:
 			return now, key.Name() + ", which its tests ran, has changed"
-		case isStray && d.readsChanged(key):
-			return now, key.Name() + ", which its tests ran, may use what a changed test leaves behind"
-		case number == changedTest && isKill:
+		// Where a mutant leaks, its survival may have depended on a test that undid the leak, and that is gone now.
+		case number == changedTest && (isKill || earlier.Leaks):
 			why = cmp.Or(why, key.Name()+", or what other tests leave behind for it, has changed")
 		case number == changedTest, d.ofChanged[number] && !isKill:
 		case isStray:
 			now.Strays = append(now.Strays, number)
-		case isKill:
-			now.Entered = append(now.Entered, number)
-		default: // What the profile no longer lists for a test, the survivor's footing must.
+		default: // What the profile no longer lists for a test, the footing must.
 			now.Entered, now.Strays = append(now.Entered, number), append(now.Strays, d.missed[number]...)
 		}
 	}
 	now.Entered, now.Strays = setOf(append(now.Entered, now.Strays...)), setOf(now.Strays)
+	for _, stray := range now.Strays {
+		if key := d.present[stray]; d.readsChanged(key) {
+			return now, key.Name() + ", which its tests ran, may use what a changed test leaves behind"
+		}
+	}
 	return now, why
 }
 

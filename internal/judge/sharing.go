@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gomut/gomut/internal/result"
-
 	"github.com/gomut/gomut/internal/gotool/outline"
 	"github.com/gomut/gomut/internal/probe"
+	"github.com/gomut/gomut/internal/result"
 	"github.com/gomut/gomut/internal/trial"
 	"github.com/gomut/gomut/internal/wire"
 )
@@ -40,7 +39,7 @@ func NewSharing(p *probe.Profile, code *outline.Outline) *Sharing {
 	}
 	for i := range s.tests {
 		state := &s.tests[i].State
-		if s.code != nil {
+		if s.isBlind() {
 			leavesProcessAlone := !slices.ContainsFunc(s.tests[i].Entered, func(function int32) bool { return code.ChangesProcess(p.Functions[function]) })
 			*state = probe.State{IsListed: leavesProcessAlone, IsVisible: leavesProcessAlone}
 		}
@@ -78,6 +77,9 @@ func (s *Sharing) withReadersOf(suite *Suite, earlier []TestState) *Sharing {
 	}
 	return &wider
 }
+
+// isBlind reports whether snapshots tell nothing in this suite.
+func (s *Sharing) isBlind() bool { return s.code != nil }
 
 // MayLeave reports whether a test may leave something behind.
 func (s *Sharing) MayLeave(test int) bool { return !s.tests[test].State.IsClean() }
@@ -151,7 +153,7 @@ func (s *Sharing) AddWriters(chosen []bool) {
 // in the open descriptors is never accepted. Where snapshots tell nothing, it asks instead whether the mutant's function has no
 // means to leave anything behind.
 func (s *Sharing) leavesOnly(m *result.Mutant, left trial.Leftovers, names []string) bool {
-	if s.code != nil {
+	if s.isBlind() {
 		function := outline.KeyOf(m.Package, m.Function)
 		return !s.code.Unlocks(function) && !s.code.ChangesProcess(function) && len(s.code.Writes(function)) == 0
 	}

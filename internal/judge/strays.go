@@ -24,9 +24,10 @@ func straysOf(s *Suite, outcome *trial.Outcome, tests []string) (strays Function
 		case listed:
 			usual = p.Tests[index].Entered
 		default:
-			// What runs while several tests do is recorded as outside them, and every parallel test's list has it.
+			// What runs while several tests do is recorded as outside them, and every parallel test's list has it. That list is
+			// all that counts: what ran only before the tests has not made any of them a reader.
 			if index := slices.IndexFunc(p.Tests, func(t probe.Test) bool { return t.Parallel }); index >= 0 {
-				usual = setOf(slices.Concat(usual, p.Tests[index].Entered))
+				usual = p.Tests[index].Entered
 			}
 		}
 		for function := range outcome.Entered.By(test) {
@@ -53,8 +54,16 @@ func hasStray(s *Suite, outcome *trial.Outcome, is func(outline.Key) bool) bool 
 // leaks reports whether a passing trial may have left something behind that its tests do not leave unmutated.
 // With --quick, the user has said that no test sees what another leaves.
 func (r *rules) leaks(s *Suite, pass *trial.Outcome) bool {
-	assigns := func(function outline.Key) bool { return len(s.Code.Writes(function)) > 0 }
-	return !r.Quick && (!s.Sharing.leavesOnly(r.Mutant, pass.Leftovers, s.Sharing.usual) || hasStray(s, pass, assigns))
+	if r.Quick {
+		return false
+	}
+	// Snapshots do not show who has changed what some test changes anyway, nor a change that a later test has undone. So the code
+	// is asked too. The variables that the mutant's own function assigns to already count for each test that runs it.
+	mayLeave := func(function outline.Key) bool {
+		return len(s.Code.Writes(function)) > 0 || s.Code.ChangesProcess(function) || s.Sharing.isBlind() && s.Code.Unlocks(function)
+	}
+	return !s.Sharing.leavesOnly(r.Mutant, pass.Leftovers, s.Sharing.usual) || hasStray(s, pass, mayLeave) ||
+		s.Code.ChangesProcess(outline.KeyOf(r.Mutant.Package, r.Mutant.Function))
 }
 
 // isSelfContained reports whether a pass of some tests holds in the whole suite too. The plan must have the tests that they are
