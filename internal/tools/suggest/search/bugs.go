@@ -58,18 +58,17 @@ func (s *searcher) isFair(program value) bool {
 	return fair
 }
 
-// confirmBugs runs each noted bug again with more patience, and returns those that recur. It shrinks the panics. It tries only
-// the first few hangs, and does not shrink them, since each costs the whole patience.
+// confirmBugs runs each noted bug again with more patience, and returns those that recur. It shrinks the panics. It confirms only
+// the first few hangs, and does not shrink them, since each costs the whole patience. A call that a busy machine only held up ends
+// sooner, and does not count among those.
 func (s *searcher) confirmBugs(ctx context.Context, deadline time.Time) (bugs []Bug, err error) {
 	const patience, mostHangs, mostSteps = 2 * time.Second, 2, 8
 	hangs := 0
 	for _, key := range slices.Sorted(maps.Keys(s.bugs)) {
 		bug := *s.bugs[key]
 		candidates := []value{bug.Program}
-		if bug.Panic == "" {
-			if hangs++; hangs > mostHangs {
-				continue
-			}
+		if bug.Panic == "" && hangs == mostHangs {
+			continue
 		}
 		isConfirmed := false
 		for step := 0; step < mostSteps && len(candidates) > 0 && (step == 0 || time.Now().Before(deadline.Add(patience))); step++ {
@@ -85,6 +84,7 @@ func (s *searcher) confirmBugs(ctx context.Context, deadline time.Time) (bugs []
 			}
 			bug, isConfirmed = s.bugOf(candidates[i], run.Outcomes[i]), true
 			if bug.Panic == "" {
+				hangs++
 				break
 			}
 			candidates = slices.DeleteFunc(s.simpler(bug.Program, nil), func(program value) bool { return !s.isFair(program) })
