@@ -185,15 +185,17 @@ func reportUses() {
 
 // awaitGoroutines waits briefly for goroutines that are about to end, and reports whether exactly want goroutines remain.
 func (s *snapshotter) awaitGoroutines(want int) bool {
-	patience := int64(20 * millisecond)
+	// On a busy machine all of the time may pass while the process has no processor, so there is a least number of naps too.
+	patience, naps := int64(20*millisecond), 8
 	if s.wasBusy { // Those that outlasted the last wait probably still run, and a full wait after every test would add up.
-		patience = millisecond / 2
+		patience, naps = millisecond/2, 0
 	}
-	for start := Now(); numGoroutine() > want && Now()-start < patience; {
+	for start := Now(); numGoroutine() > want && (Now()-start < patience || naps > 0); {
 		if Now()-start < millisecond/10 {
 			gosched()
 		} else {
 			sleep(millisecond / 4)
+			naps--
 		}
 	}
 	s.wasBusy = numGoroutine() != want
