@@ -32,6 +32,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"gomut": main
 //	reused REPORT FUNCTION=all|some|none ...     so many of each function's verdicts were reused
 //	replace FILE OLD NEW         replace a text once; \n in NEW is a line break
 //	expand FILE                  replace the variables in a file by their values
+//	untime FILES...              remove the times that package testing prints after a test's name
 //	crlf FILE                    give the file Windows line ends
 //	copytree FROM TO             copy a directory; $REPO is this repository
 //	await [-none] GLOB           wait until a file matches, or none does
@@ -68,6 +69,12 @@ func TestScripts(t *testing.T) {
 			"awaitline": awaitLine, "mcp": callTool, "libraries": copyLibraries, "postgres": startPostgres,
 			"expand": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o666))
+			},
+			"untime": func(ts *testscript.TestScript, _ bool, args []string) {
+				seconds := regexp.MustCompile(` \(\d+\.\d\ds\)`)
+				for _, name := range args {
+					ts.Check(os.WriteFile(ts.MkAbs(name), []byte(seconds.ReplaceAllString(ts.ReadFile(name), "")), 0o666))
+				}
 			},
 			"crlf": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")), 0o666))

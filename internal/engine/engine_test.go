@@ -131,7 +131,7 @@ func TestALaterQueryRedoesOnlyWhatIsNew(t *testing.T) {
 	s.expect(fresh, "One=killed Two=survived", "load probe judge")
 }
 
-// The test is steady until a file appears, which it learns of in a way that the store does not track.
+// The test fails once when a file appears, and removes it. It does so in a way that the store does not track.
 const turnsFlaky = `-- a.go --
 package m
 
@@ -144,7 +144,6 @@ func Two(n int) int { return n + 2 }
 package m
 
 import (
-	"math/rand/v2"
 	"os"
 	"syscall"
 	"testing"
@@ -152,7 +151,7 @@ import (
 
 func TestBoth(t *testing.T) {
 	var stat syscall.Stat_t
-	if One(1) != 2 || Two(1) != 3 || syscall.Stat(os.Getenv("TRIGGER"), &stat) == nil && rand.N(2) == 0 {
+	if One(1) != 2 || Two(1) != 3 || syscall.Stat(os.Getenv("TRIGGER"), &stat) == nil && syscall.Unlink(os.Getenv("TRIGGER")) == nil {
 		t.Fail()
 	}
 }
@@ -165,19 +164,19 @@ func TestStoredKillsFallWhenTheirTestProvesFlaky(t *testing.T) {
 	trigger := filepath.Join(t.TempDir(), "trigger")
 	t.Setenv("TRIGGER", trigger)
 	s := open(t, turnsFlaky)
+	// With more workers, a failure that follows a write to a shared place would be taken for a clash between them.
+	options := engine.Options{Operators: "arithmetic", Workers: 1, AllowWrite: []string{filepath.Dir(trigger)}}
+	s.reopen(options)
 	s.expect(only("a.go"), "One=killed", "")
 	if err := os.WriteFile(trigger, nil, 0o666); err != nil {
 		t.Fatal(err)
 	}
-	s.restart()
+	s.reopen(options)
 	report := s.expect(engine.Query{}, "One=undecided Two=undecided", "")
 	if !slices.ContainsFunc(report.Notices, func(n result.Notice) bool { return n.Code == result.CodeFlakyTest }) {
 		t.Errorf("got the notices %q", report.Notices)
 	}
-	if err := os.Remove(trigger); err != nil {
-		t.Fatal(err)
-	}
-	s.restart()
+	s.reopen(options)
 	s.expect(only("a.go"), "One=killed", "")
 }
 
@@ -210,9 +209,21 @@ func TestSlow(t *testing.T) {
 
 func TestARunThatIsCutShortGoesOnFromThere(t *testing.T) {
 	s := open(t, slowSuite)
-	s.expect(engine.Query{MaxTime: time.Nanosecond}, "Checked=killed Unchecked=undecided", "")
+	first, err := s.Engine.Run(s.Context(), engine.Query{MaxTime: time.Nanosecond})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The run ends with its first verdict. That is the kill, unless the machine is so busy that the slow test ends sooner.
+	checked, unchecked := first.Mutants[0].Status, first.Mutants[1].Status
+	next, isCut := map[[2]result.Status]string{
+		{result.Killed, result.Undecided}:   "Checked=killed(reused) Unchecked=survived",
+		{result.Undecided, result.Survived}: "Checked=killed Unchecked=survived(reused)",
+	}[[2]result.Status{checked, unchecked}]
+	if !isCut {
+		t.Fatalf("got %s and %s, want one of them undecided", checked, unchecked)
+	}
 	s.restart()
-	s.expect(engine.Query{MaxTime: time.Nanosecond}, "Checked=killed(reused) Unchecked=survived", "")
+	s.expect(engine.Query{MaxTime: time.Nanosecond}, next, "")
 }
 
 // The tests of user judge the mutants of lib too, and are the only ones to check Three.

@@ -239,7 +239,8 @@ func TestTheSchedulerHearsWhenATrialWaitsAndWhenItComputes(t *testing.T) {
 	}
 	o, err := b.RunWithin(t.Context(), b.request(script, Request{Limits: Limits{Clock: time.Minute}}), Allowance{Idle: idle})
 	b.check(err)
-	if !o.Passed() || !slices.Equal(heard, []bool{true, false}) {
+	// A process that has ended may look idle once more before it is reaped.
+	if !o.Passed() || !slices.Equal(heard[:min(len(heard), 2)], []bool{true, false}) {
 		t.Errorf("heard %v, and got %+v", heard, o)
 	}
 }

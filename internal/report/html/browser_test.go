@@ -16,8 +16,8 @@ import (
 	"github.com/gomut/gomut/internal/report/reporttest"
 )
 
-// patience bounds each step, so that a page which hangs fails its test in good time.
-const patience = 30 * time.Second
+// patience bounds each step, so that a page which hangs fails its test. It allows for a browser's first start beside compilers.
+const patience = 2 * time.Minute
 
 type browser struct {
 	t   testing.TB
@@ -31,6 +31,7 @@ func newBrowser(t testing.TB) browser {
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], // they turn background networking off
 		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
+		chromedp.StartTimeout(patience), chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
