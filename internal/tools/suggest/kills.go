@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/gomut/gomut/internal/gotool/gocmd"
 	"github.com/gomut/gomut/internal/gotool/project"
@@ -13,6 +16,7 @@ import (
 	"github.com/gomut/gomut/internal/result/fault"
 	"github.com/gomut/gomut/internal/tools/suggest/search"
 	"github.com/gomut/gomut/internal/tools/suggest/testfile"
+	"github.com/gomut/gomut/internal/trial"
 )
 
 // A killProof tries whether the tests, as they are written, fail with their mutants. The search has only seen a mutant change what a
@@ -74,14 +78,18 @@ func (k *killProof) missesSome(ctx context.Context, p *proposal, binary string, 
 		return true, err
 	}
 	untried, _ := k.claimsOf(p, c)
+	isHidden := map[string]bool{} // by variable, since one run of the whole suite speaks for all the mutants of its initialiser
 	for _, kill := range untried {
 		request.Mutant = kill.ID
 		outcome, _, err := k.run(ctx, request)
+		if _, isKnown := isHidden[kill.Function]; err == nil && !outcome.Passed() && !isKnown && k.mayBeOverwritten(kill) {
+			isHidden[kill.Function], err = k.passesWholeSuite(ctx, binary, kill.ID)
+		}
 		if err != nil {
 			return false, err
 		}
 		k.mu.Lock()
-		k.holds[claim{test.Name, test.Code, kill.ID}] = !outcome.Passed()
+		k.holds[claim{test.Name, test.Code, kill.ID}] = !outcome.Passed() && !isHidden[kill.Function]
 		k.mu.Unlock()
 	}
 	_, missed := k.claimsOf(p, c)
@@ -89,6 +97,23 @@ func (k *killProof) missesSome(ctx context.Context, p *proposal, binary string, 
 		k.debug(p, fmt.Sprintf("%s passes with %s:\n%s", fullName(test, placed), missed, testfile.Code(k.Catalog, c.Program)))
 	}
 	return missed != nil, nil
+}
+
+// mayBeOverwritten reports whether a mutant changes the initial value of a variable that the user's tests name. One of them may
+// assign to it, and so hide the mutant from a new test that fails with it when it runs by itself.
+func (s *subject) mayBeOverwritten(kill search.Target) bool {
+	if !kill.AtStart {
+		return false
+	}
+	name := regexp.MustCompile(`\b` + regexp.QuoteMeta(kill.Function) + `\b`)
+	return slices.ContainsFunc(slices.Collect(maps.Values(s.tests)), name.Match)
+}
+
+// passesWholeSuite reports whether a mutant passes all the tests of a binary with schemata.
+func (s *subject) passesWholeSuite(ctx context.Context, binary, mutant string) (bool, error) {
+	limits := trial.Limits{Clock: time.Minute} // The mutant may make the new test hang.
+	outcome, _, err := s.run(ctx, trial.Request{Binary: binary, Harness: true, Mutant: mutant, FailFast: true, Limits: limits})
+	return err == nil && outcome.Passed(), err
 }
 
 // onPatches rebuilds the first mutant of each case, and returns the cases that do not fail on it.
