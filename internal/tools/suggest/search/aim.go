@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -57,6 +58,8 @@ func (s *searcher) programFor(h *hunt) (program value, ok bool) {
 	switch n := s.IntN(10); {
 	case n < 3 && h.found != nil:
 		parent = &specimen{program: h.found.Program}
+	case n < 2 && len(h.infecting) > 0:
+		parent = cmp.Or(s.killerNearby(h), pick(s.generator, h.infecting))
 	case n < 4 && len(h.infecting) == 0 && h.closest != nil:
 		parent = h.closest
 	case n < 6 && len(h.infecting) > 0:
@@ -95,6 +98,17 @@ func (s *searcher) nearest(h *hunt) *specimen {
 	for _, cell := range h.Near {
 		if holder := s.holders[mark{cell, pick(s.generator, []wire.Marks{wire.Reached, wire.Reached | wire.Infected})}]; holder != nil && s.oneIn(3) {
 			return holder
+		}
+	}
+	return nil
+}
+
+// killerNearby returns a program that kills another mutant of the same function, preferably a close one, or nil. What happens at
+// that site shows in such a program's results, so what happens at this one may too.
+func (s *searcher) killerNearby(h *hunt) *specimen {
+	for _, cell := range h.Near {
+		if other := s.byCell[cell]; other != nil && other.found != nil && s.oneIn(3) {
+			return &specimen{program: other.found.Program}
 		}
 	}
 	return nil

@@ -16,7 +16,7 @@ import (
 // confront runs each open mutant that is due in this round on its pending programs. It returns how many mutants have got a case, or
 // a better one.
 func (s *searcher) confront(ctx context.Context, round int, open []*hunt) (int, error) {
-	due := slices.DeleteFunc(slices.Clone(open), func(h *hunt) bool { return len(h.pending) == 0 || round < h.nextRound })
+	due := slices.DeleteFunc(slices.Clone(open), func(h *hunt) bool { return round < h.nextRound || len(h.pending()) == 0 })
 	if err := s.settle(ctx, due); err != nil {
 		return 0, err
 	}
@@ -27,14 +27,12 @@ func (s *searcher) confront(ctx context.Context, round int, open []*hunt) (int, 
 	group.SetLimit(s.Workers)
 	for _, h := range due {
 		group.Go(func() error {
-			slices.SortStableFunc(h.pending, func(a, b *specimen) int { return cmp.Or(a.doubts-b.doubts, a.oddness-b.oddness) })
 			c, err := s.firstCase(ctx, h)
 			if c != nil {
 				h.found = c
 				found.Add(1)
 			}
-			// Most mutants that survive the first rounds survive all, so each miss makes a mutant wait one round longer.
-			h.pending, h.misses, h.nextRound = nil, h.misses+1, round+1+h.misses
+			h.noteMiss(round)
 			return err
 		})
 	}
@@ -47,7 +45,7 @@ func (s *searcher) confront(ctx context.Context, round int, open []*hunt) (int, 
 func (s *searcher) settle(ctx context.Context, hunts []*hunt) error {
 	var unsettled []*specimen
 	for _, h := range hunts {
-		for _, pending := range h.pending {
+		for _, pending := range h.pending() {
 			if !pending.isSettled {
 				pending.isSettled, unsettled = true, append(unsettled, pending)
 			}
@@ -119,7 +117,9 @@ func (s *searcher) differing(ctx context.Context, h *hunt, specimens []*specimen
 // returns nil if there is no case within the hunt's bounds.
 func (s *searcher) firstCase(ctx context.Context, h *hunt) (*Case, error) {
 	const tries = 2
-	differing, err := s.differing(ctx, h, h.pending, h.bounds())
+	pending := h.pending()
+	slices.SortStableFunc(pending, func(a, b *specimen) int { return cmp.Or(a.doubts-b.doubts, a.oddness-b.oddness) })
+	differing, err := s.differing(ctx, h, pending, h.bounds())
 	slices.SortStableFunc(differing, func(a, b *Case) int { return a.doubts - b.doubts })
 	for _, candidate := range differing[:min(len(differing), tries)] {
 		if c, err := s.caseOf(ctx, h, candidate.Program); c != nil && h.bounds().admit(c) || err != nil {

@@ -31,7 +31,9 @@ type hunt struct {
 
 	// These are samples of the programs that only reach the site, and of those that infect it.
 	reaching, infecting reservoir
-	pending             reservoir // the infecting programs that have not yet run with the mutant
+	// These are samples of the infecting programs that have not yet run with the mutant. The promising ones were made for it, or
+	// take a rare route. They are kept apart, since the common ones would crowd them out.
+	promising, common reservoir
 	// simplest has the least odd of all infecting programs that raise no doubts, in order. It keeps growing once the hunt is over.
 	simplest          []*specimen
 	misses, nextRound int // how often the mutant has been tried, and the first round in which it may be again
@@ -68,10 +70,23 @@ func (h *hunt) bounds() bounds {
 }
 
 // offer proposes a program that infects the mutant for the mutant's next run, if it could make a better case than the hunt has.
-func (h *hunt) offer(g *generator, s *specimen, limit int) {
-	if s.isSensible && s.doubts <= h.bounds().doubts {
-		h.pending.offer(g, s, limit)
+func (h *hunt) offer(g *generator, s *specimen, isPromising bool) {
+	switch {
+	case !s.isSensible || s.doubts > h.bounds().doubts:
+	case isPromising:
+		h.promising.offer(g, s, h.pendingLimit())
+	default:
+		h.common.offer(g, s, max(h.pendingLimit()/2, firstPendingLimit))
 	}
+}
+
+// pending returns the programs that the mutant is to run next.
+func (h *hunt) pending() []*specimen { return slices.Concat(h.promising, h.common) }
+
+// noteMiss ends a run of the mutant in some round. Most mutants that survive the first rounds survive all, so each waits ever longer.
+func (h *hunt) noteMiss(round int) {
+	h.promising, h.common, h.misses = nil, nil, h.misses+1
+	h.nextRound = round + 1 + h.misses*h.misses/2
 }
 
 // keepIfSimple adds a program that infects the mutant to the simplest ones, if it is among them.
@@ -85,12 +100,17 @@ func (h *hunt) keepIfSimple(s *specimen) {
 
 const (
 	keptSpecimens     = 12 // the size of a hunt's reaching and infecting samples
-	firstPendingLimit = 80 // how many programs a mutant runs when it is first tried
+	firstPendingLimit = 80 // how many programs of each kind a mutant runs when it is first tried
 )
 
-// pendingLimit returns how many programs a hunt's mutant may run when it is next tried. Starting its process costs as much as a
+// pendingLimit returns how many promising programs a hunt's mutant may run when it is next tried. Starting its process costs as much as a
 // hundred programs, so a mutant that keeps surviving is tried less often, with more programs each time.
-func (h *hunt) pendingLimit() int { return firstPendingLimit * min(1+h.misses, 8) }
+func (h *hunt) pendingLimit() int {
+	if h.AtStart { // No mark tells which programs bear on it, so it needs more.
+		return firstPendingLimit * min(4+h.misses, 8)
+	}
+	return firstPendingLimit * min(1+h.misses, 8)
+}
 
 // A reservoir keeps a bounded sample of the specimens that it is offered, with a lean towards the recent ones.
 type reservoir []*specimen
@@ -102,5 +122,12 @@ func (r *reservoir) offer(g *generator, s *specimen, size int) {
 		*r = append(*r, s)
 	} else if i := g.IntN(size); s.oddness <= (*r)[i].oddness || g.oneIn(4) {
 		(*r)[i] = s
+	}
+}
+
+// offerAsParent offers a specimen to a sample of programs to vary. Once that is full, it seldom takes one whose route is common.
+func (r *reservoir) offerAsParent(g *generator, s *specimen, isRare bool) {
+	if isRare || len(*r) < keptSpecimens || g.oneIn(16) {
+		r.offer(g, s, keptSpecimens)
 	}
 }

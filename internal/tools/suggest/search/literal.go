@@ -162,6 +162,9 @@ func (g *generator) varyText(text string) string {
 	if changed, ok := g.varyPart(text); ok && g.oneIn(2) {
 		return changed
 	}
+	if g.oneIn(8) {
+		return g.swapConstant(text)
+	}
 	// This change keeps the length, since a parser of a fixed format refuses a wrong length before it looks at any character.
 	if text != "" && g.oneIn(8) {
 		at := g.IntN(len(text))

@@ -75,6 +75,7 @@ func (s *searcher) absorb(found *specimen, outcome executor.Outcome, aim *hunt, 
 	found.digests, found.comparisons = outcome.Digests, outcome.Comparisons
 	// A slow program is paid for again with each mutant that meets it. So it is passed over the more often, the slower it is.
 	isNew, isTooSlow := false, s.Float64()*float64(outcome.Elapsed) > float64(time.Millisecond)
+	isRare := s.routes.note(found, outcome)
 	for cell, marks := range wire.MarkedCells(outcome.Marks) {
 		mark, h, infects := mark{cell, marks}, s.byCell[cell], marks&wire.Infected != 0
 		if h != nil {
@@ -92,10 +93,10 @@ func (s *searcher) absorb(found *specimen, outcome executor.Outcome, aim *hunt, 
 		switch {
 		case h == nil || h.isOver() || isTooSlow && len(h.infecting) == keptSpecimens:
 		case infects:
-			h.infecting.offer(s.generator, found, keptSpecimens)
-			h.offer(s.generator, found, h.pendingLimit())
+			h.infecting.offerAsParent(s.generator, found, isRare(cell))
+			h.offer(s.generator, found, isRare(cell) || h == aim)
 		default:
-			h.reaching.offer(s.generator, found, keptSpecimens)
+			h.reaching.offerAsParent(s.generator, found, isRare(cell))
 		}
 	}
 	for _, c := range outcome.Comparisons {
@@ -110,7 +111,7 @@ func (s *searcher) absorb(found *specimen, outcome executor.Outcome, aim *hunt, 
 	// were made for it or its function, and on any that leave a new mark.
 	for _, h := range open {
 		if h.AtStart && outcome.Status == executor.Returned && (isNew || h == aim || aim.AtStart && aim.Function == h.Function) {
-			h.offer(s.generator, found, max(h.pendingLimit(), 4*firstPendingLimit))
+			h.offer(s.generator, found, true)
 		}
 	}
 }

@@ -119,6 +119,7 @@ type searcher struct {
 	holders  map[mark]*specimen // for each mark, the least odd program that leaves it
 	corpus   []*specimen        // the programs that were the first to leave some mark
 	tried    map[uint64]bool    // the hashes of the programs that this phase has run
+	routes   routeLog
 	setbacks setbacks
 	phrases  []string        // of the package's messages
 	bugs     map[string]*Bug // by the place of the panic, or else the function's name
@@ -129,7 +130,7 @@ func Search(ctx context.Context, o Options) (*Result, error) {
 	s := &searcher{
 		Options: o, generator: newGenerator(o.Catalog, o.Seeds, o.Seed, o.MayUseFiles),
 		byCell: map[uint32]*hunt{}, holders: map[mark]*specimen{}, setbacks: setbacks{map[int]int{}, map[int]int{}}, bugs: map[string]*Bug{},
-		phrases: phrasesOf(o.Catalog.Constants()),
+		phrases: phrasesOf(o.Catalog.Constants()), routes: newRouteLog(o.Targets),
 	}
 	for _, target := range o.Targets {
 		s.addHunt(target)
@@ -175,35 +176,48 @@ const (
 
 // explore goes through the phases. Each ends at its share of the budget, or once it finds nothing new.
 func (s *searcher) explore(ctx context.Context, began time.Time, budget time.Duration) error {
-	round := 0
 	for phase, end := range [...]time.Duration{ordinaryInput: budget / 4, anyInput: budget * 7 / 8, unexportedCalls: budget} {
-		deadline := began.Add(end)
-		s.enter(phase, round)
-		// Patience is the number of rounds without news after which a phase ends. It grows with the number of mutants, since they
-		// share each round, and the loop adds as many rounds as news has kept coming.
-		patience := min(10+len(s.hunts)/8, 20)
-		for first, lastNews := round, round; round-lastNews < patience+(lastNews-first) && time.Now().Before(deadline); round++ {
-			open := slices.DeleteFunc(slices.Clone(s.hunts), (*hunt).isOver)
-			if len(open) == 0 {
-				return nil
-			}
-			news, err := s.round(ctx, round, open, deadline)
-			if err != nil {
-				return err
-			}
-			if news {
-				lastNews = round
-			}
+		s.enter(phase)
+		if err := s.runPhase(ctx, began.Add(end)); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// enter begins a phase. Its programs are of a new kind, so each mutant may be tried at once, however often it has survived.
-func (s *searcher) enter(index, round int) {
+// enter begins a phase. A program that was of no use in the last may be in this one, and no mutant has long to wait for its turn.
+func (s *searcher) enter(index int) {
 	s.phase, s.tried = phase(index), map[uint64]bool{}
 	for _, h := range s.hunts {
-		h.misses, h.nextRound = min(h.misses, 3), round
+		h.misses, h.nextRound = min(h.misses, 3), 0
+	}
+}
+
+// runPhase runs rounds until the deadline, or until they bring no news.
+func (s *searcher) runPhase(ctx context.Context, deadline time.Time) error {
+	// Patience is the number of rounds without news after which a phase ends. It grows with the number of mutants, since they
+	// share each round, and the loop adds as many rounds as news has kept coming.
+	patience := min(10+len(s.hunts)/8, 20)
+	for round, lastNews := 0, 0; ; round++ {
+		open := slices.DeleteFunc(slices.Clone(s.hunts), (*hunt).isOver)
+		isLate := !time.Now().Before(deadline)
+		isLast := isLate || round-lastNews >= patience+lastNews
+		if len(open) == 0 {
+			return nil
+		}
+		// In the last round no mutant waits for its turn, or the programs that it has gathered would be lost.
+		if isLast {
+			for _, h := range open {
+				h.nextRound = round
+			}
+		}
+		news, err := s.round(ctx, round, open, deadline)
+		if err != nil || isLate || isLast && !news {
+			return err
+		}
+		if news {
+			lastNews = round
+		}
 	}
 }
 

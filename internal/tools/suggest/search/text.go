@@ -159,6 +159,18 @@ func (g *generator) swapAtom(text string) string {
 	return text[:at[0]] + pick(g, others) + text[at[1]:]
 }
 
+// swapConstant replaces one constant of the code near the mutant, where a text has it, by another. The constants of a function are
+// often alternatives, such as the operators of a query. If the text has none, it swaps a word or a number.
+func (g *generator) swapConstant(text string) string {
+	old, ok := pickWhere(g, g.near.texts, func(constant string) bool { return constant != "" && strings.Contains(text, constant) })
+	if !ok {
+		return g.swapAtom(text)
+	}
+	pieces := strings.Split(text, old)
+	at := 1 + g.IntN(len(pieces)-1)
+	return strings.Join(pieces[:at], old) + pick(g, g.near.texts) + strings.Join(pieces[at:], old)
+}
+
 // splice joins the start of one text to the end of another, at a separator that both have.
 func (g *generator) splice(first, second string) string {
 	for _, i := range g.Perm(len(first)) {

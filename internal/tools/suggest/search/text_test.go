@@ -1,6 +1,7 @@
 package search
 
 import (
+	"maps"
 	"slices"
 	"testing"
 )
@@ -48,5 +49,16 @@ func TestFewerPartsKeepAListWhole(t *testing.T) {
 	want := []string{"[7,8]", "[ 8]", "[1, 8]", "7", "[7]", "[7,1]", "8"}
 	if got := withFewerParts("[7, 8]"); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAConstantOfTheCodeIsSwappedForAnother(t *testing.T) {
+	g, got := testGenerator(t), map[string]bool{}
+	g.near = dictionary{texts: []string{"", "<", ">="}}
+	for range 100 {
+		got[g.swapConstant("a<b<c")] = true
+	}
+	if texts := slices.Sorted(maps.Keys(got)); !slices.Equal(texts, []string{"a<b<c", "a<b>=c", "a<bc", "a>=b<c", "ab<c"}) {
+		t.Errorf("got %q", texts)
 	}
 }

@@ -78,6 +78,8 @@ func (g *generator) nudge(program value) value {
 		s.Text = g.jsonAtom()
 	case hasExample && g.oneIn(3):
 		s.Text = g.splice(s.Text, example.Text)
+	case g.oneIn(4):
+		s.Text = g.swapConstant(s.Text)
 	default:
 		s.Text = g.swapAtom(s.Text)
 	}
