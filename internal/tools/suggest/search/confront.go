@@ -13,10 +13,21 @@ import (
 
 // This file tries the mutants on the programs that a round has found.
 
-// confront runs each open mutant that is due in this round on its pending programs. It returns how many mutants have got a case, or
-// a better one.
-func (s *searcher) confront(ctx context.Context, round int, open []*hunt) (int, error) {
-	due := slices.DeleteFunc(slices.Clone(open), func(h *hunt) bool { return round < h.nextRound || len(h.pending()) == 0 })
+// dueIn returns the open hunts whose mutants are to be tried in a round, those that have waited longest first. In the last round of
+// a phase all are, or the programs that they have gathered would be lost. In any other there are only so many that trying them
+// costs about as much as making the round's programs, since with hundreds of mutants it would leave no time for that.
+func dueIn(round int, isLast bool, open []*hunt) []*hunt {
+	const most = 40
+	due := slices.DeleteFunc(slices.Clone(open), func(h *hunt) bool { return round < h.nextRound && !isLast || len(h.promising)+len(h.common) == 0 })
+	slices.SortStableFunc(due, func(a, b *hunt) int { return a.nextRound - b.nextRound })
+	if isLast {
+		return due
+	}
+	return due[:min(len(due), most)]
+}
+
+// confront runs some mutants on their pending programs. It returns how many have got a case, or a better one.
+func (s *searcher) confront(ctx context.Context, round int, due []*hunt) (int, error) {
 	if err := s.settle(ctx, due); err != nil {
 		return 0, err
 	}

@@ -76,17 +76,17 @@ func (h *hunt) offer(g *generator, s *specimen, isPromising bool) {
 	case isPromising:
 		h.promising.offer(g, s, h.pendingLimit())
 	default:
-		h.common.offer(g, s, max(h.pendingLimit()/2, firstPendingLimit))
+		h.common.offer(g, s, h.pendingLimit())
 	}
 }
 
 // pending returns the programs that the mutant is to run next.
 func (h *hunt) pending() []*specimen { return slices.Concat(h.promising, h.common) }
 
-// noteMiss ends a run of the mutant in some round. Most mutants that survive the first rounds survive all, so each waits ever longer.
+// noteMiss ends a run of the mutant in some round. Most mutants that survive the first rounds survive all, so each miss makes a
+// mutant wait one round longer.
 func (h *hunt) noteMiss(round int) {
-	h.promising, h.common, h.misses = nil, nil, h.misses+1
-	h.nextRound = round + 1 + h.misses*h.misses/2
+	h.promising, h.common, h.misses, h.nextRound = nil, nil, h.misses+1, round+1+h.misses
 }
 
 // keepIfSimple adds a program that infects the mutant to the simplest ones, if it is among them.
@@ -103,7 +103,7 @@ const (
 	firstPendingLimit = 80 // how many programs of each kind a mutant runs when it is first tried
 )
 
-// pendingLimit returns how many promising programs a hunt's mutant may run when it is next tried. Starting its process costs as much as a
+// pendingLimit returns how many programs of each kind a hunt's mutant may run when it is next tried. Starting its process costs as much as a
 // hundred programs, so a mutant that keeps surviving is tried less often, with more programs each time.
 func (h *hunt) pendingLimit() int {
 	if h.AtStart { // No mark tells which programs bear on it, so it needs more.

@@ -20,7 +20,7 @@ type mark struct {
 
 // round makes programs for the open hunts, runs them unmutated, and then tries the mutants on those that infect them. It reports
 // whether it has found a new mark or a new case.
-func (s *searcher) round(ctx context.Context, round int, open []*hunt, deadline time.Time) (news bool, err error) {
+func (s *searcher) round(ctx context.Context, round int, isLast bool, open []*hunt, deadline time.Time) (news bool, err error) {
 	const batches = 4
 	specimens, aims, runs := make([][]*specimen, batches), make([][]*hunt, batches), make([]Run, batches)
 	group, groupCtx := errgroup.WithContext(ctx)
@@ -42,7 +42,7 @@ func (s *searcher) round(ctx context.Context, round int, open []*hunt, deadline 
 	}
 	ctx, cancel := context.WithDeadline(ctx, deadline.Add(min(s.Budget/8, 5*time.Second)))
 	defer cancel()
-	found, err := s.confront(ctx, round, open)
+	found, err := s.confront(ctx, round, dueIn(round, isLast, open))
 	s.Progress(len(slices.DeleteFunc(slices.Clone(s.hunts), func(h *hunt) bool { return h.found == nil })))
 	return found > 0 || len(s.holders) > marksBefore, unlessOverdue(ctx, err)
 }

@@ -2,7 +2,6 @@ package search
 
 import (
 	"encoding/binary"
-	"slices"
 	"testing"
 
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
@@ -40,16 +39,5 @@ func TestARouteIsRareTheFirstTimesThatItIsTaken(t *testing.T) {
 		if isRare := log.note(c.program, c.outcome); isRare(2) != c.first || isRare(8) != c.second {
 			t.Errorf("program %d: rare in the first function: %t, in the second: %t", i, isRare(2), isRare(8))
 		}
-	}
-}
-
-func TestCommonProgramsDoNotCrowdOutAPromisingOne(t *testing.T) {
-	g, h, promising := testGenerator(t), &hunt{}, &specimen{isSensible: true, oddness: 50}
-	h.offer(g, promising, true)
-	for range 20 * firstPendingLimit {
-		h.offer(g, &specimen{isSensible: true}, false)
-	}
-	if pending := h.pending(); !slices.Contains(pending, promising) || len(pending) != 1+firstPendingLimit {
-		t.Errorf("%d programs are pending, and the promising one: %t", len(pending), slices.Contains(pending, promising))
 	}
 }

@@ -205,13 +205,7 @@ func (s *searcher) runPhase(ctx context.Context, deadline time.Time) error {
 		if len(open) == 0 {
 			return nil
 		}
-		// In the last round no mutant waits for its turn, or the programs that it has gathered would be lost.
-		if isLast {
-			for _, h := range open {
-				h.nextRound = round
-			}
-		}
-		news, err := s.round(ctx, round, open, deadline)
+		news, err := s.round(ctx, round, isLast, open, deadline)
 		if err != nil || isLate || isLast && !news {
 			return err
 		}
