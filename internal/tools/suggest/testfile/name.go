@@ -2,14 +2,10 @@ package testfile
 
 import (
 	"cmp"
-	"fmt"
-	"go/types"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
@@ -164,113 +160,14 @@ func (r *row) failures() []string {
 	for i, text := range texts {
 		texts[i] = strings.Trim(strings.TrimPrefix(sanitize(text), "is "), " .,:")
 	}
-	return slices.DeleteFunc(texts, func(text string) bool { return !strings.Contains(text, " ") || len(text) > longestName })
-}
-
-// inputs returns short descriptions of a row's arguments: first those that stand out, such as "nil reader", then the ordinary
-// values, and last the texts that are too long or odd to quote.
-func (r *row) inputs() []string {
-	const longestText = 36
-	var notable, ordinary, awkward []string
-	var visit func(v *value, name string)
-	visit = func(v *value, name string) {
-		if v.Kind == executor.Call {
-			f := r.Funcs[v.Func]
-			if f.Declaration == nil && f.Object != nil && f.Object.Name() == "ReadFile" {
-				notable = append(notable, path.Base(v.Items[0].Text))
-				return
-			}
-			if f.Declaration == nil && f.Object != nil && f.Form == catalog.Function && constructor.MatchString(f.Object.Name()) && len(f.Params) > 2 && !f.MakesRequest() {
-				return // The settings of a helper, such as a logger, are not what is tested.
-			}
-			if f.MakesRequest() {
-				ordinary = append(ordinary, strings.TrimSpace(v.Items[0].Text+" "+sanitize(v.Items[1].Text)))
-				return
-			}
-			if f.Form == catalog.FieldMethod {
-				notable = append(notable, v.Items[1].Text+" "+strings.ToLower(f.Field))
-				return
-			}
-			isReceiver := r.Funcs[r.Program.Func].Form == catalog.Method && v == &r.Program.Items[0]
-			if v != &r.Program && f != search.SubjectOf(r.Catalog, r.Program) && f.Object != nil && (f.Form != catalog.Named || !isReceiver) && (f.Form != catalog.Function || !constructor.MatchString(f.Object.Name())) {
-				notable = append(notable, map[catalog.Form]string{catalog.Method: "after "}[f.Form]+f.Object.Name())
-			}
-			for i := range v.Items {
-				if i == 0 && f.Form == catalog.Method && isBare(&v.Items[0]) {
-					continue
-				}
-				if !f.Variadic || i < len(v.Items)-1 || len(v.Items[i].Items) > 0 {
-					visit(&v.Items[i], r.suggestName(f.Names[i], f.Params[i]))
-				}
-			}
-			return
-		}
-		at, hasTypo := r.Typos[v.Text]
-		switch t := r.Types[v.Type]; {
-		case v.Kind == executor.Zero && t.IsReference():
-			notable = append(notable, "nil "+name)
-		case v.Kind == executor.Callback: // What it returns is seldom the point, and would be named after the callback.
-			return
-		case v.Kind == executor.NoFile:
-			notable = append(notable, "missing file")
-		case len(v.Items) == 0 && v.Text == "" && v.Kind != executor.Self && !t.IsOpaque:
-			notable = append(notable, "empty "+name)
-		case t.Is(types.IsNumeric) && strings.HasPrefix(v.Text, "-"):
-			notable = append(notable, "negative "+name)
-		case v.Kind != executor.Literal || search.IsPlaceholder(v.Text, name):
-		case hasTypo && r.fails:
-			notable = append(notable, fmt.Sprintf("%s at offset %d", sanitize(strconv.QuoteRuneToASCII(rune(v.Text[at]))), at))
-		case len(v.Text) > 8 && search.IsRun(v.Text) || search.IsFiller(v.Text):
-			ordinary = append(ordinary, name+" of length "+strconv.Itoa(len(v.Text)))
-		case len(v.Text) > longestText:
-			awkward = append(awkward, "long "+name)
-		case t.IsTime():
-			ordinary = append(ordinary, strings.TrimSuffix(strings.TrimSuffix(v.Text, "Z"), "T00:00:00"))
-		case len(t.ConstantsFor(v.Text)) == 1:
-			ordinary = append(ordinary, t.ConstantsFor(v.Text)[0].Name())
-		case len(t.ConstantsFor(v.Text)) > 1: // Several flags are too long for a name, and their sum says nothing.
-		case sanitize(v.Text) != v.Text:
-			awkward = append(awkward, describeOdd(v.Text, name))
-		case t.IsDuration():
-			n, _ := strconv.ParseInt(v.Text, 10, 64)
-			ordinary = append(ordinary, time.Duration(n).String())
-		case t.IsText() && len(v.Text) > 2 || len(name) < 2 && len(r.holes) < 2:
-			ordinary = append(ordinary, v.Text)
-		default:
-			ordinary = append(ordinary, name+"="+v.Text)
-		}
-		for i := range v.Items {
-			part := name
-			if v.Kind == executor.Struct {
-				part = v.Fields[i]
-			} else if isEntry := v.Kind == executor.List || v.Kind == executor.Map; isEntry && v.Items[i].Text == "" {
-				part = "entry of " + strings.TrimPrefix(name, "entry of ")
-			}
-			visit(&v.Items[i], part)
+	texts = slices.DeleteFunc(texts, func(text string) bool { return !strings.Contains(text, " ") || len(text) > longestName })
+	// A phrase is only a part of the message, and may break off where that has a number, so it cannot stand as a name by itself.
+	if r.Observations[i].Aspect == executor.Phrase {
+		for i, text := range texts {
+			texts[i] = "fails with '" + text + "'"
 		}
 	}
-	visit(&r.Program, "")
-	return slices.Concat(notable, ordinary, awkward)
-}
-
-// describeOdd describes a text that a name cannot hold as it is.
-func describeOdd(text, name string) string {
-	if strings.TrimSpace(text) == "" {
-		return "blank " + name
-	}
-	if unsafeIn.MatchString(text) {
-		return sanitize(strings.Trim(strconv.QuoteToASCII(text), `"`))
-	}
-	return sanitize(text) + " with extra space"
-}
-
-// isBare reports whether a value is a struct with no field set, or a pointer to one. Such a receiver is left out of a case's
-// name.
-func isBare(v *value) bool {
-	if v.Kind == executor.Pointer {
-		return isBare(&v.Items[0]) || v.Items[0].Kind == executor.Zero
-	}
-	return v.Kind == executor.Struct && len(v.Items) == 0
+	return texts
 }
 
 // longestName is the most bytes that a case's description may have.
@@ -278,7 +175,6 @@ const longestName = 60
 
 var (
 	quoted         = regexp.MustCompile("\"[^\"]*\"|'[^']*'|`[^`]*`|\\([^)]*\\)")
-	constructor    = regexp.MustCompile(`New|^(new|Must|Parse|parse|Read|Background)`)
 	length         = regexp.MustCompile(`len\(([\w.]+)\)`)
 	ofReceiver     = regexp.MustCompile(`\b[a-z]\.`)
 	unsafeIn       = regexp.MustCompile(`[^ -~]+`)
