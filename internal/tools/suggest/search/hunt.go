@@ -71,12 +71,12 @@ func (h *hunt) bounds() bounds {
 
 // offer proposes a program that infects the mutant for the mutant's next run, if it could make a better case than the hunt has.
 func (h *hunt) offer(g *generator, s *specimen, isPromising bool) {
-	switch {
-	case !s.isSensible || s.doubts > h.bounds().doubts:
-	case isPromising:
-		h.promising.offer(g, s, h.pendingLimit())
-	default:
-		h.common.offer(g, s, h.pendingLimit())
+	sample := &h.common
+	if isPromising {
+		sample = &h.promising
+	}
+	if s.isSensible && s.doubts <= h.bounds().doubts {
+		sample.offer(g, s, h.pendingLimit())
 	}
 }
 

@@ -1,6 +1,8 @@
 package search
 
 import (
+	"slices"
+
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 	"github.com/gomut/gomut/internal/wire"
 )
@@ -25,12 +27,9 @@ type route struct {
 func newRouteLog(targets []Target) routeLog {
 	log := routeLog{map[uint32]uint32{}, map[route]int{}}
 	for _, target := range targets {
-		function := target.Cell
-		for _, cell := range target.Near {
-			function = min(function, cell)
-		}
-		log.functionOf[target.Cell] = function
-		for _, cell := range target.Near {
+		cells := append([]uint32{target.Cell}, target.Near...)
+		function := slices.Min(cells)
+		for _, cell := range cells {
 			log.functionOf[cell] = function
 		}
 	}
