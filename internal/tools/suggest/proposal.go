@@ -106,9 +106,9 @@ func (p *proposal) blamedBy(output string) []*search.Case {
 	})
 }
 
-// fullName returns a subtest's name as package testing has it. A row for an existing table goes by the name of the whole test.
+// fullName returns a subtest's name as package testing has it. A case without a name goes by the name of the whole test.
 func fullName(test testfile.Test, c testfile.Case) string {
-	if test.IsRows {
+	if c.Name == "" {
 		return test.Name
 	}
 	return test.Name + "/" + strings.ReplaceAll(c.Name, " ", "_")

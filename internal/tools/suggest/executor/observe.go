@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"reflect"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -86,6 +87,10 @@ func (o *observer) visit(path string, value reflect.Value, depth int) {
 			o.add(Instant, path, textValue(known.UTC().Format(time.RFC3339Nano)))
 		}
 		return
+	case []string:
+		if kind == reflect.Slice && depth == 0 && o.subject < 0 {
+			o.addSorted(known)
+		}
 	case error:
 		if value.Type() == o.types[ErrorType] {
 			o.visitError(path, known)
@@ -115,6 +120,14 @@ func (o *observer) visit(path string, value reflect.Value, depth int) {
 	}
 	o.visitGetters(path, value, depth)
 	o.visitParts(path, value, depth)
+}
+
+// addSorted observes a result whose order may vary.
+func (o *observer) addSorted(texts []string) {
+	e := encoder{machine: o.machine, room: 2 * largestValue, mustBeExact: true}
+	if sorted, isWhole := e.encodeWhole(reflect.ValueOf(slices.Sorted(slices.Values(texts)))); isWhole && len(texts) > 1 {
+		o.add(Sorted, "", sorted)
+	}
 }
 
 func (o *observer) visitGetters(path string, value reflect.Value, depth int) {

@@ -157,6 +157,7 @@ const (
 	Phrase          // Value is a part of an error's text; gomut derives it from the Message
 	Calls           // Value lists the calls of a Callback, or counts them if it takes nothing that it could log
 	Content         // Value is the text of the file at a path
+	Sorted          // Value is a list of strings, sorted, which is steady even if they are the keys of a map
 )
 
 // These types begin every catalog, so that an Observation can always name them.

@@ -36,6 +36,13 @@ func (c *Case) Fails(errorSubject int) bool {
 	})
 }
 
+// NamesItsError reports whether a case checks which error its call returns: by a sentinel, or by some of the text.
+func (c *Case) NamesItsError() bool {
+	return slices.ContainsFunc(c.Checks, func(o executor.Observation) bool {
+		return o.Subject < 0 && o.Path == "" && (isWording(o) || o.Aspect == executor.Sentinel)
+	})
+}
+
 // isCheckable reports whether the steady observations give a test anything to check. For a call with an error result, they must
 // include whether the error is nil.
 func (s *searcher) isCheckable(program value, steady []executor.Observation) bool {
@@ -51,7 +58,9 @@ var incidental = regexp.MustCompile(`0x[0-9a-f]{6,}|\.(go|s):\d|goroutine \d|\bg
 // isPortable reports whether an observation that is steady here would also hold on another machine, with another version of Go,
 // and after a change to the package's unexported names.
 func (s *searcher) isPortable(program value, o executor.Observation) bool {
-	portable := (o.Aspect != executor.Message || s.isOwnMessage(program, o.Value.Text)) &&
+	// The body of a response may come from package http, as that of a redirect does.
+	isProse := o.Aspect == executor.Message || o.Path == ".Body.String()" && strings.Contains(o.Value.Text, " ")
+	portable := (!isProse || s.isOwnMessage(program, o.Value.Text)) &&
 		(IsExported(s.Options.Catalog, o.Value) || !IsExported(s.Options.Catalog, program))
 	o.Value.Walk(func(v *value) {
 		isForeign := v.Kind == executor.Struct && isMadeByHelper(s.Types[v.Type])
@@ -103,7 +112,7 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 		if o.Subject == errorSubject {
 			return o.Aspect != executor.IsNil
 		}
-		return fails || o.Subject >= 0 || o.Path != "" || o.Aspect != executor.Equals && o.Aspect != executor.Instant
+		return fails || o.Subject >= 0 || o.Path != "" || !slices.Contains([]executor.Aspect{executor.Equals, executor.Instant, executor.Sorted}, o.Aspect)
 	})
 	c.madeFor, c.awkwardness, c.hasOtherFault = target.ID, 0, fails && !c.fails(d) && !target.changesText()
 	c.isRoundabout = !s.isAbout(c.Program, h) && len(c.Program.Items) > 0 && c.Program.Items[0].Kind == executor.Call && s.Types[c.Program.Items[0].Type].IsStruct()
@@ -135,8 +144,8 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 		c.Checks = slices.Insert(c.Checks, 0, c.Observations[i])
 	}
 	for _, aspect := range []executor.Aspect{executor.Message, executor.Phrase} {
-		if i := slices.IndexFunc(c.Observations, isOfError(aspect)); fails && i >= 0 && len(c.Checks) == 1 && IsExported(s.Options.Catalog, c.Program) {
-			c.Checks = append(c.Checks, c.Observations[i])
+		if i := slices.IndexFunc(c.Observations, isOfError(aspect)); fails && i >= 0 && !c.NamesItsError() && IsExported(s.Options.Catalog, c.Program) {
+			c.Checks = slices.Insert(c.Checks, 0, c.Observations[i])
 		}
 	}
 	// A test that only asks for no error, or for no panic, says too little. So it also checks one result or effect, if possible
@@ -152,7 +161,7 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 	}
 	c.doubts = s.doubtsOf(c)
 	// A case that only checks that a result is not nil is dropped. A program that goes on to use the result makes a better test.
-	return !showsGarbage(c) && !hasTwoFaults(c) && slices.ContainsFunc(c.Checks, func(o executor.Observation) bool {
+	return !showsGarbage(c) && slices.ContainsFunc(c.Checks, func(o executor.Observation) bool {
 		return o.Subject == errorSubject || o.Aspect != executor.IsNil || isBlank(o)
 	})
 }
@@ -167,8 +176,9 @@ func (s *searcher) checkFor(c *Case, target Target, d *difference) (executor.Obs
 	isHalfMade := isBesideError && check.Aspect != executor.Calls && (!isZero || isPartOfResult)
 	// A mutant of an initialiser should be checked by a call that succeeds in using the value.
 	isIndirect := isBesideError && target.AtStart
-	// That a part is not nil says nothing of what it should be.
-	isVague := check.Aspect == executor.IsNil && !isBlank(check) && (check.Path != "" || check.Subject >= 0)
+	// That a part is not nil says nothing of what it should be, and nor does the length of a part of an argument.
+	isVague := !isBlank(check) && (check.Aspect == executor.IsNil && (check.Path != "" || check.Subject >= 0) ||
+		check.Aspect == executor.Length && check.Path != "" && check.Subject >= 0)
 	// The wording of an unexported function's error is not worth a test.
 	isPrivate := isWording(check) && !IsExported(s.Options.Catalog, c.Program)
 	return check, !isHalfMade && !isIndirect && !isVague && !isPrivate && !isUnreadable(check)

@@ -115,7 +115,7 @@ func (s *searcher) choose(cases []*Case) []*Case {
 		before := len(cases)
 		cases = slices.DeleteFunc(cases, func(c *Case) bool {
 			i, test := slices.Index(picked, c), tests[TopicOf(s.Options.Catalog, c)]
-			return i >= 0 && c.Row == nil && (!s.isWorthATest(test) || isAnAside(chosen[i], test) || s.onlyRewords(chosen[i]))
+			return i >= 0 && c.Row == nil && (!s.isWorthATest(test) || s.isAnAside(chosen[i], test) || s.onlyRewords(chosen[i]))
 		})
 		if len(cases) == before {
 			return joinAlike(chosen)

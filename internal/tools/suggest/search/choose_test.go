@@ -148,3 +148,23 @@ func TestACaseThatOnlyPinsTheDeclarationOfAnErrorIsLeftOut(t *testing.T) {
 		t.Error("a case with a new input and a mutant in the function was left out")
 	}
 }
+
+func TestAnOddRowMustKillMoreThanAPlainOne(t *testing.T) {
+	s := testSearcher(t)
+	for mutants, want := range map[string]int{"3": 2, "3 4": 3} {
+		cases := []*Case{s.killing("1.2.3", "1", 0, "1"), s.killing("2.2.3", "2", 0, "2"), s.killing("731.8642.975.3141.2718", "731", 0, mutants)}
+		if got := len(s.choose(cases)); got != want {
+			t.Errorf("where the odd one kills %s, %d cases were chosen, want %d", mutants, got, want)
+		}
+	}
+}
+
+func TestATestWithoutChecksMustKillMost(t *testing.T) {
+	s := testSearcher(t)
+	for mutants, want := range map[string]int{"1 2 3 4 5": 0, "1 2 3 4 5 6": 1} {
+		c := s.killing("1.", "", 0, mutants)
+		if c.Checks = nil; len(s.choose([]*Case{c})) != want {
+			t.Errorf("where it kills %s, want %d cases", mutants, want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"time"
 
@@ -74,7 +75,11 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 				if err != nil {
 					return err
 				}
-				if SubjectOf(s.Options.Catalog, c.Program) != nil && s.isPresentable(c.Program) && s.arePortable(c.Program, parts) && !s.passesNilResult(c.Program, parts) {
+				hasTwoFaults, err := s.hasTwoFaults(ctx, c)
+				if err != nil {
+					return err
+				}
+				if !hasTwoFaults && SubjectOf(s.Options.Catalog, c.Program) != nil && s.isPresentable(c.Program) && s.arePortable(c.Program, parts) && !s.passesNilResult(c.Program, parts) {
 					s.complete(c, parts)
 					cases[i] = append(cases[i], c)
 				}
@@ -86,6 +91,24 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 	return slices.Concat(cases...), err
 }
 
+var overlongNumber = regexp.MustCompile(`\d{19,}`)
+
+// hasTwoFaults reports whether a case's call refuses a text with a number that may overflow, and would refuse it with a small
+// number too. The case then shows only which of two faults is found first.
+func (s *searcher) hasTwoFaults(ctx context.Context, c *Case) (bool, error) {
+	mended, errorSubject := executor.Clone(c.Program), ErrorSubject(s.Options.Catalog, c.Program)
+	mended.Walk(func(v *value) {
+		if v.Kind == executor.Literal && s.Types[v.Type].IsText() {
+			v.Text = overlongNumber.ReplaceAllString(v.Text, "1")
+		}
+	})
+	if !c.Fails(errorSubject) || isSame(mended, c.Program) {
+		return false, nil
+	}
+	cases, _, err := s.observe(ctx, []value{mended}, 1, 1)
+	return err == nil && cases[0] != nil && cases[0].Fails(errorSubject), err
+}
+
 // complete finds a shrunk case's typos, adds the checks of its side effects, and counts its doubts again, since those checks may
 // remove some.
 func (s *searcher) complete(c *Case, parts map[string][]executor.Observation) {
@@ -93,7 +116,7 @@ func (s *searcher) complete(c *Case, parts map[string][]executor.Observation) {
 	if !c.OnlyReturns() {
 		c.isUnusual = s.acceptsUnusualText(c)
 		s.addEffects(c, parts)
-		if c.doubts = s.doubtsOf(c); s.onlyHandsOn(c, parts) {
+		if c.doubts = s.doubtsOf(c); s.onlyHandsOn(c, parts) || s.checksOnlyItsSetUp(c, parts) {
 			c.doubts += 2 * serious
 		}
 	}

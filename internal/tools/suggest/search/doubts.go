@@ -39,9 +39,12 @@ func linesOf(targets []Target) int {
 // doubtsOf counts all the doubts that a case raises, once its checks are chosen.
 func (g *generator) doubtsOf(c *Case) int {
 	isRefused := g.isRefused(c)
-	// A malformed text is excused if the point is that it is refused. If the mutant refuses it too, the point is which of the text's
-	// faults is found first, or how the message quotes it.
-	doubts := g.doubtsOfInput(c.Program, isRefused && !c.hasOtherFault)
+	// A malformed text is excused if the point is that it is refused. If the mutant refuses it too, the point is which fault is found
+	// first, or how the message quotes it, so one doubt remains.
+	doubts := g.doubtsOfInput(c.Program, isRefused)
+	if c.hasOtherFault {
+		doubts = min(doubts+slight, g.doubtsOfInput(c.Program, false))
+	}
 	if !isRefused {
 		doubts += g.doubtsOfChecks(c, doubts > 0)
 	}
@@ -54,12 +57,14 @@ func (g *generator) doubtsOf(c *Case) int {
 // doubtsOfInput counts the doubts that a program's calls and arguments raise. If isRefused is set, the last call is taken to
 // refuse its arguments, so malformed texts among them are excused.
 func (g *generator) doubtsOfInput(program value, isRefused bool) (doubts int) {
-	const ordinaryCalls = 6
+	const ordinarySteps = 5
 	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
 		switch t := g.Types[s.Type]; {
 		case s.Kind == executor.Literal && t.IsText():
 			doubts += g.doubtsOfText(s, isRefused && s.isOfLastCall)
-		case s.Kind == executor.Literal && t.IsTime() && isRemote(s.Text), s.Kind == executor.Call && g.isOddMaker(s):
+		case s.Kind == executor.Literal && t.IsTime() && isRemote(s.Text), g.isBystander(s):
+			doubts += 2 * serious
+		case s.Kind == executor.Call && g.isOddMaker(s):
 			doubts += serious
 		case g.skipsConstructor(s), g.isDerived(s), s.isEmptyReceiver(t), g.isNilForAResult(s):
 			doubts += slight
@@ -71,22 +76,30 @@ func (g *generator) doubtsOfInput(program value, isRefused bool) (doubts int) {
 			doubts += serious
 		}
 	}
-	return doubts + max(g.ownCallsIn(program)-ordinaryCalls, 0) + g.doubtsOfLastCall(program)
+	return doubts + max(g.stepsIn(program)-ordinarySteps, 0) + g.doubtsOfLastCall(program)
 }
 
-// ownCallsIn counts a program's calls of the package's functions.
-func (g *generator) ownCallsIn(program value) int {
-	return len(slices.DeleteFunc(functionsOf(program), func(index int) bool { return g.Funcs[index].Declaration == nil }))
+// stepsIn counts what a reader has to follow in a program: its calls of the package's functions, its calls of any method, and its
+// callbacks.
+func (g *generator) stepsIn(program value) (steps int) {
+	program.Walk(func(v *value) {
+		if v.Kind == executor.Callback || v.Kind == executor.Call && (g.Funcs[v.Func].Declaration != nil || g.Funcs[v.Func].Form == catalog.Method) {
+			steps++
+		}
+	})
+	return steps
 }
 
-// doubtsOfLastCall counts the doubts about testing the package's internals directly. An internal function may rely on its callers
-// to validate its arguments, so made-up arguments may be ones that it never gets.
+// doubtsOfLastCall counts the doubts about the call under test. Most concern a direct call of the package's internals. Those may
+// rely on their callers to validate their arguments, so made-up arguments may be ones that they never get.
 func (g *generator) doubtsOfLastCall(program value) int {
 	switch last := g.Funcs[program.Func]; {
 	case last.Declaration == nil:
 		return 0
 	case !IsExported(g.Catalog, program) && last.Declaration.ServesExported:
 		return serious
+	case g.isAskedOfAnother(program):
+		return 2 * serious
 	case last.Form == catalog.Method && last.Object.Exported() && !g.Types[last.Params[0]].Exported:
 		return slight // An exported method of an unexported type is meant to be called through an interface.
 	}
@@ -98,14 +111,32 @@ func (g *generator) isNilForAResult(s slot) bool {
 	return s.call.Form == catalog.Invoke && s.isNilPointer(g.Catalog) && s.of.Key < 0 && s.of.Index != executor.ErrorType
 }
 
-// isDerived reports whether a plain struct comes from a method, although a function makes them. A reader must then work out what it
-// holds. A pointer or an interface is exempt, since chains such as With(a).With(b) are how those are used.
+// isDerived reports whether a plain struct comes from a method, or from a function with more arguments than its usual constructor
+// has. A reader must then work out what it holds. A pointer or an interface is exempt, since chains such as With(a).With(b) are
+// how those are used.
 func (g *generator) isDerived(s slot) bool {
-	if s.Kind != executor.Call {
+	usual := g.usualMakers[s.Type]
+	if s.Kind != executor.Call || usual == nil || !g.Types[s.Type].IsStruct() {
 		return false
 	}
 	f := g.Funcs[s.Func]
-	return f.Form == catalog.Method && g.Types[s.Type].IsStruct() && isMadeByFunction(g.Types[s.Type])
+	return f.Form == catalog.Method || f.Declaration != nil && len(f.Params) > max(len(usual.Params), 1)
+}
+
+// isAskedOfAnother reports whether a value that was made from one text is asked about a different one under the same name, as in
+// Find(doc, key).PathIn(otherDoc). The answer to that is seldom promised.
+func (g *generator) isAskedOfAnother(program value) bool {
+	method := g.Funcs[program.Func]
+	if method.Form != catalog.Method || program.Items[0].Kind != executor.Call || !g.Types[method.Params[0]].IsStruct() {
+		return false
+	}
+	receiver := program.Items[0]
+	for i, name := range g.Funcs[receiver.Func].Names {
+		if again := slices.Index(method.Names, name); again > 0 && len(g.Funcs[receiver.Func].Names) > 1 && !isSame(receiver.Items[i], program.Items[again]) {
+			return true
+		}
+	}
+	return false
 }
 
 // skipsConstructor reports whether a value with hidden fields is left blank, although a function makes such values.
@@ -123,25 +154,36 @@ func isMadeByFunction(t *catalog.Type) bool {
 func isRemote(instant string) bool { return instant < "1970" || instant >= "2101" }
 
 // isOddMaker reports whether an argument comes from a call that a reader would wonder at. Its result is a plain text or number that
-// a literal would show, or is only read out of another value; or it is a bystander.
+// a literal would show, or is only read out of another value.
 func (g *generator) isOddMaker(s slot) bool {
 	f := g.Funcs[s.Func]
 	isDetour := f.Declaration != nil && !isUsuallyMadeByCall(g.Types[s.Type])
 	isReadOut := f.Form == catalog.Method && len(f.Params) == 1 && !g.Types[s.Type].IsInterface() && isMadeByFunction(g.Types[s.Type])
-	return isDetour || isReadOut || g.isBystander(s)
+	return isDetour || isReadOut
 }
 
 // isBystander reports whether an argument could be a callback or a recorder of the test's own, but is some other feature of the
 // module. A handler for a middleware to wrap, say, should not be the package's profiler: the test would then be about both.
 func (g *generator) isBystander(s slot) bool {
-	if s.Kind != executor.Call || s.isReceiver || g.IsOwn(s.of) {
+	made := s.value
+	if made.Kind == executor.Prepared {
+		made = &made.Items[0]
+	}
+	if made.Kind != executor.Call && made.Kind != executor.Pointer || s.isReceiver || g.IsOwn(s.of) {
 		return false
+	}
+	isOfModule := made.Kind == executor.Pointer && g.IsOwn(g.Types[made.Items[0].Type])
+	if made.Kind == executor.Call {
+		object := g.Funcs[made.Func].Object
+		isOfModule = object != nil && g.IsInModule(object.Pkg())
 	}
 	hasHelper := s.of.IsInterface() && !s.of.IsEmptyInterface() && s.of.Index != executor.ErrorType &&
 		slices.ContainsFunc(s.of.Implementers, func(index int) bool { return isMadeByHelper(g.Types[index]) })
-	f := g.Funcs[s.Func]
-	return f.Object != nil && g.IsInModule(f.Object.Pkg()) && (hasHelper || g.callbackFor(s.of) != nil)
+	return isOfModule && (hasHelper || g.callbackFor(s.of) != nil)
 }
+
+// uncountable matches a number with more digits than a reader would count.
+var uncountable = regexp.MustCompile(`^-?\d{33,}$`)
 
 // doubtsOfChecks counts the doubts that a case's checks raise, where the last call has accepted its arguments.
 func (g *generator) doubtsOfChecks(c *Case, hasOddInput bool) int {
@@ -157,6 +199,8 @@ func (g *generator) doubtsOfChecks(c *Case, hasOddInput bool) int {
 	switch {
 	case len(checks) == 0:
 		return 0
+	case slices.ContainsFunc(checks, func(o executor.Observation) bool { return uncountable.MatchString(o.Value.Text) }):
+		return serious
 	case all(isBlank) && !hasOddInput:
 		return 0
 	case all(isBlank): // Almost any nonsense gives an empty result.

@@ -91,9 +91,13 @@ func TestACallWithoutResultsHasItsEffectsChecked(t *testing.T) {
 		Program:      value{Kind: executor.Call, Func: f.Index, Items: []value{reply}},
 		Observations: []executor.Observation{field(1, ".Code", "404"), field(1, ".Size", "7")},
 	}
-	(&searcher{generator: g}).addEffects(c, map[string][]executor.Observation{keyOf(reply): {field(-1, ".Code", "200"), field(-1, ".Size", "7")}})
+	before := map[string][]executor.Observation{keyOf(reply): {field(-1, ".Code", "200"), field(-1, ".Size", "7")}}
+	(&searcher{generator: g}).addEffects(c, before)
 	if len(c.Checks) != 1 || c.Checks[0].Path != ".Code" {
 		t.Errorf("got the checks %+v, want only that of the field which the call has changed", c.Checks)
+	}
+	if g.checksOnlyItsSetUp(c, before) || !g.checksOnlyItsSetUp(&Case{Program: c.Program, Checks: c.Observations[1:]}, before) {
+		t.Error("only a check of the field that stays as it was says nothing of the call")
 	}
 }
 
@@ -107,5 +111,79 @@ func TestValidJSONIsOrdinaryWhereJSONIsTaken(t *testing.T) {
 	g := newGenerator(testCatalog(t, versions), seeds, 1, false)
 	if valid, invalid := g.doubtsOfInput(g.callOf("Parse", `["-1"]`), false), g.doubtsOfInput(g.callOf("Parse", `["-1"`), false); valid != 0 || invalid == 0 {
 		t.Errorf("valid JSON raises %d doubts, and invalid JSON %d", valid, invalid)
+	}
+}
+
+const documents = `package p
+
+type Node struct{ Text string }
+
+func Parse(doc string) Node                { return Node{doc} }
+func Find(doc, key string) Node            { return Node{doc + key} }
+func (n Node) PathIn(doc string) string    { return doc }
+func Log(msg string, keysAndValues ...any) {}
+`
+
+func literal(text string) value {
+	return value{Kind: executor.Literal, Type: executor.StringType, Text: text}
+}
+
+// callWith returns a call of the function or method with some name.
+func (g *generator) callWith(name string, arguments ...value) value {
+	f := g.Funcs[slices.IndexFunc(g.Funcs, func(f *catalog.Func) bool { return f.Declaration != nil && g.Name(f) == name })]
+	call := value{Kind: executor.Call, Func: f.Index, Items: arguments}
+	if len(f.Results) > 0 {
+		call.Type = f.Results[0]
+	}
+	return call
+}
+
+func TestDoubtsAboutHowAReceiverIsMade(t *testing.T) {
+	g := newGenerator(testCatalog(t, documents), Seeds{}, 1, false)
+	found := g.callWith("Find", literal("doc"), literal("key"))
+	for name, c := range map[string]struct {
+		program value
+		want    int
+	}{
+		"by the usual constructor": {g.callWith("Node.PathIn", g.callWith("Parse", literal("doc")), literal("doc")), 0},
+		"by a longer call":         {g.callWith("Node.PathIn", found, literal("doc")), slight},
+		"from another text":        {g.callWith("Node.PathIn", found, literal("abc")), slight + 2*serious},
+	} {
+		if got := g.doubtsOfInput(c.program, false); got != c.want {
+			t.Errorf("%s: got %d doubts, want %d", name, got, c.want)
+		}
+	}
+	plain := g.callWith("Node.PathIn", g.callWith("Parse", literal("doc")), literal("doc"))
+	if !slices.ContainsFunc(g.simpler(g.callWith("Node.PathIn", found, literal("doc")), nil), func(v value) bool { return isSame(v, plain) }) {
+		t.Error("shrinking never tries the usual constructor")
+	}
+}
+
+func TestKeysAndValuesComeInPairs(t *testing.T) {
+	g := newGenerator(testCatalog(t, documents), Seeds{}, 1, false)
+	number := value{Kind: executor.Literal, Type: executor.IntType, Text: "1"}
+	for name, c := range map[string]struct {
+		items []value
+		want  bool
+	}{
+		"a pair":          {[]value{literal("key"), number}, true},
+		"a lone key":      {[]value{literal("key")}, false},
+		"a number as key": {[]value{number, literal("key")}, false},
+	} {
+		program := g.callWith("Log", literal("msg"))
+		program.Items = append(program.Items, value{Kind: executor.List, Type: g.Funcs[program.Func].Params[1], Items: c.items})
+		if got := g.isSensible(program); got != c.want {
+			t.Errorf("%s: sensible is %t, want %t", name, got, c.want)
+		}
+	}
+}
+
+func TestAResultWithCountlessDigitsIsDoubtful(t *testing.T) {
+	g := withVersions(t)
+	for digits, want := range map[int]int{20: 0, 100: serious} {
+		check := executor.Observation{Subject: -1, Value: literal("1" + strings.Repeat("0", digits))}
+		if got := g.doubtsOf(&Case{Program: g.callOf("Major", "1.2.3"), Checks: []executor.Observation{check}}); got != want {
+			t.Errorf("%d digits: got %d doubts, want %d", digits, got, want)
+		}
 	}
 }

@@ -25,7 +25,7 @@ func (g *generator) doubtsOfText(s slot, isRefused bool) (doubts int) {
 		return slight
 	case len(s.Text) > longestText: // Nobody could spot where it differs from the text that it was made from.
 		return serious
-	case s.Text != "" && strings.Trim(s.Text, "\r\n") == "", strings.ContainsFunc(s.Text, isUnusual):
+	case strings.TrimLeft(s.Text, "\r\n") != s.Text, strings.ContainsFunc(s.Text, isUnusual):
 		doubts += slight
 	}
 	if !isRefused {

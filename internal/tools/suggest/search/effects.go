@@ -37,7 +37,7 @@ func (s *searcher) addEffects(c *Case, parts map[string][]executor.Observation) 
 			return o.Value.Type != executor.IntType
 		}
 		_, isKnown := parts[keyOf(*nodes[o.Subject])]
-		// A sentence that is not the package's own, such as the body of a redirect, may change with another version of Go.
+		// A sentence that is not the package's own may change with another version of Go.
 		isForeign := o.Value.Type == executor.StringType && strings.Contains(o.Value.Text, " ") && !s.isOwnMessage(c.Program, o.Value.Text)
 		return !isKnown || isForeign || o.Aspect != executor.Equals || o.Path == "" || isBlank(o) || heldBefore(c.Program, o, parts)
 	})
@@ -60,11 +60,19 @@ func heldBefore(program value, o executor.Observation, parts map[string][]execut
 	return held
 }
 
+// checksOnlyItsSetUp reports whether a case's last call has no results, and all that the case checks was true before that call, and
+// is not blank. The test would be named for a function of which it shows nothing. That a call leaves a value empty may be the point.
+func (g *generator) checksOnlyItsSetUp(c *Case, parts map[string][]executor.Observation) bool {
+	return len(g.Funcs[c.Program.Func].Results) == 0 &&
+		!slices.ContainsFunc(c.Checks, func(o executor.Observation) bool { return isBlank(o) || !heldBefore(c.Program, o, parts) })
+}
+
 // onlyHandsOn reports whether all that a case shows is that its call leads to one callback, which is not the call's own argument.
 // A wrapper that did nothing else would pass too, and the number of calls may be no promise.
 func (g *generator) onlyHandsOn(c *Case, parts map[string][]executor.Observation) bool {
 	checks := slices.DeleteFunc(slices.Clone(c.Checks), func(o executor.Observation) bool {
-		return o.Subject == ErrorSubject(g.Catalog, c.Program) || heldBefore(c.Program, o, parts)
+		isOnlyStored := o.Aspect == executor.Calls && isBlank(o) && isOfOwnArgument(c.Program, o)
+		return o.Subject == ErrorSubject(g.Catalog, c.Program) || heldBefore(c.Program, o, parts) || isOnlyStored
 	})
 	return len(checks) == 1 && checks[0].Aspect == executor.Calls && !callsOwnArgument(g.Catalog, c.Program, checks[0])
 }
@@ -72,10 +80,15 @@ func (g *generator) onlyHandsOn(c *Case, parts map[string][]executor.Observation
 // callsOwnArgument reports whether an observation is of a callback that is passed directly to the last call, and the function
 // called is the package's own or a function value. Calling the callback is then the function's purpose, as with a ForEach.
 func callsOwnArgument(c *catalog.Catalog, program value, o executor.Observation) bool {
+	return isOfOwnArgument(program, o) && (c.Funcs[program.Func].Declaration != nil || c.Funcs[program.Func].Form == catalog.Invoke)
+}
+
+// isOfOwnArgument reports whether an observation is of a value that is passed directly to the last call.
+func isOfOwnArgument(program value, o executor.Observation) bool {
 	node := 1
 	for _, argument := range program.Items {
 		if node == o.Subject {
-			return c.Funcs[program.Func].Declaration != nil || c.Funcs[program.Func].Form == catalog.Invoke
+			return true
 		}
 		argument.Walk(func(*value) { node++ })
 	}

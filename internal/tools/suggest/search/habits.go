@@ -49,6 +49,7 @@ func (g *generator) learn(seeds Seeds) habits {
 	for _, text := range g.constants.texts {
 		h.isConstant[text] = true
 	}
+	signs := signsAmong(g.Constants())
 	for key, arguments := range g.byArgument {
 		var texts, spelled []string
 		for _, argument := range arguments {
@@ -80,7 +81,7 @@ func (g *generator) learn(seeds Seeds) habits {
 		if texts = slices.Compact(slices.Sorted(slices.Values(texts))); len(texts) > 0 {
 			h.forms[key] = formOf(texts)
 		}
-		h.idioms[key] = idiomOf(slices.Compact(slices.Sorted(slices.Values(spelled))))
+		h.idioms[key] = idiomOf(slices.Compact(slices.Sorted(slices.Values(spelled))), signs)
 	}
 	return h
 }

@@ -3,7 +3,10 @@ package search
 import (
 	"bytes"
 	"encoding/json"
+	"go/constant"
+	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // An idiom is the way in which the tests write the texts for one parameter. gomut knows no parameter's grammar, so it learns
@@ -11,8 +14,11 @@ import (
 // version, and that "1..2" and "1.2." are not.
 type idiom struct {
 	examples int
-	pairs    map[[2]symbol]bool
-	triples  map[[3]symbol]bool
+	// signs has the letters that the code spells out by themselves, such as the x that stands for any version. They are no
+	// words, which could stand wherever another word does.
+	signs   string
+	pairs   map[[2]symbol]bool
+	triples map[[3]symbol]bool
 }
 
 const enoughExamples = 8
@@ -25,7 +31,8 @@ const (
 	wordSymbol                          // a run of letters
 	numberSymbol                        // a run of digits
 	longNumberSymbol                    // a run of more digits than a year has
-	spaceSymbol                         // a run of white space
+	spaceSymbol                         // a run of spaces
+	breakSymbol                         // a run of other white space
 )
 
 // isAtom reports whether a symbol is a word or a number.
@@ -37,38 +44,48 @@ func symbolOf(r rune) symbol {
 		return wordSymbol
 	case unicode.IsDigit(r):
 		return numberSymbol
-	case unicode.IsSpace(r):
+	case r == ' ':
 		return spaceSymbol
+	case unicode.IsSpace(r):
+		return breakSymbol
 	}
 	return symbol(r)
 }
 
-func symbolsOf(text string) []symbol {
+func (i idiom) symbolsOf(text string) []symbol {
 	symbols := append(make([]symbol, 0, len(text)+2), edgeSymbol)
-	digits := 0 // in the present run
-	for _, r := range text {
-		next, last := symbolOf(r), &symbols[len(symbols)-1]
-		if digits++; next != numberSymbol {
-			digits = 0
+	for text != "" {
+		first, size := utf8.DecodeRuneInString(text)
+		next := symbolOf(first)
+		if next < 0 {
+			size = len(text) - len(strings.TrimLeftFunc(text, func(r rune) bool { return symbolOf(r) == next }))
 		}
 		switch {
-		case digits > len("2006"):
-			*last = longNumberSymbol
-		case next >= 0 || next != *last:
-			symbols = append(symbols, next)
+		case next == numberSymbol && size > len("2006"):
+			next = longNumberSymbol
+		case next == wordSymbol && size == 1 && i.isKnown() && strings.ContainsRune(i.signs, first):
+			next = symbol(first)
 		}
+		symbols, text = append(symbols, next), text[size:]
 	}
 	return append(symbols, edgeSymbol)
 }
 
-func idiomOf(examples []string) idiom {
-	learnt := idiom{len(examples), map[[2]symbol]bool{}, map[[3]symbol]bool{}}
+// signsAmong returns the [idiom.signs] of a package with the given constants.
+func signsAmong(constants []constant.Value) (signs string) {
+	for _, c := range constants {
+		if c.Kind() == constant.String && len(constant.StringVal(c)) == 1 {
+			signs += constant.StringVal(c)
+		}
+	}
+	return signs
+}
+
+func idiomOf(examples []string, signs string) idiom {
+	learnt := idiom{len(examples), signs, map[[2]symbol]bool{}, map[[3]symbol]bool{}}
 	learn := func(text string) {
-		for symbols := symbolsOf(text); len(symbols) > 1; symbols = symbols[1:] {
-			learnt.pairs[[2]symbol(symbols)] = true
-			if len(symbols) > 2 {
-				learnt.triples[[3]symbol(symbols)] = true
-			}
+		for symbols := learnt.symbolsOf(text); len(symbols) > 2; symbols = symbols[1:] {
+			learnt.pairs[[2]symbol(symbols)], learnt.pairs[[2]symbol(symbols[1:])], learnt.triples[[3]symbol(symbols)] = true, true, true
 		}
 	}
 	for _, text := range examples {
@@ -92,7 +109,7 @@ func (i idiom) novelty(text string) (n int) {
 	if text == "" {
 		return 0
 	}
-	symbols := symbolsOf(text)
+	symbols := i.symbolsOf(text)
 	if i.isKnown() {
 		for ; len(symbols) > 2; symbols = symbols[1:] {
 			if !i.triples[[3]symbol(symbols)] {

@@ -162,6 +162,9 @@ func (g *generator) varyText(text string) string {
 	if changed, ok := g.varyPart(text); ok && g.oneIn(2) {
 		return changed
 	}
+	if changed, ok := g.varyEncoded(text); ok && g.oneIn(2) {
+		return changed
+	}
 	if g.oneIn(8) {
 		return g.swapConstant(text)
 	}

@@ -26,6 +26,10 @@ func (g *generator) isWorthATest(cases []*Case) bool {
 		}
 		kills, doubts = append(kills, c.Kills...), doubts+c.doubts
 	}
+	// A test that expects no value at all says even less than one that expects an empty one.
+	if slices.ContainsFunc(cases, (*Case).OnlyReturns) {
+		doubts += enoughLines
+	}
 	return linesOf(kills)-doubts >= enoughLines
 }
 
@@ -46,14 +50,14 @@ func (g *generator) saysLittle(c *Case) bool {
 
 // isPlainToSee reports whether a case's calls, numbers and texts are so few and simple that a reader sees at once what it is for.
 func (g *generator) isPlainToSee(c *Case) bool {
-	const oddest, mostCalls = 14, 3
+	const oddest, mostSteps = 14, 4
 	total := 0
 	for _, s := range slotsOf(g.Catalog, &c.Program, slot{}) {
 		if s.Kind == executor.Literal {
 			total += g.oddnessOf(s)
 		}
 	}
-	return total <= oddest && g.ownCallsIn(c.Program) <= mostCalls
+	return total <= oddest && g.stepsIn(c.Program) <= mostSteps
 }
 
 // repeatsATest reports whether the package's tests seem to make a case's call already, and only check less: they call its function,
@@ -79,12 +83,15 @@ func (g *generator) onlyRewords(c *Case) bool {
 	})
 }
 
-// isAnAside reports whether a case needs a longer set-up than another in its test, shares it with none, and kills only the mutants
-// of one line. It would take more code than a row does, for less.
-func isAnAside(c *Case, test []*Case) bool {
-	const leeway = 2
-	calls := functionsOf(c.Program)
-	return linesOf(c.Kills) == 1 &&
-		slices.ContainsFunc(test, func(other *Case) bool { return len(functionsOf(other.Program))+leeway <= len(calls) }) &&
-		!slices.ContainsFunc(test, func(other *Case) bool { return other != c && slices.Equal(functionsOf(other.Program), calls) })
+// isAnAside reports whether a case kills only the mutants of one line, and yet stands out in its test: it is much odder than most
+// of the others, or has a long set-up that it shares with none. It would take more reading than a plain row does, for less.
+func (g *generator) isAnAside(c *Case, test []*Case) bool {
+	const longestPlain = 3
+	if linesOf(c.Kills) > 1 || len(test) == 1 {
+		return false
+	}
+	calls, oddness := functionsOf(c.Program), g.oddness(c.Program)
+	muchPlainer := slices.DeleteFunc(slices.Clone(test), func(other *Case) bool { return 2*g.oddness(other.Program) > oddness })
+	isShared := slices.ContainsFunc(test, func(other *Case) bool { return other != c && slices.Equal(functionsOf(other.Program), calls) })
+	return len(muchPlainer) > len(test)/2 || g.stepsIn(c.Program) > longestPlain && !isShared
 }

@@ -60,6 +60,9 @@ func isWording(o executor.Observation) bool {
 func (s *searcher) isOwnMessage(program value, message string) bool {
 	var arguments string
 	program.Walk(func(v *value) { arguments += strings.ToLower(v.Text) + "\n" })
+	if slices.Contains(strings.Split(arguments, "\n"), strings.ToLower(message)) {
+		return true // The call hands back an error that the program has made.
+	}
 	isOwn := func(clause string) bool {
 		return slices.ContainsFunc(s.phrases, func(phrase string) bool { return strings.Contains(clause, phrase) })
 	}

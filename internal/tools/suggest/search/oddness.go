@@ -4,6 +4,7 @@ import (
 	"go/constant"
 	"go/types"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,6 +61,9 @@ func (g *generator) oddnessOf(s slot) int {
 	if s.isEmptyReceiver(t) {
 		return 8
 	}
+	if g.isBystander(s) {
+		return 14
+	}
 	switch s.Kind {
 	case executor.Literal:
 		return g.oddnessOfLiteral(s)
@@ -70,8 +74,8 @@ func (g *generator) oddnessOf(s slot) int {
 			return 40
 		}
 	case executor.Call:
-		if g.isBystander(s) {
-			return 14
+		if g.isDerived(s) {
+			return 18
 		}
 		return g.oddnessOfCall(g.Funcs[s.Func], t)
 	case executor.Prepared:
@@ -79,6 +83,8 @@ func (g *generator) oddnessOf(s slot) int {
 	case executor.Zero, executor.Struct:
 		// A constructor reads better than a zero value with hidden fields, and a real argument better than nil.
 		switch {
+		case s.Kind == executor.Zero && s.isNilPointer(g.Catalog) && s.isReturned:
+			return 4
 		case s.Kind == executor.Zero && s.isNilPointer(g.Catalog):
 			return 9
 		case len(s.Items) == 0 && s.isFilledIn():
@@ -190,10 +196,15 @@ func (g *generator) besideLimits(s slot) (numbers []string) {
 	return numbers
 }
 
-// oddnessOfNumber counts the digits that a reader must look at. Nines and noughts at the end make a number round.
+// oddnessOfNumber counts the digits that a reader must look at. Nines and noughts at the end make a number round, and the noughts
+// that an exponent stands for count as if they were written out.
 func oddnessOfNumber(text string) int {
-	return max(min(len(strings.TrimRight(text, "0")), 1+len(strings.TrimRight(text, "9"))), 1) + len(text)/4
+	text, exponent, _ := strings.Cut(text, "e")
+	noughts, _ := strconv.Atoi(strings.TrimLeft(exponent, "+-")) // Most numbers have none.
+	return max(min(len(strings.TrimRight(text, "0")), 1+len(strings.TrimRight(text, "9"))), 1) + (len(text)+noughts)/4 + min(noughts, 2)
 }
+
+var leadingZero = regexp.MustCompile(`(^|\D)0\d`)
 
 func (g *generator) oddnessOfText(s slot) int {
 	text := s.Text
@@ -212,8 +223,15 @@ func (g *generator) oddnessOfText(s slot) int {
 	case IsFiller(text):
 		return 5
 	}
-	_, edits := g.nearestExample(s)
+	nearest, edits := g.nearestExample(s)
 	total := min(g.oddnessOfWords(text), 3+len(text)/6+3*edits)
+	if len(text) > longestAtAGlance && s.takesJSON() && jsonForm.holds(text) {
+		total = min(total, 6+len(text)/4) // Its punctuation is no surprise.
+	}
+	// However near an example is, a reader would look for a meaning in a new leading zero, or in white space at an end.
+	if leadingZero.MatchString(text) && !leadingZero.MatchString(nearest) || text != strings.TrimSpace(text) {
+		total += 2
+	}
 	if edits == 1 && strings.Contains(text, "x") {
 		total-- // Of all wrong characters, this one is the easiest to spot.
 	}
@@ -245,9 +263,7 @@ func (g *generator) oddnessOfWords(text string) int {
 		}
 	}
 	for number := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsDigit(r) }) {
-		if total += oddnessOfNumber(number); len(number) > 1 && number[0] == '0' {
-			total++ // A reader would look for a meaning in a leading zero.
-		}
+		total += oddnessOfNumber(number)
 	}
 	for _, r := range text {
 		switch {

@@ -21,7 +21,8 @@ func (g *generator) isSensible(program value) bool {
 		mayBeRefused := mayRefuse && s.isOfLastCall && !s.isDecoded()
 		changesVariable := s.Kind == executor.Prepared && !g.canPrepare(s.Items[0])
 		pointsAtNil := s.Kind == executor.Pointer && s.of.IsInterface() && !s.of.IsEmptyInterface() && slot{value: &s.Items[0]}.isNilPointer(g.Catalog)
-		return isBuiltByHand || changesVariable || pointsAtNil || g.isGarbled(s) && !mayBeRefused || g.spoilsSetUp(s) || g.isBlankInternal(s) || g.isLeftToChance(s)
+		return isBuiltByHand || changesVariable || pointsAtNil || g.isGarbled(s) && !mayBeRefused || g.spoilsSetUp(s) || g.isBlankInternal(s) ||
+			g.isLeftToChance(s) || s.hasStrayKey()
 	})
 }
 
@@ -30,6 +31,17 @@ func (g *generator) isSensible(program value) bool {
 // what it is passed for.
 func (g *generator) isLeftToChance(s slot) bool {
 	return s.Kind == executor.Call && g.isUnsteady[s.Func] && !g.Types[s.Type].IsReference()
+}
+
+// pairsName matches the names that loggers give to a list of alternating keys and values.
+var pairsName = regexp.MustCompile(`^(?i:keysAndValues|keyValues|keyvals|kvs?)$`)
+
+// hasStrayKey reports whether a list of alternating keys and values has a key that is no string, or one without a value.
+func (s slot) hasStrayKey() bool {
+	if s.Kind != executor.List || !pairsName.MatchString(s.name) {
+		return false
+	}
+	return slices.ContainsFunc(slices.Collect(slices.Chunk(s.Items, 2)), func(pair []value) bool { return len(pair) == 1 || pair[0].Type != executor.StringType })
 }
 
 // mayRefuse reports whether a program's last call has a way to turn its arguments down: an error, or a lone false.
@@ -195,13 +207,4 @@ func (g *generator) mayCall(f *catalog.Func) bool {
 	}
 	d := f.Declaration
 	return g.unexported && (d == nil || g.calledByTests[d.Syntax.Name.Name] || !d.ServesExported)
-}
-
-var overlongNumber = regexp.MustCompile(`\d{19}`)
-
-// hasTwoFaults reports whether a case shows only which of two faults of a text is found first. One is a number that may overflow, and
-// the other is why the call fails with the mutant too.
-func hasTwoFaults(c *Case) (has bool) {
-	c.Program.Walk(func(v *value) { has = has || overlongNumber.MatchString(v.Text) })
-	return has && c.hasOtherFault
 }

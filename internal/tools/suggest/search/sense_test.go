@@ -151,13 +151,6 @@ func TestUnmarshalJSONIsGivenOnlyJSON(t *testing.T) {
 	}
 }
 
-func TestAnOverflowMustBeTheOnlyFaultOfItsText(t *testing.T) {
-	program := withVersions(t).callOf("Parse", "99999999999999999999.01")
-	if hasTwoFaults(&Case{Program: program}) || !hasTwoFaults(&Case{Program: program, hasOtherFault: true}) {
-		t.Error("there are two faults only if the call fails with the mutant too")
-	}
-}
-
 func TestAnErrorIsRelayedThroughAnotherExportedFunction(t *testing.T) {
 	s := testSearcher(t)
 	at := strings.Index(versions, "len(version)")

@@ -195,7 +195,7 @@ func (g *generator) likeAnExample(s slot) (values []value) {
 }
 
 // changedTogether returns programs in which values that may depend on each other change at once. Either all occurrences of one
-// text become a placeholder, or all times move by the same amount.
+// text become a placeholder or lose a part, or all times move by the same amount.
 func (g *generator) changedTogether(program value) (programs []value) {
 	rewritten := func(rewrite func(v *value)) value {
 		changed := executor.Clone(program)
@@ -214,7 +214,7 @@ func (g *generator) changedTogether(program value) (programs []value) {
 			if strings.HasPrefix(s.Text, "/") {
 				replacements = placeholderPaths()
 			}
-			for _, replacement := range replacements {
+			for _, replacement := range append(replacements, withFewerParts(s.Text)...) {
 				programs = append(programs, rewritten(func(v *value) {
 					if v.Text == s.Text && g.Types[v.Type].IsText() {
 						v.Text = replacement
@@ -234,12 +234,16 @@ func (g *generator) changedTogether(program value) (programs []value) {
 	return programs
 }
 
-// remade returns other ways to write a value: as the literal that it is equal to, or as a constructor's call with
-// the same arguments, with one of its fields, or with the text that it prints as.
+// remade returns other ways to write a value: as the literal that it is equal to, or as a constructor's call with the same
+// arguments, with one of them, with one of its fields, or with the text that it prints as. It also tries the usual constructor
+// with the simplest texts that this takes.
 func (g *generator) remade(s slot, observations []executor.Observation) (values []value) {
 	var arguments [][]value
 	if s.Kind == executor.Call {
-		arguments = append(arguments, s.Items)
+		arguments = slices.AppendSeq(append(arguments, s.Items), slices.Chunk(s.Items, 1))
+		if usual := g.usualMakers[s.Type]; usual != nil && usual.Index != s.Func && len(usual.Params) == 1 {
+			arguments = slices.AppendSeq(arguments, slices.Chunk(g.simplestFor(usual), 1))
+		}
 	}
 	for _, o := range observations {
 		if o.Subject == -1-s.Result && o.Aspect == executor.Equals && o.Path == "" && g.fits(o.Value, s) {
@@ -265,6 +269,20 @@ func (g *generator) remade(s slot, observations []executor.Observation) (values 
 	return values
 }
 
+// simplestFor returns a few short texts for a function's only parameter.
+func (g *generator) simplestFor(f *catalog.Func) []value {
+	const most = 8
+	s := slot{call: f, name: f.Names[0]}
+	examples := g.examples[s.key()]
+	values := slices.Clone(examples[:min(len(examples), most)])
+	if s.takesJSON() {
+		for _, text := range []string{"1", `"abc"`, "[1]", `{"abc":1}`} {
+			values = append(values, value{Kind: executor.Literal, Type: executor.StringType, Text: text})
+		}
+	}
+	return values
+}
+
 // simplerTexts returns the texts of literals that may be simpler than the value in a slot. It returns none for a type without
 // literals.
 func (g *generator) simplerTexts(t *catalog.Type, s slot) (texts []string) {
@@ -274,7 +292,7 @@ func (g *generator) simplerTexts(t *catalog.Type, s slot) (texts []string) {
 	case s.call.MakesRequest() && s.argument == requestTarget:
 		return append(shorterTexts(text), "/")
 	case t.IsText():
-		return slices.Concat(shorterTexts(text), withFewerParts(text), placeholders(s.name), []string{"", "1", strings.Repeat("a", len(text)), filler(len(text)), filler(len(text) &^ 7)})
+		return slices.Concat(shorterTexts(text), withFewerParts(text), withLessEncoded(text), placeholders(s.name), []string{"", "1", strings.Repeat("a", len(text)), filler(len(text)), filler(len(text) &^ 7)})
 	case t.Is(types.IsBoolean):
 		return []string{"false", "true"}
 	case t.IsTime():
@@ -286,7 +304,7 @@ func (g *generator) simplerTexts(t *catalog.Type, s slot) (texts []string) {
 		}
 	case t.Is(types.IsInteger | types.IsFloat):
 		n := parseNumber(text)
-		for _, near := range append(g.besideLimits(s), "0", "1", "2", "3", "-1", "10", "100", "0.5", "1.5", n.Text('e', 0), n.Text('e', 1), n.Text('e', 3), n.Text('f', 0)) {
+		for _, near := range append(g.besideLimits(s), "0", "1", "2", "3", "-1", "10", "100", "0.5", "1.5", "0.1234567", "1e6", "1e9", n.Text('e', 0), n.Text('e', 1), n.Text('e', 3), n.Text('f', 0)) {
 			texts = append(texts, fit(t, parseNumber(near)))
 		}
 		if t.IsDuration() {

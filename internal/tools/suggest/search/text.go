@@ -91,7 +91,7 @@ func formOf(examples []string) form {
 }
 
 // withFewerParts returns smaller variants of a text: its compact form if it is JSON and, for each of its parts, the text without
-// the part, the text with 1 in its place, and the part alone.
+// the part, the text with 1 in its place, the part alone, and the part alone in the text's outer brackets.
 func withFewerParts(text string) (texts []string) {
 	var compact bytes.Buffer
 	if json.Compact(&compact, []byte(text)) == nil {
@@ -104,7 +104,11 @@ func withFewerParts(text string) (texts []string) {
 		if after[0] == ',' {
 			without = before + after[1:]
 		}
-		texts = append(texts, without, before+"1"+after, strings.TrimSpace(text[part.from:part.to]))
+		alone, whole := strings.TrimSpace(text[part.from:part.to]), strings.TrimSpace(text)
+		texts = append(texts, without, before+"1"+after, alone)
+		if strings.ContainsAny(whole[:1], "[{") {
+			texts = append(texts, whole[:1]+alone+whole[len(whole)-1:])
+		}
 	}
 	return texts
 }

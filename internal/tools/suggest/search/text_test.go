@@ -46,7 +46,7 @@ func TestTheFormOfSomeExamples(t *testing.T) {
 }
 
 func TestFewerPartsKeepAListWhole(t *testing.T) {
-	want := []string{"[7,8]", "[ 8]", "[1, 8]", "7", "[7]", "[7,1]", "8"}
+	want := []string{"[7,8]", "[ 8]", "[1, 8]", "7", "[7]", "[7]", "[7,1]", "8", "[8]"}
 	if got := withFewerParts("[7, 8]"); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

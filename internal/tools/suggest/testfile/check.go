@@ -60,6 +60,9 @@ func upperFirst(name string) string {
 	return ""
 }
 
+// numberedResult matches the variable for a result that has no better name.
+var numberedResult = regexp.MustCompile(`^got\d+$`)
+
 // statement returns the code of a check. Want is the expected value: a column such as tt.want, or a constant. Label names the
 // call in a failure message, such as "Parse()".
 func (w *script) statement(c check, want, label string) string {
@@ -67,6 +70,8 @@ func (w *script) statement(c check, want, label string) string {
 	switch {
 	case c.subject == "err":
 		label += " error"
+	case numberedResult.MatchString(actual):
+		label += " result " + strings.TrimPrefix(actual, "got")
 	case c.subject != "got" || c.path != "":
 		label = actual
 	}
@@ -100,6 +105,8 @@ func (w *script) statement(c check, want, label string) string {
 	case executor.Content:
 		content := w.unique("content")
 		before, actual, label = fmt.Sprintf("%s, _ := %s(%s)\n", content, w.member("os", "ReadFile"), actual), "string("+content+")", "the file"
+	case executor.Sorted:
+		before = w.member("sort", "Strings") + "(" + actual + ")\n"
 	case executor.Equals, executor.Calls:
 	}
 	if w.assert != "" {

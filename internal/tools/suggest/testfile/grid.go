@@ -55,10 +55,16 @@ func (g *grid) column(name string, typ int, alone string, mayInline bool, cell f
 // code returns a table with its loop, or a lone t.Run if no column is needed. A single row still becomes a table if it is the
 // test's only one and is simple, so that the user can add rows. isFirst and isOnly say whether this is the test's first table, and
 // its only one.
+//
+// If a test's only case succeeds, the test's name says all that the case's could. The case then loses its name, and is no subtest.
 func (t table) code(label string, isFirst, isOnly bool) string {
 	first := t.rows[0]
 	g := &grid{speller: first.speller, rows: t.rows, cells: make([][]string, len(t.rows)), isTable: isOnly && first.isSimple() || len(t.rows) > 1}
 	body := t.body(g, label)
+	if len(g.fields) == 0 && isOnly && len(t.rows) == 1 && !first.fails {
+		first.name = ""
+		return body
+	}
 	if len(g.fields) == 0 {
 		return fmt.Sprintf("t.Run(%s, func(t *%s) {\n%s\n})", quote(first.name), first.member("testing", "T"), body)
 	}

@@ -3,6 +3,7 @@ package testfile
 import (
 	"fmt"
 	"go/types"
+	"net/http"
 	"path"
 	"regexp"
 	"slices"
@@ -61,6 +62,8 @@ func (d *describer) visitCall(v *value) {
 	switch {
 	case f.Declaration == nil && f.Object != nil && f.Object.Name() == "ReadFile":
 		d.notable = append(d.notable, path.Base(v.Items[0].Text))
+	case f.MakesRequest() && v.Items[0].Text == http.MethodGet && v.Items[1].Text == "/":
+		d.awkward = append(d.awkward, "plain request")
 	case f.MakesRequest():
 		d.ordinary = append(d.ordinary, strings.TrimSpace(v.Items[0].Text+" "+sanitize(v.Items[1].Text)))
 	case f.Declaration == nil && isConstructor && len(f.Params) > 2: // The settings of a helper, such as a logger, are not what is tested.
@@ -70,6 +73,7 @@ func (d *describer) visitCall(v *value) {
 		isReceiver := d.Funcs[d.Program.Func].Form == catalog.Method && v == &d.Program.Items[0]
 		switch {
 		case f == search.SubjectOf(d.Catalog, d.Program) || f.Object == nil || f.Form == catalog.Named && isReceiver || isConstructor:
+		case v == &d.Program && f.Form == catalog.Method && types.NewMethodSet(d.Types[f.Params[0]].Go).Len() == 1: // There is nothing else to call.
 		case f.Form == catalog.Method && v != &d.Program:
 			d.notable = append(d.notable, "after "+f.Object.Name())
 		default: // That includes the last call, if the test is named after the function that has made its receiver.
@@ -114,12 +118,12 @@ func (d *describer) describe(v *value, name string) {
 	case len(v.Items) == 0 && v.Text == "" && v.Kind != executor.Self && !t.IsOpaque:
 		d.notable = append(d.notable, "empty "+spelledOut(name))
 	case t.Is(types.IsNumeric) && strings.HasPrefix(v.Text, "-"):
-		d.notable = append(d.notable, "negative "+name)
+		d.notable = append(d.notable, "negative "+spelledOut(name))
 	case v.Kind != executor.Literal || search.IsPlaceholder(v.Text, name):
 	case hasTypo && d.fails:
 		d.notable = append(d.notable, fmt.Sprintf("%s at offset %d", sanitize(strconv.QuoteRuneToASCII(rune(v.Text[at]))), at))
 	case len(v.Text) > 8 && search.IsRun(v.Text) || search.IsFiller(v.Text):
-		d.ordinary = append(d.ordinary, name+" of length "+strconv.Itoa(len(v.Text)))
+		d.ordinary = append(d.ordinary, spelledOut(name)+" of length "+strconv.Itoa(len(v.Text)))
 	case len(v.Text) > longestText:
 		d.awkward = append(d.awkward, "long "+spelledOut(name))
 	case t.IsTime():
@@ -150,7 +154,7 @@ func spelledOut(name string) string {
 // describeOdd describes a text that a name cannot hold as it is.
 func describeOdd(text, name string) string {
 	if strings.TrimSpace(text) == "" {
-		return "blank " + name
+		return "blank " + spelledOut(name)
 	}
 	if unsafeIn.MatchString(text) {
 		return sanitize(strings.Trim(strconv.QuoteToASCII(text), `"`))

@@ -70,14 +70,30 @@ func (r *row) descriptions(inputs func(most int) string) (names []string) {
 	if r.fails {
 		reasons := r.failures()
 		if len(reasons) > 0 {
-			reasons = append(reasons[:1:1], append(with(reasons[0]+": ", ""), reasons[1:]...)...)
+			withInputs := with(reasons[0]+": ", "")
+			slices.Reverse(withInputs) // The reason says most, so one input is enough if it tells the rows apart.
+			reasons = slices.Concat(reasons[:1], withInputs, reasons[1:])
+		} else if r.hasFailingCallback() {
+			reasons = append([]string{"passes on the callback's error"}, with("passes on the callback's error ", "")...)
 		}
 		return slices.Concat(reasons, with("rejects ", ""), []string{"rejects " + r.longestText(), "rejects invalid input"})
 	}
 	if own, target := search.SubjectOf(r.Catalog, r.Program).Declaration, r.Kills[0]; target.Declaration == own {
 		names = []string{r.inWords(own, asCondition(target.DiffersWhen)), r.inWords(own, r.Guard(own, target.Line))}
 	}
+	if r.outcome() == "gives "+one && r.Types[r.Checks[len(r.Checks)-1].Type].IsText() {
+		names = append(names, "keeps "+one)
+	}
 	return slices.Concat(names, with("", " "+r.outcome()), with("", ""), []string{sanitize(r.outcome()), "succeeds"})
+}
+
+// hasFailingCallback reports whether a row has a callback that returns an error.
+func (r *row) hasFailingCallback() (has bool) {
+	r.Program.Walk(func(v *value) {
+		isError := func(result value) bool { return result.Type == executor.ErrorType && result.Kind != executor.Zero }
+		has = has || v.Kind == executor.Callback && slices.ContainsFunc(v.Items, isError)
+	})
+	return has
 }
 
 // longestText returns the longest text among a row's inputs, which may be all that tells it from another row, or else "invalid input".
@@ -152,11 +168,14 @@ func (r *row) failures() []string {
 	i := slices.IndexFunc(r.Observations, func(o executor.Observation) bool {
 		return o.Subject < 0 && (o.Aspect == executor.Message || o.Aspect == executor.Phrase) && o.Path == ""
 	})
-	if i < 0 {
+	if i < 0 || !r.NamesItsError() {
 		return nil
 	}
 	message := strings.NewReplacer(" .", ".", " :", ":").Replace(quoted.ReplaceAllString(r.Observations[i].Value.Text, ""))
 	texts := append([]string{message}, betweenClauses.Split(message, -1)...)
+	if strings.Contains(message, ". ") { // Of several sentences, the first says what is wrong.
+		texts = texts[1:]
+	}
 	for i, text := range texts {
 		texts[i] = strings.Trim(strings.TrimPrefix(sanitize(text), "is "), " .,:")
 	}

@@ -40,7 +40,8 @@ type Test struct {
 	Cases []Case
 }
 
-// A Case is a subtest. A row for an existing table has no name, since its test may not have subtests.
+// A Case is a subtest, unless it has no name. Then it is all of its test, or a row for an existing table, whose test may not have
+// subtests.
 type Case struct {
 	Name string
 	*search.Case
