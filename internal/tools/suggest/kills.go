@@ -131,7 +131,7 @@ func (k *killProof) onPatches(ctx context.Context, p *proposal) ([]*search.Case,
 	return rejected, err
 }
 
-// failsOnPatch reports whether the named subtest fails on a mutant's patch. It reports false if the patch does not build.
+// failsOnPatch reports whether the named test or subtest fails on a mutant's patch. It reports false if the patch does not build.
 func (s *subject) failsOnPatch(ctx context.Context, p *proposal, name string, m *result.Mutant) (bool, error) {
 	source, err := s.Builder.Project.Source(s.pathOf(m))
 	if err != nil {

@@ -125,7 +125,10 @@ func (o *observer) visit(path string, value reflect.Value, depth int) {
 // addSorted observes a result whose order may vary.
 func (o *observer) addSorted(texts []string) {
 	e := encoder{machine: o.machine, room: 2 * largestValue, mustBeExact: true}
-	if sorted, isWhole := e.encodeWhole(reflect.ValueOf(slices.Sorted(slices.Values(texts)))); isWhole && len(texts) > 1 {
+	if len(texts) < 2 || len(texts) >= e.room {
+		return
+	}
+	if sorted, isWhole := e.encodeWhole(reflect.ValueOf(slices.Sorted(slices.Values(texts)))); isWhole {
 		o.add(Sorted, "", sorted)
 	}
 }

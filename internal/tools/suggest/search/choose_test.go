@@ -104,6 +104,21 @@ func TestAMutantThatOneRowMissesIsNotOfferedToAnotherInItsTest(t *testing.T) {
 	}
 }
 
+func TestATestThatFailsWithTwoRowsInTurnGetsNoMore(t *testing.T) {
+	s := testSearcher(t)
+	cases := []*Case{s.killing("1.2.3", "1", 0, "1"), s.killing("2.2.3", "2", 0, "1"), s.killing("3.2.3", "3", 0, "1"), s.killing("4.2.3", "4", 0, "1")}
+	for _, c := range cases[:3] {
+		c.Row = &tables.Row{Test: "TestMajor"}
+	}
+	r := &Result{Cases: s.choose(cases), candidates: cases, choose: s.choose, refusedIn: map[string]int{}}
+	for _, want := range []string{"2.2.3", "4.2.3"} {
+		r.Reject(r.Cases[0], nil)
+		if r.ChooseAgain(); !slices.Equal(textsOf(r.Cases), []string{want}) {
+			t.Fatalf("chose %q, want %s", textsOf(r.Cases), want)
+		}
+	}
+}
+
 func TestARowIsPreferredUnlessItsCaseNeedsATestAnyway(t *testing.T) {
 	s := testSearcher(t)
 	for mutants, wantRow := range map[string]bool{"1 2": true, "1": false} {

@@ -27,7 +27,7 @@ func (s *searcher) conclude(ctx context.Context, deadline time.Time) (*Result, e
 		return nil, err
 	}
 	cases = append(rows, cases...)
-	found := &Result{Cases: s.choose(cases), candidates: cases, choose: s.choose, Left: map[string]Obstacle{}}
+	found := &Result{Cases: s.choose(cases), candidates: cases, choose: s.choose, refusedIn: map[string]int{}, Left: map[string]Obstacle{}}
 	for _, h := range s.hunts {
 		found.Left[h.ID] = h.finalObstacle() // The loop below removes the mutants that are killed.
 	}
@@ -75,12 +75,12 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 				if err != nil {
 					return err
 				}
-				hasTwoFaults, err := s.hasTwoFaults(ctx, c)
+				hasTwoFaults, err := s.hasTwoFaults(ctx, h, c)
 				if err != nil {
 					return err
 				}
 				if !hasTwoFaults && SubjectOf(s.Options.Catalog, c.Program) != nil && s.isPresentable(c.Program) && s.arePortable(c.Program, parts) && !s.passesNilResult(c.Program, parts) {
-					s.complete(c, parts)
+					s.complete(h, c, parts)
 					cases[i] = append(cases[i], c)
 				}
 			}
@@ -94,15 +94,15 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 var overlongNumber = regexp.MustCompile(`\d{19,}`)
 
 // hasTwoFaults reports whether a case's call refuses a text with a number that may overflow, and would refuse it with a small
-// number too. The case then shows only which of two faults is found first.
-func (s *searcher) hasTwoFaults(ctx context.Context, c *Case) (bool, error) {
+// number too. The case then shows only which of two faults is found first. That cannot be so if the hunt's mutant accepts the text.
+func (s *searcher) hasTwoFaults(ctx context.Context, h *hunt, c *Case) (bool, error) {
 	mended, errorSubject := executor.Clone(c.Program), ErrorSubject(s.Options.Catalog, c.Program)
 	mended.Walk(func(v *value) {
 		if v.Kind == executor.Literal && s.Types[v.Type].IsText() {
 			v.Text = overlongNumber.ReplaceAllString(v.Text, "1")
 		}
 	})
-	if !c.Fails(errorSubject) || isSame(mended, c.Program) {
+	if !c.Fails(errorSubject) || !c.hasOtherFault && !h.changesText() || isSame(mended, c.Program) {
 		return false, nil
 	}
 	cases, _, err := s.observe(ctx, []value{mended}, 1, 1)
@@ -111,12 +111,14 @@ func (s *searcher) hasTwoFaults(ctx context.Context, c *Case) (bool, error) {
 
 // complete finds a shrunk case's typos, adds the checks of its side effects, and counts its doubts again, since those checks may
 // remove some.
-func (s *searcher) complete(c *Case, parts map[string][]executor.Observation) {
+func (s *searcher) complete(h *hunt, c *Case, parts map[string][]executor.Observation) {
 	c.Typos = s.typosIn(c.Program)
 	if !c.OnlyReturns() {
 		c.isUnusual = s.acceptsUnusualText(c)
 		s.addEffects(c, parts)
-		if c.doubts = s.doubtsOf(c); s.onlyHandsOn(c, parts) || s.checksOnlyItsSetUp(c, parts) {
+		// To show that a call changes nothing is the very test of a guard in its own function.
+		isElsewhere := h.Declaration != s.subjectOf(c)
+		if c.doubts = s.doubtsOf(c); s.onlyHandsOn(c, parts) || isElsewhere && s.checksOnlyItsSetUp(c, parts) {
 			c.doubts += 2 * serious
 		}
 	}

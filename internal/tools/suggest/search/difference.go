@@ -138,18 +138,20 @@ func (s *searcher) observe(ctx context.Context, programs []value, processes, run
 			return a.Aspect == executor.Sentinel && b.Aspect == executor.Sentinel && a.Subject == b.Subject && a.Path == b.Path
 		})
 		if s.isCheckable(programs[i], steady) {
-			cases[i] = &Case{Program: programs[i], Observations: withoutLesserPhrases(withoutNeedlessSorting(steady)), differences: map[string]*difference{}}
+			cases[i] = &Case{Program: programs[i], Observations: withoutLesserPhrases(s.withoutSorting(programs[i], steady)), differences: map[string]*difference{}}
 		}
 	}
 	return cases, strays, nil
 }
 
-// withoutNeedlessSorting drops the sorted form of each list whose order is steady, as far as that shows.
-func withoutNeedlessSorting(steady []executor.Observation) []executor.Observation {
+// withoutSorting drops the sorted form of each list whose order is steady, as far as that shows, or that is the package's own. A test
+// would put that in another order for all later ones.
+func (s *searcher) withoutSorting(program value, steady []executor.Observation) []executor.Observation {
 	return slices.DeleteFunc(slices.Clone(steady), func(o executor.Observation) bool {
-		return o.Aspect == executor.Sorted && slices.ContainsFunc(steady, func(other executor.Observation) bool {
+		showsOrder := func(other executor.Observation) bool {
 			return other.Subject == o.Subject && other.Aspect == executor.Equals
-		})
+		}
+		return o.Aspect == executor.Sorted && (s.SharesResult(s.Funcs[program.Func]) || slices.ContainsFunc(steady, showsOrder))
 	})
 }
 

@@ -127,12 +127,15 @@ func (g *generator) isDerived(s slot) bool {
 // Find(doc, key).PathIn(otherDoc). The answer to that is seldom promised.
 func (g *generator) isAskedOfAnother(program value) bool {
 	method := g.Funcs[program.Func]
-	if method.Form != catalog.Method || program.Items[0].Kind != executor.Call || !g.Types[method.Params[0]].IsStruct() {
+	if method.Form != catalog.Method || !g.Types[method.Params[0]].IsStruct() {
 		return false
 	}
 	receiver := program.Items[0]
+	if receiver.Kind != executor.Call || g.Funcs[receiver.Func].Form != catalog.Function {
+		return false
+	}
 	for i, name := range g.Funcs[receiver.Func].Names {
-		if again := slices.Index(method.Names, name); again > 0 && len(g.Funcs[receiver.Func].Names) > 1 && !isSame(receiver.Items[i], program.Items[again]) {
+		if again := slices.Index(method.Names, name); again > 0 && g.Types[method.Params[again]].IsText() && !isSame(receiver.Items[i], program.Items[again]) {
 			return true
 		}
 	}

@@ -121,6 +121,7 @@ type Node struct{ Text string }
 func Parse(doc string) Node                { return Node{doc} }
 func Find(doc, key string) Node            { return Node{doc + key} }
 func (n Node) PathIn(doc string) string    { return doc }
+func Set(kvs ...Node) {}
 func Log(msg string, keysAndValues ...any) {}
 `
 
@@ -175,6 +176,11 @@ func TestKeysAndValuesComeInPairs(t *testing.T) {
 		if got := g.isSensible(program); got != c.want {
 			t.Errorf("%s: sensible is %t, want %t", name, got, c.want)
 		}
+	}
+	typed := g.callWith("Set")
+	typed.Items = []value{{Kind: executor.List, Type: g.Funcs[typed.Func].Params[0], Items: []value{g.callWith("Parse", literal("doc"))}}}
+	if !g.isSensible(typed) {
+		t.Error("a list whose elements are pairs themselves was refused")
 	}
 }
 

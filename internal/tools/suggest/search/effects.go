@@ -41,9 +41,21 @@ func (s *searcher) addEffects(c *Case, parts map[string][]executor.Observation) 
 		isForeign := o.Value.Type == executor.StringType && strings.Contains(o.Value.Text, " ") && !s.isOwnMessage(c.Program, o.Value.Text)
 		return !isKnown || isForeign || o.Aspect != executor.Equals || o.Path == "" || isBlank(o) || heldBefore(c.Program, o, parts)
 	})
+	effects = append(effects, s.receivedBy(c)...)
 	slices.SortStableFunc(effects, func(a, b executor.Observation) int { return awkwardness(a) - awkwardness(b) })
 	// The last check stays the one that the case was made for, since the case is named after it.
 	c.Checks = slices.Concat(effects[:min(len(effects), max(mostChecks-len(c.Checks), 0))], c.Checks)
+}
+
+// receivedBy returns what a callback of the last call was last given, as far as a case does not check that yet and could compare it
+// whole. The count of an iterator's calls says nothing of what it yields.
+func (s *searcher) receivedBy(c *Case) []executor.Observation {
+	return slices.DeleteFunc(slices.Clone(c.Observations), func(o executor.Observation) bool {
+		isArgument := func(count executor.Observation) bool {
+			return count.Aspect == executor.Calls && callsOwnArgument(s.Options.Catalog, c.Program, count) && o.Subject == executor.ArgumentOf(count.Subject, 0)
+		}
+		return o.Aspect != executor.Equals || o.Path != "" || isBlank(o) || has(c.Checks, o) || !slices.ContainsFunc(c.Observations, isArgument)
+	})
 }
 
 // heldBefore reports whether an observation of an argument was true of it before the program's last call too.

@@ -28,9 +28,11 @@ func encodedPartsOf(text string) (parts []encodedPart) {
 	return parts
 }
 
+func encode(content string) string { return base64.RawURLEncoding.EncodeToString([]byte(content)) }
+
 // replacedIn returns the text that a part lies in, with another content for the part.
 func (p encodedPart) replacedIn(text, content string) string {
-	return text[:p.from] + base64.RawURLEncoding.EncodeToString([]byte(content)) + text[p.to:]
+	return text[:p.from] + encode(content) + text[p.to:]
 }
 
 // varyEncoded changes the content of an encoded part. It reports false if there is none.
@@ -43,14 +45,31 @@ func (g *generator) varyEncoded(text string) (string, bool) {
 	return part.replacedIn(text, g.varyText(part.object)), true
 }
 
-// withLessEncoded returns variants of a text in which the content of an encoded part is simpler.
+// withLessEncoded returns variants of a text in which the content of an encoded part is simpler. A token that is only a little
+// shorter reads no better, and is less like the examples. So each variant also comes with as little as possible around the part.
 func withLessEncoded(text string) (texts []string) {
 	for _, part := range encodedPartsOf(text) {
-		for _, content := range slices.Concat([]string{"{}"}, withFewerParts(part.object), shorterTexts(part.object)) {
-			if json.Valid([]byte(content)) {
-				texts = append(texts, part.replacedIn(text, content))
+		for _, content := range slices.Concat([]string{part.object, "{}"}, withFewerParts(part.object), shorterTexts(part.object)) {
+			if !json.Valid([]byte(content)) {
+				continue
+			}
+			texts = append(texts, part.replacedIn(text, content))
+			for _, rest := range []string{"", "a"} { // The second is no valid base64, which may be the point.
+				texts = append(texts, emptied(text[:part.from], rest)+encode(content)+emptied(text[part.to:], rest))
 			}
 		}
 	}
 	return texts
+}
+
+var longRun = regexp.MustCompile(`[\w-]{8,}`)
+
+// emptied returns a text with an empty object in each encoded part, and with rest in place of any other long run of base64.
+func emptied(text, rest string) string {
+	return longRun.ReplaceAllStringFunc(text, func(run string) string {
+		if len(encodedPartsOf(run)) > 0 {
+			return encode("{}")
+		}
+		return rest
+	})
 }

@@ -11,7 +11,7 @@
 //	slot         a place in a program that holds a value, such as an argument, a field or an element
 //	observation  one fact about a finished program that a test could check; see [executor.Observation]
 //	check        an observation that the test does assert (not the glossary's unmutated trial)
-//	case         a program with its checks, which becomes one subtest
+//	case         a program with its checks, which becomes a subtest, a row of a table, or a small test
 //	subject      the function of the package that a program tests; see [SubjectOf]
 //	hunt         the state of the search for one mutant
 //	specimen     a generated program, with what its unmutated run showed

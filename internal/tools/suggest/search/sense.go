@@ -22,7 +22,7 @@ func (g *generator) isSensible(program value) bool {
 		changesVariable := s.Kind == executor.Prepared && !g.canPrepare(s.Items[0])
 		pointsAtNil := s.Kind == executor.Pointer && s.of.IsInterface() && !s.of.IsEmptyInterface() && slot{value: &s.Items[0]}.isNilPointer(g.Catalog)
 		return isBuiltByHand || changesVariable || pointsAtNil || g.isGarbled(s) && !mayBeRefused || g.spoilsSetUp(s) || g.isBlankInternal(s) ||
-			g.isLeftToChance(s) || s.hasStrayKey()
+			g.isLeftToChance(s) || g.hasStrayKey(s)
 	})
 }
 
@@ -37,8 +37,8 @@ func (g *generator) isLeftToChance(s slot) bool {
 var pairsName = regexp.MustCompile(`^(?i:keysAndValues|keyValues|keyvals|kvs?)$`)
 
 // hasStrayKey reports whether a list of alternating keys and values has a key that is no string, or one without a value.
-func (s slot) hasStrayKey() bool {
-	if s.Kind != executor.List || !pairsName.MatchString(s.name) {
+func (g *generator) hasStrayKey(s slot) bool {
+	if s.Kind != executor.List || !pairsName.MatchString(s.name) || s.of.Elem < 0 || !g.Types[s.of.Elem].IsEmptyInterface() {
 		return false
 	}
 	return slices.ContainsFunc(slices.Collect(slices.Chunk(s.Items, 2)), func(pair []value) bool { return len(pair) == 1 || pair[0].Type != executor.StringType })

@@ -166,7 +166,7 @@ func TestAnAcceptedTextUnlikeTheExamplesHasATestOfItsOwn(t *testing.T) {
 	s := testSearcher(t)
 	for text, want := range map[string]string{"7.8.9": "", "7.": "UnusualInput"} {
 		c := s.killing(text, "7", 0, "1")
-		if s.complete(c, nil); TopicOf(s.Options.Catalog, c).Variant != want {
+		if s.complete(&hunt{}, c, nil); TopicOf(s.Options.Catalog, c).Variant != want {
 			t.Errorf("%s: the topic is %+v, want the variant %q", text, TopicOf(s.Options.Catalog, c), want)
 		}
 	}

@@ -86,7 +86,7 @@ func (t table) code(label string, isFirst, isOnly bool) string {
 	return "for _, tt := range " + literal + " " + loop
 }
 
-// body returns the statements of a subtest, and adds the columns that they use to g.
+// body returns the statements that run one row, and adds the columns that they use to g.
 func (t table) body(g *grid, label string) string {
 	w := t.rows[0].script
 	var fills []string

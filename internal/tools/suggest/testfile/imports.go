@@ -81,7 +81,7 @@ func (i *imports) isImportName(name string) bool {
 
 // isPackageName reports whether a variable of some name could hide a package that the new code needs.
 func (i *imports) isPackageName(name string) bool {
-	return i.isImportName(name) || slices.Contains(strings.Fields("big bufio bytes context errors filepath fmt http io json os reflect regexp strings time url"), name)
+	return i.isImportName(name) || slices.Contains(strings.Fields("big bufio bytes context errors filepath fmt http io json os reflect regexp sort strings time url"), name)
 }
 
 // missing returns the import specs that some code needs and the file lacks, sorted by path.

@@ -36,8 +36,7 @@ type Test struct {
 	Name, Code string
 	// IsRows says that the test exists, and that Code is new rows for its tables.
 	IsRows bool
-	// Cases are its subtests.
-	Cases []Case
+	Cases  []Case
 }
 
 // A Case is a subtest, unless it has no name. Then it is all of its test, or a row for an existing table, whose test may not have
