@@ -58,6 +58,11 @@ func (g *generator) doubtsOf(c *Case) int {
 // refuse its arguments, so malformed texts among them are excused.
 func (g *generator) doubtsOfInput(program value, isRefused bool) (doubts int) {
 	const ordinarySteps = 5
+	// A method that takes the text from which its receiver was derived is meant for such receivers.
+	isAskedAgain, isSameText := g.asksOfSource(program)
+	if isAskedAgain && !isSameText {
+		doubts += 2 * serious
+	}
 	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
 		switch t := g.Types[s.Type]; {
 		case s.Kind == executor.Literal && t.IsText():
@@ -66,7 +71,7 @@ func (g *generator) doubtsOfInput(program value, isRefused bool) (doubts int) {
 			doubts += 2 * serious
 		case s.Kind == executor.Call && g.isOddMaker(s):
 			doubts += serious
-		case g.skipsConstructor(s), g.isDerived(s), s.isEmptyReceiver(t), g.isNilForAResult(s):
+		case g.skipsConstructor(s), g.isDerived(s) && !isAskedAgain, s.isEmptyReceiver(t), g.isNilForAResult(s):
 			doubts += slight
 		}
 	}
@@ -90,16 +95,14 @@ func (g *generator) stepsIn(program value) (steps int) {
 	return steps
 }
 
-// doubtsOfLastCall counts the doubts about the call under test. Most concern a direct call of the package's internals. Those may
-// rely on their callers to validate their arguments, so made-up arguments may be ones that they never get.
+// doubtsOfLastCall counts the doubts about testing the package's internals directly. An internal function may rely on its callers
+// to validate its arguments, so made-up arguments may be ones that it never gets.
 func (g *generator) doubtsOfLastCall(program value) int {
 	switch last := g.Funcs[program.Func]; {
 	case last.Declaration == nil:
 		return 0
 	case !IsExported(g.Catalog, program) && last.Declaration.ServesExported:
 		return serious
-	case g.isAskedOfAnother(program):
-		return 2 * serious
 	case last.Form == catalog.Method && last.Object.Exported() && !g.Types[last.Params[0]].Exported:
 		return slight // An exported method of an unexported type is meant to be called through an interface.
 	}
@@ -123,23 +126,23 @@ func (g *generator) isDerived(s slot) bool {
 	return f.Form == catalog.Method || f.Declaration != nil && len(f.Params) > max(len(usual.Params), 1)
 }
 
-// isAskedOfAnother reports whether a value that was made from one text is asked about a different one under the same name, as in
-// Find(doc, key).PathIn(otherDoc). The answer to that is seldom promised.
-func (g *generator) isAskedOfAnother(program value) bool {
+// asksOfSource reports whether the last call takes a text under the same name as the function that has made its receiver, as in
+// Find(doc, key).PathIn(doc), and whether the two texts are the same. What it answers for another text is seldom promised.
+func (g *generator) asksOfSource(program value) (asks, isSameText bool) {
 	method := g.Funcs[program.Func]
 	if method.Form != catalog.Method || !g.Types[method.Params[0]].IsStruct() {
-		return false
+		return false, false
 	}
 	receiver := program.Items[0]
 	if receiver.Kind != executor.Call || g.Funcs[receiver.Func].Form != catalog.Function {
-		return false
+		return false, false
 	}
 	for i, name := range g.Funcs[receiver.Func].Names {
-		if again := slices.Index(method.Names, name); again > 0 && g.Types[method.Params[again]].IsText() && !isSame(receiver.Items[i], program.Items[again]) {
-			return true
+		if again := slices.Index(method.Names, name); again > 0 && g.Types[method.Params[again]].IsText() {
+			return true, isSame(receiver.Items[i], program.Items[again])
 		}
 	}
-	return false
+	return false, false
 }
 
 // skipsConstructor reports whether a value with hidden fields is left blank, although a function makes such values.

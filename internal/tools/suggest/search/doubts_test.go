@@ -21,6 +21,7 @@ func TestDoubtsAboutAText(t *testing.T) {
 		{"40.50.60", false, 0},
 		{"1.2.", false, 1},
 		{"1.2.", true, 0},
+		{"1..2", false, slight},
 		{"1.é", true, slight},
 		{"ladEy", false, serious},
 		{"y", false, serious},
@@ -121,6 +122,7 @@ type Node struct{ Text string }
 func Parse(doc string) Node                { return Node{doc} }
 func Find(doc, key string) Node            { return Node{doc + key} }
 func (n Node) PathIn(doc string) string    { return doc }
+func (n Node) Size() int { return 0 }
 func Set(kvs ...Node) {}
 func Log(msg string, keysAndValues ...any) {}
 `
@@ -147,8 +149,9 @@ func TestDoubtsAboutHowAReceiverIsMade(t *testing.T) {
 		want    int
 	}{
 		"by the usual constructor": {g.callWith("Node.PathIn", g.callWith("Parse", literal("doc")), literal("doc")), 0},
-		"by a longer call":         {g.callWith("Node.PathIn", found, literal("doc")), slight},
-		"from another text":        {g.callWith("Node.PathIn", found, literal("abc")), slight + 2*serious},
+		"by a longer call":         {g.callWith("Node.Size", found), slight},
+		"from the same text":       {g.callWith("Node.PathIn", found, literal("doc")), 0},
+		"from another text":        {g.callWith("Node.PathIn", found, literal("abc")), 2 * serious},
 	} {
 		if got := g.doubtsOfInput(c.program, false); got != c.want {
 			t.Errorf("%s: got %d doubts, want %d", name, got, c.want)

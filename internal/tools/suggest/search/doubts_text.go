@@ -29,7 +29,11 @@ func (g *generator) doubtsOfText(s slot, isRefused bool) (doubts int) {
 		doubts += slight
 	}
 	if !isRefused {
-		return doubts + max(g.doubtsOfWords(s), g.novelty(s))
+		novelty := g.novelty(s)
+		if novelty <= noveltyOfOnePlace {
+			novelty = min(novelty, slight) // One unusual character weighs no more than one unknown word.
+		}
+		return doubts + max(g.doubtsOfWords(s), novelty)
 	}
 	// A long text that is wrong in several places does not show for which of them it is refused.
 	if len(s.Text) > longestAtAGlance && g.novelty(s) > 0 {

@@ -101,6 +101,9 @@ func idiomOf(examples []string, signs string) idiom {
 // isKnown reports whether there are enough examples to tell what is usual.
 func (i idiom) isKnown() bool { return i.examples >= enoughExamples }
 
+// noveltyOfOnePlace is the most novelty that is still taken for a single departure from an idiom.
+const noveltyOfOnePlace = 2
+
 // novelty counts the places at which a text departs from the idiom. One wrong character spoils up to three triples.
 //
 // A few examples cannot show all that is usual. Then a text only has to read like words and numbers with single separators

@@ -26,8 +26,8 @@ func (g *generator) isWorthATest(cases []*Case) bool {
 		}
 		kills, doubts = append(kills, c.Kills...), doubts+c.doubts
 	}
-	// A test that expects no value at all says even less than one that expects an empty one.
-	if slices.ContainsFunc(cases, (*Case).OnlyReturns) {
+	// A test that expects no value at all, or what unusual texts happen to give, is the least likely to be wanted.
+	if slices.ContainsFunc(cases, func(c *Case) bool { return c.OnlyReturns() || c.isUnusual }) {
 		doubts += enoughLines
 	}
 	return linesOf(kills)-doubts >= enoughLines

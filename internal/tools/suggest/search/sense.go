@@ -122,7 +122,6 @@ func (g *generator) isGarbled(s slot) bool {
 	if s.Kind != executor.Literal || !t.IsText() || s.call == nil {
 		return false
 	}
-	const mostNovelty = 2
 	wanted, isKnown := g.forms[s.key()]
 	switch {
 	case s.takesJSON():
@@ -130,7 +129,7 @@ func (g *generator) isGarbled(s slot) bool {
 	case !isKnown && t.Is(types.IsString):
 		wanted = balancedForm
 	}
-	return !wanted.holds(s.Text) || wanted != jsonForm && g.novelty(s) > mostNovelty
+	return !wanted.holds(s.Text) || wanted != jsonForm && g.novelty(s) > noveltyOfOnePlace
 }
 
 // takesJSON reports whether a slot expects JSON, by its name or by its function's.
