@@ -27,7 +27,8 @@ type Declaration struct {
 	// ChangesReceiver says that it, or a method that it calls on the receiver, assigns to part of the receiver. A send or a go
 	// statement counts too, since its effects cannot be followed.
 	ChangesReceiver bool
-	// ReadsMachine says that it or a callee asks for something such as the number of processors, or a flag of the command line.
+	// ReadsMachine says that it or a callee asks for something such as the number of processors, a flag of the command line,
+	// or a variable that the environment sets when the package starts.
 	ReadsMachine bool
 	// StartsGoroutine says that it or a callee has a go statement.
 	StartsGoroutine bool
@@ -43,10 +44,11 @@ type Declaration struct {
 	funcs          []*Func        // the Funcs that stand for it: one for each kind of receiver, or each generic instance
 	variables      []types.Object // the package-level variables that it uses
 	onReceiver     []*Declaration // the callees that it calls on its own receiver
-	setsGlobal     bool
-	setsProcess    bool         // it or a callee changes the environment or the working directory
-	returnedGlobal types.Type   // the type of a package-level pointer, map or slice that it returns
-	builds         []types.Type // the types of the composite literals that it returns
+	assigned       []types.Object // the package-level variables that it changes
+	readsEnv       bool           // its own body asks for an environment variable
+	setsProcess    bool           // it or a callee changes the environment or the working directory
+	returnedGlobal types.Type     // the type of a package-level pointer, map or slice that it returns
+	builds         []types.Type   // the types of the composite literals that it returns
 }
 
 // readDeclarations collects the package's constants, variables and functions, and works out the facts of each [Declaration].
@@ -81,6 +83,7 @@ func (c *Catalog) readDeclarations() {
 		c.readBody(d)
 	}
 	c.markServesExported()
+	c.markReadersOfSettings()
 	c.findForwards()
 	// Facts pass from callees to their callers until nothing changes, which also settles recursive calls.
 	for changed := true; changed; {
@@ -95,7 +98,7 @@ func (c *Catalog) readDeclarations() {
 			// A function is meant to set state if it is not a method and returns no value, or if its name says so. Any other may
 			// only be filling a cache, which harms no test.
 			isMeantTo := !c.returnsValue(d) && d.Syntax.Recv == nil || setterName.MatchString(d.Syntax.Name.Name)
-			d.IsSetter = d.setsProcess || isMeantTo && (d.setsGlobal || slices.ContainsFunc(d.Callees, func(callee *Declaration) bool { return callee.IsSetter }))
+			d.IsSetter = d.setsProcess || isMeantTo && (len(d.assigned) > 0 || slices.ContainsFunc(d.Callees, func(callee *Declaration) bool { return callee.IsSetter }))
 			changed = changed || before != d.inherited()
 		}
 	}
@@ -104,6 +107,22 @@ func (c *Catalog) readDeclarations() {
 // inherited returns the facts that a declaration can take over from its callees.
 func (d *Declaration) inherited() [6]bool {
 	return [...]bool{d.IsPure, d.ChangesReceiver, d.IsSetter, d.ReadsMachine, d.setsProcess, d.StartsGoroutine}
+}
+
+// markReadersOfSettings sets ReadsMachine for the users of each variable that an init function may set from the environment, by itself
+// or through a function that it calls. The search cannot see that, since it happens before any program runs.
+func (c *Catalog) markReadersOfSettings() {
+	var settings []types.Object
+	for _, d := range c.Declarations {
+		if d.Syntax.Name.Name == "init" && d.readsEnv {
+			for _, setter := range append([]*Declaration{d}, d.Callees...) {
+				settings = append(settings, setter.assigned...)
+			}
+		}
+	}
+	for _, d := range c.Declarations {
+		d.ReadsMachine = d.ReadsMachine || slices.ContainsFunc(d.variables, func(v types.Object) bool { return slices.Contains(settings, v) })
+	}
 }
 
 // markServesExported sets ServesExported. The functions that an initialiser refers to count too, since it may put them into a
@@ -169,7 +188,9 @@ func (c *Catalog) readBody(d *Declaration) {
 	noteChange := func(target ast.Expr) {
 		root := c.rootOf(target)
 		_, isWhole := target.(*ast.Ident)
-		d.setsGlobal = d.setsGlobal || root != nil && root.Pkg() != nil && root.Parent() == root.Pkg().Scope()
+		if root != nil && root.Pkg() != nil && root.Parent() == root.Pkg().Scope() {
+			d.assigned = append(d.assigned, root)
+		}
 		d.ChangesReceiver = d.ChangesReceiver || root != nil && root == receiver && !isWhole && isShared(receiver.Type())
 	}
 	for node := range ast.Preorder(d.Syntax.Body) {
@@ -255,6 +276,7 @@ func (c *Catalog) noteUse(d *Declaration, object types.Object) {
 	_, isVar := object.(*types.Var)
 	f, isFunc := object.(*types.Func)
 	if name := object.Pkg().Path() + "." + object.Name(); object.Parent() == object.Pkg().Scope() {
+		d.readsEnv = d.readsEnv || name == "os.Getenv" || name == "os.LookupEnv"
 		d.setsProcess = d.setsProcess || slices.Contains(strings.Fields("os.Setenv os.Unsetenv os.Clearenv os.Chdir log.SetOutput log.SetFlags log.SetPrefix"), name)
 		d.ReadsMachine = d.ReadsMachine || slices.Contains(strings.Fields(
 			"runtime.NumCPU runtime.GOMAXPROCS runtime.NumGoroutine os.Getuid os.Geteuid os.Getgid os.Getpagesize os/user.Current"), name)

@@ -139,7 +139,7 @@ func (c *Catalog) initialValue(name string) constant.Value {
 // isComputed reports whether the package works out a switch's value when it starts, as it may for whether it writes to a terminal.
 func (c *Catalog) isComputed(name string) bool {
 	return c.initialValue(name) == nil || slices.ContainsFunc(c.Declarations, func(d *Declaration) bool {
-		return d.Syntax.Name.Name == "init" && d.setsGlobal && slices.Contains(d.variables, c.Package.Scope().Lookup(name))
+		return d.Syntax.Name.Name == "init" && len(d.assigned) > 0 && slices.Contains(d.variables, c.Package.Scope().Lookup(name))
 	})
 }
 

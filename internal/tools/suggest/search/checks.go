@@ -64,17 +64,19 @@ func (s *searcher) isPortable(program value, o executor.Observation) bool {
 		(IsExported(s.Options.Catalog, o.Value) || !IsExported(s.Options.Catalog, program))
 	o.Value.Walk(func(v *value) {
 		isForeign := v.Kind == executor.Struct && isMadeByHelper(s.Types[v.Type])
+		isForeign = isForeign || o.Path == ".Header()" && strings.Contains(v.Text, "; charset=") && !s.isConstant[v.Text] // The recorder has guessed it.
 		portable = portable && !isForeign && !incidental.MatchString(v.Text) && !slices.ContainsFunc(s.Local, func(local string) bool { return strings.Contains(v.Text, local) })
 	})
 	return portable
 }
 
 // isUnrelated reports whether an observation says nothing about the last call: it is of a package-level variable that is the
-// first argument, or of a receiver that the call does not change. Such a check belongs in the test of another method.
+// first argument, or of a receiver that the call does not change. Such a check belongs in the test of another method. And a
+// receiver that the call has given back to a pool must not be looked at any more.
 func (s *searcher) isUnrelated(program value, o executor.Observation) bool {
 	f := s.Funcs[program.Func]
 	isOfVariable := o.Subject == 1 && program.Items[0].Kind == executor.Call && s.Funcs[program.Items[0].Func].Form == catalog.Named
-	return isOfVariable || isOfOwnReceiver(f, o) && !f.MayChangeReceiver()
+	return isOfVariable || isOfOwnReceiver(f, o) && (!f.MayChangeReceiver() || slices.Contains([]string{"Free", "Release"}, f.Object.Name()))
 }
 
 // isWithinNil reports whether an observation is of what a getter answers for a nil pointer. A test should check the nil itself.

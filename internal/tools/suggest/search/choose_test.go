@@ -53,7 +53,8 @@ func TestATestThatSaysLittleIsLeftOut(t *testing.T) {
 		want  int
 	}{
 		"an empty result":           {[]*Case{s.killing("0.2.4", "0", 0, "1")}, 0},
-		"one that kills much":       {[]*Case{s.killing("0.2.4", "0", 0, "1 2 3")}, 1},
+		"one that kills much":       {[]*Case{s.killing("0.2.4", "0", 0, "1 2 3 4 5 6")}, 1},
+		"one that kills less":       {[]*Case{s.killing("0.2.4", "0", 0, "1 2 3 4 5")}, 0},
 		"one beside a telling case": {[]*Case{s.killing("0.2.4", "0", 0, "1"), s.killing("4.2.4", "4", 0, "2")}, 2},
 		"one at a function's edge":  {[]*Case{edge}, 1},
 	} {
@@ -181,5 +182,20 @@ func TestATestWithoutChecksMustKillMost(t *testing.T) {
 		if c.Checks = nil; len(s.choose([]*Case{c})) != want {
 			t.Errorf("where it kills %s, want %d cases", mutants, want)
 		}
+	}
+}
+
+func TestALoneCaseForAnErrorThatIsProvokedAlreadyIsLeftOut(t *testing.T) {
+	s := testSearcher(t)
+	s.calledByTests = map[string]bool{"Parse": true}
+	c := s.killing("", "", 0, "1 2")
+	c.Program = s.callOf("Parse", "9.9")
+	c.Checks = []executor.Observation{{Subject: -2, Aspect: executor.IsNil, Value: value{Kind: executor.Literal, Text: "false"}}}
+	c.Observations, c.Kills[0].Reason = c.Checks, result.NotCaught
+	if !s.isWorthATest([]*Case{c}) {
+		t.Error("it was left out although no test infects one of its mutants")
+	}
+	if c.Kills[1].Reason = result.NotCaught; s.isWorthATest([]*Case{c}) {
+		t.Error("it was kept although the tests infect all its mutants")
 	}
 }

@@ -116,9 +116,9 @@ func (s *searcher) complete(h *hunt, c *Case, parts map[string][]executor.Observ
 	if !c.OnlyReturns() {
 		c.isUnusual = s.acceptsUnusualText(c)
 		s.addEffects(c, parts)
-		// To show that a call changes nothing is the very test of a guard in its own function.
-		isElsewhere := h.Declaration != s.subjectOf(c)
-		if c.doubts = s.doubtsOf(c); s.onlyHandsOn(c, parts) || isElsewhere && s.checksOnlyItsSetUp(c, parts) {
+		// To show that a call changes nothing is the very test of a guard in its own function, if that check is what kills.
+		isOfGuard := h.Declaration == s.subjectOf(c) && c.awkwardness > 0
+		if c.doubts = s.doubtsOf(c); s.onlyHandsOn(c, parts) || !isOfGuard && s.checksOnlyItsSetUp(c, parts) {
 			c.doubts += 2 * serious
 		}
 	}

@@ -3,6 +3,7 @@ package search
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
@@ -191,6 +192,11 @@ func (g *generator) isBystander(s slot) bool {
 // uncountable matches a number with more digits than a reader would count.
 var uncountable = regexp.MustCompile(`^-?\d{33,}$`)
 
+// isBaffling reports whether a reader could not tell if an expected value is right: it is such a number, or a remote time.
+func isBaffling(o executor.Observation) bool {
+	return uncountable.MatchString(o.Value.Text) || o.Aspect == executor.Instant && isRemote(o.Value.Text)
+}
+
 // doubtsOfChecks counts the doubts that a case's checks raise, where the last call has accepted its arguments.
 func (g *generator) doubtsOfChecks(c *Case, hasOddInput bool) int {
 	checks := slices.DeleteFunc(slices.Clone(c.Checks), func(o executor.Observation) bool {
@@ -205,7 +211,7 @@ func (g *generator) doubtsOfChecks(c *Case, hasOddInput bool) int {
 	switch {
 	case len(checks) == 0:
 		return 0
-	case slices.ContainsFunc(checks, func(o executor.Observation) bool { return uncountable.MatchString(o.Value.Text) }):
+	case slices.ContainsFunc(checks, isBaffling):
 		return serious
 	case all(isBlank) && !hasOddInput:
 		return 0
@@ -228,9 +234,11 @@ func showsGarbage(c *Case) (shows bool) {
 	return shows || slices.ContainsFunc(c.Checks, isUnreadable)
 }
 
-// isUnreadable reports whether an observation holds more than a few bytes that are no text.
+// isUnreadable reports whether an observation holds more than a few bytes that are no text, or codes for a terminal.
 func isUnreadable(o executor.Observation) (is bool) {
-	const longestBinary = 20
-	o.Value.Walk(func(v *value) { is = is || len(v.Text) > longestBinary && !utf8.ValidString(v.Text) })
+	const longestBinary, mostEscapes = 20, 4
+	o.Value.Walk(func(v *value) {
+		is = is || len(v.Text) > longestBinary && !utf8.ValidString(v.Text) || strings.Count(v.Text, "\x1b") > mostEscapes
+	})
 	return is
 }

@@ -196,3 +196,60 @@ func TestAResultWithCountlessDigitsIsDoubtful(t *testing.T) {
 		}
 	}
 }
+
+const settings = `package p
+
+import "os"
+
+var scale, limit = 1, 5
+
+func init()               { configure(os.Getenv("SCALE")) }
+func configure(s string)  { scale = len(s) }
+func Scaled(n int) int    { return n * scale }
+func Twice(n int) int     { return 2 * Scaled(n) }
+func Limited(n int) int   { return min(n, limit) }
+
+type Item struct{ Size int }
+
+func (i *Item) Free()                  { i.Size = 0 }
+func (i *Item) Clear()                 { i.Size = 0 }
+func (i *Item) SetHook(hook func())    { hook() }
+func (i *Item) Each(visit func())      { visit() }
+`
+
+func TestWhatTheEnvironmentSetsAtTheStartIsNotTested(t *testing.T) {
+	for _, d := range testCatalog(t, settings).Declarations {
+		if want, isKnown := map[string]bool{"Scaled": true, "Twice": true, "Limited": false}[d.Syntax.Name.Name]; isKnown && d.ReadsMachine != want {
+			t.Errorf("%s: ReadsMachine is %t, want %t", d.Syntax.Name, d.ReadsMachine, want)
+		}
+	}
+}
+
+func TestAMethodsNameSaysWhatNotToCheck(t *testing.T) {
+	s := &searcher{generator: newGenerator(testCatalog(t, settings), Seeds{}, 1, false)}
+	ofReceiver, ofCallback := executor.Observation{Subject: 1, Path: ".Size"}, executor.Observation{Subject: 2, Aspect: executor.Calls}
+	if !s.isUnrelated(s.callWith("Item.Free", value{}), ofReceiver) || s.isUnrelated(s.callWith("Item.Clear", value{}), ofReceiver) {
+		t.Error("a receiver may be looked at after any method but Free")
+	}
+	calls := func(name string) bool {
+		return callsOwnArgument(s.generator.Catalog, s.callWith(name, value{}, value{}), ofCallback)
+	}
+	if calls("Item.SetHook") || !calls("Item.Each") {
+		t.Error("calling the callback is the purpose of Each, and not of SetHook")
+	}
+}
+
+func TestValuesThatNoReaderCouldCheck(t *testing.T) {
+	coloured := func(words int) executor.Observation {
+		return executor.Observation{Value: literal(strings.Repeat("\x1b[31mred\x1b[0m", words))}
+	}
+	if isUnreadable(coloured(1)) || !isUnreadable(coloured(3)) {
+		t.Error("one coloured word can be read, and a line of them cannot")
+	}
+	at := func(instant string) executor.Observation {
+		return executor.Observation{Aspect: executor.Instant, Value: literal(instant)}
+	}
+	if isBaffling(at(simpleTime)) || !isBaffling(at("0001-01-01T00:00:00Z")) {
+		t.Error("only the remote time should baffle")
+	}
+}

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -90,10 +91,14 @@ func (g *generator) onlyHandsOn(c *Case, parts map[string][]executor.Observation
 }
 
 // callsOwnArgument reports whether an observation is of a callback that is passed directly to the last call, and the function
-// called is the package's own or a function value. Calling the callback is then the function's purpose, as with a ForEach.
+// called is the package's own or a function value. Calling the callback is then the function's purpose, as with a ForEach,
+// unless the function's name says that it keeps the callback for later.
 func callsOwnArgument(c *catalog.Catalog, program value, o executor.Observation) bool {
-	return isOfOwnArgument(program, o) && (c.Funcs[program.Func].Declaration != nil || c.Funcs[program.Func].Form == catalog.Invoke)
+	f := c.Funcs[program.Func]
+	return isOfOwnArgument(program, o) && (f.Declaration != nil && !keepsArgument.MatchString(f.Object.Name()) || f.Form == catalog.Invoke)
 }
+
+var keepsArgument = regexp.MustCompile(`^(Set|Add|Register|Use|With)($|[A-Z])`)
 
 // isOfOwnArgument reports whether an observation is of a value that is passed directly to the last call.
 func isOfOwnArgument(program value, o executor.Observation) bool {

@@ -21,13 +21,16 @@ func (g *generator) isWorthATest(cases []*Case) bool {
 			return other.doubts == 0 && slices.ContainsFunc(c.Checks, func(o executor.Observation) bool { return !has(other.Observations, o) })
 		})
 		isObscure := len(cases) == 1 && linesOf(c.Kills) == 1 && !g.isPlainToSee(c)
-		if c.doubts == 0 && (hasContrast || !g.saysLittle(c)) && !g.repeatsATest(c) && !isObscure {
+		if c.doubts == 0 && (hasContrast || !g.saysLittle(c)) && !g.repeatsATest(c) && !isObscure && (len(cases) > 1 || !g.provokesAgain(c)) {
 			return true
 		}
 		kills, doubts = append(kills, c.Kills...), doubts+c.doubts
 	}
-	// A test that expects no value at all, or what unusual texts happen to give, is the least likely to be wanted.
-	if slices.ContainsFunc(cases, func(c *Case) bool { return c.OnlyReturns() || c.isUnusual }) {
+	// The tests that are least likely to be wanted must kill twice as much: those that expect no value at all, or what unusual texts
+	// happen to give, and those that have only cases which say little or repeat a test.
+	isPoor := func(c *Case) bool { return c.OnlyReturns() || c.isUnusual }
+	hasNews := func(c *Case) bool { return !g.saysLittle(c) && !g.repeatsATest(c) }
+	if slices.ContainsFunc(cases, isPoor) || !slices.ContainsFunc(cases, hasNews) {
 		doubts += enoughLines
 	}
 	return linesOf(kills)-doubts >= enoughLines
@@ -67,6 +70,13 @@ func (g *generator) repeatsATest(c *Case) bool {
 		return s.Kind == executor.Literal && !g.isExample(s) && !s.isTakenForGranted() && !IsPlaceholder(s.Text, s.name)
 	}
 	return g.calledByTests[g.subjectOf(c).Syntax.Name.Name] && !slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), isNew) &&
+		!slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Reason != result.NotCaught })
+}
+
+// provokesAgain reports whether a case expects an error that the tests of its function provoke already, if with another input: they
+// infect each of its mutants.
+func (g *generator) provokesAgain(c *Case) bool {
+	return c.Fails(ErrorSubject(g.Catalog, c.Program)) && g.calledByTests[g.subjectOf(c).Syntax.Name.Name] &&
 		!slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Reason != result.NotCaught })
 }
 

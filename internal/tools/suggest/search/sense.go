@@ -108,7 +108,8 @@ func (g *generator) isMeant(c *Case, target Target) bool {
 		// By the convention of package json, null leaves a value as it is. To refuse it is a quirk, which no test should pin
 		// down.
 		refusesNull := fails && s.takesJSON() && strings.TrimSpace(s.Text) == "null"
-		return refusesNull || g.isGarbled(s) && !isRefused || g.isHalfMade(s) && !fails || g.isForeignLiteral(s) && fails && !hasOwnError || g.isStrayNil(s) && (!s.call.Exported || !expectsNil) ||
+		return refusesNull || g.isGarbled(s) && !isRefused || g.isHalfMade(s) && !fails || g.isForeignLiteral(s) && (fails && !hasOwnError || !fails && isUnset(*s.value)) ||
+			g.isStrayNil(s) && (!s.call.Exported || !expectsNil) ||
 			g.isLeftToChance(s)
 	})
 }
