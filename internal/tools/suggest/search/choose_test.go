@@ -20,6 +20,16 @@ func (s *searcher) killing(text, want string, doubts int, mutants string) *Case 
 	return c
 }
 
+// failing returns a case that passes a new text to Parse, which the tests call too, and expects an error.
+func (s *searcher) failing(mutants string) *Case {
+	s.calledByTests = map[string]bool{"Parse": true}
+	c := s.killing("", "", 0, mutants)
+	c.Program = s.callOf("Parse", "9.9")
+	c.Checks = []executor.Observation{{Subject: -2, Aspect: executor.IsNil, Value: value{Kind: executor.Literal, Text: "false"}}}
+	c.Observations = c.Checks
+	return c
+}
+
 func testSearcher(t *testing.T) *searcher {
 	t.Helper()
 	s := &searcher{generator: withVersions(t), hunts: make([]*hunt, 9)}
@@ -153,10 +163,7 @@ func TestOneMoreCheckTakesThePlaceOfACase(t *testing.T) {
 
 func TestACaseThatOnlyPinsTheDeclarationOfAnErrorIsLeftOut(t *testing.T) {
 	s := testSearcher(t)
-	s.calledByTests = map[string]bool{"Parse": true}
-	c := s.killing("", "", 0, "1")
-	c.Program = s.callOf("Parse", "9.9")
-	c.Observations = []executor.Observation{{Subject: -2, Aspect: executor.IsNil, Value: value{Kind: executor.Literal, Text: "false"}}}
+	c := s.failing("1")
 	if !s.onlyRewords(c) {
 		t.Error("a case whose mutants lie outside any function was kept")
 	}
@@ -187,11 +194,8 @@ func TestATestWithoutChecksMustKillMost(t *testing.T) {
 
 func TestALoneCaseForAnErrorThatIsProvokedAlreadyIsLeftOut(t *testing.T) {
 	s := testSearcher(t)
-	s.calledByTests = map[string]bool{"Parse": true}
-	c := s.killing("", "", 0, "1 2")
-	c.Program = s.callOf("Parse", "9.9")
-	c.Checks = []executor.Observation{{Subject: -2, Aspect: executor.IsNil, Value: value{Kind: executor.Literal, Text: "false"}}}
-	c.Observations, c.Kills[0].Reason = c.Checks, result.NotCaught
+	c := s.failing("1 2")
+	c.Kills[0].Reason = result.NotCaught
 	if !s.isWorthATest([]*Case{c}) {
 		t.Error("it was left out although no test infects one of its mutants")
 	}

@@ -96,13 +96,17 @@ var overlongNumber = regexp.MustCompile(`\d{19,}`)
 // hasTwoFaults reports whether a case's call refuses a text with a number that may overflow, and would refuse it with a small
 // number too. The case then shows only which of two faults is found first. That cannot be so if the hunt's mutant accepts the text.
 func (s *searcher) hasTwoFaults(ctx context.Context, h *hunt, c *Case) (bool, error) {
-	mended, errorSubject := executor.Clone(c.Program), ErrorSubject(s.Options.Catalog, c.Program)
+	errorSubject := ErrorSubject(s.Options.Catalog, c.Program)
+	if !c.Fails(errorSubject) || !c.hasOtherFault && !h.changesText() {
+		return false, nil
+	}
+	mended := executor.Clone(c.Program)
 	mended.Walk(func(v *value) {
 		if v.Kind == executor.Literal && s.Types[v.Type].IsText() {
 			v.Text = overlongNumber.ReplaceAllString(v.Text, "1")
 		}
 	})
-	if !c.Fails(errorSubject) || !c.hasOtherFault && !h.changesText() || isSame(mended, c.Program) {
+	if isSame(mended, c.Program) {
 		return false, nil
 	}
 	cases, _, err := s.observe(ctx, []value{mended}, 1, 1)

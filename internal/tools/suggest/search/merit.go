@@ -69,15 +69,17 @@ func (g *generator) repeatsATest(c *Case) bool {
 	isNew := func(s slot) bool {
 		return s.Kind == executor.Literal && !g.isExample(s) && !s.isTakenForGranted() && !IsPlaceholder(s.Text, s.name)
 	}
-	return g.calledByTests[g.subjectOf(c).Syntax.Name.Name] && !slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), isNew) &&
-		!slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Reason != result.NotCaught })
+	return g.breaksNoNewGround(c) && !slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), isNew)
 }
 
-// provokesAgain reports whether a case expects an error that the tests of its function provoke already, if with another input: they
-// infect each of its mutants.
+// breaksNoNewGround reports whether the package's tests call a case's function already, and infect each of its mutants.
+func (g *generator) breaksNoNewGround(c *Case) bool {
+	return g.calledByTests[g.subjectOf(c).Syntax.Name.Name] && !slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Reason != result.NotCaught })
+}
+
+// provokesAgain reports whether a case expects an error that the tests of its function provoke already, if with another input.
 func (g *generator) provokesAgain(c *Case) bool {
-	return c.Fails(ErrorSubject(g.Catalog, c.Program)) && g.calledByTests[g.subjectOf(c).Syntax.Name.Name] &&
-		!slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Reason != result.NotCaught })
+	return c.Fails(ErrorSubject(g.Catalog, c.Program)) && g.breaksNoNewGround(c)
 }
 
 // onlyRewords reports whether all that a case adds to the tests of its function is how an error is worded or declared. That belongs in

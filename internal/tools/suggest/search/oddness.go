@@ -224,9 +224,10 @@ func (g *generator) oddnessOfText(s slot) int {
 		return 5
 	}
 	nearest, edits := g.nearestExample(s)
-	total := min(g.oddnessOfWords(text), 3+len(text)/6+3*edits)
+	byWords := g.oddnessOfWords(text)
+	total := min(byWords, 3+len(text)/6+3*edits)
 	if s.takesJSON() && jsonForm.holds(text) {
-		total = min(total, 2+(len(text)+g.oddnessOfWords(text))/3) // Its punctuation is no surprise.
+		total = min(total, 2+(len(text)+byWords)/3) // Its punctuation is no surprise.
 	}
 	// However near an example is, a reader would look for a meaning in a new leading zero, or in white space at an end.
 	if leadingZero.MatchString(text) && !leadingZero.MatchString(nearest) || text != strings.TrimSpace(text) {

@@ -19,10 +19,7 @@ func MustParse(version string) int      { n, _ := Parse(version); return n }
 func unused(version string) int         { return 0 }
 `
 
-func (g *generator) callOf(name, argument string) value {
-	f := g.Funcs[slices.IndexFunc(g.Funcs, func(f *catalog.Func) bool { return f.Declaration != nil && g.Name(f) == name })]
-	return value{Kind: executor.Call, Func: f.Index, Type: f.Results[0], Items: []value{{Kind: executor.Literal, Type: executor.StringType, Text: argument}}}
-}
+func (g *generator) callOf(name, argument string) value { return g.callWith(name, literal(argument)) }
 
 // withVersions returns a generator for a package whose tests pass texts such as "1.2.3" to Parse and Major.
 func withVersions(t *testing.T) *generator {

@@ -61,11 +61,11 @@ func (t table) code(label string, isFirst, isOnly bool) string {
 	first := t.rows[0]
 	g := &grid{speller: first.speller, rows: t.rows, cells: make([][]string, len(t.rows)), isTable: isOnly && first.isSimple() || len(t.rows) > 1}
 	body := t.body(g, label)
-	if len(g.fields) == 0 && isOnly && len(t.rows) == 1 && !first.fails {
-		first.name = ""
-		return body
-	}
 	if len(g.fields) == 0 {
+		if isOnly && len(t.rows) == 1 && !first.fails {
+			first.name = ""
+			return body
+		}
 		return fmt.Sprintf("t.Run(%s, func(t *%s) {\n%s\n})", quote(first.name), first.member("testing", "T"), body)
 	}
 	var rows strings.Builder
