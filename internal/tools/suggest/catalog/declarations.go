@@ -24,6 +24,8 @@ type Declaration struct {
 
 	// IsSetter says that its purpose is to change a package-level variable, which a test would leave changed for all others.
 	IsSetter bool
+	// OnlyStates says that it takes no arguments, and only returns a field or a literal.
+	OnlyStates bool
 	// ChangesReceiver says that it, or a method that it calls on the receiver, assigns to part of the receiver. A send or a go
 	// statement counts too, since its effects cannot be followed.
 	ChangesReceiver bool
@@ -67,7 +69,7 @@ func (c *Catalog) readDeclarations() {
 		}
 		for _, decl := range file.Decls {
 			if syntax, ok := decl.(*ast.FuncDecl); ok && syntax.Body != nil {
-				d := &Declaration{Index: len(c.Declarations), Syntax: syntax, File: c.sources[i].Path, IsPure: true, ComparesWithNil: map[string]bool{}, AsksIfEmpty: map[string]bool{}}
+				d := &Declaration{Index: len(c.Declarations), Syntax: syntax, File: c.sources[i].Path, IsPure: true, OnlyStates: onlyStates(syntax), ComparesWithNil: map[string]bool{}, AsksIfEmpty: map[string]bool{}}
 				f := c.info.Defs[syntax.Name].(*types.Func)
 				if f.Signature().Recv() != nil {
 					d.Names = []string{receiverName(f)}
@@ -102,6 +104,24 @@ func (c *Catalog) readDeclarations() {
 			changed = changed || before != d.inherited()
 		}
 	}
+}
+
+// onlyStates returns [Declaration.OnlyStates] for a function.
+func onlyStates(f *ast.FuncDecl) bool {
+	if f.Type.Params.NumFields() > 0 || len(f.Body.List) != 1 {
+		return false
+	}
+	statement, returns := f.Body.List[0].(*ast.ReturnStmt)
+	if !returns || len(statement.Results) == 0 {
+		return false
+	}
+	switch statement.Results[0].(type) {
+	case *ast.SelectorExpr, *ast.BasicLit:
+		return true
+	case *ast.CompositeLit:
+		return f.Recv == nil // A method may work the literal's parts out from its receiver.
+	}
+	return false
 }
 
 // inherited returns the facts that a declaration can take over from its callees.

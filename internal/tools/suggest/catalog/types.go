@@ -49,6 +49,16 @@ type Maker struct {
 	Result int
 }
 
+// Field returns the one of a struct's Fields that has some name. If there is none, its Var is nil and its Type is -1.
+func (t *Type) Field(name string) Field {
+	for _, field := range t.Fields {
+		if field.Var.Name() == name {
+			return field
+		}
+	}
+	return Field{Type: -1}
+}
+
 // IsInterface reports whether the type is an interface.
 func (t *Type) IsInterface() bool { return types.IsInterface(t.Go) }
 
@@ -110,9 +120,7 @@ func (c *Catalog) TypeOfItem(v *executor.Value, i int) int {
 	}
 	switch t := c.Types[v.Type]; {
 	case v.Kind == executor.Struct:
-		if field := slices.IndexFunc(t.Fields, func(field Field) bool { return field.Var.Name() == v.Fields[i] }); field >= 0 {
-			return t.Fields[field].Type
-		}
+		return t.Field(v.Fields[i]).Type
 	case v.Kind == executor.Prepared:
 		if i == 0 {
 			return v.Type
@@ -208,6 +216,11 @@ func (c *Catalog) addType(t types.Type, depth int) int {
 	case *types.Signature:
 		for result := range under.Results().Variables() {
 			added.Results = append(added.Results, c.addType(result.Type(), depth))
+		}
+		for param := range under.Params().Variables() {
+			if _, isStruct := param.Type().Underlying().(*types.Struct); isStruct {
+				c.addType(types.NewSlice(param.Type()), depth) // A callback collects such arguments.
+			}
 		}
 	case *types.Struct:
 		for field := range under.Fields() {

@@ -33,7 +33,7 @@ type subject struct {
 	value reflect.Value
 	// A callback has these in place of a value.
 	calls     func() reflect.Value
-	arguments []reflect.Value // of its last call; they are invalid before the first
+	arguments []reflect.Value // what it has kept for each parameter; see [ArgumentOf]
 }
 
 // unusable is what an evaluation panics with to give up on its program.
@@ -180,7 +180,7 @@ func setLiteral(value reflect.Value, text string) {
 }
 
 // callback makes the function for a [Callback] node. The function logs the numbers, strings and booleans that each call passes,
-// and keeps all the arguments of the latest call.
+// and keeps its other arguments as [ArgumentOf] says.
 func (e *evaluation) callback(node int, v *Value) reflect.Value {
 	const longestLog = 1000
 	t := e.types[v.Type]
@@ -192,9 +192,14 @@ func (e *evaluation) callback(node int, v *Value) reflect.Value {
 	var (
 		mu   sync.Mutex
 		log  []string
-		last = make([]reflect.Value, t.NumIn())
+		kept = make([]reflect.Value, t.NumIn())
 	)
-	e.subjects = append(e.subjects, subject{node: node, kind: Callback, arguments: last, calls: func() reflect.Value {
+	for i := range kept {
+		if t.In(i).Kind() == reflect.Struct {
+			kept[i] = reflect.Zero(reflect.SliceOf(t.In(i)))
+		}
+	}
+	e.subjects = append(e.subjects, subject{node: node, kind: Callback, arguments: kept, calls: func() reflect.Value {
 		for param := range t.Ins() {
 			if isScalar(param.Kind()) {
 				return reflect.ValueOf(log)
@@ -211,9 +216,15 @@ func (e *evaluation) callback(node int, v *Value) reflect.Value {
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		copy(last, arguments)
-		if len(log) < longestLog {
-			log = append(log, strings.Join(words, " "))
+		if len(log) == longestLog {
+			return results
+		}
+		log = append(log, strings.Join(words, " "))
+		for i, argument := range arguments {
+			if argument.Kind() == reflect.Struct {
+				argument = reflect.Append(kept[i], argument)
+			}
+			kept[i] = argument
 		}
 		return results
 	})

@@ -135,12 +135,16 @@ type Observation struct {
 	Value   Value
 }
 
-// ArgumentOf returns the [Observation.Subject] for an argument of a callback: the value that the [Callback] at a node received
-// for the given parameter in its latest call.
-func ArgumentOf(node, parameter int) int {
-	const beyondAllNodes = 1 << 20
-	return node + (parameter+1)*beyondAllNodes
+// ArgumentOf returns the [Observation.Subject] for what the [Callback] at a node has received for the given parameter. For a struct,
+// that is a slice of all such arguments. For any other type it is the latest, since the caller may go on to change what it refers to.
+func ArgumentOf(node, parameter int) int { return node + (parameter+1)*beyondAllNodes }
+
+// CallbackOf returns the node that [ArgumentOf] was given for a subject. It reports false for any other subject.
+func CallbackOf(subject int) (node int, isArgument bool) {
+	return subject % beyondAllNodes, subject >= beyondAllNodes
 }
+
+const beyondAllNodes = 1 << 20
 
 // An Aspect says what an Observation tells of the part at its Path.
 type Aspect uint8

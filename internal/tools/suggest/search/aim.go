@@ -62,6 +62,8 @@ func (s *searcher) programFor(h *hunt) (program value, ok bool) {
 		parent = cmp.Or(s.killerNearby(h), pick(s.generator, h.infecting))
 	case n < 4 && len(h.infecting) == 0 && h.closest != nil:
 		parent = h.closest
+	case n < 4 && len(h.simplest) > 0:
+		parent = pick(s.generator, h.simplest) // In a short program, a change is likely to fall on the part that matters.
 	case n < 6 && len(h.infecting) > 0:
 		parent = pick(s.generator, h.infecting)
 	case n < 7 && len(h.reaching) > 0:
@@ -79,6 +81,11 @@ func (s *searcher) programFor(h *hunt) (program value, ok bool) {
 	case len(parent.comparisons) > 0 && s.oneIn(4):
 		c, _ := pickWhere(s.generator, parent.comparisons, func(c executor.Comparison) bool { return c.Cell == h.Cell })
 		program = s.steer(parent.program, c)
+	case s.oneIn(4):
+		program = s.cross(parent.program)
+		if s.oneIn(2) {
+			program = s.nudge(program)
+		}
 	case s.phase == ordinaryInput && s.oneIn(2):
 		program = s.nudge(parent.program)
 	default:

@@ -1,7 +1,9 @@
 package search
 
 import (
+	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
@@ -65,11 +67,11 @@ func (g *generator) doubtsOfInput(program value, isRefused bool) (doubts int) {
 		switch t := g.Types[s.Type]; {
 		case s.Kind == executor.Literal && t.IsText():
 			doubts += g.doubtsOfText(s, isRefused && s.isOfLastCall)
-		case s.Kind == executor.Literal && t.IsTime() && isRemote(s.Text), g.isBystander(s):
+		case s.Kind == executor.Literal && t.IsTime() && isRemote(s.Text):
 			doubts += 2 * serious
-		case s.Kind == executor.Call && g.isOddMaker(s):
+		case s.Kind == executor.Call && g.isOddMaker(s), g.isGuessedInternal(s), g.repeatsAnOption(s):
 			doubts += serious
-		case g.skipsConstructor(s), g.isDerived(s) && !isAskedAgain, s.isEmptyReceiver(t), g.isNilForAResult(s):
+		case g.skipsConstructor(s), g.isDerived(s) && !isAskedAgain, s.isEmptyReceiver(t), g.isNilForAResult(s), s.isIdleStep():
 			doubts += slight
 		}
 	}
@@ -158,30 +160,42 @@ func isMadeByFunction(t *catalog.Type) bool {
 func isRemote(instant string) bool { return instant < "1970" || instant >= "2101" }
 
 // isOddMaker reports whether an argument comes from a call that a reader would wonder at. Its result is a plain text or number that
-// a literal would show, or is only read out of another value.
+// a literal would show, is only read out of another value, or seems to be a shared instance that other tests may have replaced.
 func (g *generator) isOddMaker(s slot) bool {
 	f := g.Funcs[s.Func]
 	isDetour := f.Declaration != nil && !isUsuallyMadeByCall(g.Types[s.Type])
 	isReadOut := f.Form == catalog.Method && len(f.Params) == 1 && !g.Types[s.Type].IsInterface() && isMadeByFunction(g.Types[s.Type])
-	return isDetour || isReadOut
+	_, isPointer := g.Types[s.Type].Go.(*types.Pointer)
+	isShared := isPointer && f.Form == catalog.Function && len(f.Params) == 0 && !strings.HasPrefix(strings.ToLower(f.Object.Name()), "new")
+	return isDetour || isReadOut || isShared
 }
 
-// isBystander reports whether an argument could be a callback or a recorder of the test's own, but is some other feature of the
-// module. A handler for a middleware to wrap, say, should not be the package's profiler: the test would then be about both.
-func (g *generator) isBystander(s slot) bool {
-	made := s.value
-	if made.Kind == executor.Prepared {
-		made = &made.Items[0]
-	}
-	if made.Kind != executor.Call && made.Kind != executor.Pointer || s.isReceiver || g.IsOwn(s.of) {
+// isGuessedInternal reports whether a value is a literal of an unexported struct, of which the tests pass none. Only the package
+// makes those, so nothing says which fields go together.
+func (g *generator) isGuessedInternal(s slot) bool {
+	t := g.Types[s.Type]
+	return s.Kind == executor.Struct && !t.Exported && !slices.ContainsFunc(t.Fields, func(field catalog.Field) bool {
+		return len(g.byInput[inputKey{field: field.Var}]) > 0
+	})
+}
+
+// isIdleStep reports whether a slot is the empty list of a method that takes nothing else, as in With(), and that only sets up.
+func (s slot) isIdleStep() bool {
+	return s.call != nil && s.call.Form == catalog.Method && s.call.Variadic && len(s.call.Params) == 2 && s.of.Index == s.call.Params[1] &&
+		!s.isOfLastCall && len(s.Items) == 0 && s.Kind != executor.Call
+}
+
+// repeatsAnOption reports whether a list of options has two of one kind. Which of them wins is seldom promised.
+func (g *generator) repeatsAnOption(s slot) bool {
+	if s.Kind != executor.List || s.of.Elem < 0 || !strings.HasSuffix(g.Types[s.of.Elem].Go.String(), "Option") {
 		return false
 	}
-	isOfModule := made.Kind == executor.Pointer && g.IsOwn(g.Types[made.Items[0].Type])
-	if made.Kind == executor.Call {
-		object := g.Funcs[made.Func].Object
-		isOfModule = object != nil && g.IsInModule(object.Pkg())
+	seen := map[int]bool{}
+	for _, item := range s.Items {
+		if item.Kind == executor.Call && seen[item.Func] {
+			return true
+		}
+		seen[item.Func] = item.Kind == executor.Call
 	}
-	hasHelper := s.of.IsInterface() && !s.of.IsEmptyInterface() && s.of.Index != executor.ErrorType &&
-		slices.ContainsFunc(s.of.Implementers, func(index int) bool { return isMadeByHelper(g.Types[index]) })
-	return isOfModule && (hasHelper || g.callbackFor(s.of) != nil)
+	return false
 }

@@ -66,8 +66,8 @@ func TestAFeatureOfThePackageGivesWayToACallback(t *testing.T) {
 	program, bystander := g.callOf("Wrap", ""), g.callOf("Fail", "")
 	bystander.Items = nil
 	program.Items = []value{bystander}
-	if g.doubtsOfInput(program, false) == 0 {
-		t.Error("Wrap(Fail()) raises no doubt")
+	if g.isSensible(program) {
+		t.Error("Wrap(Fail()) could become a test")
 	}
 	if !slices.ContainsFunc(g.simpler(program, nil), func(v value) bool { return len(v.Items) == 1 && v.Items[0].Kind == executor.Callback }) {
 		t.Error("shrinking never tries a callback")

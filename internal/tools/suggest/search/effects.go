@@ -46,17 +46,31 @@ func (s *searcher) addEffects(c *Case, parts map[string][]executor.Observation) 
 	slices.SortStableFunc(effects, func(a, b executor.Observation) int { return awkwardness(a) - awkwardness(b) })
 	// The last check stays the one that the case was made for, since the case is named after it.
 	c.Checks = slices.Concat(effects[:min(len(effects), max(mostChecks-len(c.Checks), 0))], c.Checks)
+	// A list of all that a callback has received counts its calls too.
+	all := slices.Clone(c.Checks)
+	c.Checks = slices.DeleteFunc(c.Checks, func(count executor.Observation) bool {
+		return count.Value.Type == executor.IntType && slices.ContainsFunc(all, func(o executor.Observation) bool {
+			return isReceivedIn(o, count) && o.Value.Kind == executor.List && s.Types[o.Value.Items[0].Type].IsStruct()
+		})
+	})
 }
 
-// receivedBy returns what a callback of the last call was last given, as far as a case does not check that yet and could compare it
+// receivedBy returns what a callback of the last call has been given, as far as a case does not check that yet and could compare it
 // whole. The count of an iterator's calls says nothing of what it yields.
 func (s *searcher) receivedBy(c *Case) []executor.Observation {
 	return slices.DeleteFunc(slices.Clone(c.Observations), func(o executor.Observation) bool {
 		isArgument := func(count executor.Observation) bool {
-			return count.Aspect == executor.Calls && callsOwnArgument(s.Options.Catalog, c.Program, count) && o.Subject == executor.ArgumentOf(count.Subject, 0)
+			return isReceivedIn(o, count) && callsOwnArgument(s.Options.Catalog, c.Program, count)
 		}
-		return o.Aspect != executor.Equals || o.Path != "" || isBlank(o) || has(c.Checks, o) || !slices.ContainsFunc(c.Observations, isArgument)
+		return isBlank(o) || has(c.Checks, o) || !slices.ContainsFunc(c.Observations, isArgument)
 	})
+}
+
+// isReceivedIn reports whether one observation is of the whole of what a callback has received for a parameter, and another is of
+// the same callback's calls.
+func isReceivedIn(o, calls executor.Observation) bool {
+	node, isArgument := executor.CallbackOf(o.Subject)
+	return isArgument && o.Aspect == executor.Equals && o.Path == "" && calls.Aspect == executor.Calls && calls.Subject == node
 }
 
 // heldBefore reports whether an observation of an argument was true of it before the program's last call too.

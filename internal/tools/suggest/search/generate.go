@@ -20,15 +20,18 @@ type generator struct {
 	mayUseFiles bool
 
 	constants   dictionary                         // of the whole package
+	phrases     []string                           // of the package's messages
 	texts       []string                           // the short string literals of the tests
 	familiar    map[string]bool                    // the texts that the tests pass to some exported function
 	calls       map[*catalog.Declaration][][]value // the argument lists that the tests have passed
-	byArgument  map[argumentKey][]value            // the same arguments, by parameter
+	byInput     map[inputKey][]value               // the same arguments by parameter, and their parts by field
 	byType      map[int][]value                    // the distinct ones that are not zero, by type
 	usualMakers map[int]*catalog.Func              // by type
 	wrapped     map[int][]wrapped                  // by function
 	constructed []bool                             // by type
 	isUnsteady  map[int]bool                       // by function; see [searcher.noteUnsteady]
+	useful      map[inputKey][]value               // see [generator.noteUseful]
+	plainest    map[int][]value                    // by type, once the search is over; see [searcher.findPlainest]
 	habits
 
 	// These change with the mutant that is aimed at. near has the constants of its function or line, and unexported says whether
@@ -40,7 +43,7 @@ type generator struct {
 func newGenerator(c *catalog.Catalog, seeds Seeds, seed uint64, mayUseFiles bool) *generator {
 	g := &generator{
 		Catalog: c, Rand: rand.New(rand.NewPCG(seed, 0)), mayUseFiles: mayUseFiles, constants: dictionaryOf(c.Constants()), constructed: findConstructed(c), wrapped: findWrapped(c),
-		isUnsteady: map[int]bool{}, familiar: map[string]bool{}, calls: map[*catalog.Declaration][][]value{}, byArgument: map[argumentKey][]value{}, byType: map[int][]value{},
+		phrases: phrasesOf(c.Constants()), useful: map[inputKey][]value{}, isUnsteady: map[int]bool{}, familiar: map[string]bool{}, calls: map[*catalog.Declaration][][]value{}, byInput: map[inputKey][]value{}, byType: map[int][]value{},
 	}
 	g.indexSeeds(seeds)
 	g.inheritArguments()
@@ -106,7 +109,7 @@ func (g *generator) complete(v value, s slot, depth int) value {
 	for i := range slices.Backward(v.Items) {
 		switch index := g.TypeOfItem(&v, i); {
 		case index >= 0:
-			v.Items[i] = g.complete(v.Items[i], slot{of: g.Types[index], call: s.call, argument: s.argument}, depth+1)
+			v.Items[i] = g.complete(v.Items[i], s.inner(g.Types[index]), depth+1)
 		case v.Kind == executor.Struct:
 			v.Items, v.Fields = slices.Delete(v.Items, i, i+1), slices.Delete(v.Fields, i, i+1)
 		default:
@@ -119,7 +122,7 @@ func (g *generator) complete(v value, s slot, depth int) value {
 // value returns a value for a slot: either one that the tests have passed, or a made-up one.
 func (g *generator) value(s slot, depth int) value {
 	if depth <= deepestValue && s.call != nil {
-		for _, recorded := range [][]value{g.byArgument[s.key()], g.byType[s.of.Index]} {
+		for _, recorded := range [][]value{g.byInput[s.key()], g.byType[s.of.Index]} {
 			if v, ok := pickWhere(g, recorded, func(v value) bool { return g.fits(v, s) }); ok && g.oneIn(3) {
 				return g.complete(v, s, depth)
 			}
@@ -213,9 +216,7 @@ func (g *generator) path(t *catalog.Type) value {
 func (g *generator) composite(s slot, depth int) value {
 	t := s.of
 	v := value{Type: t.Index}
-	within := func(index int) value {
-		return g.value(slot{of: g.Types[index], call: s.call, argument: s.argument}, depth+1)
-	}
+	within := func(index int) value { return g.value(s.inner(g.Types[index]), depth+1) }
 	switch under := t.Go.Underlying().(type) {
 	case *types.Interface:
 		if index, ok := pickWhere(g, t.Implementers, g.isWorthImplementing); ok {
@@ -226,7 +227,7 @@ func (g *generator) composite(s slot, depth int) value {
 		}
 	case *types.Pointer:
 		if t.Elem >= 0 {
-			v.Kind, v.Items = executor.Pointer, []value{g.value(slot{of: g.Types[t.Elem], call: s.call, argument: s.argument}, depth)}
+			v.Kind, v.Items = executor.Pointer, []value{g.value(s.inner(g.Types[t.Elem]), depth)}
 		}
 	case *types.Slice, *types.Array:
 		n := pick(g, []int{0, 1, 1, 1, 2, 2, 3})
@@ -244,7 +245,7 @@ func (g *generator) composite(s slot, depth int) value {
 	case *types.Struct:
 		for _, field := range t.Fields {
 			if g.IntN(len(t.Fields)) < 3 && !g.oneIn(5) && !g.isConstructed(t) {
-				v.Kind, v.Fields, v.Items = executor.Struct, append(v.Fields, field.Var.Name()), append(v.Items, within(field.Type))
+				setField(&v, field, g.valueOfField(s, field, depth+1))
 			}
 		}
 	case *types.Signature:
@@ -260,6 +261,18 @@ func (g *generator) composite(s slot, depth int) value {
 		}
 	}
 	return v
+}
+
+// valueOfField returns a value for a field of the struct in a slot.
+func (g *generator) valueOfField(s slot, field catalog.Field, depth int) value {
+	s = s.inner(g.Types[field.Type])
+	s.field = field.Var
+	return g.value(s, depth)
+}
+
+// setField adds a field to a struct that does not set it yet.
+func setField(v *value, field catalog.Field, to value) {
+	v.Kind, v.Fields, v.Items = executor.Struct, append(v.Fields, field.Var.Name()), append(v.Items, to)
 }
 
 // isWorthImplementing reports whether a type is worth putting into an interface, because a working value of it can be made.

@@ -75,7 +75,7 @@ func TestProgramsStayWellTyped(t *testing.T) {
 }
 
 func TestOnlyThePackagesOwnMessagesAreChecked(t *testing.T) {
-	s := &searcher{phrases: phrasesOf(testGenerator(t).Constants())}
+	s := &searcher{generator: testGenerator(t)}
 	program := value{Items: []value{{Text: "My File"}}}
 	for message, want := range map[string]bool{
 		"no such port: 80": true, `cannot visit "x": my file`: true, "invalid syntax": false, `cannot visit "x": permission denied`: false,

@@ -13,28 +13,28 @@ import (
 
 // habits are what the package's own tests show of how it is meant to be called.
 type habits struct {
-	// examples has the numbers and texts that the tests have passed for each parameter, the shortest first. A text counts only if
+	// examples has the numbers and texts that the tests have passed for each parameter and field, the shortest first. A text counts only if
 	// it is written in the source, since a computed text may be random.
-	examples      map[argumentKey][]value
+	examples      map[inputKey][]value
 	exampleSet    map[example]bool
-	favourites    map[argumentKey]value // the text among the examples that the tests spell out most often
-	forms         map[argumentKey]form
-	idioms        map[argumentKey]idiom
+	favourites    map[inputKey]value // the text among the examples that the tests spell out most often
+	forms         map[inputKey]form
+	idioms        map[inputKey]idiom
 	isConstant    map[string]bool // the texts among the code's constants
 	vocabulary    map[string]bool // the words in the strings of the code and the tests
 	calledByTests map[string]bool
 }
 
 type example struct {
-	argumentKey
+	inputKey
 	text string
 }
 
 // learn works out the habits. [generator.indexSeeds] must have been called first.
 func (g *generator) learn(seeds Seeds) habits {
 	h := habits{
-		examples: map[argumentKey][]value{}, exampleSet: map[example]bool{}, favourites: map[argumentKey]value{},
-		forms: map[argumentKey]form{}, idioms: map[argumentKey]idiom{},
+		examples: map[inputKey][]value{}, exampleSet: map[example]bool{}, favourites: map[inputKey]value{},
+		forms: map[inputKey]form{}, idioms: map[inputKey]idiom{},
 		isConstant: map[string]bool{}, vocabulary: map[string]bool{}, calledByTests: seeds.Called,
 	}
 	isWritten := map[string]bool{}
@@ -50,13 +50,13 @@ func (g *generator) learn(seeds Seeds) habits {
 		h.isConstant[text] = true
 	}
 	signs := signsAmong(g.Constants())
-	for key, arguments := range g.byArgument {
+	for key, arguments := range g.byInput {
 		var texts, spelled []string
 		for _, argument := range arguments {
 			if g.ReadsFile(&argument) {
 				continue // The name of a file is no example of what is in it.
 			}
-			argument.Walk(func(v *value) {
+			walkOutsideStructs(&argument, func(v *value) {
 				if v.Kind == executor.Literal && g.Types[v.Type].IsText() && (isWritten[v.Text] || seeds.Long[v.Text]) {
 					spelled = append(spelled, v.Text)
 				}
@@ -86,7 +86,15 @@ func (g *generator) learn(seeds Seeds) habits {
 	return h
 }
 
-// isExample reports whether the tests pass the literal in a slot for the same parameter.
+// walkOutsideStructs is like [executor.Value.Walk], but leaves out the fields of structs.
+func walkOutsideStructs(v *value, visit func(*value)) {
+	visit(v)
+	for i := 0; i < len(v.Items) && v.Kind != executor.Struct; i++ {
+		walkOutsideStructs(&v.Items[i], visit)
+	}
+}
+
+// isExample reports whether the tests pass the literal in a slot for the same parameter or field.
 func (h habits) isExample(s slot) bool {
 	return s.call != nil && h.exampleSet[example{s.key(), s.Text}]
 }

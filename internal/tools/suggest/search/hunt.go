@@ -28,6 +28,7 @@ type hunt struct {
 	// These are the constants of its function, and those of its line.
 	constants, beside dictionary
 	obstacle          Obstacle
+	infections        int // how many programs have infected the site
 
 	// These are samples of the programs that only reach the site, and of those that infect it.
 	reaching, infecting reservoir

@@ -13,6 +13,9 @@ import (
 // isWorthATest reports whether the cases on one topic, with the kills that are assigned to them, earn a test of their own.
 func (g *generator) isWorthATest(cases []*Case) bool {
 	const enoughLines = 3
+	if !slices.ContainsFunc(cases, func(c *Case) bool { return !g.onlyRestates(c) }) {
+		return false
+	}
 	var kills []Target
 	doubts := 0
 	for _, c := range cases {
@@ -34,6 +37,12 @@ func (g *generator) isWorthATest(cases []*Case) bool {
 		doubts += enoughLines
 	}
 	return linesOf(kills)-doubts >= enoughLines
+}
+
+// onlyRestates reports whether a case would only spell out again what its function does, which is to return a field or a literal.
+func (g *generator) onlyRestates(c *Case) bool {
+	subject := g.subjectOf(c)
+	return subject.OnlyStates && !slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Declaration == nil || !kill.Declaration.OnlyStates })
 }
 
 // saysLittle reports whether a case expects nothing but empty results, or that callbacks are called. An empty result is enough at
@@ -95,15 +104,16 @@ func (g *generator) onlyRewords(c *Case) bool {
 	})
 }
 
-// isAnAside reports whether a case kills only the mutants of one line, and yet stands out in its test: it is much odder than most
-// of the others, or has a long set-up that it shares with none. It would take more reading than a plain row does, for less.
+// isAnAside reports whether a case stands out in its test, and so takes more reading than a plain row does, without killing more.
+// Either it is much odder than most of the others, and kills on one line. Or it has a long set-up that it shares with none, and
+// kills on no more lines than that has extra steps.
 func (g *generator) isAnAside(c *Case, test []*Case) bool {
 	const longestPlain = 3
-	if linesOf(c.Kills) > 1 || len(test) == 1 {
+	if len(test) == 1 {
 		return false
 	}
-	calls, oddness := functionsOf(c.Program), g.oddness(c.Program)
+	calls, oddness, lines := functionsOf(c.Program), g.oddness(c.Program), linesOf(c.Kills)
 	muchPlainer := slices.DeleteFunc(slices.Clone(test), func(other *Case) bool { return 2*g.oddness(other.Program) > oddness })
 	isShared := slices.ContainsFunc(test, func(other *Case) bool { return other != c && slices.Equal(functionsOf(other.Program), calls) })
-	return len(muchPlainer) > len(test)/2 || g.stepsIn(c.Program) > longestPlain && !isShared
+	return lines <= 1 && len(muchPlainer) > len(test)/2 || !isShared && max(lines, 1) <= g.stepsIn(c.Program)-longestPlain
 }

@@ -51,6 +51,13 @@ func withoutLesserPhrases(observations []executor.Observation) []executor.Observ
 	})
 }
 
+// quotesMessage reports whether a made-up text holds a phrase of the package's own messages. An error that quotes the text would
+// then pass for the package's own.
+func (g *generator) quotesMessage(s slot) bool {
+	return strings.Contains(s.Text, " ") && !g.isExample(s) && !g.isConstant[s.Text] &&
+		slices.ContainsFunc(g.phrases, func(phrase string) bool { return strings.Contains(phrase, " ") && strings.Contains(s.Text, phrase) })
+}
+
 // isWording reports whether an observation is of an error's text.
 func isWording(o executor.Observation) bool {
 	return o.Aspect == executor.Message || o.Aspect == executor.Phrase

@@ -8,7 +8,7 @@ import (
 )
 
 func TestOnlyThePackagesPhraseIsExpectedOfAForeignMessage(t *testing.T) {
-	s := &searcher{phrases: []string{"cannot visit", "cannot visit twice", "denied", "no such port"}}
+	s := &searcher{generator: &generator{phrases: []string{"cannot visit", "cannot visit twice", "denied", "no such port"}}}
 	message := executor.Observation{Aspect: executor.Message, Value: value{Text: "cannot visit twice: permission denied"}}
 	phrases := s.phrasesIn(message)
 	var got []string

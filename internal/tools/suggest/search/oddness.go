@@ -215,7 +215,7 @@ func (g *generator) oddnessOfText(s slot) int {
 		return 2 + slices.Index(placeholders(s.name), text)/2
 	case slices.Contains(placeholderPaths(), text):
 		return 3
-	case g.isExample(s) && !g.isGarbled(s):
+	case g.isExample(s) && !g.isGarbled(s) && (text == strings.TrimSpace(text) || len(text) > longestAtAGlance):
 		if text == g.favourites[s.key()].Text {
 			return len(text) / 12
 		}

@@ -1,6 +1,8 @@
 package search
 
 import (
+	"go/types"
+
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
@@ -18,6 +20,8 @@ type slot struct {
 	// The slot is, or lies within, the argument of call whose index is argument.
 	call     *catalog.Func
 	argument int
+	// field is the innermost field of a struct that the slot is, or lies within, in that argument. It is nil if there is none.
+	field *types.Var
 	// isReceiver says that the value is the receiver of a call, and so should not be nil.
 	isReceiver bool
 	// name is the name of the parameter or the field. An element has none.
@@ -28,7 +32,17 @@ type slot struct {
 	isReturned bool
 }
 
-func (s slot) key() argumentKey { return argumentKey{s.call.Declaration, s.argument} }
+func (s slot) key() inputKey {
+	if s.field != nil {
+		return inputKey{field: s.field}
+	}
+	return inputKey{declaration: s.call.Declaration, index: s.argument}
+}
+
+// inner returns a slot for a part of the value in s, such as an element.
+func (s slot) inner(of *catalog.Type) slot {
+	return slot{of: of, call: s.call, argument: s.argument, field: s.field}
+}
 
 // slotsOf lists the slots inside a value, from the outside in. Outer is the slot that holds v, or the zero slot if v is a whole
 // program. The slots point into v, so assigning through one changes v.
@@ -37,12 +51,13 @@ func slotsOf(c *catalog.Catalog, v *value, outer slot) (slots []slot) {
 		return nil // Only a file that the tests have read may be read.
 	}
 	for i := range v.Items {
-		s := slot{value: &v.Items[i], call: outer.call, argument: outer.argument, isOfLastCall: outer.isOfLastCall, isReturned: v.Kind == executor.Callback}
+		s := outer.inner(nil)
+		s.value, s.isOfLastCall, s.isReturned = &v.Items[i], outer.isOfLastCall, v.Kind == executor.Callback
 		if v.Kind == executor.Struct {
-			s.name = v.Fields[i]
+			s.name, s.field = v.Fields[i], c.Types[v.Type].Field(v.Fields[i]).Var
 		}
 		if v.Kind == executor.Call {
-			s.call, s.argument, s.isOfLastCall = c.Funcs[v.Func], i, outer.value == nil
+			s.call, s.argument, s.field, s.isOfLastCall = c.Funcs[v.Func], i, nil, outer.value == nil
 			s.name = s.call.Names[i]
 			s.isReceiver = i == 0 && s.call.Form != catalog.Function
 		}

@@ -54,6 +54,10 @@ func (s *searcher) newSpecimens(open []*hunt) (specimens []*specimen, aims []*hu
 	for try := 0; try < mostTries && len(specimens) < size; try++ {
 		// The hunts are sorted by importance, so the lesser of two random indexes favours the important ones.
 		h := open[min(s.IntN(len(open)), s.IntN(len(open)+len(open)/2))]
+		// A mutant that few programs infect has more to gain from one that is made for it.
+		if other := pick(s.generator, open); other.infections < h.infections {
+			h = other
+		}
 		if made := s.aimAt(h); made != nil {
 			specimens, aims = append(specimens, made), append(aims, h)
 		}
@@ -74,7 +78,7 @@ func (s *searcher) absorb(found *specimen, outcome executor.Outcome, aim *hunt, 
 	}
 	found.digests, found.comparisons = outcome.Digests, outcome.Comparisons
 	// A slow program is paid for again with each mutant that meets it. So it is passed over the more often, the slower it is.
-	isNew, isTooSlow := false, s.Float64()*float64(outcome.Elapsed) > float64(time.Millisecond)
+	isNew, isHolder, isTooSlow := false, false, s.Float64()*float64(outcome.Elapsed) > float64(time.Millisecond)
 	isRare := s.routes.note(found, outcome)
 	for cell, marks := range wire.MarkedCells(outcome.Marks) {
 		mark, h, infects := mark{cell, marks}, s.byCell[cell], marks&wire.Infected != 0
@@ -85,9 +89,10 @@ func (s *searcher) absorb(found *specimen, outcome executor.Outcome, aim *hunt, 
 			continue
 		}
 		if holder := s.holders[mark]; holder == nil || found.oddness < holder.oddness {
-			s.holders[mark], isNew = found, isNew || holder == nil
+			s.holders[mark], isNew, isHolder = found, isNew || holder == nil, true
 		}
 		if h != nil && infects {
+			h.infections++
 			h.keepIfSimple(found)
 		}
 		switch {
@@ -103,6 +108,9 @@ func (s *searcher) absorb(found *specimen, outcome executor.Outcome, aim *hunt, 
 		if h := s.byCell[c.Cell]; h != nil && outcome.Status == executor.Returned && (h.closest == nil || distanceOf(c) < distanceOf(h.closestAt)) {
 			h.closest, h.closestAt = found, c
 		}
+	}
+	if isHolder && found.isSensible {
+		s.noteUseful(program)
 	}
 	if isNew {
 		s.corpus = append(s.corpus, found)

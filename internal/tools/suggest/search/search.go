@@ -121,7 +121,6 @@ type searcher struct {
 	tried    map[uint64]bool    // the hashes of the programs that this phase has run
 	routes   routeLog
 	setbacks setbacks
-	phrases  []string        // of the package's messages
 	bugs     map[string]*Bug // by the place of the panic, or else the function's name
 }
 
@@ -130,7 +129,7 @@ func Search(ctx context.Context, o Options) (*Result, error) {
 	s := &searcher{
 		Options: o, generator: newGenerator(o.Catalog, o.Seeds, o.Seed, o.MayUseFiles),
 		byCell: map[uint32]*hunt{}, holders: map[mark]*specimen{}, setbacks: setbacks{map[int]int{}, map[int]int{}}, bugs: map[string]*Bug{},
-		phrases: phrasesOf(o.Catalog.Constants()), routes: newRouteLog(o.Targets),
+		routes: newRouteLog(o.Targets),
 	}
 	for _, target := range o.Targets {
 		s.addHunt(target)

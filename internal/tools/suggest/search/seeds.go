@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"go/constant"
+	"go/types"
 	"math"
 	"slices"
 	"strconv"
@@ -60,13 +61,15 @@ func dictionaryOf(constants []constant.Value) (d dictionary) {
 	return dictionary{slices.Compact(d.numbers), slices.Compact(d.texts)}
 }
 
-// An argumentKey names one parameter of a declaration.
-type argumentKey struct {
+// An inputKey names one parameter of a declaration, or else a field of a struct. A field has examples of its own, since the texts
+// that suit one field of an argument are nonsense in the next.
+type inputKey struct {
 	declaration *catalog.Declaration
 	index       int
+	field       *types.Var
 }
 
-// indexSeeds files the recorded arguments by function, by parameter and by type, so that they can be used again. An argument that
+// indexSeeds files the recorded arguments by function, by parameter, by field and by type, so that they can be used again. An argument that
 // equals the content of a data file becomes a call of os.ReadFile.
 func (g *generator) indexSeeds(seeds Seeds) {
 	g.texts = seeds.Texts
@@ -85,11 +88,23 @@ func (g *generator) indexSeeds(seeds Seeds) {
 			if argument.Kind == executor.Unknown {
 				continue
 			}
-			g.byArgument[argumentKey{d, i}] = append(g.byArgument[argumentKey{d, i}], *argument)
+			parameter := inputKey{declaration: d, index: i}
+			g.byInput[parameter] = append(g.byInput[parameter], *argument)
 			if key := keyOf(*argument); !seen[key] && argument.Kind != executor.Zero {
 				seen[key], g.byType[argument.Type] = true, append(g.byType[argument.Type], *argument)
 				g.familiar[argument.Text] = g.familiar[argument.Text] || d.Syntax.Name.IsExported()
+				argument.Walk(g.indexFields)
 			}
+		}
+	}
+}
+
+// indexFields files the fields of a recorded value, if it is a struct.
+func (g *generator) indexFields(v *value) {
+	for i, name := range v.Fields {
+		if field := g.Types[v.Type].Field(name); field.Var != nil && v.Items[i].Kind != executor.Unknown {
+			key := inputKey{field: field.Var}
+			g.byInput[key] = append(g.byInput[key], v.Items[i])
 		}
 	}
 }

@@ -22,7 +22,7 @@ func (g *generator) isSensible(program value) bool {
 		changesVariable := s.Kind == executor.Prepared && !g.canPrepare(s.Items[0])
 		pointsAtNil := s.Kind == executor.Pointer && s.of.IsInterface() && !s.of.IsEmptyInterface() && slot{value: &s.Items[0]}.isNilPointer(g.Catalog)
 		return isBuiltByHand || changesVariable || pointsAtNil || g.isGarbled(s) && !mayBeRefused || g.spoilsSetUp(s) || g.isBlankInternal(s) ||
-			g.isLeftToChance(s) || g.hasStrayKey(s)
+			g.isLeftToChance(s) || g.hasStrayKey(s) || g.isBystander(s) || g.quotesMessage(s)
 	})
 }
 
@@ -56,11 +56,14 @@ func (g *generator) isRefused(c *Case) bool {
 	return answersNo || c.Fails(ErrorSubject(g.Catalog, c.Program))
 }
 
-// passesNilResult reports whether a call that makes an argument returns nil. The test would seem to pass a real value, and does not.
-func (g *generator) passesNilResult(program value, parts map[string][]executor.Observation) bool {
+// passesOddResult reports whether a call that makes an argument returns nil, or a garbled text. The test would seem to pass a proper
+// value, and does not.
+func (g *generator) passesOddResult(program value, parts map[string][]executor.Observation) bool {
 	return slices.ContainsFunc(slotsOf(g.Catalog, &program, slot{}), func(s slot) bool {
-		return s.Kind == executor.Call && slices.ContainsFunc(parts[keyOf(*s.value)], func(o executor.Observation) bool {
-			return o.Subject == -1-s.Result && o.Path == "" && o.Aspect == executor.IsNil && isBlank(o)
+		return s.Kind == executor.Call && !g.ReadsFile(s.value) && slices.ContainsFunc(parts[keyOf(*s.value)], func(o executor.Observation) bool {
+			result := s
+			result.value = &o.Value
+			return o.Subject == -1-s.Result && o.Path == "" && (o.Aspect == executor.IsNil && isBlank(o) || o.Aspect == executor.Equals && g.isGarbled(result))
 		})
 	})
 }
@@ -85,8 +88,12 @@ func (g *generator) isForeignLiteral(s slot) bool {
 }
 
 // spoilsSetUp reports whether a function that only makes an argument gets a faulty value: a number that is none of its type's
-// constants or, for a function of another package, a nil. Such a value is worth trying only on the function under test.
+// constants, a header without a name or, for a function of another package, a nil. Such a value is worth trying only on the function
+// under test.
 func (g *generator) spoilsSetUp(s slot) bool {
+	if s.call != nil && s.call.Form == catalog.FieldMethod && s.argument == 1 && s.Text == "" && s.Kind != executor.Call {
+		return true
+	}
 	if s.call == nil || s.call.Form != catalog.Function || s.isOfLastCall || s.isTakenForGranted() || g.isExample(s) {
 		return false
 	}
@@ -104,7 +111,7 @@ func (g *generator) isMeant(c *Case, target Target) bool {
 	fails, refuses := c.Fails(ErrorSubject(g.Catalog, c.Program)), g.isRefused(c)
 	return !slices.ContainsFunc(slotsOf(g.Catalog, &c.Program, slot{}), func(s slot) bool {
 		isRefused := refuses && s.isOfLastCall && !s.isDecoded()
-		expectsNil := fails || target.Declaration != nil && s.call != nil && s.call.Declaration == target.Declaration && target.Declaration.ComparesWithNil[s.name]
+		expectsNil := fails && s.isOfLastCall || target.Declaration != nil && s.call != nil && s.call.Declaration == target.Declaration && target.Declaration.ComparesWithNil[s.name]
 		// By the convention of package json, null leaves a value as it is. To refuse it is a quirk, which no test should pin
 		// down.
 		refusesNull := fails && s.takesJSON() && strings.TrimSpace(s.Text) == "null"
@@ -147,7 +154,7 @@ func (s slot) isDecoded() bool {
 func (g *generator) isStrayNil(s slot) bool {
 	return s.isNilPointer(g.Catalog) && s.call != nil && (s.call.Declaration != nil || s.call.Form == catalog.Method) && s.name != "" && s.of.Key < 0 &&
 		s.of.Index != executor.ErrorType && !s.of.IsEmptyInterface() &&
-		!slices.ContainsFunc(g.byArgument[s.key()], func(v value) bool { return v.Kind == executor.Zero })
+		!slices.ContainsFunc(g.byInput[s.key()], func(v value) bool { return v.Kind == executor.Zero })
 }
 
 // isHalfMade reports whether a value is a blank one of a type that needs arguments to be made, and is not about to be filled in.
@@ -207,4 +214,24 @@ func (g *generator) mayCall(f *catalog.Func) bool {
 	}
 	d := f.Declaration
 	return g.unexported && (d == nil || g.calledByTests[d.Syntax.Name.Name] || !d.ServesExported)
+}
+
+// isBystander reports whether an argument could be a callback or a recorder of the test's own, but is some other feature of the
+// module. A handler for a middleware to wrap, say, should not be the package's profiler: the test would then be about both.
+func (g *generator) isBystander(s slot) bool {
+	made := s.value
+	if made.Kind == executor.Prepared {
+		made = &made.Items[0]
+	}
+	if made.Kind != executor.Call && made.Kind != executor.Pointer || s.isReceiver || g.IsOwn(s.of) {
+		return false
+	}
+	isOfModule := made.Kind == executor.Pointer && g.IsOwn(g.Types[made.Items[0].Type])
+	if made.Kind == executor.Call {
+		object := g.Funcs[made.Func].Object
+		isOfModule = object != nil && g.IsInModule(object.Pkg())
+	}
+	hasHelper := s.of.IsInterface() && !s.of.IsEmptyInterface() && s.of.Index != executor.ErrorType &&
+		slices.ContainsFunc(s.of.Implementers, func(index int) bool { return isMadeByHelper(g.Types[index]) })
+	return isOfModule && (hasHelper || g.callbackFor(s.of) != nil)
 }

@@ -83,7 +83,7 @@ func (g *generator) replacements(s slot) (values []value) {
 	if favourite, ok := g.favourites[s.key()]; ok && favourite.Type == s.Type {
 		values = append(values, favourite)
 	}
-	values = append(values, g.likeAnExample(s)...)
+	values = slices.Concat(values, g.likeAnExample(s), g.plainest[s.Type])
 	// An assignment to a field can move into the literal: x := &T{}; x.F = v becomes &T{F: v}.
 	if s.Kind == executor.Prepared && s.Items[0].Kind == executor.Pointer && g.Funcs[s.Items[1].Func].Form == catalog.Assign {
 		folded := executor.Clone(withoutOneItem(*s.value)[0])

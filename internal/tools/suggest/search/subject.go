@@ -47,6 +47,21 @@ func TopicOf(c *catalog.Catalog, of *Case) Topic {
 	return topic
 }
 
+// FocusOf returns the function that makes an argument in each of some cases, and holds all their mutants, as an option does. Their
+// test is about that function, whichever shows its effect. It returns nil if there is none.
+func FocusOf(c *catalog.Catalog, cases []*Case) *catalog.Func {
+	for _, index := range functionsOf(cases[0].Program)[1:] {
+		f := c.Funcs[index]
+		isElsewhere := func(kill Target) bool { return kill.Declaration != f.Declaration }
+		if f.Form == catalog.Function && f.Declaration != nil && !slices.ContainsFunc(cases, func(other *Case) bool {
+			return !slices.Contains(functionsOf(other.Program), index) || slices.ContainsFunc(other.Kills, isElsewhere)
+		}) {
+			return f
+		}
+	}
+	return nil
+}
+
 // subjectOf returns the declaration that a case is a test of.
 func (g *generator) subjectOf(c *Case) *catalog.Declaration {
 	return SubjectOf(g.Catalog, c.Program).Declaration

@@ -122,9 +122,7 @@ func (g *generator) varySlot(s slot, all []slot) {
 // varyItems adds an item to a value, or takes one away.
 func (g *generator) varyItems(s slot, depth int) bool {
 	t := g.Types[s.Type]
-	within := func(index int) value {
-		return g.value(slot{of: g.Types[index], call: s.call, argument: s.argument}, depth)
-	}
+	within := func(index int) value { return g.value(s.inner(g.Types[index]), depth) }
 	_, isSlice := t.Go.Underlying().(*types.Slice)
 	isLiteral := s.Kind == executor.Zero || s.Kind == executor.List || s.Kind == executor.Struct
 	switch smaller := withoutOneItem(*s.value); {
@@ -140,7 +138,7 @@ func (g *generator) varyItems(s slot, depth int) bool {
 		s.Items = append(s.Items, within(t.Key), within(t.Elem))
 	case isLiteral && len(t.Fields) > 0 && !g.isConstructed(t):
 		if field := pick(g, t.Fields); !slices.Contains(s.Fields, field.Var.Name()) {
-			s.Kind, s.Fields, s.Items = executor.Struct, append(s.Fields, field.Var.Name()), append(s.Items, within(field.Type))
+			setField(s.value, field, g.valueOfField(s, field, depth))
 		}
 	default:
 		return false
@@ -283,4 +281,31 @@ func resized[T any](items []T, length, longest int) []T {
 		items = append(items, items[len(items)-1])
 	}
 	return items[:length]
+}
+
+// noteUseful keeps the texts of a program that is the simplest to do something, for [generator.cross].
+func (g *generator) noteUseful(program value) {
+	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
+		if s.Kind == executor.Literal && g.Types[s.Type].IsText() && !slices.ContainsFunc(g.useful[s.key()], func(v value) bool { return isSame(v, *s.value) }) {
+			g.useful[s.key()] = append(g.useful[s.key()], *s.value)
+		}
+	}
+}
+
+// cross replaces one text of a program by one that has been of use in another, or by a splice of the two. Where two arguments must
+// suit each other, as a query and a document do, small changes to one seldom get there.
+func (g *generator) cross(program value) value {
+	program = executor.Clone(program)
+	s, ok := pickWhere(g, slotsOf(g.Catalog, &program, slot{}), func(s slot) bool {
+		return s.Kind == executor.Literal && g.Types[s.Type].IsText() && len(g.useful[s.key()]) > 0
+	})
+	if !ok {
+		return g.vary(program)
+	}
+	first, second := pick(g, g.useful[s.key()]).Text, pick(g, g.useful[s.key()]).Text
+	if len(second) < len(first) {
+		first = second
+	}
+	s.Text = pick(g, []string{first, first, g.splice(s.Text, first), g.splice(first, s.Text)})
+	return program
 }

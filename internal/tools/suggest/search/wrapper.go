@@ -14,17 +14,17 @@ import (
 
 // inheritArguments adds, to each parameter that the tests seldom pass, the literals that they pass for those it is handed on to.
 func (g *generator) inheritArguments() {
-	inherited := map[argumentKey][]value{}
+	inherited := map[inputKey][]value{}
 	for _, f := range g.Funcs {
 		if f.Declaration == nil {
 			continue
 		}
 		for _, forward := range f.Declaration.Forwards {
-			key := argumentKey{f.Declaration, forward.From}
-			if len(g.byArgument[key]) >= enoughExamples || len(inherited[key]) >= enoughExamples {
+			key := inputKey{declaration: f.Declaration, index: forward.From}
+			if len(g.byInput[key]) >= enoughExamples || len(inherited[key]) >= enoughExamples {
 				continue
 			}
-			for _, argument := range g.byArgument[argumentKey{forward.To, forward.As}] {
+			for _, argument := range g.byInput[inputKey{declaration: forward.To, index: forward.As}] {
 				if converted, ok := g.converted(argument, g.Types[f.Params[forward.From]]); ok && argument.Kind == executor.Literal {
 					inherited[key] = append(inherited[key], converted)
 				}
@@ -32,7 +32,7 @@ func (g *generator) inheritArguments() {
 		}
 	}
 	for key, arguments := range inherited {
-		g.byArgument[key] = append(g.byArgument[key], arguments...)
+		g.byInput[key] = append(g.byInput[key], arguments...)
 	}
 }
 

@@ -251,12 +251,6 @@ func (s speller) call(v *value, item func(int, context) string) string {
 	return arguments[0] + "(" + strings.Join(arguments[1:], ", ") + ")"
 }
 
-// A recording names the variables in which a callback leaves what the executor keeps of its calls.
-type recording struct {
-	log       string         // logs the numbers, strings and booleans of each call, or counts the calls
-	arguments map[int]string // keep the arguments of the latest call, by parameter
-}
-
 func (s speller) signatureOf(callback *value) *types.Signature {
 	return s.Types[callback.Type].Go.Underlying().(*types.Signature)
 }
@@ -275,9 +269,8 @@ func (s speller) callback(v *value, into recording, item func(int) string) strin
 			name = string(rune('a'+len(logged))) + " "
 			logged = append(logged, strings.TrimSpace(name))
 		}
-		if variable := into.arguments[i]; variable != "" {
-			name = "arg" + strings.TrimPrefix(variable, "received") + " "
-			statements = append(statements, variable+" = "+name)
+		if kept, ok := into.arguments[i]; ok {
+			name, statements = kept.parameter+" ", append(statements, kept.statement())
 		}
 		params = append(params, name+spelled)
 	}

@@ -30,6 +30,7 @@ type script struct {
 	// table although they make their receivers in different ways.
 	isCoarse bool
 
+	program   *value
 	nodes     map[*value]int          // the number of each node, as in [executor.Observation.Subject]
 	subjects  map[int]executor.Aspect // the nodes that are checked afterwards, and so need a name
 	names     map[int]string          // the variables that hold the subjects
@@ -52,7 +53,7 @@ const holeMark = "\x00"
 
 func newScript(s speller, style style, program *value, checked []executor.Observation, isCoarse bool) *script {
 	w := &script{
-		speller: s, style: style, isCoarse: isCoarse,
+		speller: s, style: style, isCoarse: isCoarse, program: program,
 		nodes: map[*value]int{}, subjects: map[int]executor.Aspect{}, names: map[int]string{}, callbacks: map[int]string{}, taken: map[string]bool{},
 	}
 	program.Walk(func(v *value) { w.nodes[v] = len(w.nodes) })
@@ -270,40 +271,6 @@ func (w *script) mustSucceed(assignment string) string {
 		assignment += "; "
 	}
 	return fmt.Sprintf("if %serr != nil {\nt.Fatal(err)\n}", assignment)
-}
-
-// recordingCallback declares a callback, and the variables in which it leaves what is checked of its calls.
-func (w *script) recordingCallback(v *value, hint string) string {
-	node, into := w.nodes[v], recording{arguments: map[int]string{}}
-	if w.subjects[node] == executor.Calls {
-		into.log = w.unique(w.logName(v, hint))
-		w.names[node] = into.log
-	}
-	for _, i := range w.checkedParameters(v) {
-		name := w.unique("received")
-		into.arguments[i], w.names[executor.ArgumentOf(node, i)] = name, name
-		w.setup = append(w.setup, "var "+name+" "+types.TypeString(w.signatureOf(v).Params().At(i).Type(), w.qualify))
-	}
-	literal := w.callback(v, into, func(i int) string {
-		return w.lower(&v.Items[i], w.TypeOfItem(v, i), contextOf(&v.Items[i], w.TypeOfItem(v, i)), "result")
-	})
-	switch {
-	case into.log == "":
-	case strings.Contains(literal, into.log+"++"):
-		w.setup = append(w.setup, into.log+" := 0")
-	default:
-		w.setup = append(w.setup, "var "+into.log+" []string")
-	}
-	w.callbacks[node] = w.nameFor(hint, v)
-	return w.declare(w.callbacks[node], w.named(w.Types[v.Type], literal, typed))
-}
-
-// logName returns a name for the variable that logs a callback's calls.
-func (w *script) logName(callback *value, hint string) string {
-	if name := w.suggestName(hint, callback.Type); len(name) > 1 {
-		return name + "Calls"
-	}
-	return "calls"
 }
 
 // path adds the statements that make a temporary file or directory, and returns the variable that holds its path.

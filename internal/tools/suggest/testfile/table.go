@@ -75,6 +75,8 @@ func (r *row) resultName(index int) string {
 		return "gotOK"
 	case t.Elem == executor.ErrorType && index == len(f.Results)-1:
 		return "gotErrs"
+	case t.Index == executor.StringType && !slices.Contains(f.Results[:index], t.Index):
+		return "gotString"
 	}
 	return "got" + strconv.Itoa(index+1)
 }

@@ -257,6 +257,9 @@ func (w *writer) addTests(d *draft, topic search.Topic, cases []*search.Case) er
 }
 
 func (w *writer) addTest(d *draft, topic search.Topic, cases []*search.Case) error {
+	if focus := search.FocusOf(w.Catalog, cases); focus != nil {
+		topic.Function = w.Name(focus)
+	}
 	test, tables := Test{Name: w.testName(topic.Function + topic.Variant)}, layOut(d.speller, d.style, cases)
 	var parts []string
 	for i, t := range tables {

@@ -1,0 +1,80 @@
+package search
+
+import (
+	"context"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/gomut/gomut/internal/tools/suggest/catalog"
+	"github.com/gomut/gomut/internal/tools/suggest/executor"
+)
+
+// Shrinking takes every field out of a struct that the mutant can do without. That leaves holes in what the case expects, as in
+// {"":1} for an entry without a key. This file puts back the fields whose absence shows in that way.
+
+// fillBlanks returns a case in which the text fields that show in its checks are set, or else the case as it is.
+func (s *searcher) fillBlanks(ctx context.Context, h *hunt, c *Case) (*Case, error) {
+	filled := executor.Clone(c.Program)
+	blanks := s.blanksIn(&filled)
+	if len(blanks) == 0 || c.OnlyReturns() {
+		return c, nil
+	}
+	programs := make([]value, len(blanks))
+	for i := range blanks {
+		programs[i] = executor.Clone(c.Program)
+		s.blanksIn(&programs[i])[i].fill()
+	}
+	tried, _, err := s.observe(ctx, programs, 1, 1)
+	if err != nil {
+		return nil, err
+	}
+	// Filling a struct may move its items, so the structs inside it, which come later, are filled first.
+	for i, b := range slices.Backward(blanks) {
+		if tried[i] != nil && onlyGains(c.Checks, tried[i].Observations, b.text.Text) {
+			b.fill()
+		}
+	}
+	if isSame(filled, c.Program) {
+		return c, nil
+	}
+	better, err := s.caseOf(ctx, h, filled)
+	if better == nil || better.doubts > c.doubts {
+		return c, err
+	}
+	return better, nil
+}
+
+// A blank is a string field that a struct leaves unset, with the placeholder for it.
+type blank struct {
+	in    *value
+	field catalog.Field
+	text  value
+}
+
+func (b blank) fill() { setField(b.in, b.field, b.text) }
+
+// blanksIn returns the blanks of a program, from the outside in. They point into the program.
+func (g *generator) blanksIn(program *value) (blanks []blank) {
+	for _, s := range slotsOf(g.Catalog, program, slot{}) {
+		if s.Kind != executor.Struct {
+			continue
+		}
+		for _, field := range g.Types[s.Type].Fields {
+			if name := field.Var.Name(); g.Types[field.Type].Is(types.IsString) && !slices.Contains(s.Fields, name) {
+				blanks = append(blanks, blank{s.value, field, value{Kind: executor.Literal, Type: field.Type, Text: placeholders(name)[0]}})
+			}
+		}
+	}
+	return blanks
+}
+
+// onlyGains reports whether some observations have a word inserted into one of the texts that were checked before.
+func onlyGains(checks, observations []executor.Observation, word string) bool {
+	return slices.ContainsFunc(checks, func(before executor.Observation) bool {
+		return slices.ContainsFunc(observations, func(after executor.Observation) bool {
+			rest := strings.ReplaceAll(after.Value.Text, word, "")
+			return after.Aspect == before.Aspect && after.Path == before.Path && rest != after.Value.Text && rest == before.Value.Text && rest != ""
+		})
+	})
+}
