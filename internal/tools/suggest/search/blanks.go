@@ -23,7 +23,7 @@ func (s *searcher) fillBlanks(ctx context.Context, h *hunt, c *Case) (*Case, err
 	programs := make([]value, len(blanks))
 	for i := range blanks {
 		programs[i] = executor.Clone(c.Program)
-		s.blanksIn(&programs[i])[i].fill()
+		s.fill(s.blanksIn(&programs[i])[i])
 	}
 	tried, _, err := s.observe(ctx, programs, 1, 1)
 	if err != nil {
@@ -32,7 +32,7 @@ func (s *searcher) fillBlanks(ctx context.Context, h *hunt, c *Case) (*Case, err
 	// Filling a struct may move its items, so the structs inside it, which come later, are filled first.
 	for i, b := range slices.Backward(blanks) {
 		if tried[i] != nil && onlyGains(c.Checks, tried[i].Observations, b.text.Text) {
-			b.fill()
+			s.fill(b)
 		}
 	}
 	if isSame(filled, c.Program) {
@@ -52,12 +52,12 @@ type blank struct {
 	text  value
 }
 
-func (b blank) fill() { setField(b.in, b.field, b.text) }
+func (g *generator) fill(b blank) { g.setField(b.in, b.field, b.text) }
 
 // blanksIn returns the blanks of a program, from the outside in. They point into the program.
 func (g *generator) blanksIn(program *value) (blanks []blank) {
 	for _, s := range slotsOf(g.Catalog, program, slot{}) {
-		if s.Kind != executor.Struct {
+		if s.Kind != executor.Struct && s.Kind != executor.Zero || g.isConstructed(g.Types[s.Type]) {
 			continue
 		}
 		for _, field := range g.Types[s.Type].Fields {

@@ -245,7 +245,7 @@ func (g *generator) composite(s slot, depth int) value {
 	case *types.Struct:
 		for _, field := range t.Fields {
 			if g.IntN(len(t.Fields)) < 3 && !g.oneIn(5) && !g.isConstructed(t) {
-				setField(&v, field, g.valueOfField(s, field, depth+1))
+				g.setField(&v, field, g.valueOfField(s, field, depth+1))
 			}
 		}
 	case *types.Signature:
@@ -270,9 +270,13 @@ func (g *generator) valueOfField(s slot, field catalog.Field, depth int) value {
 	return g.value(s, depth)
 }
 
-// setField adds a field to a struct that does not set it yet.
-func setField(v *value, field catalog.Field, to value) {
-	v.Kind, v.Fields, v.Items = executor.Struct, append(v.Fields, field.Var.Name()), append(v.Items, to)
+// setField adds a field to a struct that does not set it yet, and keeps the fields in the order of their declaration.
+func (g *generator) setField(v *value, field catalog.Field, to value) {
+	declared, at := g.Types[v.Type].Fields, 0
+	for _, earlier := range declared[:slices.Index(declared, field)] {
+		at = max(at, slices.Index(v.Fields, earlier.Var.Name())+1)
+	}
+	v.Kind, v.Fields, v.Items = executor.Struct, slices.Insert(v.Fields, at, field.Var.Name()), slices.Insert(v.Items, at, to)
 }
 
 // isWorthImplementing reports whether a type is worth putting into an interface, because a working value of it can be made.

@@ -179,6 +179,8 @@ func (g *generator) oddnessOfLiteral(s slot) int {
 	case len(limits) > 0 && !t.IsDuration():
 		// The limits show which numbers the code is written for: an HTTP status of 1 is short, and still makes no sense.
 		return 3 + oddnessOfNumber(s.Text)
+	case s.of.IsEmptyInterface() && s.Text == "1":
+		return 1
 	case s.Text == "0":
 		return 3 // Zero is an edge case for most parameters, so it should stay only where the mutant needs it.
 	}
@@ -236,6 +238,10 @@ func (g *generator) oddnessOfText(s slot) int {
 	if edits == 1 && strings.Contains(text, "x") {
 		total-- // Of all wrong characters, this one is the easiest to spot.
 	}
+	// A call that can fail may be about to refuse the text, and then the shortest shows best what is wrong.
+	if len(text) <= longestAtAGlance/2 && s.isOfLastCall && slices.Contains(s.call.Results, executor.ErrorType) && !s.isDecoded() {
+		return total + min(g.novelty(s), 2)
+	}
 	if g.isGarbled(s) {
 		return 12 + total + min(g.novelty(s), 6)
 	}
@@ -272,6 +278,8 @@ func (g *generator) oddnessOfWords(text string) int {
 			total += 3
 		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
 			total++
+		case unicode.IsLetter(r) && unicode.IsDigit(previous), unicode.IsDigit(r) && unicode.IsLetter(previous):
+			total++ // A word that runs into a number is no word any more.
 		}
 		previous = r
 	}

@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"math/big"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -210,7 +211,7 @@ func (g *generator) changedTogether(program value) (programs []value) {
 		switch t := g.Types[s.Type]; {
 		case s.Kind != executor.Literal:
 		case t.IsText():
-			replacements := placeholders(s.name)[:1]
+			replacements := placeholders(s.name)[:2]
 			if strings.HasPrefix(s.Text, "/") {
 				replacements = placeholderPaths()
 			}
@@ -318,6 +319,8 @@ func (g *generator) simplerTexts(t *catalog.Type, s slot) (texts []string) {
 	return texts
 }
 
+var alphanumeric = regexp.MustCompile(`[\pL\d]+`)
+
 // shorterTexts returns variants of a text in which a run of tokens is cut out, or one token is replaced by a simple one.
 func shorterTexts(text string) (texts []string) {
 	tokens := token.FindAllStringIndex(text, -1)
@@ -337,7 +340,8 @@ func shorterTexts(text string) (texts []string) {
 			texts = append(texts, text[:t[0]]+substitute+text[t[1]:])
 		}
 	}
-	return append(texts, strings.ToValidUTF8(text, "a"))
+	// These keep only the punctuation, and so leap over the odd texts that lie on the way there.
+	return append(texts, strings.ToValidUTF8(text, "a"), alphanumeric.ReplaceAllString(text, ""), alphanumeric.ReplaceAllString(text, "1"), alphanumeric.ReplaceAllString(text, "a"))
 }
 
 // withoutOneItem returns a value without each of its elements, entries, fields or steps in turn.
