@@ -102,3 +102,28 @@ func Quiet() bool { return false }
 		t.Errorf("got %s, want Quiet", got)
 	}
 }
+
+func TestWhichFunctionsOnlyStateAValue(t *testing.T) {
+	c := load(t, `package p
+
+type Config struct{ size int; name func() string }
+
+func (c Config) Field() (int, error)  { return c.size, nil }
+func Literal() Config                 { return Config{size: len("abc")} }
+func (c Config) Sum() int             { return c.size + 1 }
+func (c Config) Checked() (int, bool) { return c.size, !c.ok() }
+func (c Config) Derived() int         { return Literal().size }
+func Logic() Config                   { return Config{name: func() string { return "" }} }
+func Echo(size int) Config            { return Config{size: size} }
+func (c Config) ok() bool             { return c.size > 0 }
+`, Options{})
+	var got []string
+	for _, d := range c.Declarations {
+		if d.OnlyStates {
+			got = append(got, d.Syntax.Name.Name)
+		}
+	}
+	if want := []string{"Field", "Literal"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

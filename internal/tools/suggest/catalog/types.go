@@ -86,6 +86,13 @@ func (t *Type) IsStruct() bool {
 	return ok
 }
 
+// CollectsArguments reports whether a callback of this function type keeps all that it gets for a parameter, and not only the
+// latest; see [executor.ArgumentOf].
+func (t *Type) CollectsArguments(parameter int) bool {
+	_, isStruct := t.Go.Underlying().(*types.Signature).Params().At(parameter).Type().Underlying().(*types.Struct)
+	return isStruct
+}
+
 // IsNamed reports whether the type has a declaration.
 func (t *Type) IsNamed() bool {
 	_, ok := t.Go.(*types.Named)
@@ -217,9 +224,9 @@ func (c *Catalog) addType(t types.Type, depth int) int {
 		for result := range under.Results().Variables() {
 			added.Results = append(added.Results, c.addType(result.Type(), depth))
 		}
-		for param := range under.Params().Variables() {
-			if _, isStruct := param.Type().Underlying().(*types.Struct); isStruct {
-				c.addType(types.NewSlice(param.Type()), depth) // A callback collects such arguments.
+		for i := range under.Params().Len() {
+			if added.CollectsArguments(i) {
+				c.addType(types.NewSlice(under.Params().At(i).Type()), depth)
 			}
 		}
 	case *types.Struct:

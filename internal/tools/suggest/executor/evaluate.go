@@ -216,15 +216,18 @@ func (e *evaluation) callback(node int, v *Value) reflect.Value {
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		if len(log) == longestLog {
-			return results
+		if len(log) < longestLog {
+			log = append(log, strings.Join(words, " "))
 		}
-		log = append(log, strings.Join(words, " "))
 		for i, argument := range arguments {
-			if argument.Kind() == reflect.Struct {
-				argument = reflect.Append(kept[i], argument)
+			switch {
+			case argument.Kind() != reflect.Struct:
+				kept[i] = argument
+			case len(log) < longestLog:
+				kept[i] = reflect.Append(kept[i], argument)
+			default:
+				kept[i] = reflect.Value{} // The list would lack the later arguments, so it is not observed.
 			}
-			kept[i] = argument
 		}
 		return results
 	})

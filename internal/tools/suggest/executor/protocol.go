@@ -139,9 +139,9 @@ type Observation struct {
 // that is a slice of all such arguments. For any other type it is the latest, since the caller may go on to change what it refers to.
 func ArgumentOf(node, parameter int) int { return node + (parameter+1)*beyondAllNodes }
 
-// CallbackOf returns the node that [ArgumentOf] was given for a subject. It reports false for any other subject.
-func CallbackOf(subject int) (node int, isArgument bool) {
-	return subject % beyondAllNodes, subject >= beyondAllNodes
+// CallbackOf returns what [ArgumentOf] was given for a subject. The parameter is negative for any other subject.
+func CallbackOf(subject int) (node, parameter int) {
+	return subject % beyondAllNodes, subject/beyondAllNodes - 1
 }
 
 const beyondAllNodes = 1 << 20

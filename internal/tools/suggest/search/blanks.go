@@ -35,11 +35,11 @@ func (s *searcher) fillBlanks(ctx context.Context, h *hunt, c *Case) (*Case, err
 			s.fill(b)
 		}
 	}
-	if isSame(filled, c.Program) {
+	if isSame(filled, c.Program) || !s.isPresentable(filled) {
 		return c, nil
 	}
 	better, err := s.caseOf(ctx, h, filled)
-	if better == nil || better.doubts > c.doubts {
+	if better == nil || !(bounds{c.awkwardness, c.doubts, c.isMakeshift()}).admit(better) {
 		return c, err
 	}
 	return better, nil
@@ -71,10 +71,11 @@ func (g *generator) blanksIn(program *value) (blanks []blank) {
 
 // onlyGains reports whether some observations have a word inserted into one of the texts that were checked before.
 func onlyGains(checks, observations []executor.Observation, word string) bool {
+	withoutWord := func(o executor.Observation) string { return strings.ReplaceAll(o.Value.Text, word, "") }
 	return slices.ContainsFunc(checks, func(before executor.Observation) bool {
 		return slices.ContainsFunc(observations, func(after executor.Observation) bool {
-			rest := strings.ReplaceAll(after.Value.Text, word, "")
-			return after.Aspect == before.Aspect && after.Path == before.Path && rest != after.Value.Text && rest == before.Value.Text && rest != ""
+			return after.Aspect == before.Aspect && after.Path == before.Path && before.Value.Text != "" &&
+				len(after.Value.Text) > len(before.Value.Text) && withoutWord(after) == withoutWord(before)
 		})
 	})
 }

@@ -98,7 +98,7 @@ func (s *searcher) confirmBugs(ctx context.Context, deadline time.Time) (bugs []
 		if err != nil {
 			return nil, err
 		}
-		if !s.passesOddResult(bug.Program, parts) {
+		if !s.passesNilResult(bug.Program, parts) {
 			bugs = append(bugs, bug)
 		}
 	}

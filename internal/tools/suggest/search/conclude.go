@@ -15,7 +15,7 @@ import (
 // conclude shrinks what the hunts have found, and chooses among the cases.
 func (s *searcher) conclude(ctx context.Context, deadline time.Time) (*Result, error) {
 	s.unexported = true
-	s.plainest = s.findPlainest()
+	s.plainest = s.findPlainest(s.hunts)
 	cases, err := s.shrinkAll(ctx, deadline)
 	if err == nil {
 		err = s.findKills(ctx, cases)
@@ -39,28 +39,6 @@ func (s *searcher) conclude(ctx context.Context, deadline time.Time) (*Result, e
 	}
 	found.Bugs, err = s.confirmBugs(ctx, deadline)
 	return found, err
-}
-
-// findPlainest returns, for each type, the least odd calls and literals by which the hunts' cases make an argument of it. Shrinking tries them
-// in other cases, since no series of small steps leads from one constructor to another. Cases then tend to share a table, too.
-func (s *searcher) findPlainest() map[int][]value {
-	const kept = 4
-	plainest := map[int][]value{}
-	for _, h := range s.hunts {
-		if h.found == nil {
-			continue
-		}
-		for _, part := range slotsOf(s.Options.Catalog, &h.found.Program, slot{}) {
-			if (part.Kind == executor.Call || part.Kind == executor.Struct) && !slices.ContainsFunc(plainest[part.Type], func(other value) bool { return isSame(other, *part.value) }) {
-				plainest[part.Type] = append(plainest[part.Type], *part.value)
-			}
-		}
-	}
-	for index, calls := range plainest {
-		slices.SortStableFunc(calls, func(a, b value) int { return s.oddness(a) - s.oddness(b) })
-		plainest[index] = calls[:min(len(calls), kept)]
-	}
-	return plainest
 }
 
 // shrinkAll shrinks the case of each hunt that has one, and returns those that are fit to be shown. It takes the mutants of one
@@ -105,7 +83,8 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 				if err != nil {
 					return err
 				}
-				if !hasTwoFaults && SubjectOf(s.Options.Catalog, c.Program) != nil && s.isPresentable(c.Program) && s.arePortable(c.Program, parts) && !s.passesOddResult(c.Program, parts) {
+				if !hasTwoFaults && SubjectOf(s.Options.Catalog, c.Program) != nil && s.isPresentable(c.Program) && s.arePortable(c.Program, parts) &&
+					!s.passesNilResult(c.Program, parts) && !s.passesGarbledResult(c.Program, parts) {
 					s.complete(h, c, parts)
 					cases[i] = append(cases[i], c)
 				}

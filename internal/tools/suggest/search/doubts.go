@@ -181,7 +181,7 @@ func (g *generator) isGuessedInternal(s slot) bool {
 
 // isIdleStep reports whether a slot is the empty list of a method that takes nothing else, as in With(), and that only sets up.
 func (s slot) isIdleStep() bool {
-	return s.call != nil && s.call.Form == catalog.Method && s.call.Variadic && len(s.call.Params) == 2 && s.of.Index == s.call.Params[1] &&
+	return s.call != nil && s.call.Form == catalog.Method && s.call.Variadic && len(s.call.Params) == 2 && s.argument == 1 && s.of.Index == s.call.Params[1] &&
 		!s.isOfLastCall && len(s.Items) == 0 && s.Kind != executor.Call
 }
 
@@ -192,10 +192,12 @@ func (g *generator) repeatsAnOption(s slot) bool {
 	}
 	seen := map[int]bool{}
 	for _, item := range s.Items {
-		if item.Kind == executor.Call && seen[item.Func] {
-			return true
+		if item.Kind == executor.Call {
+			if seen[item.Func] {
+				return true
+			}
+			seen[item.Func] = true
 		}
-		seen[item.Func] = item.Kind == executor.Call
 	}
 	return false
 }

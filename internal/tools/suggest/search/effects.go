@@ -46,11 +46,12 @@ func (s *searcher) addEffects(c *Case, parts map[string][]executor.Observation) 
 	slices.SortStableFunc(effects, func(a, b executor.Observation) int { return awkwardness(a) - awkwardness(b) })
 	// The last check stays the one that the case was made for, since the case is named after it.
 	c.Checks = slices.Concat(effects[:min(len(effects), max(mostChecks-len(c.Checks), 0))], c.Checks)
-	// A list of all that a callback has received counts its calls too.
+	// A list of all that a callback has received counts its calls too, and so takes the place of that check.
 	all := slices.Clone(c.Checks)
 	c.Checks = slices.DeleteFunc(c.Checks, func(count executor.Observation) bool {
 		return count.Value.Type == executor.IntType && slices.ContainsFunc(all, func(o executor.Observation) bool {
-			return isReceivedIn(o, count) && o.Value.Kind == executor.List && s.Types[o.Value.Items[0].Type].IsStruct()
+			node, parameter := executor.CallbackOf(o.Subject)
+			return isReceivedIn(o, count) && s.Types[nodes[node].Type].CollectsArguments(parameter)
 		})
 	})
 }
@@ -69,8 +70,8 @@ func (s *searcher) receivedBy(c *Case) []executor.Observation {
 // isReceivedIn reports whether one observation is of the whole of what a callback has received for a parameter, and another is of
 // the same callback's calls.
 func isReceivedIn(o, calls executor.Observation) bool {
-	node, isArgument := executor.CallbackOf(o.Subject)
-	return isArgument && o.Aspect == executor.Equals && o.Path == "" && calls.Aspect == executor.Calls && calls.Subject == node
+	node, parameter := executor.CallbackOf(o.Subject)
+	return parameter >= 0 && o.Aspect == executor.Equals && o.Path == "" && calls.Aspect == executor.Calls && calls.Subject == node
 }
 
 // heldBefore reports whether an observation of an argument was true of it before the program's last call too.

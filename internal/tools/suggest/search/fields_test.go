@@ -74,8 +74,8 @@ func TestDoubtsAboutASetUp(t *testing.T) {
 }
 
 func TestAFieldIsFilledOnlyIfItIsInsertedAsItIs(t *testing.T) {
-	before := []executor.Observation{{Value: literal(`{"":1}`)}}
-	for after, want := range map[string]bool{`{"key":1}`: true, `{"":1}`: false, `{"key":"","":1}`: false} {
+	before := []executor.Observation{{Value: literal(`key="";`)}}
+	for after, want := range map[string]bool{`key="key";`: true, `key="";`: false, `key="";key=1;`: false} {
 		if got := onlyGains(before, []executor.Observation{{Value: literal(after)}}, "key"); got != want {
 			t.Errorf("%s: got %t", after, got)
 		}
@@ -99,20 +99,51 @@ func TestCrossingBringsInATextOfAnotherProgram(t *testing.T) {
 }
 
 func TestShrinkingTriesTheConstructorOfAnotherCase(t *testing.T) {
-	s := &searcher{generator: newGenerator(testCatalog(t, documents), Seeds{}, 1, false)}
-	s.Options.Catalog = s.generator.Catalog
-	plain := s.callWith("Node.Size", s.callWith("Parse", literal("7")))
-	s.hunts = []*hunt{{}, {found: &Case{Program: plain}}}
-	s.plainest = s.findPlainest()
-	long := s.callWith("Node.Size", s.callWith("Find", literal("doc"), literal("key")))
-	if !slices.ContainsFunc(s.simpler(long, nil), func(v value) bool { return isSame(v, plain) }) {
+	g := newGenerator(testCatalog(t, documents), Seeds{}, 1, false)
+	plain := g.callWith("Node.Size", g.callWith("Parse", literal("7")))
+	g.plainest = g.findPlainest([]*hunt{{}, {found: &Case{Program: plain}}})
+	long := g.callWith("Node.Size", g.callWith("Find", literal("doc"), literal("key")))
+	if !slices.ContainsFunc(g.simpler(long, nil), func(v value) bool { return isSame(v, plain) }) {
 		t.Error("it never does")
 	}
 }
 
-func TestATextMayNotQuoteThePackagesMessage(t *testing.T) {
-	g := newGenerator(testCatalog(t, "package p\nconst message = \"bad port: %s\"\nfunc Parse(s string) int { return 0 }"), Seeds{}, 1, false)
-	if g.isSensible(g.callWith("Parse", literal("a bad port"))) || !g.isSensible(g.callWith("Parse", literal("a port"))) {
-		t.Error("only the text with the phrase should be refused")
+func TestAnErrorMayNotOweItsPhraseToTheInput(t *testing.T) {
+	g := newGenerator(testCatalog(t, "package p\nconst message = \"bad port: %s\"\nfunc Parse(s string) error { return nil }"), Seeds{}, 1, false)
+	phrase := []executor.Observation{{Subject: -1, Aspect: executor.Phrase, Value: literal("bad port")}}
+	for name, c := range map[string]struct {
+		text         string
+		observations []executor.Observation
+		want         bool
+	}{
+		"in both":           {"a bad port", phrase, false},
+		"only in the error": {"a port", phrase, true},
+		"only in the input": {"a bad port", nil, true},
+	} {
+		if got := g.isMeant(&Case{Program: g.callWith("Parse", literal(c.text)), Observations: c.observations}, Target{}); got != c.want {
+			t.Errorf("with the phrase %s: got %t", name, got)
+		}
+	}
+}
+
+func TestAnOptionOfAnUnnamedTypeIsNoBystander(t *testing.T) {
+	g := newGenerator(testCatalog(t, "package p\ntype Client struct{ n int }\nfunc Quiet() func(*Client) { return nil }\nfunc Dial(option func(*Client)) int { return 0 }"), Seeds{}, 1, false)
+	if !g.isSensible(g.callWith("Dial", g.callWith("Quiet"))) {
+		t.Error("Dial(Quiet()) was refused")
+	}
+}
+
+func TestOnlyACollectedListReplacesTheCountOfCalls(t *testing.T) {
+	g := newGenerator(testCatalog(t, "package p\ntype Row struct{ N int }\nfunc Each(f func(Row)) {}\nfunc Flush(f func([]Row)) {}"), Seeds{}, 1, false)
+	for name, want := range map[string]int{"Each": 1, "Flush": 2} {
+		program := g.callWith(name)
+		program.Items = []value{{Kind: executor.Callback, Type: g.Funcs[program.Func].Params[0]}}
+		count := executor.Observation{Subject: 1, Aspect: executor.Calls, Value: value{Kind: executor.Literal, Type: executor.IntType, Text: "1"}}
+		rows := executor.Observation{Subject: executor.ArgumentOf(1, 0), Value: value{Kind: executor.List, Items: []value{{Text: "5"}}}}
+		c, s := &Case{Program: program, Observations: []executor.Observation{count, rows}}, &searcher{generator: g}
+		s.Options.Catalog = g.Catalog
+		if s.addEffects(c, nil); len(c.Checks) != want || !has(c.Checks, rows) {
+			t.Errorf("%s: got the checks %+v", name, c.Checks)
+		}
 	}
 }

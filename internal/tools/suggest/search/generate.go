@@ -31,7 +31,7 @@ type generator struct {
 	constructed []bool                             // by type
 	isUnsteady  map[int]bool                       // by function; see [searcher.noteUnsteady]
 	useful      map[inputKey][]value               // see [generator.noteUseful]
-	plainest    map[int][]value                    // by type, once the search is over; see [searcher.findPlainest]
+	plainest    map[int][]value                    // by type, once the search is over; see [generator.findPlainest]
 	habits
 
 	// These change with the mutant that is aimed at. near has the constants of its function or line, and unexported says whether

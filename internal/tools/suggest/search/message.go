@@ -51,11 +51,12 @@ func withoutLesserPhrases(observations []executor.Observation) []executor.Observ
 	})
 }
 
-// quotesMessage reports whether a made-up text holds a phrase of the package's own messages. An error that quotes the text would
-// then pass for the package's own.
-func (g *generator) quotesMessage(s slot) bool {
-	return strings.Contains(s.Text, " ") && !g.isExample(s) && !g.isConstant[s.Text] &&
-		slices.ContainsFunc(g.phrases, func(phrase string) bool { return strings.Contains(phrase, " ") && strings.Contains(s.Text, phrase) })
+// feignsPhrase reports whether a phrase of the package is in a case's error only because the error quotes a made-up text.
+func (g *generator) feignsPhrase(c *Case, s slot) bool {
+	return strings.Contains(s.Text, " ") && !g.isExample(s) && slices.ContainsFunc(g.phrases, func(phrase string) bool {
+		return strings.Contains(phrase, " ") && strings.Contains(s.Text, phrase) &&
+			slices.ContainsFunc(c.Observations, func(o executor.Observation) bool { return isWording(o) && strings.Contains(o.Value.Text, phrase) })
+	})
 }
 
 // isWording reports whether an observation is of an error's text.

@@ -33,8 +33,13 @@ type slot struct {
 }
 
 func (s slot) key() inputKey {
-	if s.field != nil {
+	switch {
+	case s.field != nil:
 		return inputKey{field: s.field}
+	case s.call.Form == catalog.Assign && s.argument == 1:
+		return inputKey{field: s.call.Object.(*types.Var)}
+	case s.call.Declaration == nil:
+		return inputKey{foreign: s.call, index: s.argument}
 	}
 	return inputKey{declaration: s.call.Declaration, index: s.argument}
 }

@@ -55,7 +55,7 @@ func (s *searcher) newSpecimens(open []*hunt) (specimens []*specimen, aims []*hu
 		// The hunts are sorted by importance, so the lesser of two random indexes favours the important ones.
 		h := open[min(s.IntN(len(open)), s.IntN(len(open)+len(open)/2))]
 		// A mutant that few programs infect has more to gain from one that is made for it.
-		if other := pick(s.generator, open); other.infections < h.infections {
+		if other := pick(s.generator, open); other.infections < h.infections && len(other.entries) > 0 {
 			h = other
 		}
 		if made := s.aimAt(h); made != nil {

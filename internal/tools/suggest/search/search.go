@@ -15,8 +15,8 @@
 //	subject      the function of the package that a program tests; see [SubjectOf]
 //	hunt         the state of the search for one mutant
 //	specimen     a generated program, with what its unmutated run showed
-//	example      a number or text that the package's own tests pass for a parameter
-//	idiom        the order in which words, numbers and punctuation occur in a parameter's examples
+//	example      a number or text that the package's own tests pass for a parameter or a field
+//	idiom        the order in which words, numbers and punctuation occur in the examples for one of those
 //	oddness      a score for how hard a program is to read, which shrinking lowers
 //	awkwardness  a score for how hard a check is to read, or how likely it is to break
 //	doubt        a sign that a maintainer may not want a case; the case must kill on more lines than it has doubts

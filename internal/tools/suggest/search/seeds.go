@@ -61,10 +61,11 @@ func dictionaryOf(constants []constant.Value) (d dictionary) {
 	return dictionary{slices.Compact(d.numbers), slices.Compact(d.texts)}
 }
 
-// An inputKey names one parameter of a declaration, or else a field of a struct. A field has examples of its own, since the texts
+// An inputKey names one parameter of a function, or else a field of a struct. A field has examples of its own, since the texts
 // that suit one field of an argument are nonsense in the next.
 type inputKey struct {
 	declaration *catalog.Declaration
+	foreign     *catalog.Func // in place of the declaration, for a function that has none in the package
 	index       int
 	field       *types.Var
 }

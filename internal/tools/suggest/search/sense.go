@@ -22,7 +22,7 @@ func (g *generator) isSensible(program value) bool {
 		changesVariable := s.Kind == executor.Prepared && !g.canPrepare(s.Items[0])
 		pointsAtNil := s.Kind == executor.Pointer && s.of.IsInterface() && !s.of.IsEmptyInterface() && slot{value: &s.Items[0]}.isNilPointer(g.Catalog)
 		return isBuiltByHand || changesVariable || pointsAtNil || g.isGarbled(s) && !mayBeRefused || g.spoilsSetUp(s) || g.isBlankInternal(s) ||
-			g.isLeftToChance(s) || g.hasStrayKey(s) || g.isBystander(s) || g.quotesMessage(s)
+			g.isLeftToChance(s) || g.hasStrayKey(s) || g.isBystander(s)
 	})
 }
 
@@ -56,14 +56,26 @@ func (g *generator) isRefused(c *Case) bool {
 	return answersNo || c.Fails(ErrorSubject(g.Catalog, c.Program))
 }
 
-// passesOddResult reports whether a call that makes an argument returns nil, or a garbled text. The test would seem to pass a proper
-// value, and does not.
-func (g *generator) passesOddResult(program value, parts map[string][]executor.Observation) bool {
+// passesNilResult reports whether a call that makes an argument returns nil. The test would seem to pass a real value, and does not.
+func (g *generator) passesNilResult(program value, parts map[string][]executor.Observation) bool {
+	return g.passesResult(program, parts, func(_ slot, o executor.Observation) bool { return o.Aspect == executor.IsNil && isBlank(o) })
+}
+
+// passesGarbledResult reports whether a call makes a plain text that could not be passed as a literal either.
+func (g *generator) passesGarbledResult(program value, parts map[string][]executor.Observation) bool {
+	return g.passesResult(program, parts, func(s slot, o executor.Observation) bool {
+		isPlain := !isUsuallyMadeByCall(g.Types[s.Type]) && !g.ReadsFile(s.value)
+		s.value = &o.Value
+		return isPlain && o.Aspect == executor.Equals && g.isGarbled(s)
+	})
+}
+
+// passesResult reports whether something holds of the whole result of a call that makes an argument. For parts, see
+// [searcher.evaluateParts].
+func (g *generator) passesResult(program value, parts map[string][]executor.Observation, holds func(slot, executor.Observation) bool) bool {
 	return slices.ContainsFunc(slotsOf(g.Catalog, &program, slot{}), func(s slot) bool {
-		return s.Kind == executor.Call && !g.ReadsFile(s.value) && slices.ContainsFunc(parts[keyOf(*s.value)], func(o executor.Observation) bool {
-			result := s
-			result.value = &o.Value
-			return o.Subject == -1-s.Result && o.Path == "" && (o.Aspect == executor.IsNil && isBlank(o) || o.Aspect == executor.Equals && g.isGarbled(result))
+		return s.Kind == executor.Call && slices.ContainsFunc(parts[keyOf(*s.value)], func(o executor.Observation) bool {
+			return o.Subject == -1-s.Result && o.Path == "" && holds(s, o)
 		})
 	})
 }
@@ -115,7 +127,7 @@ func (g *generator) isMeant(c *Case, target Target) bool {
 		// By the convention of package json, null leaves a value as it is. To refuse it is a quirk, which no test should pin
 		// down.
 		refusesNull := fails && s.takesJSON() && strings.TrimSpace(s.Text) == "null"
-		return refusesNull || g.isGarbled(s) && !isRefused || g.isHalfMade(s) && !fails || g.isForeignLiteral(s) && (fails && !hasOwnError || !fails && isUnset(*s.value)) ||
+		return refusesNull || g.feignsPhrase(c, s) || g.isGarbled(s) && !isRefused || g.isHalfMade(s) && !fails || g.isForeignLiteral(s) && (fails && !hasOwnError || !fails && isUnset(*s.value)) ||
 			g.isStrayNil(s) && (!s.call.Exported || !expectsNil) ||
 			g.isLeftToChance(s)
 	})
@@ -214,24 +226,4 @@ func (g *generator) mayCall(f *catalog.Func) bool {
 	}
 	d := f.Declaration
 	return g.unexported && (d == nil || g.calledByTests[d.Syntax.Name.Name] || !d.ServesExported)
-}
-
-// isBystander reports whether an argument could be a callback or a recorder of the test's own, but is some other feature of the
-// module. A handler for a middleware to wrap, say, should not be the package's profiler: the test would then be about both.
-func (g *generator) isBystander(s slot) bool {
-	made := s.value
-	if made.Kind == executor.Prepared {
-		made = &made.Items[0]
-	}
-	if made.Kind != executor.Call && made.Kind != executor.Pointer || s.isReceiver || g.IsOwn(s.of) {
-		return false
-	}
-	isOfModule := made.Kind == executor.Pointer && g.IsOwn(g.Types[made.Items[0].Type])
-	if made.Kind == executor.Call {
-		object := g.Funcs[made.Func].Object
-		isOfModule = object != nil && g.IsInModule(object.Pkg())
-	}
-	hasHelper := s.of.IsInterface() && !s.of.IsEmptyInterface() && s.of.Index != executor.ErrorType &&
-		slices.ContainsFunc(s.of.Implementers, func(index int) bool { return isMadeByHelper(g.Types[index]) })
-	return isOfModule && (hasHelper || g.callbackFor(s.of) != nil)
 }

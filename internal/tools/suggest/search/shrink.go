@@ -321,7 +321,7 @@ func (g *generator) simplerTexts(t *catalog.Type, s slot) (texts []string) {
 
 var alphanumeric = regexp.MustCompile(`[\pL\d]+`)
 
-// shorterTexts returns variants of a text in which a run of tokens is cut out, or one token is replaced by a simple one.
+// shorterTexts returns variants of a text in which a run of tokens is cut out, or one token or all are replaced by a simple one.
 func shorterTexts(text string) (texts []string) {
 	tokens := token.FindAllStringIndex(text, -1)
 	for length := len(tokens); length > 0; length = min(length-1, max(length*2/3, 4)) {
@@ -340,8 +340,11 @@ func shorterTexts(text string) (texts []string) {
 			texts = append(texts, text[:t[0]]+substitute+text[t[1]:])
 		}
 	}
-	// These keep only the punctuation, and so leap over the odd texts that lie on the way there.
-	return append(texts, strings.ToValidUTF8(text, "a"), alphanumeric.ReplaceAllString(text, ""), alphanumeric.ReplaceAllString(text, "1"), alphanumeric.ReplaceAllString(text, "a"))
+	// To keep only the punctuation leaps over the odd texts that lie on the way there.
+	for _, substitute := range []string{"", "1", "a"} {
+		texts = append(texts, alphanumeric.ReplaceAllString(text, substitute))
+	}
+	return append(texts, strings.ToValidUTF8(text, "a"))
 }
 
 // withoutOneItem returns a value without each of its elements, entries, fields or steps in turn.

@@ -38,7 +38,7 @@ func (w *script) recordingCallback(v *value, hint string) string {
 		w.names[node] = into.log
 	}
 	for _, i := range w.checkedParameters(v) {
-		into.arguments[i] = w.keep(w.signatureOf(v).Params().At(i).Type(), w.parameterName(v, i))
+		into.arguments[i] = w.keep(v, i)
 		w.names[executor.ArgumentOf(node, i)] = into.arguments[i].variable
 	}
 	literal := w.callback(v, into, func(i int) string {
@@ -64,9 +64,11 @@ func (w *script) logName(callback *value, hint string) string {
 }
 
 // keep declares the variable in which a callback keeps what it receives for a parameter, as [executor.ArgumentOf] says.
-func (w *script) keep(t types.Type, name string) keptArgument {
-	kept, spelled := keptArgument{parameter: "arg", variable: "received"}, types.TypeString(t, w.qualify)
-	if _, isStruct := t.Underlying().(*types.Struct); isStruct {
+func (w *script) keep(callback *value, index int) keptArgument {
+	kept := keptArgument{parameter: "arg", variable: "received"}
+	spelled := types.TypeString(w.signatureOf(callback).Params().At(index).Type(), w.qualify)
+	if w.Types[callback.Type].CollectsArguments(index) {
+		name := w.parameterName(callback, index)
 		kept, spelled = keptArgument{parameter: name, variable: plural(name), isList: true}, "[]"+spelled
 	}
 	kept.parameter, kept.variable = w.unique(kept.parameter), w.unique(kept.variable)
@@ -81,23 +83,29 @@ func (w *script) parameterName(callback *value, index int) string {
 	if w.signatureOf(callback).Params().Len() == 2 {
 		names = []string{"key", "value"} // So a loop over an iterator would name them.
 	}
-	name := names[index%len(names)]
-	w.program.Walk(func(call *value) {
+	if declared := w.declaredSignature(callback); declared != nil && len(declared.Params().At(index).Name()) > 1 {
+		return declared.Params().At(index).Name()
+	}
+	return names[index%len(names)]
+}
+
+// declaredSignature returns a callback's signature as the function that takes it spells that, or nil if none takes it directly.
+func (w *script) declaredSignature(callback *value) *types.Signature {
+	for call := range w.nodes {
 		for i := range call.Items {
 			if &call.Items[i] != callback || call.Kind != executor.Call {
 				continue
 			}
-			if f, ok := w.Funcs[call.Func].Object.(*types.Func); ok {
-				params := f.Signature().Params()
-				if at := i - (len(call.Items) - params.Len()); at >= 0 { // A receiver comes before the parameters.
-					if declared, ok := params.At(at).Type().Underlying().(*types.Signature); ok && len(declared.Params().At(index).Name()) > 1 {
-						name = declared.Params().At(index).Name()
-					}
-				}
+			f, isFunc := w.Funcs[call.Func].Object.(*types.Func)
+			if !isFunc || len(call.Items)-i > f.Signature().Params().Len() { // The second is so for a receiver.
+				return nil
 			}
+			params := f.Signature().Params()
+			declared, _ := params.At(params.Len() - (len(call.Items) - i)).Type().Underlying().(*types.Signature)
+			return declared
 		}
-	})
-	return name
+	}
+	return nil
 }
 
 var consonantAndY = regexp.MustCompile(`([^aeiou])y$`)

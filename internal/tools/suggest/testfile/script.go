@@ -30,7 +30,6 @@ type script struct {
 	// table although they make their receivers in different ways.
 	isCoarse bool
 
-	program   *value
 	nodes     map[*value]int          // the number of each node, as in [executor.Observation.Subject]
 	subjects  map[int]executor.Aspect // the nodes that are checked afterwards, and so need a name
 	names     map[int]string          // the variables that hold the subjects
@@ -53,7 +52,7 @@ const holeMark = "\x00"
 
 func newScript(s speller, style style, program *value, checked []executor.Observation, isCoarse bool) *script {
 	w := &script{
-		speller: s, style: style, isCoarse: isCoarse, program: program,
+		speller: s, style: style, isCoarse: isCoarse,
 		nodes: map[*value]int{}, subjects: map[int]executor.Aspect{}, names: map[int]string{}, callbacks: map[int]string{}, taken: map[string]bool{},
 	}
 	program.Walk(func(v *value) { w.nodes[v] = len(w.nodes) })

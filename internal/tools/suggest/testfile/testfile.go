@@ -257,10 +257,11 @@ func (w *writer) addTests(d *draft, topic search.Topic, cases []*search.Case) er
 }
 
 func (w *writer) addTest(d *draft, topic search.Topic, cases []*search.Case) error {
+	about := topic.Function
 	if focus := search.FocusOf(w.Catalog, cases); focus != nil {
-		topic.Function = w.Name(focus)
+		about = w.Name(focus)
 	}
-	test, tables := Test{Name: w.testName(topic.Function + topic.Variant)}, layOut(d.speller, d.style, cases)
+	test, tables := Test{Name: w.testName(about + topic.Variant)}, layOut(d.speller, d.style, cases)
 	var parts []string
 	for i, t := range tables {
 		label := cmp.Or(w.Name(w.Funcs[t.rows[0].Program.Func]), topic.Function)
