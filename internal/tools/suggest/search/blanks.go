@@ -57,13 +57,19 @@ func (g *generator) fill(b blank) { g.setField(b.in, b.field, b.text) }
 // blanksIn returns the blanks of a program, from the outside in. They point into the program.
 func (g *generator) blanksIn(program *value) (blanks []blank) {
 	for _, s := range slotsOf(g.Catalog, program, slot{}) {
-		if s.Kind != executor.Struct && s.Kind != executor.Zero || g.isConstructed(g.Types[s.Type]) {
-			continue
+		if s.Kind == executor.Struct || s.Kind == executor.Zero {
+			blanks = append(blanks, g.blanksOf(s.value)...)
 		}
-		for _, field := range g.Types[s.Type].Fields {
-			if name := field.Var.Name(); g.Types[field.Type].Is(types.IsString) && !slices.Contains(s.Fields, name) {
-				blanks = append(blanks, blank{s.value, field, value{Kind: executor.Literal, Type: field.Type, Text: placeholders(name)[0]}})
-			}
+	}
+	return blanks
+}
+
+// blanksOf returns the blanks of one literal. A struct that a constructor should make has none.
+func (g *generator) blanksOf(v *value) (blanks []blank) {
+	t := g.Types[v.Type]
+	for _, field := range t.Fields {
+		if name := field.Var.Name(); g.Types[field.Type].Is(types.IsString) && !slices.Contains(v.Fields, name) && !g.isConstructed(t) {
+			blanks = append(blanks, blank{v, field, value{Kind: executor.Literal, Type: field.Type, Text: placeholders(name)[0]}})
 		}
 	}
 	return blanks

@@ -167,6 +167,8 @@ func (g *generator) oddnessOfLiteral(s slot) int {
 		return 1
 	case t.IsText():
 		return g.oddnessOfText(s)
+	case t.Go == types.Typ[types.Uintptr]:
+		return 8 // No address that a test writes out is a real one.
 	case g.isExample(s):
 		return oddnessOfNumber(s.Text) / 2
 	case t.IsDuration() && s.Text != "0" && !strings.HasSuffix(s.Text, "000000000"):

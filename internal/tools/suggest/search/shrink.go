@@ -110,6 +110,11 @@ func (g *generator) replacements(s slot) (values []value) {
 			values = append(values, call)
 		}
 	}
+	// A struct with nothing but a name is the least that still looks meant.
+	if blanks := g.blanksOf(&value{Type: s.Type}); len(blanks) > 0 {
+		g.fill(blanks[0])
+		values = append(values, *blanks[0].in)
+	}
 	if s.isEmptyReceiver(t) && t.Elem == executor.StringType && (t.Key < 0 || t.Key == executor.StringType) {
 		values = append(values, withOneString(t))
 	}
