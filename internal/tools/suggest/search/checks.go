@@ -117,7 +117,9 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 		return fails || o.Subject >= 0 || o.Path != "" || !slices.Contains([]executor.Aspect{executor.Equals, executor.Instant, executor.Sorted}, o.Aspect)
 	})
 	c.madeFor, c.awkwardness, c.hasOtherFault = target.ID, 0, fails && !c.fails(d) && !target.changesText()
-	c.isRoundabout = !s.isAbout(c.Program, h) && len(c.Program.Items) > 0 && c.Program.Items[0].Kind == executor.Call && s.Types[c.Program.Items[0].Type].IsStruct()
+	c.isRoundabout = !s.isAbout(c.Program, h) && slices.ContainsFunc(c.Program.Items, func(v value) bool {
+		return v.Kind == executor.Call && s.Types[v.Type].IsStruct()
+	})
 	c.isRelayed = fails && s.isRelayed(c.Program, h)
 	// Here the mutant keeps the call from returning, and the input is doubtful. The result for such an input may be an accident,
 	// but that there is no panic is not. So the test only makes the call.
@@ -170,7 +172,14 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 
 // checkFor returns the least awkward observation that shows a mutant's difference. It reports false if that is not fit to be checked.
 func (s *searcher) checkFor(c *Case, target Target, d *difference) (executor.Observation, bool) {
-	check, errorSubject := leastAwkward(d.in), ErrorSubject(s.Options.Catalog, c.Program)
+	// That an error wraps another is the package's doing only where its code says %w.
+	shown := slices.DeleteFunc(slices.Clone(d.in), func(o executor.Observation) bool {
+		return o.Aspect == executor.Wraps && !strings.Contains(target.Original, "%w")
+	})
+	if len(shown) == 0 {
+		return executor.Observation{}, false
+	}
+	check, errorSubject := leastAwkward(shown), ErrorSubject(s.Options.Catalog, c.Program)
 	isBesideError := c.Fails(errorSubject) && check.Subject != errorSubject
 	isZero := isBlank(check) && (check.Value.Kind != executor.List || isConstructedArray(s.Types[check.Value.Type]))
 	isPartOfResult := check.Subject < 0 && check.Path != "" && check.Path != ".String()"
