@@ -193,6 +193,10 @@ func (s *subject) suggest(ctx context.Context, found *Found) (spent time.Duratio
 		s.giveUp(found, Unsupported)
 		return 0, nil
 	}
+	if s.isUntestedTool() && !s.hasFewFindings() {
+		s.giveUp(found, Contrived)
+		return 0, nil
+	}
 	s.Say(fmt.Sprintf("%s: looking for tests that kill %s", s.pkg.Path, humanize.Count(len(s.targets), "mutant")))
 	box, err := sandbox.Open(s.Builder.Self)
 	if err != nil {
@@ -221,6 +225,19 @@ func (s *subject) suggest(ctx context.Context, found *Found) (spent time.Duratio
 	files, err := s.prove(ctx, searched)
 	s.report(found, files, searched.Bugs)
 	return spent, err
+}
+
+// isUntestedTool reports whether the package is a command that only the module's developers run, and for which they have written no
+// test. Such a tool would not be tested by calling its helpers.
+func (s *subject) isUntestedTool() bool {
+	isItsOwn := func(suite *project.Suite) bool { return suite.Path == s.pkg.Path && len(suite.TestFiles()) > 0 }
+	return s.pkg.Name == "main" && slices.Contains(strings.Split(s.pkg.Rel(s.pkg.Dir), "/"), "internal") && !slices.ContainsFunc(s.Builder.Project.Suites, isItsOwn)
+}
+
+// hasFewFindings reports whether the user asks about so few findings that each deserves an answer, with no long patch to read.
+func (o Options) hasFewFindings() bool {
+	const few = 3
+	return len(o.Findings) <= few
 }
 
 // giveUp gives all the subject's targets the same reason for having no test.
@@ -277,12 +294,10 @@ func (s *subject) search(ctx context.Context) (_ *search.Result, spent time.Dura
 	home, _ := os.UserHomeDir()
 	// A test must not expect these texts. Very short ones are dropped below, since they would match by chance.
 	local := []string{s.pkg.Module.Dir, s.Builder.Project.Go.Env["GOROOT"], os.TempDir() + string(filepath.Separator), host, home}
-	// Whoever asks about so few findings wants an answer to each, and has no long patch to read.
-	const fewFindings = 3
 	began, told := time.Now(), time.Now()
 	searched, err := search.Search(ctx, search.Options{
 		Catalog: s.Catalog, Runner: runner, Targets: runner.targets(), Seeds: seeds, Tables: tables.Find(s.Catalog, s.tests), Seed: s.Seed, Budget: s.Budget, Workers: s.Workers,
-		KeepsSlightTests: len(s.Findings) <= fewFindings,
+		KeepsSlightTests: s.hasFewFindings(),
 		MayUseFiles:      s.seal.filter != nil && slices.ContainsFunc([]string{"os", "io/ioutil"}, func(path string) bool { return s.pkg.Imports[path] != nil }),
 		Local:            slices.DeleteFunc(local, func(text string) bool { return len(text) < 4 }),
 		Progress: func(n int) {

@@ -43,37 +43,6 @@ type Catalog struct {
 	lookup     func(path string) *types.Package
 }
 
-// A Func is anything that a program can call.
-type Func struct {
-	Index int
-	Form  Form
-	// Object is the function, method, variable, constant or field. An Invoke has none.
-	Object        types.Object
-	Field         string // of a FieldMethod
-	TypeArguments []types.Type
-	// Params and Results are indexes of Catalog.Types. A receiver is the first parameter.
-	Params, Results []int
-	Names           []string // of the parameters; any may be empty
-	ResultNames     []string
-	Variadic        bool
-	Exported        bool         // a test in another package could make the call
-	IsHelper        bool         // it is one of the standard library's [Helpers]
-	Declaration     *Declaration // nil unless the package declares it with a body
-}
-
-// A Form says how a call is written.
-type Form int
-
-// The forms.
-const (
-	Function    Form = iota // F(a, b)
-	Method                  // a.M(b)
-	Named                   // V, a variable or a constant
-	Invoke                  // a(b)
-	Assign                  // a.F = b
-	FieldMethod             // a.F.M(b)
-)
-
 // Options say what a catalog may hold.
 type Options struct {
 	Module string // the path of the package's module
@@ -125,9 +94,22 @@ func (c *Catalog) IsInModule(pkg *types.Package) bool {
 }
 
 // IsOwn reports whether the module declares a type.
-func (c *Catalog) IsOwn(t *Type) bool {
-	named, ok := t.Go.(*types.Named)
+func (c *Catalog) IsOwn(t *Type) bool { return c.declares(t.Go) }
+
+func (c *Catalog) declares(t types.Type) bool {
+	named, ok := t.(*types.Named)
 	return ok && c.IsInModule(named.Obj().Pkg())
+}
+
+// IsOption reports whether the values of a type configure something of the module. Its name says so, or it is a function that only
+// takes a pointer to one of the module's types.
+func (c *Catalog) IsOption(t *Type) bool {
+	signature, isFunc := t.Go.Underlying().(*types.Signature)
+	if !isFunc || signature.Params().Len() != 1 {
+		return c.IsOwn(t) && strings.HasSuffix(t.name, "Option")
+	}
+	pointer, isPointer := signature.Params().At(0).Type().(*types.Pointer)
+	return isPointer && c.declares(pointer.Elem())
 }
 
 // addMembers adds the functions, variables, constants and types of pkg, which is the catalog's package or another in its module.
@@ -164,11 +146,7 @@ func (c *Catalog) addMembers(pkg *types.Package, o Options) {
 
 // makesOwnType reports whether a function's first result is a type of the module, or a pointer to one.
 func (c *Catalog) makesOwnType(signature *types.Signature) bool {
-	if signature.Results().Len() == 0 {
-		return false
-	}
-	named, ok := deref(signature.Results().At(0).Type()).(*types.Named)
-	return ok && c.IsInModule(named.Obj().Pkg())
+	return signature.Results().Len() > 0 && c.declares(deref(signature.Results().At(0).Type()))
 }
 
 // mayCall reports whether a function belongs in the catalog. It does not if it changes package-level state, which later calls and
@@ -217,6 +195,7 @@ func (c *Catalog) add(f *Func, signature *types.Signature, receiver ...*types.Va
 	f.Index, f.Variadic, f.Exported = len(c.Funcs), signature.Variadic(), f.Object == nil || f.Object.Exported()
 	for _, param := range slices.AppendSeq(receiver, signature.Params().Variables()) {
 		f.Params, f.Names = append(f.Params, c.addType(param.Type(), 0)), append(f.Names, param.Name())
+		f.declared = append(f.declared, param.Type())
 	}
 	for result := range signature.Results().Variables() {
 		f.Results, f.ResultNames = append(f.Results, c.addType(result.Type(), 0)), append(f.ResultNames, result.Name())
@@ -324,15 +303,6 @@ func deref(t types.Type) types.Type {
 		t = pointer.Elem()
 	}
 	return types.Unalias(t)
-}
-
-// MayChangeReceiver reports whether a method may change its receiver, and so is worth calling before another on the same value. A
-// method that returns nothing, or only an error first, is assumed to, and so is one whose source is unknown.
-func (f *Func) MayChangeReceiver() bool {
-	if f.Declaration != nil && len(f.Results) > 0 && f.Results[0] != errorType {
-		return f.Declaration.ChangesReceiver
-	}
-	return true
 }
 
 // HoldsPlace reports whether a file and line, as a stack trace gives them, lie in the package.

@@ -29,19 +29,33 @@ func findConstants(t *Type) (constants []*types.Const) {
 // HasConstants reports whether the values of an integer type have names.
 func (t *Type) HasConstants() bool { return len(t.Constants()) > 0 }
 
-// ConstantsFor returns the constant whose value is the decimal literal. If there is none and the type's constants are flags
-// (three or more, of one bit each), it returns the flags that add up to the value. Otherwise it returns none.
+// IsFlags reports whether a type's constants are meant to be combined: there are three or more, of one bit each.
+func (t *Type) IsFlags() bool {
+	return len(t.constants) >= 3 && !slices.ContainsFunc(t.constants, func(c *types.Const) bool { return bits.OnesCount64(valueOf(c)) != 1 })
+}
+
+func valueOf(c *types.Const) uint64 {
+	n, _ := constant.Uint64Val(c.Val())
+	return n
+}
+
+// Constant returns the value of a constant as a literal, or "" if f is none.
+func (f *Func) Constant() string {
+	if c, ok := f.Object.(*types.Const); ok {
+		return c.Val().ExactString()
+	}
+	return ""
+}
+
+// ConstantsFor returns the constant whose value is the decimal literal. If there is none and the type [Type.IsFlags], it returns the
+// flags that add up to the value. Otherwise it returns none.
 func (t *Type) ConstantsFor(literal string) []*types.Const {
 	constants := t.constants
 	if i := slices.IndexFunc(constants, func(c *types.Const) bool { return c.Val().ExactString() == literal }); i >= 0 {
 		return constants[i : i+1]
 	}
-	valueOf := func(c *types.Const) uint64 {
-		n, _ := constant.Uint64Val(c.Val())
-		return n
-	}
 	rest, err := strconv.ParseUint(literal, 10, 64)
-	if err != nil || len(constants) < 3 || slices.ContainsFunc(constants, func(c *types.Const) bool { return bits.OnesCount64(valueOf(c)) != 1 }) {
+	if err != nil || !t.IsFlags() {
 		return nil
 	}
 	constants = slices.SortedFunc(slices.Values(constants), func(a, b *types.Const) int { return bits.Len64(valueOf(a)) - bits.Len64(valueOf(b)) })

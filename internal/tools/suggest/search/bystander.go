@@ -1,10 +1,8 @@
 package search
 
 import (
-	"go/types"
 	"slices"
 
-	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
 
@@ -15,7 +13,7 @@ func (g *generator) isBystander(s slot) bool {
 	if made.Kind == executor.Prepared {
 		made = &made.Items[0]
 	}
-	if made.Kind != executor.Call && made.Kind != executor.Pointer || s.isReceiver || g.IsOwn(s.of) || g.isOption(s.of) {
+	if made.Kind != executor.Call && made.Kind != executor.Pointer || s.isReceiver || g.IsOwn(s.of) || g.IsOption(s.of) {
 		return false
 	}
 	isOfModule := made.Kind == executor.Pointer && g.IsOwn(g.Types[made.Items[0].Type])
@@ -26,14 +24,4 @@ func (g *generator) isBystander(s slot) bool {
 	hasHelper := s.of.IsInterface() && !s.of.IsEmptyInterface() && s.of.Index != executor.ErrorType &&
 		slices.ContainsFunc(s.of.Implementers, func(index int) bool { return isMadeByHelper(g.Types[index]) })
 	return isOfModule && (hasHelper || g.callbackFor(s.of) != nil)
-}
-
-// isOption reports whether a type is that of a function which only takes a pointer to one of the module's own types.
-func (g *generator) isOption(t *catalog.Type) bool {
-	signature, isFunc := t.Go.(*types.Signature)
-	if !isFunc || signature.Params().Len() != 1 {
-		return false
-	}
-	pointer, isPointer := signature.Params().At(0).Type().(*types.Pointer)
-	return isPointer && g.IsOwn(&catalog.Type{Go: pointer.Elem()})
 }

@@ -65,18 +65,28 @@ func (s *searcher) isPortable(program value, o executor.Observation) bool {
 	o.Value.Walk(func(v *value) {
 		isForeign := v.Kind == executor.Struct && isMadeByHelper(s.Types[v.Type])
 		isForeign = isForeign || o.Path == ".Header()" && strings.Contains(v.Text, "; charset=") && !s.isConstant[v.Text] // The recorder has guessed it.
-		portable = portable && !isForeign && !incidental.MatchString(v.Text) && !slices.ContainsFunc(s.Local, func(local string) bool { return strings.Contains(v.Text, local) })
+		portable = portable && !isForeign && !s.isLocal(v.Text)
 	})
 	return portable
 }
 
+// isLocal reports whether a text tells of this machine or this build.
+func (s *searcher) isLocal(text string) bool {
+	return incidental.MatchString(text) || slices.ContainsFunc(s.Local, func(local string) bool { return strings.Contains(text, local) })
+}
+
 // isUnrelated reports whether an observation says nothing about the last call: it is of a package-level variable that is the
 // first argument, or of a receiver that the call does not change. Such a check belongs in the test of another method. And a
-// receiver that the call has given back to a pool must not be looked at any more.
+// receiver that the call has given back to a pool must not be looked at any more. Nor may a request: package http says that a
+// handler should leave it alone, so what one does to it is no promise.
 func (s *searcher) isUnrelated(program value, o executor.Observation) bool {
 	f := s.Funcs[program.Func]
 	isOfVariable := o.Subject == 1 && program.Items[0].Kind == executor.Call && s.Funcs[program.Items[0].Func].Form == catalog.Named
-	return isOfVariable || isOfOwnReceiver(f, o) && (!f.MayChangeReceiver() || slices.Contains([]string{"Free", "Release"}, f.Object.Name()))
+	isOfRequest := false
+	if v := nodeAt(&program, o.Subject); v != nil && f.Form == catalog.Method && f.Object.Name() == "ServeHTTP" {
+		isOfRequest = v.Type == f.Params[len(f.Params)-1]
+	}
+	return isOfVariable || isOfRequest || isOfOwnReceiver(f, o) && (!f.MayChangeReceiver() || slices.Contains([]string{"Free", "Release"}, f.Object.Name()))
 }
 
 // isWithinNil reports whether an observation is of what a getter answers for a nil pointer. A test should check the nil itself.
@@ -120,7 +130,9 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 	c.isRoundabout = !s.isAbout(c.Program, h) && slices.ContainsFunc(c.Program.Items, func(v value) bool {
 		return v.Kind == executor.Call && s.Types[v.Type].IsStruct()
 	})
-	c.isRelayed = fails && s.isRelayed(c.Program, h)
+	c.isRelayed = fails && s.isRelayed(c.Program, h) || s.isSetUpBy(c.Program, h)
+	c.onlyRequotes = c.hasOtherFault && d.keepsPhrases && !slices.ContainsFunc(d.in, func(o executor.Observation) bool { return !isWording(o) })
+	c.yieldsOnce = s.yieldsOnce(c)
 	// Here the mutant keeps the call from returning, and the input is doubtful. The result for such an input may be an accident,
 	// but that there is no panic is not. So the test only makes the call.
 	if len(d.in) == 0 && errorSubject == noError && !s.isRefused(c) {
@@ -192,7 +204,7 @@ func (s *searcher) checkFor(c *Case, target Target, d *difference) (executor.Obs
 		check.Aspect == executor.Length && check.Path != "" && check.Subject >= 0)
 	// The wording of an unexported function's error is not worth a test.
 	isPrivate := isWording(check) && !IsExported(s.Options.Catalog, c.Program)
-	return check, !isHalfMade && !isIndirect && !isVague && !isPrivate && !isUnreadable(check)
+	return check, !isHalfMade && !isIndirect && !isVague && !isPrivate && !isUnreadable(check) && !isMagic(c.Program, check)
 }
 
 // isEffect reports whether an observation of an argument may show what the call has done to it, and does not just repeat what the
@@ -206,8 +218,8 @@ func (s *searcher) isEffect(program value, o executor.Observation) bool {
 	return o.Aspect != executor.IsNil && (o.Aspect != executor.Length || o.Path != "") && !isGiven && !isBlank(o)
 }
 
-// zeroText matches the ways in which a zero value prints, such as false, 0.00 and 0000-0000.
-var zeroText = regexp.MustCompile(`^(false|\x00*|0[-.0]*)$`)
+// zeroText matches the ways in which a zero value prints, such as false, 0.00, 0000-0000 and an empty line.
+var zeroText = regexp.MustCompile(`^(false|\x00*|0[-.0]*|\n)$`)
 
 // isBlank reports whether an observation is that of a zero value, however that prints.
 func isBlank(o executor.Observation) bool {

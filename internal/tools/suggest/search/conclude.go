@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"time"
 
@@ -61,7 +60,7 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 		group.Go(func() error {
 			slices.SortStableFunc(hunts, func(a, b *hunt) int { return a.found.doubts - b.found.doubts })
 			for _, h := range hunts {
-				killers, err := s.killers(ctx, h.Target, slices.DeleteFunc(slices.Clone(cases[i]), func(c *Case) bool { return c.doubts > 0 || c.isRelayed }))
+				killers, err := s.killers(ctx, h.Target, slices.DeleteFunc(slices.Clone(cases[i]), func(c *Case) bool { return c.doubts > 0 || c.isRelayed || c.yieldsOnce }))
 				if err != nil {
 					return err
 				}
@@ -80,6 +79,9 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 					return err
 				}
 				hasTwoFaults, err := s.hasTwoFaults(ctx, h, c)
+				if err == nil {
+					c.Typos, err = s.typosIn(ctx, c)
+				}
 				if err != nil {
 					return err
 				}
@@ -96,32 +98,9 @@ func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, 
 	return slices.Concat(cases...), err
 }
 
-var overlongNumber = regexp.MustCompile(`\d{19,}`)
-
-// hasTwoFaults reports whether a case's call refuses a text with a number that may overflow, and would refuse it with a small
-// number too. The case then shows only which of two faults is found first. That cannot be so if the hunt's mutant accepts the text.
-func (s *searcher) hasTwoFaults(ctx context.Context, h *hunt, c *Case) (bool, error) {
-	errorSubject := ErrorSubject(s.Options.Catalog, c.Program)
-	if !c.Fails(errorSubject) || !c.hasOtherFault && !h.changesText() {
-		return false, nil
-	}
-	mended := executor.Clone(c.Program)
-	mended.Walk(func(v *value) {
-		if v.Kind == executor.Literal && s.Types[v.Type].IsText() {
-			v.Text = overlongNumber.ReplaceAllString(v.Text, "1")
-		}
-	})
-	if isSame(mended, c.Program) {
-		return false, nil
-	}
-	cases, _, err := s.observe(ctx, []value{mended}, 1, 1)
-	return err == nil && cases[0] != nil && cases[0].Fails(errorSubject), err
-}
-
-// complete finds a shrunk case's typos, adds the checks of its side effects, and counts its doubts again, since those checks may
+// complete adds the checks of a shrunk case's side effects, and counts its doubts again, since those checks may
 // remove some.
 func (s *searcher) complete(h *hunt, c *Case, parts map[string][]executor.Observation) {
-	c.Typos = s.typosIn(c.Program)
 	if !c.OnlyReturns() {
 		c.isUnusual = s.acceptsUnusualText(c)
 		s.addEffects(c, parts)

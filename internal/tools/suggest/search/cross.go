@@ -1,16 +1,14 @@
 package search
 
 import (
-	"slices"
-
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
 
 // noteUseful keeps the texts of a program that is the simplest to do something, for [generator.cross].
 func (g *generator) noteUseful(program value) {
 	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
-		if s.Kind == executor.Literal && g.Types[s.Type].IsText() && !slices.ContainsFunc(g.useful[s.key()], func(v value) bool { return isSame(v, *s.value) }) {
-			g.useful[s.key()] = append(g.useful[s.key()], *s.value)
+		if text := (example{s.key(), s.Text}); s.Kind == executor.Literal && g.Types[s.Type].IsText() && !g.isUseful[text] {
+			g.useful[s.key()], g.isUseful[text] = append(g.useful[s.key()], *s.value), true
 		}
 	}
 }

@@ -17,12 +17,15 @@ type Case struct {
 	// Kills lists the mutants that the case kills. The mutant that it was made for is first, unless that is assigned to another
 	// case.
 	Kills []Target
-	// Typos has the long texts of the program that differ from an example in one byte, each with the offset of that byte.
+	// Typos has the long texts that the call refuses for a single byte, each with the offset of that byte.
 	Typos map[string]int
+	// Cause has a few words of the error that the call returns, if any, even where the test cannot expect them.
+	Cause string
 	// Row, unless it is nil, puts the case into a table that the tests already have. The table's test then makes the checks.
 	Row *tables.Row
 
 	differences map[string]*difference // by the ID of each mutant that it kills
+	phrases     []string               // those of the package that its error holds
 	madeFor     string                 // a mutant's ID
 	awkwardness int                    // of the check that was added to kill that mutant, or zero if none was needed
 	doubts      int                    // see doubts.go
@@ -34,8 +37,12 @@ type Case struct {
 	hasOtherFault bool
 	// isRoundabout says that this mutant spoils a plain value on its way into the last call. A test should check that value itself.
 	isRoundabout bool
-	// isRelayed says that the call fails only because another exported function does, which a test should call itself.
+	// isRelayed says that the call only shows what another exported function has done, which a test should check itself.
 	isRelayed bool
+	// yieldsOnce says that the call is of an iterator, and gets a single item, which shows little of iterating.
+	yieldsOnce bool
+	// onlyRequotes says that the call fails for the same reason with that mutant, which only blames another part of the input.
+	onlyRequotes bool
 }
 
 // A Key is the same for cases that make the same calls in the same place, whatever they check.
@@ -56,13 +63,15 @@ func (c *Case) Key() Key {
 func (c *Case) OnlyReturns() bool { return len(c.Checks) == 0 }
 
 // isMakeshift reports whether a case will do only until the search finds a proper one.
-func (c *Case) isMakeshift() bool { return c.OnlyReturns() || c.isRelayed }
+func (c *Case) isMakeshift() bool { return c.OnlyReturns() || c.isRelayed || c.yieldsOnce }
 
 // A difference is how a mutant changes what a program does.
 type difference struct {
 	// in has the observations of the original that do not hold with the mutant. It is empty if the mutant keeps the program from
 	// returning.
 	in []executor.Observation
+	// keepsPhrases says that the call fails with and without the mutant, and that both errors have the same phrases of the package.
+	keepsPhrases bool
 }
 
 // fails reports whether a case's checks notice a difference.
@@ -138,7 +147,10 @@ func (s *searcher) observe(ctx context.Context, programs []value, processes, run
 			return a.Aspect == executor.Sentinel && b.Aspect == executor.Sentinel && a.Subject == b.Subject && a.Path == b.Path
 		})
 		if s.isCheckable(programs[i], steady) {
-			cases[i] = &Case{Program: programs[i], Observations: withoutLesserPhrases(s.withoutSorting(programs[i], steady)), differences: map[string]*difference{}}
+			cases[i] = &Case{
+				Program: programs[i], Observations: withoutLesserPhrases(s.withoutSorting(programs[i], steady)), Cause: s.causeIn(runs[0].Observations),
+				differences: map[string]*difference{}, phrases: phrasesAmong(steady),
+			}
 		}
 	}
 	return cases, strays, nil
@@ -198,7 +210,7 @@ func (c *Case) differenceFrom(mutated []executor.Outcome) *difference {
 		return slices.Contains([]executor.Status{executor.Unusable, executor.Panicked, executor.Hangs, executor.Crashed}, outcome.Status)
 	}
 	if len(in) > 0 || all(fails) {
-		return &difference{in}
+		return &difference{in, len(c.phrases) > 0 && slices.Equal(c.phrases, phrasesAmong(mutated[0].Observations))}
 	}
 	return nil
 }

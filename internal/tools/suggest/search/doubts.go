@@ -1,10 +1,6 @@
 package search
 
 import (
-	"go/types"
-	"slices"
-	"strings"
-
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
@@ -48,7 +44,7 @@ func (g *generator) doubtsOf(c *Case) int {
 	if !isRefused {
 		doubts += g.doubtsOfChecks(c, doubts > 0)
 	}
-	if c.isRoundabout {
+	if c.isRoundabout || c.onlyRequotes {
 		doubts += serious
 	}
 	return doubts
@@ -71,7 +67,8 @@ func (g *generator) doubtsOfInput(program value, isRefused bool) (doubts int) {
 			doubts += 2 * serious
 		case s.Kind == executor.Call && g.isOddMaker(s), g.isGuessedInternal(s), g.repeatsAnOption(s):
 			doubts += serious
-		case g.skipsConstructor(s), g.isDerived(s) && !isAskedAgain, s.isEmptyReceiver(t), g.isNilForAResult(s), s.isIdleStep():
+		case g.skipsConstructor(s), g.isDerived(s) && !isAskedAgain, s.isEmptyReceiver(t), g.isNilForAResult(s), s.isIdleStep(),
+			g.isUntriedSetting(s), g.imitatesAPreset(s), g.isStrayFile(s):
 			doubts += slight
 		}
 	}
@@ -81,14 +78,17 @@ func (g *generator) doubtsOfInput(program value, isRefused bool) (doubts int) {
 			doubts += serious
 		}
 	}
-	return doubts + max(g.stepsIn(program)-ordinarySteps, 0) + g.doubtsOfLastCall(program)
+	return doubts + slight*g.strayPathsIn(program) + max(g.stepsIn(program)-ordinarySteps, 0) + g.doubtsOfLastCall(program)
 }
 
-// stepsIn counts what a reader has to follow in a program: its calls of the package's functions, its calls of any method, and its
+// stepsIn counts what a reader has to follow in a program: its calls of the module's functions, its calls of any method, and its
 // callbacks.
 func (g *generator) stepsIn(program value) (steps int) {
+	isStep := func(f *catalog.Func) bool {
+		return f.Form == catalog.Method || f.Form == catalog.Function && g.IsInModule(f.Object.Pkg())
+	}
 	program.Walk(func(v *value) {
-		if v.Kind == executor.Callback || v.Kind == executor.Call && (g.Funcs[v.Func].Declaration != nil || g.Funcs[v.Func].Form == catalog.Method) {
+		if v.Kind == executor.Callback || v.Kind == executor.Call && isStep(g.Funcs[v.Func]) {
 			steps++
 		}
 	})
@@ -109,95 +109,5 @@ func (g *generator) doubtsOfLastCall(program value) int {
 	return 0
 }
 
-// isNilForAResult reports whether a function that the package has returned, such as a middleware, is given nil to work with.
-func (g *generator) isNilForAResult(s slot) bool {
-	return s.call.Form == catalog.Invoke && s.isNilPointer(g.Catalog) && s.of.Key < 0 && s.of.Index != executor.ErrorType
-}
-
-// isDerived reports whether a plain struct comes from a method, or from a function with more arguments than its usual constructor
-// has. A reader must then work out what it holds. A pointer or an interface is exempt, since chains such as With(a).With(b) are
-// how those are used.
-func (g *generator) isDerived(s slot) bool {
-	usual := g.usualMakers[s.Type]
-	if s.Kind != executor.Call || usual == nil || !g.Types[s.Type].IsStruct() {
-		return false
-	}
-	f := g.Funcs[s.Func]
-	return f.Form == catalog.Method || f.Declaration != nil && len(f.Params) > max(len(usual.Params), 1)
-}
-
-// asksOfSource reports whether the last call takes a text under the same name as the function that has made its receiver, as in
-// Find(doc, key).PathIn(doc), and whether the two texts are the same. What it answers for another text is seldom promised.
-func (g *generator) asksOfSource(program value) (asks, isSameText bool) {
-	method := g.Funcs[program.Func]
-	if method.Form != catalog.Method || !g.Types[method.Params[0]].IsStruct() {
-		return false, false
-	}
-	receiver := program.Items[0]
-	if receiver.Kind != executor.Call || g.Funcs[receiver.Func].Form != catalog.Function {
-		return false, false
-	}
-	for i, name := range g.Funcs[receiver.Func].Names {
-		if again := slices.Index(method.Names, name); again > 0 && g.Types[method.Params[again]].IsText() {
-			return true, isSame(receiver.Items[i], program.Items[again])
-		}
-	}
-	return false, false
-}
-
-// skipsConstructor reports whether a value with hidden fields is left blank, although a function makes such values.
-func (g *generator) skipsConstructor(s slot) bool {
-	t := g.Types[s.Type]
-	return isUnset(*s.value) && g.IsOwn(t) && t.HidesSetUp() && !s.isFilledIn() && isMadeByFunction(t)
-}
-
-// isMadeByFunction reports whether an exported function returns a type, or a pointer to it.
-func isMadeByFunction(t *catalog.Type) bool {
-	return slices.ContainsFunc(makersOf(t), func(m catalog.Maker) bool { return m.Form == catalog.Function && m.Exported })
-}
-
 // isRemote reports whether a time in RFC 3339 lies outside the years that programs usually deal with.
 func isRemote(instant string) bool { return instant < "1970" || instant >= "2101" }
-
-// isOddMaker reports whether an argument comes from a call that a reader would wonder at. Its result is a plain text or number that
-// a literal would show, is only read out of another value, or seems to be a shared instance that other tests may have replaced.
-func (g *generator) isOddMaker(s slot) bool {
-	f := g.Funcs[s.Func]
-	isDetour := f.Declaration != nil && !isUsuallyMadeByCall(g.Types[s.Type])
-	isReadOut := f.Form == catalog.Method && len(f.Params) == 1 && !g.Types[s.Type].IsInterface() && isMadeByFunction(g.Types[s.Type])
-	_, isPointer := g.Types[s.Type].Go.(*types.Pointer)
-	isShared := isPointer && f.Form == catalog.Function && len(f.Params) == 0 && !strings.HasPrefix(strings.ToLower(f.Object.Name()), "new")
-	return isDetour || isReadOut || isShared
-}
-
-// isGuessedInternal reports whether a value is a literal of an unexported struct, of which the tests pass none. Only the package
-// makes those, so nothing says which fields go together.
-func (g *generator) isGuessedInternal(s slot) bool {
-	t := g.Types[s.Type]
-	return s.Kind == executor.Struct && !t.Exported && !slices.ContainsFunc(t.Fields, func(field catalog.Field) bool {
-		return len(g.byInput[inputKey{field: field.Var}]) > 0
-	})
-}
-
-// isIdleStep reports whether a slot is the empty list of a method that takes nothing else, as in With(), and that only sets up.
-func (s slot) isIdleStep() bool {
-	return s.call != nil && s.call.Form == catalog.Method && s.call.Variadic && len(s.call.Params) == 2 && s.argument == 1 && s.of.Index == s.call.Params[1] &&
-		!s.isOfLastCall && len(s.Items) == 0 && s.Kind != executor.Call
-}
-
-// repeatsAnOption reports whether a list of options has two of one kind. Which of them wins is seldom promised.
-func (g *generator) repeatsAnOption(s slot) bool {
-	if s.Kind != executor.List || s.of.Elem < 0 || !strings.HasSuffix(g.Types[s.of.Elem].Go.String(), "Option") {
-		return false
-	}
-	seen := map[int]bool{}
-	for _, item := range s.Items {
-		if item.Kind == executor.Call {
-			if seen[item.Func] {
-				return true
-			}
-			seen[item.Func] = true
-		}
-	}
-	return false
-}

@@ -36,7 +36,8 @@ func (g *generator) doubtsOfText(s slot, isRefused bool) (doubts int) {
 		return doubts + max(g.doubtsOfWords(s), novelty)
 	}
 	// A long text that is wrong in several places does not show for which of them it is refused.
-	if len(s.Text) > longestAtAGlance && g.novelty(s) > 0 {
+	isLongForAReason := overlongNumber.MatchString(s.Text) || len(encodedPartsOf(s.Text)) > 0
+	if len(s.Text) > longestAtAGlance && (g.novelty(s) > 0 || !isLongForAReason) {
 		if _, edits := g.nearestExample(s); edits > fewEdits {
 			doubts += slight
 		}

@@ -67,6 +67,13 @@ func (s *searcher) receivedBy(c *Case) []executor.Observation {
 	})
 }
 
+// yieldsOnce returns [Case.yieldsOnce].
+func (g *generator) yieldsOnce(c *Case) bool {
+	return g.Funcs[c.Program.Func].Form == catalog.Invoke && slices.ContainsFunc(c.Observations, func(o executor.Observation) bool {
+		return o.Aspect == executor.Calls && o.Value.Text == "1" && isOfOwnArgument(c.Program, o)
+	})
+}
+
 // isReceivedIn reports whether one observation is of the whole of what a callback has received for a parameter, and another is of
 // the same callback's calls.
 func isReceivedIn(o, calls executor.Observation) bool {
@@ -75,17 +82,13 @@ func isReceivedIn(o, calls executor.Observation) bool {
 }
 
 // heldBefore reports whether an observation of an argument was true of it before the program's last call too.
-func heldBefore(program value, o executor.Observation, parts map[string][]executor.Observation) (held bool) {
-	node := 0
-	program.Walk(func(v *value) {
-		if node++; node-1 == o.Subject {
-			// In parts the value was run by itself, so there it is a result, with a negative subject.
-			alone := o
-			alone.Subject = -1 - v.Result
-			held = has(parts[keyOf(*v)], alone)
-		}
-	})
-	return held
+func heldBefore(program value, o executor.Observation, parts map[string][]executor.Observation) bool {
+	v := nodeAt(&program, o.Subject)
+	if v == nil {
+		return false
+	}
+	o.Subject = -1 - v.Result // In parts the value was run by itself, so there it is a result.
+	return has(parts[keyOf(*v)], o)
 }
 
 // checksOnlyItsSetUp reports whether a case's last call has no results, and all that the case checks was true before that call, and

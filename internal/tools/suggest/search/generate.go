@@ -31,6 +31,7 @@ type generator struct {
 	constructed []bool                             // by type
 	isUnsteady  map[int]bool                       // by function; see [searcher.noteUnsteady]
 	useful      map[inputKey][]value               // see [generator.noteUseful]
+	isUseful    map[example]bool                   // the same as a set
 	plainest    map[int][]value                    // by type, once the search is over; see [generator.findPlainest]
 	habits
 
@@ -43,7 +44,8 @@ type generator struct {
 func newGenerator(c *catalog.Catalog, seeds Seeds, seed uint64, mayUseFiles bool) *generator {
 	g := &generator{
 		Catalog: c, Rand: rand.New(rand.NewPCG(seed, 0)), mayUseFiles: mayUseFiles, constants: dictionaryOf(c.Constants()), constructed: findConstructed(c), wrapped: findWrapped(c),
-		phrases: phrasesOf(c.Constants()), useful: map[inputKey][]value{}, isUnsteady: map[int]bool{}, familiar: map[string]bool{}, calls: map[*catalog.Declaration][][]value{}, byInput: map[inputKey][]value{}, byType: map[int][]value{},
+		phrases: phrasesOf(c.Constants()), useful: map[inputKey][]value{}, isUseful: map[example]bool{}, isUnsteady: map[int]bool{},
+		familiar: map[string]bool{}, calls: map[*catalog.Declaration][][]value{}, byInput: map[inputKey][]value{}, byType: map[int][]value{},
 	}
 	g.indexSeeds(seeds)
 	g.inheritArguments()
@@ -108,6 +110,8 @@ func (g *generator) complete(v value, s slot, depth int) value {
 	v.Items, v.Fields = slices.Clone(v.Items), slices.Clone(v.Fields)
 	for i := range slices.Backward(v.Items) {
 		switch index := g.TypeOfItem(&v, i); {
+		case index >= 0 && v.Kind == executor.Struct:
+			v.Items[i] = g.complete(v.Items[i], s.ofField(g.Catalog, g.Types[v.Type].Field(v.Fields[i])), depth+1)
 		case index >= 0:
 			v.Items[i] = g.complete(v.Items[i], s.inner(g.Types[index]), depth+1)
 		case v.Kind == executor.Struct:
@@ -245,7 +249,7 @@ func (g *generator) composite(s slot, depth int) value {
 	case *types.Struct:
 		for _, field := range t.Fields {
 			if g.IntN(len(t.Fields)) < 3 && !g.oneIn(5) && !g.isConstructed(t) {
-				g.setField(&v, field, g.valueOfField(s, field, depth+1))
+				g.setField(&v, field, g.value(s.ofField(g.Catalog, field), depth+1))
 			}
 		}
 	case *types.Signature:
@@ -261,13 +265,6 @@ func (g *generator) composite(s slot, depth int) value {
 		}
 	}
 	return v
-}
-
-// valueOfField returns a value for a field of the struct in a slot.
-func (g *generator) valueOfField(s slot, field catalog.Field, depth int) value {
-	s = s.inner(g.Types[field.Type])
-	s.field = field.Var
-	return g.value(s, depth)
 }
 
 // setField adds a field to a struct that does not set it yet, and keeps the fields in the order of their declaration.

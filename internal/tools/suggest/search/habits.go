@@ -127,21 +127,6 @@ func (h habits) nearestExample(s slot) (nearest string, edits int) {
 	return nearest, edits
 }
 
-// typosIn returns the [Case.Typos] of a program.
-func (g *generator) typosIn(program value) map[string]int {
-	typos := map[string]int{}
-	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
-		if example, edits := g.nearestExample(s); edits == 1 && len(s.Text) > longestAtAGlance && len(example) == len(s.Text) && g.Types[s.Type].IsText() {
-			at := 0
-			for s.Text[at] == example[at] {
-				at++
-			}
-			typos[s.Text] = at
-		}
-	}
-	return typos
-}
-
 // editsBetween counts the differing bytes of two texts of one length. For others it measures the stretch between the first
 // difference and the last, which is quicker to find than an edit distance, and is what a reader has to look at.
 func editsBetween(a, b string) (edits int) {

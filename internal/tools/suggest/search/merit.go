@@ -2,6 +2,7 @@ package search
 
 import (
 	"go/types"
+	"regexp"
 	"slices"
 
 	"github.com/gomut/gomut/internal/result"
@@ -21,10 +22,10 @@ func (g *generator) isWorthATest(cases []*Case) bool {
 	for _, c := range cases {
 		// Two answers that say little by themselves, such as yes and no, say something together.
 		hasContrast := slices.ContainsFunc(cases, func(other *Case) bool {
-			return other.doubts == 0 && slices.ContainsFunc(c.Checks, func(o executor.Observation) bool { return !has(other.Observations, o) })
+			return other.doubts == 0 && slices.ContainsFunc(other.Checks, func(o executor.Observation) bool { return !isBlank(o) }) &&
+				slices.ContainsFunc(c.Checks, func(o executor.Observation) bool { return !has(other.Observations, o) })
 		})
-		isObscure := len(cases) == 1 && linesOf(c.Kills) == 1 && !g.isPlainToSee(c)
-		if c.doubts == 0 && (hasContrast || !g.saysLittle(c)) && !g.repeatsATest(c) && !isObscure && (len(cases) > 1 || !g.provokesAgain(c)) {
+		if c.doubts == 0 && (hasContrast || !g.saysLittle(c)) && !g.repeatsATest(c) && (len(cases) > 1 || g.standsAlone(c)) {
 			return true
 		}
 		kills, doubts = append(kills, c.Kills...), doubts+c.doubts
@@ -38,6 +39,21 @@ func (g *generator) isWorthATest(cases []*Case) bool {
 	}
 	return linesOf(kills)-doubts >= enoughLines
 }
+
+// standsAlone reports whether a case can be the only one of its test. It must not be for an error that is tested already. If it
+// kills on one line only, a reader must see at once what it is for, and its mutants must not lie far below a function that has tests.
+func (g *generator) standsAlone(c *Case) bool {
+	isInProgram := func(kill Target) bool {
+		return kill.Declaration == nil || slices.ContainsFunc(functionsOf(c.Program), func(f int) bool {
+			d := g.Funcs[f].Declaration
+			return d != nil && (d == kill.Declaration || slices.Contains(d.Callees, kill.Declaration))
+		})
+	}
+	return !g.provokesAgain(c) && (linesOf(c.Kills) > 1 || g.isPlainToSee(c) && (!g.isTested(c) || slices.ContainsFunc(c.Kills, isInProgram)))
+}
+
+// isTested reports whether the package's tests call a case's function already.
+func (g *generator) isTested(c *Case) bool { return g.calledByTests[g.subjectOf(c).Syntax.Name.Name] }
 
 // onlyRestates reports whether a case would only spell out again what its function does, which is to return a field or a literal.
 func (g *generator) onlyRestates(c *Case) bool {
@@ -55,9 +71,17 @@ func (g *generator) saysLittle(c *Case) bool {
 		slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Status == result.Survived })
 	return !slices.ContainsFunc(c.Checks, func(o executor.Observation) bool {
 		isCount := o.Aspect == executor.Calls && o.Value.Type == executor.IntType
-		isAnswer := o.Aspect == executor.Equals && o.Value.Type == executor.BoolType
-		return !isCount && (isEdge || isAnswer || !isBlank(o))
+		// That a function says no is worth knowing only if some test has it say yes.
+		isAnswer := o.Aspect == executor.Equals && o.Value.Type == executor.BoolType && !slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Status == result.NotCovered })
+		return !isCount && (isEdge || isAnswer || !isBlank(o) && !g.isNoValue(o.Value))
 	})
+}
+
+var noValueName = regexp.MustCompile(`Invalid|Unknown|Undefined|Unspecified`)
+
+// isNoValue reports whether a value is the constant by which an enumeration says that it has none.
+func (g *generator) isNoValue(v value) bool {
+	return slices.ContainsFunc(g.Types[v.Type].ConstantsFor(v.Text), func(c *types.Const) bool { return noValueName.MatchString(c.Name()) })
 }
 
 // isPlainToSee reports whether a case's calls, numbers and texts are so few and simple that a reader sees at once what it is for.
@@ -83,7 +107,7 @@ func (g *generator) repeatsATest(c *Case) bool {
 
 // breaksNoNewGround reports whether the package's tests call a case's function already, and infect each of its mutants.
 func (g *generator) breaksNoNewGround(c *Case) bool {
-	return g.calledByTests[g.subjectOf(c).Syntax.Name.Name] && !slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Reason != result.NotCaught })
+	return g.isTested(c) && !slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Reason != result.NotCaught })
 }
 
 // provokesAgain reports whether a case expects an error that the tests of its function provoke already, if with another input.
@@ -94,7 +118,7 @@ func (g *generator) provokesAgain(c *Case) bool {
 // onlyRewords reports whether all that a case adds to the tests of its function is how an error is worded or declared. That belongs in
 // the test which provokes the error, if its author cares for it at all.
 func (g *generator) onlyRewords(c *Case) bool {
-	if !c.Fails(ErrorSubject(g.Catalog, c.Program)) || !g.calledByTests[g.subjectOf(c).Syntax.Name.Name] || linesOf(c.Kills) > 1 {
+	if !c.Fails(ErrorSubject(g.Catalog, c.Program)) || !g.isTested(c) || linesOf(c.Kills) > 1 {
 		return false
 	}
 	isInDeclaration := !slices.ContainsFunc(c.Kills, func(kill Target) bool { return kill.Declaration != nil })

@@ -41,6 +41,38 @@ func (s *searcher) phrasesIn(message executor.Observation) (found []executor.Obs
 	return found
 }
 
+// phrasesAmong returns the texts of the Phrase observations.
+func phrasesAmong(observations []executor.Observation) (phrases []string) {
+	for _, o := range observations {
+		if o.Aspect == executor.Phrase {
+			phrases = append(phrases, o.Value.Text)
+		}
+	}
+	return phrases
+}
+
+// plainWords matches the words with which a clause of a message begins, if there are at least two.
+var plainWords = regexp.MustCompile(`^[a-z]+( [a-zA-Z']+\b)+`)
+
+// looseEnd matches the words that lead up to a value which has been cut off.
+var looseEnd = regexp.MustCompile(` (of type|of|for|to|in|at|from)$`)
+
+// causeIn returns the [Case.Cause] of a call. An error's text ends with its deepest cause, so that is the last clause which begins
+// with plain words.
+func (s *searcher) causeIn(observations []executor.Observation) (cause string) {
+	for _, o := range observations {
+		if o.Subject >= 0 || o.Aspect != executor.Message || o.Path != "" {
+			continue
+		}
+		for clause := range strings.SplitSeq(quotation.ReplaceAllString(o.Value.Text, "?"), ": ") {
+			if words := plainWords.FindString(clause); words != "" && !s.isLocal(words) {
+				cause = looseEnd.ReplaceAllString(words, "")
+			}
+		}
+	}
+	return cause
+}
+
 // withoutLesserPhrases drops each phrase that is part of a longer phrase, or of a message that can be checked whole.
 func withoutLesserPhrases(observations []executor.Observation) []executor.Observation {
 	return slices.DeleteFunc(slices.Clone(observations), func(o executor.Observation) bool {

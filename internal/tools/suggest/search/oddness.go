@@ -20,7 +20,7 @@ import (
 // The numbers in this file are weights, which matter mainly relative to each other. For scale, a boolean costs 1, a placeholder
 // text 2 or 3, and a nil pointer 9.
 func (g *generator) oddness(program value) int {
-	total := 4 + 10*len(program.Switches()) + 2*repeatsIn(program)
+	total := 4 + 10*len(program.Switches()) + 2*repeatsIn(program) + 4*g.strayPathsIn(program)
 	// A reader expects the test of a wrapper such as MustParse to check what that adds, not the result that it passes on from Parse.
 	if len(g.wrapped[program.Func]) > 0 {
 		total += 6
@@ -89,7 +89,7 @@ func (g *generator) oddnessOf(s slot) int {
 			return 9
 		case len(s.Items) == 0 && s.isFilledIn():
 			return 0
-		case t.HidesSetUp() && len(makersOf(t)) > 0 || g.isConstructed(t):
+		case t.HidesSetUp() && (isMadeByFunction(t) || len(t.Fields) == 0 && len(makersOf(t)) > 0) || g.isConstructed(t):
 			return 16
 		case t.Is(types.IsOrdered):
 			return 3
@@ -181,6 +181,8 @@ func (g *generator) oddnessOfLiteral(s slot) int {
 	case len(limits) > 0 && !t.IsDuration():
 		// The limits show which numbers the code is written for: an HTTP status of 1 is short, and still makes no sense.
 		return 3 + oddnessOfNumber(s.Text)
+	case s.of.IsEmptyInterface() && s.name != "":
+		return 2 + oddnessOfNumber(s.Text) // Where a text would do too, a number makes a reader think that its type is the point.
 	case s.of.IsEmptyInterface() && s.Text == "1":
 		return 1
 	case s.Text == "0":
@@ -208,7 +210,10 @@ func oddnessOfNumber(text string) int {
 	return max(min(len(strings.TrimRight(text, "0")), 1+len(strings.TrimRight(text, "9"))), 1) + (len(text)+noughts)/4 + min(noughts, 2)
 }
 
-var leadingZero = regexp.MustCompile(`(^|\D)0\d`)
+var (
+	leadingZero = regexp.MustCompile(`(^|\D)0\d`)
+	blankKey    = regexp.MustCompile(`[{,]" ?":`)
+)
 
 func (g *generator) oddnessOfText(s slot) int {
 	text := s.Text
@@ -226,12 +231,15 @@ func (g *generator) oddnessOfText(s slot) int {
 		return 1 + len(text)/6
 	case IsFiller(text):
 		return 5
+	case s.call != nil && len(g.examples[s.key()]) == 0 && text == withPlaceholders(text):
+		return 3 + len(text)/4 // Where the tests show nothing better, the punctuation is all that matters.
 	}
 	nearest, edits := g.nearestExample(s)
 	byWords := g.oddnessOfWords(text)
 	total := min(byWords, 3+len(text)/6+3*edits)
 	if s.takesJSON() && jsonForm.holds(text) {
 		total = min(total, 2+(len(text)+byWords)/3) // Its punctuation is no surprise.
+		total += 3 * len(blankKey.FindAllString(text, -1))
 	}
 	// However near an example is, a reader would look for a meaning in a new leading zero, or in white space at an end.
 	if leadingZero.MatchString(text) && !leadingZero.MatchString(nearest) || text != strings.TrimSpace(text) {
@@ -286,30 +294,4 @@ func (g *generator) oddnessOfWords(text string) int {
 		previous = r
 	}
 	return total
-}
-
-// placeholders returns the texts to pass for a parameter or a field where any text will do, the best first. The best is the
-// parameter's own name, unless that is very short.
-func placeholders(name string) []string {
-	if len(name) < 3 {
-		return []string{"abc", "def", "xyz"}
-	}
-	return []string{strings.ToLower(name[:1]) + name[1:], "other", "abc"}
-}
-
-// placeholderPaths returns the texts to pass where any path of a URL will do.
-func placeholderPaths() []string { return []string{"/abc", "/def"} }
-
-// IsPlaceholder reports whether a text is one of the [placeholders] for a parameter or a field with the given name.
-func IsPlaceholder(text, name string) bool { return slices.Contains(placeholders(name), text) }
-
-// filler returns a text of which nothing matters but its length. Its bytes differ, so that a test notices if any is misplaced.
-func filler(length int) string {
-	const digits = "0123456789abcdef"
-	return strings.Repeat(digits, length/len(digits)+1)[:length]
-}
-
-// IsFiller reports whether a text is a [filler] that is too long to be taken for a number, and short enough to be written out.
-func IsFiller(text string) bool {
-	return len(text) > 10 && len(text) <= 48 && text == filler(len(text))
 }

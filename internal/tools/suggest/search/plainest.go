@@ -11,25 +11,33 @@ import (
 // table, too.
 func (g *generator) findPlainest(hunts []*hunt) map[int][]value {
 	const kept = 4
-	plainest, oddness := map[int][]value{}, map[string]int{}
+	type scored struct {
+		value
+		oddness int
+	}
+	byType, seen := map[int][]scored{}, map[string]bool{}
 	for _, h := range hunts {
 		if h.found == nil {
 			continue
 		}
 		for _, part := range slotsOf(g.Catalog, &h.found.Program, slot{}) {
 			key := keyOf(*part.value)
-			if _, isKnown := oddness[key]; isKnown || part.Kind != executor.Call && part.Kind != executor.Struct {
+			if seen[key] || part.Kind != executor.Call && part.Kind != executor.Struct {
 				continue
 			}
-			plainest[part.Type] = append(plainest[part.Type], *part.value)
+			made := scored{value: *part.value}
 			for _, s := range append(slotsOf(g.Catalog, part.value, part), part) {
-				oddness[key] += g.oddnessOf(s)
+				made.oddness += g.oddnessOf(s)
 			}
+			byType[part.Type], seen[key] = append(byType[part.Type], made), true
 		}
 	}
-	for index, values := range plainest {
-		slices.SortStableFunc(values, func(a, b value) int { return oddness[keyOf(a)] - oddness[keyOf(b)] })
-		plainest[index] = values[:min(len(values), kept)]
+	plainest := map[int][]value{}
+	for index, all := range byType {
+		slices.SortStableFunc(all, func(a, b scored) int { return a.oddness - b.oddness })
+		for _, made := range all[:min(len(all), kept)] {
+			plainest[index] = append(plainest[index], made.value)
+		}
 	}
 	return plainest
 }

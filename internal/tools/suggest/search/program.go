@@ -12,6 +12,16 @@ type value = executor.Value
 // keyOf returns a text that only equal values share.
 func keyOf(v value) string { return string(v.AppendKey(nil)) }
 
+// nodeAt returns the node of a program that an observation's subject numbers, or nil if the subject is none.
+func nodeAt(program *value, subject int) (node *value) {
+	program.Walk(func(v *value) {
+		if subject--; subject == -1 {
+			node = v
+		}
+	})
+	return node
+}
+
 // A slot is a place in a program that holds a value.
 type slot struct {
 	*value
@@ -47,6 +57,11 @@ func (s slot) key() inputKey {
 // inner returns a slot for a part of the value in s, such as an element.
 func (s slot) inner(of *catalog.Type) slot {
 	return slot{of: of, call: s.call, argument: s.argument, field: s.field}
+}
+
+// ofField returns a slot for a field of the struct in s.
+func (s slot) ofField(c *catalog.Catalog, field catalog.Field) slot {
+	return slot{of: c.Types[field.Type], call: s.call, argument: s.argument, field: field.Var}
 }
 
 // slotsOf lists the slots inside a value, from the outside in. Outer is the slot that holds v, or the zero slot if v is a whole

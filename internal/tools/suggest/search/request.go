@@ -76,3 +76,20 @@ func simpleRequest(maker catalog.Maker) value {
 	text := func(s string) value { return value{Kind: executor.Literal, Type: executor.StringType, Text: s} }
 	return value{Kind: executor.Call, Type: maker.Results[0], Func: maker.Index, Items: []value{text(http.MethodGet), text("/"), {Type: maker.Params[requestBody]}}}
 }
+
+var routeName = regexp.MustCompile(`(?i)path|pattern|endpoint`)
+
+// strayPathsIn counts the texts that a program with a request passes for a path, or for a part of one, without a slash before them.
+func (g *generator) strayPathsIn(program value) (n int) {
+	hasRequest := false
+	if g.eachRequest(&program, func([]value) { hasRequest = true }); !hasRequest {
+		return 0
+	}
+	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
+		isText := s.Kind == executor.Literal && s.Type == executor.StringType && s.call.Declaration != nil
+		if isText && routeName.MatchString(s.name+" "+s.call.Object.Name()) && !strings.HasPrefix(s.Text, "/") && !g.isExample(s) {
+			n++
+		}
+	}
+	return n
+}

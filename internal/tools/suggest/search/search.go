@@ -65,10 +65,10 @@ type Target struct {
 	AtStart bool
 }
 
-// changesText reports whether the mutant replaces a quoted literal.
+// changesText reports whether the mutant replaces a string literal.
 func (t Target) changesText() bool {
 	_, err := strconv.Unquote(t.Original)
-	return err == nil
+	return err == nil && t.Original[0] != '\''
 }
 
 // Options describe one search.

@@ -100,10 +100,10 @@ func (g *generator) isForeignLiteral(s slot) bool {
 }
 
 // spoilsSetUp reports whether a function that only makes an argument gets a faulty value: a number that is none of its type's
-// constants, a header without a name or, for a function of another package, a nil. Such a value is worth trying only on the function
+// constants, a header without a name or a value or, for a function of another package, a nil. Such a value is worth trying only on the function
 // under test.
 func (g *generator) spoilsSetUp(s slot) bool {
-	if s.call != nil && s.call.Form == catalog.FieldMethod && s.argument == 1 && s.Text == "" && s.Kind != executor.Call {
+	if s.call != nil && s.call.Form == catalog.FieldMethod && s.argument > 0 && s.Text == "" && s.Kind != executor.Call {
 		return true
 	}
 	if s.call == nil || s.call.Form != catalog.Function || s.isOfLastCall || s.isTakenForGranted() || g.isExample(s) {

@@ -93,7 +93,7 @@ func (g *generator) replacements(s slot) (values []value) {
 			pointer = &folded.Items[0]
 		}
 		if literal, field := &pointer.Items[0], g.Funcs[s.Items[1].Func].Object.Name(); (literal.Kind == executor.Zero || literal.Kind == executor.Struct) && !slices.Contains(literal.Fields, field) {
-			literal.Kind, literal.Fields, literal.Items = executor.Struct, append(literal.Fields, field), append(literal.Items, s.Items[1].Items[1])
+			g.setField(literal, g.Types[literal.Type].Field(field), s.Items[1].Items[1])
 			values = append(values, folded)
 		}
 	}
@@ -298,7 +298,7 @@ func (g *generator) simplerTexts(t *catalog.Type, s slot) (texts []string) {
 	case s.call.MakesRequest() && s.argument == requestTarget:
 		return append(shorterTexts(text), "/")
 	case t.IsText():
-		return slices.Concat(shorterTexts(text), withFewerParts(text), withLessEncoded(text), placeholders(s.name), []string{"", "1", strings.Repeat("a", len(text)), filler(len(text)), filler(len(text) &^ 7)})
+		return slices.Concat(shorterTexts(text), withFewerParts(text), withLessEncoded(text), placeholders(s.name), placeholderPaths(), []string{"", "1", withPlaceholders(text), strings.Repeat("a", len(text)), filler(len(text)), filler(len(text) &^ 7)})
 	case t.Is(types.IsBoolean):
 		return []string{"false", "true"}
 	case t.IsTime():

@@ -47,14 +47,15 @@ func TopicOf(c *catalog.Catalog, of *Case) Topic {
 	return topic
 }
 
-// FocusOf returns the function that makes an argument in each of some cases, and holds all their mutants, as an option does. Their
-// test is about that function, whichever shows its effect. It returns nil if there is none.
+// FocusOf returns the function that sets up each of some cases, and holds all their mutants that lie in functions, as an option or a
+// setter does. Their test is about that function, whichever shows its effect. It returns nil if there is none.
 func FocusOf(c *catalog.Catalog, cases []*Case) *catalog.Func {
 	for _, index := range functionsOf(cases[0].Program)[1:] {
 		f := c.Funcs[index]
-		isElsewhere := func(kill Target) bool { return kill.Declaration != f.Declaration }
-		if f.Form == catalog.Function && f.Declaration != nil && !slices.ContainsFunc(cases, func(other *Case) bool {
-			return !slices.Contains(functionsOf(other.Program), index) || slices.ContainsFunc(other.Kills, isElsewhere)
+		isInside := func(kill Target) bool { return kill.Declaration == f.Declaration }
+		isElsewhere := func(kill Target) bool { return kill.Declaration != nil && !isInside(kill) }
+		if f.Declaration != nil && !slices.ContainsFunc(cases, func(other *Case) bool {
+			return !slices.Contains(functionsOf(other.Program), index) || !slices.ContainsFunc(other.Kills, isInside) || slices.ContainsFunc(other.Kills, isElsewhere)
 		}) {
 			return f
 		}
@@ -96,6 +97,15 @@ func (s *searcher) isRelayed(program value, h *hunt) bool {
 	subject := SubjectOf(s.Options.Catalog, program)
 	isSubject := func(f *catalog.Func) bool { return subject != nil && f.Declaration == subject.Declaration }
 	return len(h.fronts) > 0 && !slices.ContainsFunc(h.fronts, isSubject) && slices.ContainsFunc(h.entries, isSubject)
+}
+
+// isSetUpBy reports whether a hunt's mutant lies in an exported method that a program calls only to prepare a value, and that the
+// program's subject does not lead to.
+func (s *searcher) isSetUpBy(program value, h *hunt) (is bool) {
+	program.Walk(func(v *value) {
+		is = is || v.Kind == executor.Prepared && slices.ContainsFunc(v.Items[1:], func(step value) bool { return slices.Contains(h.fronts, s.Funcs[step.Func]) })
+	})
+	return is && !s.isAbout(program, h)
 }
 
 // isAbout reports whether the function that a program tests can lead to a mutant. If it cannot, and the mutant shows only by a

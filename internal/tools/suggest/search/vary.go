@@ -138,7 +138,7 @@ func (g *generator) varyItems(s slot, depth int) bool {
 		s.Items = append(s.Items, within(t.Key), within(t.Elem))
 	case isLiteral && len(t.Fields) > 0 && !g.isConstructed(t):
 		if field := pick(g, t.Fields); !slices.Contains(s.Fields, field.Var.Name()) {
-			g.setField(s.value, field, g.valueOfField(s, field, depth))
+			g.setField(s.value, field, g.value(s.ofField(g.Catalog, field), depth))
 		}
 	default:
 		return false

@@ -21,7 +21,7 @@ func (g *generator) inheritArguments() {
 		}
 		for _, forward := range f.Declaration.Forwards {
 			key := inputKey{declaration: f.Declaration, index: forward.From}
-			if len(g.byInput[key]) >= enoughExamples || len(inherited[key]) >= enoughExamples {
+			if areEnough(g.byInput[key]) || areEnough(inherited[key]) {
 				continue
 			}
 			for _, argument := range g.byInput[inputKey{declaration: forward.To, index: forward.As}] {
@@ -34,6 +34,17 @@ func (g *generator) inheritArguments() {
 	for key, arguments := range inherited {
 		g.byInput[key] = append(g.byInput[key], arguments...)
 	}
+}
+
+// areEnough reports whether some arguments can show what is usual. One that is passed again shows nothing new.
+func areEnough(arguments []value) bool {
+	distinct := map[string]bool{}
+	for _, argument := range arguments {
+		if distinct[keyOf(argument)] = true; len(distinct) == enoughExamples {
+			return true
+		}
+	}
+	return false
 }
 
 // converted returns a value as one that fits a place of some type, and reports whether there is such a value.

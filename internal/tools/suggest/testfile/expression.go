@@ -147,6 +147,17 @@ func (s speller) convert(t *catalog.Type, text string) string {
 	return name + "(" + text + ")"
 }
 
+// asCharacter returns an argument as a literal such as 'a', if its parameter is declared as a byte or a rune. It returns "" for any
+// other, and for a value that would not read as a character.
+func asCharacter(declared types.Type, v *value) string {
+	basic, isBasic := declared.(*types.Basic)
+	code, err := strconv.ParseInt(v.Text, 10, 8)
+	if !isBasic || basic.Name() != "byte" && basic.Name() != "rune" || err != nil || code < ' ' && code != '\n' && code != '\r' && code != '\t' {
+		return ""
+	}
+	return strconv.QuoteRune(rune(code))
+}
+
 func (s speller) literal(t *catalog.Type, text string, in context) string {
 	switch {
 	case t.IsTime():

@@ -3,9 +3,7 @@ package testfile
 import (
 	"fmt"
 	"go/types"
-	"net/http"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,25 +16,46 @@ import (
 
 // This file describes a row's inputs in a few words each, of which its name is then made.
 
-// inputs returns short descriptions of a row's arguments: first those that stand out, such as "nil reader", then the ordinary
-// values, and last the texts that are too long or odd to quote.
-func (r *row) inputs() []string {
+// An input describes one argument of a row, or a part of one.
+type input struct {
+	// place has the names under which it and the calls around it are passed. Rows differ in an input only if they have another text in the same place.
+	place, text string
+	prominence  prominence
+}
+
+// prominence says how well an input would serve in a name. The least comes first.
+type prominence int
+
+const (
+	notable  prominence = iota // it stands out, as "nil reader" does
+	ordinary                   // it is a value
+	awkward                    // it is too long or odd to quote
+)
+
+// inputs describes a row's arguments, the most prominent first.
+func (r *row) inputs() []input {
 	d := &describer{row: r}
 	d.visit(&r.Program, "")
-	return slices.Concat(d.notable, d.ordinary, d.awkward)
+	slices.SortStableFunc(d.found, func(a, b input) int { return int(a.prominence - b.prominence) })
+	return slices.Compact(d.found)
 }
 
 // A describer gathers the descriptions of one row's inputs.
 type describer struct {
 	*row
-	notable, ordinary, awkward []string
+	found []input
+	outer string // the place of the call whose arguments are being visited
+}
+
+func (d *describer) add(p prominence, name, text string) {
+	d.found = append(d.found, input{place: d.outer + "." + name, text: text, prominence: p})
 }
 
 // visit describes a value that is passed under some name, and all that is in it.
 func (d *describer) visit(v *value, name string) {
 	switch v.Kind {
 	case executor.Call:
-		d.visitCall(v)
+		d.visitCall(v, name)
 		return
 	case executor.Callback: // What it returns is seldom the point, and would be named after the callback.
 		return
@@ -54,31 +73,29 @@ func (d *describer) visit(v *value, name string) {
 	}
 }
 
-var constructor = regexp.MustCompile(`New|^(new|Must|Parse|parse|Read|Background)`)
-
-func (d *describer) visitCall(v *value) {
+func (d *describer) visitCall(v *value, name string) {
 	f := d.Funcs[v.Func]
-	isConstructor := f.Form == catalog.Function && f.Object != nil && constructor.MatchString(f.Object.Name())
 	switch {
 	case f.Declaration == nil && f.Object != nil && f.Object.Name() == "ReadFile":
-		d.notable = append(d.notable, path.Base(v.Items[0].Text))
-	case f.MakesRequest() && v.Items[0].Text == http.MethodGet && v.Items[1].Text == "/":
-		d.awkward = append(d.awkward, "plain request")
+		d.add(notable, name, path.Base(v.Items[0].Text))
 	case f.MakesRequest():
-		d.ordinary = append(d.ordinary, strings.TrimSpace(v.Items[0].Text+" "+sanitize(v.Items[1].Text)))
-	case f.Declaration == nil && isConstructor && len(f.Params) > 2: // The settings of a helper, such as a logger, are not what is tested.
+		d.add(ordinary, name, strings.TrimSpace(v.Items[0].Text+" "+sanitize(v.Items[1].Text)))
+	case f.Declaration == nil && f.IsConstructor() && len(f.Params) > 2: // The settings of a helper, such as a logger, are not what is tested.
 	case f.Form == catalog.FieldMethod:
-		d.notable = append(d.notable, v.Items[1].Text+" "+strings.ToLower(f.Field))
+		d.add(notable, name, v.Items[1].Text+" "+strings.ToLower(f.Field))
+		d.visit(&v.Items[2], "value")
 	default:
 		isReceiver := d.Funcs[d.Program.Func].Form == catalog.Method && v == &d.Program.Items[0]
 		switch {
-		case f == search.SubjectOf(d.Catalog, d.Program) || f.Object == nil || f.Form == catalog.Named && isReceiver || isConstructor:
+		case f == search.SubjectOf(d.Catalog, d.Program) || f.Object == nil || f.Form == catalog.Named && isReceiver || f.IsConstructor():
 		case v == &d.Program && f.Form == catalog.Method && types.NewMethodSet(d.Types[f.Params[0]].Go).Len() == 1: // There is nothing else to call.
 		case f.Form == catalog.Method && v != &d.Program:
-			d.notable = append(d.notable, "after "+f.Object.Name())
+			d.add(notable, name, "after "+f.Object.Name())
 		default: // That includes the last call, if the test is named after the function that has made its receiver.
-			d.notable = append(d.notable, f.Object.Name())
+			d.add(notable, name, f.Object.Name())
 		}
+		defer func(outer string) { d.outer = outer }(d.outer)
+		d.outer += "." + name
 		d.visitArguments(v, f)
 	}
 }
@@ -89,16 +106,20 @@ func (d *describer) visitArguments(v *value, f *catalog.Func) {
 		argument, name := &v.Items[i], d.suggestName(f.Names[i], f.Params[i])
 		isReceiver, isVariadic := i == 0 && f.Form == catalog.Method, f.Variadic && i == len(v.Items)-1
 		switch {
-		case isReceiver && d.isBare(argument), isVariadic && len(argument.Items) == 0:
+		case isReceiver && d.isBare(argument):
+			d.add(awkward, name, "zero value")
+		case isVariadic && len(argument.Items) == 0:
+			d.add(awkward, name, "no "+spelledOut(name))
 		// One or two of many such values would say nothing of the case.
 		case isVariadic && len(argument.Items) > mostListed && argument.Items[0].Kind == executor.Literal:
-			d.ordinary = append(d.ordinary, "several "+spelledOut(name))
+			d.add(ordinary, name, "several "+spelledOut(name))
 		// What a method finds in a receiver that it changes is not its input, and must not read as if it were.
 		case isReceiver && v == &d.Program && f.Declaration != nil && f.Declaration.ChangesReceiver:
-			first := len(d.ordinary)
+			first := len(d.found)
 			d.visit(argument, name)
-			if first < len(d.ordinary) {
-				d.ordinary[first] = "starting from " + d.ordinary[first]
+			if i := slices.IndexFunc(d.found[first:], func(in input) bool { return in.prominence == ordinary }); i >= 0 {
+				in := &d.found[first+i]
+				*in = input{place: in.place, text: "starting from " + in.text, prominence: notable}
 			}
 		default:
 			d.visit(argument, name)
@@ -112,34 +133,37 @@ func (d *describer) describe(v *value, name string) {
 	at, hasTypo := d.Typos[v.Text]
 	switch t := d.Types[v.Type]; {
 	case v.Kind == executor.Zero && t.IsReference():
-		d.notable = append(d.notable, "nil "+spelledOut(name))
+		d.add(notable, name, "nil "+spelledOut(name))
 	case v.Kind == executor.NoFile:
-		d.notable = append(d.notable, "missing file")
+		d.add(notable, name, "missing file")
 	case len(v.Items) == 0 && v.Text == "" && v.Kind != executor.Self && !t.IsOpaque:
-		d.notable = append(d.notable, "empty "+spelledOut(name))
+		d.add(notable, name, "empty "+spelledOut(name))
 	case t.Is(types.IsNumeric) && strings.HasPrefix(v.Text, "-"):
-		d.notable = append(d.notable, "negative "+spelledOut(name))
-	case v.Kind != executor.Literal || search.IsPlaceholder(v.Text, name):
-	case hasTypo && d.fails:
-		d.notable = append(d.notable, fmt.Sprintf("%s at offset %d", sanitize(strconv.QuoteRuneToASCII(rune(v.Text[at]))), at))
+		d.add(notable, name, "negative "+spelledOut(name))
+	case v.Kind != executor.Literal:
+	case search.IsPlaceholder(v.Text, name):
+		d.add(awkward, name, v.Text)
+	case hasTypo:
+		d.add(awkward, name, "length "+strconv.Itoa(len(v.Text)))
+		d.add(notable, name, fmt.Sprintf("%s at offset %d", sanitize(strconv.QuoteRuneToASCII(rune(v.Text[at]))), at))
 	case len(v.Text) > 8 && search.IsRun(v.Text) || search.IsFiller(v.Text):
-		d.ordinary = append(d.ordinary, spelledOut(name)+" of length "+strconv.Itoa(len(v.Text)))
+		d.add(ordinary, name, spelledOut(name)+" of length "+strconv.Itoa(len(v.Text)))
 	case len(v.Text) > longestText:
-		d.awkward = append(d.awkward, "long "+spelledOut(name))
+		d.add(awkward, name, "long "+spelledOut(name))
 	case t.IsTime():
-		d.ordinary = append(d.ordinary, strings.TrimSuffix(strings.TrimSuffix(v.Text, "Z"), "T00:00:00"))
+		d.add(ordinary, name, strings.TrimSuffix(strings.TrimSuffix(v.Text, "Z"), "T00:00:00"))
 	case len(t.ConstantsFor(v.Text)) == 1:
-		d.ordinary = append(d.ordinary, t.ConstantsFor(v.Text)[0].Name())
+		d.add(ordinary, name, t.ConstantsFor(v.Text)[0].Name())
 	case len(t.ConstantsFor(v.Text)) > 1: // Several flags are too long for a name, and their sum says nothing.
 	case sanitize(v.Text) != v.Text:
-		d.awkward = append(d.awkward, describeOdd(v.Text, name))
+		d.add(awkward, name, describeOdd(v.Text, name))
 	case t.IsDuration():
 		n, _ := strconv.ParseInt(v.Text, 10, 64)
-		d.ordinary = append(d.ordinary, time.Duration(n).String())
-	case t.IsText() && len(v.Text) > 2 || len(name) < 2 && len(d.holes) < 2:
-		d.ordinary = append(d.ordinary, v.Text)
+		d.add(ordinary, name, time.Duration(n).String())
+	case t.IsText() || len(d.holes) < 2 && !t.Is(types.IsBoolean):
+		d.add(ordinary, name, v.Text)
 	default:
-		d.ordinary = append(d.ordinary, name+"="+v.Text)
+		d.add(ordinary, name, name+"="+v.Text)
 	}
 }
 
@@ -162,8 +186,7 @@ func describeOdd(text, name string) string {
 	return sanitize(text) + " with extra space"
 }
 
-// isBare reports whether a value is a struct or a map with nothing in it, or a pointer to a blank value. Such a receiver is left
-// out of a case's name.
+// isBare reports whether a value is a struct or a map with nothing in it, or a pointer to a blank value.
 func (d *describer) isBare(v *value) bool {
 	switch v.Kind {
 	case executor.Pointer:

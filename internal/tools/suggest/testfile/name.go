@@ -14,19 +14,10 @@ import (
 
 // nameRows names each case for what it checks: the first description of it that fits no other row.
 func nameRows(rows []*row) {
-	inputs, counts := make([][]string, len(rows)), map[string]int{}
-	for i, r := range rows {
-		for _, input := range r.inputs() {
-			if !slices.Contains(inputs[i], input) {
-				inputs[i] = append(inputs[i], input)
-				counts[input]++
-			}
-		}
-	}
+	n := newNamer(rows)
 	candidates, wanted := make([][]string, len(rows)), map[string]int{}
 	for i, r := range rows {
-		candidates[i] = r.descriptions(func(n int) string { return mostTelling(inputs[i], n, counts, len(rows)) })
-		candidates[i] = slices.DeleteFunc(candidates[i], func(name string) bool { return name == "" || len(name) > longestName })
+		candidates[i] = slices.DeleteFunc(n.descriptions(r), func(name string) bool { return name == "" || len(name) > longestName })
 		for _, name := range slices.Compact(slices.Sorted(slices.Values(candidates[i]))) {
 			wanted[name]++
 		}
@@ -43,48 +34,87 @@ func nameRows(rows []*row) {
 	}
 }
 
-// mostTelling joins up to n of a row's inputs with "and". It prefers the inputs that the fewest rows have, as given by counts,
-// and leaves out those that all rows have, unless there is no other.
-func mostTelling(inputs []string, n int, counts map[string]int, rows int) string {
-	best := slices.SortedStableFunc(slices.Values(inputs), func(a, b string) int { return counts[a] - counts[b] })
-	if shared := slices.IndexFunc(best, func(input string) bool { return counts[input] == rows }); shared > 0 {
-		best = best[:shared]
-	}
-	best = best[:min(len(best), n)]
-	return strings.Join(slices.DeleteFunc(slices.Clone(inputs), func(input string) bool { return !slices.Contains(best, input) }), " and ")
+// A namer knows what the rows of one test have in common, so that their names follow one pattern and tell only how they differ.
+type namer struct {
+	contrast
+	// byCondition says that enough rows can be named for a condition in the code for that to be the pattern.
+	byCondition bool
+	// showsOutcome is false if all rows would say the same vague thing of their outcome, such as "writes output".
+	showsOutcome bool
 }
 
-// descriptions returns names for a row, the best first. Any but the last may be empty or too long. The function inputs describes
-// at most the given number of the row's inputs.
-func (r *row) descriptions(inputs func(most int) string) (names []string) {
-	two, one := inputs(2), inputs(1)
-	with := func(before, after string) []string {
-		if one == "" {
-			return nil
-		}
-		return []string{sanitize(before + two + after), sanitize(before + one + after)}
+func newNamer(rows []*row) namer {
+	succeeding := slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return r.fails || r.OnlyReturns() })
+	withCondition := slices.DeleteFunc(slices.Clone(succeeding), func(r *row) bool { return cmp.Or(r.conditions()...) == "" })
+	// Where the answer is yes or no, a condition beside other names would read as if it were the answer.
+	isYesOrNo := slices.Equal(rows[0].Funcs[rows[0].Program.Func].Results, []int{executor.BoolType})
+	return namer{
+		contrast:    contrastOf(rows),
+		byCondition: len(withCondition) == len(succeeding) || 2*len(withCondition) >= len(succeeding) && !isYesOrNo,
+		showsOutcome: len(succeeding) == 1 || slices.ContainsFunc(succeeding, func(r *row) bool {
+			return r.outcome() != succeeding[0].outcome() || !strings.HasPrefix(r.outcome(), "writes ") && !strings.HasPrefix(r.outcome(), "sets ")
+		}),
 	}
-	if r.OnlyReturns() {
+}
+
+// descriptions returns names for a row, the best first. Any but the last may be empty or too long.
+func (n namer) descriptions(r *row) (names []string) {
+	inputs := n.ways(r)
+	with := func(before, after string) (names []string) {
+		for _, described := range inputs {
+			names = append(names, sanitize(before+described+after))
+		}
+		return names
+	}
+	switch verdict := r.verdict(); {
+	case r.OnlyReturns():
 		return append(with("", ""), "returns")
-	}
-	if r.fails {
+	case r.fails:
 		reasons := r.failures()
-		if len(reasons) > 0 {
-			withInputs := with(reasons[0]+": ", "")
-			slices.Reverse(withInputs) // The reason says most, so one input is enough if it tells the rows apart.
-			reasons = slices.Concat(reasons[:1], withInputs, reasons[1:])
-		} else if r.hasFailingCallback() {
-			reasons = append([]string{"passes on the callback's error"}, with("passes on the callback's error ", "")...)
+		switch {
+		case len(reasons) > 0:
+		case r.hasFailingCallback():
+			names = append([]string{"passes on the callback's error"}, with("passes on the callback's error with ", "")...)
+		case len(n.inputs[r]) == 1 && r.Cause != "": // Another package's words may say little without the input.
+			names = with("rejects ", ": "+r.Cause)
 		}
-		return slices.Concat(reasons, with("rejects ", ""), []string{"rejects " + r.longestText(), "rejects invalid input"})
+		for _, reason := range append(reasons, r.Cause) {
+			if reason != "" {
+				names = slices.Concat(names, []string{reason}, with(reason+": ", ""))
+			}
+		}
+		return slices.Concat(names, with("rejects ", ""), []string{"rejects " + r.longestText(), "rejects invalid input"})
+	case verdict != "":
+		names = with(verdict+" ", "")
+	case n.byCondition:
+		names = r.conditions()
 	}
-	if own, target := search.SubjectOf(r.Catalog, r.Program).Declaration, r.Kills[0]; target.Declaration == own {
-		names = []string{r.inWords(own, asCondition(target.DiffersWhen)), r.inWords(own, r.Guard(own, target.Line))}
+	if len(inputs) > 0 && r.outcome() == "gives "+inputs[0] && r.Types[r.Checks[len(r.Checks)-1].Type].IsText() {
+		names = append(names, "keeps "+inputs[0])
 	}
-	if r.outcome() == "gives "+one && r.Types[r.Checks[len(r.Checks)-1].Type].IsText() {
-		names = append(names, "keeps "+one)
+	if n.showsOutcome {
+		names = append(names, with("", " "+r.outcome())...)
 	}
-	return slices.Concat(names, with("", " "+r.outcome()), with("", ""), []string{sanitize(r.outcome()), "succeeds"})
+	return slices.Concat(names, with("", ""), []string{sanitize(r.outcome()), "succeeds"})
+}
+
+// conditions returns, in words, the conditions under which a row's first mutant differs, if that lies in the row's own function or in
+// the method that its last call runs. Any may be empty.
+func (r *row) conditions() []string {
+	d, last := r.Kills[0].Declaration, r.Funcs[r.Program.Func]
+	if d == nil || d != search.SubjectOf(r.Catalog, r.Program).Declaration && (last.Form != catalog.Method || last.Object.Name() != d.Syntax.Name.Name) {
+		return nil
+	}
+	return []string{r.inWords(d, asCondition(r.Kills[0].DiffersWhen)), r.inWords(d, r.Guard(d, r.Kills[0].Line))}
+}
+
+// verdict returns "accepts" or "rejects" if a row asks whether a text is valid, and otherwise "".
+func (r *row) verdict() string {
+	f := r.Funcs[r.Program.Func]
+	if r.OnlyReturns() || f.Form != catalog.Function || !strings.Contains(f.Object.Name(), "Valid") || !slices.Equal(f.Results, []int{executor.BoolType}) {
+		return ""
+	}
+	return map[string]string{"gives true": "accepts", "gives false": "rejects"}[r.outcome()]
 }
 
 // hasFailingCallback reports whether a row has a callback that returns an error.

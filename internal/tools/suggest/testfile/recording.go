@@ -93,16 +93,10 @@ func (w *script) parameterName(callback *value, index int) string {
 func (w *script) declaredSignature(callback *value) *types.Signature {
 	for call := range w.nodes {
 		for i := range call.Items {
-			if &call.Items[i] != callback || call.Kind != executor.Call {
-				continue
+			if &call.Items[i] == callback && call.Kind == executor.Call {
+				declared, _ := w.Funcs[call.Func].DeclaredType(i).Underlying().(*types.Signature)
+				return declared
 			}
-			f, isFunc := w.Funcs[call.Func].Object.(*types.Func)
-			if !isFunc || len(call.Items)-i > f.Signature().Params().Len() { // The second is so for a receiver.
-				return nil
-			}
-			params := f.Signature().Params()
-			declared, _ := params.At(params.Len() - (len(call.Items) - i)).Type().Underlying().(*types.Signature)
-			return declared
 		}
 	}
 	return nil

@@ -134,6 +134,9 @@ func (w *script) composeWithHoles(v *value, in context, name string) string {
 			if itemName = f.Names[i]; f.Is("os.ReadFile") {
 				itemName = "file"
 			}
+			if character := asCharacter(f.DeclaredType(i), item); character != "" {
+				return w.addHole(hole{name: w.suggestName(itemName, item.Type), typ: item.Type, cell: character, alone: character})
+			}
 			if i == 0 && f.Form != catalog.Function && !w.needsStatement(item) && !w.isSubject(item) && w.isLong(item) && !w.isCoarse {
 				return w.declare(w.nameFor(itemName, item), w.composeWithHoles(item, typed, itemName))
 			}
@@ -186,7 +189,11 @@ func (w *script) hole(v *value, place int, in context, name string) string {
 	if place < 0 || !w.Types[place].Exported && w.isExternal {
 		return w.expression(v, in)
 	}
-	w.holes = append(w.holes, hole{w.suggestName(name, place), place, w.expression(v, contextOf(v, place)), w.expression(v, in), in == spread})
+	return w.addHole(hole{w.suggestName(name, place), place, w.expression(v, contextOf(v, place)), w.expression(v, in), in == spread})
+}
+
+func (w *script) addHole(h hole) string {
+	w.holes = append(w.holes, h)
 	return holeMark + strconv.Itoa(len(w.holes)-1) + holeMark
 }
 

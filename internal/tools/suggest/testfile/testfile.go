@@ -94,31 +94,16 @@ func Write(c *catalog.Catalog, existing Existing, cases []*search.Case) ([]File,
 		_ = w.parse(path, text) // A file that does not parse is in no build, so its names do not matter.
 		delete(w.parsed, path)
 	}
-	type key struct {
-		*draft
-		search.Topic
+	groups, err := w.group(cases)
+	if err != nil {
+		return nil, err
 	}
-	var order []key
-	byTest := map[key][]*search.Case{}
-	for _, found := range slices.SortedStableFunc(slices.Values(cases), func(a, b *search.Case) int {
-		return cmp.Compare(search.SubjectOf(c, a.Program).Declaration.Index, search.SubjectOf(c, b.Program).Declaration.Index)
-	}) {
-		d, err := w.homeOf(found)
-		if err != nil {
-			return nil, err
-		}
-		k := key{d, search.TopicOf(c, found)}
-		if byTest[k] == nil {
-			order = append(order, k)
-		}
-		byTest[k] = append(byTest[k], found)
-	}
-	for _, k := range order {
+	for _, g := range groups {
 		add := w.addTests
-		if k.Test != "" {
+		if g.Test != "" {
 			add = w.addRows
 		}
-		if err := add(k.draft, k.Topic, byTest[k]); err != nil {
+		if err := add(g.draft, g.Topic, g.cases); err != nil {
 			return nil, err
 		}
 	}
@@ -257,11 +242,7 @@ func (w *writer) addTests(d *draft, topic search.Topic, cases []*search.Case) er
 }
 
 func (w *writer) addTest(d *draft, topic search.Topic, cases []*search.Case) error {
-	about := topic.Function
-	if focus := search.FocusOf(w.Catalog, cases); focus != nil {
-		about = w.Name(focus)
-	}
-	test, tables := Test{Name: w.testName(about + topic.Variant)}, layOut(d.speller, d.style, cases)
+	test, tables := Test{Name: w.testName(topic.Function + topic.Variant)}, layOut(d.speller, d.style, cases)
 	var parts []string
 	for i, t := range tables {
 		label := cmp.Or(w.Name(w.Funcs[t.rows[0].Program.Func]), topic.Function)
