@@ -10,7 +10,7 @@ import (
 // module. A handler for a middleware to wrap, say, should not be the package's profiler: the test would then be about both.
 func (g *generator) isBystander(s slot) bool {
 	made := s.value
-	if made.Kind == executor.Prepared {
+	for made.Kind == executor.Prepared {
 		made = &made.Items[0]
 	}
 	if made.Kind != executor.Call && made.Kind != executor.Pointer || s.isReceiver || g.IsOwn(s.of) || g.IsOption(s.of) {

@@ -96,6 +96,16 @@ func isWithinNil(o executor.Observation, all []executor.Observation) bool {
 	})
 }
 
+// isOfSourcePlace reports whether an observation is of a field beside the name of a Go file, as a caller's line is. That changes
+// with any edit.
+func isOfSourcePlace(o executor.Observation, all []executor.Observation) bool {
+	parent := func(path string) string { return path[:max(strings.LastIndexByte(path, '.'), 0)] }
+	return o.Value.Type != executor.BoolType && slices.ContainsFunc(all, func(file executor.Observation) bool {
+		return file.Subject == o.Subject && strings.HasSuffix(file.Path, ".File") && parent(file.Path) == parent(o.Path) &&
+			(strings.HasSuffix(file.Value.Text, ".go") || strings.HasSuffix(file.Value.Text, ".s"))
+	})
+}
+
 // isOfOwnReceiver reports whether a program's last call is of a method that the package declares, and an observation is of its receiver.
 func isOfOwnReceiver(last *catalog.Func, o executor.Observation) bool {
 	const receiver = 1
@@ -214,7 +224,9 @@ func (s *searcher) isEffect(program value, o executor.Observation) bool {
 		return false
 	}
 	isGiven := false
-	program.Walk(func(v *value) { isGiven = isGiven || o.Path == "" && len(v.Items) > 0 && isSame(*v, o.Value) })
+	program.Walk(func(v *value) {
+		isGiven = isGiven || o.Path == "" && len(v.Items) > 0 && isSame(*v, o.Value) || o.Aspect == executor.Content && v.Kind == executor.File && v.Text == o.Value.Text
+	})
 	return o.Aspect != executor.IsNil && (o.Aspect != executor.Length || o.Path != "") && !isGiven && !isBlank(o)
 }
 

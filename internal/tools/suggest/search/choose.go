@@ -103,40 +103,66 @@ func (s *searcher) noteDifference(c *Case, h *hunt, d *difference) {
 // worth their place in their test, it picks again without them.
 func (s *searcher) choose(cases []*Case) []*Case {
 	if s.KeepsSlightTests {
-		return joinAlike(assign(s.cover(cases)))
+		return joinAlike(assign(withoutNeedless(s.cover(cases))))
 	}
 	for cases = slices.Clone(cases); ; {
+		// An odd case is judged by what it adds to the plain ones, before it can take their place.
 		picked := s.cover(cases)
-		chosen, tests := assign(picked), map[Topic][]*Case{}
-		for _, c := range chosen {
-			topic := TopicOf(s.Options.Catalog, c)
-			tests[topic] = append(tests[topic], c)
+		unwanted := s.unwanted(picked, s.isAnAside)
+		if len(unwanted) == 0 {
+			picked = withoutNeedless(picked)
+			unwanted = s.unwanted(picked, func(c *Case, test []*Case) bool {
+				return !s.isWorthATest(test) || s.isAnAside(c, test) || s.onlyRewords(c)
+			})
 		}
-		before := len(cases)
-		cases = slices.DeleteFunc(cases, func(c *Case) bool {
-			i, test := slices.Index(picked, c), tests[TopicOf(s.Options.Catalog, c)]
-			return i >= 0 && c.Row == nil && (!s.isWorthATest(test) || s.isAnAside(chosen[i], test) || s.onlyRewords(chosen[i]))
-		})
-		if len(cases) == before {
-			return joinAlike(chosen)
+		if len(unwanted) == 0 {
+			return joinAlike(assign(picked))
+		}
+		cases = slices.DeleteFunc(cases, func(c *Case) bool { return slices.Contains(unwanted, c) })
+	}
+}
+
+// unwanted returns the picked cases of which something holds, once each has its own kills and its place in a new test.
+func (s *searcher) unwanted(picked []*Case, holds func(c *Case, test []*Case) bool) (unwanted []*Case) {
+	assigned, tests := assign(picked), map[Topic][]*Case{}
+	for _, c := range assigned {
+		topic := TopicOf(s.Options.Catalog, c)
+		tests[topic] = append(tests[topic], c)
+	}
+	for i, c := range assigned {
+		if c.Row == nil && holds(c, tests[TopicOf(s.Options.Catalog, c)]) {
+			unwanted = append(unwanted, picked[i])
 		}
 	}
+	return unwanted
+}
+
+// A tally counts, for the ID of each mutant, the cases that kill it.
+type tally map[string]int
+
+func (t tally) add(c *Case, times int) {
+	for _, kill := range c.Kills {
+		t[kill.ID] += times
+	}
+}
+
+// killedBy returns the kills of a case that have a given count.
+func (t tally) killedBy(c *Case, count int) []Target {
+	return slices.DeleteFunc(slices.Clone(c.Kills), func(kill Target) bool { return t[kill.ID] != count })
 }
 
 // cover picks cases greedily, until no other is worth reading for the mutants that are left. A case that raises doubts, is a
 // makeshift, or needs more than the exported API, is picked only for mutants that no better case kills. Among equals, a row
 // of an existing table comes first.
 func (s *searcher) cover(cases []*Case) (chosen []*Case) {
-	killers, hasTest := map[string]int{}, map[Topic]bool{} // Killers counts the chosen cases that kill each mutant.
-	killedBy := func(c *Case, others int) []Target {
-		return slices.DeleteFunc(slices.Clone(c.Kills), func(kill Target) bool { return killers[kill.ID] != others })
-	}
+	killers, hasTest := tally{}, map[Topic]bool{}
 	gain := func(c *Case) float64 {
-		fresh := killedBy(c, 0)
+		fresh := killers.killedBy(c, 0)
 		if !c.isWorthReading(fresh) {
 			return 0
 		}
-		worth := float64(len(fresh)) / float64(s.oddness(c.Program)+20) / float64(1+c.doubts)
+		effort := 1 + float64(s.oddness(c.Program))/20
+		worth := float64(len(fresh)) / (effort * effort) / float64(1+c.doubts)
 		if !hasTest[TopicOf(s.Options.Catalog, c)] {
 			worth *= 0.75 // One more row is less to read than one more test.
 		}
@@ -152,11 +178,6 @@ func (s *searcher) cover(cases []*Case) (chosen []*Case) {
 		}
 		return worth
 	}
-	count := func(c *Case, change int) {
-		for _, kill := range c.Kills {
-			killers[kill.ID] += change
-		}
-	}
 	for {
 		best, bestGain := (*Case)(nil), 0.0
 		for _, c := range cases {
@@ -165,16 +186,23 @@ func (s *searcher) cover(cases []*Case) (chosen []*Case) {
 			}
 		}
 		if best == nil {
-			break
+			return chosen
 		}
 		chosen, hasTest[TopicOf(s.Options.Catalog, best)] = append(chosen, best), true
-		count(best, 1)
+		killers.add(best, 1)
 	}
-	// Later cases may together have made an earlier one needless.
-	return slices.DeleteFunc(chosen, func(c *Case) bool {
-		isNeeded := c.isWorthReading(killedBy(c, 1))
+}
+
+// withoutNeedless drops the picked cases whose mutants the later ones kill too.
+func withoutNeedless(picked []*Case) []*Case {
+	killers := tally{}
+	for _, c := range picked {
+		killers.add(c, 1)
+	}
+	return slices.DeleteFunc(slices.Clone(picked), func(c *Case) bool {
+		isNeeded := c.isWorthReading(killers.killedBy(c, 1))
 		if !isNeeded {
-			count(c, -1)
+			killers.add(c, -1)
 		}
 		return !isNeeded
 	})

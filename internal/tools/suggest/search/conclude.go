@@ -193,11 +193,19 @@ func (s *searcher) shrinkOnce(ctx context.Context, h *hunt, from *Case) (*Case, 
 // mutant, have a check that is at most slightly more awkward, and raise no more doubts. The fewest doubts decide, and then the
 // order. It returns nil if there is none.
 func (s *searcher) bestOf(ctx context.Context, h *hunt, from *Case, specimens []*specimen) (*Case, error) {
-	differing, err := s.differing(ctx, h, specimens, bounds{h.found.awkwardness + 4, from.doubts, from.isMakeshift()})
-	if len(differing) == 0 {
-		return nil, err
+	// The least odd programs may all differ in a way that no test could use, and must not hide the next ones.
+	const mostTries = 4
+	for try := 0; try < mostTries && len(specimens) > 0; try++ {
+		differing, untried, err := s.differing(ctx, h, specimens, bounds{h.found.awkwardness + 4, from.doubts, from.isMakeshift()})
+		if err != nil {
+			return nil, err
+		}
+		if len(differing) > 0 {
+			return slices.MinFunc(differing, func(a, b *Case) int { return a.doubts - b.doubts }), nil
+		}
+		specimens = untried
 	}
-	return slices.MinFunc(differing, func(a, b *Case) int { return a.doubts - b.doubts }), err
+	return nil, nil
 }
 
 // killers returns the cases that fail with a mutant.

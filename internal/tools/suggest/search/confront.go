@@ -101,12 +101,12 @@ func jobsFor(specimens []*specimen) []executor.Job {
 }
 
 // differing runs some programs with a mutant, and returns cases for the first few that seem to kill it; [searcher.caseOf] is the
-// thorough test. It leaves out the cases that lie beyond the bounds.
-func (s *searcher) differing(ctx context.Context, h *hunt, specimens []*specimen, bounds bounds) (differing []*Case, err error) {
+// thorough test. It leaves out the cases that lie beyond the bounds. Untried has the programs that come after those few.
+func (s *searcher) differing(ctx context.Context, h *hunt, specimens []*specimen, bounds bounds) (differing []*Case, untried []*specimen, err error) {
 	const mostSuspects = 12
 	mutated, err := s.runInDetail(ctx, h.ID, executor.Batch{Jobs: jobsFor(specimens), Enough: mostSuspects})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var suspects []value
 	var outcomes []executor.Outcome
@@ -121,7 +121,7 @@ func (s *searcher) differing(ctx context.Context, h *hunt, specimens []*specimen
 			differing = append(differing, c)
 		}
 	}
-	return differing, err
+	return differing, specimens[len(mutated.Outcomes):], err
 }
 
 // firstCase finds the pending programs of a hunt that seem to differ, and tries to confirm the two with the fewest doubts. It
@@ -130,7 +130,7 @@ func (s *searcher) firstCase(ctx context.Context, h *hunt) (*Case, error) {
 	const tries = 2
 	pending := h.pending()
 	slices.SortStableFunc(pending, func(a, b *specimen) int { return cmp.Or(a.doubts-b.doubts, a.oddness-b.oddness) })
-	differing, err := s.differing(ctx, h, pending, h.bounds())
+	differing, _, err := s.differing(ctx, h, pending, h.bounds())
 	slices.SortStableFunc(differing, func(a, b *Case) int { return a.doubts - b.doubts })
 	for _, candidate := range differing[:min(len(differing), tries)] {
 		if c, err := s.caseOf(ctx, h, candidate.Program); c != nil && h.bounds().admit(c) || err != nil {

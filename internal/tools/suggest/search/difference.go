@@ -140,7 +140,8 @@ func (s *searcher) observe(ctx context.Context, programs []value, processes, run
 		}
 		steady := slices.DeleteFunc(slices.Clone(runs[0].Observations), func(o executor.Observation) bool {
 			varies := slices.ContainsFunc(runs[1:], func(other executor.Outcome) bool { return !has(other.Observations, o) })
-			return varies || !s.isPortable(programs[i], o) || s.isUnrelated(programs[i], o) || isWithinNil(o, runs[0].Observations)
+			return varies || !s.isPortable(programs[i], o) || s.isUnrelated(programs[i], o) || isWithinNil(o, runs[0].Observations) ||
+				isOfSourcePlace(o, runs[0].Observations)
 		})
 		// A test names one sentinel for an error, however many match.
 		steady = slices.CompactFunc(steady, func(a, b executor.Observation) bool {

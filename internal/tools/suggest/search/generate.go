@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
@@ -138,6 +139,13 @@ func (g *generator) value(s slot, depth int) value {
 // pathName matches the names of parameters that probably take a file's path.
 var pathName = regexp.MustCompile(`(?i)path|file|dir|^(src|dst|dest|root)$`)
 
+// takesFilePath reports whether a slot is probably for the path of a file. Beside a handler or a request, a path is that of a URL.
+func (g *generator) takesFilePath(s slot) bool {
+	isOfHTTP := func(param int) bool { return strings.Contains(g.Types[param].Go.String(), "net/http.") }
+	return s.call != nil && s.call.Declaration != nil && pathName.MatchString(s.call.Names[s.argument]) &&
+		!(strings.Contains(strings.ToLower(s.call.Names[s.argument]), "path") && slices.ContainsFunc(s.call.Params, isOfHTTP))
+}
+
 // invent makes up a value for a slot.
 func (g *generator) invent(s slot, depth int) value {
 	t := s.of
@@ -152,7 +160,7 @@ func (g *generator) invent(s slot, depth int) value {
 		return g.maybePrepare(made, depth)
 	}
 	switch {
-	case t.Is(types.IsString) && g.mayUseFiles && s.call != nil && s.call.Declaration != nil && pathName.MatchString(s.call.Names[s.argument]) && !g.oneIn(4):
+	case t.Is(types.IsString) && g.mayUseFiles && g.takesFilePath(s) && !g.oneIn(4):
 		return g.path(t)
 	case isBasic || t.IsTime():
 		return g.literal(t)

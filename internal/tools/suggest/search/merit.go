@@ -129,15 +129,22 @@ func (g *generator) onlyRewords(c *Case) bool {
 }
 
 // isAnAside reports whether a case stands out in its test, and so takes more reading than a plain row does, without killing more.
-// Either it is much odder than most of the others, and kills on one line. Or it has a long set-up that it shares with none, and
-// kills on no more lines than that has extra steps.
+// It may be much odder than most of the others, and kill on one line. It may have a long set-up that it shares with none, and kill
+// on no more lines than that has extra steps. Or it may take several steps more than half of the cases, and kill on at most two
+// lines for each.
 func (g *generator) isAnAside(c *Case, test []*Case) bool {
 	const longestPlain = 3
 	if len(test) == 1 {
 		return false
 	}
-	calls, oddness, lines := functionsOf(c.Program), g.oddness(c.Program), linesOf(c.Kills)
+	calls, oddness, steps, lines := functionsOf(c.Program), g.oddness(c.Program), g.stepsIn(c.Program), linesOf(c.Kills)
 	muchPlainer := slices.DeleteFunc(slices.Clone(test), func(other *Case) bool { return 2*g.oddness(other.Program) > oddness })
 	isShared := slices.ContainsFunc(test, func(other *Case) bool { return other != c && slices.Equal(functionsOf(other.Program), calls) })
-	return lines <= 1 && len(muchPlainer) > len(test)/2 || !isShared && max(lines, 1) <= g.stepsIn(c.Program)-longestPlain
+	var allSteps []int
+	for _, other := range test {
+		allSteps = append(allSteps, g.stepsIn(other.Program))
+	}
+	slices.Sort(allSteps)
+	beyondUsual := steps - allSteps[(len(test)-1)/2]
+	return lines <= 1 && len(muchPlainer) > len(test)/2 || !isShared && max(lines, 1) <= steps-longestPlain || beyondUsual > 1 && lines <= 2*beyondUsual
 }

@@ -225,12 +225,15 @@ func (g *generator) oddnessOfText(s slot) int {
 	case slices.Contains(placeholderPaths(), text):
 		return 3
 	case g.isExample(s) && !g.isGarbled(s) && (text == strings.TrimSpace(text) || len(text) > longestAtAGlance):
+		if !alphanumeric.MatchString(text) && len(text) == 1 {
+			return 4 // Alone, a mark of punctuation seems to be the point.
+		}
 		if text == g.favourites[s.key()].Text {
 			return len(text) / 12
 		}
 		return 1 + len(text)/6
 	case IsFiller(text):
-		return 5
+		return 4 + len(text)/16
 	case s.call != nil && len(g.examples[s.key()]) == 0 && text == withPlaceholders(text):
 		return 3 + len(text)/4 // Where the tests show nothing better, the punctuation is all that matters.
 	}

@@ -298,7 +298,7 @@ func (g *generator) simplerTexts(t *catalog.Type, s slot) (texts []string) {
 	case s.call.MakesRequest() && s.argument == requestTarget:
 		return append(shorterTexts(text), "/")
 	case t.IsText():
-		return slices.Concat(shorterTexts(text), withFewerParts(text), withLessEncoded(text), placeholders(s.name), placeholderPaths(), []string{"", "1", withPlaceholders(text), strings.Repeat("a", len(text)), filler(len(text)), filler(len(text) &^ 7)})
+		return slices.Concat(shorterTexts(text), withFewerParts(text), withLessEncoded(text), placeholders(s.name), placeholderPaths(), []string{"", "1", withPlaceholders(text), strings.Repeat("a", len(text)), filler(len(text)), filler(len(text) / 2), filler(len(text) &^ 7)})
 	case t.Is(types.IsBoolean):
 		return []string{"false", "true"}
 	case t.IsTime():

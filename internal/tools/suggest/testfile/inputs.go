@@ -117,7 +117,7 @@ func (d *describer) visitArguments(v *value, f *catalog.Func) {
 		case isReceiver && v == &d.Program && f.Declaration != nil && f.Declaration.ChangesReceiver:
 			first := len(d.found)
 			d.visit(argument, name)
-			if i := slices.IndexFunc(d.found[first:], func(in input) bool { return in.prominence == ordinary }); i >= 0 {
+			if i := slices.IndexFunc(d.found[first:], func(in input) bool { return in.prominence != awkward }); i >= 0 {
 				in := &d.found[first+i]
 				*in = input{place: in.place, text: "starting from " + in.text, prominence: notable}
 			}

@@ -41,6 +41,7 @@ type namer struct {
 	byCondition bool
 	// showsOutcome is false if all rows would say the same vague thing of their outcome, such as "writes output".
 	showsOutcome bool
+	hasFailures  bool
 }
 
 func newNamer(rows []*row) namer {
@@ -49,10 +50,11 @@ func newNamer(rows []*row) namer {
 	// Where the answer is yes or no, a condition beside other names would read as if it were the answer.
 	isYesOrNo := slices.Equal(rows[0].Funcs[rows[0].Program.Func].Results, []int{executor.BoolType})
 	return namer{
+		hasFailures: len(succeeding) < len(rows),
 		contrast:    contrastOf(rows),
 		byCondition: len(withCondition) == len(succeeding) || 2*len(withCondition) >= len(succeeding) && !isYesOrNo,
 		showsOutcome: len(succeeding) == 1 || slices.ContainsFunc(succeeding, func(r *row) bool {
-			return r.outcome() != succeeding[0].outcome() || !strings.HasPrefix(r.outcome(), "writes ") && !strings.HasPrefix(r.outcome(), "sets ")
+			return r.outcome() != succeeding[0].outcome() || !isVague(r.outcome())
 		}),
 	}
 }
@@ -91,6 +93,9 @@ func (n namer) descriptions(r *row) (names []string) {
 	}
 	if len(inputs) > 0 && r.outcome() == "gives "+inputs[0] && r.Types[r.Checks[len(r.Checks)-1].Type].IsText() {
 		names = append(names, "keeps "+inputs[0])
+	}
+	if n.hasFailures && !slices.ContainsFunc(n.inputs[r], func(in input) bool { return in.prominence != awkward }) {
+		names = append(names, "succeeds")
 	}
 	if n.showsOutcome {
 		names = append(names, with("", " "+r.outcome())...)
@@ -137,62 +142,6 @@ func (r *row) longestText() string {
 	return cmp.Or(longest, "invalid input")
 }
 
-// outcome says what the check that the case was made for expects, if that is short.
-func (r *row) outcome() string {
-	o := r.Checks[len(r.Checks)-1]
-	// That a whole value is or is not nil makes a poor name, so an earlier check is preferred to such a check.
-	for _, other := range slices.Backward(r.Checks) {
-		if o.Aspect == executor.IsNil && o.Path == "" {
-			o = other
-		}
-	}
-	part := r.names[o.Subject]
-	if words := word.FindAllString(strings.TrimSuffix(o.Path, ".String()"), -1); len(words) > 0 {
-		part = words[len(words)-1]
-	}
-	const longestValue = 20
-	text := o.Value.Text
-	if constants := r.Types[o.Value.Type].ConstantsFor(text); len(constants) == 1 {
-		text = constants[0].Name()
-	}
-	isShort := o.Aspect == executor.Equals && o.Value.Kind == executor.Literal && text != "" && sanitize(text) == text && len(text) <= longestValue
-	isEmpty := o.Aspect == executor.Equals && text == "" && len(o.Value.Items) == 0
-	isBuffer := o.Subject >= 0 && o.Path == ".String()" && r.isOfBuffer(o)
-	switch {
-	case o.Subject == search.ErrorSubject(r.Catalog, r.Program):
-		return "is accepted"
-	case o.Aspect == executor.Calls && isZero(o.Value):
-		return "does not call " + r.callbacks[o.Subject]
-	case o.Aspect == executor.Calls:
-		return "calls " + r.callbacks[o.Subject]
-	case isBuffer && isEmpty:
-		return "writes nothing"
-	case isBuffer:
-		return "writes output"
-	case isShort && (part == r.names[o.Subject] || len(r.Checks) == 1):
-		return "gives " + text
-	case isShort:
-		return "gives " + part + " " + text
-	case isEmpty && part != "":
-		return "leaves " + part + " empty"
-	case isEmpty:
-		return "gives nothing"
-	case o.Subject >= 0 && part != r.names[o.Subject]:
-		return "sets " + part
-	}
-	return ""
-}
-
-// isOfBuffer reports whether an observation is of an argument that is a buffer.
-func (r *row) isOfBuffer(o executor.Observation) bool {
-	for v, node := range r.nodes {
-		if node == o.Subject {
-			return r.Types[v.Type].IsBufferPointer()
-		}
-	}
-	return false
-}
-
 // failures returns the text of the error without what it quotes, and then its clauses, as far as they are short enough for a name.
 func (r *row) failures() []string {
 	i := slices.IndexFunc(r.Observations, func(o executor.Observation) bool {
@@ -201,7 +150,7 @@ func (r *row) failures() []string {
 	if i < 0 || !r.NamesItsError() {
 		return nil
 	}
-	message := strings.NewReplacer(" .", ".", " :", ":").Replace(quoted.ReplaceAllString(r.Observations[i].Value.Text, ""))
+	message := strings.NewReplacer(" .", ".", " :", ":").Replace(quoted.ReplaceAllStringFunc(r.Observations[i].Value.Text, ifCharacter))
 	texts := append([]string{message}, betweenClauses.Split(message, -1)...)
 	if strings.Contains(message, ". ") { // Of several sentences, the first says what is wrong.
 		texts = texts[1:]
@@ -217,6 +166,14 @@ func (r *row) failures() []string {
 		}
 	}
 	return texts
+}
+
+// ifCharacter returns a quotation if it is of one character, and otherwise "".
+func ifCharacter(quotation string) string {
+	if len(quotation) == len("'x'") && quotation[0] == '\'' {
+		return quotation
+	}
+	return ""
 }
 
 // longestName is the most bytes that a case's description may have.

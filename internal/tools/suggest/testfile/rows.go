@@ -23,12 +23,15 @@ func (w *writer) addRows(d *draft, topic search.Topic, cases []*search.Case) err
 	for len(rows) > 0 {
 		into := rows[0].Row.Table
 		isElsewhere := func(r *row) bool { return r.Row.Table != into }
-		var lines strings.Builder
+		var lines []string
 		for _, r := range slices.DeleteFunc(slices.Clone(rows), isElsewhere) {
-			lines.WriteString(r.inFrame() + map[bool]string{false: ","}[into.IsStatements] + "\n")
+			// Two cases make the same row if the table's test calls both their functions.
+			if line := r.inFrame() + map[bool]string{false: ","}[into.IsStatements] + "\n"; !slices.Contains(lines, line) {
+				lines = append(lines, line)
+			}
 			test.Cases = append(test.Cases, Case{Case: r.Case})
 		}
-		code, err := indented(lines.String(), into)
+		code, err := indented(strings.Join(lines, ""), into)
 		if err != nil {
 			return err
 		}
