@@ -20,6 +20,7 @@ const (
 	Contrived    Reason = "contrived"
 	Unproved     Reason = "unproved"
 	Unsupported  Reason = "unsupported"
+	UntestedTool Reason = "untested-tool"
 	HasTest      Reason = "has-test"
 )
 
@@ -39,6 +40,7 @@ func (r Reason) Sentence() string {
 		Contrived:    "a difference was found, but its test would pin down an accident, or say too little",
 		Unproved:     "a test was found, but did not hold under plain go test",
 		Unsupported:  "its package uses cgo, is not yours to edit, or could not be built for the search",
+		UntestedTool: "its package is an internal command without tests; select its function with --func to search anyway",
 		HasTest:      "its test has been added; 'gomut run' will show that",
 	}[r]
 }

@@ -194,7 +194,7 @@ func (s *subject) suggest(ctx context.Context, found *Found) (spent time.Duratio
 		return 0, nil
 	}
 	if s.isUntestedTool() && !s.hasFewFindings() {
-		s.giveUp(found, Contrived)
+		s.giveUp(found, UntestedTool)
 		return 0, nil
 	}
 	s.Say(fmt.Sprintf("%s: looking for tests that kill %s", s.pkg.Path, humanize.Count(len(s.targets), "mutant")))

@@ -104,9 +104,12 @@ func (c *Catalog) declares(t types.Type) bool {
 // IsOption reports whether the values of a type configure something of the module. Its name says so, or it is a function that only
 // takes a pointer to one of the module's types.
 func (c *Catalog) IsOption(t *Type) bool {
+	if c.IsOwn(t) && strings.HasSuffix(t.name, "Option") {
+		return true
+	}
 	signature, isFunc := t.Go.Underlying().(*types.Signature)
 	if !isFunc || signature.Params().Len() != 1 {
-		return c.IsOwn(t) && strings.HasSuffix(t.name, "Option")
+		return false
 	}
 	pointer, isPointer := signature.Params().At(0).Type().(*types.Pointer)
 	return isPointer && c.declares(pointer.Elem())

@@ -156,6 +156,9 @@ func (t *Type) IsWriter() bool { return t.name == "io.Writer" }
 // IsBufferPointer reports whether the type is a pointer to a [bytes.Buffer].
 func (t *Type) IsBufferPointer() bool { return t.name == "*bytes.Buffer" }
 
+// IsRequestPointer reports whether the type is a pointer to an HTTP request.
+func (t *Type) IsRequestPointer() bool { return t.name == "*net/http.Request" }
+
 // IsDuration reports whether the type is [time.Duration].
 func (t *Type) IsDuration() bool { return t.name == "time.Duration" }
 

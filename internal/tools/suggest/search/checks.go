@@ -82,10 +82,8 @@ func (s *searcher) isLocal(text string) bool {
 func (s *searcher) isUnrelated(program value, o executor.Observation) bool {
 	f := s.Funcs[program.Func]
 	isOfVariable := o.Subject == 1 && program.Items[0].Kind == executor.Call && s.Funcs[program.Items[0].Func].Form == catalog.Named
-	isOfRequest := false
-	if v := nodeAt(&program, o.Subject); v != nil && f.Form == catalog.Method && f.Object.Name() == "ServeHTTP" {
-		isOfRequest = v.Type == f.Params[len(f.Params)-1]
-	}
+	observed := nodeAt(&program, o.Subject)
+	isOfRequest := observed != nil && s.Types[observed.Type].IsRequestPointer() && f.Form == catalog.Method && f.Object.Name() == "ServeHTTP"
 	return isOfVariable || isOfRequest || isOfOwnReceiver(f, o) && (!f.MayChangeReceiver() || slices.Contains([]string{"Free", "Release"}, f.Object.Name()))
 }
 
@@ -96,13 +94,19 @@ func isWithinNil(o executor.Observation, all []executor.Observation) bool {
 	})
 }
 
-// isOfSourcePlace reports whether an observation is of a field beside the name of a Go file, as a caller's line is. That changes
-// with any edit.
-func isOfSourcePlace(o executor.Observation, all []executor.Observation) bool {
+// isOfSourcePlace reports whether an observation holds the name of a Go file that the program has not passed, or is of a field beside
+// that, as a caller's line is. Those change with any edit.
+func isOfSourcePlace(program value, o executor.Observation, all []executor.Observation) (is bool) {
+	isSource := func(file string) bool {
+		return (strings.HasSuffix(file, ".go") || strings.HasSuffix(file, ".s")) && !spells(program, file)
+	}
 	parent := func(path string) string { return path[:max(strings.LastIndexByte(path, '.'), 0)] }
-	return o.Value.Type != executor.BoolType && slices.ContainsFunc(all, func(file executor.Observation) bool {
-		return file.Subject == o.Subject && strings.HasSuffix(file.Path, ".File") && parent(file.Path) == parent(o.Path) &&
-			(strings.HasSuffix(file.Value.Text, ".go") || strings.HasSuffix(file.Value.Text, ".s"))
+	o.Value.Walk(func(v *value) {
+		i := slices.Index(v.Fields, "File")
+		is = is || v.Kind == executor.Struct && i >= 0 && isSource(v.Items[i].Text)
+	})
+	return is || o.Value.Type != executor.BoolType && slices.ContainsFunc(all, func(file executor.Observation) bool {
+		return file.Subject == o.Subject && strings.HasSuffix(file.Path, ".File") && parent(file.Path) == parent(o.Path) && isSource(file.Value.Text)
 	})
 }
 
@@ -141,7 +145,7 @@ func (s *searcher) chooseChecks(c *Case, h *hunt, d *difference) bool {
 		return v.Kind == executor.Call && s.Types[v.Type].IsStruct()
 	})
 	c.isRelayed = fails && s.isRelayed(c.Program, h) || s.isSetUpBy(c.Program, h)
-	c.onlyRequotes = c.hasOtherFault && d.keepsPhrases && !slices.ContainsFunc(d.in, func(o executor.Observation) bool { return !isWording(o) })
+	c.onlyRequotes = c.hasOtherFault && s.haveSamePhrases(c.message, d.message) && !slices.ContainsFunc(d.in, func(o executor.Observation) bool { return !isWording(o) })
 	c.yieldsOnce = s.yieldsOnce(c)
 	// Here the mutant keeps the call from returning, and the input is doubtful. The result for such an input may be an accident,
 	// but that there is no panic is not. So the test only makes the call.
@@ -223,10 +227,9 @@ func (s *searcher) isEffect(program value, o executor.Observation) bool {
 	if f := s.Funcs[program.Func]; isOfOwnReceiver(f, o) && !f.Declaration.ChangesReceiver {
 		return false
 	}
-	isGiven := false
-	program.Walk(func(v *value) {
-		isGiven = isGiven || o.Path == "" && len(v.Items) > 0 && isSame(*v, o.Value) || o.Aspect == executor.Content && v.Kind == executor.File && v.Text == o.Value.Text
-	})
+	file := nodeAt(&program, o.Subject)
+	isGiven := o.Aspect == executor.Content && file != nil && file.Text == o.Value.Text
+	program.Walk(func(v *value) { isGiven = isGiven || o.Path == "" && len(v.Items) > 0 && isSame(*v, o.Value) })
 	return o.Aspect != executor.IsNil && (o.Aspect != executor.Length || o.Path != "") && !isGiven && !isBlank(o)
 }
 

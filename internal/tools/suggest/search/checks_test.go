@@ -32,3 +32,27 @@ func TestAMutantThatSpoilsAnyPlainArgumentIsSeenRoundabout(t *testing.T) {
 		}
 	}
 }
+
+func TestNoTestExpectsALineOfTheSource(t *testing.T) {
+	line := executor.Observation{Subject: -1, Path: ".Caller.Line", Value: value{Kind: executor.Literal, Type: executor.IntType, Text: "105"}}
+	level := executor.Observation{Subject: -1, Path: ".Level", Value: line.Value}
+	whole := executor.Observation{Subject: -1, Value: value{Kind: executor.Struct, Fields: []string{"File", "Line"}, Items: []value{literal("a.go"), line.Value}}}
+	all := []executor.Observation{line, level, {Subject: -1, Path: ".Caller.File", Value: literal("a.go")}}
+	other, passing := value{Items: []value{literal("abc")}}, value{Items: []value{literal("a.go")}}
+	if !isOfSourcePlace(other, line, all) || !isOfSourcePlace(other, whole, nil) {
+		t.Error("a caller's line could be expected")
+	}
+	if isOfSourcePlace(other, level, all) || isOfSourcePlace(passing, line, all) {
+		t.Error("a field elsewhere, or one beside the test's own text, could not be expected")
+	}
+}
+
+func TestALongNumberFromAGetterMustBeInTheInput(t *testing.T) {
+	program := value{Items: []value{literal("id-14393")}}
+	for text, want := range map[string]bool{"14393": false, "27182": true, "90000": false, "443": false} {
+		o := executor.Observation{Subject: -1, Path: ".Sequence()", Value: value{Kind: executor.Literal, Type: executor.IntType, Text: text}}
+		if got := isMagic(program, o); got != want {
+			t.Errorf("%s: got %t", text, got)
+		}
+	}
+}

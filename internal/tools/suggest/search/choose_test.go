@@ -32,9 +32,11 @@ func (s *searcher) failing(mutants string) *Case {
 
 func testSearcher(t *testing.T) *searcher {
 	t.Helper()
-	s := &searcher{generator: withVersions(t), hunts: make([]*hunt, 9)}
-	s.Options.Catalog = s.generator.Catalog
-	return s
+	return searcherOf(withVersions(t))
+}
+
+func searcherOf(g *generator) *searcher {
+	return &searcher{Options: Options{Catalog: g.Catalog}, generator: g, hunts: make([]*hunt, 9)}
 }
 
 func textsOf(cases []*Case) (texts []string) {
@@ -201,5 +203,24 @@ func TestALoneCaseForAnErrorThatIsProvokedAlreadyIsLeftOut(t *testing.T) {
 	}
 	if c.Kills[1].Reason = result.NotCaught; s.isWorthATest([]*Case{c}) {
 		t.Error("it was kept although the tests infect all its mutants")
+	}
+}
+
+func TestAnOddCaseDoesNotTakeThePlaceOfAPlainOne(t *testing.T) {
+	s := testSearcher(t)
+	cases := []*Case{s.killing("1.2.3", "1", 0, "1 2"), s.killing("2.2.3", "2", 0, "4"), s.killing("731.8642.975.3141.2718", "731", 0, "1 2 3")}
+	if got, want := textsOf(s.choose(cases)), []string{"1.2.3", "2.2.3"}; !slices.Equal(got, want) {
+		t.Errorf("chose %q, want %q", got, want)
+	}
+}
+
+func TestANoIsWorthATestOnlyIfTheFunctionHasOthers(t *testing.T) {
+	s := testSearcher(t)
+	for status, want := range map[result.Status]bool{result.NotCovered: true, result.Survived: false} {
+		c := s.killing("4.2.4", "false", 0, "1")
+		c.Checks[0].Value.Type, c.Kills[0].Status = executor.BoolType, status
+		if got := s.saysLittle(c); got != want {
+			t.Errorf("%s: says little: %t", status, got)
+		}
 	}
 }

@@ -41,7 +41,8 @@ func (s *searcher) conclude(ctx context.Context, deadline time.Time) (*Result, e
 }
 
 // shrinkAll shrinks the case of each hunt that has one, and returns those that are fit to be shown. It takes the mutants of one
-// function one after another, and skips a mutant that an earlier case without doubts already kills.
+// function one after another, and skips a mutant that an earlier case already kills, unless that has doubts or shows
+// too little of its subject.
 func (s *searcher) shrinkAll(ctx context.Context, deadline time.Time) ([]*Case, error) {
 	var functions [][]*hunt
 	indexOf := map[*catalog.Declaration]int{}

@@ -17,7 +17,7 @@ type Case struct {
 	// Kills lists the mutants that the case kills. The mutant that it was made for is first, unless that is assigned to another
 	// case.
 	Kills []Target
-	// Typos has the long texts that the call refuses for a single byte, each with the offset of that byte.
+	// Typos has the long texts for which the call fails because of a single byte, each with the offset of that byte.
 	Typos map[string]int
 	// Cause has a few words of the error that the call returns, if any, even where the test cannot expect them.
 	Cause string
@@ -25,7 +25,7 @@ type Case struct {
 	Row *tables.Row
 
 	differences map[string]*difference // by the ID of each mutant that it kills
-	phrases     []string               // those of the package that its error holds
+	message     string                 // of the error that the call returns, if any
 	madeFor     string                 // a mutant's ID
 	awkwardness int                    // of the check that was added to kill that mutant, or zero if none was needed
 	doubts      int                    // see doubts.go
@@ -69,9 +69,8 @@ func (c *Case) isMakeshift() bool { return c.OnlyReturns() || c.isRelayed || c.y
 type difference struct {
 	// in has the observations of the original that do not hold with the mutant. It is empty if the mutant keeps the program from
 	// returning.
-	in []executor.Observation
-	// keepsPhrases says that the call fails with and without the mutant, and that both errors have the same phrases of the package.
-	keepsPhrases bool
+	in      []executor.Observation
+	message string // of the error that the call returns with the mutant, if any
 }
 
 // fails reports whether a case's checks notice a difference.
@@ -141,16 +140,17 @@ func (s *searcher) observe(ctx context.Context, programs []value, processes, run
 		steady := slices.DeleteFunc(slices.Clone(runs[0].Observations), func(o executor.Observation) bool {
 			varies := slices.ContainsFunc(runs[1:], func(other executor.Outcome) bool { return !has(other.Observations, o) })
 			return varies || !s.isPortable(programs[i], o) || s.isUnrelated(programs[i], o) || isWithinNil(o, runs[0].Observations) ||
-				isOfSourcePlace(o, runs[0].Observations)
+				isOfSourcePlace(programs[i], o, runs[0].Observations)
 		})
 		// A test names one sentinel for an error, however many match.
 		steady = slices.CompactFunc(steady, func(a, b executor.Observation) bool {
 			return a.Aspect == executor.Sentinel && b.Aspect == executor.Sentinel && a.Subject == b.Subject && a.Path == b.Path
 		})
 		if s.isCheckable(programs[i], steady) {
+			message := messageIn(runs[0].Observations)
 			cases[i] = &Case{
-				Program: programs[i], Observations: withoutLesserPhrases(s.withoutSorting(programs[i], steady)), Cause: s.causeIn(runs[0].Observations),
-				differences: map[string]*difference{}, phrases: phrasesAmong(steady),
+				Program: programs[i], Observations: withoutLesserPhrases(s.withoutSorting(programs[i], steady)), Cause: s.causeIn(message),
+				differences: map[string]*difference{}, message: message,
 			}
 		}
 	}
@@ -211,7 +211,7 @@ func (c *Case) differenceFrom(mutated []executor.Outcome) *difference {
 		return slices.Contains([]executor.Status{executor.Unusable, executor.Panicked, executor.Hangs, executor.Crashed}, outcome.Status)
 	}
 	if len(in) > 0 || all(fails) {
-		return &difference{in, len(c.phrases) > 0 && slices.Equal(c.phrases, phrasesAmong(mutated[0].Observations))}
+		return &difference{in, messageIn(mutated[0].Observations)}
 	}
 	return nil
 }

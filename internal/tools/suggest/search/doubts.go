@@ -67,7 +67,7 @@ func (g *generator) doubtsOfInput(program value, isRefused bool) (doubts int) {
 			doubts += 2 * serious
 		case s.Kind == executor.Call && g.isOddMaker(s), g.isGuessedInternal(s), g.repeatsAnOption(s):
 			doubts += serious
-		case g.skipsConstructor(s), g.isDerived(s) && !isAskedAgain, s.isEmptyReceiver(t), g.isNilForAResult(s), s.isIdleStep(),
+		case g.skipsConstructor(s), g.isDerived(s) && !isAskedAgain, s.isEmptyReceiver(t), g.isNeedlessNil(s), s.isIdleStep(),
 			g.isUntriedSetting(s), g.imitatesAPreset(s), g.isStrayFile(s):
 			doubts += slight
 		}

@@ -70,7 +70,6 @@ var longNumber = regexp.MustCompile(`^\d{4,}[1-9]$`)
 // isMagic reports whether an observation is of a long number that a getter has worked out, and that a program does not spell. A
 // reader could not tell where it comes from.
 func isMagic(program value, o executor.Observation) bool {
-	is := strings.HasSuffix(o.Path, "()") && !strings.HasSuffix(o.Path, ".String()") && o.Value.Type != executor.StringType && longNumber.MatchString(o.Value.Text)
-	program.Walk(func(v *value) { is = is && !strings.Contains(v.Text, o.Value.Text) })
-	return is
+	isOfGetter := strings.HasSuffix(o.Path, "()") && o.Value.Type != executor.StringType
+	return isOfGetter && longNumber.MatchString(o.Value.Text) && !spells(program, o.Value.Text)
 }

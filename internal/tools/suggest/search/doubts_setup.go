@@ -10,9 +10,11 @@ import (
 
 // This file has the doubts about how a program makes its arguments. For the word, see doubts.go.
 
-// isNilForAResult reports whether a function that the package has returned, such as a middleware, is given nil to work with.
-func (g *generator) isNilForAResult(s slot) bool {
-	return s.call.Form == catalog.Invoke && s.isNilPointer(g.Catalog) && s.of.Key < 0 && s.of.Index != executor.ErrorType
+// isNeedlessNil reports whether nil is passed to a function that the package has returned, such as a middleware, or to a method
+// that only sets up.
+func (g *generator) isNeedlessNil(s slot) bool {
+	isStep := s.call.Form == catalog.Method && s.call.Declaration != nil && !s.isOfLastCall && s.name != ""
+	return (s.call.Form == catalog.Invoke || isStep) && s.isNilPointer(g.Catalog) && s.of.Key < 0 && s.of.Index != executor.ErrorType
 }
 
 // isDerived reports whether a plain struct comes from a method, or from a function with more arguments than its usual constructor

@@ -81,27 +81,6 @@ func TestACallThatStartsAGoroutineIsDoubtful(t *testing.T) {
 	}
 }
 
-func TestACallWithoutResultsHasItsEffectsChecked(t *testing.T) {
-	g := newGenerator(testCatalog(t, "package p\ntype Reply struct{ Code, Size int }\nfunc Serve(r *Reply) {}"), Seeds{}, 1, false)
-	f := g.Funcs[slices.IndexFunc(g.Funcs, func(f *catalog.Func) bool { return f.Declaration != nil })]
-	reply := value{Kind: executor.Pointer, Type: f.Params[0], Items: []value{{Type: g.Types[f.Params[0]].Elem}}}
-	field := func(subject int, path, text string) executor.Observation {
-		return executor.Observation{Subject: subject, Path: path, Value: value{Kind: executor.Literal, Type: executor.IntType, Text: text}}
-	}
-	c := &Case{
-		Program:      value{Kind: executor.Call, Func: f.Index, Items: []value{reply}},
-		Observations: []executor.Observation{field(1, ".Code", "404"), field(1, ".Size", "7")},
-	}
-	before := map[string][]executor.Observation{keyOf(reply): {field(-1, ".Code", "200"), field(-1, ".Size", "7")}}
-	(&searcher{generator: g}).addEffects(c, before)
-	if len(c.Checks) != 1 || c.Checks[0].Path != ".Code" {
-		t.Errorf("got the checks %+v, want only that of the field which the call has changed", c.Checks)
-	}
-	if g.checksOnlyItsSetUp(c, before) || !g.checksOnlyItsSetUp(&Case{Program: c.Program, Checks: c.Observations[1:]}, before) {
-		t.Error("only a check of the field that stays as it was says nothing of the call")
-	}
-}
-
 func TestValidJSONIsOrdinaryWhereJSONIsTaken(t *testing.T) {
 	var seeds Seeds
 	for i := range enoughExamples {
@@ -139,28 +118,6 @@ func (g *generator) callWith(name string, arguments ...value) value {
 		call.Type = f.Results[0]
 	}
 	return call
-}
-
-func TestDoubtsAboutHowAReceiverIsMade(t *testing.T) {
-	g := newGenerator(testCatalog(t, documents), Seeds{}, 1, false)
-	found := g.callWith("Find", literal("doc"), literal("key"))
-	for name, c := range map[string]struct {
-		program value
-		want    int
-	}{
-		"by the usual constructor": {g.callWith("Node.PathIn", g.callWith("Parse", literal("doc")), literal("doc")), 0},
-		"by a longer call":         {g.callWith("Node.Size", found), slight},
-		"from the same text":       {g.callWith("Node.PathIn", found, literal("doc")), 0},
-		"from another text":        {g.callWith("Node.PathIn", found, literal("abc")), 2 * serious},
-	} {
-		if got := g.doubtsOfInput(c.program, false); got != c.want {
-			t.Errorf("%s: got %d doubts, want %d", name, got, c.want)
-		}
-	}
-	plain := g.callWith("Node.PathIn", g.callWith("Parse", literal("doc")), literal("doc"))
-	if !slices.ContainsFunc(g.simpler(g.callWith("Node.PathIn", found, literal("doc")), nil), func(v value) bool { return isSame(v, plain) }) {
-		t.Error("shrinking never tries the usual constructor")
-	}
 }
 
 func TestKeysAndValuesComeInPairs(t *testing.T) {
@@ -226,7 +183,7 @@ func TestWhatTheEnvironmentSetsAtTheStartIsNotTested(t *testing.T) {
 }
 
 func TestAMethodsNameSaysWhatNotToCheck(t *testing.T) {
-	s := &searcher{generator: newGenerator(testCatalog(t, settings), Seeds{}, 1, false)}
+	s := searcherOf(newGenerator(testCatalog(t, settings), Seeds{}, 1, false))
 	ofReceiver, ofCallback := executor.Observation{Subject: 1, Path: ".Size"}, executor.Observation{Subject: 2, Aspect: executor.Calls}
 	if !s.isUnrelated(s.callWith("Item.Free", value{}), ofReceiver) || s.isUnrelated(s.callWith("Item.Clear", value{}), ofReceiver) {
 		t.Error("a receiver may be looked at after any method but Free")

@@ -69,8 +69,10 @@ func (s *searcher) receivedBy(c *Case) []executor.Observation {
 
 // yieldsOnce returns [Case.yieldsOnce].
 func (g *generator) yieldsOnce(c *Case) bool {
-	return g.Funcs[c.Program.Func].Form == catalog.Invoke && slices.ContainsFunc(c.Observations, func(o executor.Observation) bool {
-		return o.Aspect == executor.Calls && o.Value.Text == "1" && isOfOwnArgument(c.Program, o)
+	f := g.Funcs[c.Program.Func]
+	isIterator := f.Form == catalog.Invoke && len(f.Params) == 2 && len(f.Results) == 0 && slices.Equal(g.Types[f.Params[1]].Results, []int{executor.BoolType})
+	return isIterator && slices.ContainsFunc(c.Observations, func(o executor.Observation) bool {
+		return o.Aspect == executor.Calls && (o.Value.Text == "1" || len(o.Value.Items) == 1) && isOfOwnArgument(c.Program, o)
 	})
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
 )
 
-// This file finds what is wrong with a text that a call refuses, by mending it and calling again.
+// This file finds what is wrong with a text for which a call fails, by mending it and calling again.
 
 var overlongNumber = regexp.MustCompile(`\d{19,}`)
 

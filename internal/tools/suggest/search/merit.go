@@ -77,7 +77,7 @@ func (g *generator) saysLittle(c *Case) bool {
 	})
 }
 
-var noValueName = regexp.MustCompile(`Invalid|Unknown|Undefined|Unspecified`)
+var noValueName = regexp.MustCompile(`^(Invalid|Unknown|Undefined|Unspecified)|(Invalid|Unknown|Undefined|Unspecified)$`)
 
 // isNoValue reports whether a value is the constant by which an enumeration says that it has none.
 func (g *generator) isNoValue(v value) bool {

@@ -41,14 +41,20 @@ func (s *searcher) phrasesIn(message executor.Observation) (found []executor.Obs
 	return found
 }
 
-// phrasesAmong returns the texts of the Phrase observations.
-func phrasesAmong(observations []executor.Observation) (phrases []string) {
+// messageIn returns the text of the error that a call has returned, or "".
+func messageIn(observations []executor.Observation) string {
 	for _, o := range observations {
-		if o.Aspect == executor.Phrase {
-			phrases = append(phrases, o.Value.Text)
+		if o.Subject < 0 && o.Aspect == executor.Message && o.Path == "" {
+			return o.Value.Text
 		}
 	}
-	return phrases
+	return ""
+}
+
+// haveSamePhrases reports whether two messages hold some of the package's phrases, and the same ones.
+func (g *generator) haveSamePhrases(a, b string) bool {
+	return slices.ContainsFunc(g.phrases, func(phrase string) bool { return strings.Contains(a, phrase) }) &&
+		!slices.ContainsFunc(g.phrases, func(phrase string) bool { return strings.Contains(a, phrase) != strings.Contains(b, phrase) })
 }
 
 // plainWords matches the words with which a clause of a message begins, if there are at least two.
@@ -57,17 +63,12 @@ var plainWords = regexp.MustCompile(`^[a-z]+( [a-zA-Z']+\b)+`)
 // looseEnd matches the words that lead up to a value which has been cut off.
 var looseEnd = regexp.MustCompile(` (of type|of|for|to|in|at|from)$`)
 
-// causeIn returns the [Case.Cause] of a call. An error's text ends with its deepest cause, so that is the last clause which begins
-// with plain words.
-func (s *searcher) causeIn(observations []executor.Observation) (cause string) {
-	for _, o := range observations {
-		if o.Subject >= 0 || o.Aspect != executor.Message || o.Path != "" {
-			continue
-		}
-		for clause := range strings.SplitSeq(quotation.ReplaceAllString(o.Value.Text, "?"), ": ") {
-			if words := plainWords.FindString(clause); words != "" && !s.isLocal(words) {
-				cause = looseEnd.ReplaceAllString(words, "")
-			}
+// causeIn returns the [Case.Cause] in an error's text. That ends with its deepest cause, so it is the last clause which begins with
+// plain words.
+func (s *searcher) causeIn(message string) (cause string) {
+	for clause := range strings.SplitSeq(quotation.ReplaceAllString(message, "?"), ": ") {
+		if words := plainWords.FindString(clause); words != "" && !s.isLocal(words) {
+			cause = looseEnd.ReplaceAllString(words, "")
 		}
 	}
 	return cause

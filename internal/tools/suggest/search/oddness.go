@@ -74,7 +74,7 @@ func (g *generator) oddnessOf(s slot) int {
 			return 40
 		}
 	case executor.Call:
-		if g.isDerived(s) {
+		if g.isDerived(s) || g.isStrayFile(s) {
 			return 18
 		}
 		return g.oddnessOfCall(g.Funcs[s.Func], t)
@@ -169,8 +169,10 @@ func (g *generator) oddnessOfLiteral(s slot) int {
 		return g.oddnessOfText(s)
 	case t.Go == types.Typ[types.Uintptr]:
 		return 8 // No address that a test writes out is a real one.
-	case g.isExample(s):
+	case g.isExample(s) && s.Text == g.examples[s.key()][0].Text:
 		return oddnessOfNumber(s.Text) / 2
+	case g.isExample(s): // A number that does not matter then comes out the same in all rows, and needs no column.
+		return 1 + oddnessOfNumber(s.Text)/2
 	case t.IsDuration() && s.Text != "0" && !strings.HasSuffix(s.Text, "000000000"):
 		// Whole seconds come first. Under the search's fake clock a timeout of a millisecond never passes, but in a real test it may.
 		return 6 + oddnessOfNumber(s.Text)

@@ -2,6 +2,7 @@ package search
 
 import (
 	"go/types"
+	"strings"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
@@ -11,6 +12,12 @@ type value = executor.Value
 
 // keyOf returns a text that only equal values share.
 func keyOf(v value) string { return string(v.AppendKey(nil)) }
+
+// spells reports whether one of a program's literals contains a text.
+func spells(program value, text string) (does bool) {
+	program.Walk(func(v *value) { does = does || strings.Contains(v.Text, text) })
+	return does
+}
 
 // nodeAt returns the node of a program that an observation's subject numbers, or nil if the subject is none.
 func nodeAt(program *value, subject int) (node *value) {

@@ -87,9 +87,14 @@ func (g *generator) strayPathsIn(program value) (n int) {
 	}
 	for _, s := range slotsOf(g.Catalog, &program, slot{}) {
 		isText := s.Kind == executor.Literal && s.Type == executor.StringType && s.call.Declaration != nil
-		if isText && routeName.MatchString(s.name+" "+s.call.Object.Name()) && !strings.HasPrefix(s.Text, "/") && !g.isExample(s) {
+		if isText && s.takesRoute() && !strings.HasPrefix(s.Text, "/") && !g.isExample(s) {
 			n++
 		}
 	}
 	return n
+}
+
+// takesRoute reports whether a slot's name is that of a path. If no parameter has such a name, the function's own tells.
+func (s slot) takesRoute() bool {
+	return routeName.MatchString(s.name) || !slices.ContainsFunc(s.call.Names, routeName.MatchString) && routeName.MatchString(s.call.Object.Name())
 }

@@ -168,3 +168,10 @@ func TestAnAcceptedTextUnlikeTheExamplesHasATestOfItsOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOptionOfAnUnnamedTypeIsNoBystander(t *testing.T) {
+	g := newGenerator(testCatalog(t, "package p\ntype Client struct{ n int }\nfunc Quiet() func(*Client) { return nil }\nfunc Dial(option func(*Client)) int { return 0 }"), Seeds{}, 1, false)
+	if !g.isSensible(g.callWith("Dial", g.callWith("Quiet"))) {
+		t.Error("Dial(Quiet()) was refused")
+	}
+}

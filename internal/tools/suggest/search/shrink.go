@@ -142,7 +142,9 @@ func (g *generator) replacements(s slot) (values []value) {
 		placeholder.Text = "other"
 		values = append(values, value{Kind: executor.Call, Type: executor.ErrorType, Func: maker, Items: []value{placeholder}})
 	}
-	if g.Types[s.Type].IsReference() && t.Elem >= 0 && t.Key < 0 {
+	if t.Key >= 0 {
+		values = append(values, value{Kind: executor.Map, Type: s.Type})
+	} else if t.IsReference() && t.Elem >= 0 {
 		values = append(values, value{Kind: executor.Pointer, Type: s.Type, Items: []value{{Type: t.Elem}}})
 	}
 	return values
@@ -254,6 +256,9 @@ func (g *generator) remade(s slot, observations []executor.Observation) (values 
 	for _, o := range observations {
 		if o.Subject == -1-s.Result && o.Aspect == executor.Equals && o.Path == "" && g.fits(o.Value, s) {
 			values = append(values, o.Value)
+			if g.ReadsFile(s.value) { // Perhaps only its length matters.
+				values = append(values, value{Kind: executor.Literal, Type: s.Type, Text: strings.Repeat("a", len(o.Value.Text))})
+			}
 			for _, field := range o.Value.Items {
 				arguments = append(arguments, []value{field})
 			}

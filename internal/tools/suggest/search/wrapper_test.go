@@ -32,3 +32,13 @@ func Tail(b []byte) int       { return Parse(string(b[1:])) }
 		}
 	}
 }
+
+func TestAnArgumentThatIsPassedAgainIsNoFurtherExample(t *testing.T) {
+	var same, different []value
+	for i := range enoughExamples {
+		same, different = append(same, literal("a")), append(different, literal(string(rune('a'+i))))
+	}
+	if areEnough(same) || !areEnough(different) {
+		t.Error("only the different ones should be enough")
+	}
+}

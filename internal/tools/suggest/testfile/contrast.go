@@ -54,8 +54,8 @@ func (c contrast) ways(r *row) (ways []string) {
 	return ways
 }
 
-// join joins up to n inputs with "and". It prefers the most prominent, and then those that the fewest rows have. It leaves out
-// the awkward ones unless there is no other.
+// join joins up to n inputs with "and". It prefers the most prominent, and then those that the fewest rows have. An awkward one
+// is taken only if there is no other, or if n is three, which is the last resort.
 func (c contrast) join(inputs []input, n int) string {
 	best := slices.SortedStableFunc(slices.Values(inputs), func(a, b input) int {
 		if a.prominence != b.prominence {

@@ -152,7 +152,7 @@ func (s speller) convert(t *catalog.Type, text string) string {
 func asCharacter(declared types.Type, v *value) string {
 	basic, isBasic := declared.(*types.Basic)
 	code, err := strconv.ParseInt(v.Text, 10, 8)
-	if !isBasic || basic.Name() != "byte" && basic.Name() != "rune" || err != nil || code < ' ' && code != '\n' && code != '\r' && code != '\t' {
+	if !isBasic || basic.Name() != "byte" && basic.Name() != "rune" || err != nil || code > '~' || code < ' ' && code != '\n' && code != '\r' && code != '\t' {
 		return ""
 	}
 	return strconv.QuoteRune(rune(code))

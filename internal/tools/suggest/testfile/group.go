@@ -55,7 +55,8 @@ func (w *writer) about(topic search.Topic, cases []*search.Case) string {
 		return w.Name(focus)
 	}
 	last := w.Funcs[cases[0].Program.Func]
-	made, isConstructor := strings.CutPrefix(topic.Function, "New")
+	made, isNew := strings.CutPrefix(topic.Function, "New")
+	isConstructor := isNew && search.SubjectOf(w.Catalog, cases[0].Program).Form == catalog.Function && upperFirst(made) == made
 	if isConstructor && last.Form == catalog.Method && !slices.ContainsFunc(cases, func(c *search.Case) bool { return c.Program.Func != last.Index }) {
 		return made + "." + last.Object.Name()
 	}

@@ -89,6 +89,8 @@ func (d *describer) visitCall(v *value, name string) {
 		switch {
 		case f == search.SubjectOf(d.Catalog, d.Program) || f.Object == nil || f.Form == catalog.Named && isReceiver || f.IsConstructor():
 		case v == &d.Program && f.Form == catalog.Method && types.NewMethodSet(d.Types[f.Params[0]].Go).Len() == 1: // There is nothing else to call.
+		case f.Form == catalog.Named:
+			d.add(ordinary, name, f.Object.Name())
 		case f.Form == catalog.Method && v != &d.Program:
 			d.add(notable, name, "after "+f.Object.Name())
 		default: // That includes the last call, if the test is named after the function that has made its receiver.
@@ -117,7 +119,7 @@ func (d *describer) visitArguments(v *value, f *catalog.Func) {
 		case isReceiver && v == &d.Program && f.Declaration != nil && f.Declaration.ChangesReceiver:
 			first := len(d.found)
 			d.visit(argument, name)
-			if i := slices.IndexFunc(d.found[first:], func(in input) bool { return in.prominence != awkward }); i >= 0 {
+			if i := slices.IndexFunc(d.found[first:], func(in input) bool { return in.prominence == ordinary }); i >= 0 {
 				in := &d.found[first+i]
 				*in = input{place: in.place, text: "starting from " + in.text, prominence: notable}
 			}

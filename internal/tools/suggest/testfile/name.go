@@ -91,7 +91,9 @@ func (n namer) descriptions(r *row) (names []string) {
 	case n.byCondition:
 		names = r.conditions()
 	}
-	if len(inputs) > 0 && r.outcome() == "gives "+inputs[0] && r.Types[r.Checks[len(r.Checks)-1].Type].IsText() {
+	if len(inputs) > 0 && r.outcome() == "gives "+inputs[0] && slices.ContainsFunc(r.Checks, func(o executor.Observation) bool {
+		return r.Types[o.Type].IsText() && o.Value.Text == inputs[0]
+	}) {
 		names = append(names, "keeps "+inputs[0])
 	}
 	if n.hasFailures && !slices.ContainsFunc(n.inputs[r], func(in input) bool { return in.prominence != awkward }) {
@@ -107,16 +109,18 @@ func (n namer) descriptions(r *row) (names []string) {
 // the method that its last call runs. Any may be empty.
 func (r *row) conditions() []string {
 	d, last := r.Kills[0].Declaration, r.Funcs[r.Program.Func]
-	if d == nil || d != search.SubjectOf(r.Catalog, r.Program).Declaration && (last.Form != catalog.Method || last.Object.Name() != d.Syntax.Name.Name) {
+	if d == nil || d != search.SubjectOf(r.Catalog, r.Program).Declaration && (last.Form != catalog.Method || last.Declaration != nil || last.Object.Name() != d.Syntax.Name.Name) {
 		return nil
 	}
 	return []string{r.inWords(d, asCondition(r.Kills[0].DiffersWhen)), r.inWords(d, r.Guard(d, r.Kills[0].Line))}
 }
 
-// verdict returns "accepts" or "rejects" if a row asks whether a text is valid, and otherwise "".
+var validatorName = regexp.MustCompile(`^(Is)?Valid($|[A-Z])`)
+
+// verdict returns "accepts" or "rejects" if a row asks whether its input is valid, and otherwise "".
 func (r *row) verdict() string {
 	f := r.Funcs[r.Program.Func]
-	if r.OnlyReturns() || f.Form != catalog.Function || !strings.Contains(f.Object.Name(), "Valid") || !slices.Equal(f.Results, []int{executor.BoolType}) {
+	if f.Form != catalog.Function || !validatorName.MatchString(f.Object.Name()) || !slices.Equal(f.Results, []int{executor.BoolType}) {
 		return ""
 	}
 	return map[string]string{"gives true": "accepts", "gives false": "rejects"}[r.outcome()]
@@ -142,7 +146,8 @@ func (r *row) longestText() string {
 	return cmp.Or(longest, "invalid input")
 }
 
-// failures returns the text of the error without what it quotes, and then its clauses, as far as they are short enough for a name.
+// failures returns the text of the error without its longer quotations, and then its clauses, as far as they are short enough
+// for a name.
 func (r *row) failures() []string {
 	i := slices.IndexFunc(r.Observations, func(o executor.Observation) bool {
 		return o.Subject < 0 && (o.Aspect == executor.Message || o.Aspect == executor.Phrase) && o.Path == ""

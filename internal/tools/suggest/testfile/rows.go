@@ -23,15 +23,17 @@ func (w *writer) addRows(d *draft, topic search.Topic, cases []*search.Case) err
 	for len(rows) > 0 {
 		into := rows[0].Row.Table
 		isElsewhere := func(r *row) bool { return r.Row.Table != into }
-		var lines []string
+		var lines strings.Builder
+		isWritten := map[string]bool{}
 		for _, r := range slices.DeleteFunc(slices.Clone(rows), isElsewhere) {
 			// Two cases make the same row if the table's test calls both their functions.
-			if line := r.inFrame() + map[bool]string{false: ","}[into.IsStatements] + "\n"; !slices.Contains(lines, line) {
-				lines = append(lines, line)
+			if nameless := r.filled(""); !isWritten[nameless] {
+				isWritten[nameless] = true
+				lines.WriteString(r.inFrame() + map[bool]string{false: ","}[into.IsStatements] + "\n")
 			}
 			test.Cases = append(test.Cases, Case{Case: r.Case})
 		}
-		code, err := indented(strings.Join(lines, ""), into)
+		code, err := indented(lines.String(), into)
 		if err != nil {
 			return err
 		}
@@ -50,29 +52,31 @@ func (w *writer) addRows(d *draft, topic search.Topic, cases []*search.Case) err
 
 // inFrame returns the line or lines of a row, written like the others of its table. A row that spells out its call is named by that.
 func (r *row) inFrame() string {
-	filled := func(name string) string {
-		var text strings.Builder
-		for i, cell := range r.Row.Cells {
-			text.WriteString(r.Row.Frame[i])
-			switch {
-			case cell.Kind == executor.Unknown:
-				text.WriteString(quote(name))
-			case r.Types[cell.Type].IsText(): // The frame has the conversion, if the column needs one.
-				text.WriteString(r.literal(r.Types[executor.StringType], cell.Text, assigned))
-			default:
-				text.WriteString(r.expression(&cell, assigned))
-			}
-		}
-		return text.String() + r.Row.Frame[len(r.Row.Cells)]
-	}
-	if row, err := parser.ParseExpr("T{" + filled("") + "}"); err == nil {
+	if row, err := parser.ParseExpr("T{" + r.filled("") + "}"); err == nil {
 		for node := range ast.Preorder(row) {
 			if call, ok := node.(*ast.CallExpr); ok && strings.HasSuffix(types.ExprString(call.Fun), search.SubjectOf(r.Catalog, r.Program).Object.Name()) {
-				return filled(types.ExprString(call))
+				return r.filled(types.ExprString(call))
 			}
 		}
 	}
-	return filled(r.name)
+	return r.filled(r.name)
+}
+
+// filled returns a row in its frame, with a given name.
+func (r *row) filled(name string) string {
+	var text strings.Builder
+	for i, cell := range r.Row.Cells {
+		text.WriteString(r.Row.Frame[i])
+		switch {
+		case cell.Kind == executor.Unknown:
+			text.WriteString(quote(name))
+		case r.Types[cell.Type].IsText(): // The frame has the conversion, if the column needs one.
+			text.WriteString(r.literal(r.Types[executor.StringType], cell.Text, assigned))
+		default:
+			text.WriteString(r.expression(&cell, assigned))
+		}
+	}
+	return text.String() + r.Row.Frame[len(r.Row.Cells)]
 }
 
 // indented formats some rows as they would be inside their table.

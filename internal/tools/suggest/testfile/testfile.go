@@ -245,7 +245,8 @@ func (w *writer) addTest(d *draft, topic search.Topic, cases []*search.Case) err
 	test, tables := Test{Name: w.testName(topic.Function + topic.Variant)}, layOut(d.speller, d.style, cases)
 	var parts []string
 	for i, t := range tables {
-		label := cmp.Or(w.Name(w.Funcs[t.rows[0].Program.Func]), topic.Function)
+		program := t.rows[0].Program
+		label := cmp.Or(w.Name(w.Funcs[program.Func]), w.Name(search.SubjectOf(w.Catalog, program)))
 		parts = append(parts, t.code(label[strings.LastIndexByte(label, '.')+1:]+"()", i == 0, len(tables) == 1))
 		for _, r := range t.rows {
 			test.Cases = append(test.Cases, Case{r.name, r.Case})
