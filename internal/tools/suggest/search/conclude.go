@@ -201,12 +201,28 @@ func (s *searcher) bestOf(ctx context.Context, h *hunt, from *Case, specimens []
 		if err != nil {
 			return nil, err
 		}
-		if len(differing) > 0 {
-			return slices.MinFunc(differing, func(a, b *Case) int { return a.doubts - b.doubts }), nil
+		slices.SortStableFunc(differing, func(a, b *Case) int { return a.doubts - b.doubts })
+		for _, c := range differing {
+			if holds, err := s.holdsUp(ctx, h, from, c); err != nil {
+				return nil, err
+			} else if holds {
+				return c, nil
+			}
 		}
 		specimens = untried
 	}
 	return nil, nil
+}
+
+// holdsUp reports whether a step of shrinking can be trusted. One that brings in another function is tried thoroughly: if that
+// function's results are random, the step may have shown a difference by chance, and all later steps would be lost with it.
+func (s *searcher) holdsUp(ctx context.Context, h *hunt, from, to *Case) (bool, error) {
+	known := functionsOf(from.Program)
+	if !slices.ContainsFunc(functionsOf(to.Program), func(f int) bool { return s.Funcs[f].Declaration != nil && !slices.Contains(known, f) }) {
+		return true, nil
+	}
+	confirmed, err := s.caseOf(ctx, h, to.Program)
+	return confirmed != nil, err
 }
 
 // killers returns the cases that fail with a mutant.

@@ -65,7 +65,7 @@ func isUnreadable(o executor.Observation) (is bool) {
 	return is
 }
 
-var longNumber = regexp.MustCompile(`^\d{4,}[1-9]$`)
+var longNumber = regexp.MustCompile(`^\d{3,}[1-9]$`)
 
 // isMagic reports whether an observation is of a long number that a getter has worked out, and that a program does not spell. A
 // reader could not tell where it comes from.

@@ -142,8 +142,12 @@ var pathName = regexp.MustCompile(`(?i)path|file|dir|^(src|dst|dest|root)$`)
 // takesFilePath reports whether a slot is probably for the path of a file. Beside a handler or a request, a path is that of a URL.
 func (g *generator) takesFilePath(s slot) bool {
 	isOfHTTP := func(param int) bool { return strings.Contains(g.Types[param].Go.String(), "net/http.") }
-	return s.call != nil && s.call.Declaration != nil && pathName.MatchString(s.call.Names[s.argument]) &&
-		!(strings.Contains(strings.ToLower(s.call.Names[s.argument]), "path") && slices.ContainsFunc(s.call.Params, isOfHTTP))
+	if s.call == nil || s.call.Declaration == nil {
+		return false
+	}
+	name := s.call.Names[s.argument]
+	isOfURL := strings.Contains(strings.ToLower(name), "path") && slices.ContainsFunc(s.call.Params, isOfHTTP)
+	return pathName.MatchString(name) && !isOfURL
 }
 
 // invent makes up a value for a slot.

@@ -26,11 +26,10 @@ func withPlaceholders(text string) string {
 	if len(separators) >= len(words) {
 		return ""
 	}
-	filled := words[0]
 	for i, between := range separators {
-		filled += between + words[i+1]
+		words[i] += between
 	}
-	return filled
+	return strings.Join(words[:len(separators)+1], "")
 }
 
 // placeholderPaths returns the texts to pass where any path of a URL will do.
