@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/gomut/gomut/internal/tools/suggest/catalog"
 	"github.com/gomut/gomut/internal/tools/suggest/executor"
@@ -151,11 +152,15 @@ func (s speller) convert(t *catalog.Type, text string) string {
 // other, and for a value that would not read as a character.
 func asCharacter(declared types.Type, v *value) string {
 	basic, isBasic := declared.(*types.Basic)
-	code, err := strconv.ParseInt(v.Text, 10, 8)
-	if !isBasic || basic.Name() != "byte" && basic.Name() != "rune" || err != nil || code > '~' || code < ' ' && code != '\n' && code != '\r' && code != '\t' {
+	code, err := strconv.ParseInt(v.Text, 10, 32)
+	if !isBasic || err != nil || !utf8.ValidRune(rune(code)) {
 		return ""
 	}
-	return strconv.QuoteRune(rune(code))
+	isASCII := code >= ' ' && code <= '~' || code == '\n' || code == '\r' || code == '\t'
+	if basic.Name() == "byte" && isASCII || basic.Name() == "rune" && (isASCII || code >= utf8.RuneSelf) {
+		return strconv.QuoteRuneToASCII(rune(code))
+	}
+	return ""
 }
 
 func (s speller) literal(t *catalog.Type, text string, in context) string {

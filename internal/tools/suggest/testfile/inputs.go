@@ -107,7 +107,9 @@ func (d *describer) visitArguments(v *value, f *catalog.Func) {
 	for i := range v.Items {
 		argument, name := &v.Items[i], d.suggestName(f.Names[i], f.Params[i])
 		isReceiver, isVariadic := i == 0 && f.Form == catalog.Method, f.Variadic && i == len(v.Items)-1
-		switch {
+		switch character := asCharacter(f.DeclaredType(i), argument); {
+		case character != "":
+			d.add(ordinary, name, character)
 		case isReceiver && d.isBare(argument):
 			d.add(awkward, name, "zero value")
 		case isVariadic && len(argument.Items) == 0:
